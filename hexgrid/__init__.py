@@ -1,0 +1,1 @@
+"""Hex maps, tiles, tokens and the track graph. Knows nothing of trains or titles."""

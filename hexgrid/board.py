@@ -1,0 +1,202 @@
+"""A board: a map with tiles and tokens on it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from hexgrid import limits
+from hexgrid.coordinates import Layout
+from hexgrid.errors import BadInput, at
+from hexgrid.language import parse_tile
+from hexgrid.map import Hex, Map
+from hexgrid.placed import Place, PlacedTile
+from hexgrid.tile import Tile
+from hexgrid.upgrade import follow_cities
+
+
+class Lay(NamedTuple):
+    hex: str
+    tile: Tile
+    rotation: int = 0
+
+
+class Token(NamedTuple):
+    """`city` counts the tile's cities from 0. A token of no company is neutral: it never blocks."""
+
+    hex: str
+    city: int
+    company: str | None
+
+
+class Slots(NamedTuple):
+    """A city with more slots than its tile shows."""
+
+    hex: str
+    city: int
+    slots: int
+
+
+@dataclass(frozen=True)
+class Board:
+    """Immutable, and checked when made. The order of lays and tokens means nothing."""
+
+    map: Map
+    lays: tuple[Lay, ...] = ()
+    tokens: tuple[Token, ...] = ()
+    closed: frozenset[str] = frozenset()
+    """Hexes, such as mountain passes yet to be opened, whose cities count as full."""
+    slots: tuple[Slots, ...] = ()
+    tiles: Mapping[str, PlacedTile] = field(init=False, compare=False, repr=False)
+    _holders: dict[Place, list[str | None]] = field(init=False, compare=False, repr=False)
+    _slots: dict[Place, int] = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        settle = object.__setattr__
+        settle(self, "lays", tuple(sorted(self.lays, key=lambda lay: lay.hex)))
+        settle(self, "tokens", tuple(sorted(self.tokens, key=lambda t: (t.hex, t.city, t.company or ""))))
+        settle(self, "closed", frozenset(self.closed))
+        settle(self, "slots", tuple(sorted(self.slots)))
+        settle(self, "tiles", self._place_tiles())
+        settle(self, "_slots", {self.city(hex, city): slots for hex, city, slots in self.slots})
+        settle(self, "_holders", self._place_tokens())
+        for hex in self.closed:
+            self.city(hex, 0)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.map, self.lays, self.tokens, self.closed, self.slots)
+
+    @classmethod
+    def from_hexes(
+        cls, layout: Layout, hexes: Mapping[str, str | Tile], names: Mapping[str, str] | None = None
+    ) -> Self:
+        """An empty board, from what is printed on each hex: a tile string, or a `Tile` with its colour."""
+        printed = []
+        for hex, tile in hexes.items():
+            with at(f"hex {hex}"):
+                parsed = tile if isinstance(tile, Tile) else parse_tile(tile, hex, "white")
+            printed.append(Hex(hex, parsed, (names or {}).get(hex, "")))
+        return cls(Map(layout, printed))
+
+    def lay(self, hex: str, tile: Tile | str, rotation: int = 0) -> Self:
+        """A new board with that tile (or tile string) on the hex. Tokens follow their city's track."""
+        tile = tile if isinstance(tile, Tile) else parse_tile(tile)
+        new = self.map.place(hex, tile, rotation)
+        lays = (*(lay for lay in self.lays if lay.hex != hex), Lay(hex, tile, rotation))
+        moving = [token for token in self.tokens if token.hex == hex]
+        moved = self._follow(moving, new)
+        slots = [each for each in self.slots if each.hex != hex]
+        for number, city in enumerate(new.cities):
+            count = sum(token.city == number for token in moved)
+            if count > city.stop.slots:
+                slots.append(Slots(hex, number, count))
+        staying = (token for token in self.tokens if token.hex != hex)
+        return replace(self, lays=lays, tokens=(*staying, *moved), slots=tuple(slots))
+
+    def place_token(self, hex: str, company: str | None, city: int | None = None) -> Self:
+        """A new board with one more token. `city` is needed only where the hex has several."""
+        token = Token(hex, self.only_city(hex) if city is None else city, company)
+        return replace(self, tokens=(*self.tokens, token))
+
+    def without_tokens(self, tokens: Iterable[Token]) -> Self:
+        gone = set(tokens)
+        return replace(self, tokens=tuple(token for token in self.tokens if token not in gone))
+
+    def city(self, hex: str, number: int) -> Place:
+        cities = self.tiles[self.map.hex(hex).id].cities
+        if not cities:
+            raise BadInput(f"{hex} has no city{self._nearest_city(hex)}")
+        if not 0 <= number < len(cities):
+            have = "only city 0" if len(cities) == 1 else f"cities 0 to {len(cities) - 1}"
+            raise BadInput(f"{hex} has no city {number}; it has {have}")
+        return cities[number]
+
+    def only_city(self, hex: str) -> int:
+        """The number of the hex's one city. Refuses to guess between several."""
+        self.city(hex, 0)
+        cities = self.tiles[hex].cities
+        if len(cities) > 1:
+            choices = ", ".join(f"{city.city} ({_track_from(city)})" for city in cities)
+            raise BadInput(f"{hex} has {len(cities)} cities; say which: {choices}")
+        return 0
+
+    def holders(self, place: Place) -> tuple[str | None, ...]:
+        """The companies with a token in that city."""
+        return tuple(self._holders.get(place, ()))
+
+    def homes(self, company: str) -> list[Place]:
+        """The cities that hold the company's token."""
+        return [place for place, holders in self._holders.items() if company in holders]
+
+    def slots_of(self, place: Place) -> int:
+        return self._slots.get(place, place.stop.slots)
+
+    def has_room(self, place: Place) -> bool:
+        return place.hex not in self.closed and len(self.holders(place)) < self.slots_of(place)
+
+    def blocks(self, place: Place, company: str) -> bool:
+        """Whether the company's routes may only end at this stop."""
+        if place.city is None:
+            return place.kind == "offboard"
+        if place.hex in self.closed:
+            return True
+        holders = self._holders.get(place)
+        if not holders or company in holders or None in holders:
+            return False
+        return len(holders) >= self.slots_of(place)
+
+    def describe(self, hex: str) -> str:
+        """The hex as a player would say it: "F24 Madrid"."""
+        return f"{hex} {self.map.hexes[hex].name}".rstrip()
+
+    def _place_tiles(self) -> dict[str, PlacedTile]:
+        laid = {hex: self.map.place(hex, tile, rotation) for hex, tile, rotation in self.lays}
+        if len(laid) < len(self.lays):
+            hexes = [lay.hex for lay in self.lays]
+            raise BadInput(*(f"{hex} is given two tiles" for hex in laid if hexes.count(hex) > 1))
+        return self.map.printed | laid
+
+    def _place_tokens(self) -> dict[Place, list[str | None]]:
+        holders: dict[Place, list[str | None]] = {}
+        for hex, city, company in self.tokens:
+            holders.setdefault(self.city(hex, city), []).append(company)
+        for place, slots in self._slots.items():
+            limits.SLOTS.check(slots)
+            if slots < place.stop.slots:
+                raise BadInput(f"city {place.city} of {place.hex} shows {place.stop.slots} slots, not {slots}")
+        mistakes = [each for place, held in holders.items() if (each := self._crowding(place, held))]
+        if mistakes:
+            raise BadInput(*mistakes)
+        return holders
+
+    def _crowding(self, place: Place, holders: list[str | None]) -> str | None:
+        slots = self.slots_of(place)
+        if len(holders) > slots:
+            names = ", ".join(company or "neutral" for company in holders)
+            return f"too many tokens in city {place.city} of {place.hex}: {names}, with room for {slots}"
+        for company in holders:
+            if company is not None and holders.count(company) > 1:
+                return f"{company} has two tokens in city {place.city} of {place.hex}"
+        return None
+
+    def _follow(self, tokens: list[Token], new: PlacedTile) -> list[Token]:
+        if not tokens:
+            return []
+        cities = follow_cities(self.tiles[new.hex], new)
+        if cities is None:
+            raise BadInput(f"tile {new.tile.name} has no city for the tokens on {new.hex}")
+        moved = [token._replace(city=cities[token.city]) for token in tokens]
+        # Where two of a company's cities merge, it keeps one token there.
+        return [t for index, t in enumerate(moved) if t.company is None or t not in moved[:index]]
+
+    def _nearest_city(self, hex: str) -> str:
+        x, y = self.map.points[hex]
+        cities = [(name, point) for name, point in self.map.points.items() if self.tiles[name].cities]
+        if not cities:
+            return ""
+        name, _ = min(cities, key=lambda city: abs(city[1][0] - x) + abs(city[1][1] - y))
+        return f"; the nearest is {self.describe(name)}"
+
+
+def _track_from(city: Place) -> str:
+    neighbors = [step.next_hex for step in city.exits if step.next_hex]
+    return f"track to {' and '.join(neighbors)}" if neighbors else "no track"

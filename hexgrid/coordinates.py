@@ -1,0 +1,63 @@
+"""Hex names, and which hex lies across each edge.
+
+A name is letters and a number, such as F24. Coordinates are doubled, so only every other number occurs
+in a line of hexes. Edges run clockwise from 0: south on a flat map, south-west on a pointy one.
+"""
+
+import re
+from typing import Literal
+
+from hexgrid.errors import BadInput, quote
+
+Layout = Literal["flat", "pointy"]
+Point = tuple[int, int]
+
+EDGES = range(6)
+OFFSETS: dict[Layout, tuple[Point, ...]] = {
+    "flat": ((0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1), (1, 1)),
+    "pointy": ((-1, 1), (-2, 0), (-1, -1), (1, -1), (2, 0), (1, 1)),
+}
+SIDES: dict[Layout, tuple[str, ...]] = {
+    "flat": ("south", "south-west", "north-west", "north", "north-east", "south-east"),
+    "pointy": ("south-west", "west", "north-west", "north-east", "east", "south-east"),
+}
+_NAME = re.compile(r"([A-Z]{1,3}|[a-z])(-?[0-9]{1,4})")
+
+
+def opposite(edge: int) -> int:
+    return (edge + 3) % 6
+
+
+def locate(name: str, layout: Layout) -> Point:
+    """The (x, y) of a hex; x grows to the right and y downwards."""
+    match = _NAME.fullmatch(name)
+    if not match:
+        raise BadInput(f"{quote(name)} is not a hex name, which is letters and a number such as F24")
+    letter, number = _letter_value(match[1]), int(match[2]) - 1
+    return (letter, number) if layout == "flat" else (number, letter)
+
+
+def name_of(point: Point, layout: Layout) -> str:
+    letter, number = point if layout == "flat" else point[::-1]
+    return f"{_letters(letter)}{number + 1}"
+
+
+def across(point: Point, edge: int, layout: Layout) -> Point:
+    dx, dy = OFFSETS[layout][edge]
+    return point[0] + dx, point[1] + dy
+
+
+def _letter_value(letters: str) -> int:
+    if letters.islower():
+        return ord("a") - ord(letters) - 1
+    value = 0
+    for letter in letters:
+        value = value * 26 + ord(letter) - ord("A") + 1
+    return value - 1
+
+
+def _letters(value: int) -> str:
+    if value < 0:
+        return chr(ord("a") - value - 1)
+    rest, last = divmod(value, 26)
+    return (_letters(rest - 1) if rest else "") + chr(ord("A") + last)

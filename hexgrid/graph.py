@@ -1,0 +1,167 @@
+"""The track graph: the part of a board that one company can reach, as nodes and one-way links.
+
+A node is a stop, a junction or a switch. A switch is a hex side, entered in one direction, beyond which
+track forks or merges. Because switches have a direction, no walk through the graph ever reverses.
+
+A link runs from node to node along exactly one *piece* of track: a stretch with no fork, which trains
+either use whole or not at all. Two routes clash exactly when they share a piece. Legs between stops are
+not spelt out, since a mesh of junctions holds exponentially many.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hexgrid.board import Board
+from hexgrid.placed import Junction, Place, Step
+from hexgrid.tile import gauges_meet
+
+# A link over terminal track may only be a route's first, or its last, or (with both) its only one.
+FIRST_ONLY, LAST_ONLY = 1, 2
+UNLIMITED = 1_000_000
+
+
+class Switch(NamedTuple):
+    hex: str
+    crossing: tuple[int, int, int]
+    gauge: int
+
+
+Node = Place | Junction | Switch
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    piece: int
+    gauges: int
+    terminal: int
+    steps: list[Step]
+
+
+class TrackGraph:
+    """Grows outwards from the company's tokens, which are nodes 0 to `homes - 1`.
+
+    `reach` stops the growth at that many stops from a token, not counting stops of a `free` kind.
+    Without `blocking`, it runs on through full cities and off-boards. `tick` is called as the graph
+    grows, so that the caller can end a long build by raising.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        company: str,
+        *,
+        blocking: bool = True,
+        reach: int = UNLIMITED,
+        free: frozenset[str] = frozenset(),
+        tick: Callable[[], None] | None = None,
+    ) -> None:
+        self.board, self.company = board, company
+        self.places = {place: number for number, place in enumerate(board.homes(company))}
+        self.homes = len(self.places)
+        self.nodes: list[Node] = list(self.places)
+        self._numbers: dict[Node, int] = dict(zip(self.nodes, range(self.homes), strict=True))
+        self.blocked = {number for place, number in self.places.items() if board.blocks(place, company)}
+        """The stops at which a route must end."""
+        self.links: list[Link] = []
+        self.spans: dict[int, tuple[int, int]] = {}
+        """For each node that has been left, the range of its links."""
+        self.pieces: dict[int, int] = {}
+        self.stubs: list[tuple[int, list[Step]]] = []
+        """Track that leaves a node and gives out before the next."""
+        self._tick = tick
+        self._grow(blocking, reach, free)
+
+    def add_return_links(self) -> None:
+        """Add the links back from the rim, so that every route can be walked from either end."""
+        known = set(self.pieces)
+        number = 0
+        while number < len(self.nodes):
+            if number not in self.spans:
+                self._leave(number, known)
+            number += 1
+
+    def pieces_using(self, numbers: frozenset[int]) -> frozenset[int]:
+        """The pieces that take in any of these sides or paths."""
+        steps = ((link.piece, step) for link in self.links for step in link.steps)
+        return frozenset(piece for piece, step in steps if step.side in numbers or step.number in numbers)
+
+    def _ways_on(self, node: Node) -> list[Step]:
+        if not isinstance(node, Switch):
+            return node.exits
+        entry = self.board.tiles[node.hex].entries[node.crossing]
+        return [step for step in entry.steps if gauges_meet(step.gauge, node.gauge)] if entry else []
+
+    def _grow(self, blocking: bool, reach: int, free: frozenset[str]) -> None:
+        ring = list(range(self.homes))
+        while ring and reach > 0:
+            further: list[int] = []
+            for number in ring:  # grows as we go, by the nodes that take no room on a train
+                known = len(self.nodes)
+                self._leave(number)
+                for found in range(known, len(self.nodes)):
+                    node = self.nodes[found]
+                    if not isinstance(node, Place):
+                        ring.append(found)
+                    elif blocking and self.board.blocks(node, self.company):
+                        self.blocked.add(found)
+                    else:
+                        (further if node.stop.visit_cost and node.kind not in free else ring).append(found)
+            ring, reach = further, reach - 1
+
+    def _leave(self, number: int, only: set[int] | None = None) -> None:
+        """Add the links that leave a node; with `only`, just those that keep to these pieces."""
+        if self._tick and len(self.spans) % 64 == 63:
+            self._tick()
+        first = len(self.links)
+        node = self.nodes[number]
+        for step in self._ways_on(node):
+            end, piece, gauges, steps = self._follow(step)
+            if end is None:
+                self.stubs.append((number, steps))
+            elif only is None or piece in only or (isinstance(node, Switch) and step.node in self._numbers):
+                self._add_link(number, end, piece, gauges, steps)
+        self.spans[number] = first, len(self.links)
+
+    def _follow(self, step: Step) -> tuple[Node | None, int, int, list[Step]]:
+        """Follow track to the next node. The piece is named by its lowest side, the same from both ends."""
+        steps, gauges = [step], step.gauge
+        if step.node:
+            return step.node, step.number, gauges, steps
+        piece, tiles = step.side, self.board.tiles
+        while step.next_hex and (entry := tiles[step.next_hex].entries[step.crossing]):
+            side, ways = entry
+            piece = min(piece, step.side, side)
+            onward = ways[0]
+            if len(ways) > 1 or not (onward.plain or onward.node):
+                return Switch(step.next_hex, step.crossing, step.gauge), piece, gauges, steps
+            if not gauges_meet(step.gauge, onward.gauge):
+                break
+            step = onward
+            steps.append(step)
+            gauges |= step.gauge
+            if step.node:
+                return step.node, piece, gauges, steps
+        return None, piece, gauges, steps
+
+    def _add_link(self, start: int, node: Node, piece: int, gauges: int, steps: list[Step]) -> None:
+        end = self._numbers.get(node)
+        if end is None:
+            end = self._numbers[node] = len(self.nodes)
+            self.nodes.append(node)
+            if isinstance(node, Place):
+                self.places[node] = end
+        piece = self.pieces.setdefault(piece, len(self.pieces))
+        if steps[0].path.terminal or steps[-1].path.terminal:
+            for terminal in _terminal_uses(self.nodes[start], steps):
+                self.links.append(Link(start, end, piece, gauges, terminal, steps))
+        else:
+            self.links.append(Link(start, end, piece, gauges, 0, steps))
+
+
+def _terminal_uses(start: Node, steps: list[Step]) -> tuple[int, ...]:
+    leaves = isinstance(start, Place) and steps[0].path.terminal
+    arrives = steps[-1].node is not None and steps[-1].path.terminal
+    if leaves and arrives and len(steps) == 1:
+        return FIRST_ONLY, LAST_ONLY  # one path from stop to stop can be either
+    return (FIRST_ONLY * leaves | LAST_ONLY * arrives,)

@@ -1,0 +1,222 @@
+"""Reads the 18xx.games tile language, such as `city=revenue:20;path=a:0,b:_0;path=a:_0,b:3`.
+
+What only affects drawing is ignored. Anything unknown might change a route, so it is refused by name.
+"""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from hexgrid import limits
+from hexgrid.errors import BadInput, at, quote, unknown
+from hexgrid.tile import COLORS, GAUGES, STOP_KINDS, TOKEN_KINDS, Border, End, Path, Stop, Terrain, Tile
+
+Attributes = dict[str, str]
+
+_IGNORED_PARTS = ("frame", "stripes", "icon", "stub", "partition")
+_PARTS = (*STOP_KINDS, "junction", "path", "label", "future_label", "upgrade", "border", *_IGNORED_PARTS)
+_DRAWING = ("loc", "hide", "format", "style", "symbol", "rows", "outline", "boom", "size", "to_city", "color")
+_STOP_KEYS = ("revenue", "slots", "groups", "visit_cost", "route")
+_PATH_KEYS = ("a", "b", "track", "terminal", "lanes", "a_lane", "b_lane", "ignore")
+
+
+
+def parse_tile(code: str, name: str = "", color: str = "yellow") -> Tile:
+    """The tile that `code` defines. Raises `BadInput`, naming the part, if it cannot be read."""
+    for value in (code, name, color):
+        if not isinstance(value, str):
+            raise BadInput(f"a tile's definition, name and colour are text, not {quote(value)}")
+    if color not in COLORS:
+        raise unknown("colour", color, COLORS)
+    return _parse(code, name, color)
+
+
+@lru_cache(maxsize=4096)
+def _parse(code: str, name: str, color: str) -> Tile:
+    reader = _Reader()
+    for part in code.split(";"):
+        if part.strip() not in ("", "blank"):
+            with at(f"part {quote(part.strip())}"):
+                reader.read(part)
+    _check_lanes(reader.paths)
+    return Tile(
+        name,
+        color,
+        code,
+        stops=tuple(reader.stops),
+        paths=tuple(reader.paths),
+        labels=tuple(reader.labels),
+        future_labels=tuple(reader.future_labels),
+        terrain=tuple(reader.terrain),
+        borders=tuple(reader.borders),
+        stop_parts=tuple(reader.stop_parts),
+    )
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.stops: list[Stop] = []
+        self.stop_parts: list[int] = []
+        self.paths: list[Path] = []
+        self.labels: list[str] = []
+        self.future_labels: list[tuple[str, str]] = []
+        self.terrain: list[Terrain] = []
+        self.borders: list[Border] = []
+        self.nodes: list[End] = []  # what `_0`, `_1`… refer to
+        self.parts = 0
+
+    def read(self, part: str) -> None:
+        kind, _, rest = (piece.strip() for piece in part.partition("="))
+        if kind in STOP_KINDS:
+            self._add_node(End("stop", len(self.stops)))
+            self.stops.append(_stop(kind, _attributes(rest, _STOP_KEYS)))
+            self.stop_parts.append(self.parts)
+        elif kind == "junction":
+            _attributes(rest, ())
+            self._add_node(End("junction", len(self.nodes) - len(self.stops)))
+        elif kind == "path":
+            self._add_paths(_attributes(rest, _PATH_KEYS))
+        else:
+            self._add_marking(kind, rest)
+        self.parts += 1
+
+    def _add_node(self, node: End) -> None:
+        self.nodes.append(node)
+        limits.STOPS.check(len(self.nodes))
+
+    def _add_marking(self, kind: str, rest: str) -> None:
+        if kind == "label":
+            self.labels.append(rest)
+        elif kind == "future_label":
+            given = _attributes(rest, ("label", "color"))
+            self.future_labels.append((_needed(given, "color"), _needed(given, "label")))
+        elif kind == "upgrade":
+            given = _attributes(rest, ("cost", "terrain"))
+            self.terrain.append(Terrain(_money(_needed(given, "cost")), _list(given.get("terrain", ""))))
+        elif kind == "border":
+            given = _attributes(rest, ("edge", "type", "cost"))
+            edge, cost = _edge(_needed(given, "edge")), _money(given.get("cost", "0"))
+            self.borders.append(Border(edge, given.get("type", ""), cost))
+        elif kind not in _IGNORED_PARTS:
+            raise unknown("or unsupported tile part", kind, _PARTS)
+
+    def _add_paths(self, given: Attributes) -> None:
+        a, b = self._end(_needed(given, "a")), self._end(_needed(given, "b"))
+        track = given.get("track", "broad")
+        if track not in GAUGES and track != "future":
+            raise unknown("or unsupported track", track, [*GAUGES, "future"])
+        terminal, ignored = (_number(given.get(flag, "0")) > 0 for flag in ("terminal", "ignore"))
+        pairs = _lanes(a, b, given)
+        self.parts += len(pairs) - 1
+        if any(one == other for one, other in pairs):
+            raise BadInput("a path must join two different ends")
+        if track != "future":
+            self.paths += [Path(one, other, GAUGES[track], terminal, ignored) for one, other in pairs]
+        limits.PATHS.check(len(self.paths))
+
+    def _end(self, text: str) -> End:
+        if not text.startswith("_"):
+            return End("edge", _edge(text))
+        number = _number(text[1:])
+        if number >= len(self.nodes):
+            raise BadInput(f"{text} names no stop or junction; {len(self.nodes)} come before this path")
+        return self.nodes[number]
+
+
+def _stop(kind: str, given: Attributes) -> Stop:
+    if "slots" in given and kind not in TOKEN_KINDS:
+        raise BadInput(f"only a city or a pass has slots, not a {kind}")
+    slots = _number(given.get("slots", "1")) if kind in TOKEN_KINDS else 0
+    visit_cost = _number(given.get("visit_cost", "1"))
+    limits.SLOTS.check(slots)
+    limits.VISIT_COST.check(visit_cost)
+    return Stop(kind, _revenue(given.get("revenue", "0")), slots, _list(given.get("groups", "")), visit_cost)
+
+
+def _revenue(text: str) -> int | tuple[tuple[str, int], ...]:
+    if "_" not in text:
+        return _money(text)
+    values: dict[str, int] = {}
+    for entry in _list(text):
+        column, _, amount = entry.rpartition("_")
+        if not column or column in values:
+            raise BadInput(f"revenue {quote(text)} should give each colour once, like yellow_30|brown_60")
+        values[column] = _money(amount)
+    return tuple(values.items())
+
+
+def _lanes(a: End, b: End, given: Attributes) -> list[tuple[End, End]]:
+    """The ends of each parallel copy of a path."""
+    if "lanes" not in given:
+        return [(_in_lane(a, *_lane(given, "a_lane")), _in_lane(b, *_lane(given, "b_lane")))]
+    count = _number(given["lanes"])
+    limits.LANES.check(count)
+    if count == 0:
+        raise BadInput("a path has at least one lane")
+    # Seen from the other edge, the most clockwise lane is the last.
+    return [(_in_lane(a, count, lane), _in_lane(b, count, _far_lane(a, count, lane))) for lane in range(count)]
+
+
+def _far_lane(near: End, count: int, lane: int) -> int:
+    return count - 1 - lane if near.kind == "edge" else lane
+
+
+def _lane(given: Attributes, key: str) -> tuple[int, int]:
+    width, _, index = given.get(key, "1.0").partition(".")
+    lanes, lane = _number(width), _number(index or "0")
+    limits.LANES.check(lanes)
+    if lane >= lanes:
+        raise BadInput(f"{key} is width.index, and the index must be below the width")
+    return lanes, lane
+
+
+def _in_lane(end: End, lanes: int, lane: int) -> End:
+    return end._replace(lane=lane, lanes=lanes) if end.kind == "edge" else end
+
+
+def _check_lanes(paths: list[Path]) -> None:
+    widths: dict[int, int] = {}
+    for end in (end for path in paths for end in (path.a, path.b) if end.kind == "edge"):
+        if widths.setdefault(end.number, end.lanes) != end.lanes:
+            raise BadInput(f"the paths at edge {end.number} disagree on how many lanes it has")
+
+
+def _attributes(text: str, known: Collection[str]) -> Attributes:
+    given: Attributes = {}
+    for pair in filter(str.strip, text.split(",")):
+        key, colon, value = (piece.strip() for piece in pair.partition(":"))
+        if key not in known and key not in _DRAWING:
+            raise unknown("or unsupported attribute", key, known)
+        if not colon or key in given:
+            raise BadInput(f"{key} must be given once, as {key}:value")
+        given[key] = value
+    return given
+
+
+def _needed(given: Attributes, key: str) -> str:
+    if key not in given:
+        raise BadInput(f"{key} is missing")
+    return given[key]
+
+
+def _list(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item.strip() for item in text.split("|") if item.strip()))
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise BadInput(f"expected a whole number, 0 or more, but got {quote(text)}")
+    return int(text)
+
+
+def _money(text: str) -> int:
+    amount = _number(text)
+    limits.REVENUE.check(amount)
+    return amount
+
+
+def _edge(text: str) -> int:
+    edge = _number(text)
+    if edge > 5:
+        raise BadInput(f"edges are 0 to 5, not {edge}")
+    return edge

@@ -1,0 +1,134 @@
+"""The printed map: its hexes, and which of them track may join."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from hexgrid import limits
+from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Point, across, locate, opposite
+from hexgrid.errors import BadInput, unknown
+from hexgrid.placed import PlacedTile, Site
+from hexgrid.tile import Tile
+
+FIXED_COLORS = frozenset({"gray", "red", "blue", "orange", "purple"})
+_MOST_REMEMBERED = 50_000
+
+
+class Hex(NamedTuple):
+    id: str
+    printed: Tile
+    name: str = ""
+
+    @property
+    def fixed(self) -> bool:
+        """Whether the hex never takes a tile."""
+        return self.printed.color in FIXED_COLORS
+
+    def impassable(self, edge: int) -> bool:
+        return any(border.edge == edge and border.kind == "impassable" for border in self.printed.borders)
+
+
+class Map:
+    """An immutable map. `neighbors[hex][edge]` is the hex across that edge, whatever lies between."""
+
+    def __init__(self, layout: Layout, hexes: Iterable[Hex]) -> None:
+        if layout not in OFFSETS:
+            raise unknown("layout", layout, OFFSETS)
+        listed = tuple(hexes)
+        limits.HEXES.check(len(listed))
+        self.layout = layout
+        self.hexes: Mapping[str, Hex] = MappingProxyType({hex.id: hex for hex in listed})
+        self.points: Mapping[str, Point] = MappingProxyType(_locate_all(listed, layout))
+        self.neighbors: Mapping[str, Mapping[int, str]] = _find_neighbors(self.points, layout)
+        self._sites = {hex.id: self._site(hex, number) for number, hex in enumerate(listed)}
+        self._placed: dict[tuple[str, Tile, int], PlacedTile] = {}
+        self._identity = (layout, listed)
+        self._hash = hash(self._identity)
+        self.printed = {hex.id: self._print(hex) for hex in listed}
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Map) and self._identity == other._identity)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Map, self._identity
+
+    def __repr__(self) -> str:
+        return f"<{self.layout} map of {len(self.hexes)} hexes>"
+
+    def hex(self, name: str) -> Hex:
+        if not isinstance(name, str) or name not in self.hexes:
+            raise unknown("hex", name, self.hexes)
+        return self.hexes[name]
+
+    def links(self, hex: str) -> Mapping[int, str]:
+        """The neighbours that track on `hex` may point at, by edge."""
+        return self._sites[hex].neighbors
+
+    def place(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
+        """The tile as it lies on that hex. Raises `BadInput` if it cannot lie so."""
+        key = (hex, tile, rotation)
+        placed = self._placed.get(key)
+        if placed is None:
+            self._check_fits(self.hex(hex), tile, rotation)
+            if len(self._placed) >= _MOST_REMEMBERED:
+                self._placed.clear()
+            placed = self._placed[key] = PlacedTile(self._sites[hex], tile, rotation)
+        return placed
+
+    def obstacle(self, hex: str, edge: int) -> str | None:
+        """Why track may not leave `hex` by `edge`, if it may not."""
+        neighbor = self.neighbors[hex].get(edge)
+        if neighbor is None:
+            return "off the map"
+        beyond = self.hexes[neighbor]
+        if self.hexes[hex].impassable(edge) or beyond.impassable(opposite(edge)):
+            return "over an impassable border"
+        if beyond.fixed and opposite(edge) not in beyond.printed.exits():
+            return f"into a side of {neighbor} that has no track"
+        return None
+
+    def _site(self, hex: Hex, number: int) -> Site:
+        links = {edge: to for edge, to in self.neighbors[hex.id].items() if not self.obstacle(hex.id, edge)}
+        groups = (group for city in hex.printed.cities for group in hex.printed.stops[city].groups)
+        return Site(hex.id, number, links, tuple(dict.fromkeys(groups)))
+
+    def _print(self, hex: Hex) -> PlacedTile:
+        # Printed cities keep their own groups; only those of a laid tile inherit the hex's.
+        return PlacedTile(self._sites[hex.id]._replace(city_groups=()), hex.printed, 0)
+
+    def _check_fits(self, hex: Hex, tile: Tile, rotation: int) -> None:
+        if rotation not in EDGES:
+            raise BadInput(f"rotation is 0 to 5, not {rotation}")
+        if hex.fixed:
+            raise BadInput(f"{hex.id} is a printed {hex.printed.color} hex and takes no tile")
+        links = self.links(hex.id).keys()
+        for edge in sorted(tile.exits(rotation) - links):
+            fitting = ", ".join(str(other) for other in EDGES if tile.exits(other) <= links)
+            raise BadInput(
+                f"tile {tile.name} at rotation {rotation} on {hex.id} runs {self.obstacle(hex.id, edge)} "
+                f"to the {SIDES[self.layout][edge]}; "
+                + (f"rotations that fit: {fitting}" if fitting else "no rotation fits")
+            )
+
+
+def _locate_all(hexes: tuple[Hex, ...], layout: Layout) -> dict[str, Point]:
+    names: dict[Point, str] = {}
+    for hex in hexes:
+        point = locate(hex.id, layout)
+        if point in names:
+            raise BadInput(f"hex {hex.id} is given twice")
+        if names and (sum(point) - sum(next(iter(names)))) % 2:
+            raise BadInput(f"hex {hex.id} is off the grid of {hexes[0].id}: numbers go up in twos along a line")
+        names[point] = hex.id
+    return {name: point for point, name in names.items()}
+
+
+def _find_neighbors(points: Mapping[str, Point], layout: Layout) -> dict[str, dict[int, str]]:
+    names = {point: name for name, point in points.items()}
+    return {
+        name: {edge: names[beyond] for edge in EDGES if (beyond := across(point, edge, layout)) in names}
+        for name, point in points.items()
+    }

@@ -1,0 +1,105 @@
+"""A tile as it comes out of the box: its stops and track, before any rotation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+STOP_KINDS = ("city", "pass", "offboard", "town", "halt", "mine", "harbour")
+TOKEN_KINDS = frozenset({"city", "pass"})
+TILE_COLORS = ("yellow", "green", "brown", "gray")
+COLORS = ("white", *TILE_COLORS, "red", "blue", "orange", "purple")
+
+# Gauges are bits, so that a stretch of track can state all it asks of a train. Dual track asks nothing.
+DUAL, BROAD, NARROW = 0, 1, 2
+GAUGES = {"broad": BROAD, "narrow": NARROW, "dual": DUAL}
+
+
+def gauges_meet(one: int, other: int) -> bool:
+    return one | other != BROAD | NARROW
+
+
+class Stop(NamedTuple):
+    """`revenue` is one figure, or figures by tile colour (and perhaps a column such as "diesel")."""
+
+    kind: str
+    revenue: int | tuple[tuple[str, int], ...] = 0
+    slots: int = 0
+    groups: tuple[str, ...] = ()
+    visit_cost: int = 1
+
+    def value(self, colors: Sequence[str], column: str | None = None) -> int:
+        """What the stop pays while `colors`, oldest first, are the tile colours in play."""
+        if isinstance(self.revenue, int):
+            return self.revenue
+        listed = dict(self.revenue)
+        if column in listed:
+            return listed[column]
+        for color in reversed(colors):
+            if color in listed:
+                return listed[color]
+        return 0
+
+
+class End(NamedTuple):
+    """One end of a path: an edge, or the tile's n-th stop or junction. Lane 0 is the most clockwise."""
+
+    kind: Literal["edge", "stop", "junction"]
+    number: int
+    lane: int = 0
+    lanes: int = 1
+
+    def rotated(self, rotation: int) -> "End":
+        return self._replace(number=(self.number + rotation) % 6) if self.kind == "edge" else self
+
+
+class Path(NamedTuple):
+    """Track between two ends. An `ignored` path carries routes but extends no company's reach."""
+
+    a: End
+    b: End
+    gauge: int = BROAD
+    terminal: bool = False
+    ignored: bool = False
+
+    def rotated(self, rotation: int) -> "Path":
+        return self._replace(a=self.a.rotated(rotation), b=self.b.rotated(rotation))
+
+
+class Terrain(NamedTuple):
+    cost: int
+    kinds: tuple[str, ...] = ()
+
+
+class Border(NamedTuple):
+    edge: int
+    kind: str
+    cost: int = 0
+
+
+@dataclass(frozen=True)
+class Tile:
+    """A tile, or what is printed on a hex. Make one with `parse_tile`; `code` is its definition."""
+
+    name: str
+    color: str
+    code: str
+    stops: tuple[Stop, ...] = field(default=(), compare=False, repr=False)
+    paths: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    labels: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    future_labels: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    terrain: tuple[Terrain, ...] = field(default=(), compare=False, repr=False)
+    borders: tuple[Border, ...] = field(default=(), compare=False, repr=False)
+    stop_parts: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    """Each stop's position among all the parts of `code`, which is how 18xx.games names it."""
+
+    @property
+    def cities(self) -> tuple[int, ...]:
+        """The indices of the stops that hold tokens."""
+        return tuple(index for index, stop in enumerate(self.stops) if stop.kind in TOKEN_KINDS)
+
+    def count(self, kind: str) -> int:
+        return sum(stop.kind == kind for stop in self.stops)
+
+    def exits(self, rotation: int = 0) -> frozenset[int]:
+        ends = (end for path in self.paths for end in (path.a, path.b))
+        return frozenset((end.number + rotation) % 6 for end in ends if end.kind == "edge")
