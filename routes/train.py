@@ -1,0 +1,94 @@
+"""A train: how far it runs, which stops pay it, and the rules it runs under."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from hexgrid import limits
+from hexgrid.errors import BadInput, at, quote, unknown
+from hexgrid.graph import UNLIMITED
+from hexgrid.tile import BROAD, NARROW, STOP_KINDS
+from routes.rules import Bonus, Require, RouteBonus, Rule, check_count, name_set
+
+Gauge = Literal["any", "broad", "narrow"]
+
+BARRED_GAUGES = {"any": 0, "broad": NARROW, "narrow": BROAD}
+SMALL_KINDS = frozenset({"town", "halt", "mine", "harbour"})
+
+LENGTH = limits.Limit("stops for a train", UNLIMITED)
+MULTIPLIER = limits.Limit("for a multiplier", 100)
+RULES = limits.Limit("rules for one train", 64)
+PAID_SETS = limits.Limit("required stops and route bonuses for one train", 24)
+
+
+@dataclass(frozen=True)
+class Train:
+    """A 4-train is `Train("4", 4)`, a 2+3 `Train("2+3", 2, small_stops=3)`, a 3/5 `Train("3/5", 5, pays=3)`."""
+
+    name: str
+    stops: int = UNLIMITED
+    """Places that any stop may fill."""
+    small_stops: int = 0
+    """Further places that only a small stop may fill."""
+    pays: int | None = None
+    """How many visited stops pay, if not all. The best legal choice is made."""
+    small_pays: int = 0
+    """Further paid places that only a small stop may fill."""
+    must_pay: Collection[str] = frozenset()
+    """Kinds of stop that take a paid place whenever they are visited."""
+    small: Collection[str] = SMALL_KINDS
+    gauge: Gauge = "any"
+    multiplier: int = 1
+    """Applies to what stops show, not to bonuses or subsidy."""
+    column: str | None = None
+    """A value, such as "diesel", that this train takes at stops that list it."""
+    rules: Sequence[Rule] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", tuple(self.rules))
+        try:
+            self._check()
+        except BadInput:
+            with at(f"train {quote(self.name)}"):
+                raise
+
+    def _check(self) -> None:
+        for key in ("must_pay", "small"):
+            object.__setattr__(self, key, name_set(getattr(self, key), "kind of stop", STOP_KINDS))
+        for key in ("stops", "small_stops", "small_pays"):
+            check_count(getattr(self, key), key, LENGTH)
+        if self.pays is not None:
+            check_count(self.pays, "pays", LENGTH, least=1)
+        check_count(self.multiplier, "multiplier", MULTIPLIER, least=1)
+        if self.gauge not in BARRED_GAUGES:
+            raise unknown("gauge", self.gauge, BARRED_GAUGES)
+        RULES.check(len(self.rules))
+        for rule in self.rules:
+            if not isinstance(rule, Rule):
+                raise BadInput(f"{quote(rule)} is not a route rule")
+        PAID_SETS.check(sum(isinstance(rule, Require | RouteBonus) for rule in self.rules))
+
+    @property
+    def length(self) -> int:
+        """The most stops of all kinds."""
+        return self.stops + self.small_stops
+
+    def improved(self, improvement: "Improvement") -> Self:
+        small_stops = min(self.small_stops + improvement.small_stops, UNLIMITED)
+        return replace(self, small_stops=small_stops, rules=(*self.rules, *improvement.rules))
+
+
+@dataclass(frozen=True)
+class Improvement:
+    """Something that one of the company's trains gets, whichever earns most by it: a tender, say."""
+
+    name: str
+    small_stops: int = 0
+    rules: Sequence[Rule] = ()
+    """Bonuses only, since an improvement never makes a train worse."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", tuple(self.rules))
+        check_count(self.small_stops, "small_stops", LENGTH)
+        if not all(isinstance(rule, Bonus) for rule in self.rules):
+            raise BadInput(f"the rules of improvement {quote(self.name)} must all be bonuses")
