@@ -1,0 +1,32 @@
+"""The time limit of one solve."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class OutOfTime(Exception):
+    """Unwinds a solve whose time is up. It never reaches the caller."""
+
+
+class Clock:
+    """Starts when made."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._deadline = math.inf if seconds is None else time.perf_counter() + seconds
+
+    @property
+    def left(self) -> float:
+        return self._deadline - time.perf_counter()
+
+    def check(self) -> None:
+        if time.perf_counter() >= self._deadline:
+            raise OutOfTime
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For imports and compilation, which happen once and are no part of the solve."""
+        start = time.perf_counter()
+        yield
+        self._deadline += time.perf_counter() - start

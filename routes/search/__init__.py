@@ -1,0 +1,1 @@
+"""The numba search. docs/solver.md explains the method."""

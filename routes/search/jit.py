@@ -1,0 +1,40 @@
+"""How the kernels are compiled.
+
+numba's cache notices edits only in a kernel's own file, so each kernel shares its file with its helpers,
+constants and record types. Kernels allocate nothing, which lets them run without reference counting.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Records = NDArray[Any]
+
+_njit: Any = numba.njit
+
+
+def kernel(function: F) -> F:
+    """An entry point: releases the GIL, and is cached on disk if any folder for that is writable."""
+    try:
+        return cast(F, _njit(function, cache=True, nogil=True, _nrt=False))
+    except RuntimeError:
+        return cast(F, _njit(function, nogil=True, _nrt=False))
+
+
+def helper(function: F) -> F:
+    """Called only from kernels, and merged into them."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(F, _njit(function, _nrt=False, **options))
+
+
+def record(*fields: str) -> np.dtype[Any]:
+    """A row of int64 fields, read by attribute whether compiled or not."""
+    return np.dtype((np.record, [(name, np.int64) for name in fields]))
