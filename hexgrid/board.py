@@ -162,7 +162,9 @@ class Board:
         for place, slots in self._slots.items():
             limits.SLOTS.check(slots)
             if slots < place.stop.slots:
-                raise BadInput(f"city {place.city} of {place.hex} shows {place.stop.slots} slots, not {slots}")
+                raise BadInput(
+                    f"city {place.city} of {place.hex} shows {place.stop.slots} slots, not {slots}"
+                )
         mistakes = [each for place, held in holders.items() if (each := self._crowding(place, held))]
         if mistakes:
             raise BadInput(*mistakes)

@@ -20,7 +20,6 @@ _STOP_KEYS = ("revenue", "slots", "groups", "visit_cost", "route")
 _PATH_KEYS = ("a", "b", "track", "terminal", "lanes", "a_lane", "b_lane", "ignore")
 
 
-
 def parse_tile(code: str, name: str = "", color: str = "yellow") -> Tile:
     """The tile that `code` defines. Raises `BadInput`, naming the part, if it cannot be read."""
     for value in (code, name, color):
@@ -154,7 +153,9 @@ def _lanes(a: End, b: End, given: Attributes) -> list[tuple[End, End]]:
     if count == 0:
         raise BadInput("a path has at least one lane")
     # Seen from the other edge, the most clockwise lane is the last.
-    return [(_in_lane(a, count, lane), _in_lane(b, count, _far_lane(a, count, lane))) for lane in range(count)]
+    return [
+        (_in_lane(a, count, lane), _in_lane(b, count, _far_lane(a, count, lane))) for lane in range(count)
+    ]
 
 
 def _far_lane(near: End, count: int, lane: int) -> int:

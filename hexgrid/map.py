@@ -121,7 +121,9 @@ def _locate_all(hexes: tuple[Hex, ...], layout: Layout) -> dict[str, Point]:
         if point in names:
             raise BadInput(f"hex {hex.id} is given twice")
         if names and (sum(point) - sum(next(iter(names)))) % 2:
-            raise BadInput(f"hex {hex.id} is off the grid of {hexes[0].id}: numbers go up in twos along a line")
+            raise BadInput(
+                f"hex {hex.id} is off the grid of {hexes[0].id}: numbers go up in twos along a line"
+            )
         names[point] = hex.id
     return {name: point for point, name in names.items()}
 

@@ -80,7 +80,12 @@ class Tariff:
     """Works out fares on one graph, sharing the work between trains."""
 
     def __init__(
-        self, graph: TrackGraph, colors: tuple[str, ...], lineups: list[list[Train]], objective: Objective, subsidy: int
+        self,
+        graph: TrackGraph,
+        colors: tuple[str, ...],
+        lineups: list[list[Train]],
+        objective: Objective,
+        subsidy: int,
     ) -> None:
         """Each lineup is trains that may run together; `subsidy` is the most earned apart from them."""
         self.graph, self.colors, self._trains = graph, colors, max(map(len, lineups))
@@ -101,10 +106,14 @@ class Tariff:
     def fares(self, train: Train) -> Fares:
         per_stop = self.scale.per_revenue * train.multiplier
         values = self._stop_values(train.column)
-        fares = Fares(train, {node: value * per_stop for node, value in values.items()}, apart=self._groups[:])
+        fares = Fares(
+            train, {node: value * per_stop for node, value in values.items()}, apart=self._groups[:]
+        )
         for rule in train.rules:
             if isinstance(rule, rules.Subsidy):
-                fares.paid |= {node: values[node] * self.scale.per_subsidy for node in self._select(rule.stops)}
+                fares.paid |= {
+                    node: values[node] * self.scale.per_subsidy for node in self._select(rule.stops)
+                }
         for rule in train.rules:
             if isinstance(rule, rules.Bonus):
                 self._add_bonus(fares, rule)

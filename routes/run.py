@@ -70,7 +70,10 @@ class PricedRoute(NamedTuple):
             route["subsidy"] = self.subsidy
         if self.tender:
             route["tender"] = True
-        return route | {"stops": [list(stop) for stop in self.stops], "legs": [list(leg) for leg in self.legs]}
+        return route | {
+            "stops": [list(stop) for stop in self.stops],
+            "legs": [list(leg) for leg in self.legs],
+        }
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,9 @@ def _reaches(problem: Problem, run: Run, goal: Require) -> bool:
     return bool(goal.stops.among(paid, board.homes(problem.company)))
 
 
-def _appointments(problem: Problem, start: Scenario, improve: bool, goal: Require | None) -> Iterator[Scenario]:
+def _appointments(
+    problem: Problem, start: Scenario, improve: bool, goal: Require | None
+) -> Iterator[Scenario]:
     """Each distinct way to name a holder of the improvement and an envoy to the goal."""
     free, seen = start.trains, []
     holders: list[int | None] = [*free] if improve and free else [None]

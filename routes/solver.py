@@ -39,7 +39,9 @@ class Solution(NamedTuple):
     """The one that worked last."""
 
 
-def solve(problem: Problem, options: Options, fixed: Sequence[Route] = (), goal: Require | None = None) -> Solution:
+def solve(
+    problem: Problem, options: Options, fixed: Sequence[Route] = (), goal: Require | None = None
+) -> Solution:
     """The best run that keeps the `fixed` routes and has a route that meets `goal`."""
     solver = _Solver(problem, options, fixed, goal)
     with suppress(OutOfTime):
@@ -48,7 +50,9 @@ def solve(problem: Problem, options: Options, fixed: Sequence[Route] = (), goal:
 
 
 class _Solver:
-    def __init__(self, problem: Problem, options: Options, fixed: Sequence[Route], goal: Require | None) -> None:
+    def __init__(
+        self, problem: Problem, options: Options, fixed: Sequence[Route], goal: Require | None
+    ) -> None:
         self.problem, self.options = problem, options
         self.clock = Clock(options.time_limit)
         self.scenarios = list(scenarios(problem, fixed, options.objective, goal))
@@ -81,7 +85,9 @@ class _Solver:
 
     def _task(self, scenario: Scenario) -> Task:
         closed = self.graph.pieces_using(scenario.used) if scenario.used else frozenset()
-        runners = [Runner(self.fares[id(it)], closed, n == scenario.envoy) for n, it in scenario.trains.items()]
+        runners = [
+            Runner(self.fares[id(it)], closed, n == scenario.envoy) for n, it in scenario.trains.items()
+        ]
         task = Task(self.graph, runners, self.tariff.step)
         task.offer(0, {})
         if not runners or not self.graph.links:
@@ -140,19 +146,25 @@ class _Solver:
             return None
         scenario, task = leader
         numbers = list(scenario.trains)
-        found = [to_route(self.graph, numbers[runner], trail) for runner, trail in (task.trails or {}).items()]
+        found = [
+            to_route(self.graph, numbers[runner], trail) for runner, trail in (task.trails or {}).items()
+        ]
         routes = [self._claim(route) if route.train == scenario.holder else route for route in found]
         run = referee.price_run(self.problem, [*scenario.fixed, *routes], objective, settled=True)
         score, expected = self.tariff.scale.score(run.revenue, run.subsidy), self._base(scenario) + task.score
         if score < expected or (score > expected and all(each.proven for each in self.tasks)):
-            raise RuntimeError(f"the {self.engine} engine and the referee disagree; please report this position")
+            raise RuntimeError(
+                f"the {self.engine} engine and the referee disagree; please report this position"
+            )
         return run
 
     def _claim(self, route: Route) -> Route:
         """Mark the holder's route as improved, unless it makes no use of the improvement."""
         problem = self.problem
         length = sum(problem.board.tiles[hex].places[index].stop.visit_cost for hex, index in route.stops)
-        useful = length > problem.trains[route.train].length or bool(problem.improvement and problem.improvement.rules)
+        useful = length > problem.trains[route.train].length or bool(
+            problem.improvement and problem.improvement.rules
+        )
         return route._replace(improved=useful)
 
     def _bound(self, number: int) -> int:

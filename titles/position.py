@@ -85,12 +85,17 @@ class Position:
         if not isinstance(tile, Tile):
             defined = not self.title.tiles or "=" in str(tile)
             tile = parse_tile(tile) if defined else self.title.tile(tile)
-        return replace(self, board=self.board.lay(self.title.hex(hex), tile, rotation))
+        return self.with_board(self.board.lay(self.title.hex(hex), tile, rotation))
 
     def place_token(self, hex: str, company: str | None = None, city: int | None = None) -> Self:
         """With one more token, by default the running company's. `city` is needed where there are several."""
         owner = self.company if company is None else self.title.company(company)
-        return replace(self, board=self.board.place_token(self.title.hex(hex), owner, city))
+        return self.with_board(self.board.place_token(self.title.hex(hex), owner, city))
+
+    def with_board(self, board: Board) -> Self:
+        if board.map != self.title.map:
+            raise BadInput("that board is of another map")
+        return replace(self, board=board)
 
     def with_company(self, company: str) -> Self:
         """With another company running the same trains. What was the first company's own is left behind."""
@@ -153,7 +158,9 @@ class Position:
                 raise BadInput(f"the tile on {hex} is not one of {title.name}'s, so a file cannot name it")
         for train, _ in self.trains:
             if title.train(train.name) != train:
-                raise BadInput(f"train {quote(train.name)} is not one of {title.name}'s, so a file cannot name it")
+                raise BadInput(
+                    f"train {quote(train.name)} is not one of {title.name}'s, so a file cannot name it"
+                )
 
     def _owned(self, train: str | Train | OwnedTrain) -> OwnedTrain:
         if isinstance(train, OwnedTrain):
@@ -178,7 +185,10 @@ def read_train(title: Title, value: object) -> OwnedTrain:
     """A name, `{"name": "2P", "first_run": true}`, or `2P:first` for short."""
     if isinstance(value, dict):
         with values.table(value, ("name", "first_run")) as given:
-            train, first_run = given.need("name", title.train, None), given.get("first_run", values.flag, False)
+            train, first_run = (
+                given.need("name", title.train, None),
+                given.get("first_run", values.flag, False),
+            )
         assert train is not None
         return OwnedTrain(train, first_run)
     name, _, suffix = values.text(value).rpartition(":")

@@ -27,7 +27,11 @@ def read_position(kind: type[P], data: object, title: Title | None = None) -> P:
     """Raises `BadInput` with every mistake found. `title` stands in for a built-in one."""
     given = Table(data, POSITION_KEYS)
     values.check_format(given, "position", FORMAT)
-    found = given.need("title", lambda name: _title(name, title), None) if title is None or "title" in given else title
+    found = (
+        given.need("title", lambda name: _title(name, title), None)
+        if title is None or "title" in given
+        else title
+    )
     if found is None:
         raise BadInput(*given.mistakes.found)
     title, reader = found, _Reader(found, given)
@@ -57,7 +61,9 @@ def _title(name: object, own: Title | None) -> Title:
         return catalogue.built_in(name)
     except BadInput:
         if own:
-            raise BadInput(f"the position is of {quote(name)}, but the title given is {quote(own.name)}") from None
+            raise BadInput(
+                f"the position is of {quote(name)}, but the title given is {quote(own.name)}"
+            ) from None
         raise
 
 
@@ -142,7 +148,10 @@ class _Reader:
         title = self.title
         short = _spelt_out(value, _MARKER, '"B25 mine", or "D6 MPC GT" with its company')
         with table(short, ("hex", "marker", "company")) as given:
-            hex, marker = given.need("hex", title.hex, ""), given.need("marker", one_of("marker", title.markers), "")
+            hex, marker = (
+                given.need("hex", title.hex, ""),
+                given.need("marker", one_of("marker", title.markers), ""),
+            )
             return Marker(hex, marker, given.get("company", title.company, None))
 
     def board(self) -> Board:

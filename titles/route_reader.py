@@ -1,7 +1,7 @@
 """Reads routes in the shape that `Result.to_dict` writes them."""
 
 from hexgrid.errors import BadInput, quote
-from routes.run import PricedRoute, Route, StopKey
+from routes.run import PricedRoute, Route, Run, StopKey
 from titles import values
 from titles.title import Title
 from titles.values import flag, list_of, number, table
@@ -11,7 +11,9 @@ ROUTE_KEYS = ("train", "stops", "legs", "revenue", "subsidy", "tender")
 
 def read_routes(title: Title, value: object) -> tuple[Route, ...]:
     """A list of routes, or a whole result with one under "routes"."""
-    if isinstance(value, dict) and "routes" in value:
+    if isinstance(value, Run):
+        value = value.routes
+    elif isinstance(value, dict) and "routes" in value:
         value = value["routes"]
     if not isinstance(value, list | tuple):
         raise BadInput(f'expected a list of routes, or a result with "routes", but got {quote(value)}')
@@ -34,5 +36,7 @@ def _route(title: Title, value: object) -> Route:
 
 def _stop(title: Title, value: object) -> StopKey:
     if not isinstance(value, list | tuple) or len(value) != 2:
-        raise BadInput(f'a stop is a hex and the number of the stop on it, like ["F3", 0], not {quote(value)}')
+        raise BadInput(
+            f'a stop is a hex and the number of the stop on it, like ["F3", 0], not {quote(value)}'
+        )
     return title.hex(value[0]), number(value[1])

@@ -82,7 +82,9 @@ class RulesReader:
         amount = given.need("amount", money, 0)
         rule: rules.Rule
         if crossing:
-            rule = rules.CrossingBonus(name, self.title.map.hexes if stops.hexes is None else stops.hexes, amount)
+            rule = rules.CrossingBonus(
+                name, self.title.map.hexes if stops.hexes is None else stops.hexes, amount
+            )
         else:
             visited, subsidy = given.get("visited", flag, False), given.get("subsidy", flag, False)
             rule = rules.StopBonus(name, stops, amount, visited, subsidy)
@@ -125,7 +127,9 @@ class RulesReader:
 
     def _labelled(self, value: object) -> list[str]:
         hexes = self.title.map.hexes.values()
-        label = values.choose("label", value, sorted({label for hex in hexes for label in hex.printed.labels}))
+        label = values.choose(
+            "label", value, sorted({label for hex in hexes for label in hex.printed.labels})
+        )
         return [hex.id for hex in hexes if label in hex.printed.labels]
 
     def _when(self, value: object) -> When:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hexgrid.errors import BadInput
 from hexgrid.map import Map
 from hexgrid.tile import Tile
+from routes.rules import StopBonus, Subsidy
 from routes.train import Train
 from titles import values
 from titles.route_rules import TitleImprovement, TitleRule
@@ -109,7 +110,13 @@ class Title:
 
         return (built_in, (self.name,)) if self.built_in else (Title, tuple(vars(self).values()))
 
-    def money(self, amount: int) -> str:
+    @property
+    def has_subsidy(self) -> bool:
+        """Whether a run can earn anything besides revenue."""
+        stated = [each.rule for each in self.rules]
+        return any(isinstance(it, Subsidy) or (isinstance(it, StopBonus) and it.subsidy) for it in stated)
+
+    def money(self, amount: float) -> str:
         return self.currency.replace("{}", str(amount))
 
     def hex(self, name: object) -> str:

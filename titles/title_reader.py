@@ -18,7 +18,18 @@ from titles.values import Reader, Table, flag, list_of, money, names_of, number,
 
 FORMAT = 1
 TITLE_KEYS = (
-    *("$schema", "format", "name", "full_name", "aliases", "currency", "layout", "shares", "markers", "options"),
+    *(
+        "$schema",
+        "format",
+        "name",
+        "full_name",
+        "aliases",
+        "currency",
+        "layout",
+        "shares",
+        "markers",
+        "options",
+    ),
     *("combined_trains", "phases", "trains", "regions", "rules", "improvement", "companies", "privates"),
     *("hexes", "tiles"),
 )

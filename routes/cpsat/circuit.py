@@ -36,7 +36,10 @@ class Circuit:
     def forbid(self, links: list[int]) -> None:
         """Rule out running these links one after another."""
         steps = zip(links, links[1:], strict=False)
-        later = [self.arcs.get(link, {}).get(before if self._leaves_junction(link) else None) for before, link in steps]
+        later = [
+            self.arcs.get(link, {}).get(before if self._leaves_junction(link) else None)
+            for before, link in steps
+        ]
         if all(arc is not None for arc in later):
             arcs = [*self.uses(links[0]), *(arc for arc in later if arc is not None)]
             self.model.add(LinearExpr.sum(arcs) < len(links))
@@ -78,7 +81,9 @@ class Circuit:
             tick()
             befores: Sequence[int | None] = [None]
             if self._leaves_junction(number):
-                befores = [it for it in arriving[links[number].start] if links[it].piece != links[number].piece]
+                befores = [
+                    it for it in arriving[links[number].start] if links[it].piece != links[number].piece
+                ]
             self.arcs[number] = {before: self.model.new_bool_var("") for before in befores}
 
     def _add_circuit(self, tick: Callable[[], None]) -> None:

@@ -32,7 +32,9 @@ class Takings:
     def _limit_visits(self) -> None:
         visits, train, places = self.circuit.visits, self.fares.train, self.circuit.graph.places.items()
         costs = [(visits[node], place.stop.visit_cost) for place, node in places]
-        large = [cost for cost, (place, _) in zip(costs, places, strict=True) if place.kind not in train.small]
+        large = [
+            cost for cost, (place, _) in zip(costs, places, strict=True) if place.kind not in train.small
+        ]
         self.model.add(total(costs) <= train.length)
         self.model.add(total(large) <= train.stops)
         for nodes in self.fares.apart:

@@ -90,7 +90,12 @@ def name_of(problem: Problem, route: Route) -> str:
 
 
 def _price(
-    problem: Problem, route: Route, places: list[Place], steps: list[Step], improved: bool, objective: Objective
+    problem: Problem,
+    route: Route,
+    places: list[Place],
+    steps: list[Step],
+    improved: bool,
+    objective: Objective,
 ) -> PricedRoute:
     train = problem.trains[route.train]
     improvement = problem.improvement if improved else None

@@ -17,7 +17,9 @@ def find_places(board: Board, route: Route) -> list[Place]:
     for hex, index in route.stops:
         there = board.tiles[board.map.hex(hex).id].places
         if not 0 <= index < len(there):
-            raise IllegalRun(f"{board.describe(hex)} has no stop {index}; it has {len(there)}, counted from 0")
+            raise IllegalRun(
+                f"{board.describe(hex)} has no stop {index}; it has {len(there)}, counted from 0"
+            )
         places.append(there[index])
     if len(places) < 2:
         raise IllegalRun("a route needs at least two stops")
@@ -39,7 +41,9 @@ def check_stops(problem: Problem, train: Train, places: list[Place]) -> None:
     for place in places[1:-1]:
         if board.blocks(place, problem.company):
             why = "an off-board" if place.city is None else "closed" if place.hex in board.closed else "full"
-            raise IllegalRun(f"it runs through {board.describe(place.hex)}, which is {why}, so blocks the way")
+            raise IllegalRun(
+                f"it runs through {board.describe(place.hex)}, which is {why}, so blocks the way"
+            )
     _check_length(train, places)
     _check_apart(board, places, lambda place: place.groups, "one stop of a group")
     _check_rules(problem, train, places)
@@ -51,7 +55,9 @@ def _check_length(train: Train, places: list[Place]) -> None:
         raise IllegalRun(f"too long: its stops count {length}, and the train makes at most {train.length}")
     large = sum([place.stop.visit_cost for place in places if place.kind not in train.small])
     if large > train.stops:
-        raise IllegalRun(f"too long: its large stops count {large}, and the train makes at most {train.stops}")
+        raise IllegalRun(
+            f"too long: its large stops count {large}, and the train makes at most {train.stops}"
+        )
 
 
 def _check_rules(problem: Problem, train: Train, places: list[Place]) -> None:

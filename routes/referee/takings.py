@@ -13,7 +13,11 @@ Takings = tuple[tuple[Call, ...], tuple[Extra, ...]]
 
 
 def price_route(
-    problem: Problem, train: Train, places: list[Place], legs: tuple[tuple[str, ...], ...], objective: Objective
+    problem: Problem,
+    train: Train,
+    places: list[Place],
+    legs: tuple[tuple[str, ...], ...],
+    objective: Objective,
 ) -> Takings:
     fares = _Fares(problem, train, places, legs, objective)
     if fares.fits(places):
@@ -113,7 +117,9 @@ class _Fares:
 
     def _worth(self, place: Place) -> tuple[int, int]:
         rules = (rule for rule in self.train.rules if isinstance(rule, StopBonus) and not rule.visited)
-        return self.rank([self.calls[place], *(x for rule in rules for x in self._stop_bonuses(rule, [place]))])
+        return self.rank(
+            [self.calls[place], *(x for rule in rules for x in self._stop_bonuses(rule, [place]))]
+        )
 
     def _stop_bonuses(self, rule: StopBonus, places: list[Place]) -> list[Extra]:
         amounts = (0, rule.amount) if rule.subsidy else (rule.amount, 0)

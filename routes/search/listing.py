@@ -90,7 +90,9 @@ class Listing:
             if self._stage < len(STAGES) and self._spent >= STAGES[self._stage][0]:
                 spent += self._next_stage()
             left = STAGES[self._stage][0] - self._spent if self._stage < len(STAGES) else work
-            steps = walk(walker.layout.track, walker.rules, self.outlook, self.walk, self.shortlist, min(left, work))
+            steps = walk(
+                walker.layout.track, walker.rules, self.outlook, self.walk, self.shortlist, min(left, work)
+            )
             spent, self._spent = spent + steps, self._spent + steps
             self.done = bool(self.walk.state.item()[-1])
         if self.done:
@@ -125,7 +127,11 @@ class Listing:
         self._table[:] = floor + -floor % grain - grain, NOTHING, 0
         self.slot[:] = np.arange(size)
         if not self.walker.runner.compulsory and floor <= 0:
-            self._table[-1] = 0, 0, size - 1  # the last place is a leaf of the heap, where a higher net belongs
+            self._table[-1] = (
+                0,
+                0,
+                size - 1,
+            )  # the last place is a leaf of the heap, where a higher net belongs
             self.shortlist.pieces[-1], self.shortlist.links[-1, 0] = 0, 0
 
     def _next_stage(self) -> int:

@@ -86,7 +86,9 @@ class Forecaster:
         large, place, rewards = fines[self.clubs], fines[self.clubs + 1], fines[self.clubs + 2 :]
         payment = rules.optional + rewards @ self.members - place
         paid = (payment > 0) | (rules.must_pay > 0) | (not train["skips"])
-        gain = rules.sure + payment * paid - (fines[rules.clubs] * self.in_club).sum(0) - large * self.large_cost
+        gain = (
+            rules.sure + payment * paid - (fines[rules.clubs] * self.in_club).sum(0) - large * self.large_cost
+        )
         # A stop that takes no place could be toured for ever, so its gain is granted once, in advance.
         excess = np.maximum(gain, 0) * (1 - self.counts)
         gain = (gain - excess) * self.layout.track.is_stop

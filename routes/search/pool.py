@@ -67,9 +67,15 @@ class Pool:
 
     def _haggle(self, start: Ints, goal: int) -> tuple[Ints, float]:
         scores = np.concatenate([every[some] for every, some in zip(self.scores, self.sampled, strict=True)])
-        bitsets = np.concatenate([every[some] for every, some in zip(self.bitsets, self.sampled, strict=True)])
-        uses = np.unpackbits(bitsets.astype("<i8").view(np.uint8).T, axis=0, count=self.pieces, bitorder="little")
-        most = min(int(scores.max()) * max(self.trains), 2**60 // self.pieces // sum(self.trains))  # no overflow
+        bitsets = np.concatenate(
+            [every[some] for every, some in zip(self.bitsets, self.sampled, strict=True)]
+        )
+        uses = np.unpackbits(
+            bitsets.astype("<i8").view(np.uint8).T, axis=0, count=self.pieces, bitorder="little"
+        )
+        most = min(
+            int(scores.max()) * max(self.trains), 2**60 // self.pieces // sum(self.trains)
+        )  # no overflow
         net_scores(bitsets, start, scores)
         market = Market(
             np.ascontiguousarray(uses),

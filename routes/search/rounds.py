@@ -65,7 +65,9 @@ class Rounds:
         pool = Pool([len(squad) for squad in self.squads], layout.pieces, layout.words, self.shop.clock)
         repricings = 0
         while not self.task.proven:
-            quote = self._learn(pool, latest, best) if repricings < MOST_REPRICINGS and self._is_hard() else None
+            quote = (
+                self._learn(pool, latest, best) if repricings < MOST_REPRICINGS and self._is_hard() else None
+            )
             if self.task.proven:
                 break
             if quote:
@@ -165,14 +167,18 @@ class Rounds:
         while links < self.shop.layout.pieces and self._fill({}, 0, None, links):
             links += links // 2
 
-    def _fill(self, trails: dict[int, Trail], score: int, pool: Pool | None, links: int | None = None) -> bool:
+    def _fill(
+        self, trails: dict[int, Trail], score: int, pool: Pool | None, links: int | None = None
+    ) -> bool:
         """Give each idle train in turn a good route on the track left. Returns whether no walk was cut short."""
         shop, finished = self.shop, True
         idle = [(n, squad) for squad, numbers in enumerate(self.squads) for n in numbers if n not in trails]
         for number, squad in sorted(idle, key=lambda it: not self.task.runners[it[0]].compulsory):
             runner = self.task.runners[number]
             closed = runner.closed.union(*map(shop.pieces, trails.values()))
-            listing = Listing(shop.walker(runner._replace(closed=closed)), None, 32 if pool else 1, most_links=links)
+            listing = Listing(
+                shop.walker(runner._replace(closed=closed)), None, 32 if pool else 1, most_links=links
+            )
             finished &= shop.run([listing], 5_000 + min(self.cost // 10, SLICE) if pool else SLICE)
             if pool:
                 pool.add(squad, listing)

@@ -29,7 +29,9 @@ class Job(Protocol):
 class Workshop:
     """Work is counted in steps, never seconds, so that results repeat."""
 
-    def __init__(self, graph: TrackGraph, fares: Iterable[Fares], step: int, clock: Clock, workers: int) -> None:
+    def __init__(
+        self, graph: TrackGraph, fares: Iterable[Fares], step: int, clock: Clock, workers: int
+    ) -> None:
         self.layout = Layout(graph, [hex for each in fares for hex in each.crossed])
         self.step, self.clock, self.workers = step * FINE, clock, workers
         self.spent, self.allowed = 0, math.inf

@@ -1,0 +1,46 @@
+"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+
+import io
+import sys
+
+import click
+
+from bestrun.cli import check, solve, titles
+from bestrun.cli.output import BAD_INPUT, INTERRUPTED, complain
+from bestrun.version import __version__
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except ValueError as error:
+            from hexgrid.errors import BadInput
+            from routes.run import IllegalRun
+
+            if not isinstance(error, BadInput | IllegalRun):
+                raise
+            complain(*(error.mistakes if isinstance(error, BadInput) else [str(error)]))
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="bestrun", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Find a company's provably best train run in an 18xx game.
+
+    Exit status: 0 success, 1 an illegal run under `check`, 2 bad input.
+    """
+
+
+for _command in (solve.solve, check.check, titles.titles):
+    cli.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console that lacks ₧ should still get its report
+            stream.reconfigure(errors="replace")
+    cli(prog_name="bestrun")

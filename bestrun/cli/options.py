@@ -1,0 +1,47 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+title_option = click.option("--title", "title_file", metavar="FILE", help="A title file of your own.")
+time_option = click.option(
+    "--time-limit", type=float, metavar="SECONDS", help="Stop then, with the best run so far and a bound."
+)
+solver_options = _together(
+    time_option,
+    click.option(
+        "--objective",
+        type=click.Choice(["total", "revenue"], case_sensitive=False),
+        default="total",
+        help="Maximise revenue plus subsidy (the default), or revenue alone.",
+    ),
+    click.option(
+        "--engine", type=click.Choice(["auto", "search", "cpsat"], case_sensitive=False), default="auto"
+    ),
+)
+position_options = _together(
+    click.argument("file", metavar="POSITION"),
+    title_option,
+    click.option("--company", metavar="NAME", help="Run another company."),
+    click.option("--trains", metavar="LIST", help='Run other trains, such as "4,5".'),
+    click.option("--lay", "lays", multiple=True, metavar="HEX:TILE:ROTATION", help="Lay a tile first."),
+    click.option(
+        "--token", "tokens", multiple=True, metavar="HEX[.CITY][:COMPANY]", help="Place a token first."
+    ),
+    click.option("--save", metavar="FILE", help="Write the position, with these changes, as JSON or TOML."),
+)

@@ -1,0 +1,64 @@
+"""Turns the position options of a command into a position."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from bestrun.files import FileName, label, load_title, read_data, refuse_to_overwrite
+from bestrun.position import Position, position_in_file, title_file_of, unwrap
+from bestrun.solving import Routes, check
+from hexgrid.errors import BadInput, at
+from routes.run import IllegalRun
+from titles.position_reader import read_lay, read_token
+
+
+@dataclass
+class Source:
+    file: str
+    title_file: FileName | None = None
+    company: str | None = None
+    trains: str | None = None
+    lays: tuple[str, ...] = ()
+    tokens: tuple[str, ...] = ()
+    save: str | None = None
+
+    def position(self, *other_inputs: str | None) -> Position:
+        position = self._changed(self._read(read_data(self.file)))
+        if self.save:
+            self.protect(self.save, *other_inputs)
+            position.save(self.save, None if position.title.built_in else self.title_file)
+        return position
+
+    def protect(self, output: str, *other_inputs: str | None) -> None:
+        refuse_to_overwrite(output, (self.file, self.title_file, *other_inputs))
+
+    def _read(self, data: Any) -> Position:
+        title = load_title(self.title_file) if self.title_file else None
+        self.title_file = self.title_file or title_file_of(unwrap(data), self.file)
+        position = position_in_file(Position, data, self.file, title)
+        with at("--company"):
+            return position.with_company(self.company) if self.company else position
+
+    def _changed(self, position: Position) -> Position:
+        if self.trains is not None:
+            with at("--trains"):
+                position = position.with_trains(self.trains)
+        for lay in self.lays:
+            with at("--lay"):
+                position = position.lay(*read_lay(position.title, lay))
+        for token in self.tokens:
+            with at("--token"):
+                owned = token if re.search(r"[\s:,]", token.strip()) else f"{token} {position.company}"
+                hex, city, company = read_token(position.title, owned)
+                position = position.with_board(position.board.place_token(hex, company, city))
+        return position
+
+
+def fixed_routes(position: Position, file: str) -> Routes:
+    routes: Routes = read_data(file)
+    with at(label(file)):
+        try:
+            check(position, routes)
+        except IllegalRun as error:
+            raise BadInput(f"the fixed routes are illegal: {error}") from None
+    return routes

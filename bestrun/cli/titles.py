@@ -1,0 +1,50 @@
+"""`bestrun titles`"""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from bestrun.cli.options import json_option
+from bestrun.cli.output import say, say_json
+from bestrun.text import columns
+
+if TYPE_CHECKING:
+    from titles.title import Title
+
+
+@click.command()
+@click.argument("name", required=False, metavar="[TITLE]")
+@json_option
+def titles(name: str | None, as_json: bool) -> None:
+    """List the titles, or the names that one title's positions use.
+
+    TITLE is a name or a title file.
+    """
+    from titles import catalogue
+
+    if name:
+        facts = _facts(find_title(name))
+        rows = [(key, " ".join(it) if isinstance(it, list) else it) for key, it in facts.items() if it]
+        say_json(facts) if as_json else say(*columns(rows, "<<"))
+        return
+    every = [catalogue.built_in(each) for each in catalogue.names()]
+    if as_json:
+        say_json({"titles": [_facts(title) for title in every]})
+    else:
+        rows = [(title.name, title.full_name, " ".join(title.trains)) for title in every]
+        say(*columns([("Title", "Full name", "Trains"), *rows], "<<<"))
+
+
+def find_title(name: str) -> "Title":
+    from bestrun.files import load_title
+    from bestrun.position import TITLE_SUFFIXES
+    from titles import catalogue
+
+    return load_title(name) if name.lower().endswith(TITLE_SUFFIXES) else catalogue.built_in(name)
+
+
+def _facts(title: "Title") -> dict[str, str | list[str]]:
+    listed = ("phases", "trains", "companies", "privates", "markers", "options", "tiles")
+    return {"name": title.name, "full_name": title.full_name} | {
+        key: list(getattr(title, key)) for key in listed
+    }

@@ -1,0 +1,104 @@
+"""From a file's bytes to its data, whatever editor or platform saved it."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from typing import Any
+
+from hexgrid.errors import BadInput, quote
+from hexgrid.limits import Limit
+
+FILE_SIZE = Limit("bytes in a file or line", 20_000_000)
+TOML_SIZE = Limit("characters in a TOML file", 4_000_000)
+NESTING = Limit("levels of nesting", 32)
+
+# Python's TOML reader takes quadratic time over a key with very many dots.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]{{0,99}}"|'[^'\n]{{0,99}}')[ \t]*){{{NESTING.most}}}"""
+)
+
+
+def decode(raw: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark; failing those, Windows-1252."""
+    FILE_SIZE.check(len(raw))
+    encoding = json.detect_encoding(raw)
+    for attempt in (encoding, *(["cp1252"] if encoding == "utf-8" else [])):
+        try:
+            return raw.decode(attempt).lstrip("\ufeff")
+        except UnicodeDecodeError:
+            continue
+    raise BadInput("this is not a text file in UTF-8 or UTF-16")
+
+
+def parse(text: str, suffix: str = "") -> Any:
+    """JSON or TOML, told apart by the first character if it opens a JSON object, or else by the suffix."""
+    start = text.lstrip()[:1]
+    if not start:
+        raise BadInput("the file is empty")
+    is_json = start == "{" or suffix.lower() == ".json" or (start == "[" and suffix.lower() != ".toml")
+    return parse_json(text) if is_json else _parse_toml(text)
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return _within_limits(_JSON.decode, text)
+    except json.JSONDecodeError as error:
+        cut_short = "; the text seems to be cut short" if not text[error.pos :].strip() else ""
+        raise BadInput(
+            f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}{cut_short}"
+        ) from None
+
+
+def _parse_toml(text: str) -> Any:
+    TOML_SIZE.check(len(text))
+    if _DEEP_KEY.search(text):
+        raise _too_deep()
+    try:
+        return _within_limits(tomllib.loads, re.sub(r"\r\n?", "\n", text))
+    except tomllib.TOMLDecodeError as error:
+        message = str(error).replace("Cannot overwrite a value", "a key is given twice")
+        raise BadInput(f"not valid TOML: {message[:200]}") from None
+
+
+def _within_limits(loads: Callable[[str], Any], text: str) -> Any:
+    try:
+        return _shallow(loads(text))
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        if type(error) is ValueError:  # not a syntax error, but Python's own limit on reading an integer
+            raise BadInput("a number has too many digits") from None
+        raise
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise BadInput(f"key {quote(key)} is given twice")
+            seen.add(key)
+    return table
+
+
+def _refuse_constant(name: str) -> None:
+    raise BadInput(f"not valid JSON: {name} is no number")
+
+
+_JSON = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+
+
+def _shallow(data: Any) -> Any:
+    level = [data]
+    for _ in range(NESTING.most + 1):
+        nests = [it.values() if isinstance(it, dict) else it for it in level if isinstance(it, dict | list)]
+        level = [item for nest in nests for item in nest]
+        if not level:
+            return data
+    raise _too_deep()
+
+
+def _too_deep() -> BadInput:
+    return BadInput(f"over the limit of {NESTING.most} {NESTING.what}")

@@ -1,0 +1,95 @@
+"""The two verbs: solve a position, and check a run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bestrun.result import CheckedRun, Mispricing, Result
+from hexgrid.errors import BadInput, at, quote, unknown
+from hexgrid.limits import Limit
+from hexgrid.tile import STOP_KINDS
+from routes import referee, solver
+from routes.problem import OBJECTIVES, Objective
+from routes.rules import Require, Stops, check_count
+from routes.run import IllegalRun, PricedRoute, Run
+from routes.solver import ENGINES, Engine
+from titles.position import Position
+from titles.route_reader import read_routes
+
+Routes = Sequence[Mapping[str, Any] | PricedRoute] | Mapping[str, Any] | Run
+"""A list of routes, or a result, or what its `to_dict` gave."""
+
+WORKERS = Limit("workers", 256)
+
+
+class Unreachable(IllegalRun):
+    """No run was found that reaches the kind of stop asked for."""
+
+
+def solve(
+    position: Position,
+    *,
+    time_limit: float | None = None,
+    objective: Objective = "total",
+    engine: Engine = "auto",
+    fixed: Routes | None = None,
+    reaching: str | None = None,
+    workers: int = 1,
+) -> Result:
+    """The best run.
+
+    time_limit: seconds, after which the best run so far is returned, with a true bound.
+    objective: "total" is revenue plus subsidy, ties going to revenue; "revenue" has ties go to subsidy.
+    engine: "search" or "cpsat" alone, or "auto" for the first and then, if need be, the second.
+    fixed: routes that the run must keep. Raises `IllegalRun` if they are illegal.
+    reaching: a kind of stop, such as "harbour", that some train must reach. May raise `Unreachable`.
+    workers: how many cores a long solve may use.
+    """
+    options = solver.Options(objective, engine, time_limit, workers)
+    check_options(options)
+    _check_position(position)
+    with at("fixed"):
+        kept = read_routes(position.title, fixed) if fixed else ()
+    goal = None if reaching is None else _goal(reaching)
+    run, optimal, bound, used = solver.solve(position.problem(), options, kept, goal)
+    if run is None:
+        verdict = "no legal run reaches" if optimal else "no run was found in time that reaches"
+        raise Unreachable(f"{verdict} any {reaching}")
+    trains = tuple(sorted(route.train for route in kept))
+    return Result(run.routes, position, optimal, bound, objective, trains, reaching, used)
+
+
+def check(position: Position, routes: Routes) -> CheckedRun:
+    """Price a run. Raises `IllegalRun`, naming the rule and the place, if it is not legal."""
+    _check_position(position)
+    stated = read_routes(position.title, routes)
+    run = referee.price_run(position.problem(), stated)
+    claims = {route.train: route for route in stated}
+    mispriced = [
+        Mispricing(route.train, figure, claim, getattr(route, figure))
+        for route in run.routes
+        for figure in ("revenue", "subsidy")
+        if (claim := getattr(claims[route.train], figure)) not in (None, getattr(route, figure))
+    ]
+    return CheckedRun(run.routes, position, tuple(mispriced))
+
+
+def check_options(options: solver.Options) -> None:
+    if options.objective not in OBJECTIVES:
+        raise unknown("objective", options.objective, OBJECTIVES)
+    if options.engine not in ENGINES:
+        raise unknown("engine", options.engine, ENGINES)
+    seconds = options.time_limit
+    if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
+        raise BadInput(f"the time limit must be a number of seconds, 0 or more, not {quote(seconds)}")
+    check_count(options.workers, "workers", WORKERS, least=1)
+
+
+def _check_position(position: object) -> None:
+    if not isinstance(position, Position):
+        raise TypeError(f"expected a Position, not {type(position).__name__}; see Position.from_dict")
+
+
+def _goal(kind: str) -> Require:
+    if kind not in STOP_KINDS:
+        raise unknown("kind of stop", kind, STOP_KINDS)
+    return Require(f"reach any {kind}", Stops(kinds=[kind]))
