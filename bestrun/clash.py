@@ -16,6 +16,6 @@ def refuse_if_hidden() -> None:
             found = spec.origin if (spec := find_spec(name)) else None
         if found is None or Path(found).resolve().parent.parent != home or Path(found).parent.name != name:
             raise ImportError(
-                f"bestrun needs its own package {name!r}, but Python finds {found or 'another'} under that name. "
+                f"bestrun needs its own package {name!r}, but that name finds {found or 'another'}. "
                 "Rename that module, or move it into a package of your own."
             )

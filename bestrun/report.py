@@ -72,7 +72,8 @@ def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
     extra = position.title.improvement
     notes = [f" with the {extra.improvement.name}"] if extra and route.improved else []
     notes += [" (fixed)"] * fixed
-    head = f"{train_name(position, route.train)}{''.join(notes)}: {takings(position, route.revenue, route.subsidy)}"
+    head = train_name(position, route.train) + "".join(notes)
+    head += f": {takings(position, route.revenue, route.subsidy)}"
     rows = [_call(position, call) for call in route.calls] + _bonuses(route.bonuses)
     hexes = [route.legs[0][0], *(hex for leg in route.legs for hex in leg[1:])]
     track = wrap(" ".join(hexes), 100, initial_indent="  track: ", subsequent_indent=" " * 9)

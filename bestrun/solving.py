@@ -10,7 +10,7 @@ from hexgrid.tile import STOP_KINDS
 from routes import referee, solver
 from routes.problem import OBJECTIVES, Objective
 from routes.rules import Require, Stops, check_count
-from routes.run import IllegalRun, PricedRoute, Run
+from routes.run import IllegalRun, PricedRoute, Route, Run
 from routes.solver import ENGINES, Engine
 from titles.position import Position
 from titles.route_reader import read_routes
@@ -47,8 +47,7 @@ def solve(
     options = solver.Options(objective, engine, time_limit, workers)
     check_options(options)
     _check_position(position)
-    with at("fixed"):
-        kept = read_routes(position.title, fixed) if fixed else ()
+    kept = _fixed_routes(position, fixed) if fixed else ()
     goal = None if reaching is None else _goal(reaching)
     run, optimal, bound, used = solver.solve(position.problem(), options, kept, goal)
     if run is None:
@@ -87,6 +86,11 @@ def check_options(options: solver.Options) -> None:
 def _check_position(position: object) -> None:
     if not isinstance(position, Position):
         raise TypeError(f"expected a Position, not {type(position).__name__}; see Position.from_dict")
+
+
+def _fixed_routes(position: Position, fixed: Routes) -> tuple[Route, ...]:
+    with at("fixed"):
+        return read_routes(position.title, fixed)
 
 
 def _goal(kind: str) -> Require:

@@ -9,11 +9,12 @@ not spelt out, since a mesh of junctions holds exponentially many.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from hexgrid.board import Board
 from hexgrid.placed import Junction, Place, Step
-from hexgrid.tile import gauges_meet
+from hexgrid.tile import BOTH_GAUGES, gauges_meet
 
 # A link over terminal track may only be a route's first, or its last, or (with both) its only one.
 FIRST_ONLY, LAST_ONLY = 1, 2
@@ -36,6 +37,9 @@ class Link(NamedTuple):
     gauges: int
     terminal: int
     steps: list[Step]
+
+
+_new_link: Callable[[tuple[object, ...]], Link] = partial(tuple.__new__, Link)  # half the cost of Link(...)
 
 
 class TrackGraph:
@@ -86,9 +90,7 @@ class TrackGraph:
         steps = ((link.piece, step) for link in self.links for step in link.steps)
         return frozenset(piece for piece, step in steps if step.side in numbers or step.number in numbers)
 
-    def _ways_on(self, node: Node) -> list[Step]:
-        if not isinstance(node, Switch):
-            return node.exits
+    def _ways_on(self, node: Switch) -> list[Step]:
         entry = self.board.tiles[node.hex].entries[node.crossing]
         return [step for step in entry.steps if gauges_meet(step.gauge, node.gauge)] if entry else []
 
@@ -113,15 +115,19 @@ class TrackGraph:
         """Add the links that leave a node; with `only`, just those that keep to these pieces."""
         if self._tick and len(self.spans) % 64 == 63:
             self._tick()
-        first = len(self.links)
-        node = self.nodes[number]
-        for step in self._ways_on(node):
-            end, piece, gauges, steps = self._follow(step)
-            if end is None:
+        node, links, pieces = self.nodes[number], self.links, self.pieces
+        first = len(links)
+        for step in self._ways_on(node) if isinstance(node, Switch) else node.exits:
+            reached, piece, gauges, steps = self._follow(step)
+            if reached is None:
                 self.stubs.append((number, steps))
             elif only is None or piece in only or (isinstance(node, Switch) and step.node in self._numbers):
-                self._add_link(number, end, piece, gauges, steps)
-        self.spans[number] = first, len(self.links)
+                end = self._numbers.get(reached) or self._number(reached)
+                piece = pieces.setdefault(piece, len(pieces))
+                plain = not (step.terminal or steps[-1].terminal)
+                for terminal in (0,) if plain else _terminal_uses(node, steps):
+                    links.append(_new_link((number, end, piece, gauges, terminal, steps)))
+        self.spans[number] = first, len(links)
 
     def _follow(self, step: Step) -> tuple[Node | None, int, int, list[Step]]:
         """Follow track to the next node. The piece is named by its lowest side, the same from both ends."""
@@ -130,12 +136,12 @@ class TrackGraph:
             return step.node, step.number, gauges, steps
         piece, tiles = step.side, self.board.tiles
         while step.next_hex and (entry := tiles[step.next_hex].entries[step.crossing]):
-            side, ways = entry
-            piece = min(piece, step.side, side)
-            onward = ways[0]
-            if len(ways) > 1 or not (onward.plain or onward.node):
+            side, _, onward = entry
+            if side < piece or step.side < piece:
+                piece = side if side < step.side else step.side
+            if onward is None:
                 return Switch(step.next_hex, step.crossing, step.gauge), piece, gauges, steps
-            if not gauges_meet(step.gauge, onward.gauge):
+            if step.gauge | onward.gauge == BOTH_GAUGES:
                 break
             step = onward
             steps.append(step)
@@ -144,24 +150,18 @@ class TrackGraph:
                 return step.node, piece, gauges, steps
         return None, piece, gauges, steps
 
-    def _add_link(self, start: int, node: Node, piece: int, gauges: int, steps: list[Step]) -> None:
-        end = self._numbers.get(node)
-        if end is None:
-            end = self._numbers[node] = len(self.nodes)
+    def _number(self, node: Node) -> int:
+        number = self._numbers.setdefault(node, len(self.nodes))
+        if number == len(self.nodes):
             self.nodes.append(node)
             if isinstance(node, Place):
-                self.places[node] = end
-        piece = self.pieces.setdefault(piece, len(self.pieces))
-        if steps[0].path.terminal or steps[-1].path.terminal:
-            for terminal in _terminal_uses(self.nodes[start], steps):
-                self.links.append(Link(start, end, piece, gauges, terminal, steps))
-        else:
-            self.links.append(Link(start, end, piece, gauges, 0, steps))
+                self.places[node] = number
+        return number
 
 
 def _terminal_uses(start: Node, steps: list[Step]) -> tuple[int, ...]:
-    leaves = isinstance(start, Place) and steps[0].path.terminal
-    arrives = steps[-1].node is not None and steps[-1].path.terminal
+    leaves = isinstance(start, Place) and steps[0].terminal
+    arrives = steps[-1].node is not None and steps[-1].terminal
     if leaves and arrives and len(steps) == 1:
         return FIRST_ONLY, LAST_ONLY  # one path from stop to stop can be either
     return (FIRST_ONLY * leaves | LAST_ONLY * arrives,)

@@ -42,13 +42,12 @@ class Step:
     path: Path
     number: int
     gauge: int
+    terminal: bool
     node: Place | Junction | None
     side: int
     next_hex: str | None
     crossing: tuple[int, int, int]
     """The neighbour's edge, and the width and lane of the track that arrives at it."""
-    plain: bool
-    """Runs from edge to edge, and shares neither with another path."""
 
 
 class Entry(NamedTuple):
@@ -56,6 +55,8 @@ class Entry(NamedTuple):
 
     side: int
     steps: list[Step]
+    through: Step | None
+    """The one way on, unless track forks or merges before it next reaches a side, a stop or a junction."""
 
 
 class _Entries(dict[tuple[int, int, int], Entry | None]):
@@ -118,14 +119,22 @@ class PlacedTile:
                 path,
                 number=site.number * _NUMBERS_PER_HEX + _SIDES_PER_HEX + number,
                 gauge=path.gauge,
+                terminal=path.terminal,
                 node=nodes.get(end),
                 side=_side(site, end),
                 next_hex=site.neighbors.get(end.number) if end.kind == "edge" else None,
                 crossing=(opposite(end.number), end.lanes, end.lane),
-                plain=all(each.kind == "edge" and starts.count(each) == 1 for each in (start, end)),
             )
             (nodes[start].exits if start in nodes else leaving[start]).append(step)
-        return {end: Entry(_side(site, end), steps) for end, steps in leaving.items()}
+        return {
+            end: Entry(_side(site, end), steps, _through(steps, starts)) for end, steps in leaving.items()
+        }
+
+
+def _through(steps: list[Step], ends: list[End]) -> Step | None:
+    step = steps[0]
+    alone = all(ends.count(end) == 1 for end in (step.path.a, step.path.b) if end.kind == "edge")
+    return step if alone else None
 
 
 def _usable(path: Path) -> bool:

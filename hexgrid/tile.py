@@ -11,11 +11,12 @@ COLORS = ("white", *TILE_COLORS, "red", "blue", "orange", "purple")
 
 # Gauges are bits, so that a stretch of track can state all it asks of a train. Dual track asks nothing.
 DUAL, BROAD, NARROW = 0, 1, 2
+BOTH_GAUGES = BROAD | NARROW
 GAUGES = {"broad": BROAD, "narrow": NARROW, "dual": DUAL}
 
 
 def gauges_meet(one: int, other: int) -> bool:
-    return one | other != BROAD | NARROW
+    return one | other != BOTH_GAUGES
 
 
 class Stop(NamedTuple):

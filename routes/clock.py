@@ -2,8 +2,10 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class OutOfTime(Exception):
@@ -24,9 +26,9 @@ class Clock:
         if time.perf_counter() >= self._deadline:
             raise OutOfTime
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """For imports and compilation, which happen once and are no part of the solve."""
+    def wait_for(self, load: Callable[[], T]) -> T:
+        """Stop the clock for imports and compilation, which happen once and are no part of the solve."""
         start = time.perf_counter()
-        yield
+        loaded = load()
         self._deadline += time.perf_counter() - start
+        return loaded

@@ -96,12 +96,11 @@ class Tariff:
         subsidy += max([sum(map(self._most_subsidy, trains)) for trains in lineups])
         self.scale = Scale.of(objective, subsidy)
         MONEY.check(subsidy)
-        self._amounts: list[int] = []
-
-    @property
-    def step(self) -> int:
-        """Scores of the trains worked out so far differ by multiples of this."""
-        return gcd(*self._amounts) or 1
+        self._divisor = 0
+        self.step = 1
+        """Every score of the trains worked out so far is a multiple of this."""
+        self.crossed: set[str] = set()
+        """The hexes that pay any of them for crossing."""
 
     def fares(self, train: Train) -> Fares:
         per_stop = self.scale.per_revenue * train.multiplier
@@ -121,7 +120,9 @@ class Tariff:
                 self._add_restriction(fares, rule)
         amounts = fares.amounts()
         MONEY.check(sum(amounts) // self.scale.per_revenue * self._trains)
-        self._amounts += amounts
+        self._divisor = gcd(self._divisor, *amounts)
+        self.step = self._divisor or 1
+        self.crossed.update(fares.crossed)
         return fares
 
     def _add_bonus(self, fares: Fares, rule: rules.Bonus) -> None:

@@ -5,7 +5,6 @@ route means where its hexes could fit several.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -91,5 +90,5 @@ def _appointments(
         if holder is not None and problem.improvement:
             trains[holder] = trains[holder].improved(problem.improvement)
         if envoy is not None and goal:
-            trains[envoy] = replace(trains[envoy], rules=(*trains[envoy].rules, goal))
+            trains[envoy] = trains[envoy].with_rules([goal])
         yield start._replace(trains=trains, holder=holder, envoy=envoy)

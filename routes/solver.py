@@ -1,8 +1,9 @@
 """Finds the best run: builds the graph, gives each scenario to the engines, and has the answer refereed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Literal, NamedTuple
 
 from hexgrid.graph import TrackGraph
@@ -64,12 +65,23 @@ class _Solver:
         if not self.scenarios:
             return
         self._set_tasks()
-        if self.options.engine != "cpsat":
-            self._search(HANDOVER if self.options.engine == "auto" else math.inf)
+        engine, workers = self.options.engine, self.options.workers
+        if engine != "cpsat" and not self._proven:
+            work = HANDOVER / len(self.tasks) if engine == "auto" else math.inf
+            self.clock.wait_for(_search_engine)(self._open_tasks(), self.clock, workers, work)
+        for task in self._open_tasks():
+            self.engine = "cpsat"
+            self.clock.wait_for(_cpsat_engine)(task, self.clock, workers)
+
+    @property
+    def _proven(self) -> bool:
+        return len(self.tasks) == len(self.scenarios) and all(task.proven for task in self.tasks)
+
+    def _open_tasks(self) -> Iterator[Task]:
         for task in self.tasks:
             self._share_best()
             if not task.proven:
-                self._hand_to_cpsat(task)
+                yield task
 
     def _set_tasks(self) -> None:
         problem, scenarios = self.problem, self.scenarios
@@ -88,32 +100,11 @@ class _Solver:
         runners = [
             Runner(self.fares[id(it)], closed, n == scenario.envoy) for n, it in scenario.trains.items()
         ]
-        task = Task(self.graph, runners, self.tariff.step)
+        task = Task(self.tariff, runners)
         task.offer(0, {})
         if not runners or not self.graph.links:
             task.limit(task.score)
         return task
-
-    def _search(self, work: float) -> None:
-        if all(task.proven for task in self.tasks):
-            return
-        with self.clock.paused():
-            from routes.search.engine import search
-            from routes.search.start import prepare
-            from routes.search.workshop import Workshop
-
-            prepare()
-        shop = Workshop(self.graph, self.fares.values(), self.tariff.step, self.clock, self.options.workers)
-        for task in self.tasks:
-            self._share_best()
-            if not task.proven:
-                search(shop, task, work / len(self.tasks))
-
-    def _hand_to_cpsat(self, task: Task) -> None:
-        with self.clock.paused():
-            from routes.cpsat import solve_task
-        self.engine = "cpsat"
-        solve_task(task, self.clock, self.options.workers)
 
     def _base(self, scenario: Scenario) -> int:
         return self.tariff.scale.score(scenario.earned.revenue, scenario.earned.subsidy)
@@ -132,7 +123,7 @@ class _Solver:
 
     def solution(self) -> Solution:
         run = self._best_run()
-        optimal = len(self.tasks) == len(self.scenarios) and all(task.proven for task in self.tasks)
+        optimal = self._proven
         earned = rank(run.revenue, run.subsidy, self.options.objective)[0] if run else 0
         bound = earned if optimal else max(earned, *map(self._bound, range(len(self.scenarios))))
         return Solution(run, optimal, bound, self.engine)
@@ -152,7 +143,7 @@ class _Solver:
         routes = [self._claim(route) if route.train == scenario.holder else route for route in found]
         run = referee.price_run(self.problem, [*scenario.fixed, *routes], objective, settled=True)
         score, expected = self.tariff.scale.score(run.revenue, run.subsidy), self._base(scenario) + task.score
-        if score < expected or (score > expected and all(each.proven for each in self.tasks)):
+        if score < expected or (score > expected and self._proven):
             raise RuntimeError(
                 f"the {self.engine} engine and the referee disagree; please report this position"
             )
@@ -174,6 +165,21 @@ class _Solver:
         if proven is None:
             return crude
         return min(crude, self.tariff.scale.most_money(self._base(scenario) + proven))
+
+
+@cache
+def _search_engine() -> Callable[[Iterator[Task], Clock, int, float], None]:
+    from routes.search.engine import search
+    from routes.search.start import prepare
+
+    prepare()
+    return search
+
+
+def _cpsat_engine() -> Callable[[Task, Clock, int], None]:
+    from routes.cpsat import solve_task
+
+    return solve_task
 
 
 def _graph_for(problem: Problem, trains: list[Train], clock: Clock) -> TrackGraph:

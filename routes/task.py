@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hexgrid.graph import TrackGraph
 from hexgrid.placed import Place
-from routes.fares import Fares
+from routes.fares import Fares, Tariff
 from routes.run import Route
 
 Trail = tuple[list[int], list[int]]
@@ -30,10 +30,8 @@ class Task:
     engine takes over where it left off.
     """
 
-    graph: TrackGraph
+    tariff: Tariff
     runners: list[Runner]
-    step: int
-    """Every score is a multiple of this."""
     score: int = -1
     """The score to beat: that of `trails`, or of some run found elsewhere."""
     trails: dict[int, Trail] | None = None
@@ -44,9 +42,17 @@ class Task:
     """What single runners are proven to score at most."""
 
     @property
+    def graph(self) -> TrackGraph:
+        return self.tariff.graph
+
+    @property
+    def step(self) -> int:
+        return self.tariff.step
+
+    @property
     def target(self) -> int:
         """The lowest score that would be an improvement."""
-        return (self.score // self.step + 1) * self.step
+        return self.score - self.score % self.tariff.step + self.tariff.step
 
     @property
     def proven(self) -> bool:

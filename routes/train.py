@@ -1,7 +1,7 @@
 """A train: how far it runs, which stops pay it, and the rules it runs under."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, Self
 
 from hexgrid import limits
@@ -23,7 +23,7 @@ PAID_SETS = limits.Limit("required stops and route bonuses for one train", 24)
 
 @dataclass(frozen=True)
 class Train:
-    """A 4-train is `Train("4", 4)`, a 2+3 `Train("2+3", 2, small_stops=3)`, a 3/5 `Train("3/5", 5, pays=3)`."""
+    """For example `Train("4", 4)`, `Train("2+3", 2, small_stops=3)` or `Train("3/5", 5, pays=3)`."""
 
     name: str
     stops: int = UNLIMITED
@@ -62,20 +62,39 @@ class Train:
         check_count(self.multiplier, "multiplier", MULTIPLIER, least=1)
         if self.gauge not in BARRED_GAUGES:
             raise unknown("gauge", self.gauge, BARRED_GAUGES)
-        RULES.check(len(self.rules))
-        for rule in self.rules:
-            if not isinstance(rule, Rule):
-                raise BadInput(f"{quote(rule)} is not a route rule")
-        PAID_SETS.check(sum(isinstance(rule, Require | RouteBonus) for rule in self.rules))
+        _check_rules(self.rules)
 
     @property
     def length(self) -> int:
         """The most stops of all kinds."""
         return self.stops + self.small_stops
 
+    def with_rules(self, rules: Sequence[Rule], multiplier: int = 1, small_stops: int = 0) -> Self:
+        """With more rules, its multiplier times `multiplier`, and more room for small stops."""
+        changed = object.__new__(
+            type(self)
+        )  # every solve does this, so what is known to be sound goes unchecked
+        vars(changed).update(
+            vars(self),
+            rules=(*self.rules, *rules),
+            multiplier=self.multiplier * multiplier,
+            small_stops=min(self.small_stops + small_stops, UNLIMITED),
+        )
+        check_count(changed.multiplier, "multiplier", MULTIPLIER, least=1)
+        if len(changed.rules) > PAID_SETS.most:
+            _check_rules(changed.rules)
+        return changed
+
     def improved(self, improvement: "Improvement") -> Self:
-        small_stops = min(self.small_stops + improvement.small_stops, UNLIMITED)
-        return replace(self, small_stops=small_stops, rules=(*self.rules, *improvement.rules))
+        return self.with_rules(improvement.rules, small_stops=improvement.small_stops)
+
+
+def _check_rules(rules: Sequence[Rule]) -> None:
+    RULES.check(len(rules))
+    for rule in rules:
+        if not isinstance(rule, Rule):
+            raise BadInput(f"{quote(rule)} is not a route rule")
+    PAID_SETS.check(sum(isinstance(rule, Require | RouteBonus) for rule in rules))
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ class Position:
         equipped: dict[tuple[int, bool], Train] = {}
         for train, first_run in self.trains:
             if (id(train), first_run) not in equipped:
-                own = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
+                own: set[Fact] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
                 stated = equip(train, title.rules, facts | own, self.markers, self.company)
                 equipped[id(train), first_run] = stated
         extra = title.improvement

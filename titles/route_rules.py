@@ -1,7 +1,8 @@
-"""A title's route rules: each is a rule of the `routes` vocabulary, and the conditions under which it holds."""
+"""A title's route rules: each is a rule of the `routes` vocabulary, and the conditions for it to hold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
 from routes.rules import Bonus, CrossingBonus, RouteBonus, Rule, StopBonus
@@ -54,11 +55,9 @@ def equip(
     active = [each for each in rules if not each.when or holds(each.when, facts)]
     if not active:
         return train
-    multiplier = train.multiplier
-    for each in active:
-        multiplier *= each.rule.amount if isinstance(each.rule, Multiply) else 1
-    stated = [_state(each, multiplier, markers, company) for each in active]
-    return replace(train, multiplier=multiplier, rules=(*train.rules, *filter(None, stated)))
+    factor = prod([each.rule.amount for each in active if isinstance(each.rule, Multiply)])
+    stated = [_state(each, train.multiplier * factor, markers, company) for each in active]
+    return train.with_rules([rule for rule in stated if rule], factor)
 
 
 def _state(each: TitleRule, multiplier: int, markers: Sequence[Marker], company: str) -> Rule | None:
@@ -68,8 +67,12 @@ def _state(each: TitleRule, multiplier: int, markers: Sequence[Marker], company:
     if each.multiplied and multiplier > 1 and isinstance(rule, Bonus):
         rule = _times(rule, multiplier)
     if each.marker and isinstance(rule, StopBonus | CrossingBonus):
-        marked = (m for m in markers if m.marker == each.marker and (not each.owned or m.company == company))
-        return _confined(rule, {marker.hex for marker in marked})
+        marked = [
+            hex
+            for hex, name, owner in markers
+            if name == each.marker and (not each.owned or owner == company)
+        ]
+        return _confined(rule, set(marked)) if marked else None
     return rule
 
 

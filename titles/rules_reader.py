@@ -1,5 +1,6 @@
 """Reads the `rules` and `improvement` sections of a title file."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from hexgrid.errors import BadInput
@@ -32,7 +33,7 @@ STOPS_KEYS = ("hexes", "regions", "label", "kinds", "tokened")
 MARKER_KEYS = ("marker", "owned_marker")
 IMPROVEMENT_KEYS = ("name", "when", "small_stops", "per_visit")
 
-_ON_STOPS = {
+_ON_STOPS: dict[str, Callable[[str, Stops], rules.Rule]] = {
     "subsidy": rules.Subsidy,
     "forbid": rules.Forbid,
     "at_most_one": rules.AtMostOne,
@@ -101,8 +102,7 @@ class RulesReader:
             return rules.NeedsToken(name, Stops(hexes=()))
         if kind == "multiply":
             return Multiply(name, given.need("amount", values.number, 1))
-        rule: rules.Rule = _ON_STOPS[kind](name, given.need("stops", self._stops, Stops()))
-        return rule
+        return _ON_STOPS[kind](name, given.need("stops", self._stops, Stops()))
 
     def _stops(self, value: object) -> Stops:
         return self._select(value, STOPS_KEYS).stops

@@ -33,7 +33,7 @@ class TrainType(NamedTuple):
     train: Train
     price: int | None = None
     """None if the bank never sells it."""
-    count: int | None = None
+    copies: int | None = None
     """None if the supply is unlimited."""
     rusts_on: str | None = None
     obsolete_on: str | None = None
@@ -72,7 +72,7 @@ class Stock(NamedTuple):
     """A tile in the box."""
 
     tile: Tile
-    count: int | None = None
+    copies: int | None = None
     back: str | None = None
     """The tile on its other face."""
 

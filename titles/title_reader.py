@@ -165,7 +165,7 @@ def _train(name: str, value: object, train: Reader[str], phase: Reader[str]) -> 
                 column=given.get("column", text, None),
             ),
             price=given.get("price", money, None),
-            count=given.get("count", number, None),
+            copies=given.get("count", number, None),
             rusts_on=given.get("rusts_on", train, None),
             obsolete_on=given.get("obsolete_on", train, None),
             available_on=given.get("available_on", phase, None),

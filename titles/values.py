@@ -14,6 +14,7 @@ from hexgrid import limits
 from hexgrid.errors import BadInput, Mistakes, quote, unknown
 
 T = TypeVar("T")
+D = TypeVar("D")
 Reader = Callable[[object], T]
 
 TEXT = limits.Limit("characters in a name", 200)
@@ -151,14 +152,14 @@ class Table:
     def __contains__(self, key: str) -> bool:
         return self.values.get(key) is not None
 
-    def get(self, key: str, read: Reader[T], default: T) -> T:
+    def get(self, key: str, read: Reader[T], default: D) -> T | D:
         """The value, or `default` if it is absent or mistaken."""
         if key in self:
             with self.mistakes.at(key):
                 return read(self.values[key])
         return default
 
-    def need(self, key: str, read: Reader[T], stand_in: T) -> T:
+    def need(self, key: str, read: Reader[T], stand_in: D) -> T | D:
         """The value. If it is absent or mistaken, that is noted, and `stand_in` lets the reading go on."""
         if key not in self:
             self.mistakes.found.append(f"key {quote(key)} is missing")

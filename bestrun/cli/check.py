@@ -61,7 +61,7 @@ def _summary(run: "CheckedRun", best: "Result") -> dict[str, object]:
 def _shortfall(run: "CheckedRun", best: "Result") -> str:
     money, short = run.position.title.money, best.total - run.total
     if not best.optimal:
-        return f"Time ran out: it falls between {money(max(short, 0))} and {money(best.bound - run.total)} short."
+        return f"Time ran out: it is {money(max(short, 0))} to {money(best.bound - run.total)} short."
     return (
         f"It falls {money(short)} short of the proven best, {money(best.total)}."
         if short

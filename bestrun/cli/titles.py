@@ -31,8 +31,8 @@ def titles(name: str | None, as_json: bool) -> None:
     if as_json:
         say_json({"titles": [_facts(title) for title in every]})
     else:
-        rows = [(title.name, title.full_name, " ".join(title.trains)) for title in every]
-        say(*columns([("Title", "Full name", "Trains"), *rows], "<<<"))
+        listed = [(title.name, title.full_name, " ".join(title.trains)) for title in every]
+        say(*columns([("Title", "Full name", "Trains"), *listed], "<<<"))
 
 
 def find_title(name: str) -> "Title":

@@ -7,7 +7,7 @@ if it earned anything it is forbidden and the model is solved again.
 from collections import defaultdict
 from itertools import pairwise
 
-from ortools.sat.python.cp_model import CpModel, LinearExpr
+from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from hexgrid.graph import TrackGraph
 from hexgrid.placed import Place
@@ -40,7 +40,7 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
 
 
 def _share_track(model: CpModel, graph: TrackGraph, circuits: list[Circuit], clock: Clock) -> None:
-    users = defaultdict(list)
+    users: dict[int, list[IntVar]] = defaultdict(list)
     for circuit in circuits:
         clock.check()
         for link in circuit.arcs:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
@@ -35,7 +36,7 @@ class Circuit:
 
     def forbid(self, links: list[int]) -> None:
         """Rule out running these links one after another."""
-        steps = zip(links, links[1:], strict=False)
+        steps = pairwise(links)
         later = [
             self.arcs.get(link, {}).get(before if self._leaves_junction(link) else None)
             for before, link in steps

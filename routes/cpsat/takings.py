@@ -54,7 +54,7 @@ class Takings:
         return paid
 
     def _crossings(self) -> dict[str, IntVar]:
-        arcs = defaultdict(list)
+        arcs: dict[str, list[IntVar]] = defaultdict(list)
         for link in self.circuit.arcs:
             for hex in dict.fromkeys(step.hex for step in self.circuit.graph.links[link].steps):
                 if hex in self.fares.crossed:

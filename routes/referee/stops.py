@@ -45,7 +45,9 @@ def check_stops(problem: Problem, train: Train, places: list[Place]) -> None:
                 f"it runs through {board.describe(place.hex)}, which is {why}, so blocks the way"
             )
     _check_length(train, places)
-    _check_apart(board, places, lambda place: place.groups, "one stop of a group")
+    _check_apart(
+        board, [place for place in places if place.groups], lambda place: place.groups, "one stop of a group"
+    )
     _check_rules(problem, train, places)
 
 
@@ -65,8 +67,9 @@ def _check_rules(problem: Problem, train: Train, places: list[Place]) -> None:
     for rule in train.rules:
         if isinstance(rule, OnePerHex):
             counted = [place for place in places if place.hex not in rule.exempt]
-            _check_apart(board, counted, lambda place: (place.hex,), rule.name)
-        elif isinstance(rule, Forbid | AtMostOne):
+            if len({place.hex for place in counted}) < len(counted):
+                _check_apart(board, counted, lambda place: (place.hex,), rule.name)
+        elif isinstance(rule, (Forbid, AtMostOne)):
             among = rule.stops.among(places, board.homes(problem.company) if rule.stops.tokened else ())
             if len(among) > isinstance(rule, AtMostOne):
                 names = " and ".join(board.describe(place.hex) for place in among)

@@ -1,6 +1,7 @@
 """Does track run where the legs say, and is none of it used twice?"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from hexgrid import limits
@@ -21,7 +22,8 @@ class Reading(NamedTuple):
     used: frozenset[int]
 
 
-class _Trace(NamedTuple):
+@dataclass(slots=True)
+class _Trace:
     """One way to run a leg. `uses` numbers the sides it crosses, from both hexes, and its paths."""
 
     steps: list[Step]
@@ -85,6 +87,13 @@ def _describe_clash(
     return f"{who} the track {where}; track may be used only once"
 
 
+def _fits(step: Step, onward: str | None, end: Place) -> bool:
+    """Whether the step keeps to the leg, whose next hex is `onward`."""
+    if step.node is None:
+        return onward is not None and step.next_hex == onward
+    return onward is None or step.node is not end
+
+
 class _Tracer:
     """Follows the legs of one route hex by hex, and keeps the complaint of the try that got furthest."""
 
@@ -101,10 +110,7 @@ class _Tracer:
         for at, ways, so_far in tries:
             onward = hexes[at + 1] if at + 1 < len(hexes) else None
             fitting = [
-                step
-                for step in ways
-                if (step.next_hex == onward if step.node is None else onward is None or step.node is not end)
-                and (meant is None or step.number in meant)
+                step for step in ways if (not meant or step.number in meant) and _fits(step, onward, end)
             ]
             if not fitting:
                 self._object(at, 0, self._no_way(hexes, at, end))
@@ -112,16 +118,18 @@ class _Tracer:
                 trace = so_far if len(fitting) == 1 else _Trace(so_far.steps[:], set(so_far.uses))
                 if objection := self._objection(leg, step, trace, end):
                     self._object(at, 1, objection)
-                elif step.node is end:
-                    traces.append(_Trace([*trace.steps, step], trace.uses | {step.number}))
+                    continue
+                trace.steps.append(step)
+                trace.uses.add(step.number)
+                if step.node is end:
+                    traces.append(trace)
                 elif going := self._go(at, step, trace):
                     tries.append(going)
-            AMBIGUITY.check(len(tries))
+            if len(fitting) > 1:
+                AMBIGUITY.check(len(tries))
         return traces
 
     def _go(self, at: int, step: Step, trace: _Trace) -> tuple[int, list[Step], _Trace] | None:
-        trace.steps.append(step)
-        trace.uses.add(step.number)
         if isinstance(step.node, Junction):
             return at, [way for way in step.node.exits if way.number != step.number], trace
         entry = self.board.tiles[step.next_hex].entries[step.crossing] if step.next_hex else None
@@ -139,7 +147,7 @@ class _Tracer:
             return f"broad and narrow gauge do not join between {before.hex} and {step.hex}"
         if step.number in trace.uses or step.side in trace.uses:
             return f"it uses the track in {step.hex} twice; track may be used only once"
-        if step.path.terminal:
+        if step.terminal:
             first, last = leg == 0 and not before, leg + 1 == len(self.route.legs) and step.node is end
             if not (first or last):
                 return f"the track in {step.hex} is terminal, and may only begin or end a route"

@@ -25,15 +25,18 @@ def ints(values: Sequence[int] | Sequence[Sequence[int]] | NDArray[np.bool_]) ->
 class Layout:
     """The arrays of one graph. `crossed` are the hexes that pay some train for crossing them."""
 
-    def __init__(self, graph: TrackGraph, crossed: Iterable[str]) -> None:
+    def __init__(self, graph: TrackGraph, crossed: set[str]) -> None:
         self.graph = graph
         self.nodes, self.pieces = len(graph.nodes), len(graph.pieces)
         self.words = self.pieces // 64 + 1
         self.crossed: dict[str, int] = {}
         _, end, piece, gauges, terminal, _ = zip(*graph.links, strict=True)
-        self.track = Track(
-            *ints(self._node_columns()), *ints((end, piece, gauges, terminal)), *self._crossings(set(crossed))
+        columns = (
+            *ints(self._node_columns()),
+            *ints((end, piece, gauges, terminal)),
+            *self._crossings(crossed),
         )
+        self.track = Track._make(columns)
         self.no_price = np.zeros(self.pieces, np.int64)
         self.no_outlook = Outlook(self.track.cost, *_NO_VIEWS)
 
@@ -59,14 +62,10 @@ class Layout:
         )
         clubs = self._clubs(fares)
         table = ints([sure, optional, large, must_pay, sides, *clubs, *extras])
-        return Rules(
-            np.array([figures], dtype=TRAIN),
-            *table[:5],
-            clubs=table[5 : 5 + len(clubs)],
-            extras=table[5 + len(clubs) :],
-            prizes=ints(prizes),
-            bounties=ints(bounties),
-            by_optional=ints(sorted(places.values(), key=paid.__getitem__, reverse=True)),
+        by_worth = ints(sorted(places.values(), key=paid.__getitem__, reverse=True))
+        layers = table[5 : 5 + len(clubs)], table[5 + len(clubs) :]
+        return Rules._make(
+            (np.array([figures], TRAIN), *table[:5], *layers, ints(prizes), ints(bounties), by_worth)
         )
 
     def _node_columns(self) -> list[list[int]]:

@@ -1,9 +1,10 @@
 """Solves a task by search, splitting it whenever its lists of routes would outgrow memory."""
 
-import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from routes.clock import Clock
 from routes.search.arrays import FINE
 from routes.search.listing import Listing
 from routes.search.rounds import Rounds
@@ -11,12 +12,15 @@ from routes.search.workshop import OutOfWork, Workshop
 from routes.task import Runner, Task
 
 
-def search(shop: Workshop, task: Task, work: float = math.inf) -> None:
-    """Prove the task's best run, or get as far as `work` steps allow."""
-    shop.allowed = shop.spent + work
-    with suppress(OutOfWork):
-        if not Rounds(shop, task).run():
-            _solve_in_parts(shop, task)
+def search(tasks: Iterable[Task], clock: Clock, workers: int, work: float) -> None:
+    """Prove each task's best run, or get as far as `work` steps for each allow. All are on one graph."""
+    shop = None
+    for task in tasks:
+        shop = shop or Workshop(task.tariff, clock, workers)
+        shop.allowed = shop.spent + work
+        with suppress(OutOfWork):
+            if not Rounds(shop, task).run():
+                _solve_in_parts(shop, task)
 
 
 def _solve_in_parts(shop: Workshop, task: Task) -> None:

@@ -54,7 +54,7 @@ class Forecaster:
         link_gain, refund = self._track_gains(price)
         for view, share in enumerate(VIEWS):
             tables = (each[view] for each in (gain, home_gain, ahead, then, second))
-            tours = Tours(*graph, self.open, *tables, np.empty_like(self.counts))
+            tours = Tours._make((*graph, self.open, *tables, np.empty_like(self.counts)))
             if steps and view == 0:
                 self._descend(tours, link_gain, refund, goal, steps)
             fines = self.fines.copy()
@@ -130,7 +130,7 @@ class Forecaster:
         return track.is_stop, len(self.layout.graph.places)
 
     def _prize_shares(self) -> Ints:
-        """What each side is worth at most: half its prize, and its best extra. Required sides earn nothing."""
+        """What each side is worth at most: half its prize and its best extra, or 0 if it is required."""
         rules = self.rules
         shares = np.zeros(len(self.members), np.int64)
         shares[: len(rules.extras)] = rules.prizes.repeat(2) // 2 + rules.extras.max(axis=1)

@@ -48,7 +48,7 @@ class Rounds:
         self.squads = list(squads.values())
         self.walkers = [shop.walker(runner) for runner in squads]
         self.most = max(1, MOST_CELLS // (shop.layout.pieces + 2) // len(squads))
-        self.size = min(FIRST_SIZE if len(task.runners) > 1 else 1, self.most)
+        self.size = min(FIRST_SIZE, shop.layout.pieces**2, self.most) if len(task.runners) > 1 else 1
         self.cost = 0
         """The steps that the last round's walks took."""
 
@@ -170,7 +170,7 @@ class Rounds:
     def _fill(
         self, trails: dict[int, Trail], score: int, pool: Pool | None, links: int | None = None
     ) -> bool:
-        """Give each idle train in turn a good route on the track left. Returns whether no walk was cut short."""
+        """Give each idle train in turn a good route on the track left. False if a walk was cut short."""
         shop, finished = self.shop, True
         idle = [(n, squad) for squad, numbers in enumerate(self.squads) for n in numbers if n not in trails]
         for number, squad in sorted(idle, key=lambda it: not self.task.runners[it[0]].compulsory):

@@ -29,8 +29,9 @@ def prepare() -> None:
     hexes = {"A1": "city=revenue:10;path=a:0,b:_0", "A3": "city=revenue:10;path=a:3,b:_0"}
     graph = TrackGraph(Board.from_hexes("flat", hexes).place_token("A1", "X"), "X")
     train = Train("2", 2)
-    fares = Tariff(graph, (), [[train]], "total", 0).fares(train)
-    walker = Workshop(graph, [fares], 1, Clock(None), 1).walker(Runner(fares, frozenset()))
+    tariff = Tariff(graph, (), [[train]], "total", 0)
+    runner = Runner(tariff.fares(train), frozenset())
+    walker = Workshop(tariff, Clock(None), 1).walker(runner)
     listing = Listing(walker, None, 2)
     with _lock, _announcing():
         listing.advance(100)

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from typing import Protocol
 
-from hexgrid.graph import TrackGraph
 from routes.clock import Clock
-from routes.fares import Fares
+from routes.fares import Fares, Tariff
 from routes.search.arrays import FINE, Layout
 from routes.search.listing import Walker
 from routes.search.walk import Rules
@@ -29,11 +28,9 @@ class Job(Protocol):
 class Workshop:
     """Work is counted in steps, never seconds, so that results repeat."""
 
-    def __init__(
-        self, graph: TrackGraph, fares: Iterable[Fares], step: int, clock: Clock, workers: int
-    ) -> None:
-        self.layout = Layout(graph, [hex for each in fares for hex in each.crossed])
-        self.step, self.clock, self.workers = step * FINE, clock, workers
+    def __init__(self, tariff: Tariff, clock: Clock, workers: int) -> None:
+        self.layout = Layout(tariff.graph, tariff.crossed)
+        self.step, self.clock, self.workers = tariff.step * FINE, clock, workers
         self.spent, self.allowed = 0, math.inf
         self._rules: dict[Fares, Rules] = {}
 

@@ -7,7 +7,8 @@ from hexgrid.tile import NARROW, End
 
 def test_a_definition_from_the_site_pastes_in():
     tile = parse_tile(
-        " label=OO; city=revenue:yellow_30|brown_60,slots:2,loc:1.5,groups:New York|E; junction;town=revenue:10,hide:1;"
+        " label=OO; city=revenue:yellow_30|brown_60,slots:2,loc:1.5,groups:New York|E;"
+        " junction;town=revenue:10,hide:1;"
         "path=a:0,b:_0;path=a:_1,b:_2,track:narrow,terminal:2;path=a:1,b:2,track:future;frame=color:#fff;"
         "icon=image:port,sticky:1;upgrade=cost:80,terrain:water|mountain;border=edge:3,type:impassable;"
     )

@@ -14,7 +14,7 @@ def listed_routes(position):
         return 0
     tariff = Tariff(graph, problem.colors, [list(problem.trains)], "total", 0)
     fares = tariff.fares(problem.trains[0])
-    shop = Workshop(graph, [fares], tariff.step, Clock(None), 1)
+    shop = Workshop(tariff, Clock(None), 1)
     for size in (1_000, 200_000):
         listing = Listing(shop.walker(Runner(fares, frozenset(), compulsory=True)), None, size)
         shop.run([listing])
