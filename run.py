@@ -22,7 +22,7 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # For each task: the extra that it needs, and the modules that it runs.
 TASKS = {
     "test": ("test", [["pytest"]]),
-    "bench": ("bench", [["pytest", "benchmarks"]]),
+    "bench": ("bench", [["pytest", "benchmarks", "--benchmark-quiet"]]),
     "lint": ("lint", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
 }
 

@@ -1,0 +1,106 @@
+"""The benchmark's tables, as Markdown, and its plot."""
+
+import statistics
+
+from benchmarks.measure import Timing, show
+
+
+class Figures:
+    def __init__(self):
+        self.solves = {}  # (boards, engine) -> Timing
+        self.rows = {}  # section -> rows, the first of them the heading
+        self.site_router = []  # (its recorded seconds, our seconds)
+
+    def add(self, section, heading, *row):
+        self.rows.setdefault(section, [heading]).append(row)
+
+    def target(self, work, target, measured, met):
+        self.add(
+            "Targets", ("Work", "Target", "Measured", "Met"), work, target, measured, "yes" if met else "NO"
+        )
+
+    def at_most(self, work, limit, seconds):
+        self.target(work, f"≤ {show(limit)}", show(seconds), seconds <= limit)
+
+    def at_least(self, work, least, ratio):
+        self.target(
+            work, f"≥ {least}x", f"{ratio:,.1f}x" if ratio < 100 else f"{ratio:,.0f}x", ratio >= least
+        )
+
+    def real(self, engine):
+        timings = [
+            it for (boards, by), it in self.solves.items() if by == engine and boards.startswith("real/")
+        ]
+        return Timing.join(timings) if timings else None
+
+    def markdown(self):
+        self._judge_real()
+        self._judge_hard()
+        heading = ("Boards", "Engine", "Count", "Median", "Mean", "p99", "Worst", "Total", "Peak MB")
+        engines = dict.fromkeys(engine for _, engine in self.solves)
+        every = {("real/all", engine): it for engine in engines if (it := self.real(engine))} | self.solves
+        for (boards, engine), it in sorted(every.items(), key=lambda item: item[0][0]):
+            times = map(show, (it.median, it.mean, it.p99, it.worst, it.total))
+            self.add(
+                "By title and engine",
+                heading,
+                boards,
+                engine,
+                len(it.seconds),
+                *times,
+                f"{it.peak_mb or 0:.0f}",
+            )
+        sections = sorted(self.rows.items(), key=lambda item: item[0] != "Targets")
+        return "\n".join(f"### {section}\n\n{table(rows)}" for section, rows in sections)
+
+    def _judge_real(self):
+        ours, baseline = self.real("auto"), self.real("baseline")
+        if ours:
+            for name, limit in (("median", 0.0007), ("mean", 0.0015), ("p99", 0.02), ("worst", 0.15)):
+                self.at_most(f"{len(ours.seconds):,} real positions, {name}", limit, getattr(ours, name))
+        if ours and baseline and len(ours.seconds) == len(baseline.seconds):
+            self.at_least("The same, against the baseline", 25, baseline.total / ours.total)
+        if slow := [theirs / ours for theirs, ours in self.site_router if theirs > 1]:
+            work = f"The {len(slow)} that take the 18xx.games router over 1 s (recorded), geometric mean"
+            self.at_least(work, 1000, statistics.geometric_mean(slow))
+
+    def _judge_hard(self):
+        ours, baseline = self.solves.get(("hard", "auto")), self.solves.get(("hard", "baseline"))
+        if ours:
+            self.at_most(f"{len(ours.seconds)} hard boards, all proven, worst", 2, ours.worst)
+            self.target(
+                "The same, peak memory",
+                "< 500 MB",
+                f"{ours.peak_mb or 0:.0f} MB",
+                0 < (ours.peak_mb or 0) < 500,
+            )
+        if ours and baseline:
+            self.at_least("The same, against the baseline", 20, baseline.total / ours.total)
+
+    def plot(self, path):
+        """How long each real position takes, for us and for the others."""
+        import matplotlib
+
+        matplotlib.use("svg")
+        from matplotlib import pyplot
+
+        curves = {"bestrun": self.real("auto"), "plain CP-SAT (baseline)": self.real("baseline")}
+        curves = {name: timing.seconds for name, timing in curves.items() if timing}
+        curves["18xx.games router, listing alone (recorded)"] = [theirs for theirs, _ in self.site_router]
+        with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "bestrun"}):
+            figure, axes = pyplot.subplots(figsize=(8, 4), layout="constrained")
+            for (name, seconds), color in zip(
+                curves.items(), ("#0072b2", "#e69f00", "#999999"), strict=False
+            ):
+                shares = [100 * (n + 1) / len(seconds) for n in range(len(seconds))]
+                axes.plot(sorted(seconds), shares, label=name, color=color, linewidth=2)
+            axes.set(xscale="log", xlabel="Seconds for one position", ylabel="Real positions solved (%)")
+            axes.set_xlim(left=5e-5)
+            axes.grid(alpha=0.3)
+            axes.legend(loc="lower right")
+            figure.savefig(path, metadata={"Date": None})
+
+
+def table(rows):
+    heading, *body = rows
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in (heading, ["---"] * len(heading), *body))

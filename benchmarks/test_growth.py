@@ -1,0 +1,81 @@
+"""How time and memory grow, on seeded generated boards, and how well a time limit holds on them."""
+
+import random
+
+import pytest
+
+import bestrun
+from benchmarks.measure import show, time_each
+from hexgrid.coordinates import EDGES, across, name_of, opposite
+from tests.support.random_boards import mesh
+
+LIMIT = 10  # seconds for one solve
+SEEDS = range(3)
+HEADING = ("Map", "Hexes", "Trains", "Median", "Worst", "Proven", "Worst gap", "Peak MB")
+
+
+def late_board(side, lengths, seed):
+    """Like a late real board: most hexes have track, a third have a stop, and some cities are full."""
+    rng = random.Random(seed)
+    points = [(x, y) for x in range(side) for y in range(2 * side) if (x + y) % 2 == 0]
+    exits = {point: [] for point in points}
+    for point in points:
+        for edge in EDGES[:3]:
+            if (beyond := across(point, edge, "flat")) in exits and rng.random() < 0.45:
+                exits[point].append(edge)
+                exits[beyond].append(opposite(edge))
+    board = bestrun.Board.from_hexes("flat", {name_of(it, "flat"): tile_for(exits[it], rng) for it in points})
+    cities = [hex for hex, tile in board.tiles.items() if tile.cities and len(tile.exits) > 2]
+    for number, hex in enumerate(rng.sample(cities, min(len(cities), 3 + len(cities) // 4))):
+        board = board.place_token(hex, "US" if number < 3 else "THEM")
+    return bestrun.Position.from_board(board, "US", trains(lengths))
+
+
+def tile_for(edges, rng):
+    node = rng.choice([f"city=revenue:{rng.randint(2, 8)}0"] * 2 + ["town=revenue:10", "junction"] + [""] * 4)
+    if node:
+        return ";".join([node, *(f"path=a:{edge},b:_0" for edge in edges)])
+    return ";".join(f"path=a:{edges[0]},b:{edge}" for edge in edges[1:])
+
+
+def trains(lengths):
+    return [bestrun.Train(str(length), bestrun.UNLIMITED if length == "D" else length) for length in lengths]
+
+
+GROWTH = [
+    *(("late", 10, (length, length)) for length in (4, 8, 12, 16, "D")),
+    *(("late", 10, (6,) * count) for count in (1, 2, 4, 6)),
+    *(("late", side, (6, 8)) for side in (10, 16, 22, 32)),
+    *(("paved", side, (4, 5)) for side in (4, 6, 10, 32)),
+]
+
+
+@pytest.mark.parametrize(("kind", "side", "lengths"), GROWTH, ids=str)
+def test_growth(benchmark, figures, kind, side, lengths):
+    positions = [
+        late_board(side, lengths, seed) if kind == "late" else mesh(side, side, trains(lengths), 0.75, seed)
+        for seed in SEEDS
+    ]
+    timing = time_each(benchmark, lambda it: bestrun.solve(it, time_limit=LIMIT), positions)
+    assert all(bestrun.check(result.position, result).total == result.total > 0 for result in timing.results)
+    proven = sum(result.optimal for result in timing.results)
+    gap = max(result.gap / result.bound for result in timing.results)
+    figures.add(
+        "Growth",
+        HEADING,
+        *(kind, side * side, " ".join(map(str, lengths)), show(timing.median), show(timing.worst)),
+        *(f"{proven} of {len(SEEDS)}", f"{gap:.0%}", f"{timing.peak_mb or 0:.0f}"),
+    )
+
+
+@pytest.mark.parametrize("engine", ["search", "cpsat"])
+def test_time_limit(benchmark, figures, engine):
+    boards = [mesh(side, side, trains(("D", 12, 8)), 0.6) for side in (12, 32, 70)]
+    runs = [(position, limit) for position in boards for limit in (0.02, 0.1, 0.3, 1, 3)]
+    timing = time_each(benchmark, lambda run: bestrun.solve(run[0], time_limit=run[1], engine=engine), runs)
+    over = [(took - limit, limit) for took, (_, limit) in zip(timing.seconds, runs, strict=True)]
+    excess, limit = max(over, key=lambda it: it[0] / max(0.05, it[1] / 10))
+    work = f"Worst overrun of a time limit, `{engine}`, maps of up to 4,900 hexes"
+    figures.target(
+        work, "≤ 10% or 50 ms", f"{show(max(excess, 0))} on {show(limit)}", excess <= max(0.05, limit / 10)
+    )

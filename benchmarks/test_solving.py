@@ -1,0 +1,79 @@
+"""From a position to a refereed, proven result. Each position is solved once, so nothing is remembered."""
+
+from functools import partial
+
+import pytest
+
+import bestrun
+from benchmarks.measure import show, time_each
+from tests.support.corpus import REAL, ROOT, cases, needs_corpus
+from tests.support.examples import EXAMPLES, stated_total
+
+BOARDS = {
+    "examples": list(EXAMPLES.values()),
+    "own hard boards": sorted((ROOT / "benchmarks/boards").glob("*.toml")),
+}
+
+
+def solve(engine, position):
+    if engine == "baseline":
+        from benchmarks.baseline import best_total
+
+        return best_total(position)
+    result = bestrun.solve(position, engine=engine)
+    assert result.optimal
+    return result.total
+
+
+def time_cases(benchmark, engine, listed):
+    positions = [bestrun.Position.from_dict(case["position"]) for case in listed]
+    timing = time_each(benchmark, partial(solve, engine), positions)
+    assert timing.results == [case["best"]["total"] for case in listed]
+    return timing
+
+
+@pytest.mark.parametrize(
+    ("boards", "engine"),
+    [*(("examples", it) for it in ("auto", "cpsat", "baseline")), ("own hard boards", "auto")],
+)
+def test_own_boards(benchmark, figures, boards, engine):
+    positions = [bestrun.Position.load(path) for path in BOARDS[boards]]
+    figures.solves[boards, engine] = timing = time_each(benchmark, partial(solve, engine), positions)
+    assert timing.results == [stated_total(path) for path in BOARDS[boards]]
+
+
+@needs_corpus
+@pytest.mark.parametrize("engine", ["auto", "search", "cpsat", "baseline"])
+@pytest.mark.parametrize("name", REAL)
+def test_real(benchmark, figures, name, engine):
+    figures.solves[name, engine] = timing = time_cases(benchmark, engine, cases(name))
+    if engine == "auto":
+        pairs = zip(cases(name), timing.seconds, strict=True)
+        figures.site_router += [
+            (case["site_router"]["list_s"], it) for case, it in pairs if "site_router" in case
+        ]
+
+
+@needs_corpus
+@pytest.mark.parametrize("engine", ["auto", "baseline"])
+def test_hard(benchmark, figures, engine):
+    figures.solves["hard", engine] = timing = time_cases(benchmark, engine, cases("hard"))
+    if engine == "baseline":
+        recorded = sum(case["baseline_s"] for case in cases("hard"))
+        met = recorded / 2 <= timing.total <= recorded * 2
+        figures.target(
+            "The baseline's own total on the hard boards",
+            f"within 2x of {show(recorded)}",
+            show(timing.total),
+            met,
+        )
+
+
+@needs_corpus
+@pytest.mark.parametrize(("company", "limit"), [("GWR", 0.009), ("CO", 0.03), ("CNR", 0.05)])
+def test_published_1867(benchmark, figures, company, limit):
+    listed = [case for case in cases("published") if case["id"] == f"1867/published/bc_{company}"]
+    timing = time_cases(benchmark, "auto", listed * 9)
+    figures.at_most(
+        f"rusty_train's 1867 board, {company.replace('CO', 'C&O')}, median of 9", limit, timing.median
+    )
