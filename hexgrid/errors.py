@@ -24,7 +24,8 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput(*_placed(place, error)) from None
+        error.args = error.mistakes = tuple(_placed(place, error))
+        raise
 
 
 def _placed(place: str, error: BadInput) -> list[str]:

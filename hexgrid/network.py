@@ -1,7 +1,7 @@
 """The track graph as a networkx graph, and what a company reaches on it."""
 
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -72,6 +72,7 @@ class Reach:
         return frozenset(hex for hex, _ in self.stops | self.paths)
 
 
+@lru_cache(maxsize=32)  # a turn asks several times on one board
 def reach(board: Board, company: str, *, blocking: bool = True) -> Reach:
     """What the company reaches. Without `blocking`, track is traced through full cities and off-boards."""
     graph = TrackGraph(board, company, blocking=blocking)
@@ -98,45 +99,68 @@ def _ends_before(graph: TrackGraph, start: int, steps: list[Step]) -> bool:
 class _Tracer:
     """Finds the nodes that track leads to without using any piece twice.
 
-    Plain reachability would let a trace turn round in a city and take a fork from the wrong side.
-    Vertex n is node n, ~n is stop n where the trace must end, and links are vertices of their own.
+    Plain reachability would let a trace turn round, in a city or by a loop, and take a fork from the wrong
+    side. So the vertices here are links, and a way to one counts only if its pieces all differ.
     """
+
+    START = -1
 
     def __init__(self, graph: TrackGraph) -> None:
         import networkx as nx
 
-        self.root = len(graph.nodes)
-        self.pieces: dict[int, int] = {}
-        edges = [(self.root, home) for home in range(graph.homes)]
-        for vertex, link in enumerate(graph.links, self.root + 1):
-            if not (_ends_before(graph, link.start, link.steps) or any(s.path.ignored for s in link.steps)):
-                self.pieces[vertex] = link.piece
-                edges += (link.start, vertex), (vertex, ~link.end if link.terminal & LAST_ONLY else link.end)
+        self.graph, links = graph, graph.links
+        usable = {
+            number
+            for number, link in enumerate(links)
+            if not (
+                _ends_before(graph, link.start, link.steps) or any(step.path.ignored for step in link.steps)
+            )
+        }
+        edges = [(self.START, number) for number in usable if links[number].start < graph.homes]
+        for number in usable:
+            link = links[number]
+            onward = () if link.terminal & LAST_ONLY else range(*graph.spans.get(link.end, (0, 0)))
+            edges += [(number, it) for it in onward if it in usable and links[it].piece != link.piece]
         self.tracing: nx.DiGraph[int] = nx.DiGraph()
-        self.tracing.add_node(self.root)
+        self.tracing.add_node(self.START)
         self.tracing.add_edges_from(edges)
 
     def reached(self) -> set[int]:
+        """Node numbers; ~n stands for stop n where it is reached by terminal track, and the trace ends."""
         import networkx as nx
 
-        shortest = nx.single_source_shortest_path(self.tracing, self.root)
-        return {node for node, path in shortest.items() if node < self.root and self._has_trail(path)}
+        nodes = set(range(self.graph.homes))
+        for number, path in nx.single_source_shortest_path(self.tracing, self.START).items():
+            if number != self.START:
+                link = self.graph.links[number]
+                node = ~link.end if link.terminal & LAST_ONLY else link.end
+                if node not in nodes and self._has_trail(path):
+                    nodes.add(node)
+        return nodes
 
-    def _has_trail(self, path: list[int], without: tuple[int, ...] = ()) -> bool:
-        """Whether the end of `path` can be reached with no piece used twice."""
+    def _has_trail(self, path: list[int]) -> bool:
+        """Whether the last link of `path` can be reached with no piece used twice."""
+        doubled = self._doubled(path)  # a trail must do without one of the two
+        return not doubled or any(
+            self._has_trail_without(link, path[-1]) for link in doubled if link != path[-1]
+        )
+
+    def _has_trail_without(self, link: int, goal: int) -> bool:
         import networkx as nx
 
-        for link in self._doubled(path):  # a trail must do without one of the two
-            view = nx.restricted_view(self.tracing, (*without, link), ())
-            with suppress(nx.NetworkXNoPath):
-                if self._has_trail(nx.shortest_path(view, self.root, path[-1]), (*without, link)):
-                    return True
-        return not self._doubled(path)
+        ways_in = list(self.tracing.in_edges(link))
+        self.tracing.remove_edges_from(ways_in)
+        try:
+            return self._has_trail(nx.bidirectional_shortest_path(self.tracing, self.START, goal))
+        except nx.NetworkXNoPath:
+            return False
+        finally:
+            self.tracing.add_edges_from(ways_in)
 
     def _doubled(self, path: list[int]) -> tuple[int, ...]:
         """The first two links of the path that run along one piece, if any do."""
         used: dict[int, int] = {}
-        for link in path[2::2]:
-            if used.setdefault(self.pieces[link], link) != link:
-                return used[self.pieces[link]], link
+        for link in path[1:]:
+            if (first := used.setdefault(self.graph.links[link].piece, link)) != link:
+                return first, link
         return ()

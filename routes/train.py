@@ -46,11 +46,8 @@ class Train:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
-        try:
+        with at(f"train {quote(self.name)}"):
             self._check()
-        except BadInput:
-            with at(f"train {quote(self.name)}"):
-                raise
 
     def _check(self) -> None:
         for key in ("must_pay", "small"):
