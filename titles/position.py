@@ -44,6 +44,8 @@ class Position:
     shares: int | None = None
     cash: int | None = None
     spare_tokens: int | None = None
+    on_sale: tuple[str, ...] = ()
+    """The trains that the bank sells now, if that is known."""
 
     def __post_init__(self) -> None:
         TRAINS.check(len(self.trains))
@@ -139,6 +141,7 @@ class Position:
         }
         optional = {
             "slots": [slots._asdict() for slots in board.slots],
+            "on_sale": list(self.on_sale),
             "closed": sorted(board.closed),
             "markers": [{key: it for key, it in marker._asdict().items() if it} for marker in self.markers],
             **{key: sorted(getattr(self, key)) for key in ("privates", "options", "mines", "removed")},

@@ -19,7 +19,7 @@ P = TypeVar("P", bound=Position)
 POSITION_KEYS = (
     *("$schema", "format", "title", "phase", "company", "trains", "tiles", "tokens", "slots", "closed"),
     *("markers", "privates", "options", "tender", "last_round", "mines", "removed"),
-    *("shares", "cash", "spare_tokens"),
+    *("shares", "cash", "spare_tokens", "on_sale"),
 )
 
 
@@ -46,10 +46,20 @@ def read_position(kind: type[P], data: object, title: Title | None = None) -> P:
     removed = given.get("removed", names_of("company", title.companies), ())
     tender, last_round = given.get("tender", reader.tender, False), given.get("last_round", flag, False)
     shares, cash, spare_tokens = (given.get(key, number, None) for key in ("shares", "cash", "spare_tokens"))
+    on_sale = given.get("on_sale", names_of("train", title.trains), ())
     given.check()
     return kind(
         *(title, phase, company, trains, board, markers, frozenset(privates), frozenset(options)),
-        *(tender, last_round, frozenset(mines), frozenset(removed), shares or None, cash, spare_tokens),
+        *(
+            tender,
+            last_round,
+            frozenset(mines),
+            frozenset(removed),
+            shares or None,
+            cash,
+            spare_tokens,
+            on_sale,
+        ),
     )
 
 

@@ -11,6 +11,7 @@ from hexgrid.tile import Tile
 from routes.rules import StopBonus, Subsidy
 from routes.train import Train
 from titles import values
+from titles.game_facts import GameFacts
 from titles.route_rules import TitleImprovement, TitleRule
 
 
@@ -97,6 +98,8 @@ class Title:
     currency: str = "{}"
     full_name: str = ""
     aliases: tuple[str, ...] = ()
+    game: GameFacts | None = None
+    """None for a title with no rules layer."""
     built_in: bool = False
 
     def __hash__(self) -> int:

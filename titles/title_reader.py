@@ -12,9 +12,23 @@ from hexgrid.map import Hex, Map
 from hexgrid.tile import COLORS, STOP_KINDS, Tile
 from routes.train import BARRED_GAUGES, SMALL_KINDS, Gauge, Train
 from titles import values
+from titles.game_facts import read_game_facts
 from titles.rules_reader import RulesReader
 from titles.title import Company, Phase, Private, Stock, Title, TrainType
-from titles.values import Reader, Table, flag, list_of, money, names_of, number, one_of, table, table_of, text
+from titles.values import (
+    Reader,
+    Table,
+    flag,
+    list_of,
+    money,
+    names_of,
+    number,
+    one_of,
+    read_fields,
+    table,
+    table_of,
+    text,
+)
 
 FORMAT = 1
 TITLE_KEYS = (
@@ -31,7 +45,7 @@ TITLE_KEYS = (
         "options",
     ),
     *("combined_trains", "phases", "trains", "regions", "rules", "improvement", "companies", "privates"),
-    *("hexes", "tiles"),
+    *("game", "hexes", "tiles"),
 )
 HEX_KEYS = ("name", "color", "code")
 TILE_KEYS = ("color", "code", "count", "back")
@@ -86,6 +100,7 @@ def _read_components(given: Table, board_map: Map) -> Title:
         shares=given.get("shares", list_of(_positive), (10,)),
         currency=given.get("currency", _currency, "{}"),
         full_name=given.get("full_name", text, name),
+        game=given.get("game", lambda it: read_game_facts(it, hex), None),
         aliases=given.get("aliases", list_of(text), ()),
     )
 
@@ -171,12 +186,6 @@ def _train(name: str, value: object, train: Reader[str], phase: Reader[str]) -> 
             available_on=given.get("available_on", phase, None),
             version_of=given.get("version_of", train, None),
         )
-
-
-def read_fields(value: object, readers: dict[str, Reader[Any]]) -> dict[str, Any]:
-    """A table of optional keys, each with its reader, as keyword arguments."""
-    with table(value, readers) as given:
-        return {key: given.get(key, read, None) for key, read in readers.items() if key in given}
 
 
 def _company(value: object, hex: Reader[str], regions: Collection[str]) -> Company:

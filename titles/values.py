@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hexgrid import limits
 from hexgrid.errors import BadInput, Mistakes, quote, unknown
@@ -175,6 +175,12 @@ def table(value: object, keys: Collection[str], *, others: bool = False) -> Iter
     opened = Table(value, keys, others=others)
     yield opened
     opened.check()
+
+
+def read_fields(value: object, readers: Mapping[str, Reader[Any]]) -> dict[str, Any]:
+    """A table of optional keys, each with its reader, as keyword arguments."""
+    with table(value, readers) as given:
+        return {key: given.get(key, read, None) for key, read in readers.items() if key in given}
 
 
 def check_format(opened: Table, what: str, newest: int) -> None:

@@ -1,0 +1,102 @@
+"""A company's life: its start, capital, goals and home, and the end of the minors."""
+
+from dataclasses import replace
+
+from hexgrid.board import Board, Slots
+from hexgrid.network import reach
+from hexgrid.placed import Place
+from hexgrid.upgrade import follow_cities
+from titles.play import market, shares, tokens
+from titles.play.state import TREASURY, Corporation, State
+from titles.play.steps import CompanyStep
+
+SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
+LATE_PHASE = "5"  # from this phase: no minors or privates, and majors float with all their capital
+GOALS = ("destination", "offboard", "harbour")
+
+
+def is_minor(s: State, company: Corporation) -> bool:
+    return s.charter(company).kind == "minor"
+
+
+def start(s: State, company: Corporation, player: str, par: int) -> None:
+    company.par = par
+    market.put(s, company, market.space_for(s.facts.market, par))
+    shares.give(company, shares.PRESIDENTS, player)
+    float_if_sold(s, company)
+
+
+def float_if_sold(s: State, company: Corporation) -> None:
+    """A minor floats at once, and a major at 40% sold or, late in the game, 60%."""
+    late, sold = s.has_reached(LATE_PHASE), company.size - shares.held(company, TREASURY)
+    if company.floated or not company.par or sold < min(company.size, 6 if late else 4):
+        return
+    company.floated = True
+    s.bank.pay(company, company.par * min(company.size, 10 if late else 4))
+    if not is_minor(s, company):
+        company.goals_left = () if late else GOALS
+        company.spare_tokens = (s.charter(company).tokens or 1) - 1 - len(company.goals_left)
+
+
+def reach_goal(s: State, company: Corporation, goal: str) -> None:
+    """The k-th goal pays k times par, and unlocks a token."""
+    if goal in company.goals_left:
+        company.goals_left = tuple(each for each in company.goals_left if each != goal)
+        s.bank.pay(company, (len(GOALS) - len(company.goals_left)) * company.par)
+        company.spare_tokens += 1
+
+
+def reaches_destination(board: Board, company: str, destination: str | None) -> bool:
+    return any(hex == destination for hex, _ in reach(board, company, blocking=False).paths)
+
+
+def destination_is_due(s: State, company: Corporation) -> bool:
+    return "destination" in company.goals_left and reaches_destination(
+        s.board, company.id, s.charter(company).destination
+    )
+
+
+def home_cities(board: Board, hex: str, printed_city: int | None) -> list[Place]:
+    """Where a home token may go: its printed city, wherever upgrades have taken it, or else any on the hex."""
+    cities = board.tiles[hex].cities
+    if printed_city is None:
+        return list(cities)
+    return [cities[(follow_cities(board.map.printed[hex], board.tiles[hex]) or [0])[printed_city]]]
+
+
+def unreserved(board: Board, cities: list[Place], homes: list[tuple[str, int | None]]) -> list[Place]:
+    """The cities with room beyond what is kept for these homes, each a hex and perhaps its printed city."""
+    kept = [city for hex, printed in homes for city in home_cities(board, hex, printed)]
+    return [city for city in cities if len(board.holders(city)) + kept.count(city) < board.slots_of(city)]
+
+
+def open_cities(s: State, company: Corporation) -> list[Place]:
+    waiting = [s.charter(it) for it in s.companies.values() if not s.tokens_of(it.id)]
+    homes = [(it.home, it.city) for it in waiting if it.home]
+    return unreserved(s.board, tokens.reachable_cities(s.board, company.id), homes)
+
+
+def place_home(s: State, company: str, city: Place) -> None:
+    """A home token that finds no room gets an extra slot."""
+    if not s.board.has_room(city):
+        extra = Slots(city.hex, city.city or 0, s.board.slots_of(city) + 1)
+        s.board = replace(s.board, slots=(*(it for it in s.board.slots if it[:2] != extra[:2]), extra))
+    s.board = s.board.place_token(city.hex, company, city.city)
+
+
+def close(s: State, minor: Corporation) -> None:
+    minor.pay(s.bank, minor.cash)
+    held = s.tokens_of(minor.id)
+    vacated = [token[:2] for token in held]
+    s.board = replace(
+        s.board.without_tokens(held), slots=tuple(it for it in s.board.slots if it[:2] not in vacated)
+    )
+    s.steps = [step for step in s.steps if not (isinstance(step, CompanyStep) and step.company == minor.id)]
+    del s.companies[minor.id]
+
+
+def close_minors(s: State) -> None:
+    for minor in [company for company in s.companies.values() if is_minor(s, company)]:
+        if minor.operated and minor.president:
+            s.bank.pay(s.players[minor.president], market.price(s, minor))
+        close(s, minor)

@@ -1,0 +1,63 @@
+"""18ESP's own rules for laying tiles."""
+
+from hexgrid.placed import PlacedTile
+from hexgrid.tile import BROAD, NARROW, Tile
+from titles.play.espana.companies import SOUTH_OPENS
+from titles.play.espana.privates import MINE_LAY
+from titles.play.steps import first
+from titles.play.track import Laid, TrackRules
+
+
+class SpanishTrack(TrackRules):
+    dropped = frozenset({"mine"})
+
+    @property
+    def lays_per_turn(self) -> int:
+        charter, phases = self.position.charter, list(self.title.phases)
+        early = phases.index(self.position.phase) < phases.index(SOUTH_OPENS)
+        return 1 if charter.kind == "minor" or (early and charter.region == "north") else 2
+
+    def is_mine_hex(self, hex: str) -> bool:
+        return self.board.map.hexes[hex].printed.count("mine") > 0
+
+    def laid(self, hex: str) -> Laid:
+        """One yellow tile on an empty mine hex comes on top of the turn's lays."""
+        laid = super().laid(hex)
+        return laid._replace(extra=self.is_mine_hex(hex) and not laid.upgrade)
+
+    def not_now(self, hex: str) -> str | None:
+        second_mine = self.laid(hex).extra and any(laid.extra for laid in self.earlier)
+        return super().not_now(hex) or ("only one mine may be opened in a turn" if second_mine else None)
+
+    def misfit(self, hex: str, tile: Tile) -> str | None:
+        old, northern = self.board.tiles[hex].tile, hex in self.title.regions["north"]
+        wrong_gauge = any(path.gauge == (BROAD if northern else NARROW) for path in tile.paths)
+        return super().misfit(hex, tile) or first(
+            wrong_gauge and f"{hex} takes only {'narrow' if northern else 'broad'}-gauge tiles",
+            old.color == "white"
+            and tile.count("mine") != old.count("mine")
+            and f"the mines of {hex} and the tile differ",
+        )
+
+    def breaks_track(self, new: PlacedTile) -> str | None:
+        goal, links = self.facts.must_face.get(new.hex), self.board.map.links(new.hex)
+        if goal and not any(links[edge] == goal for edge in new.exits):
+            return f"the tile on {new.hex} must have an exit towards {self.board.describe(goal)}"
+        return super().breaks_track(new)
+
+    def cost(self, hex: str, tile: Tile) -> int:
+        if not self.is_mine_hex(hex):
+            return super().cost(hex, tile)
+        old = self.board.tiles[hex].tile
+        closing = self.facts.mine_cost if old.color == "yellow" else 0
+        return closing + sum(terrain.cost for terrain in old.terrain)
+
+
+class PrivateLay(SpanishTrack):
+    """P1 makes one cheaper lay or upgrade on a mine hex, on top of all others."""
+
+    def not_now(self, hex: str) -> str | None:
+        return None if hex in self.title.privates[MINE_LAY].hexes else f"{MINE_LAY} lays only on a mine hex"
+
+    def cost(self, hex: str, tile: Tile) -> int:
+        return max(super().cost(hex, tile) - self.title.privates[MINE_LAY].amount, 0)

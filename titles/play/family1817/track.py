@@ -1,0 +1,117 @@
+"""The 1817 family's own rules for laying tiles, with and without a private."""
+
+from functools import cached_property
+
+from hexgrid.coordinates import opposite
+from hexgrid.placed import PlacedTile
+from hexgrid.tile import End, Tile
+from titles.play.track import TrackRules
+
+MINE_LABEL = "Mine"
+
+
+class Track1817(TrackRules):
+    def has_power(self, power: str) -> bool:
+        return any(self.title.privates[private].power == power for private in self.position.privates)
+
+    def is_mountain(self, hex: str) -> bool:
+        return any(self.facts.mountain in terrain.kinds for terrain in self.board.tiles[hex].tile.terrain)
+
+    def label(self, hex: str, tile: Tile) -> tuple[str, ...]:
+        return (MINE_LABEL,) if hex in self.position.mines else super().label(hex, tile)
+
+    def misfit(self, hex: str, tile: Tile) -> str | None:
+        if any(marker[:2] == (hex, "mine") for marker in self.position.markers):
+            return f"{hex} has a coal mine, and is never upgraded"
+        if tile.name == self.facts.mill_tile:
+            return f"tile {tile.name} is laid only by its private"
+        return super().misfit(hex, tile)
+
+    def unusable(self, new: PlacedTile) -> str | None:
+        if objection := super().unusable(new):
+            return objection
+        if self.laid(new.hex).upgrade and not self._is_of_use(new):
+            return f"the upgrade adds no track that {self.position.company} reaches, nor changes a city it reaches"
+        if new.cities and len(new.exits) < self._most_exits(new.hex):
+            return (
+                f"a city must take the tile with the most exits that fits, here {self._most_exits(new.hex)}"
+            )
+        return None
+
+    def cost(self, hex: str, tile: Tile) -> int:
+        rivers = [terrain.cost for terrain in self.board.tiles[hex].tile.terrain if "water" in terrain.kinds]
+        return super().cost(hex, tile) - (sum(rivers) if self.has_power("bridge") else 0)
+
+    def income(self, hex: str) -> int:
+        """What the bank pays for a lay on this hex."""
+        privates = (self.title.privates[private] for private in self.position.privates)
+        income = sum(it.amount for it in privates if it.power == "engineers" and self.is_mountain(hex))
+        rewarded = "mine_upgrade_bonus" in self.position.options and hex in self.position.mines
+        return income + (self.facts.mine_upgrade_bonus if rewarded and self.laid(hex).upgrade else 0)
+
+    @cached_property
+    def _exits_known(self) -> dict[str, int]:
+        return {}
+
+    def _most_exits(self, hex: str) -> int:
+        if hex not in self._exits_known:
+            tiles = (
+                (tile, rotation) for tile in self.successors(hex) for rotation in self.rotations(hex, tile)
+            )
+            placed = (self.board.map.place(hex, *each) for each in tiles)
+            self._exits_known[hex] = max((len(it.exits) for it in placed if self.is_connected(it)), default=0)
+        return self._exits_known[hex]
+
+    def _is_of_use(self, new: PlacedTile) -> bool:
+        """Follows track across the new tile alone, from the sides and cities at which the company arrives."""
+        old, company = self.board.tiles[new.hex], self.position.company
+        board = self.board.lay(new.hex, new.tile, new.rotation) if new.cities else self.board
+        homes = [End("stop", city.index) for city in new.cities if company in board.holders(city)]
+        ends = {End("edge", edge) for edge in new.exits if (new.hex, edge) in self.reach.sides}.union(homes)
+        touched = {end for path in new.paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
+        stops = [place for place in new.places if End("stop", place.index) in touched]
+        ends |= {end for end in touched if end.kind == "junction"}
+        ends |= {End("stop", place.index) for place in stops if not board.blocks(place, company)}
+        known = {frozenset(path[:2]) for path in old.paths}
+        if any(ends & {path.a, path.b} and frozenset(path[:2]) not in known for path in new.paths):
+            return True
+        return any(place.stop.revenue not in [it.stop.revenue for it in old.places] for place in stops)
+
+
+class PrivateLays(Track1817):
+    """Lays by a coal mine or a steel mill. Each uses up one of the turn's lays."""
+
+    def __init__(self, rules: TrackRules, private: str) -> None:
+        super().__init__(rules.position, rules.earlier)
+        self.private = self.title.privates[private]
+        mine = self.private.power == "mine"
+        self.hexes = self.facts.mine_hexes if mine else self.private.hexes
+        self.tiles = self.facts.mine_tiles if mine else (self.facts.mill_tile,)
+
+    def hexes_in_reach(self) -> list[str]:
+        return [hex for hex in self.hexes if not self.not_now(hex)]
+
+    def misfit(self, hex: str, tile: Tile) -> str | None:
+        if hex not in self.hexes or tile.name not in self.tiles or self.laid(hex).upgrade:
+            return (
+                f"{self.private.name} lays only {', '.join(self.tiles)} on an empty {', '.join(self.hexes)}"
+            )
+        return None
+
+    def unusable(self, new: PlacedTile) -> str | None:
+        if self.private.power != "mine":
+            return None
+        if not any(self._faces_a_stop(new.hex, edge) for edge in new.exits):
+            return "a mine must face a city, town or off-board that has track on that side, or may yet get it"
+        return super().unusable(new)
+
+    def cost(self, hex: str, tile: Tile) -> int:
+        return self.facts.second_lay_cost if self.ordinary_lays else 0
+
+    def _faces_a_stop(self, hex: str, edge: int) -> bool:
+        beyond = self.board.tiles[self.board.map.links(hex)[edge]]
+        tiles = (stock.tile for stock in self.title.tiles.values())
+        upgradable = not self.board.map.hexes[beyond.hex].fixed and any(
+            not Track1817.misfit(self, beyond.hex, it) for it in tiles
+        )
+        return bool(beyond.places) and (opposite(edge) in beyond.exits or upgradable)
