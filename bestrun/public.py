@@ -1,8 +1,12 @@
 """The names that `bestrun` offers. Each is a promise: it keeps working in every later release."""
 
+from bestrun import actions
 from bestrun.files import load_title
+from bestrun.game import Game, position_at
 from bestrun.position import Position
 from bestrun.result import CheckedRun, Mispricing, Result
+from bestrun.reviewing import Review, ReviewedRun, review
+from bestrun.rules import dividend, dividend_move, interest_rate, legal_lays, price_after_dividend
 from bestrun.solving import Unreachable, check, solve
 from hexgrid.board import Board
 from hexgrid.errors import BadInput
@@ -26,6 +30,9 @@ from routes.run import Call, Extra, IllegalRun, PricedRoute
 from routes.train import Improvement, Train
 from titles.catalogue import built_in as title
 from titles.catalogue import names as title_names
+from titles.export.replay import ReplayError
+from titles.play.actions import IllegalAction
+from titles.play.track import TileLay
 from titles.title import Title
 
 __all__ = [
@@ -38,6 +45,8 @@ __all__ = [
     "CrossingBonus",
     "Extra",
     "Forbid",
+    "Game",
+    "IllegalAction",
     "IllegalRun",
     "Improvement",
     "Mispricing",
@@ -46,20 +55,32 @@ __all__ = [
     "Position",
     "PricedRoute",
     "Reach",
+    "ReplayError",
     "Require",
     "Result",
+    "Review",
+    "ReviewedRun",
     "RouteBonus",
     "StopBonus",
     "Stops",
     "Subsidy",
     "Tile",
+    "TileLay",
     "Title",
     "Train",
     "Unreachable",
+    "actions",
     "check",
+    "dividend",
+    "dividend_move",
+    "interest_rate",
+    "legal_lays",
     "load_title",
     "parse_tile",
+    "position_at",
+    "price_after_dividend",
     "reach",
+    "review",
     "solve",
     "title",
     "title_names",

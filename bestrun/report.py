@@ -112,7 +112,12 @@ def _totals(run: PlacedRun) -> list[str]:
         if _has_subsidy(run)
         else ""
     )
-    return [f"Revenue {money(run.revenue)}{total}.", _dividend(run.position, run.revenue)]
+    return [f"Revenue {money(run.revenue)}{total}.", _dividend(run.position, run.revenue), *_goals(run)]
+
+
+def _goals(run: PlacedRun) -> list[str]:
+    reached = " and ".join(KIND_NAMES.get(goal, goal) for goal in run.goals) or "none"
+    return [f"Goals that this run reaches: {reached}."] if run.position.charter.destination else []
 
 
 def _dividend(position: Position, revenue: int) -> str:

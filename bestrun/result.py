@@ -9,6 +9,8 @@ from routes.run import Run
 from titles.position import Position
 from titles.site_routes import run_routes_action
 
+RUN_GOALS = ("offboard", "harbour")
+
 
 @dataclass(frozen=True, repr=False)
 class PlacedRun(Run):
@@ -18,6 +20,12 @@ class PlacedRun(Run):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.position.company} runs for {self.total}>"
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """The goals that this run meets, of "offboard" and "harbour", for a company that has such goals."""
+        kinds = {call.kind for route in self.routes for call in route.calls}
+        return tuple(goal for goal in RUN_GOALS if goal in kinds and self.position.charter.destination)
 
     def to_dict(self) -> dict[str, Any]:
         routes = [route.to_dict() for route in self.routes]

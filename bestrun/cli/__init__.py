@@ -1,11 +1,13 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 import io
+import os
 import sys
 
 import click
 
-from bestrun.cli import check, solve, titles
+from bestrun.cli import check, review, solve, titles
 from bestrun.cli.output import BAD_INPUT, INTERRUPTED, complain
 from bestrun.version import __version__
 
@@ -35,7 +37,7 @@ def cli() -> None:
     """
 
 
-for _command in (solve.solve, check.check, titles.titles):
+for _command in (solve.solve, check.check, review.review, titles.titles):
     cli.add_command(_command)
 
 
@@ -43,4 +45,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that lacks ₧ should still get its report
             stream.reconfigure(errors="replace")
-    cli(prog_name="bestrun")
+    # Importing numba makes a great many objects and no garbage. Collecting them, as they are made and
+    # again at exit, would be a fifth of a typical command's time.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses its threads
+    try:
+        cli(prog_name="bestrun")
+    finally:
+        gc.freeze()

@@ -35,8 +35,9 @@ solver_options = _together(
     ),
 )
 position_options = _together(
-    click.argument("file", metavar="POSITION"),
+    click.argument("file", metavar="POSITION|EXPORT"),
     title_option,
+    click.option("--action", type=int, metavar="N", help="In an export, the position as action N is taken."),
     click.option("--company", metavar="NAME", help="Run another company."),
     click.option("--trains", metavar="LIST", help='Run other trains, such as "4,5".'),
     click.option("--lay", "lays", multiple=True, metavar="HEX:TILE:ROTATION", help="Lay a tile first."),

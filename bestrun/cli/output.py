@@ -1,6 +1,9 @@
 """Results go to standard output, and all else to standard error."""
 
 import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -25,3 +28,18 @@ def note(*rows: str) -> None:
 def complain(*mistakes: str) -> None:
     more = len(mistakes) - MOST_COMPLAINTS
     note(*mistakes[:MOST_COMPLAINTS], *([f"…and {more} more"] if more > 0 else []))
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Yields a function to tell how much is done, and of how much. The bar shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
-from bestrun.files import FileName, label, load_title, read_data, refuse_to_overwrite
+from bestrun.decoding import parse
+from bestrun.exports import export_in, looks_like_export
+from bestrun.files import FileName, label, load_title, read_data, read_text, refuse_to_overwrite
 from bestrun.position import Position, position_in_file, title_file_of, unwrap
 from bestrun.solving import Routes, check
 from hexgrid.errors import BadInput, at
@@ -16,6 +18,7 @@ from titles.position_reader import read_lay, read_token
 class Source:
     file: str
     title_file: FileName | None = None
+    action: int | None = None
     company: str | None = None
     trains: str | None = None
     lays: tuple[str, ...] = ()
@@ -23,7 +26,7 @@ class Source:
     save: str | None = None
 
     def position(self, *other_inputs: str | None) -> Position:
-        position = self._changed(self._read(read_data(self.file)))
+        position = self._changed(self._read(read_text(self.file)))
         if self.save:
             self.protect(self.save, *other_inputs)
             position.save(self.save, None if position.title.built_in else self.title_file)
@@ -32,7 +35,15 @@ class Source:
     def protect(self, output: str, *other_inputs: str | None) -> None:
         refuse_to_overwrite(output, (self.file, self.title_file, *other_inputs))
 
-    def _read(self, data: Any) -> Position:
+    def _read(self, text: str) -> Position:
+        if looks_like_export(text):
+            from bestrun.game import position_at
+
+            return position_at(export_in(text, label(self.file)), self.action, self.company)
+        with at(label(self.file)):
+            data = parse(text, Path(self.file).suffix)
+            if self.action is not None:
+                raise BadInput("--action is for an export, and this is a position")
         title = load_title(self.title_file) if self.title_file else None
         self.title_file = self.title_file or title_file_of(unwrap(data), self.file)
         position = position_in_file(Position, data, self.file, title)

@@ -1,0 +1,23 @@
+"""`bestrun review`"""
+
+import click
+
+from bestrun.cli.options import json_option, time_option
+from bestrun.cli.output import BAD_INPUT, complain, progress_bar, say_json
+
+
+@click.command()
+@click.argument("file", metavar="EXPORT")
+@time_option
+@json_option
+def review(file: str, time_limit: float | None, as_json: bool) -> None:
+    """Compare every run of an 18xx.games export with the best that was open."""
+    from bestrun import reviewing
+    from bestrun.files import label
+
+    with progress_bar("Reviewing") as progress:
+        reviewed = reviewing.review(file, time_limit=time_limit, progress=progress)
+    say_json(reviewed.to_dict()) if as_json else click.echo(reviewed)
+    if reviewed.error:
+        complain(f"{label(file)}: {reviewed.error}")
+        raise click.exceptions.Exit(BAD_INPUT)

@@ -1,0 +1,63 @@
+"""Seeded games of random legal actions. The bots check money, shares and trains after each one."""
+
+import json
+import pickle
+import random
+from functools import cache
+
+import pytest
+
+import bestrun
+from bestrun import actions
+from tests.support import bots
+
+GAMES = [
+    *(("1877", 4, seed, ()) for seed in range(3)),
+    ("1877", 3, 3, ("cross_train", "no_mines", "five_share_only", "mine_upgrade_bonus")),
+    *(("1817WO", 3, seed, ()) for seed in range(4)),
+    *(("1817NA", 4, seed, ()) for seed in range(4)),
+    *(("1817", 5, seed, ()) for seed in range(4)),
+    ("1817", 12, 4, ("short_squeeze", "five_shorts", "modern_trains")),
+    ("18ESP", 4, 0, ()),
+    ("18ESP", 3, 1, ("core",)),
+]
+played = cache(bots.play)
+
+
+@pytest.mark.parametrize("setup", GAMES, ids=str)
+def test_a_game_ends_and_loads_again_to_the_same_state(setup):
+    game = played(*setup)
+    assert game.finished
+    again = bestrun.Game.load(json.loads(json.dumps(game.to_export())))
+    assert (again.state, again.scores) == (game.state, game.scores)
+
+
+def test_between_them_they_reach_the_last_phase_and_use_every_action():
+    games = [played(*setup) for setup in GAMES]
+    assert {game.title.name for game in games if game.phase == list(game.title.phases)[-1]} == {
+        it[0] for it in GAMES
+    }
+    used = {type(action).__name__ for game in games for action in game.history}
+    # A run is kept in the history as what it came to, and ending a game by hand is never listed.
+    assert set(actions.__all__) - used == {"Action", "Priced", "RunTrains", "EndGame"}
+    assert {"RecordedRun", "AttachTender", "ReachDestination"} <= used
+
+
+@pytest.mark.parametrize("title", ["1817WO", "1877", "18ESP"])
+def test_an_action_from_another_moment_is_legal_or_changes_nothing(title):
+    game, rng = bestrun.Game(title, ["A", "B", "C"], 5), random.Random(5)
+    elsewhere = [action for setup in GAMES for action in played(*setup).history[::7]]
+    refused = 0
+    while not game.finished and len(game.history) < 250:
+        for action in rng.sample(elsewhere, 8):
+            trial = game.copy()
+            try:
+                trial.apply(action)
+                bots.check_consistent(trial.state)
+            except bestrun.IllegalAction:
+                refused += 1
+                assert (trial.state, trial.history) == (game.state, game.history)
+        before, kept = pickle.dumps(game), game.copy()
+        game.apply(bots.choose(game, rng))
+        assert pickle.loads(before).state == kept.state != game.state
+    assert refused > 100
