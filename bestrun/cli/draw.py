@@ -1,0 +1,81 @@
+"""`bestrun draw` and `bestrun tiles`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bestrun.cli.options import position_options, solver_options
+
+output_option = click.option(
+    "-o", "--output", required=True, metavar="FILE", help="An .svg or .png file to write."
+)
+
+
+@click.command()
+@position_options
+@output_option
+@click.option("--crop", is_flag=True, help="Show only the company's network.")
+@click.option("--run", "run_file", metavar="RUN", help="Draw this run, not the best one.")
+@click.option("--no-run", is_flag=True, help="Draw the board alone.")
+@solver_options
+def draw(
+    output: str,
+    crop: bool,
+    run_file: str | None,
+    no_run: bool,
+    time_limit: float | None,
+    objective: Any,
+    engine: Any,
+    **given: Any,
+) -> None:
+    """Draw the board with its best run."""
+    from bestrun.cli.source import Source, legal_run
+    from bestrun.drawing import board
+    from bestrun.solving import solve
+
+    source = Source(**given)
+    position = source.position(run_file)
+    _check_suffix(output)
+    source.protect(output, run_file, source.save)
+    if no_run or run_file:
+        picture = board.draw(legal_run(position, run_file) if run_file else position, crop=crop)
+    else:
+        picture = board.draw(
+            solve(position, time_limit=time_limit, objective=objective, engine=engine), crop=crop
+        )
+    _write(output, picture)
+
+
+@click.command()
+@click.argument("name", metavar="TITLE")
+@click.argument("wanted", nargs=-1, metavar="[TILE|COLOUR]...")
+@output_option
+def tiles(name: str, wanted: tuple[str, ...], output: str) -> None:
+    """Draw a title's tiles, or some of them, in their six rotations."""
+    from bestrun.cli.titles import find_title
+    from bestrun.drawing.sheet import draw_tiles
+    from bestrun.files import refuse_to_overwrite
+    from hexgrid.tile import TILE_COLORS
+    from titles.values import choose
+
+    title = find_title(name)
+    _check_suffix(output)
+    refuse_to_overwrite(output, [name])
+    chosen = {choose("tile or colour", it, [*title.tiles, *TILE_COLORS]) for it in wanted}
+    every = [stock.tile for stock in title.tiles.values()]
+    _write(
+        output, draw_tiles(title, [tile for tile in every if not chosen or chosen & {tile.name, tile.color}])
+    )
+
+
+def _check_suffix(output: str) -> None:
+    if Path(output).suffix.lower() not in (".svg", ".png"):
+        raise click.BadParameter("the name must end in .svg or .png", param_hint="--output")
+
+
+def _write(output: str, picture: str) -> None:
+    from bestrun.drawing.svg import to_png
+    from bestrun.files import write_whole
+
+    write_whole(output, to_png(picture) if output.lower().endswith(".png") else picture)

@@ -1,0 +1,1 @@
+"""Pictures, as SVG: a board with its run, and a sheet of a title's tiles."""

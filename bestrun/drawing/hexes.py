@@ -1,0 +1,181 @@
+"""Draws one hex."""
+
+from dataclasses import dataclass, field
+from textwrap import wrap
+from xml.etree.ElementTree import Element
+
+from bestrun.drawing import geometry, svg, symbols
+from bestrun.drawing.room import Room
+from bestrun.drawing.symbols import BADGE, ROUTE_WIDTH, TRACK_WIDTH, Piece
+from hexgrid.coordinates import Layout
+from hexgrid.tile import Border, End, Path, Tile
+
+BORDER_COLORS = {"impassable": "#b00020", "water": "#2f7fc1", "mountain": "#7a5230"}
+NAME_SIZE = 8.5
+
+
+@dataclass
+class Face:
+    """All that a hex shows. Stops are by their index on the tile."""
+
+    tile: Tile
+    rotation: int
+    values: list[int]
+    caption: str = ""
+    name: str = ""
+    borders: tuple[Border, ...] = ()
+    slots: dict[int, list[Piece | None]] = field(default_factory=dict)
+    closed: bool = False
+    markers: list[str] = field(default_factory=list)
+    routes: dict[Path, int] = field(default_factory=dict)
+    badges: list[tuple[int, int, str, bool]] = field(default_factory=list)
+    """Each is a stop, a route, its label, and whether the stop is paid."""
+
+
+class Layers:
+    """Every hex's ground lies under any hex's track, and so on up."""
+
+    def __init__(self, parent: Element) -> None:
+        self.ground, self.track, self.routes, self.marks = (svg.add(parent, "g") for _ in range(4))
+
+
+class HexPainter:
+    def __init__(self, layers: Layers, face: Face, at: complex, layout: Layout) -> None:
+        self.layers, self.face, self.at, self.layout = layers, face, at, layout
+        self.plan, self.room = geometry.plan(face.tile, face.rotation, layout), Room(layout)
+
+    def paint(self) -> None:
+        self._ground()
+        self._track()
+        for node, spot in self.plan.nodes.items():
+            self._node(node, spot)
+        self._values()
+        for stop, route, label, paid in self.face.badges:
+            symbols.badge(
+                self.layers.marks, self._place(2 * BADGE, 2 * BADGE, self._spot(stop), 2), route, label, paid
+            )
+        self._name()
+        self._small_print()
+
+    def _spot(self, stop: int) -> complex:
+        return self.plan.nodes[End("stop", stop)]
+
+    def _place(self, width: float, height: float, near: complex, pull: float = 1) -> complex:
+        return self.at + self.room.place(width, height, near, pull)
+
+    def _ground(self) -> None:
+        corners = [self.at + corner for corner in geometry.corners(self.layout)]
+        fill = symbols.TILE_COLORS[self.face.tile.color]
+        svg.polygon(self.layers.ground, corners[:6], fill=fill, stroke="#555", stroke_width=0.8)
+        for border in self.face.borders:
+            if border.kind:
+                start, end = corners[border.edge : border.edge + 2]
+                color = BORDER_COLORS.get(border.kind, "#555")
+                symbols.line(self.layers.track, (start, start, end, end), color, 4, stroke_linecap="round")
+
+    def _track(self) -> None:
+        """Tracks that meet share one casing, and so run into each other; those that only cross do not."""
+        for paths in geometry.joined(list(self.plan.curves)):
+            for casing in (True, False):
+                for path in paths:
+                    self._path(path, casing)
+
+    def _path(self, path: Path, casing: bool) -> None:
+        a, b, c, d = (point + self.at for point in self.plan.curves[path])
+        route = self.face.routes.get(path)
+        layer, width = (
+            (self.layers.track, TRACK_WIDTH) if route is None else (self.layers.routes, ROUTE_WIDTH)
+        )
+        if casing:
+            symbols.line(layer, (a, b, c, d), "white", width + 3)
+            for point in geometry.samples(self.plan.curves[path], 16):
+                self.room.mark(point, width / 2 + 2, track=True)
+        else:
+            symbols.track(
+                layer,
+                (a, b, c, d),
+                path.gauge,
+                "#111" if route is None else symbols.route_color(route),
+                width,
+            )
+
+    def _node(self, node: End, spot: complex) -> None:
+        stop = self.face.tile.stops[node.number] if node.kind == "stop" else None
+        if stop is None or not stop.slots:
+            symbols.small_stop(self.layers.marks, self.at + spot, stop.kind if stop else "junction")
+            self.room.mark(spot, 0 if stop and stop.kind == "offboard" else 9)
+            return
+        pieces = self.face.slots.get(node.number) or [None] * stop.slots
+        radius = geometry.slot_radius(self.face.tile) * min(1, (stop.slots / len(pieces)) ** 0.5)
+        across = 1j * spot / abs(spot) if spot else 1  # off centre, slots lie along the rim
+        centres = [spot + across * offset for offset in geometry.slot_centres(len(pieces), radius)]
+        if stop.kind == "pass":
+            symbols.mountain(self.layers.marks, self.at + spot, 25)
+        if len(centres) > 1:
+            outline = [self.at + centre for centre in centres]
+            svg.polygon(
+                self.layers.marks,
+                outline,
+                fill="white",
+                stroke="white",
+                stroke_width=2 * radius + 2,
+                stroke_linejoin="round",
+            )
+        for centre, piece in zip(centres, pieces, strict=True):
+            symbols.slot(self.layers.marks, self.at + centre, radius, piece, self.face.closed)
+            self.room.mark(centre, radius + 1)
+
+    def _values(self) -> None:
+        """Cities of one tile that pay the same share one figure."""
+        stops, shown = self.face.tile.stops, set()
+        for index, value in enumerate(self.face.values):
+            kind = stops[index].kind
+            if (value or (kind == "offboard" and stops[index].revenue)) and (kind, value) not in shown:
+                shown.add((kind, value))
+                size, fill = (
+                    (14, "white")
+                    if kind == "offboard"
+                    else (9.5, "#d6ecff" if kind in ("mine", "harbour") else "white")
+                )
+                at = self._place(symbols.tag_width(str(value), size), size + 4, self._spot(index), 2)
+                symbols.tag(self.layers.marks, at, str(value), size, fill)
+
+    def _name(self) -> None:
+        rows = wrap(self.face.name, 13, break_long_words=False, max_lines=3, placeholder="…")
+        if not rows:
+            return
+        size = min(NAME_SIZE, 72 / max(svg.text_width(row, 1) for row in rows))
+        width = max(svg.text_width(row, size) for row in rows)
+        at = self._place(width, size * 1.1 * len(rows), 30j, 0.3)
+        for number, row in enumerate(rows):
+            middle = at + 1.1j * size * (number - (len(rows) - 1) / 2)
+            svg.text(
+                self.layers.marks, middle, row, size, stroke="white", stroke_width=2.2, paint_order="stroke"
+            )
+
+    def _small_print(self) -> None:
+        marks, tile = self.layers.marks, self.face.tile
+        for marker in self.face.markers:
+            symbols.tag(
+                marks, self._place(symbols.tag_width(marker, 8), 12, 0j, 0.5), marker, 8, "#333", "white"
+            )
+        if caption := self.face.caption:
+            svg.text(marks, self._place(svg.text_width(caption, 10), 8, -44j), caption, 9, fill="#333")
+        if label := " ".join(tile.labels):
+            svg.text(
+                marks,
+                self._place(svg.text_width(label, 12), 10, -40 + 0j, 0.3),
+                label,
+                11,
+                font_weight="bold",
+            )
+        for terrain in tile.terrain:
+            water = {"water", "river", "lake"} & set(terrain.kinds)
+            cost = f"{'≈' if water else '▲'}{terrain.cost}"
+            svg.text(
+                marks,
+                self._place(svg.text_width(cost, 10), 9, 22j),
+                cost,
+                9,
+                fill="#1d64a0" if water else "#7a5230",
+            )
