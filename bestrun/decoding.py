@@ -1,6 +1,7 @@
 """From a file's bytes to its data, whatever editor or platform saved it."""
 
 import json
+import math
 import re
 import tomllib
 from collections.abc import Callable
@@ -12,6 +13,8 @@ from hexgrid.limits import Limit
 FILE_SIZE = Limit("bytes in a file or line", 20_000_000)
 TOML_SIZE = Limit("characters in a TOML file", 4_000_000)
 NESTING = Limit("levels of nesting", 32)
+
+ACTIONS = re.compile(r'"actions"\s*:\s*\[')
 
 # Python's TOML reader takes quadratic time over a key with very many dots.
 _DEEP_KEY = re.compile(
@@ -29,6 +32,11 @@ def decode(raw: bytes) -> str:
         except UnicodeDecodeError:
             continue
     raise BadInput("this is not a text file in UTF-8 or UTF-16")
+
+
+def looks_like_export(text: str) -> bool:
+    """Told from the text, since an export that is cut short is not valid JSON."""
+    return text.lstrip().startswith("{") and ACTIONS.search(text) is not None
 
 
 def parse(text: str, suffix: str = "") -> Any:
@@ -83,11 +91,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _refuse_constant(name: str) -> None:
-    raise BadInput(f"not valid JSON: {name} is no number")
+def _finite(digits: str) -> float:
+    if not math.isfinite(number := float(digits)):
+        raise BadInput(f"not valid JSON: {quote(digits)} is not a finite number")
+    return number
 
 
-_JSON = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+_JSON = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_finite, parse_float=_finite)
 
 
 def _shallow(data: Any) -> Any:

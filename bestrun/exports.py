@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from bestrun.decoding import parse
+from bestrun.decoding import ACTIONS, parse
 from bestrun.files import FileName, label, read_text
 from hexgrid.errors import BadInput, at, quote
 from titles.export.log import Export, read_export
@@ -21,7 +21,6 @@ class LoadedExport(NamedTuple):
 
 ExportSource = FileName | Mapping[str, Any] | LoadedExport
 
-_ACTIONS = re.compile(r'"actions"\s*:\s*\[')
 _GAP = re.compile(r"[\s,]*")
 
 
@@ -42,13 +41,9 @@ def export_in(text: str, name: str) -> LoadedExport:
         return LoadedExport(read_export(data), name)
 
 
-def looks_like_export(text: str) -> bool:
-    return text.lstrip().startswith("{") and _ACTIONS.search(text) is not None
-
-
 def _salvage(text: str, name: str, error: BadInput) -> LoadedExport:
     """Keep the keys that come before the actions, and the actions that are whole."""
-    if not (start := _ACTIONS.search(text)):
+    if not (start := ACTIONS.search(text)):
         raise error
     decoder, end, last = json.JSONDecoder(), start.end(), None
     with suppress(ValueError, RecursionError):

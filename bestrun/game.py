@@ -34,8 +34,9 @@ class Game(titles.play.game.Game):
     def to_export(self) -> dict[str, Any]:
         return write_export(self)
 
-    def save(self, path: FileName) -> None:
-        export = self.to_export()
+    def save(self, path: FileName, description: str = "") -> None:
+        """Write the game as an export, with an action on each line."""
+        export = {"description": description} | self.to_export()
         actions = ",\n".join(map(json.dumps, export.pop("actions")))
         write_whole(path, f'{json.dumps(export)[:-1]}, "actions": [\n{actions}\n]}}\n')
 

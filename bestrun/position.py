@@ -21,6 +21,11 @@ P = TypeVar("P", bound="Position")
 class Position(titles.position.Position):
     """All that decides one company's best run. Immutable: each change gives a new position."""
 
+    def _repr_svg_(self) -> str:
+        from bestrun.drawing.board import draw
+
+        return draw(self)
+
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], title: Title | None = None) -> Self:
         """Raises `BadInput` with every mistake found. `title` is for a title of your own."""
@@ -35,7 +40,7 @@ class Position(titles.position.Position):
         """Write TOML if the name ends in .toml, and otherwise JSON. `title_file` is named as the title."""
         data = self.to_dict()
         if title_file is not None:
-            data["title"] = Path(os.path.relpath(title_file, Path(path).absolute().parent)).as_posix()
+            data["title"] = title_path(title_file, path)
         is_toml = Path(path).suffix.lower() == ".toml"
         write_whole(path, to_toml(data) if is_toml else json.dumps(data, indent=1) + "\n")
 
@@ -52,6 +57,11 @@ def position_in_file(kind: type[P], data: Any, path: FileName, title: Title | No
 def unwrap(data: Any) -> Any:
     """A position may come as `{"id": …, "position": …}`."""
     return data["position"] if isinstance(data, dict) and "position" in data else data
+
+
+def title_path(title_file: FileName, path: FileName) -> str:
+    """The title file as a position file at `path` should name it."""
+    return Path(os.path.relpath(title_file, Path(path).absolute().parent)).as_posix()
 
 
 def title_file_of(data: Any, path: FileName) -> Path | None:

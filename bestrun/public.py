@@ -1,6 +1,11 @@
-"""The names that `bestrun` offers. Each is a promise: it keeps working in every later release."""
+"""The public names again, as plain imports, for type checkers and editors. A test keeps the two lists equal."""
 
 from bestrun import actions
+from bestrun.advice import Advice, Move, advise
+from bestrun.batch import solve_batch
+from bestrun.doubts import warnings
+from bestrun.drawing.board import draw
+from bestrun.drawing.svg import to_png
 from bestrun.files import load_title
 from bestrun.game import Game, position_at
 from bestrun.position import Position
@@ -28,8 +33,7 @@ from routes.rules import (
 )
 from routes.run import Call, Extra, IllegalRun, PricedRoute
 from routes.train import Improvement, Train
-from titles.catalogue import built_in as title
-from titles.catalogue import names as title_names
+from titles.catalogue import title, title_names
 from titles.export.replay import ReplayError
 from titles.play.actions import IllegalAction
 from titles.play.track import TileLay
@@ -37,6 +41,7 @@ from titles.title import Title
 
 __all__ = [
     "UNLIMITED",
+    "Advice",
     "AtMostOne",
     "BadInput",
     "Board",
@@ -50,6 +55,7 @@ __all__ = [
     "IllegalRun",
     "Improvement",
     "Mispricing",
+    "Move",
     "NeedsToken",
     "OnePerHex",
     "Position",
@@ -70,9 +76,11 @@ __all__ = [
     "Train",
     "Unreachable",
     "actions",
+    "advise",
     "check",
     "dividend",
     "dividend_move",
+    "draw",
     "interest_rate",
     "legal_lays",
     "load_title",
@@ -82,7 +90,10 @@ __all__ = [
     "reach",
     "review",
     "solve",
+    "solve_batch",
     "title",
     "title_names",
     "to_networkx",
+    "to_png",
+    "warnings",
 ]

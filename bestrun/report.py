@@ -68,16 +68,18 @@ def _routes(run: PlacedRun, fixed: tuple[int, ...]) -> list[str]:
     return [line for route in run.routes for line in _route(run.position, route, route.train in fixed)]
 
 
-def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
+def route_heading(position: Position, route: PricedRoute, fixed: bool = False) -> str:
     extra = position.title.improvement
     notes = [f" with the {extra.improvement.name}"] if extra and route.improved else []
-    notes += [" (fixed)"] * fixed
-    head = train_name(position, route.train) + "".join(notes)
-    head += f": {takings(position, route.revenue, route.subsidy)}"
-    rows = [_call(position, call) for call in route.calls] + _bonuses(route.bonuses)
+    name = train_name(position, route.train) + "".join(notes) + " (fixed)" * fixed
+    return f"{name}: {takings(position, route.revenue, route.subsidy)}"
+
+
+def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
+    rows = [_call(position, call) for call in route.calls] + bonus_rows(route.bonuses)
     hexes = [route.legs[0][0], *(hex for leg in route.legs for hex in leg[1:])]
     track = wrap(" ".join(hexes), 100, initial_indent="  track: ", subsequent_indent=" " * 9)
-    return [head, *columns(rows, "<<<><", "  "), *track, ""]
+    return [route_heading(position, route, fixed), *columns(rows, "<<<><", "  "), *track, ""]
 
 
 def _call(position: Position, call: Call) -> tuple[object, ...]:
@@ -88,7 +90,7 @@ def _call(position: Position, call: Call) -> tuple[object, ...]:
     return call.hex, place, kind, *_amount(call.revenue, call.subsidy)
 
 
-def _bonuses(bonuses: tuple[Extra, ...]) -> list[tuple[object, ...]]:
+def bonus_rows(bonuses: tuple[Extra, ...]) -> list[tuple[object, ...]]:
     """One row for each kind of bonus."""
     rows: list[tuple[object, ...]] = []
     for name in dict.fromkeys(bonus.name for bonus in bonuses):

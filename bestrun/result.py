@@ -21,6 +21,11 @@ class PlacedRun(Run):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.position.company} runs for {self.total}>"
 
+    def _repr_svg_(self) -> str:
+        from bestrun.drawing.board import draw
+
+        return draw(self, crop=True)
+
     @property
     def goals(self) -> tuple[str, ...]:
         """The goals that this run meets, of "offboard" and "harbour", for a company that has such goals."""

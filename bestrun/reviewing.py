@@ -58,6 +58,12 @@ class Review:
 
         return describe_review(self)
 
+    def to_html(self) -> str:
+        """One self-contained page, with a chart, and pictures of each run that fell short."""
+        from bestrun.review_page import review_page
+
+        return review_page(self)
+
     @property
     def scores(self) -> dict[str, int]:
         return self.game.scores

@@ -72,4 +72,4 @@ def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | TileLa
 
 
 def _title(title: str | Title) -> Title:
-    return title if isinstance(title, Title) else catalogue.built_in(title)
+    return title if isinstance(title, Title) else catalogue.title(title)

@@ -14,22 +14,22 @@ DATA = Path(__file__).parent / "data"
 
 
 @cache
-def names() -> tuple[str, ...]:
+def title_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in DATA.glob("*.toml")))
 
 
-def built_in(name: object) -> Title:
-    """The title with that name, full name or alias."""
-    if isinstance(name, str) and name in names():
+def title(name: object) -> Title:
+    """The built-in title with that name, full name or alias."""
+    if isinstance(name, str) and name in title_names():
         return _load(name)
     typed = values.text(name)
     if _simplify(typed) not in _spellings():
-        raise unknown("title", typed, names())
+        raise unknown("title", typed, title_names())
     return _load(_spellings()[_simplify(typed)])
 
 
-def is_called(title: Title, name: str) -> bool:
-    return _simplify(name) in map(_simplify, (title.name, title.full_name, *title.aliases))
+def is_called(own: Title, name: str) -> bool:
+    return _simplify(name) in map(_simplify, (own.name, own.full_name, *own.aliases))
 
 
 @cache
@@ -40,7 +40,7 @@ def _load(name: str) -> Title:
 @cache
 def _spellings() -> dict[str, str]:
     spellings = {}
-    for name in names():
+    for name in title_names():
         head = tomllib.loads(_source(name).partition("\n[")[0])  # the names come before the first section
         for spelling in (name, head.get("full_name", name), *head.get("aliases", ())):
             spellings[_simplify(spelling)] = name

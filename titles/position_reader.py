@@ -68,7 +68,7 @@ def _title(name: object, own: Title | None) -> Title:
     if own and catalogue.is_called(own, values.text(name)):
         return own
     try:
-        return catalogue.built_in(name)
+        return catalogue.title(name)
     except BadInput:
         if own:
             raise BadInput(
@@ -149,8 +149,7 @@ class _Reader:
         return list_of(lambda it: read_train(self.title, it))(listed)
 
     def tender(self, value: object) -> bool:
-        extra = self.title.improvement
-        if flag(value) and not (extra and any(("tender", True) in facts for facts in extra.when)):
+        if flag(value) and not self.title.has_tenders:
             raise BadInput(f"{self.title.name} has no tenders")
         return flag(value)
 

@@ -109,9 +109,13 @@ class Title:
         return f"<Title {self.name}>"
 
     def __reduce_ex__(self, protocol: object) -> str | tuple[object, ...]:
-        from titles.catalogue import built_in
+        from titles.catalogue import title
 
-        return (built_in, (self.name,)) if self.built_in else (Title, tuple(vars(self).values()))
+        return (title, (self.name,)) if self.built_in else (Title, tuple(vars(self).values()))
+
+    @property
+    def has_tenders(self) -> bool:
+        return bool(self.improvement and any(("tender", True) in facts for facts in self.improvement.when))
 
     @property
     def has_subsidy(self) -> bool:

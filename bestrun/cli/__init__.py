@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from bestrun.cli import check, review, solve, titles
+from bestrun.cli import advise, batch, check, draw, new, review, solve, titles
 from bestrun.cli.output import BAD_INPUT, INTERRUPTED, complain
 from bestrun.version import __version__
 
@@ -18,6 +18,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
+        except BrokenPipeError:  # the reader has all that it wants
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
         except ValueError as error:
             from hexgrid.errors import BadInput
             from routes.run import IllegalRun
@@ -37,7 +40,18 @@ def cli() -> None:
     """
 
 
-for _command in (solve.solve, check.check, review.review, titles.titles):
+for _command in (
+    solve.solve,
+    check.check,
+    review.review,
+    advise.advise,
+    draw.draw,
+    draw.tiles,
+    batch.batch,
+    new.new,
+    new.schema,
+    titles.titles,
+):
     cli.add_command(_command)
 
 

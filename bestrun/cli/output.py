@@ -31,9 +31,9 @@ def complain(*mistakes: str) -> None:
 
 
 @contextmanager
-def progress_bar(doing: str) -> Iterator[Callable[[int, int | None], None]]:
+def progress_bar(doing: str, wanted: bool = True) -> Iterator[Callable[[int, int | None], None]]:
     """Yields a function to tell how much is done, and of how much. The bar shows only on a terminal."""
-    if not sys.stderr.isatty():
+    if not (wanted and sys.stderr.isatty()):
         yield lambda done, total: None
         return
     from rich.console import Console

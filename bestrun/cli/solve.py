@@ -27,7 +27,7 @@ def solve(
 ) -> None:
     """Find the best run in a position."""
     from bestrun import solving
-    from bestrun.cli.source import Source, fixed_routes
+    from bestrun.cli.source import Source, legal_run
 
     position = Source(**source).position(fixed)
     result = solving.solve(
@@ -35,7 +35,7 @@ def solve(
         time_limit=time_limit,
         objective=objective,
         engine=engine,
-        fixed=fixed_routes(position, fixed) if fixed else None,
+        fixed=legal_run(position, fixed) if fixed else None,
         reaching=reaching,
         workers=workers,
     )

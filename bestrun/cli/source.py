@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from bestrun.decoding import parse
-from bestrun.exports import export_in, looks_like_export
+from bestrun.cli.output import note
+from bestrun.decoding import looks_like_export, parse
+from bestrun.doubts import warnings
 from bestrun.files import FileName, label, load_title, read_data, read_text, refuse_to_overwrite
 from bestrun.position import Position, position_in_file, title_file_of, unwrap
-from bestrun.solving import Routes, check
+from bestrun.result import CheckedRun
+from bestrun.solving import check
 from hexgrid.errors import BadInput, at
 from routes.run import IllegalRun
 from titles.position_reader import read_lay, read_token
@@ -37,6 +39,7 @@ class Source:
 
     def _read(self, text: str) -> Position:
         if looks_like_export(text):
+            from bestrun.exports import export_in
             from bestrun.game import position_at
 
             return position_at(export_in(text, label(self.file)), self.action, self.company)
@@ -47,6 +50,8 @@ class Source:
         title = load_title(self.title_file) if self.title_file else None
         self.title_file = self.title_file or title_file_of(unwrap(data), self.file)
         position = position_in_file(Position, data, self.file, title)
+        for warning in warnings(position):
+            note(f"{label(self.file)}: warning: {warning}")
         with at("--company"):
             return position.with_company(self.company) if self.company else position
 
@@ -65,11 +70,11 @@ class Source:
         return position
 
 
-def fixed_routes(position: Position, file: str) -> Routes:
-    routes: Routes = read_data(file)
+def legal_run(position: Position, file: str) -> CheckedRun:
+    """The run in a file, where an illegal one is bad input."""
+    routes = read_data(file)
     with at(label(file)):
         try:
-            check(position, routes)
+            return check(position, routes)
         except IllegalRun as error:
-            raise BadInput(f"the fixed routes are illegal: {error}") from None
-    return routes
+            raise BadInput(f"the run is illegal: {error}") from None

@@ -27,7 +27,7 @@ def titles(name: str | None, as_json: bool) -> None:
         rows = [(key, " ".join(it) if isinstance(it, list) else it) for key, it in facts.items() if it]
         say_json(facts) if as_json else say(*columns(rows, "<<"))
         return
-    every = [catalogue.built_in(each) for each in catalogue.names()]
+    every = [catalogue.title(each) for each in catalogue.title_names()]
     if as_json:
         say_json({"titles": [_facts(title) for title in every]})
     else:
@@ -40,7 +40,7 @@ def find_title(name: str) -> "Title":
     from bestrun.position import TITLE_SUFFIXES
     from titles import catalogue
 
-    return load_title(name) if name.lower().endswith(TITLE_SUFFIXES) else catalogue.built_in(name)
+    return load_title(name) if name.lower().endswith(TITLE_SUFFIXES) else catalogue.title(name)
 
 
 def _facts(title: "Title") -> dict[str, str | list[str]]:

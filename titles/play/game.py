@@ -75,7 +75,7 @@ class Game:
         seed: int = 0,
         options: Iterable[str] = (),
     ) -> None:
-        self.title = catalogue.built_in(title)
+        self.title = catalogue.title(title)
         facts = facts_of(self.title)
         chosen = values.names_of("or unsupported option", self.title.options)(
             options if isinstance(options, str) else list(options)

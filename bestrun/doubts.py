@@ -1,0 +1,35 @@
+"""Warns of a tile that is legal as typed, but probably has the wrong rotation."""
+
+from hexgrid.board import Board, Lay
+from hexgrid.coordinates import EDGES, opposite
+from hexgrid.upgrade import keeps_track
+from titles.position import Position
+
+
+def warnings(position: Position) -> list[str]:
+    """Lines to show whoever typed the position in. They change no result."""
+    return [doubt for lay in position.board.lays if (doubt := _doubt(position.board, lay))]
+
+
+def _doubt(board: Board, lay: Lay) -> str | None:
+    links, printed = board.map.links(lay.hex), board.map.printed[lay.hex]
+    waiting = {edge for edge, beyond in links.items() if opposite(edge) in board.tiles[beyond].exits}
+    fitting = [turn for turn in EDGES if printed.exits <= lay.tile.exits(turn) <= links.keys()]
+    exits = lay.tile.exits(lay.rotation)
+    if not keeps_track(printed, board.tiles[lay.hex], frozenset({"mine"})):
+        reason, better = "breaks the track printed there", fitting
+    elif not exits & waiting and not any(token.hex == lay.hex for token in board.tokens):
+        reason, better = "joins no other track", [turn for turn in fitting if lay.tile.exits(turn) & waiting]
+    else:
+        # Track that was laid up to this hex stops dead, though the tile could be turned to meet all of it.
+        laid = {edge for edge in waiting if board.tiles[links[edge]] is not board.map.printed[links[edge]]}
+        reason = f"misses the track from {', '.join(links[edge] for edge in sorted(laid - exits))}"
+        better = [
+            turn
+            for turn in fitting
+            if len(exits & waiting) < 2 and laid - exits and lay.tile.exits(turn) == waiting
+        ]
+    if not (better := [turn for turn in better if turn != lay.rotation]):
+        return None
+    where = f"tile {lay.tile.name} on {board.describe(lay.hex)}"
+    return f"{where} {reason} at rotation {lay.rotation}; did you mean {' or '.join(map(str, better))}?"

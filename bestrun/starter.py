@@ -1,0 +1,50 @@
+"""The text of a new position file, ready to be filled in at the table."""
+
+import json
+from collections.abc import Iterable
+from textwrap import wrap
+
+from bestrun.text import printable
+from hexgrid.coordinates import SIDES
+from titles.position import FORMAT
+from titles.title import Title
+
+
+def starter(title: Title, named: str) -> str:
+    """`named` is what the file should give as its title. It solves as it stands, to nothing."""
+    company = next(iter(title.companies), "A")
+    passes = [hex for hex, placed in title.map.printed.items() if placed.tile.count("pass")]
+    city = next((hex for hex, placed in title.map.printed.items() if placed.cities), "A1")
+    trains = [name for name, kind in title.trains.items() if kind.price is not None][:1]
+    tile, side = next(iter(title.tiles), "57"), SIDES[title.map.layout][0]
+    sections = [
+        [f"format = {FORMAT}", _key("title", named)],
+        [*_choices("Phases", title.phases), _key("phase", next(iter(title.phases), ""))],
+        [*_choices("Companies", title.companies), _key("company", company)],
+        [*_choices("Trains", title.trains), _key("trains", trains)],
+        [
+            "# Only the tiles that the company's track reaches are needed, each as hex, tile and rotation,",
+            f'# such as "{city} {tile} 0". Each step of rotation turns a tile clockwise; edge 0 is {side}.',
+            "# `bestrun tiles` draws them.",
+            "tiles = [\n]",
+        ],
+        [
+            "# The company's tokens, and any others on its track, each as hex and company, such as",
+            f'# "{city} {printable(company)}". In a hex with several cities, "{city}.1" is city 1, counted from 0.',
+            "tokens = [\n]",
+        ],
+        ["# Passes that are not yet open.", _key("closed", passes)] if passes else [],
+        [*_choices("Markers, each as hex, marker and any company", title.markers), "markers = []"]
+        * bool(title.markers),
+        [*_choices("Privates", title.privates), "privates = []"] * bool(title.privates),
+        ["tender = false", "last_round = false"] * title.has_tenders,
+    ]
+    return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
+
+
+def _key(key: str, value: object) -> str:
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}"
+
+
+def _choices(what: str, names: Iterable[str]) -> list[str]:
+    return wrap(printable(f"{what}: {' '.join(names)}"), 100, initial_indent="# ", subsequent_indent="# ")
