@@ -187,7 +187,7 @@ def test_given_routes_are_refereed():
     game = scene("1877", "2", tiles=["E2 5 4"])
     company(game, "CLG", "AMMM", 100, trains=["2-0"], tokens=["F1.0"])
     apply(start(game, operating.begin), Pass())
-    with pytest.raises(IllegalAction, match="none of its stops|no track runs"):
+    with pytest.raises(IllegalAction, match="no track runs"):
         game.apply(RunTrains([{"train": 0, "stops": [["F1", 1], ["E2", 0]], "legs": [["F1", "E2"]]}]))
     assert apply(game, RunTrains([])).companies["CLG"].price == 90
 

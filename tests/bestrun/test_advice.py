@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import pytest
+
+import bestrun
+from tests.support.cli import run, run_json
+from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES
+
+TABLE = ROOT / "examples" / "at_the_table.toml"
+
+
+def applied(data, move):
+    """The move made in the position's own file format, so that nothing of the advice's code is used."""
+    if move["kind"] == "train":
+        return bestrun.Position.from_dict(data | {"trains": [*data["trains"], move["train"]]})
+    if move["kind"] == "token":
+        token = {"hex": move["hex"], "city": move["city"], "company": data["company"]}
+        return bestrun.Position.from_dict(data | {"tokens": [*data["tokens"], token]})
+    return bestrun.Position.from_dict(data).lay(move["hex"], move["tile"], move["rotation"])
+
+
+@pytest.mark.parametrize("title", ["1877", "1817", "1817NA", "1817WO", "18ESP", "1846", "1889"])
+def test_each_advised_move_gains_what_it_says(title):
+    position = bestrun.Position.load(EXAMPLES[title])
+    position = replace(position.with_trains(position.trains[:1]), spare_tokens=1)
+    advice = bestrun.advise(position).to_dict()
+    moves, data = advice["moves"], position.to_dict()
+    assert [bestrun.solve(applied(data, move)).total - advice["total"] for move in moves] == [
+        it["gain"] for it in moves
+    ]
+    assert moves == sorted(moves, key=lambda move: (-move["gain"], move["cost"]))
+    assert moves[0]["gain"] > 0
+    has_tiles = title not in ("1846", "1889")
+    assert any(move["kind"] == "tile" for move in moves) == has_tiles
+    assert any("Tile advice is missing" in note for note in advice["notes"]) != has_tiles
+
+
+def test_the_shapes_of_moves_and_the_assumptions():
+    advice = run_json("advise", TABLE, "--trains", "3")
+    assert {"kind": "tile", "hex": "F3", "tile": "5", "rotation": 2, "gain": 20, "cost": 0} in advice["moves"]
+    assert {"kind": "token", "hex": "E2", "city": 0, "gain": 0, "cost": 0} in advice["moves"]
+    assert {"kind": "train", "train": "2+", "gain": 0, "cost": 100} in advice["moves"]
+    assert all(
+        any(f"`{key}`" in note for note in advice["notes"])
+        for key in ("spare_tokens", "cash", "on_sale", "mines")
+    )
+
+
+def test_what_the_position_says_is_not_assumed():
+    known = {"spare_tokens": 0, "cash": 5, "on_sale": ("3",), "mines": frozenset({"F3"})}
+    advice = bestrun.advise(replace(bestrun.Position.load(TABLE), **known))
+    assert {(move.kind, move.tile or move.train) for move in advice.moves} == {("tile", "X5"), ("train", "3")}
+    assert not any("does not give" in note for note in advice.notes)
+
+
+def test_the_best_pair_is_the_best_of_all_pairs():
+    position = bestrun.Position.load(TABLE).with_trains(["4"])
+    totals = [
+        bestrun.solve(position.lay(*first[:3]).lay(*second[:3])).total
+        for first in bestrun.legal_lays(position)
+        for second in bestrun.legal_lays(position, after=[first])
+    ]
+    pair = bestrun.advise(position, pair=True).pair
+    assert (pair.gain, pair.cost) == (max(totals) - 60, 20) == (20, 20)
+    assert "Best pair of lays: tile 5" in run("advise", TABLE, "--trains", "4", "--pair").stdout

@@ -1,0 +1,122 @@
+import dataclasses
+import pickle
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import bestrun
+from bestrun import public
+from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES, stated_total
+from tests.support.random_boards import random_position
+
+
+def test_the_lazy_names_are_those_that_type_checkers_see():
+    assert sorted(bestrun.__all__) == sorted(public.__all__)
+    assert all(getattr(bestrun, name) is getattr(public, name) for name in public.__all__)
+
+
+@pytest.mark.parametrize("source", [EXAMPLES["18ESP"], ROOT / "examples" / "own_position.toml", 3], ids=str)
+def test_positions_and_results_are_immutable_and_pickle(source):
+    position = random_position(source) if source == 3 else bestrun.Position.load(source)
+    result = bestrun.solve(position)
+    again = pickle.loads(pickle.dumps(result))
+    assert (again, hash(again), type(again.position)) == (result, hash(result), bestrun.Position)
+    assert bestrun.solve(again.position) == result
+    for frozen, field in ((position, "company"), (position.board, "tokens"), (result, "bound")):
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(frozen, field, None)
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_the_order_of_a_files_lists_means_nothing(title):
+    position = bestrun.Position.load(EXAMPLES[title])
+    data = {
+        key: value[::-1] if isinstance(value, list) else value for key, value in position.to_dict().items()
+    }
+    reordered = bestrun.Position.from_dict(data)
+    assert reordered.with_trains(position.trains) == position
+    assert bestrun.solve(reordered).total == stated_total(EXAMPLES[title])
+
+
+def test_a_result_as_a_run_routes_action():
+    result = bestrun.solve(bestrun.Position.load(ROOT / "examples" / "at_the_table.toml").with_trains(["2+"]))
+    route = {"train": "2+-1", "connections": [["F1", "E2"]], "hexes": ["F1", "E2"], "revenue": 60}
+    route |= {"revenue_str": "F1-E2", "nodes": ["F1-0", "E2-0"]}
+    assert result.to_action(["2+-1"]) == {
+        "type": "run_routes",
+        "entity": "CLG",
+        "entity_type": "corporation",
+        "routes": [route],
+    }
+    assert [
+        it["train"] for it in bestrun.solve(bestrun.Position.load(EXAMPLES["1846"])).to_action()["routes"]
+    ] == ["6-0", "6-1"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"engine": "fast"},
+        {"objective": "cash"},
+        {"time_limit": -1},
+        {"time_limit": float("nan")},
+        {"workers": 0},
+    ],
+    ids=str,
+)
+def test_a_bad_option(options):
+    with pytest.raises(bestrun.BadInput):
+        bestrun.solve(bestrun.Position.load(EXAMPLES["1877"]), **options)
+
+
+def python(script, **options):
+    return subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, **{"cwd": ROOT, **options}
+    )
+
+
+def test_heavy_libraries_are_imported_only_when_used_and_a_second_process_compiles_nothing():
+    bestrun.solve(bestrun.Position.load(EXAMPLES["1877"]))
+    script = f"""
+import sys, bestrun, bestrun.cli
+position = bestrun.Position.load({str(EXAMPLES["1877"])!r})
+print([name for name in ("numpy", "numba", "networkx", "rich") if name in sys.modules])
+print(bestrun.solve(position).total, "ortools" in sys.modules)
+from routes.search.walk import walk
+print(len(walk.stats.cache_hits), len(walk.stats.cache_misses))
+"""
+    assert python(script).stdout.splitlines() == ["[]", "280 False", "1 0"]
+
+
+def test_a_host_module_that_hides_one_of_ours_is_named(tmp_path):
+    (tmp_path / "routes.py").write_text("")
+    complaint = python(f"import sys; sys.path.append({str(ROOT)!r}); import bestrun", cwd=tmp_path).stderr
+    assert f"needs its own package 'routes', but that name finds {tmp_path / 'routes.py'}" in complaint
+
+
+def test_the_wheel_works_elsewhere_with_nowhere_to_cache(tmp_path, monkeypatch):
+    """Files where the cache folders would go stand for a read-only installation, even for root."""
+    from hatchling.builders.wheel import WheelBuilder
+
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    shutil.unpack_archive(wheel, site := tmp_path / "site", "zip")
+    assert all(
+        (site / package / "py.typed").exists() for package in ("bestrun", "hexgrid", "routes", "titles")
+    )
+    (blocked := site / "routes" / "search" / "__pycache__").touch()
+    for variable in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
+        monkeypatch.setenv(variable, str(blocked / "below"))
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    for name in ("own_title.toml", "own_position.toml", "1830.toml"):
+        shutil.copy(ROOT / "examples" / name, tmp_path)
+    script = """
+import sys, bestrun
+sys.stderr.isatty = lambda: True
+print(bestrun.__file__, *(bestrun.solve(bestrun.Position.load(it)).total for it in ("own_position.toml", "1830.toml")))
+"""
+    outcome = python(script, cwd=tmp_path)
+    assert outcome.stdout == f"{site / 'bestrun' / '__init__.py'} 120 440\n", outcome.stderr
+    assert outcome.stderr.count("compiling the search") == 1

@@ -1,0 +1,144 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+
+import bestrun
+from bestrun.drawing import geometry
+from bestrun.drawing.symbols import ROUTE_COLORS, ROUTE_WIDTH
+from tests.support.cli import run
+from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES
+
+SVG = "{http://www.w3.org/2000/svg}"
+HOSTILE = "</text><script>document.title='x'</script>&amp;\x1b[31m\u202e"
+SHOWN = HOSTILE.replace("\x1b", r"\x1b").replace("\u202e", r"\u202e")
+
+
+def texts(picture):
+    return [element.text for element in ElementTree.fromstring(picture).iter(f"{SVG}text")]
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_each_route_is_one_unbroken_line_in_its_own_colour(title):
+    result = bestrun.solve(bestrun.Position.load(EXAMPLES[title]))
+    picture = bestrun.draw(result)
+    assert set(result.position.board.map.hexes) <= set(texts(picture))
+    for route, color in zip(result.routes, ROUTE_COLORS, strict=False):
+        lines = [it for it in ElementTree.fromstring(picture).iter(f"{SVG}path") if it.get("stroke") == color]
+        lines = [it for it in lines if float(it.get("stroke-width")) == ROUTE_WIDTH][
+            :-1
+        ]  # the last is in the legend
+        points = [
+            [complex(*map(float, it.split(","))) for it in re.findall(r"[-\d.]+,[-\d.]+", it.get("d"))]
+            for it in lines
+        ]
+        ends = [point for curve in points for point in (curve[0], curve[-1])]
+        assert len(lines) == len(route.track)
+        assert sum(abs(one - other) < 0.3 for one, other in combinations(ends, 2)) >= len(lines) - 1
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_no_two_cities_of_a_tile_overlap(title):
+    it = bestrun.title(title)
+    for tile in (
+        *(stock.tile for stock in it.tiles.values()),
+        *(hex.printed for hex in it.map.hexes.values()),
+    ):
+        nodes = geometry.plan(tile, 1, it.map.layout).nodes
+        cities = [spot for node, spot in nodes.items() if node.kind == "stop" and node.number in tile.cities]
+        assert all(
+            abs(one - other) >= 2 * geometry.slot_radius(tile) for one, other in combinations(cities, 2)
+        ), tile.name
+
+
+def test_lanes_line_up_across_a_hex_side():
+    board = bestrun.Position.load(EXAMPLES["18ESP"]).board
+
+    def ends(hex):
+        centre = geometry.centre(board.map.points[hex], "flat")
+        curves = geometry.plan(board.tiles[hex].tile, 0, "flat").curves.values()
+        return [centre + point for curve in curves for point in (curve[0], curve[-1])]
+
+    assert sum(abs(one - other) < 0.01 for one in ends("H14") for other in ends("I13")) == 2
+
+
+def test_crop_png_sheet_and_notebook(tmp_path):
+    table = ROOT / "examples" / "at_the_table.toml"
+    assert run("draw", table, "--crop", "-o", tmp_path / "a.svg").exit_code == 0
+    cropped = texts((tmp_path / "a.svg").read_text(encoding="utf-8"))
+    assert ("Caracas" in cropped, "Maracaibo" in cropped, "2-train no. 1: Bs.60" in cropped) == (
+        True,
+        False,
+        True,
+    )
+    assert run("draw", table, "-o", tmp_path / "a.png").exit_code == 0
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert run("tiles", "1877", "green", "5", "-o", tmp_path / "t.svg").exit_code == 0
+    assert {"5 0", "5 5", "X1 3"} <= set(texts((tmp_path / "t.svg").read_text(encoding="utf-8")))
+    position = bestrun.Position.load(table)
+    assert "Maracaibo" in texts(position._repr_svg_())
+    assert any("Proven best" in it for it in texts(bestrun.solve(position)._repr_svg_()))
+
+
+def test_names_stay_text_in_a_picture_and_a_report():
+    hexes = {
+        "A1": "city=revenue:10;path=a:0,b:_0",
+        "A3": f"city=revenue:10;path=a:3,b:_0;label={HOSTILE.split(';')[0]}",
+    }
+    board = bestrun.Board.from_hexes("flat", hexes, {"A1": HOSTILE}).place_token("A1", HOSTILE)
+    position = bestrun.Position.from_board(board, HOSTILE, [bestrun.Train(HOSTILE, 2)])
+    charter = position.charter._replace(color='red" onload="x')
+    result = bestrun.solve(replace(position, title=replace(position.title, companies={HOSTILE: charter})))
+    picture = bestrun.draw(result)
+    assert SHOWN in texts(picture)
+    assert not re.search("<script|onload|\x1b|\u202e", picture)
+    assert SHOWN in str(result)
+    assert not re.search("\x1b|\u202e", str(result) + str(bestrun.advise(result.position)))
+
+
+PROBE = """<script>
+const [played, best] = [...document.querySelector("section").querySelectorAll("svg")].map(it => it.getBoundingClientRect());
+document.body.textContent = JSON.stringify({
+    title: document.title, scripts: document.scripts.length, sections: document.querySelectorAll("section").length,
+    bars: [...document.querySelectorAll("svg a")].filter(it => document.querySelector(it.getAttribute("href"))).length,
+    beside: played.width > 200 && played.right <= best.left && played.top === best.top,
+    fetched: performance.getEntriesByType("resource").length, text: document.body.innerText});
+</script>"""
+
+
+def test_the_review_page_in_a_browser(tmp_path):
+    browser = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not browser:
+        assert not os.environ.get("CI"), "CI must have Chromium"
+        pytest.skip("Chromium is not installed")
+    export = json.loads((ROOT / "examples" / "generated_1877.json").read_text(encoding="utf-8"))
+    for player in export["players"]:
+        player["name"] = HOSTILE
+    outcome = run("review", "-", "--html", tmp_path / "page.html", stdin=json.dumps(export))
+    assert (outcome.exit_code, SHOWN in outcome.stdout, "\x1b" in outcome.stdout) == (0, True, False)
+    # The page forbids scripts. With that lifted, ours can report, and any that a name smuggled in would run.
+    page = re.sub("<meta http-equiv[^>]*>", "", (tmp_path / "page.html").read_text(encoding="utf-8"))
+    (tmp_path / "probed.html").write_text(page.replace("</body>", f"{PROBE}</body>"), encoding="utf-8")
+    quiet = ("gpu", "quic", "background-networking", "component-update", "sync")
+    flags = [
+        "--headless",
+        "--no-first-run",
+        *(f"--disable-{it}" for it in quiet),
+        f"--user-data-dir={tmp_path / 'profile'}",
+    ]
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = [browser, *flags, "--window-size=1300,900", "--dump-dom", (tmp_path / "probed.html").as_uri()]
+    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+    seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
+    short = sum(it.shortfall > 0 for it in bestrun.review(export).runs)
+    assert SHOWN in seen.pop("text")
+    expected = {"scripts": 1, "sections": short, "bars": short, "beside": True, "fetched": 0}
+    assert seen == {"title": "Review of a game of 1877: Venezuela", **expected}
