@@ -9,7 +9,11 @@ import pytest
 from benchmarks.measure import show, time_each
 from tests.support.examples import EXAMPLES
 
-SCRIPT = "import sys, bestrun; bestrun.solve(bestrun.Position.load(sys.argv[1])); assert 'ortools' not in sys.modules"
+SCRIPT = """
+import sys, bestrun
+bestrun.solve(bestrun.Position.load(sys.argv[1]))
+assert "ortools" not in sys.modules
+"""
 POSITION = str(EXAMPLES["1830"])
 
 

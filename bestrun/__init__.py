@@ -31,7 +31,9 @@ _HOMES = {
     "hexgrid.language": "parse_tile",
     "hexgrid.network": "Reach reach to_networkx",
     "hexgrid.tile": "Tile",
-    "routes.rules": "AtMostOne CrossingBonus Forbid NeedsToken OnePerHex Require RouteBonus StopBonus Stops Subsidy",
+    "routes.rules": (
+        "AtMostOne CrossingBonus Forbid NeedsToken OnePerHex Require RouteBonus StopBonus Stops Subsidy"
+    ),
     "routes.run": "Call Extra IllegalRun PricedRoute",
     "routes.train": "Improvement Train",
     "titles.catalogue": "title title_names",

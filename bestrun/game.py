@@ -18,7 +18,7 @@ class Game(titles.play.game.Game):
 
     @classmethod
     def load(cls, export: ExportSource, before: int | None = None) -> Self:
-        """Replay an export, given as a file name or as data: all of it, or what comes `before` that action id."""
+        """Replay an export, from a file or data: all of it, or what comes `before` that action id."""
         loaded = load_export(export)
         with at(loaded.label):
             replay = Replay(cls, loaded.export)

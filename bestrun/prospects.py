@@ -9,9 +9,8 @@ from titles.position import Position
 def track_notes(position: Position) -> list[str]:
     title = position.title
     if not title.game:
-        return [
-            f"Tile advice is missing: {title.name or 'this board'} has no rules layer to say which lays are legal."
-        ]
+        name = title.name or "this board"
+        return [f"Tile advice is missing: {name} has no rules layer to say which lays are legal."]
     notes = ["A tile is costed as the turn's first lay. Lays by a private's power are left out."]
     if title.game.mine_cities and not position.mines and "no_mines" not in position.options:
         notes.append("The position does not give `mines`, so no empty city is taken to have one.")

@@ -1,4 +1,4 @@
-"""The public names again, as plain imports, for type checkers and editors. A test keeps the two lists equal."""
+"""The public names again, as plain imports for type checkers. A test keeps the two lists equal."""
 
 from bestrun import actions
 from bestrun.advice import Advice, Move, advise

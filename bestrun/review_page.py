@@ -12,8 +12,9 @@ from bestrun.text import printable
 
 PLAYED, MISSED = ROUTE_COLORS[:2]
 CHART = complex(960, 260)
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; margin: 2rem auto; max-width: 76rem; padding: 0 1rem; color: #111 }
+body { font: 16px/1.5 system-ui, sans-serif; margin: 2rem auto; max-width: 76rem; padding: 0 1rem }
 svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; margin: 0 3rem 1rem 0; display: inline-table; vertical-align: top }
 th, td { padding: .15rem .7rem; text-align: right; border-bottom: 1px solid #ddd }
@@ -32,8 +33,9 @@ def review_page(review: Review) -> str:
     ]
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-        f'<meta name="viewport" content="width=device-width"><title>{title}</title><style>{STYLE}</style></head>',
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        '<meta name="viewport" content="width=device-width">',
+        f"<title>{title}</title><style>{STYLE}</style></head>",
         f"<body><h1>{title}</h1><p>{_text(report.summary(review))}</p>",
         *(f'<p class="note">{_text(note)}.</p>' for note in notes if note),
         _table(report.players_table(review)) + _table(report.companies_table(review)),
@@ -62,11 +64,12 @@ def _comparison(review: Review, run: ReviewedRun) -> str:
     player = dict(review.game.setup.players).get(run.player, "")
     heading = f"{run.round}, action {run.action}: {run.company} ({player}) fell {money(run.shortfall)} short"
     sides = [(f"Played: {money(run.played)}", run.run), (f"Best: {money(run.best.total)}", run.best)]
-    figures = (
+    figures = "".join(
         f"<figure><figcaption>{_text(words)}</figcaption>{draw_hexes(position, it, wanted)}</figure>"
         for words, it in sides
     )
-    return f'<section id="run-{run.action}"><h2>{_text(heading)}</h2><div class="sides">{"".join(figures)}</div></section>'
+    body = f'<h2>{_text(heading)}</h2><div class="sides">{figures}</div>'
+    return f'<section id="run-{run.action}">{body}</section>'
 
 
 def _chart(runs: tuple[ReviewedRun, ...]) -> str:

@@ -23,7 +23,8 @@ def summary(review: Review) -> str:
     game, short = review.game, [run for run in review.runs if run.shortfall]
     state = "finished" if game.finished else f"as of {game.round}"
     left = game.title.money(sum(run.shortfall for run in short))
-    return f"{game.title.full_name}, {state}: {len(short)} of {len(review.runs)} runs fell short, by {left} in all."
+    verdict = f"{len(short)} of {len(review.runs)} runs fell short" + f", by {left} in all" * bool(short)
+    return f"{game.title.full_name}, {state}: {verdict}."
 
 
 def runs_table(review: Review) -> Table:

@@ -15,6 +15,8 @@ from titles.export import routes as site
 from titles.export.replay import Move, Replay, ReplayError
 from titles.play.actions import RecordedRun
 
+OTHER_RULES = "The game may have been played under other rules"
+
 
 class ReviewedRun(NamedTuple):
     action: int
@@ -107,13 +109,12 @@ def review(
     try:
         for done, record in enumerate(records, 1):
             for move in replay.play(record):
-                runs += (
-                    [_judge(move, move.action, time_limit)] if isinstance(move.action, RecordedRun) else []
-                )
+                if isinstance(move.action, RecordedRun):
+                    runs.append(_judge(move, move.action, time_limit))  # noqa: PERF401
             if progress:
                 progress(done, len(records))
     except ReplayError as error:
-        return Review(replay.game, tuple(runs), f"{error}. The game may have been played under other rules")
+        return Review(replay.game, tuple(runs), f"{error}. {OTHER_RULES}")
     return Review(replay.game, tuple(runs), loaded.cut_short or _discrepancy(loaded, replay.game))
 
 
@@ -154,7 +155,7 @@ def _discrepancy(loaded: LoadedExport, game: Game) -> str | None:
     last = f"action {export.actions[-1]['id']}" if export.actions else "the set-up"
     if not game.finished:
         return f"the export records a result, but is cut short after {last}, before the game's end"
-    return f"the game ends at {last} with scores other than those recorded; it may have been played under other rules"
+    return f"the game ends at {last} with scores other than those recorded. {OTHER_RULES}"
 
 
 def _totals(amounts: Iterable[tuple[str, int]]) -> dict[str, int]:

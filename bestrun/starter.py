@@ -30,7 +30,7 @@ def starter(title: Title, named: str) -> str:
         ],
         [
             "# The company's tokens, and any others on its track, each as hex and company, such as",
-            f'# "{city} {printable(company)}". In a hex with several cities, "{city}.1" is city 1, counted from 0.',
+            f'# "{city} {printable(company)}". Of several cities in a hex, "{city}.1" is the second.',
             "tokens = [\n]",
         ],
         ["# Passes that are not yet open.", _key("closed", passes)] if passes else [],

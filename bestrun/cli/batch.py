@@ -54,7 +54,7 @@ def batch(file: str, title_file: str | None, jobs: int, scheduler: str | None, *
 
 
 def _opened(file: str, stack: ExitStack) -> Callable[[int], bytes]:
-    """A read that returns what has arrived. It is unbuffered, so a thread waiting in it holds no lock at exit."""
+    """A read of whatever has arrived: unbuffered, so that a thread waiting in it holds no lock at exit."""
     from bestrun.files import accessing
 
     with accessing(file):

@@ -17,7 +17,7 @@ LEAST_WIDTH = 520.0
 
 
 def draw(subject: Position | PlacedRun, *, crop: bool = False) -> str:
-    """An SVG of a position, or of a result or checked run on its board. `crop` keeps to the company's network."""
+    """An SVG of a position, or of a run on its board. `crop` keeps to the company's network."""
     position, run = (subject.position, subject) if isinstance(subject, PlacedRun) else (subject, None)
     return draw_hexes(position, run, network(position) | hexes_of(run) if crop else set())
 

@@ -11,7 +11,10 @@ from hexgrid.coordinates import Layout
 from hexgrid.tile import Border, End, Path, Tile
 
 BORDER_COLORS = {"impassable": "#b00020", "water": "#2f7fc1", "mountain": "#7a5230"}
-NAME_SIZE = 8.5
+NAME_WIDTH = 72
+# Ways to set a place name, as letters to a line, font size, and a penalty for being harder to read.
+NAME_SHAPES = ((13, 8.5, 0), (13, 7, 100), (8, 7, 120), (18, 6.5, 200), (12, 6, 250))
+HALO = {"stroke": "white", "stroke_width": 3, "stroke_linejoin": "round", "paint_order": "stroke"}
 
 
 @dataclass
@@ -61,7 +64,7 @@ class HexPainter:
         return self.plan.nodes[End("stop", stop)]
 
     def _place(self, width: float, height: float, near: complex, pull: float = 1) -> complex:
-        return self.at + self.room.place(width, height, near, pull)
+        return self.at + self.room.take(self.room.find(width, height, near, pull))
 
     def _ground(self) -> None:
         corners = [self.at + corner for corner in geometry.corners(self.layout)]
@@ -89,7 +92,7 @@ class HexPainter:
         if casing:
             symbols.line(layer, (a, b, c, d), "white", width + 3)
             for point in geometry.samples(self.plan.curves[path], 16):
-                self.room.mark(point, width / 2 + 2, track=True)
+                self.room.mark_track(point, width / 2 + 2, route is not None)
         else:
             symbols.track(
                 layer,
@@ -141,17 +144,22 @@ class HexPainter:
                 symbols.tag(self.layers.marks, at, str(value), size, fill)
 
     def _name(self) -> None:
-        rows = wrap(self.face.name, 13, break_long_words=False, max_lines=3, placeholder="…")
-        if not rows:
+        """In a crowded hex, the name gets smaller or takes another shape."""
+        if not self.face.name:
             return
-        size = min(NAME_SIZE, 72 / max(svg.text_width(row, 1) for row in rows))
-        width = max(svg.text_width(row, size) for row in rows)
-        at = self._place(width, size * 1.1 * len(rows), 30j, 0.3)
+        settings = []
+        for letters, size, penalty in NAME_SHAPES:
+            rows = wrap(self.face.name, letters, break_long_words=False, max_lines=6, placeholder="…")
+            widest = max((svg.text_width(row, 1) for row in rows), default=1)
+            size = min(size, NAME_WIDTH / widest)
+            spot = self.room.find(widest * size, size * 1.1 * len(rows), 30j, 0.3)
+            settings.append((spot.cost + penalty, size, rows, spot))
+            if spot.cost < NAME_SHAPES[1][-1]:
+                break
+        _, size, rows, spot = min(settings, key=lambda setting: setting[0])
+        at = self.at + self.room.take(spot)
         for number, row in enumerate(rows):
-            middle = at + 1.1j * size * (number - (len(rows) - 1) / 2)
-            svg.text(
-                self.layers.marks, middle, row, size, stroke="white", stroke_width=2.2, paint_order="stroke"
-            )
+            svg.text(self.layers.marks, at + 1.1j * size * (number - (len(rows) - 1) / 2), row, size, **HALO)
 
     def _small_print(self) -> None:
         marks, tile = self.layers.marks, self.face.tile

@@ -4,6 +4,7 @@ The hex is a coarse grid, and a set of its cells is one big integer, so trying a
 """
 
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from bestrun.drawing.geometry import APOTHEM, RADIUS, towards
 from hexgrid.coordinates import EDGES, Layout
@@ -33,37 +34,54 @@ def _outside(layout: Layout) -> int:
     return sum(1 << (row * SIDE + column) for row, column in beyond)
 
 
+class Spot(NamedTuple):
+    """Where a box could go, and how bad that would be."""
+
+    cost: float
+    middle: complex
+    cells: int
+
+
 class Room:
     def __init__(self, layout: Layout) -> None:
-        self.taken = _outside(layout)
-        """What no label may cover."""
-        self.track = 0
-        """What a label covers only if it must."""
+        self.outside = _outside(layout)
+        self.taken = 0
+        """Stops and labels, which no label may cover."""
+        self.track = self.route = 0
+        """What a label covers only if it must: other track sooner than a route."""
 
-    def mark(self, at: complex, radius: float, track: bool = False) -> None:
-        """Take up a disc, near enough."""
-        cells = self._cells(at, 2 * radius, 1.2 * radius) | self._cells(at, 1.2 * radius, 2 * radius)
-        cells |= self._cells(at, 1.65 * radius, 1.65 * radius)
-        if track:
-            self.track |= cells
-        else:
-            self.taken |= cells
+    def mark(self, at: complex, radius: float) -> None:
+        self.taken |= self._disc(at, radius)
 
-    def place(self, width: float, height: float, near: complex, pull: float = 1.0) -> complex:
-        """Take up a box, and return its middle. `pull` is how much it matters to be `near` that point."""
+    def mark_track(self, at: complex, radius: float, route: bool) -> None:
+        cells = self._disc(at, radius)
+        self.track |= cells
+        self.route |= cells if route else 0
+
+    def find(self, width: float, height: float, near: complex, pull: float = 1.0) -> Spot:
+        """The best spot for a box. `pull` is how much it matters to be `near` that point."""
         columns, rows = min(round(width / CELL) + 1, SIDE), min(round(height / CELL) + 1, SIDE)
-        block, best, chosen = _block(columns, rows), float("inf"), (0, 0)
+        block, best = _block(columns, rows), Spot(float("inf"), 0j, 0)
         for distance, column, row in _spots(columns, rows, round(near.real), round(near.imag)):
-            if pull * distance >= best:
+            if pull * distance >= best.cost:
                 break
             cells = block << (row * SIDE + column)
-            cost = (
-                pull * distance + 60 * (cells & self.taken).bit_count() + 9 * (cells & self.track).bit_count()
-            )
-            if cost < best:
-                best, chosen = cost, (column, row)
-        self.taken |= block << (chosen[1] * SIDE + chosen[0])
-        return _point(chosen[0] + (columns - 1) / 2, chosen[1] + (rows - 1) / 2)
+            if (cost := pull * distance + self._cost(cells)) < best.cost:
+                best = Spot(cost, _point(column + (columns - 1) / 2, row + (rows - 1) / 2), cells)
+        return best
+
+    def take(self, spot: Spot) -> complex:
+        self.taken |= spot.cells
+        return spot.middle
+
+    def _cost(self, cells: int) -> int:
+        cost = 400 * (cells & self.taken).bit_count() + 40 * (cells & self.outside).bit_count()
+        return cost + 9 * (cells & self.track).bit_count() + 15 * (cells & self.route).bit_count()
+
+    def _disc(self, at: complex, radius: float) -> int:
+        """Three boxes are near enough."""
+        cells = self._cells(at, 2 * radius, 1.2 * radius) | self._cells(at, 1.2 * radius, 2 * radius)
+        return cells | self._cells(at, 1.65 * radius, 1.65 * radius)
 
     @staticmethod
     def _cells(at: complex, width: float, height: float) -> int:

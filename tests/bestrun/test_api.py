@@ -115,7 +115,8 @@ def test_the_wheel_works_elsewhere_with_nowhere_to_cache(tmp_path, monkeypatch):
     script = """
 import sys, bestrun
 sys.stderr.isatty = lambda: True
-print(bestrun.__file__, *(bestrun.solve(bestrun.Position.load(it)).total for it in ("own_position.toml", "1830.toml")))
+positions = map(bestrun.Position.load, ("own_position.toml", "1830.toml"))
+print(bestrun.__file__, *(bestrun.solve(it).total for it in positions))
 """
     outcome = python(script, cwd=tmp_path)
     assert outcome.stdout == f"{site / 'bestrun' / '__init__.py'} 120 440\n", outcome.stderr

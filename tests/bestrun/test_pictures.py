@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 import bestrun
-from bestrun.drawing import geometry
+from bestrun.drawing import geometry, svg
 from bestrun.drawing.symbols import ROUTE_COLORS, ROUTE_WIDTH
 from tests.support.cli import run
 from tests.support.corpus import ROOT
@@ -57,6 +57,22 @@ def test_no_two_cities_of_a_tile_overlap(title):
         assert all(
             abs(one - other) >= 2 * geometry.slot_radius(tile) for one, other in combinations(cities, 2)
         ), tile.name
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_no_two_labels_overlap(title):
+    picture = ElementTree.fromstring(bestrun.draw(bestrun.solve(bestrun.Position.load(EXAMPLES[title]))))
+    *_, marks, _legend = picture.find(f"{SVG}g")
+    boxes = []
+    for label in marks.iter(f"{SVG}text"):
+        x, y, size = (float(label.get(key)) for key in ("x", "y", "font-size"))
+        boxes.append((x, y - 0.36 * size, svg.text_width(label.text, size) / 2, 0.4 * size, label.text))
+    assert len(boxes) > 50
+    assert [
+        (one[4], other[4])
+        for one, other in combinations(boxes, 2)
+        if abs(one[0] - other[0]) < one[2] + other[2] and abs(one[1] - other[1]) < one[3] + other[3]
+    ] == []
 
 
 def test_lanes_line_up_across_a_hex_side():
@@ -105,10 +121,11 @@ def test_names_stay_text_in_a_picture_and_a_report():
 
 
 PROBE = """<script>
-const [played, best] = [...document.querySelector("section").querySelectorAll("svg")].map(it => it.getBoundingClientRect());
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const [played, best] = all("svg", all("section")[0]).map(it => it.getBoundingClientRect());
 document.body.textContent = JSON.stringify({
-    title: document.title, scripts: document.scripts.length, sections: document.querySelectorAll("section").length,
-    bars: [...document.querySelectorAll("svg a")].filter(it => document.querySelector(it.getAttribute("href"))).length,
+    title: document.title, scripts: document.scripts.length, sections: all("section").length,
+    bars: all("svg a").filter(it => document.querySelector(it.getAttribute("href"))).length,
     beside: played.width > 200 && played.right <= best.left && played.top === best.top,
     fetched: performance.getEntriesByType("resource").length, text: document.body.innerText});
 </script>"""

@@ -147,7 +147,7 @@ class RecordReader:
         )
 
     def _city(self, s: State, record: Record) -> tuple[str, int]:
-        """A city is named by a copy of a tile, or the hex that it is printed on, and its part of that tile."""
+        """A city is named by a copy of a tile (or the hex it is printed on) and its part of that tile."""
         name = _field(record, "city", text)
         tile_id, _, part = name.rpartition("-")
         hex = self.hex_of_tile.get(tile_id) or tile_id.rpartition("-")[0]

@@ -18,7 +18,7 @@ from titles.play.track import Laid, lay_tile
 
 @dataclass
 class Homing(CompanyStep):
-    """Places `owner`'s home token. Between the two cities of a tile with track, the operating company picks."""
+    """Places `owner`'s home token. Of two cities on a tile with track, the operating company picks."""
 
     owner: str
 
@@ -74,7 +74,7 @@ class Building(CompanyStep):
         )
 
     def may_lay(self, s: State) -> bool:
-        """As on the site, it is enough that a lay is left, or that P1 could give one: no hex need be found."""
+        """As on the site, it is enough that a lay is left, or that P1 could give one, hex or no hex."""
         rules, cash, owner = self.rules(s), self.it(s).cash, s.owner_of(MINE_LAY)
         if owner is self.it(s) or (isinstance(owner, Player) and cash > 0):
             return True

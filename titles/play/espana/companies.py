@@ -57,7 +57,7 @@ def destination_is_due(s: State, company: Corporation) -> bool:
 
 
 def home_cities(board: Board, hex: str, printed_city: int | None) -> list[Place]:
-    """Where a home token may go: its printed city, wherever upgrades have taken it, or else any on the hex."""
+    """Where a home token may go: its printed city, wherever upgrades took it, or else any on the hex."""
     cities = board.tiles[hex].cities
     if printed_city is None:
         return list(cities)

@@ -31,7 +31,7 @@ class Track1817(TrackRules):
         if objection := super().unusable(new):
             return objection
         if self.laid(new.hex).upgrade and not self._is_of_use(new):
-            return f"the upgrade adds no track that {self.position.company} reaches, nor changes a city it reaches"
+            return f"the upgrade adds no track, and changes no city, that {self.position.company} reaches"
         if new.cities and len(new.exits) < self._most_exits(new.hex):
             return (
                 f"a city must take the tile with the most exits that fits, here {self._most_exits(new.hex)}"
