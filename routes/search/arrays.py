@@ -1,7 +1,6 @@
-"""Lays the track graph and a train's fares out as the arrays that the walk kernel reads."""
+"""Lays the track graph and a train's fares out as the arrays that the kernels read."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +8,15 @@ from numpy.typing import NDArray
 from hexgrid.graph import TrackGraph
 from routes.fares import Fares
 from routes.search.jit import Ints
-from routes.search.walk import TRAIN, Outlook, Rules, Track
+from routes.search.walk import FARE, LINK, NODE, TRAIN, Outlook, Rules, Track
 from routes.train import BARRED_GAUGES
 
 # Scores are multiplied by this inside the search, so that whole-number prices are fine enough.
 FINE = 16
 
-_NO_VIEWS = (*np.zeros((2, 0, 0), np.int64), *np.zeros((2, 0, 0, 1), np.int64))
+# Most solves are so small that making an array is a cost, so the empty ones are shared.
+NO_INTS, _NO_TABLE = np.zeros(0, np.int64), np.zeros((0, 0), np.int64)
+_NO_VIEWS = (_NO_TABLE, _NO_TABLE, *np.zeros((2, 0, 0, 1), np.int64))
 
 
 def ints(values: Sequence[int] | Sequence[Sequence[int]] | NDArray[np.bool_]) -> Ints:
@@ -30,28 +31,14 @@ class Layout:
         self.nodes, self.pieces = len(graph.nodes), len(graph.pieces)
         self.words = self.pieces // 64 + 1
         self.crossed: dict[str, int] = {}
-        _, end, piece, gauges, terminal, _ = zip(*graph.links, strict=True)
-        columns = (
-            *ints(self._node_columns()),
-            *ints((end, piece, gauges, terminal)),
-            *self._crossings(crossed),
-        )
-        self.track = Track._make(columns)
+        links, crossings = self._links(crossed)
+        self.track = Track(np.array(self._nodes(), NODE), np.array(links, LINK), crossings)
         self.no_price = np.zeros(self.pieces, np.int64)
-        self.no_outlook = Outlook(self.track.cost, *_NO_VIEWS)
+        self.no_outlook = Outlook(np.zeros(self.nodes, np.int64), *_NO_VIEWS)
 
     def rules(self, fares: Fares) -> Rules:
-        train, places = fares.train, self.graph.places
-        sure, optional, large, must_pay, sides = ([0] * self.nodes for _ in range(5))
-        paid = optional if fares.skips else sure
-        for place, node in places.items():
-            paid[node] = fares.paid[node] * FINE
-            large[node] = place.kind not in train.small
-            must_pay[node] = place.kind in train.must_pay
-        for node, score in fares.visited.items():
-            sure[node] += score * FINE
-        extras, side_count = self._mark_sides(fares, sides)
-        bounties = [fares.crossed.get(hex, 0) * FINE for hex in self.crossed]
+        train, paid = fares.train, fares.paid
+        sides, extras, side_count = self._sides(fares)
         prizes = [prize.amount * FINE for prize in fares.prizes]
         pays = train.pays or 0
         figures = (
@@ -60,38 +47,53 @@ class Layout:
             *((1 << side_count) - (1 << len(extras)), side_count),
             sum(prizes) + sum(map(max, extras)),
         )
-        clubs = self._clubs(fares)
-        table = ints([sure, optional, large, must_pay, sides, *clubs, *extras])
-        by_worth = ints(sorted(places.values(), key=paid.__getitem__, reverse=True))
-        layers = table[5 : 5 + len(clubs)], table[5 + len(clubs) :]
-        return Rules._make(
-            (np.array([figures], TRAIN), *table[:5], *layers, ints(prizes), ints(bounties), by_worth)
+        return Rules(
+            np.array([figures], TRAIN),
+            np.array(self._fares(fares, sides), FARE),
+            ints(self._clubs(fares)),
+            ints(extras) if prizes else _NO_TABLE,
+            ints(prizes) if prizes else NO_INTS,
+            ints([fares.crossed.get(hex, 0) * FINE for hex in self.crossed]) if self.crossed else NO_INTS,
+            ints(sorted(paid, key=paid.__getitem__, reverse=True)) if prizes or pays else NO_INTS,
         )
 
-    def _node_columns(self) -> list[list[int]]:
+    def _nodes(self) -> list[tuple[int, ...]]:
         graph = self.graph
-        first, last, is_stop, blocked, cost = ([0] * self.nodes for _ in range(5))
-        for node, span in graph.spans.items():
-            first[node], last[node] = span
+        spans, blocked = graph.spans, graph.blocked
+        rows: list[tuple[int, ...]] = [(*spans.get(node, (0, 0)), 0, 0, 0) for node in range(self.nodes)]
         for place, node in graph.places.items():
-            is_stop[node], cost[node] = 1, place.stop.visit_cost
-            blocked[node] = node in graph.blocked
-        return [first, last, is_stop, blocked, cost]
+            first, last = rows[node][:2]
+            rows[node] = first, last, 1, node in blocked, place.stop.visit_cost
+        return rows
 
-    def _crossings(self, paying: set[str]) -> tuple[Ints, Ints]:
+    def _links(self, paying: set[str]) -> tuple[list[tuple[int, ...]], Ints]:
+        """The rows of the links, and the crossings that they point into."""
+        links = self.graph.links
         if not paying:
-            return np.zeros(len(self.graph.links) + 1, np.int64), ints(())
-        numbers = self.crossed
-        by_link = [
-            [numbers.setdefault(step.hex, len(numbers)) for step in link.steps if step.hex in paying]
-            for link in self.graph.links
-        ]
-        return ints([0, *accumulate(map(len, by_link))]), ints([hex for hexes in by_link for hex in hexes])
+            return [(*link[1:5], 0, 0) for link in links], NO_INTS
+        rows: list[tuple[int, ...]] = []
+        numbers, crossings = self.crossed, list[int]()
+        for _, end, piece, gauges, terminal, steps in links:
+            first = len(crossings)
+            for step in steps:
+                if step.hex in paying:
+                    crossings.append(numbers.setdefault(step.hex, len(numbers)))
+            rows.append((end, piece, gauges, terminal, first, len(crossings)))
+        return rows, ints(crossings)
 
-    def _mark_sides(self, fares: Fares, sides: list[int]) -> tuple[list[list[int]], int]:
-        """Set each node's side bits. Returns the extras of the prize sides, and the number of sides."""
+    def _fares(self, fares: Fares, sides: list[int]) -> list[tuple[int, ...]]:
+        small, must_pay, skips = fares.train.small, fares.train.must_pay, fares.skips
+        rows: list[tuple[int, ...]] = [(0, 0, 0, 0, 0)] * self.nodes
+        for place, node in self.graph.places.items():
+            paid, visited = fares.paid[node] * FINE, fares.visited.get(node, 0) * FINE
+            sure, optional = (visited, paid) if skips else (visited + paid, 0)
+            rows[node] = sure, optional, place.kind not in small, place.kind in must_pay, sides[node]
+        return rows
+
+    def _sides(self, fares: Fares) -> tuple[list[int], list[list[int]], int]:
+        """Each node's side bits, the extras of the prize sides, and the number of sides."""
         members: list[Iterable[int]] = []
-        extras = []
+        sides, extras = [0] * self.nodes, []
         for prize in fares.prizes:
             # A prize with one side has it twice, and its extras once.
             for side in (*prize.sides, dict.fromkeys(prize.sides[0], 0))[:2]:
@@ -103,7 +105,7 @@ class Layout:
         for number, nodes in enumerate(members):
             for node in nodes:
                 sides[node] |= 1 << number
-        return extras, len(members)
+        return sides, extras, len(members)
 
     def _clubs(self, fares: Fares) -> list[list[int]]:
         layers = [list(range(self.nodes))]

@@ -19,20 +19,20 @@ Flags = NDArray[np.bool_]
 Records = NDArray[Any]
 
 _njit: Any = numba.njit
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True, "error_model": "numpy"}
 
 
 def kernel(function: F) -> F:
     """An entry point: releases the GIL, and is cached on disk if any folder for that is writable."""
     try:
-        return cast(F, _njit(function, cache=True, nogil=True, _nrt=False))
+        return cast(F, _njit(function, cache=True, nogil=True, **_OPTIONS))
     except RuntimeError:
-        return cast(F, _njit(function, nogil=True, _nrt=False))
+        return cast(F, _njit(function, nogil=True, **_OPTIONS))
 
 
 def helper(function: F) -> F:
     """Called only from kernels, and merged into them."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, _njit(function, _nrt=False, **options))
+    return cast(F, _njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS))
 
 
 def record(*fields: str) -> np.dtype[Any]:

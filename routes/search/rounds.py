@@ -36,6 +36,10 @@ class _Round(NamedTuple):
         """Whether the lists hold all such routes. One left off a list nets no more than its last place."""
         return all(it.net[-1] < floor for it, floor in zip(self.listings, self.floors(target), strict=True))
 
+    def nearly_complete(self, target: int) -> bool:
+        """Whether every list already reaches halfway down to its floor."""
+        return all(self.bound - target < 2 * int(it.net[0] - it.net[-1]) for it in self.listings)
+
 
 class Rounds:
     """Scores here are in the search's fine units; the task's are not."""
@@ -65,9 +69,8 @@ class Rounds:
         pool = Pool([len(squad) for squad in self.squads], layout.pieces, layout.words, self.shop.clock)
         repricings = 0
         while not self.task.proven:
-            quote = (
-                self._learn(pool, latest, best) if repricings < MOST_REPRICINGS and self._is_hard() else None
-            )
+            worth_pricing = repricings < MOST_REPRICINGS and self._is_hard(best)
+            quote = self._learn(pool, latest, best) if worth_pricing else None
             if self.task.proven:
                 break
             if quote:
@@ -80,8 +83,9 @@ class Rounds:
             best = latest if latest.bound <= best.bound else best
         return True
 
-    def _is_hard(self) -> bool:
-        return self.cost > CHEAP or self.size > FIRST_SIZE
+    def _is_hard(self, best: _Round) -> bool:
+        """Whether longer lists alone would cost more than learning prices."""
+        return self.size > FIRST_SIZE or (self.cost > CHEAP and not best.nearly_complete(self.target))
 
     def _first_round(self) -> _Round:
         task, shop = self.task, self.shop

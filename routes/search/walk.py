@@ -22,18 +22,8 @@ NOTHING = -(1 << 62)
 
 
 class Track(NamedTuple):
-    """The graph. The first five are by node, the next five by link."""
-
-    first: Ints  # the node's links are first..last
-    last: Ints
-    is_stop: Ints
-    blocked: Ints
-    cost: Ints  # places that a visit takes on a train
-    end: Ints
-    piece: Ints
-    gauges: Ints
-    terminal: Ints
-    crossings_from: Ints  # link n crosses crossings[crossings_from[n]:crossings_from[n + 1]]
+    nodes: Records  # of NODE
+    links: Records  # of LINK
     crossings: Ints  # the hexes that pay for being crossed, numbered
 
 
@@ -41,11 +31,7 @@ class Rules(NamedTuple):
     """One train. A *side* is a set of stops: two for each prize, and then one for each requirement."""
 
     train: Records  # one TRAIN
-    sure: Ints  # by node: earned by any visit
-    optional: Ints  # by node: earned only in one of the train's paid places
-    large: Ints  # by node
-    must_pay: Ints  # by node
-    sides: Ints  # by node: a bit for each side that holds it
+    fares: Records  # of FARE, by node
     clubs: Ints  # (layers, nodes): what a visit claims. Layer 0 is the node; the others, sets it is in
     extras: Ints  # (prize sides, nodes)
     prizes: Ints
@@ -89,9 +75,21 @@ class Shortlist(NamedTuple):
     links: NDArray[np.int32]  # (slots, stack length): how many links, and then the links
 
 
+NODE = record(
+    *("first", "last"),  # its links
+    *("is_stop", "blocked"),
+    "cost",  # places that a visit takes on a train
+)
+LINK = record("end", "piece", "gauges", "terminal", "first_crossing", "last_crossing")
 TRAIN = record(
     *("stops", "length", "pays", "all_pays", "skips", "barred_gauges", "homes"),
     *("required", "side_count", "all_prizes"),
+)
+FARE = record(
+    "sure",  # earned by any visit
+    "optional",  # earned only in one of the train's paid places
+    *("large", "must_pay"),
+    "sides",  # a bit for each side that holds the stop
 )
 STATE = record("depth", "home", "priced", "grain", "work", "done")  # net scores differ by at least `grain`
 ENTRY = record("net", "score", "slot")
@@ -114,7 +112,15 @@ def walk(track: Track, rules: Rules, outlook: Outlook, it: Walk, out: Shortlist,
     while state.work < work and not state.done:
         state.work += 1
         if state.depth >= 0:
-            _step(track, rules, outlook, it, out)
+            frame = it.stack[state.depth]
+            link = _next_link(track, rules, outlook, it, frame, out.ranking[0].net)
+            if link != TURN:
+                if _advance(track, rules, outlook, it, link, out.ranking[0].net):
+                    _consider(track, rules, it, out)
+            elif frame.may_turn and state.depth + 1 < len(it.stack):
+                _turn(outlook, it, frame)
+            else:
+                _retreat(track, rules, it, frame)
         elif state.home < rules.train[0].homes:
             _start(track, rules, outlook, it)
         else:
@@ -131,68 +137,61 @@ def _start(track: Track, rules: Rules, outlook: Outlook, it: Walk) -> None:
     state, train, frame = it.state[0], rules.train[0], it.stack[0]
     home = state.home
     frame.node, frame.link, frame.leg, frame.may_turn = home, TURN, 1, 0
-    frame.next, frame.last = track.first[home], track.last[home]
+    frame.next, frame.last = track.nodes[home].first, track.nodes[home].last
     frame.score, frame.toll, frame.best = 0, 0, NOTHING
     frame.room, frame.large_room, frame.sides = train.length, train.stops, 0
     frame.places = outlook.ahead.shape[2] - 1 - outlook.counts[home]
     for view in range(len(outlook.gain)):
         it.gains[0, view] = outlook.home_gain[view, home]
-    if _may_visit(track, rules, it, frame, home):
+    if _may_visit(rules, it.taken, frame, home, track.nodes[home].cost):
         state.depth = 0
-        _visit(track, rules, it, frame)
+        _visit(rules, it.taken, frame, track.nodes[home].cost)
     else:
         it.taken[home] = BARRED
         state.home += 1
 
 
 @helper
-def _step(track: Track, rules: Rules, outlook: Outlook, it: Walk, out: Shortlist) -> None:
-    """Take the next link that is open and promising; failing that turn, and failing that go back."""
+def _next_link(track: Track, rules: Rules, outlook: Outlook, it: Walk, frame: Any, worst: int) -> int:
+    """The next link that is open, and could lead to a route that nets more than `worst`; else TURN."""
     state = it.state[0]
-    frame = it.stack[state.depth]
-    if state.depth + 1 < len(it.stack):
-        # With no prices, a net score is a score, and going on must also beat the route so far.
-        needed = max(out.ranking[0].net, NOTHING if state.priced else frame.best) + state.grain
-        for link in range(frame.next, frame.last):
-            if _is_open(track, rules, it, frame, link) and _promises(outlook, it, frame, link, needed):
-                frame.next = link + 1
-                _advance(track, rules, outlook, it, out, link)
-                return
-        if frame.may_turn:
-            _turn(outlook, it)
-            return
-    _retreat(track, rules, it)
+    # With no prices, a net score is a score, and going on must also beat the route so far.
+    needed = state.grain + (worst if state.priced or worst > frame.best else frame.best)
+    while frame.next < frame.last and state.depth + 1 < len(it.stack):
+        link = frame.next
+        frame.next += 1
+        way = track.links[link]
+        end = track.nodes[way.end]
+        if it.used[way.piece] or way.gauges & rules.train[0].barred_gauges:
+            continue
+        if way.terminal & FIRST_ONLY and state.depth > 0:
+            continue
+        if end.is_stop:
+            if not _may_visit(rules, it.taken, frame, way.end, end.cost):
+                continue
+        elif it.last_leg[way.end] == frame.leg:
+            continue
+        if _promises(outlook, it.stack, it.gains, state.depth, link, needed):
+            return int(link)
+    return TURN
 
 
 @helper
-def _is_open(track: Track, rules: Rules, it: Walk, frame: Any, link: int) -> bool:
-    node = track.end[link]
-    if it.used[track.piece[link]] or track.gauges[link] & rules.train[0].barred_gauges:
-        return False
-    if track.terminal[link] & FIRST_ONLY and it.state[0].depth > 0:
-        return False
-    if track.is_stop[node]:
-        return _may_visit(track, rules, it, frame, node)
-    return bool(it.last_leg[node] != frame.leg)
-
-
-@helper
-def _may_visit(track: Track, rules: Rules, it: Walk, frame: Any, node: int) -> bool:
+def _may_visit(rules: Rules, taken: Ints, frame: Any, node: int, cost: int) -> bool:
     claimed = FREE
     for layer in range(len(rules.clubs)):
-        claimed |= it.taken[rules.clubs[layer, node]]
-    cost = track.cost[node]
-    return bool(claimed == FREE and cost <= frame.room and cost * rules.large[node] <= frame.large_room)
+        claimed |= taken[rules.clubs[layer, node]]
+    return bool(claimed == FREE and cost <= frame.room and cost * rules.fares[node].large <= frame.large_room)
 
 
 @helper
-def _promises(outlook: Outlook, it: Walk, frame: Any, link: int, needed: int) -> bool:
+def _promises(outlook: Outlook, stack: Records, gains: Ints, depth: int, link: int, needed: int) -> bool:
     """Whether, in every view, this arm and any second one to come could net what is needed."""
-    depth, places = it.state[0].depth, frame.places
-    last_arm = depth > 0 and frame.turn == it.stack[0].last
-    opening = it.stack[1].link if depth > 0 else link
+    places = stack[depth].places
+    last_arm = depth > 0 and stack[depth].turn == stack[0].last
+    opening = stack[1].link if depth > 0 else link
     for view in range(len(outlook.gain)):
-        short, share = needed - it.gains[depth, view], places
+        short, share = needed - gains[depth, view], places
         best = outlook.ahead[view, link, places]
         while best < short and share >= 0 and not last_arm:
             best = outlook.ahead[view, link, share] + outlook.second[view, opening, places - share]
@@ -203,83 +202,83 @@ def _promises(outlook: Outlook, it: Walk, frame: Any, link: int, needed: int) ->
 
 
 @helper
-def _push(outlook: Outlook, it: Walk, node: int, link: int) -> Any:
+def _push(it: Walk, node: int, link: int) -> Any:
     state = it.state[0]
     state.depth += 1
     it.stack[state.depth] = it.stack[state.depth - 1]
-    for view in range(len(outlook.gain)):
-        gain = 0 if link == TURN else outlook.gain[view, link]
-        it.gains[state.depth, view] = it.gains[state.depth - 1, view] + gain
     frame = it.stack[state.depth]
     frame.node, frame.link, frame.may_turn = node, link, 0
     return frame
 
 
 @helper
-def _advance(track: Track, rules: Rules, outlook: Outlook, it: Walk, out: Shortlist, link: int) -> None:
-    node, home = track.end[link], it.stack[0]
-    frame = _push(outlook, it, node, link)
-    frame.next, frame.last = track.first[node], track.last[node]
-    if it.state[0].depth == 1:
-        one_armed = track.blocked[home.node] or track.terminal[link] & FIRST_ONLY
+def _advance(track: Track, rules: Rules, outlook: Outlook, it: Walk, link: int, worst: int) -> bool:
+    """Take the link. Returns whether a route ends there that might net more than `worst`."""
+    way, home = track.links[link], it.stack[0]
+    end, frame = track.nodes[way.end], _push(it, way.end, link)
+    depth, promising = it.state[0].depth, True
+    for view in range(len(outlook.gain)):
+        it.gains[depth, view] = gain = it.gains[depth - 1, view] + outlook.gain[view, link]
+        promising &= gain > worst
+    frame.next, frame.last = end.first, end.last
+    if depth == 1:
+        one_armed = track.nodes[home.node].blocked or way.terminal & FIRST_ONLY
         frame.turn = home.last if one_armed else link + 1
-    _use_track(track, rules, it, frame)
-    frame.places -= outlook.counts[node]
-    if not track.is_stop[node]:
-        frame.earlier_leg, it.last_leg[node] = it.last_leg[node], frame.leg
-        return
-    _visit(track, rules, it, frame)
+    _use_track(track.crossings, rules.bounties, it, frame, way)
+    frame.places -= outlook.counts[way.end]
+    if not end.is_stop:
+        frame.earlier_leg, it.last_leg[way.end] = it.last_leg[way.end], frame.leg
+        return False
+    _visit(rules, it.taken, frame, end.cost)
     frame.leg += 1
     frame.may_turn = frame.turn < home.last
-    if track.blocked[node] or track.terminal[link] & LAST_ONLY:
+    if end.blocked or way.terminal & LAST_ONLY:
         frame.last = frame.next
-    for view in range(len(outlook.gain)):
-        if it.gains[it.state[0].depth, view] <= out.ranking[0].net:
-            return
-    _consider(track, rules, it, out, frame)
+    return promising
 
 
 @helper
-def _use_track(track: Track, rules: Rules, it: Walk, frame: Any) -> None:
-    link = frame.link
-    it.used[track.piece[link]] = 1
-    frame.toll += it.price[track.piece[link]]
-    for index in range(track.crossings_from[link], track.crossings_from[link + 1]):
-        hex = track.crossings[index]
+def _use_track(crossings: Ints, bounties: Ints, it: Walk, frame: Any, way: Any) -> None:
+    it.used[way.piece] = 1
+    frame.toll += it.price[way.piece]
+    for index in range(way.first_crossing, way.last_crossing):
+        hex = crossings[index]
+        frame.score += 0 if it.crossed[hex] else bounties[hex]
         it.crossed[hex] += 1
-        frame.score += rules.bounties[hex] if it.crossed[hex] == 1 else 0
 
 
 @helper
-def _visit(track: Track, rules: Rules, it: Walk, frame: Any) -> None:
-    node = frame.node
+def _visit(rules: Rules, taken: Ints, frame: Any, cost: int) -> None:
+    fare = rules.fares[frame.node]
     for layer in range(len(rules.clubs)):
-        it.taken[rules.clubs[layer, node]] = VISITED
-    frame.score += rules.sure[node]
-    frame.sides |= rules.sides[node]
-    frame.room -= track.cost[node]
-    frame.large_room -= track.cost[node] * rules.large[node]
+        taken[rules.clubs[layer, frame.node]] = VISITED
+    frame.score += fare.sure
+    frame.sides |= fare.sides
+    frame.room -= cost
+    frame.large_room -= cost * fare.large
 
 
 @helper
-def _turn(outlook: Outlook, it: Walk) -> None:
-    end, home = it.stack[it.state[0].depth], it.stack[0]
-    end.next, end.may_turn = end.last, 0
-    frame = _push(outlook, it, home.node, TURN)
+def _turn(outlook: Outlook, it: Walk, end: Any) -> None:
+    home, depth = it.stack[0], it.state[0].depth
+    end.may_turn = 0
+    frame = _push(it, home.node, TURN)
     frame.next, frame.last, frame.turn = frame.turn, home.last, home.last
+    for view in range(len(outlook.gain)):
+        it.gains[depth + 1, view] = it.gains[depth, view]
 
 
 @helper
-def _retreat(track: Track, rules: Rules, it: Walk) -> None:
-    state = it.state[0]
-    node, link = it.stack[state.depth].node, it.stack[state.depth].link
-    if link != TURN:
-        it.used[track.piece[link]] = 0
-        for index in range(track.crossings_from[link], track.crossings_from[link + 1]):
+def _retreat(track: Track, rules: Rules, it: Walk, frame: Any) -> None:
+    state, node = it.state[0], frame.node
+    if frame.link != TURN:
+        way = track.links[frame.link]
+        it.used[way.piece] = 0
+        for index in range(way.first_crossing, way.last_crossing):
             it.crossed[track.crossings[index]] -= 1
-    if not track.is_stop[node]:
-        it.last_leg[node] = it.stack[state.depth].earlier_leg
-    elif link != TURN or state.depth == 0:
+    if not track.nodes[node].is_stop:
+        it.last_leg[node] = frame.earlier_leg
+    elif frame.link != TURN or state.depth == 0:
         for layer in range(len(rules.clubs)):
             it.taken[rules.clubs[layer, node]] = FREE
     if state.depth == 0:
@@ -292,9 +291,9 @@ def _retreat(track: Track, rules: Rules, it: Walk) -> None:
 
 
 @helper
-def _consider(track: Track, rules: Rules, it: Walk, out: Shortlist, frame: Any) -> None:
+def _consider(track: Track, rules: Rules, it: Walk, out: Shortlist) -> None:
     """List the route that ends here, unless it is illegal, too poor, or no better than a part of itself."""
-    train = rules.train[0]
+    train, frame = rules.train[0], it.stack[it.state[0].depth]
     needed = max(out.ranking[0].net + frame.toll, frame.best) - frame.score
     if frame.sides & train.required != train.required or (not train.skips and train.all_prizes <= needed):
         return
@@ -331,7 +330,7 @@ def _best_payment(rules: Rules, it: Walk, prizes: int, needed: int) -> int:
     for node in rules.by_optional:
         if it.taken[node] == VISITED:
             it.line[count] = node
-            dream += rules.optional[node] if count < train.all_pays else 0
+            dream += rules.fares[node].optional if count < train.all_pays else 0
             count += 1
     it.state[0].work += len(rules.by_optional) >> 3
     for side in range(train.side_count):
@@ -350,7 +349,7 @@ def _next_picks(rules: Rules, it: Walk, count: int) -> bool:
     """Count on, like an odometer. A pick is an index into `line`, or -1."""
     for side in range(rules.train[0].side_count):
         for pick in range(it.picks[side] + 1, count):
-            if rules.sides[it.line[pick]] >> side & 1:
+            if rules.fares[it.line[pick]].sides >> side & 1:
                 it.picks[side] = pick
                 return True
         it.picks[side] = -1
@@ -368,11 +367,11 @@ def _payment(rules: Rules, it: Walk, count: int) -> int:
     for filling in range(2):  # first the stops that must be paid, then the best of the rest
         for index in range(count):
             node = it.line[index]
-            forced = it.taken[node] == PAID or rules.must_pay[node] > 0
-            if (not forced and places > 0 and large_places >= rules.large[node]) if filling else forced:
+            forced = it.taken[node] == PAID or rules.fares[node].must_pay > 0
+            if (not forced and places > 0 and large_places >= rules.fares[node].large) if filling else forced:
                 it.taken[node] = PAID
-                places, large_places = places - 1, large_places - rules.large[node]
-                total, sides = total + rules.optional[node], sides | rules.sides[node]
+                places, large_places = places - 1, large_places - rules.fares[node].large
+                total, sides = total + rules.fares[node].optional, sides | rules.fares[node].sides
     total += _prizes(rules, it, sides, PAID)
     for index in range(count):
         it.taken[it.line[index]] = VISITED
@@ -395,7 +394,8 @@ def _enlist(track: Track, it: Walk, out: Shortlist, score: int, toll: int) -> No
         link = it.stack[index].link
         out.links[worst.slot, index] = link
         if link != TURN:
-            out.pieces[worst.slot, track.piece[link] >> 6] |= np.int64(1) << (track.piece[link] & 63)
+            piece = track.links[link].piece
+            out.pieces[worst.slot, piece >> 6] |= np.int64(1) << (piece & 63)
     it.state[0].work += depth
     _sink(out.ranking, len(out.ranking))
 
