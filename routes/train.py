@@ -68,9 +68,8 @@ class Train:
 
     def with_rules(self, rules: Sequence[Rule], multiplier: int = 1, small_stops: int = 0) -> Self:
         """With more rules, its multiplier times `multiplier`, and more room for small stops."""
-        changed = object.__new__(
-            type(self)
-        )  # every solve does this, so what is known to be sound goes unchecked
+        # Every solve does this, so what is known to be sound goes unchecked.
+        changed = object.__new__(type(self))
         vars(changed).update(
             vars(self),
             rules=(*self.rules, *rules),

@@ -21,59 +21,17 @@ from tests.support.corpus import ROOT
 from tests.support.random_boards import random_tile
 from titles.title_reader import read_title
 
-ODD = [
-    None,
-    True,
-    -1,
-    0,
-    1,
-    2,
-    7,
-    99,
-    10**6,
-    10**30,
-    1.5,
-    "",
-    " ",
-    "x",
-    "0",
-    "²",
-    "-1",
-    "\0",
-    "\ud800",
-    "a-b",
-    "_",
-    [],
-    {},
-    [[]],
-]
-WORDS = [
-    "",
-    ";",
-    ",",
-    ":",
-    "=",
-    "|",
-    "_0",
-    "_9",
-    ".",
-    "-1",
-    "9" * 30,
-    "junction",
-    "pass",
-    "lanes:3",
-    "terminal:1",
-    "٣",
-]
+ODD_NUMBERS = [None, True, -1, 0, 1, 2, 7, 99, 10**6, 10**30, 1.5]
+ODD = [*ODD_NUMBERS, "", " ", "x", "0", "²", "-1", "\0", "\ud800", "a-b", "_", [], {}, [[]]]
+WORDS = ["", *";,:=|.٣", "_0", "_9", "-1", "9" * 30, "junction", "pass", "lanes:3", "terminal:1"]
 
 
 def leaves(data):
     """Each (container, key) in the data."""
-    for key, value in (
-        data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ()
-    ):
-        yield data, key
-        yield from leaves(value)
+    if isinstance(data, dict | list):
+        for key in data if isinstance(data, dict) else range(len(data)):
+            yield data, key
+            yield from leaves(data[key])
 
 
 def damage_text(text, rng):
