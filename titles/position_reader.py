@@ -1,9 +1,10 @@
 """Reads a position, in full or short form, as docs/positions.md describes it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from hexgrid.board import Board, Lay, Slots, Token
 from hexgrid.errors import BadInput, quote
@@ -27,40 +28,34 @@ def read_position(kind: type[P], data: object, title: Title | None = None) -> P:
     """Raises `BadInput` with every mistake found. `title` stands in for a built-in one."""
     given = Table(data, POSITION_KEYS)
     values.check_format(given, "position", FORMAT)
-    found = (
-        given.need("title", lambda name: _title(name, title), None)
-        if title is None or "title" in given
-        else title
-    )
-    if found is None:
+    if title is None or "title" in given:
+        title = given.need("title", partial(_title, own=title), None)
+    if title is None:
         raise BadInput(*given.mistakes.found)
-    title, reader = found, _Reader(found, given)
-    phase = given.need("phase", one_of("phase", title.phases), "")
-    company = given.need("company", title.company, "")
-    trains = given.need("trains", reader.trains, ())
-    board = reader.board()
-    markers = given.get("markers", _entries(reader.marker), ())
-    privates = given.get("privates", names_of("private", title.privates), ())
-    options = given.get("options", names_of("option", title.options), ())
-    mines = given.get("mines", names_of("hex", title.map.hexes), ())
-    removed = given.get("removed", names_of("company", title.companies), ())
-    tender, last_round = given.get("tender", reader.tender, False), given.get("last_round", flag, False)
-    shares, cash, spare_tokens = (given.get(key, number, None) for key in ("shares", "cash", "spare_tokens"))
-    on_sale = given.get("on_sale", names_of("train", title.trains), ())
+    reader = _Reader(title, given)
+
+    def names(key: str, what: str, valid: Collection[str]) -> tuple[str, ...]:
+        return given.get(key, names_of(what, valid), ())
+
+    fields: dict[str, Any] = {
+        "phase": given.need("phase", one_of("phase", title.phases), ""),
+        "company": given.need("company", title.company, ""),
+        "trains": given.need("trains", reader.trains, ()),
+        "board": reader.board(),
+        "markers": given.get("markers", _entries(reader.marker), ()),
+        "privates": frozenset(names("privates", "private", title.privates)),
+        "options": frozenset(names("options", "option", title.options)),
+        "mines": frozenset(names("mines", "hex", title.map.hexes)),
+        "removed": frozenset(names("removed", "company", title.companies)),
+        "tender": given.get("tender", reader.tender, False),
+        "last_round": given.get("last_round", flag, False),
+        "shares": given.get("shares", number, None) or None,
+        "cash": given.get("cash", number, None),
+        "spare_tokens": given.get("spare_tokens", number, None),
+        "on_sale": names("on_sale", "train", title.trains),
+    }
     given.check()
-    return kind(
-        *(title, phase, company, trains, board, markers, frozenset(privates), frozenset(options)),
-        *(
-            tender,
-            last_round,
-            frozenset(mines),
-            frozenset(removed),
-            shares or None,
-            cash,
-            spare_tokens,
-            on_sale,
-        ),
-    )
+    return kind(title, **fields)
 
 
 def _title(name: object, own: Title | None) -> Title:

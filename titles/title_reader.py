@@ -32,20 +32,9 @@ from titles.values import (
 
 FORMAT = 1
 TITLE_KEYS = (
-    *(
-        "$schema",
-        "format",
-        "name",
-        "full_name",
-        "aliases",
-        "currency",
-        "layout",
-        "shares",
-        "markers",
-        "options",
-    ),
-    *("combined_trains", "phases", "trains", "regions", "rules", "improvement", "companies", "privates"),
-    *("game", "hexes", "tiles"),
+    *("$schema", "format", "name", "full_name", "aliases", "currency", "layout", "shares", "markers"),
+    *("options", "combined_trains", "phases", "trains", "regions", "rules", "improvement", "companies"),
+    *("privates", "game", "hexes", "tiles"),
 )
 HEX_KEYS = ("name", "color", "code")
 TILE_KEYS = ("color", "code", "count", "back")

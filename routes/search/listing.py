@@ -127,11 +127,8 @@ class Listing:
         self._table[:] = floor + -floor % grain - grain, NOTHING, 0
         self.slot[:] = np.arange(size)
         if not self.walker.runner.compulsory and floor <= 0:
-            self._table[-1] = (
-                0,
-                0,
-                size - 1,
-            )  # the last place is a leaf of the heap, where a higher net belongs
+            # Standing idle takes the last place, a leaf of the heap, where a higher net belongs.
+            self._table[-1] = 0, 0, size - 1
             self.shortlist.pieces[-1], self.shortlist.links[-1, 0] = 0, 0
 
     def _next_stage(self) -> int:

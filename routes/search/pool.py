@@ -65,17 +65,15 @@ class Pool:
             tops.append(int(net[leaders[0]]))
         return Quote(price, tops, int(price.sum()) + int(np.dot(tops, self.trains)))
 
+    def _sample(self, by_squad: list[Ints]) -> Ints:
+        return np.concatenate([every[some] for every, some in zip(by_squad, self.sampled, strict=True)])
+
     def _haggle(self, start: Ints, goal: int) -> tuple[Ints, float]:
-        scores = np.concatenate([every[some] for every, some in zip(self.scores, self.sampled, strict=True)])
-        bitsets = np.concatenate(
-            [every[some] for every, some in zip(self.bitsets, self.sampled, strict=True)]
-        )
-        uses = np.unpackbits(
-            bitsets.astype("<i8").view(np.uint8).T, axis=0, count=self.pieces, bitorder="little"
-        )
-        most = min(
-            int(scores.max()) * max(self.trains), 2**60 // self.pieces // sum(self.trains)
-        )  # no overflow
+        scores, bitsets = self._sample(self.scores), self._sample(self.bitsets)
+        bytes_by_route = bitsets.astype("<i8").view(np.uint8)
+        uses = np.unpackbits(bytes_by_route.T, axis=0, count=self.pieces, bitorder="little")
+        no_overflow = 2**60 // self.pieces // sum(self.trains)
+        most = min(int(scores.max()) * max(self.trains), no_overflow)
         net_scores(bitsets, start, scores)
         market = Market(
             np.ascontiguousarray(uses),

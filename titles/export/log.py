@@ -32,13 +32,13 @@ def read_export(data: object) -> Export:
     if seed is None:
         digits = re.search(r"\d{1,30}", str(given.values.get("id")))
         seed = int(digits[0]) if digits else 0
-    result = given.values.get("result")
-    scores = (
-        {str(key): it for key, it in result.items() if isinstance(it, int)}
-        if isinstance(result, dict)
-        else {}
-    )
+    scores = _scores(given.values.get("result"))
     return Export(title, dict(players), seed, options, live_actions(actions), scores)
+
+
+def _scores(result: object) -> dict[str, int]:
+    listed = result.items() if isinstance(result, dict) else ()
+    return {str(player): score for player, score in listed if isinstance(score, int)}
 
 
 def _player(value: object) -> tuple[str, str]:
@@ -49,21 +49,17 @@ def _player(value: object) -> tuple[str, str]:
 
 def _settings(value: object) -> tuple[int | None, tuple[str, ...]]:
     with table(value, ("seed", "optional_rules"), others=True) as given:
-        return given.get("seed", _seed, None), tuple(
-            filter(None, given.get("optional_rules", list_of(text), ()))
-        )
+        seed, options = given.get("seed", _seed, None), given.get("optional_rules", list_of(text), ())
+    return seed, tuple(filter(None, options))
 
 
 def _seed(value: object) -> int | None:
+    """Unlike other numbers, a seed may be negative or huge."""
     if isinstance(value, int):
         return value
-    return (
-        None
-        if value == ""
-        else int(text(value))
-        if re.fullmatch(r"-?[0-9]{1,30}", text(value))
-        else number(value)
-    )
+    if value == "":
+        return None
+    return int(text(value)) if re.fullmatch(r"-?[0-9]{1,30}", text(value)) else number(value)
 
 
 def _records(value: object) -> list[Record]:
