@@ -14,10 +14,9 @@ def describe_advice(advice: Advice, everything: bool = False) -> str:
     shown = advice.moves if everything else [move for move in advice.moves if move.gain > 0][:SHOWN]
     rows = [(f"{move.gain:+}", move.cost, _move(position, move)) for move in shown]
     table = columns([("Gain", "Cost", "Move"), *rows], ">><") if rows else ["No single move raises it."]
-    if rest := advice.moves[len(shown) :]:
-        table.append(
-            f"{len(rest)} other moves gain {f'{rest[0].gain} or less' if rest[0].gain > 0 else 'nothing'}."
-        )
+    if shown and (rest := advice.moves[len(shown) :]):
+        most = f"{rest[0].gain} or less" if rest[0].gain > 0 else "nothing"
+        table.append(f"{len(rest)} other {'move gains' if len(rest) == 1 else 'moves gain'} {most}.")
     parts = [[heading(position), f"The proven best run now totals {money(advice.now.total)}."], table]
     if advice.pair:
         lays = ", then ".join(_lay(position, lay) for lay in advice.pair.lays)

@@ -75,6 +75,10 @@ def unknown(what: str, given: object, valid: Iterable[str]) -> BadInput:
     if not names:
         return BadInput(f"{message}; there are none here")
     typed = str(given)[:MOST_SHOWN].casefold()
-    nearest = max(names, key=lambda name: SequenceMatcher(None, typed, name.casefold()).ratio())
+
+    def likeness(name: str) -> tuple[float, bool]:
+        return SequenceMatcher(None, typed, name.casefold()).ratio(), name.casefold().startswith(typed)
+
+    nearest = max(names, key=likeness)
     choices = f" (one of {', '.join(names)})" if 1 < len(names) <= MOST_LISTED else ""
     return BadInput(f"{message}; the nearest is {quote(nearest)}{choices}")
