@@ -1,0 +1,96 @@
+"""The docs' examples run as they are written, and their links, names and limits are current."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import bestrun
+from bestrun.cli import cli
+from tests.support.corpus import ROOT
+from titles import position_reader, rules_reader, title_reader
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [it for it in PAGES if blocks(it, language)], ids=lambda it: it.name
+    )
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    """A folder to write in, with the examples where a clone has them."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PYTHONUTF8", "1")
+
+
+@pages_with("pycon")
+def test_python_examples(page, clone):
+    outcome = doctest.testfile(str(page), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
+    assert (outcome.failed, outcome.attempted > 0) == (0, True)
+
+
+@pages_with("console")
+@pytest.mark.skipif(os.name == "nt", reason="the examples are for a POSIX shell")
+def test_commands(page, clone):
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+        command, _, shown = example.partition("\n")
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        outcome = subprocess.run(command, shell=True, encoding="utf-8", **pipes)
+        matches = doctest.OutputChecker().check_output(shown, outcome.stdout, doctest.ELLIPSIS)
+        assert (outcome.returncode, matches) == (0, True), f"$ {command}\n{outcome.stdout}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda it: it.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / (path or page.name)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings]
+
+
+FLAGS = [
+    max(option.opts, key=len)
+    for command in cli.commands.values()
+    for option in command.params
+    if option.opts[0].startswith("-") and option.name != "output"
+]
+TITLE_KEYS = [
+    *(key for name, keys in vars(title_reader).items() if name.endswith("_KEYS") for key in keys),
+    *(key for name, keys in vars(rules_reader).items() if name.endswith("_KEYS") for key in keys),
+]
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("api.md", bestrun.__all__),
+        ("games.md", set(bestrun.actions.__all__) - {"Action"}),
+        ("commands.md", [*cli.commands, *FLAGS]),
+        ("positions.md", position_reader.POSITION_KEYS),
+        ("titles.md", set(TITLE_KEYS) - {"$schema"}),
+    ],
+    ids=lambda it: it if isinstance(it, str) else "",
+)
+def test_every_name_is_documented(page, names):
+    quoted = " ".join(re.findall(r"`[^`\n]+`", text_of(ROOT / "docs" / page)))
+    assert [name for name in names if name not in re.findall(r"[\w$-]+", quoted)] == []
