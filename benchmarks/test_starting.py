@@ -1,12 +1,15 @@
-"""New processes: the first call ever, a warm cache, and the command line."""
+"""New processes: the first call ever, a warm cache, the command line, and Ctrl-C."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
 from benchmarks.measure import show, time_each
+from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
 
 SCRIPT = """
@@ -44,3 +47,36 @@ def test_new_process(benchmark, figures, work, arguments, limit):
         figures.at_most(f"{work}, median of 9", limit, timing.median)
     else:
         figures.target(f"{work}, median of 9", "none", show(timing.median), True)
+
+
+ENDLESS = """
+import signal, bestrun
+from tests.support.random_boards import mesh
+signal.signal(signal.SIGINT, signal.default_int_handler)
+bestrun.solve(mesh(2, 2, [bestrun.Train("2", 2)]), engine="{engine}")
+position = mesh(12, 12, [bestrun.Train("20", 20)] * 3, junctions=0.6)
+print(flush=True)
+bestrun.solve(position, engine="{engine}")
+"""
+
+
+def solving_for(seconds, engine):
+    command = [sys.executable, "-c", ENDLESS.format(engine=engine)]
+    child = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    child.stdout.readline()
+    time.sleep(seconds)
+    return child
+
+
+def interrupt(child):
+    child.send_signal(signal.SIGINT)
+    return child.communicate()[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("engine", ["search", "cpsat"])
+def test_ctrl_c(benchmark, figures, engine):
+    moments = (0.05, 0.3, 1, 2, 5)
+    timing = time_each(benchmark, interrupt, (solving_for(it, engine) for it in moments), len(moments))
+    assert all(b"KeyboardInterrupt" in complaint for complaint in timing.results)
+    figures.at_most(f"From Ctrl-C to the end of the process, `{engine}`, worst of 5", 1, timing.worst)

@@ -26,6 +26,18 @@ class Clock:
         if time.perf_counter() >= self._deadline:
             raise OutOfTime
 
+    def keeping_back(self, share: float) -> Callable[[], None]:
+        """A `check` that also brings the deadline forward, by that share of the time since the last."""
+        last = time.perf_counter()
+
+        def check() -> None:
+            nonlocal last
+            self._deadline -= share * ((now := time.perf_counter()) - last)
+            last = now
+            self.check()
+
+        return check
+
     def wait_for(self, load: Callable[[], T]) -> T:
         """Stop the clock for imports and compilation, which happen once and are no part of the solve."""
         start = time.perf_counter()

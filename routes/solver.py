@@ -22,6 +22,7 @@ Engine = Literal["auto", "search", "cpsat"]
 ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
 
 HANDOVER = 150_000_000  # the search's steps under "auto": about two seconds
+WINDING_UP = 0.3  # a last slice of work and the refereeing take about this share of the graph's building time
 
 
 class Options(NamedTuple):
@@ -190,4 +191,5 @@ def _graph_for(problem: Problem, trains: list[Train], clock: Clock) -> TrackGrap
         # Small stops hardly limit these trains, so count the large ones.
         free = free.union(*(train.small for train in trains))
         reach = max(train.stops for train in trains)
-    return TrackGraph(problem.board, problem.company, reach=reach, free=free, tick=clock.check)
+    tick = clock.keeping_back(WINDING_UP)
+    return TrackGraph(problem.board, problem.company, reach=reach, free=free, tick=tick)

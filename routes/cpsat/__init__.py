@@ -5,6 +5,8 @@ if it earned anything it is forbidden and the model is solved again.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
+from copy import copy
 from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
@@ -17,13 +19,18 @@ from routes.cpsat.running import Attempt
 from routes.cpsat.takings import Takings
 from routes.task import Task, Trail
 
+# Handing a model to CP-SAT, and freeing it, hold the GIL for about this share of the time it took to build.
+UNINTERRUPTIBLE = 0.15
+
 
 def solve_task(task: Task, clock: Clock, workers: int) -> None:
     """Prove the task's best run, starting from whatever score and bounds it already has."""
+    clock = copy(clock)  # the time kept back is this model's alone
+    tick = clock.keeping_back(UNINTERRUPTIBLE)
     task.graph.add_return_links()
     model = CpModel()
-    trains = [Takings(Circuit(model, task.graph, it, clock.check), it.fares) for it in task.runners]
-    _share_track(model, task.graph, [train.circuit for train in trains], clock)
+    trains = [Takings(Circuit(model, task.graph, it, tick), it.fares) for it in task.runners]
+    _share_track(model, task.graph, [train.circuit for train in trains], tick)
     _set_objective(model, task, trains)
     while not task.proven:
         attempt = Attempt(model, clock, workers)
@@ -39,14 +46,16 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
             raise OutOfTime
 
 
-def _share_track(model: CpModel, graph: TrackGraph, circuits: list[Circuit], clock: Clock) -> None:
+def _share_track(
+    model: CpModel, graph: TrackGraph, circuits: list[Circuit], tick: Callable[[], None]
+) -> None:
     users: dict[int, list[IntVar]] = defaultdict(list)
     for circuit in circuits:
-        clock.check()
         for link in circuit.arcs:
+            tick()
             users[graph.links[link].piece] += circuit.uses(link)
     for arcs in users.values():
-        clock.check()
+        tick()
         model.add_at_most_one(arcs)
 
 

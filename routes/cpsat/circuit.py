@@ -1,8 +1,9 @@
 """One train's route as a CP-SAT circuit: from a depot to its first stop, along the track, and back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
@@ -10,6 +11,8 @@ from hexgrid.graph import FIRST_ONLY, LAST_ONLY, TrackGraph
 from hexgrid.placed import Junction
 from routes.task import Runner
 from routes.train import BARRED_GAUGES
+
+K = TypeVar("K")
 
 DEPOT = 0
 
@@ -20,15 +23,13 @@ class Circuit:
     """
 
     def __init__(self, model: CpModel, graph: TrackGraph, runner: Runner, tick: Callable[[], None]) -> None:
-        self.model, self.graph = model, graph
+        self.model, self.graph, self.tick = model, graph, tick
         self.runs = model.new_bool_var("")
-        self.visits = {node: model.new_bool_var("") for node in graph.places.values()}
-        self.starts = {node: model.new_bool_var("") for node in self.visits}
-        self.ends = {node: model.new_bool_var("") for node in self.visits}
+        self.visits, self.starts, self.ends = (self._flags(graph.places.values()) for _ in range(3))
         self.arcs: dict[int, dict[int | None, IntVar]] = {}
         """By link, and then by the link before it if it leaves a junction."""
-        self._add_arcs(runner, tick)
-        self._add_circuit(tick)
+        self._add_arcs(runner)
+        self._add_circuit()
         self._add_ends()
 
     def uses(self, link: int) -> list[IntVar]:
@@ -55,6 +56,14 @@ class Circuit:
             vertex = self._head(links[-1])
         return links
 
+    def _flags(self, keys: Iterable[K]) -> dict[K, IntVar]:
+        return {key: self.model.new_bool_var("") for key in self._ticking(keys)}
+
+    def _ticking(self, items: Iterable[K]) -> Iterator[K]:
+        for item in items:
+            self.tick()
+            yield item
+
     def _leaves_junction(self, link: int) -> bool:
         return isinstance(self.graph.nodes[self.graph.links[link].start], Junction)
 
@@ -68,7 +77,7 @@ class Circuit:
             for before, arc in arcs.items():
                 yield 1 + self.graph.links[link].start if before is None else self._head(before), link, arc
 
-    def _add_arcs(self, runner: Runner, tick: Callable[[], None]) -> None:
+    def _add_arcs(self, runner: Runner) -> None:
         barred, links = BARRED_GAUGES[runner.fares.train.gauge], self.graph.links
         usable = [
             number
@@ -79,37 +88,35 @@ class Circuit:
         for number in usable:
             arriving[links[number].end].append(number)
         for number in usable:
-            tick()
             befores: Sequence[int | None] = [None]
             if self._leaves_junction(number):
                 befores = [
                     it for it in arriving[links[number].start] if links[it].piece != links[number].piece
                 ]
-            self.arcs[number] = {before: self.model.new_bool_var("") for before in befores}
+            self.arcs[number] = self._flags(befores)
 
-    def _add_circuit(self, tick: Callable[[], None]) -> None:
-        arcs = [(tail, self._head(link), arc) for tail, link, arc in self._each_arc()]
+    def _add_circuit(self) -> None:
+        arcs = [(tail, self._head(link), arc) for tail, link, arc in self._ticking(self._each_arc())]
         between = sorted({vertex for arc in arcs for vertex in arc[:2] if vertex - 1 not in self.visits})
-        passed = {vertex: self.model.new_bool_var("") for vertex in between}
-        passed |= {node + 1: visit for node, visit in self.visits.items()}
-        for each in passed.values():
-            tick()
+        passed = self._flags(between) | {node + 1: visit for node, visit in self.visits.items()}
+        for each in self._ticking(passed.values()):
             self.model.add_implication(each, self.runs)
+        optional = {DEPOT: self.runs, **passed}
         self.model.add_circuit(
             [
                 *arcs,
                 *((DEPOT, node + 1, start) for node, start in self.starts.items()),
                 *((node + 1, DEPOT, end) for node, end in self.ends.items()),
-                *((vertex, vertex, ~each) for vertex, each in {DEPOT: self.runs, **passed}.items()),
+                *((vertex, vertex, ~each) for vertex, each in self._ticking(optional.items())),
             ]
         )
 
     def _add_ends(self) -> None:
         model, graph = self.model, self.graph
-        for node, visit in self.visits.items():
+        for node, visit in self._ticking(self.visits.items()):
             at_an_end = self.starts[node] + self.ends[node]
             model.add(at_an_end == visit if node in graph.blocked else at_an_end <= visit)
-        for _, number, arc in self._each_arc():
+        for _, number, arc in self._ticking(self._each_arc()):
             link = graph.links[number]
             if link.terminal & FIRST_ONLY:
                 model.add_implication(arc, self.starts[link.start])

@@ -36,6 +36,7 @@ class Workshop:
 
     def walker(self, runner: Runner) -> Walker:
         if runner.fares not in self._rules:
+            self.clock.check()
             self._rules[runner.fares] = self.layout.rules(runner.fares)
         return Walker(self.layout, runner, self._rules[runner.fares], self.step, self.clock)
 
