@@ -52,21 +52,28 @@ def parse_json(text: str) -> Any:
     try:
         return _within_limits(_JSON.decode, text)
     except json.JSONDecodeError as error:
-        cut_short = "; the text seems to be cut short" if not text[error.pos :].strip() else ""
-        raise BadInput(
-            f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}{cut_short}"
-        ) from None
+        rest = text[error.pos :].strip()
+        there = f", at {_line(rest, 1)}" if rest else "; the text seems to be cut short"
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadInput(f"{place}: not valid JSON: {error.msg}{there}") from None
 
 
 def _parse_toml(text: str) -> Any:
     TOML_SIZE.check(len(text))
     if _DEEP_KEY.search(text):
         raise _too_deep()
+    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a page
     try:
-        return _within_limits(tomllib.loads, re.sub(r"\r\n?", "\n", text))
+        return _within_limits(tomllib.loads, text)
     except tomllib.TOMLDecodeError as error:
         message = str(error).replace("Cannot overwrite a value", "a key is given twice")
-        raise BadInput(f"not valid TOML: {message[:200]}") from None
+        place = re.search(r"\(at line (\d+), column \d+\)$", message)
+        there = f": {_line(text, int(place[1]))}" if place else ""
+        raise BadInput(f"not valid TOML: {message[:200]}{there}") from None
+
+
+def _line(text: str, number: int) -> str:
+    return quote(text.split("\n", number)[number - 1].strip())
 
 
 def _within_limits(loads: Callable[[str], Any], text: str) -> Any:

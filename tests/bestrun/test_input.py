@@ -91,6 +91,8 @@ def test_a_mistake_names_the_file_the_place_and_the_cause(tmp_path, change, comp
         (b'{"title": "1877",\n "phase" 2}', "line 2, column 10: not valid JSON"),
         (b'{"title": "1877", "title": "1830"}', "key 'title' is given twice"),
         (b'title = "1877"\ntitle = "1830"', "a key is given twice (at"),
+        (b'title = "1877"\nphase: 2\n', "(at line 2, column 6): 'phase: 2'"),
+        (b'{"title": "1877" // ours\n}', "at '// ours'"),
         (b'{"cash": NaN}', "not a finite number"),
         (b'{"cash": ' + b"9" * 5000 + b"}", "too many digits"),
         (b"[" * 33 + b"1" + b"]" * 33, "32 levels of nesting"),
@@ -100,12 +102,17 @@ def test_a_mistake_names_the_file_the_place_and_the_cause(tmp_path, change, comp
         (b"\x81\xff\x90\x8d\x01", "not a text file"),
         (b"[1, 2]", "expected a table"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_read(raw, complaint):
     outcome = run("solve", "-", stdin=raw)
     assert outcome.exit_code == 2
     assert complaint in outcome.stderr
+
+
+def test_no_break_spaces_in_pasted_toml():
+    text = EXAMPLES["18ESP"].read_text(encoding="utf-8").replace(" ", "\N{NO-BREAK SPACE}")
+    assert run_json("solve", "-", stdin=text)["total"] == 840
 
 
 def test_a_missing_file(tmp_path):
