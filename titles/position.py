@@ -188,10 +188,8 @@ def read_train(title: Title, value: object) -> OwnedTrain:
     """A name, `{"name": "2P", "first_run": true}`, or `2P:first` for short."""
     if isinstance(value, dict):
         with values.table(value, ("name", "first_run")) as given:
-            train, first_run = (
-                given.need("name", title.train, None),
-                given.get("first_run", values.flag, False),
-            )
+            train = given.need("name", title.train, None)
+            first_run = given.get("first_run", values.flag, False)
         assert train is not None
         return OwnedTrain(train, first_run)
     name, _, suffix = values.text(value).rpartition(":")

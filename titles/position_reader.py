@@ -152,10 +152,8 @@ class _Reader:
         title = self.title
         short = _spelt_out(value, _MARKER, '"B25 mine", or "D6 MPC GT" with its company')
         with table(short, ("hex", "marker", "company")) as given:
-            hex, marker = (
-                given.need("hex", title.hex, ""),
-                given.need("marker", one_of("marker", title.markers), ""),
-            )
+            hex = given.need("hex", title.hex, "")
+            marker = given.need("marker", one_of("marker", title.markers), "")
             return Marker(hex, marker, given.get("company", title.company, None))
 
     def board(self) -> Board:

@@ -62,8 +62,6 @@ def _shortfall(run: "CheckedRun", best: "Result") -> str:
     money, short = run.position.title.money, best.total - run.total
     if not best.optimal:
         return f"Time ran out: it is {money(max(short, 0))} to {money(best.bound - run.total)} short."
-    return (
-        f"It falls {money(short)} short of the proven best, {money(best.total)}."
-        if short
-        else "It is proven best."
-    )
+    if short:
+        return f"It falls {money(short)} short of the proven best, {money(best.total)}."
+    return "It is proven best."

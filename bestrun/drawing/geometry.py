@@ -19,9 +19,9 @@ Curve = tuple[complex, complex, complex, complex]
 
 def centre(point: Point, layout: Layout) -> complex:
     x, y = point
-    return (
-        complex(1.5 * RADIUS * x, APOTHEM * y) if layout == "flat" else complex(APOTHEM * x, 1.5 * RADIUS * y)
-    )
+    if layout == "flat":
+        return complex(1.5 * RADIUS * x, APOTHEM * y)
+    return complex(APOTHEM * x, 1.5 * RADIUS * y)
 
 
 def towards(edge: float, layout: Layout) -> complex:

@@ -100,9 +100,9 @@ class RecordReader:
         hex, city = self._city(s, record)
         homes = s.tokens_of(_entity(record))
         placed_already = record.get("tokener") is None and [token[:2] for token in homes] == [(hex, city)]
-        return (
-            None if placed_already and s.title.companies[_entity(record)].home else act.PlaceToken(hex, city)
-        )
+        if placed_already and s.title.companies[_entity(record)].home:
+            return None
+        return act.PlaceToken(hex, city)
 
     def _read_remove_token(self, s: State, record: Record) -> Action:
         return act.RemoveToken(*self._city(s, record))

@@ -93,11 +93,9 @@ def settle_presidency(s: State, company: Corporation) -> None:
 
 
 def cannot_supply(company: Corporation, source: str) -> str | None:
-    return (
-        None
-        if source in SOURCES and ordinary(company, SOURCES[source])
-        else f"the {source} has no share of {company.id}"
-    )
+    if source in SOURCES and ordinary(company, SOURCES[source]):
+        return None
+    return f"the {source} has no share of {company.id}"
 
 
 def buy(s: State, player: str, action: BuyShare) -> None:

@@ -97,9 +97,9 @@ class TrackRules:
     def successors(self, hex: str) -> list[Tile]:
         color = _NEXT_COLOR.get(self.board.tiles[hex].tile.color)
         tiles = (stock.tile for stock in self.title.tiles.values() if stock.tile.color == color)
-        return (
-            [] if self.board.map.hexes[hex].fixed else [tile for tile in tiles if not self.misfit(hex, tile)]
-        )
+        if self.board.map.hexes[hex].fixed:
+            return []
+        return [tile for tile in tiles if not self.misfit(hex, tile)]
 
     def rotations(self, hex: str, tile: Tile) -> list[int]:
         """Those in which the tile keeps the old track and stays on the map."""
@@ -142,9 +142,9 @@ class TrackRules:
 
     def breaks_track(self, new: PlacedTile) -> str | None:
         kept = keeps_track(self.board.tiles[new.hex], new, self.dropped)
-        return (
-            None if kept else f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
-        )
+        if kept:
+            return None
+        return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
 
     def unusable(self, new: PlacedTile) -> str | None:
         """Why this company may not lay a tile that fits."""

@@ -120,11 +120,9 @@ class Building(CompanyStep):
     def check_open_pass(self, s: State, action: OpenPass) -> str | None:
         if objection := self.cannot_open(s, action):
             return objection
-        return (
-            f"opening it costs {self.pass_cost(s, action)}"
-            if self.it(s).cash < self.pass_cost(s, action)
-            else None
-        )
+        if self.it(s).cash < self.pass_cost(s, action):
+            return f"opening it costs {self.pass_cost(s, action)}"
+        return None
 
     def cannot_open(self, s: State, action: OpenPass) -> str | None:
         if action.hex not in s.board.closed:

@@ -17,7 +17,10 @@ def sell_lot(s: State, number: int, least: int) -> None:
     seats = s.seats()
     bidders = s.seats(seats[number % len(seats)])
     auction = LotAuction(list(s.title.privates)[number], tuple(bidders), least, number)
-    s.schedule(auction) if least > 0 else auction.won(s, bidders[0])
+    if least > 0:
+        s.schedule(auction)
+    else:
+        auction.won(s, bidders[0])
 
 
 @dataclass

@@ -65,11 +65,8 @@ class Turn(Shopping):
         return iter(()) if isinstance(s.steps[-1], Shopping) else super().candidates(s)
 
     def check_reach_destination(self, s: State, action: ReachDestination) -> str | None:
-        due = (
-            "destination" in self.it(s).goals_left
-            if s.replaying
-            else companies.destination_is_due(s, self.it(s))
-        )
+        company = self.it(s)
+        due = "destination" in company.goals_left if s.replaying else companies.destination_is_due(s, company)
         return None if due else f"{self.company} has no destination to reach now"
 
     def do_reach_destination(self, s: State, action: ReachDestination) -> None:

@@ -57,9 +57,9 @@ class Shopping(CompanyStep):
         if not isinstance(s.owner_of(action.private), Player) or action.private == PRESIDENCY:
             return f"{action.private} is not a private that a player can sell"
         most = self.most(s, action.private)
-        return (
-            None if 1 <= action.price <= most else f"{self.company} may pay 1 to {most} for {action.private}"
-        )
+        if 1 <= action.price <= most:
+            return None
+        return f"{self.company} may pay 1 to {most} for {action.private}"
 
     def do_buy_private(self, s: State, action: BuyPrivate) -> None:
         company = self.it(s)

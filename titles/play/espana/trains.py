@@ -57,11 +57,9 @@ class BuyingTrains(CompanyStep):
         if seller or not self.must_buy(s):
             most = self.most_for(s, card)
             return f"{self.company} can pay at most {most}" if action.price > most else None
-        return (
-            "a president who has sold shares may not also borrow"
-            if self.sold and self.shortfall(s) > 0
-            else None
-        )
+        if self.sold and self.shortfall(s) > 0:
+            return "a president who has sold shares may not also borrow"
+        return None
 
     def do_buy_train(self, s: State, action: BuyTrain) -> None:
         company, president = self.it(s), self.president(s)
@@ -81,11 +79,9 @@ class BuyingTrains(CompanyStep):
             return objection
         if (action.count - 1) * market.price(s, s.companies[action.company]) >= self.shortfall(s):
             return "that is more than is needed"
-        return (
-            None
-            if s.replaying or self.can_raise_after(s, action)
-            else "selling would not raise enough; borrow"
-        )
+        if s.replaying or self.can_raise_after(s, action):
+            return None
+        return "selling would not raise enough; borrow"
 
     def cannot_sell(self, s: State, action: SellShares) -> str | None:
         seller = self.president(s).id

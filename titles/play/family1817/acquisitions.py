@@ -103,9 +103,8 @@ class CompanyAuction(Auction):
         return min(most, self.least) if player == s.companies[self.lot].president else most
 
     def waits(self, s: State) -> bool:
-        self.bidders = tuple(
-            it for it in self.bidders if self.most(s, it) >= self.least
-        )  # after a bankruptcy
+        """A bankruptcy may have left some bidders unable to pay."""
+        self.bidders = tuple(it for it in self.bidders if self.most(s, it) >= self.least)
         return super().waits(s)
 
     def won(self, s: State, winner: str) -> None:
@@ -140,9 +139,9 @@ class NamingBuyer(Step):
         return [NameBuyer(company) for company in self.able(s)]
 
     def check_name_buyer(self, s: State, action: NameBuyer) -> str | None:
-        return (
-            None if action.company in self.able(s) else f"the buyer must be one of {', '.join(self.able(s))}"
-        )
+        if action.company in self.able(s):
+            return None
+        return f"the buyer must be one of {', '.join(self.able(s))}"
 
     def do_name_buyer(self, s: State, action: NameBuyer) -> None:
         self.buyer, self.done = action.company, True

@@ -52,12 +52,8 @@ class CashCrisis(Step):
         player = self.debtors(s)[0]
         lost = [company.id for company in s.companies.values() if company.president == player.id]
         for company in s.companies.values():
-            company.shares |= {
-                number: MARKET for number, holder in company.shares.items() if holder == player.id
-            }
-            company.shorts |= {
-                number: MARKET for number, holder in company.shorts.items() if holder == player.id
-            }
+            for holders in (company.shares, company.shorts):
+                holders.update({number: MARKET for number, it in holders.items() if it == player.id})
             shares.cancel_shorts(company, MARKET)
         for name in lost:
             money.liquidate(s, s.companies[name])

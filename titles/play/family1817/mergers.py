@@ -66,17 +66,16 @@ class Growing(CompanyStep):
         if company.size == 5:
             largest = max(shares.held(company, player) + shares.held(target, player) for player in s.players)
             return None if largest >= 2 else "no player would hold two shares"
-        price, president = (
-            s.facts.market[_merged_space(s, company, target)],
-            s.players[company.president or ""],
-        )
+        price = s.facts.market[_merged_space(s, company, target)]
+        president = s.players[company.president or ""]
         poor = company.president != target.president and president.cash < price
         return f"{president.name} cannot pay {price} for the second share" if poor else None
 
     def do_merge(self, s: State, action: Merge) -> None:
         company, target = self.it(s), s.companies[action.company]
         market.put(s, company, _merged_space(s, company, target))
-        _merge_twos(s, company, target) if company.size == 2 else _merge_fives(s, company, target)
+        merge = _merge_twos if company.size == 2 else _merge_fives
+        merge(s, company, target)
         steps = take_over(s, company, target)
         close(s, target)
         self._follow_up(s, steps)
@@ -146,12 +145,9 @@ class Dealing(CompanyStep):
         return (option for player in self.able(s)[:1] for option in self.options(s, player))
 
     def check_buy_share(self, s: State, action: BuyShare) -> str | None:
-        wrong = action != BuyShare(self.company)
-        return (
-            f"only treasury shares of {self.company} are for sale"
-            if wrong
-            else trading.cannot_buy(s, self.able(s)[0], action)
-        )
+        if action != BuyShare(self.company):
+            return f"only treasury shares of {self.company} are for sale"
+        return trading.cannot_buy(s, self.able(s)[0], action)
 
     def do_buy_share(self, s: State, action: BuyShare) -> None:
         player = self.able(s)[0]
@@ -160,11 +156,9 @@ class Dealing(CompanyStep):
             self._leave(player)
 
     def check_sell_shares(self, s: State, action: SellShares) -> str | None:
-        return (
-            None
-            if action in self.choices(s)
-            else f"only shares of {self.company} may be sold, and not by its president"
-        )
+        if action in self.choices(s):
+            return None
+        return f"only shares of {self.company} may be sold, and not by its president"
 
     def do_sell_shares(self, s: State, action: SellShares) -> None:
         player = self.able(s)[0]

@@ -174,15 +174,13 @@ class BuyingTrains(CompanyStep):
             yield Priced(BuyTrain(self.company, card.id, 1), money.buying_power(s, self.it(s)))
 
     def check_buy_train(self, s: State, action: BuyTrain) -> str | None:
-        poor = (
-            f"{self.company} cannot raise {action.price}"
-            if action.price > money.buying_power(s, self.it(s))
-            else None
-        )
+        company = self.it(s)
         return (
             self.wrong_company(action.company)
-            or depot.cannot_buy(s, self.it(s), action, self.trading(s))
-            or poor
+            or depot.cannot_buy(s, company, action, self.trading(s))
+            or first(
+                action.price > money.buying_power(s, company) and f"{company.id} cannot raise {action.price}"
+            )
         )
 
     def do_buy_train(self, s: State, action: BuyTrain) -> None:

@@ -11,9 +11,9 @@ FIVE_SHORTS = 5
 def cannot_trade(s: State, name: str) -> str | None:
     if name not in s.companies:
         return f"{name} is not in play"
-    return (
-        f"{name} is in liquidation or the acquisition zone" if market.in_zones(s, s.companies[name]) else None
-    )
+    if market.in_zones(s, s.companies[name]):
+        return f"{name} is in liquidation or the acquisition zone"
+    return None
 
 
 def cannot_buy(s: State, player: str, action: BuyShare) -> str | None:
