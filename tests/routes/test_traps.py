@@ -59,12 +59,10 @@ def test_one_junction_twice(solve):
     assert solve(plain(stops, "E7-E5 E3-E5 E5-D6-C5-C3-D2 D2-E1-F2-F4-E5", 3)).total == 90
 
 
-def test_one_leg_may_not_cross_a_junction_twice_even_for_a_mine(solve):
-    stops = {"F13": "J", "F11": "30*", "F15": "40"}
-    assert (
-        solve(under("1817", stops, "F11-F13 F15-F13 F13-G12-G14-F13", ["2"], markers=["G12 mine"])).total
-        == 70
-    )
+@pytest.mark.parametrize(("more", "loop"), [({}, "F13-G12-G14-F13"), ({"G14": "J"}, "F13-G12-G14 G14-F13")])
+def test_one_leg_may_not_cross_a_junction_twice_even_for_a_mine(solve, more, loop):
+    stops = {"F13": "J", "F11": "30*", "F15": "40"} | more
+    assert solve(under("1817", stops, f"F11-F13 F15-F13 {loop}", ["2"], markers=["G12 mine"])).total == 70
 
 
 def test_a_town_at_both_ends(solve):
@@ -317,12 +315,8 @@ def test_a_train_keeps_to_its_gauge(solve, junction):
 
 
 def test_a_minor_may_not_visit_an_off_board(solve):
-    assert (
-        solve(
-            under("18ESP", {"C21": "O50", "C23": "20*", "C25": "20"}, "C21-C23 C23-C25", ["2"], company="MS")
-        ).total
-        == 40
-    )
+    stops = {"C21": "O50", "C23": "20*", "C25": "20"}
+    assert solve(under("18ESP", stops, "C21-C23 C23-C25", ["2"], company="MS")).total == 40
 
 
 def test_a_combined_train_needs_one_pass_and_both_maps(solve):
