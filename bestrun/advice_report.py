@@ -18,7 +18,9 @@ def describe_advice(advice: Advice, everything: bool = False) -> str:
         most = f"{rest[0].gain} or less" if rest[0].gain > 0 else "nothing"
         table.append(f"{len(rest)} other {'move gains' if len(rest) == 1 else 'moves gain'} {most}.")
     parts = [[heading(position), f"The proven best run now totals {money(advice.now.total)}."], table]
-    if advice.pair:
+    if advice.pair and advice.pair.gain <= 0:
+        parts.append(["No pair of lays raises it."])
+    elif advice.pair:
         lays = ", then ".join(_lay(position, lay) for lay in advice.pair.lays)
         parts.append(
             [f"Best pair of lays: {lays}. It gains {advice.pair.gain} and costs {advice.pair.cost}."]

@@ -1,14 +1,22 @@
-"""Warns of a tile that is legal as typed, but probably has the wrong rotation."""
+"""Warns of what is legal as typed but probably not meant, such as a tile with the wrong rotation."""
 
 from hexgrid.board import Board, Lay
 from hexgrid.coordinates import EDGES, opposite
+from hexgrid.errors import expect
 from hexgrid.upgrade import keeps_track
 from titles.position import Position
 
 
 def warnings(position: Position) -> list[str]:
     """Lines to show whoever typed the position in. They change no result."""
-    return [doubt for lay in position.board.lays if (doubt := _doubt(position.board, lay))]
+    expect(position, Position)
+    doubts = [doubt for lay in position.board.lays if (doubt := _doubt(position.board, lay))]
+    owned = {rule.marker for rule in position.title.rules if rule.owned}
+    return doubts + [
+        f"the {marker} marker on {hex} names no company, so it pays none"
+        for hex, marker, company in position.markers
+        if marker in owned and not company
+    ]
 
 
 def _doubt(board: Board, lay: Lay) -> str | None:

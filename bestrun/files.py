@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def load_title(path: FileName) -> Title:
     """A title of your own, from its file."""
     data = read_data(path)
     with at(label(path)):
-        return read_title(data)
+        return replace(read_title(data), source="" if os.fspath(path) == "-" else str(Path(path).absolute()))
 
 
 def refuse_to_overwrite(path: FileName, inputs: Iterable[FileName | None]) -> None:
@@ -63,6 +64,8 @@ def refuse_to_overwrite(path: FileName, inputs: Iterable[FileName | None]) -> No
 def write_whole(path: FileName, content: str | bytes) -> None:
     """Write to a temporary file and rename it, so that a failure leaves any old file as it was."""
     raw = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    if os.fspath(path) == "-":
+        raise BadInput('"-" is for reading standard input; give a file to write')
     with accessing(path, "written"):
         if Path(path).exists() and not Path(path).is_file():  # a device or a pipe cannot be replaced
             Path(path).write_bytes(raw)

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 import titles.position
 from bestrun.files import FileName, label, load_title, read_data, write_whole
 from bestrun.position_text import to_toml
-from hexgrid.errors import at
+from hexgrid.errors import BadInput, at
 from titles.position_reader import read_position
 from titles.title import Title
 from titles.values import fold
@@ -36,18 +36,16 @@ class Position(titles.position.Position):
         """Read a JSON or TOML file. Its `title` may be the path of a title file, from its own folder."""
         return position_in_file(cls, read_data(path), path, title)
 
-    def save(self, path: FileName, title_file: FileName | None = None) -> None:
-        """Write TOML if the name ends in .toml, and otherwise JSON. `title_file` is named as the title."""
-        data = self.to_dict()
-        if title_file is not None:
-            data["title"] = title_path(title_file, path)
+    def save(self, path: FileName) -> None:
+        """Write TOML if the name ends in .toml, and otherwise JSON. An own title is named by its file."""
+        data = self.to_dict() | {"title": name_in_file(self.title, path)}
         is_toml = Path(path).suffix.lower() == ".toml"
         write_whole(path, to_toml(data) if is_toml else json.dumps(data, indent=1) + "\n")
 
 
 def position_in_file(kind: type[P], data: Any, path: FileName, title: Title | None) -> P:
     data = unwrap(data)
-    if named := title_file_of(data, path):
+    if named := _title_file_of(data, path):
         title = title or load_title(named)
         data = {key: value for key, value in data.items() if fold(key) != "title"}
     with at(label(path)):
@@ -59,12 +57,16 @@ def unwrap(data: Any) -> Any:
     return data["position"] if isinstance(data, dict) and "position" in data else data
 
 
-def title_path(title_file: FileName, path: FileName) -> str:
-    """The title file as a position file at `path` should name it."""
-    return Path(os.path.relpath(title_file, Path(path).absolute().parent)).as_posix()
+def name_in_file(title: Title, path: FileName) -> str:
+    """The title as a position file at `path` should name it."""
+    if title.built_in:
+        return title.name
+    if not title.source.lower().endswith(TITLE_SUFFIXES):
+        raise BadInput(f"to be named in a position file, {title.name} must come from a .toml or .json file")
+    return Path(os.path.relpath(title.source, Path(path).absolute().parent)).as_posix()
 
 
-def title_file_of(data: Any, path: FileName) -> Path | None:
+def _title_file_of(data: Any, path: FileName) -> Path | None:
     """The title file that a position file names, if it names one."""
     names = [value for key, value in data.items() if fold(key) == "title"] if isinstance(data, dict) else []
     if len(names) == 1 and isinstance(names[0], str) and names[0].strip().lower().endswith(TITLE_SUFFIXES):

@@ -24,22 +24,16 @@ def summary(review: Review) -> str:
     state = "finished" if game.finished else f"as of {game.round}"
     left = game.title.money(sum(run.shortfall for run in short))
     verdict = f"{len(short)} of {len(review.runs)} runs fell short" + f", by {left} in all" * bool(short)
+    if unproven := sum(not run.best.optimal for run in review.runs):
+        verdict = f"at least {verdict}. Time ran out on {unproven}, which may have fallen further short"
     return f"{game.title.full_name}, {state}: {verdict}."
 
 
 def runs_table(review: Review) -> Table:
     names = dict(review.game.setup.players)
     rows = [
-        (
-            run.action,
-            run.round,
-            run.company,
-            names.get(run.player, ""),
-            run.played,
-            _best(run),
-            run.shortfall or "",
-        )
-        for run in review.runs
+        (it.action, it.round, it.company, names.get(it.player, ""), it.played, _best(it), it.shortfall or "")
+        for it in review.runs
     ]
     return [("Action", "Round", "Company", "President", "Played", "Best", "Short"), *rows]
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from bestrun.exports import ExportSource, LoadedExport, load_export
@@ -129,6 +129,8 @@ def _judge(move: Move[Game], recorded: RecordedRun, time_limit: float | None) ->
     except (IllegalRun, BadInput) as complaint:
         run, note = None, f"the recorded run is not legal: {complaint}"
     best = solve(position, time_limit=time_limit)
+    if run and run.total > best.total:  # time ran out before the solver matched the player
+        best = replace(best, routes=run.routes)
     return ReviewedRun(move.id, s.round, company.id, company.president or "", played, best, run, note)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hexgrid.errors import BadInput, unknown
+from hexgrid.errors import BadInput, expect, unknown
 from hexgrid.limits import Limit
 from routes.rules import check_count
 from titles import catalogue
@@ -20,8 +20,8 @@ _AMOUNT = Limit("for an amount", 1_000_000_000)
 
 def dividend(title: str | Title, revenue: int, how: str = "payout", shares: int = 10) -> Split:
     """How revenue is divided. `how` is "payout", "half" or "withhold". An 18ESP minor has `shares=1`."""
-    check_count(revenue, "revenue", _AMOUNT)
-    check_count(shares, "shares", _AMOUNT, least=1)
+    revenue = check_count(revenue, "revenue", _AMOUNT)
+    shares = check_count(shares, "shares", _AMOUNT, least=1)
     spanish = facts_of(_title(title)).family == "18ESP"
     ways = operating.Paying.ways if spanish else money.DIVIDENDS
     if how not in ways:
@@ -34,8 +34,8 @@ def dividend_move(title: str | Title, price: int, paid: int, *, doubled: bool = 
 
     `doubled` is for a northern major in 18ESP's last round.
     """
-    check_count(price, "price", _AMOUNT)
-    check_count(paid, "paid", _AMOUNT)
+    price = check_count(price, "price", _AMOUNT)
+    paid = check_count(paid, "paid", _AMOUNT)
     return rulebook_of(_title(title)).dividend_move(price, paid, doubled)
 
 
@@ -53,7 +53,7 @@ def interest_rate(title: str | Title, loans: int) -> int:
     facts = facts_of(_title(title))
     if not facts.loans:
         raise BadInput(f"companies take no loans in {_title(title).name}")
-    check_count(loans, "loans", Limit("loans", facts.loans))
+    loans = check_count(loans, "loans", Limit("loans", facts.loans))
     return money.interest_rate(facts, loans)
 
 
@@ -63,6 +63,7 @@ def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | TileLa
     `after` are lays, as (hex, tile, rotation), that it makes first in this turn and that are not yet on
     the position's board.
     """
+    expect(position, Position)
     rules: TrackRules = rulebook_of(position.title).track_rules(position)
     for hex, tile, rotation, *_ in after:
         if objection := rules.objection(hex, tile, rotation):

@@ -1,10 +1,11 @@
 """The two verbs: solve a position, and check a run."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 from bestrun.result import CheckedRun, Mispricing, Result
-from hexgrid.errors import BadInput, at, quote, unknown
+from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.limits import Limit
 from hexgrid.tile import STOP_KINDS
 from routes import referee, solver
@@ -46,7 +47,7 @@ def solve(
     """
     options = solver.Options(objective, engine, time_limit, workers)
     check_options(options)
-    _check_position(position)
+    expect(position, Position, "see Position.from_dict")
     kept = _fixed_routes(position, fixed) if fixed else ()
     goal = None if reaching is None else _goal(reaching)
     run, optimal, bound, used = solver.solve(position.problem(), options, kept, goal)
@@ -59,7 +60,7 @@ def solve(
 
 def check(position: Position, routes: Routes) -> CheckedRun:
     """Price a run. Raises `IllegalRun`, naming the rule and the place, if it is not legal."""
-    _check_position(position)
+    expect(position, Position, "see Position.from_dict")
     stated = read_routes(position.title, routes)
     run = referee.price_run(position.problem(), stated)
     claims = {route.train: route for route in stated}
@@ -78,14 +79,9 @@ def check_options(options: solver.Options) -> None:
     if options.engine not in ENGINES:
         raise unknown("engine", options.engine, ENGINES)
     seconds = options.time_limit
-    if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
+    if seconds is not None and not (isinstance(seconds, Real) and float(seconds) >= 0):
         raise BadInput(f"the time limit must be a number of seconds, 0 or more, not {quote(seconds)}")
     check_count(options.workers, "workers", WORKERS, least=1)
-
-
-def _check_position(position: object) -> None:
-    if not isinstance(position, Position):
-        raise TypeError(f"expected a Position, not {type(position).__name__}; see Position.from_dict")
 
 
 def _fixed_routes(position: Position, fixed: Routes) -> tuple[Route, ...]:

@@ -1,5 +1,6 @@
 """A board: a map with tiles and tokens on it."""
 
+import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
@@ -81,7 +82,7 @@ class Board:
         """A new board with that tile (or tile string) on the hex. Tokens follow their city's track."""
         tile = tile if isinstance(tile, Tile) else parse_tile(tile)
         new = self.map.place(hex, tile, rotation)
-        lays = (*(lay for lay in self.lays if lay.hex != hex), Lay(hex, tile, rotation))
+        lays = (*(lay for lay in self.lays if lay.hex != hex), Lay(hex, tile, int(rotation)))
         moving = [token for token in self.tokens if token.hex == hex]
         moved = self._follow(moving, new)
         slots = [each for each in self.slots if each.hex != hex]
@@ -94,7 +95,7 @@ class Board:
 
     def place_token(self, hex: str, company: str | None, city: int | None = None) -> Self:
         """A new board with one more token. `city` is needed only where the hex has several."""
-        token = Token(hex, self.only_city(hex) if city is None else city, company)
+        token = Token(hex, self.only_city(hex) if city is None else operator.index(city), company)
         return replace(self, tokens=(*self.tokens, token))
 
     def without_tokens(self, tokens: Iterable[Token]) -> Self:

@@ -54,10 +54,16 @@ class Mistakes:
             raise BadInput(*self.found)
 
 
+def expect(value: object, kind: type, hint: str = "") -> None:
+    """For a caller's slip, which would otherwise surface far inside as an AttributeError."""
+    if not isinstance(value, kind):
+        raise TypeError(f"expected a {kind.__name__}, not {type(value).__name__}{hint and f'; {hint}'}")
+
+
 def quote(value: object) -> str:
     """A user's value, short and with control characters escaped, for use in a message."""
     if isinstance(value, list | tuple):
-        return "a list"
+        return f"a {type(value).__name__}" if hasattr(value, "_fields") else "a list"
     if isinstance(value, dict):
         return "a table"
     if isinstance(value, int) and value.bit_length() > 64:

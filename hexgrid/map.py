@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hexgrid import limits
 from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Point, across, locate, opposite
-from hexgrid.errors import BadInput, unknown
+from hexgrid.errors import BadInput, quote, unknown
 from hexgrid.placed import PlacedTile, Site
 from hexgrid.tile import Tile
 
@@ -101,7 +101,7 @@ class Map:
 
     def _check_fits(self, hex: Hex, tile: Tile, rotation: int) -> None:
         if rotation not in EDGES:
-            raise BadInput(f"rotation is 0 to 5, not {rotation}")
+            raise BadInput(f"rotation is a number from 0 to 5, not {quote(rotation)}")
         if hex.fixed:
             raise BadInput(f"{hex.id} is a printed {hex.printed.color} hex and takes no tile")
         links = self.links(hex.id).keys()

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from hexgrid.board import Board
+from hexgrid.errors import expect
 from hexgrid.graph import LAST_ONLY, Node, Switch, TrackGraph
 from hexgrid.placed import Junction, Place, Step
 from hexgrid.tile import GAUGES, Path
@@ -25,6 +26,7 @@ def to_networkx(board: Board, company: str, *, blocking: bool = True) -> "nx.Mul
     """
     import networkx as nx
 
+    expect(board, Board, "a position has one as .board")
     graph = TrackGraph(board, company, blocking=blocking)
     names = [_name(node) for node in graph.nodes]
     view: nx.MultiDiGraph[NodeName] = nx.MultiDiGraph(company=company)
@@ -75,6 +77,7 @@ class Reach:
 @lru_cache(maxsize=32)  # a turn asks several times on one board
 def reach(board: Board, company: str, *, blocking: bool = True) -> Reach:
     """What the company reaches. Without `blocking`, track is traced through full cities and off-boards."""
+    expect(board, Board, "a position has one as .board")
     graph = TrackGraph(board, company, blocking=blocking)
     reached = _Tracer(graph).reached()
     leads = [(link.start, link.steps) for link in graph.links] + graph.stubs

@@ -4,11 +4,11 @@ Rules are data, never callbacks, so the referee, the search and the CP-SAT model
 statement. Each has a `name`, by which a report or an error refers to it.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from hexgrid import limits
-from hexgrid.errors import BadInput, quote, unknown
+from hexgrid.errors import BadInput, expect, quote, unknown
 from hexgrid.placed import Place
 from hexgrid.tile import STOP_KINDS
 
@@ -24,10 +24,17 @@ def name_set(names: Iterable[str], what: str, valid: Collection[str] | None = No
     return frozen
 
 
-def check_count(count: int, what: str, limit: limits.Limit, least: int = 0) -> None:
-    if not isinstance(count, int) or count < least:
+def check_count(count: int, what: str, limit: limits.Limit, least: int = 0) -> int:
+    """Returns a plain int, though the caller's may be NumPy's."""
+    if not hasattr(count, "__index__") or count < least:
         raise BadInput(f"{what} must be a whole number, {least} or more, not {quote(count)}")
-    limit.check(count)
+    limit.check(int(count))
+    return int(count)
+
+
+def settle_count(owner: object, key: str, limit: limits.Limit, least: int = 0) -> None:
+    """Check a field of a frozen dataclass as it is made."""
+    object.__setattr__(owner, key, check_count(getattr(owner, key), key, limit, least))
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class Stops:
     hexes: Collection[str] | None = None
     kinds: Collection[str] | None = None
     tokened: bool = False
-    """Only cities that hold the running company's token."""
+    """If true, only cities that hold the running company's token."""
 
     def __post_init__(self) -> None:
         if self.hexes is not None:
@@ -67,7 +74,7 @@ class StopBonus:
     subsidy: bool = False
 
     def __post_init__(self) -> None:
-        check_count(self.amount, "a bonus", limits.REVENUE)
+        settle_count(self, "amount", limits.REVENUE)
 
 
 @dataclass(frozen=True)
@@ -80,7 +87,7 @@ class CrossingBonus:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hexes", name_set(self.hexes, "hex"))
-        check_count(self.amount, "a bonus", limits.REVENUE)
+        settle_count(self, "amount", limits.REVENUE)
 
 
 @dataclass(frozen=True)
@@ -97,9 +104,9 @@ class RouteBonus:
     extras: Mapping[str, int] | tuple[tuple[str, int], ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "extras", tuple(sorted(dict(self.extras).items())))
-        for amount in (self.amount, *dict(self.extras).values()):
-            check_count(amount, "a bonus", limits.REVENUE)
+        extras = {hex: check_count(it, "an extra", limits.REVENUE) for hex, it in dict(self.extras).items()}
+        object.__setattr__(self, "extras", tuple(sorted(extras.items())))
+        settle_count(self, "amount", limits.REVENUE)
 
     @property
     def sides(self) -> tuple[Stops, ...]:
@@ -159,3 +166,14 @@ class NeedsToken:
 
 Bonus = StopBonus | CrossingBonus | RouteBonus
 Rule = Bonus | Subsidy | Forbid | AtMostOne | OnePerHex | Require | NeedsToken
+
+
+def hexes_named(rule: Rule) -> Iterator[str]:
+    """Raises `TypeError` if the rule has something else in the place of a `Stops`."""
+    if isinstance(rule, OnePerHex | CrossingBonus):
+        yield from rule.exempt if isinstance(rule, OnePerHex) else rule.hexes
+        return
+    for stops in rule.sides if isinstance(rule, RouteBonus) else (rule.stops,):
+        expect(stops, Stops, f"in rule {quote(rule.name)}, write Stops(hexes=[...])")
+        yield from stops.hexes or ()
+    yield from dict(rule.extras) if isinstance(rule, RouteBonus) else ()

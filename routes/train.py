@@ -8,7 +8,7 @@ from hexgrid import limits
 from hexgrid.errors import BadInput, at, quote, unknown
 from hexgrid.graph import UNLIMITED
 from hexgrid.tile import BROAD, NARROW, STOP_KINDS
-from routes.rules import Bonus, Require, RouteBonus, Rule, check_count, name_set
+from routes.rules import Bonus, Require, RouteBonus, Rule, check_count, name_set, settle_count
 
 Gauge = Literal["any", "broad", "narrow"]
 
@@ -53,10 +53,10 @@ class Train:
         for key in ("must_pay", "small"):
             object.__setattr__(self, key, name_set(getattr(self, key), "kind of stop", STOP_KINDS))
         for key in ("stops", "small_stops", "small_pays"):
-            check_count(getattr(self, key), key, LENGTH)
+            settle_count(self, key, LENGTH)
         if self.pays is not None:
-            check_count(self.pays, "pays", LENGTH, least=1)
-        check_count(self.multiplier, "multiplier", MULTIPLIER, least=1)
+            settle_count(self, "pays", LENGTH, least=1)
+        settle_count(self, "multiplier", MULTIPLIER, least=1)
         if self.gauge not in BARRED_GAUGES:
             raise unknown("gauge", self.gauge, BARRED_GAUGES)
         _check_rules(self.rules)
@@ -104,6 +104,6 @@ class Improvement:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
-        check_count(self.small_stops, "small_stops", LENGTH)
+        settle_count(self, "small_stops", LENGTH)
         if not all(isinstance(rule, Bonus) for rule in self.rules):
             raise BadInput(f"the rules of improvement {quote(self.name)} must all be bonuses")

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from hexgrid.board import Board, Token
-from hexgrid.errors import BadInput, quote, unknown
+from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.language import parse_tile
 from hexgrid.tile import COLORS, TILE_COLORS, Tile
 from routes.problem import TRAINS, Problem
-from routes.rules import name_set
+from routes.rules import hexes_named, name_set
 from routes.train import Improvement, Train
 from titles import values
 from titles.route_rules import Fact, Marker, TitleImprovement, equip, holds
@@ -68,7 +68,11 @@ class Position:
         improvement: Improvement | None = None,
     ) -> Self:
         """A position with no title file. `colors` are the tile colours in play, oldest first."""
-        name_set(colors, "colour", COLORS)
+        expect(board, Board)
+        if not name_set(colors, "colour", COLORS) or not isinstance(colors, Sequence):
+            raise BadInput("give the colours in play as a list, oldest first")
+        if improvement:
+            _check_hexes(improvement, board)
         extra = TitleImprovement(improvement) if improvement else None
         title = Title("", board.map, {"": Phase(tuple(colors))}, improvement=extra)
         return cls(title, "", title.company(company), (), board).with_trains(trains)
@@ -90,8 +94,11 @@ class Position:
         return self.with_board(self.board.lay(self.title.hex(hex), tile, rotation))
 
     def place_token(self, hex: str, company: str | None = None, city: int | None = None) -> Self:
-        """With one more token, by default the running company's. `city` is needed where there are several."""
-        owner = self.company if company is None else self.title.company(company)
+        """With one more token: the running company's, or another's, or a "neutral" one.
+
+        `city` is needed where the hex has several.
+        """
+        owner = self.company if company is None else self.title.token_owner(company)
         return self.with_board(self.board.place_token(self.title.hex(hex), owner, city))
 
     def with_board(self, board: Board) -> Self:
@@ -106,6 +113,9 @@ class Position:
         own: dict[str, Any] = {"privates": frozenset(), "tender": False}
         own |= dict.fromkeys(("shares", "cash", "spare_tokens"))
         return replace(self, company=self.title.company(company), **own)
+
+    def with_phase(self, phase: str) -> Self:
+        return replace(self, phase=values.choose("phase", phase, self.title.phases), on_sale=())
 
     def with_trains(self, trains: Iterable[str | Train | OwnedTrain]) -> Self:
         listed = values.words(trains) if isinstance(trains, str) else trains
@@ -168,7 +178,10 @@ class Position:
     def _owned(self, train: str | Train | OwnedTrain) -> OwnedTrain:
         if isinstance(train, OwnedTrain):
             return train
-        return OwnedTrain(train) if isinstance(train, Train) else read_train(self.title, train)
+        if not isinstance(train, Train):
+            return read_train(self.title, train)
+        _check_hexes(train, self.board)
+        return OwnedTrain(train)
 
     def _facts(self) -> set[Fact]:
         charter = self.charter
@@ -196,6 +209,14 @@ def read_train(title: Title, value: object) -> OwnedTrain:
     if name and values.fold(suffix) == "first":
         return OwnedTrain(title.train(name), first_run=True)
     return OwnedTrain(title.train(value))
+
+
+def _check_hexes(holder: Train | Improvement, board: Board) -> None:
+    """A misspelt hex would match no stop, and so change the run without a word."""
+    for rule in holder.rules:
+        for hex in sorted(set(hexes_named(rule)) - board.map.hexes.keys(), key=str):
+            with at(f"rule {quote(rule.name)}"):
+                board.map.hex(hex)
 
 
 def _token_dict(token: Token) -> dict[str, Any]:

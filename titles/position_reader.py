@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from hexgrid.board import Board, Lay, Slots, Token
-from hexgrid.errors import BadInput, quote
+from hexgrid.errors import BadInput, expect, quote
 from titles import catalogue, values
 from titles.position import FORMAT, OwnedTrain, Position, read_train
 from titles.route_rules import Marker
@@ -26,6 +26,8 @@ POSITION_KEYS = (
 
 def read_position(kind: type[P], data: object, title: Title | None = None) -> P:
     """Raises `BadInput` with every mistake found. `title` stands in for a built-in one."""
+    if title is not None:
+        expect(title, Title, "see load_title")
     given = Table(data, POSITION_KEYS)
     values.check_format(given, "position", FORMAT)
     if title is None or "title" in given:
@@ -59,17 +61,9 @@ def read_position(kind: type[P], data: object, title: Title | None = None) -> P:
 
 
 def _title(name: object, own: Title | None) -> Title:
-    """A position that names a built-in title gets it, even where a title of the user's own is at hand."""
-    if own and catalogue.is_called(own, values.text(name)):
-        return own
-    try:
-        return catalogue.title(name)
-    except BadInput:
-        if own:
-            raise BadInput(
-                f"the position is of {quote(name)}, but the title given is {quote(own.name)}"
-            ) from None
-        raise
+    if own and not catalogue.is_called(own, values.text(name)):
+        raise BadInput(f"the position is of {quote(name)}, but the title given is {quote(own.name)}")
+    return own or catalogue.title(name)
 
 
 def _entries(read: Reader[T]) -> Reader[tuple[T, ...]]:
@@ -125,12 +119,8 @@ def read_token(title: Title, value: object) -> tuple[str, int | None, str | None
         neutral = given.get("neutral", flag, False)
         if neutral and "company" in given:
             raise BadInput("a token is neutral or a company's, not both")
-        company = None if neutral else given.need("company", lambda name: _owner(title, name), None)
+        company = None if neutral else given.need("company", title.token_owner, None)
     return hex, city, company
-
-
-def _owner(title: Title, name: object) -> str | None:
-    return None if values.fold(values.text(name)) == "neutral" else title.company(name)
 
 
 class _Reader:

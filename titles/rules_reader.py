@@ -7,7 +7,7 @@ from hexgrid.errors import BadInput
 from hexgrid.tile import STOP_KINDS
 from routes import rules
 from routes.rules import Stops
-from routes.train import BARRED_GAUGES, Improvement
+from routes.train import BARRED_GAUGES, MULTIPLIER, Improvement
 from titles import values
 from titles.route_rules import Fact, Multiply, TitleImprovement, TitleRule, When
 from titles.title import Title
@@ -101,7 +101,7 @@ class RulesReader:
         if kind == "idle":
             return rules.NeedsToken(name, Stops(hexes=()))
         if kind == "multiply":
-            return Multiply(name, given.need("amount", values.number, 1))
+            return Multiply(name, given.need("amount", _multiplier, 1))
         return _ON_STOPS[kind](name, given.need("stops", self._stops, Stops()))
 
     def _stops(self, value: object) -> Stops:
@@ -151,3 +151,7 @@ class RulesReader:
                     when.append(frozenset((key, name) for name in given.get(key, read, ())))
             when += [frozenset({(key, given.get(key, flag, True))}) for key in WHEN_FLAGS if key in given]
         return tuple(when)
+
+
+def _multiplier(value: object) -> int:
+    return rules.check_count(values.number(value), "a multiplier", MULTIPLIER, least=1)

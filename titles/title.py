@@ -101,6 +101,8 @@ class Title:
     game: GameFacts | None = None
     """None for a title with no rules layer."""
     built_in: bool = False
+    source: str = field(default="", compare=False)
+    """How a stored position finds a title that is not built in, if it can."""
 
     def __hash__(self) -> int:
         return hash((self.name, self.map))
@@ -138,6 +140,10 @@ class Title:
         if not values.text(name):
             raise BadInput("a company needs a name")
         return values.text(name)
+
+    def token_owner(self, name: object) -> str | None:
+        """A company, or None for "neutral"."""
+        return None if values.fold(values.text(name)) == "neutral" else self.company(name)
 
     def train(self, name: object) -> Train:
         """The train of that name. Where trains combine, `6+2C` makes six stops and two more small ones."""

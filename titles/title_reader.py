@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from hexgrid.coordinates import OFFSETS, Layout
-from hexgrid.errors import BadInput, quote
+from hexgrid.errors import BadInput, quote, unknown
 from hexgrid.graph import UNLIMITED
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
@@ -51,6 +51,7 @@ def read_title(data: object) -> Title:
     with table(data, TITLE_KEYS) as given:
         values.check_format(given, "title file", FORMAT)
         title = _read_components(given, _read_map(given))
+    _check_columns(title, given)
     rules = RulesReader(title)
     title = replace(
         title,
@@ -92,6 +93,29 @@ def _read_components(given: Table, board_map: Map) -> Title:
         game=given.get("game", lambda it: read_game_facts(it, hex), None),
         aliases=given.get("aliases", list_of(text), ()),
     )
+
+
+def _check_columns(title: Title, given: Table) -> None:
+    """A misspelt colour or column in a revenue would simply never be paid."""
+    tiles = {f"hexes: {name}": hex.printed for name, hex in title.map.hexes.items()}
+    tiles |= {f"tiles: {name}": stock.tile for name, stock in title.tiles.items()}
+    taken = {f"trains: {name}": it.train.column for name, it in title.trains.items() if it.train.column}
+    listed = {
+        (place, column)
+        for place, tile in tiles.items()
+        for stop in tile.stops
+        if not isinstance(stop.revenue, int)
+        for column, _ in stop.revenue
+    }
+    # Pasted tiles often list a diesel value that no train here takes.
+    known = dict.fromkeys((*COLORS, *taken.values(), "diesel"))
+    for place, column in sorted(it for it in listed if it[1] not in known):
+        with given.mistakes.at(place):
+            raise unknown("colour or train's column", column, known)
+    columns = sorted({column for _, column in listed} | {"diesel"})
+    for place, column in (it for it in taken.items() if it[1] not in columns):
+        with given.mistakes.at(place):
+            raise unknown("column", column, columns)
 
 
 def _names(given: Table, key: str) -> list[str]:

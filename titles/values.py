@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, TypeVar
 
 from hexgrid import limits
@@ -28,8 +29,13 @@ def fold(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def plain(value: object) -> object:
+    """A NumPy integer as Python's, and anything else as it is."""
+    return int(value) if not isinstance(value, int | str) and isinstance(value, Integral) else value
+
+
 def text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value := plain(value), float) and value.is_integer():
         value = int(value)
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= COUNT.most:
         return str(value)
@@ -43,7 +49,7 @@ def number(value: object) -> int:
     """A whole number, 0 or more."""
     if isinstance(value, str) and re.fullmatch(r"\s*\+?\d{1,18}(\.0)?\s*", value):
         value = int(value.partition(".")[0])
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value := plain(value), float) and value.is_integer():
         value = int(value)
     if not isinstance(value, int) or isinstance(value, bool) or value < 0:
         raise BadInput(f"expected a whole number, 0 or more, but got {quote(value)}")

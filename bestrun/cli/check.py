@@ -33,7 +33,10 @@ def check(run_file: str, time_limit: float | None, as_json: bool, **source: Any)
         with at(label(run_file)):
             run = solving.check(position, routes)
     except IllegalRun as error:
-        say_json({"legal": False, "reason": str(error)}) if as_json else say(f"Illegal: {error}.")
+        if as_json:
+            say_json({"legal": False, "reason": str(error)})
+        else:
+            say(f"Illegal: {error}.")
         raise click.exceptions.Exit(ILLEGAL_RUN) from None
     best = solving.solve(position, time_limit=time_limit)
     if as_json:

@@ -16,12 +16,12 @@ def new(name: str, output: str | None) -> None:
     """Start a position file for a title."""
     from bestrun.cli.titles import find_title
     from bestrun.files import write_whole
-    from bestrun.position import title_path
+    from bestrun.position import name_in_file
     from bestrun.starter import starter
     from hexgrid.errors import BadInput
 
     title = find_title(name)
-    text = starter(title, title.name if title.built_in else title_path(name, output or "new.toml"))
+    text = starter(title, name_in_file(title, output or "new.toml"))
     if output is None:
         click.echo(text, nl=False)
     elif os.path.lexists(output) or Path(output).suffix.lower() != ".toml":

@@ -8,7 +8,7 @@ from bestrun.cli.output import note
 from bestrun.decoding import looks_like_export, parse
 from bestrun.doubts import warnings
 from bestrun.files import FileName, label, load_title, read_data, read_text, refuse_to_overwrite
-from bestrun.position import Position, position_in_file, title_file_of, unwrap
+from bestrun.position import Position, position_in_file
 from bestrun.result import CheckedRun
 from bestrun.solving import check
 from hexgrid.errors import BadInput, at
@@ -22,6 +22,7 @@ class Source:
     title_file: FileName | None = None
     action: int | None = None
     company: str | None = None
+    phase: str | None = None
     trains: str | None = None
     lays: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
@@ -31,7 +32,7 @@ class Source:
         position = self._changed(self._read(read_text(self.file)))
         if self.save:
             self.protect(self.save, *other_inputs)
-            position.save(self.save, None if position.title.built_in else self.title_file)
+            position.save(self.save)
         return position
 
     def protect(self, output: str, *other_inputs: str | None) -> None:
@@ -42,20 +43,27 @@ class Source:
             from bestrun.exports import export_in
             from bestrun.game import position_at
 
+            if self.title_file:
+                raise BadInput(f"{label(self.file)}: --title is for a position, and this is an export")
             return position_at(export_in(text, label(self.file)), self.action, self.company)
         with at(label(self.file)):
             data = parse(text, Path(self.file).suffix)
             if self.action is not None:
                 raise BadInput("--action is for an export, and this is a position")
+            if _looks_like_run(data):
+                raise BadInput("this looks like a run; a position or an export is needed here")
         title = load_title(self.title_file) if self.title_file else None
-        self.title_file = self.title_file or title_file_of(unwrap(data), self.file)
         position = position_in_file(Position, data, self.file, title)
+        self.title_file = position.title.source
         for warning in warnings(position):
             note(f"{label(self.file)}: warning: {warning}")
         with at("--company"):
             return position.with_company(self.company) if self.company else position
 
     def _changed(self, position: Position) -> Position:
+        if self.phase is not None:
+            with at("--phase"):
+                position = position.with_phase(self.phase)
         if self.trains is not None:
             with at("--trains"):
                 position = position.with_trains(self.trains)
@@ -68,6 +76,11 @@ class Source:
                 hex, city, company = read_token(position.title, owned)
                 position = position.with_board(position.board.place_token(hex, company, city))
         return position
+
+
+def _looks_like_run(data: object) -> bool:
+    first = data[0] if isinstance(data, list) and data else data
+    return isinstance(first, dict) and "title" not in first and ("routes" in first or "stops" in first)
 
 
 def legal_run(position: Position, file: str) -> CheckedRun:

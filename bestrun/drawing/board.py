@@ -9,6 +9,7 @@ from bestrun.drawing.legend import Legend
 from bestrun.drawing.symbols import Piece
 from bestrun.report import heading
 from bestrun.result import PlacedRun
+from hexgrid.errors import expect
 from hexgrid.network import reach
 from titles.position import Position
 
@@ -19,6 +20,7 @@ LEAST_WIDTH = 520.0
 def draw(subject: Position | PlacedRun, *, crop: bool = False) -> str:
     """An SVG of a position, or of a run on its board. `crop` keeps to the company's network."""
     position, run = (subject.position, subject) if isinstance(subject, PlacedRun) else (subject, None)
+    expect(position, Position, "see Position.from_board")
     return draw_hexes(position, run, network(position) | hexes_of(run) if crop else set())
 
 

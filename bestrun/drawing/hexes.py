@@ -86,21 +86,16 @@ class HexPainter:
     def _path(self, path: Path, casing: bool) -> None:
         a, b, c, d = (point + self.at for point in self.plan.curves[path])
         route = self.face.routes.get(path)
-        layer, width = (
-            (self.layers.track, TRACK_WIDTH) if route is None else (self.layers.routes, ROUTE_WIDTH)
-        )
+        if route is None:
+            layer, width, color = self.layers.track, TRACK_WIDTH, "#111"
+        else:
+            layer, width, color = self.layers.routes, ROUTE_WIDTH, symbols.route_color(route)
         if casing:
             symbols.line(layer, (a, b, c, d), "white", width + 3)
             for point in geometry.samples(self.plan.curves[path], 16):
                 self.room.mark_track(point, width / 2 + 2, route is not None)
         else:
-            symbols.track(
-                layer,
-                (a, b, c, d),
-                path.gauge,
-                "#111" if route is None else symbols.route_color(route),
-                width,
-            )
+            symbols.track(layer, (a, b, c, d), path.gauge, color, width)
 
     def _node(self, node: End, spot: complex) -> None:
         stop = self.face.tile.stops[node.number] if node.kind == "stop" else None
@@ -135,11 +130,8 @@ class HexPainter:
             kind = stops[index].kind
             if (value or (kind == "offboard" and stops[index].revenue)) and (kind, value) not in shown:
                 shown.add((kind, value))
-                size, fill = (
-                    (14, "white")
-                    if kind == "offboard"
-                    else (9.5, "#d6ecff" if kind in ("mine", "harbour") else "white")
-                )
+                size = 14 if kind == "offboard" else 9.5
+                fill = "#d6ecff" if kind in ("mine", "harbour") else "white"
                 at = self._place(symbols.tag_width(str(value), size), size + 4, self._spot(index), 2)
                 symbols.tag(self.layers.marks, at, str(value), size, fill)
 

@@ -15,7 +15,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
 Records = NDArray[Any]
 
 _njit: Any = numba.njit

@@ -57,7 +57,7 @@ def test_encodings_line_ends_and_standard_input(tmp_path, encoding, kind):
         ({"tiles": ["E22 5 4"]}, "tiles[0]: hex: unknown hex 'E22'; the nearest is 'E2'"),
         ({"tiles": ["E2 55 4"]}, "tiles[0]: tile: unknown tile '55'; the nearest is '5'"),
         ({"tiles": ["E2 5"]}, "hex, tile and rotation"),
-        ({"tiles": ["E2 5 6"]}, "rotation is 0 to 5"),
+        ({"tiles": ["E2 5 6"]}, "from 0 to 5, not 6"),
         ({"tiles": ["E2 5 3"]}, "runs off the map to the north; rotations that fit: 0, 1, 4, 5"),
         ({"tiles": ["B3 9 1"]}, "B3 runs"),
         ({"tiles": ["E2 5 4", "E2 5 0"]}, "E2 is given a second tile"),

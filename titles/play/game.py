@@ -15,6 +15,7 @@ from titles.play.actions import (
     IllegalAction,
     Option,
     Pass,
+    Priced,
     RecordedRun,
     RunTrains,
 )
@@ -23,6 +24,7 @@ from titles.play.running import Running, position_of
 from titles.play.state import MARKET, TREASURY, Player, State, shallow_copy
 from titles.play.steps import Actor, advance, open_steps
 from titles.position import Position
+from titles.title import Title
 
 
 class Setup(NamedTuple):
@@ -70,18 +72,18 @@ class Game:
 
     def __init__(
         self,
-        title: str,
+        title: str | Title,
         players: Sequence[str] | Mapping[str, str],
         seed: int = 0,
-        options: Iterable[str] = (),
+        options: Iterable[str] | None = (),
     ) -> None:
-        self.title = catalogue.title(title)
+        self.title = catalogue.title(title.name if isinstance(title, Title) and title.built_in else title)
         facts = facts_of(self.title)
-        chosen = values.names_of("or unsupported option", self.title.options)(
-            options if isinstance(options, str) else list(options)
-        )
-        if not isinstance(seed, int):
+        listed = options if isinstance(options, str) else list(options or ())
+        chosen = values.names_of("or unsupported option", self.title.options)(listed)
+        if not isinstance(values.plain(seed), int):
             raise BadInput(f"the seed must be a whole number, not {quote(seed)}")
+        seed = int(seed)
         self.setup = Setup(
             self.title.name, _seating(players, facts.starting_cash), seed, tuple(sorted(set(chosen)))
         )
@@ -135,6 +137,7 @@ class Game:
 
     @property
     def history(self) -> tuple[Action, ...]:
+        """Internal: it holds actions that only a replay may take. The public record is the export."""
         actions, entry = [], self._history
         while entry:
             actions.append(entry.action)
@@ -191,7 +194,9 @@ class Game:
         """The position of that company, by default the one due to run."""
         name = self.due_to_run if company is None else self.title.company(company)
         if name not in self.companies:
-            raise BadInput(f"{name} is not in play" if name else "no company is due to run; name one")
+            raise BadInput(
+                f"{name} is not in play" if name else "no company is due to run; name the one to solve for"
+            )
         return position_of(self.state, self.state.companies[name])
 
     def legal_actions(self) -> list[Option]:
@@ -204,7 +209,7 @@ class Game:
 
     def apply(self, action: Action) -> None:
         """Raises `IllegalAction`, and changes nothing, if the rules do not allow it."""
-        _check_form(action)
+        action = _well_formed(action)
         step = None if self.finished else self.state.steps[-1]
         actions = [action]
         if isinstance(action, RunTrains) and isinstance(step, Running):
@@ -245,22 +250,24 @@ def _dispatch(s: State, action: Action) -> None:
     step.take(s, action)
 
 
-def _check_form(action: object) -> None:
-    if (
-        not isinstance(action, Action)
-        or isinstance(action, RecordedRun | AttachTender)
-        or type(action) is Action
-    ):
-        raise IllegalAction(f"{quote(action)} is not an action to apply; for a range, pick a price with at()")
+def _well_formed(action: object) -> Action:
+    if isinstance(action, Priced):
+        raise IllegalAction("that is a range of prices; pick one with at()")
+    if not isinstance(action, Action) or type(action) in (Action, RecordedRun, AttachTender):
+        raise IllegalAction(f"{quote(action)} is not an action to apply")
+    given = {field.name: values.plain(getattr(action, field.name)) for field in fields(action)}
     for field in fields(action):
-        value = getattr(action, field.name)
+        value = given[field.name]
         if field.type in (int, str, bool, str | None) and not isinstance(value, field.type):  # type: ignore[arg-type]
             raise IllegalAction(f"the {field.name} of {type(action).__name__} cannot be {quote(value)}")
+    return type(action)(**given)
 
 
 def _seating(
     players: Sequence[str] | Mapping[str, str], cash: Mapping[str, int]
 ) -> tuple[tuple[str, str], ...]:
+    if isinstance(players, int):
+        raise BadInput("give the players' names, not their number")
     pairs = (
         players.items() if isinstance(players, Mapping) else [(name, name) for name in values.items(players)]
     )

@@ -76,6 +76,7 @@ class Turn(Shopping):
 @dataclass
 class RunningTrains(Running):
     tender_on: str | None = None
+    """Only for the record: the routes themselves show which train needs the tender."""
 
     def check_attach_tender(self, s: State, action: AttachTender) -> str | None:
         able = self.it(s).tender and action.train in [card.id for card in runnable(s, self.it(s))]
