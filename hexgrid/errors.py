@@ -47,7 +47,11 @@ class Mistakes:
         try:
             yield
         except BadInput as error:
-            self.found += _placed(place, error)
+            self.note(place, error)
+
+    def note(self, place: str, error: BadInput) -> None:
+        """For readers that run for each tile and token, where a `with` would be most of the cost."""
+        self.found += _placed(place, error)
 
     def raise_any(self) -> None:
         if self.found:

@@ -200,7 +200,7 @@ class Position:
 def read_train(title: Title, value: object) -> OwnedTrain:
     """A name, `{"name": "2P", "first_run": true}`, or `2P:first` for short."""
     if isinstance(value, dict):
-        with values.table(value, ("name", "first_run")) as given:
+        with values.Table(value, ("name", "first_run")) as given:
             train = given.need("name", title.train, None)
             first_run = given.get("first_run", values.flag, False)
         assert train is not None

@@ -12,7 +12,7 @@ from titles import catalogue, values
 from titles.position import FORMAT, OwnedTrain, Position, read_train
 from titles.route_rules import Marker
 from titles.title import Title
-from titles.values import Reader, Table, flag, list_of, names_of, number, one_of, table
+from titles.values import Reader, Table, flag, list_of, names_of, number, one_of
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Position)
@@ -104,7 +104,7 @@ _MARKER = rf"{_HEX}{_GAP}(?P<marker>[^\s:,]+)(?:{_GAP}(?P<company>[^\s:,].*))?"
 
 def read_lay(title: Title, value: object) -> Lay:
     short = _spelt_out(value, _LAY, '"F3 57 1": hex, tile and rotation')
-    with table(short, ("hex", "tile", "rotation")) as given:
+    with Table(short, ("hex", "tile", "rotation")) as given:
         hex, tile = given.need("hex", title.hex, ""), given.need("tile", title.tile, None)
         rotation = given.need("rotation", number, 0)
     assert tile is not None
@@ -114,7 +114,7 @@ def read_lay(title: Title, value: object) -> Lay:
 def read_token(title: Title, value: object) -> tuple[str, int | None, str | None]:
     """The hex, the city if one is named, and the company (None for a neutral token)."""
     short = _spelt_out(value, _TOKEN, '"F3 CLG", or "F1.1 CLG" for city 1 of F1')
-    with table(short, ("hex", "city", "company", "neutral")) as given:
+    with Table(short, ("hex", "city", "company", "neutral")) as given:
         hex, city = given.need("hex", title.hex, ""), given.get("city", number, None)
         neutral = given.get("neutral", flag, False)
         if neutral and "company" in given:
@@ -141,7 +141,7 @@ class _Reader:
     def marker(self, value: object) -> Marker:
         title = self.title
         short = _spelt_out(value, _MARKER, '"B25 mine", or "D6 MPC GT" with its company')
-        with table(short, ("hex", "marker", "company")) as given:
+        with Table(short, ("hex", "marker", "company")) as given:
             hex = given.need("hex", title.hex, "")
             marker = given.need("marker", one_of("marker", title.markers), "")
             return Marker(hex, marker, given.get("company", title.company, None))
@@ -179,7 +179,7 @@ class _Reader:
         return self._in_city(board, hex, city, lambda city: Token(hex, city, company))
 
     def _slots(self, board: Board, value: object) -> Slots | None:
-        with table(value, ("hex", "city", "slots")) as given:
+        with Table(value, ("hex", "city", "slots")) as given:
             hex, city = given.need("hex", self.title.hex, ""), given.get("city", number, None)
             slots = given.need("slots", number, 0)
         return self._in_city(board, hex, city, lambda city: Slots(hex, city, slots))

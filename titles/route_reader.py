@@ -4,7 +4,7 @@ from hexgrid.errors import BadInput, quote
 from routes.run import PricedRoute, Route, Run, StopKey
 from titles import values
 from titles.title import Title
-from titles.values import flag, list_of, number, table
+from titles.values import Table, flag, list_of, number
 
 ROUTE_KEYS = ("train", "stops", "legs", "revenue", "subsidy", "tender")
 
@@ -23,7 +23,7 @@ def read_routes(title: Title, value: object) -> tuple[Route, ...]:
 def _route(title: Title, value: object) -> Route:
     if isinstance(value, Route):
         return value
-    with table(value.to_dict() if isinstance(value, PricedRoute) else value, ROUTE_KEYS) as given:
+    with Table(value.to_dict() if isinstance(value, PricedRoute) else value, ROUTE_KEYS) as given:
         return Route(
             given.need("train", number, 0),
             given.need("stops", list_of(lambda stop: _stop(title, stop)), ()),

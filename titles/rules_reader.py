@@ -11,7 +11,7 @@ from routes.train import BARRED_GAUGES, MULTIPLIER, Improvement
 from titles import values
 from titles.route_rules import Fact, Multiply, TitleImprovement, TitleRule, When
 from titles.title import Title
-from titles.values import Table, flag, money, names_of, one_of, table, table_of, text
+from titles.values import Table, flag, money, names_of, one_of, table_of, text
 
 # The keys that each kind of rule takes, besides `rule`, `name` and `when`.
 RULE_KEYS = {
@@ -56,9 +56,9 @@ class RulesReader:
         self.hexes = names_of("hex", title.map.hexes)
 
     def rule(self, value: object) -> TitleRule:
-        with table(value, ("rule",), others=True) as head:
+        with Table(value, ("rule",), others=True) as head:
             kind = head.need("rule", one_of("rule", RULE_KEYS), "")
-        with table(value, ("rule", "name", "when", *RULE_KEYS[kind])) as given:
+        with Table(value, ("rule", "name", "when", *RULE_KEYS[kind])) as given:
             name = given.get("name", text, kind.replace("_", " "))
             if kind in ("stop_bonus", "crossing_bonus"):
                 rule = self._marked_bonus(kind, name, given)
@@ -68,7 +68,7 @@ class RulesReader:
         return rule._replace(when=when, multiplied=multiplied)
 
     def improvement(self, value: object) -> TitleImprovement:
-        with table(value, IMPROVEMENT_KEYS) as given:
+        with Table(value, IMPROVEMENT_KEYS) as given:
             name, per_visit = given.need("name", text, ""), given.get("per_visit", money, 0)
             small_stops, when = given.get("small_stops", values.number, 0), given.get("when", self._when, ())
         if any(key in ("trains", "gauges", "first_run") for facts in when for key, _ in facts):
@@ -109,7 +109,7 @@ class RulesReader:
 
     def _select(self, value: object, keys: tuple[str, ...]) -> _Selection:
         title, marker = self.title, one_of("marker", self.title.markers)
-        with table(value, keys) as given:
+        with Table(value, keys) as given:
             regions = given.get("regions", names_of("region", title.regions), None)
             listed = [
                 given.get("hexes", self.hexes, None),
@@ -145,7 +145,7 @@ class RulesReader:
             "gauges": names_of("gauge", BARRED_GAUGES),
         }
         when: list[frozenset[Fact]] = []
-        with table(value, WHEN_KEYS) as given:
+        with Table(value, WHEN_KEYS) as given:
             for key, read in names.items():
                 if key in given:
                     when.append(frozenset((key, name) for name in given.get(key, read, ())))

@@ -25,7 +25,6 @@ from titles.values import (
     number,
     one_of,
     read_fields,
-    table,
     table_of,
     text,
 )
@@ -48,7 +47,7 @@ POWERS = ("mine", "bridge", "mill", "engineers", "station", "mail")
 
 def read_title(data: object) -> Title:
     """Raises `BadInput` with every mistake found."""
-    with table(data, TITLE_KEYS) as given:
+    with Table(data, TITLE_KEYS) as given:
         values.check_format(given, "title file", FORMAT)
         title = _read_components(given, _read_map(given))
     _check_columns(title, given)
@@ -144,20 +143,20 @@ def _tile(name: str, color: str) -> Reader[Tile]:
 
 
 def _hex(name: str, value: object) -> Hex:
-    with table({"code": value} if isinstance(value, str) else value, HEX_KEYS) as given:
+    with Table({"code": value} if isinstance(value, str) else value, HEX_KEYS) as given:
         read = _tile(name, given.get("color", _color, "white"))
         return Hex(name, given.get("code", read, read("")), given.get("name", text, ""))
 
 
 def _stock(name: str, value: object, tiles: Collection[str]) -> Stock:
-    with table(value, TILE_KEYS) as given:
+    with Table(value, TILE_KEYS) as given:
         read = _tile(name, given.need("color", _color, "yellow"))
         count, back = given.get("count", number, None), given.get("back", one_of("tile", tiles), None)
         return Stock(given.need("code", read, read("")), count, back)
 
 
 def _phase(value: object, train: Reader[str]) -> Phase:
-    with table(value, PHASE_KEYS) as given:
+    with Table(value, PHASE_KEYS) as given:
         return Phase(
             given.need("colors", list_of(_color), ()),
             given.get("on", train, None),
@@ -178,7 +177,7 @@ def _length(value: object) -> int:
 
 def _train(name: str, value: object, train: Reader[str], phase: Reader[str]) -> TrainType:
     kinds = names_of("kind of stop", STOP_KINDS)
-    with table(value, TRAIN_KEYS) as given:
+    with Table(value, TRAIN_KEYS) as given:
         return TrainType(
             Train(
                 name,

@@ -6,10 +6,9 @@ two things is refused.
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from hexgrid import limits
 from hexgrid.errors import BadInput, Mistakes, quote, unknown
@@ -103,8 +102,10 @@ def list_of(read: Reader[T]) -> Reader[tuple[T, ...]]:
     def read_all(value: object) -> tuple[T, ...]:
         mistakes, found = Mistakes(), []
         for index, item in enumerate(items(value)):
-            with mistakes.at(f"[{index}]"):
+            try:
                 found.append(read(item))
+            except BadInput as error:
+                mistakes.note(f"[{index}]", error)
         mistakes.raise_any()
         return tuple(found)
 
@@ -141,7 +142,10 @@ def mapping(value: object) -> Mapping[object, object]:
 
 
 class Table:
-    """A table with known keys. Mistakes gather in `mistakes`, each under its key. Null means absent."""
+    """A table with known keys. Mistakes gather in `mistakes`, each under its key. Null means absent.
+
+    A `with` block raises them together as it ends.
+    """
 
     def __init__(self, value: object, keys: Collection[str], *, others: bool = False) -> None:
         self.mistakes = Mistakes()
@@ -155,19 +159,28 @@ class Table:
             elif not others:
                 self.mistakes.found += unknown("key", typed, keys).mistakes
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, raised: object, *_: object) -> None:
+        if raised is None:
+            self.check()
+
     def __contains__(self, key: str) -> bool:
         return self.values.get(key) is not None
 
     def get(self, key: str, read: Reader[T], default: D) -> T | D:
         """The value, or `default` if it is absent or mistaken."""
-        if key in self:
-            with self.mistakes.at(key):
-                return read(self.values[key])
+        if (value := self.values.get(key)) is not None:
+            try:
+                return read(value)
+            except BadInput as error:
+                self.mistakes.note(key, error)
         return default
 
     def need(self, key: str, read: Reader[T], stand_in: D) -> T | D:
         """The value. If it is absent or mistaken, that is noted, and `stand_in` lets the reading go on."""
-        if key not in self:
+        if self.values.get(key) is None:
             self.mistakes.found.append(f"key {quote(key)} is missing")
         return self.get(key, read, stand_in)
 
@@ -175,17 +188,9 @@ class Table:
         self.mistakes.raise_any()
 
 
-@contextmanager
-def table(value: object, keys: Collection[str], *, others: bool = False) -> Iterator[Table]:
-    """A `Table` whose mistakes are raised together when the block ends."""
-    opened = Table(value, keys, others=others)
-    yield opened
-    opened.check()
-
-
 def read_fields(value: object, readers: Mapping[str, Reader[Any]]) -> dict[str, Any]:
     """A table of optional keys, each with its reader, as keyword arguments."""
-    with table(value, readers) as given:
+    with Table(value, readers) as given:
         return {key: given.get(key, read, None) for key, read in readers.items() if key in given}
 
 

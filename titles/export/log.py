@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from hexgrid.errors import BadInput, at, quote
 from titles import values
-from titles.values import list_of, mapping, number, table, text
+from titles.values import Table, list_of, mapping, number, text
 
 Record = dict[str, Any]
 
@@ -22,7 +22,7 @@ class Export(NamedTuple):
 
 
 def read_export(data: object) -> Export:
-    with table(data, ("title", "players", "actions", "settings", "id", "result"), others=True) as given:
+    with Table(data, ("title", "players", "actions", "settings", "id", "result"), others=True) as given:
         title = given.need("title", text, "")
         players = given.need("players", list_of(_player), ())
         actions = given.need("actions", _records, [])
@@ -42,13 +42,13 @@ def _scores(result: object) -> dict[str, int]:
 
 
 def _player(value: object) -> tuple[str, str]:
-    with table(value, ("id", "name"), others=True) as given:
+    with Table(value, ("id", "name"), others=True) as given:
         name = given.need("name", text, "")
         return given.get("id", text, name), name
 
 
 def _settings(value: object) -> tuple[int | None, tuple[str, ...]]:
-    with table(value, ("seed", "optional_rules"), others=True) as given:
+    with Table(value, ("seed", "optional_rules"), others=True) as given:
         seed, options = given.get("seed", _seed, None), given.get("optional_rules", list_of(text), ())
     return seed, tuple(filter(None, options))
 

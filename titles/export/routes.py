@@ -16,7 +16,7 @@ from titles.play.actions import RecordedRun
 from titles.play.running import position_of, runnable
 from titles.play.state import Corporation, State
 from titles.site_routes import part_of
-from titles.values import list_of, number, table, text
+from titles.values import Table, list_of, number, text
 
 MOST_READINGS = 256
 Leg = tuple[str, ...]
@@ -52,7 +52,7 @@ def read_site_routes(s: State, record: object) -> tuple[SiteRoute, ...]:
         return hexes
 
     def route(value: object) -> SiteRoute:
-        with table(
+        with Table(
             value, ("train", "connections", "hexes", "nodes", "revenue", "subsidy"), others=True
         ) as given:
             return SiteRoute(
