@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from hexgrid.graph import TrackGraph
 from routes import referee
 from routes.ceiling import ceiling
 from routes.clock import Clock, OutOfTime
+from routes.collector import no_full_collections
 from routes.fares import Fares, Tariff
 from routes.problem import Objective, Problem, rank
 from routes.rules import Require
@@ -45,10 +46,8 @@ def solve(
     problem: Problem, options: Options, fixed: Sequence[Route] = (), goal: Require | None = None
 ) -> Solution:
     """The best run that keeps the `fixed` routes and has a route that meets `goal`."""
-    solver = _Solver(problem, options, fixed, goal)
-    with suppress(OutOfTime):
-        solver.run()
-    return solver.solution()
+    with nullcontext() if options.time_limit is None else no_full_collections:
+        return _Solver(problem, options, fixed, goal).solve()
 
 
 class _Solver:
@@ -62,7 +61,12 @@ class _Solver:
         self.engine = "cpsat" if options.engine == "cpsat" else "search"
         self.fares: dict[int, Fares] = {}
 
-    def run(self) -> None:
+    def solve(self) -> Solution:
+        with suppress(OutOfTime):
+            self._run()
+        return self._solution()
+
+    def _run(self) -> None:
         if not self.scenarios:
             return
         self._set_tasks()
@@ -122,7 +126,7 @@ class _Solver:
                 if task is not leader[1] and best - self._base(scenario) >= task.score:
                     task.score, task.trails = best - self._base(scenario), None
 
-    def solution(self) -> Solution:
+    def _solution(self) -> Solution:
         run = self._best_run()
         optimal = self._proven
         earned = rank(run.revenue, run.subsidy, self.options.objective)[0] if run else 0

@@ -1,5 +1,6 @@
 """Time limits, handing over, repeatability, threads and Ctrl-C."""
 
+import gc
 import signal
 import subprocess
 import sys
@@ -57,6 +58,13 @@ def test_threads_and_repeats_give_the_same_routes(engine):
     with ThreadPoolExecutor(6) as pool:
         together = list(pool.map(lambda it: bestrun.solve(it, engine=engine).to_dict(), positions))
     assert together == [bestrun.solve(position, engine=engine).to_dict() for position in positions]
+
+
+def test_timed_solves_leave_the_garbage_collector_as_they_found_it():
+    before, position = gc.get_threshold(), bestrun.Position.load(EXAMPLES["1817"])
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda seconds: bestrun.solve(position, time_limit=seconds), [0, 0.002, 0.01] * 8))
+    assert gc.get_threshold() == before
 
 
 def test_more_workers_give_the_same_routes():
