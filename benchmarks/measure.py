@@ -1,5 +1,6 @@
 """Times work item by item, through pytest-benchmark, and keeps the figures for the report."""
 
+import os
 import statistics
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ class Timing(NamedTuple):
     seconds: list[float]
     results: list
     peak_mb: float | None
+    start_mb: float | None = None
 
     @property
     def total(self):
@@ -45,12 +47,13 @@ def time_each(benchmark, work, items, count=None):
     pending, results = iter(items), []
     with suppress(OSError):
         PEAK_RESET.write_text("5")
+    start = peak_mb()
     benchmark.pedantic(
         lambda item: results.append(work(item)),
         setup=lambda: ((next(pending),), {}),
         rounds=count or len(items),
     )
-    return Timing(list(benchmark.stats.stats.data), results, peak_mb())
+    return Timing(list(benchmark.stats.stats.data), results, peak_mb(), start)
 
 
 def peak_mb(status=STATUS):
@@ -60,6 +63,11 @@ def peak_mb(status=STATUS):
             if line.startswith("VmHWM"):
                 return int(line.split()[1]) / 1024
     return None
+
+
+def as_installed():
+    """The environment for a new process, which keeps its bytecode as an installed package does."""
+    return {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 
 
 def show(seconds):

@@ -4,6 +4,9 @@ import statistics
 
 from benchmarks.measure import Timing, show
 
+TARGETS = ("Work", "Target", "Measured", "Met")
+SOLVES = ("Boards", "Engine", "Count", "Median", "Mean", "p99", "Worst", "Total", "Peak MB")
+
 
 class Figures:
     def __init__(self):
@@ -15,9 +18,7 @@ class Figures:
         self.rows.setdefault(section, [heading]).append(row)
 
     def target(self, work, target, measured, met):
-        self.add(
-            "Targets", ("Work", "Target", "Measured", "Met"), work, target, measured, "yes" if met else "NO"
-        )
+        self.add("Targets", TARGETS, work, target, measured, "yes" if met else "NO")
 
     def at_most(self, work, limit, seconds):
         self.target(work, f"≤ {show(limit)}", show(seconds), seconds <= limit)
@@ -34,24 +35,22 @@ class Figures:
         return Timing.join(timings) if timings else None
 
     def markdown(self):
+        others = self.rows.pop("Targets", [None])[1:]
         self._judge_real()
         self._judge_hard()
-        heading = ("Boards", "Engine", "Count", "Median", "Mean", "p99", "Worst", "Total", "Peak MB")
+        for row in sorted(others, key=lambda row: row[0].lstrip("`").casefold()):
+            self.add("Targets", TARGETS, *row)
+        self._tabulate_solves()
+        sections = sorted(self.rows.items(), key=lambda item: (item[0] != "Targets", item[0]))
+        return "\n".join(f"## {section}\n\n{table(rows)}" for section, rows in sections)
+
+    def _tabulate_solves(self):
         engines = dict.fromkeys(engine for _, engine in self.solves)
         every = {("real/all", engine): it for engine in engines if (it := self.real(engine))} | self.solves
         for (boards, engine), it in sorted(every.items(), key=lambda item: item[0][0]):
             times = map(show, (it.median, it.mean, it.p99, it.worst, it.total))
-            self.add(
-                "By title and engine",
-                heading,
-                boards,
-                engine,
-                len(it.seconds),
-                *times,
-                f"{it.peak_mb or 0:.0f}",
-            )
-        sections = sorted(self.rows.items(), key=lambda item: item[0] != "Targets")
-        return "\n".join(f"### {section}\n\n{table(rows)}" for section, rows in sections)
+            memory = f"{it.peak_mb or 0:.0f}"
+            self.add("By title and engine", SOLVES, boards, engine, len(it.seconds), *times, memory)
 
     def _judge_real(self):
         ours, baseline = self.real("auto"), self.real("baseline")
@@ -68,12 +67,8 @@ class Figures:
         ours, baseline = self.solves.get(("hard", "auto")), self.solves.get(("hard", "baseline"))
         if ours:
             self.at_most(f"{len(ours.seconds)} hard boards, all proven, worst", 2, ours.worst)
-            self.target(
-                "The same, peak memory",
-                "< 500 MB",
-                f"{ours.peak_mb or 0:.0f} MB",
-                0 < (ours.peak_mb or 0) < 500,
-            )
+            peak = ours.peak_mb or 0
+            self.target("The same, peak memory", "< 500 MB", f"{peak:.0f} MB", 0 < peak < 500)
         if ours and baseline:
             self.at_least("The same, against the baseline", 20, baseline.total / ours.total)
 

@@ -1,7 +1,6 @@
 """100,000 positions through `bestrun batch`, by pipes, with one job and with two."""
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -9,11 +8,11 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import bestrun
-from benchmarks.measure import peak_mb, show, time_each
+from benchmarks.measure import as_installed, peak_mb, show, time_each
 from tests.support.corpus import CORPUS, REAL, cases
 from tests.support.examples import EXAMPLES
 
-COUNT = 100_000
+COUNT, STRETCHES = 100_000, 10
 
 
 def source_lines():
@@ -35,32 +34,33 @@ def memory(pid):
     return sum(peak_mb(Path(f"/proc/{each}/status")) or 0 for each in pids)
 
 
-def stream(lines, jobs):
-    """Returns the memory after a tenth of the input, and after all of it."""
+def start(jobs):
     command = [sys.executable, "-m", "bestrun", "batch", "--jobs", str(jobs)]
-    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=as_installed())
 
-        def feed():
-            child.stdin.writelines(islice(cycle(lines), COUNT))
-            child.stdin.flush()
 
-        threading.Thread(target=feed).start()
-        peaks = []
-        for share in (COUNT // 10, COUNT - COUNT // 10):
-            assert all(b'"optimal": true' in child.stdout.readline() for _ in range(share))
-            peaks.append(memory(child.pid))
-    assert child.returncode == 0
-    return peaks
+def stream(child, lines):
+    """Returns the child's memory once it has answered them all."""
+
+    def feed():
+        child.stdin.writelines(lines)
+        child.stdin.flush()
+
+    threading.Thread(target=feed).start()
+    assert all(b'"optimal": true' in child.stdout.readline() for _ in lines)
+    return memory(child.pid)
 
 
 def test_batch_on_all_cores(benchmark, figures):
-    lines = source_lines()
-    timing = time_each(benchmark, lambda jobs: stream(lines, jobs), [1, 2])
-    for jobs, seconds, (early, late) in zip((1, 2), timing.seconds, timing.results, strict=True):
-        work = (
-            f"{COUNT:,} positions through `batch --jobs {jobs}` in {show(seconds)}: memory after 10% and 100%"
-        )
+    """The two take turns, a tenth at a time, so that a slow minute of the machine falls on both alike."""
+    lines = list(islice(cycle(source_lines()), COUNT // STRETCHES))
+    with start(1) as one, start(2) as two:
+        timing = time_each(benchmark, lambda child: stream(child, lines), [one, two] * STRETCHES)
+    assert one.returncode == two.returncode == 0
+    seconds = {jobs: sum(timing.seconds[jobs - 1 :: 2]) for jobs in (1, 2)}
+    for jobs, took in seconds.items():
+        early, *_, late = timing.results[jobs - 1 :: 2]
+        work = f"Batch of {COUNT:,} with `--jobs {jobs}`, in {show(took)}: memory after 10% and 100%"
         figures.target(work, "flat", f"{early:.0f} and {late:.0f} MB", 0 < late <= early * 1.05)
-    ratio = timing.seconds[0] / timing.seconds[1]
-    figures.target("Two jobs against one", "≥ 1.7x", f"{ratio:.2f}x", ratio >= 1.7)
+    ratio = seconds[1] / seconds[2]
+    figures.target("Batch with two jobs against one", "≥ 1.7x", f"{ratio:.2f}x", ratio >= 1.7)

@@ -11,7 +11,7 @@ from tests.support.random_boards import mesh
 
 LIMIT = 10  # seconds for one solve
 SEEDS = range(3)
-HEADING = ("Map", "Hexes", "Trains", "Median", "Worst", "Proven", "Worst gap", "Peak MB")
+HEADING = ("Map", "Hexes", "Trains", "Median", "Worst", "Proven", "Worst gap", "Added MB")
 
 
 def late_board(side, lengths, seed):
@@ -64,7 +64,7 @@ def test_growth(benchmark, figures, kind, side, lengths):
         "Growth",
         HEADING,
         *(kind, side * side, " ".join(map(str, lengths)), show(timing.median), show(timing.worst)),
-        *(f"{proven} of {len(SEEDS)}", f"{gap:.0%}", f"{timing.peak_mb or 0:.0f}"),
+        *(f"{proven} of {len(SEEDS)}", f"{gap:.0%}", f"{(timing.peak_mb or 0) - (timing.start_mb or 0):.0f}"),
     )
 
 

@@ -1,5 +1,6 @@
 """From a position to a refereed, proven result. Each position is solved once, so nothing is remembered."""
 
+import statistics
 from functools import partial
 
 import pytest
@@ -70,10 +71,12 @@ def test_hard(benchmark, figures, engine):
 
 
 @needs_corpus
-@pytest.mark.parametrize(("company", "limit"), [("GWR", 0.009), ("CO", 0.03), ("CNR", 0.05)])
-def test_published_1867(benchmark, figures, company, limit):
-    listed = [case for case in cases("published") if case["id"] == f"1867/published/bc_{company}"]
-    timing = time_cases(benchmark, "auto", listed * 9)
-    figures.at_most(
-        f"rusty_train's 1867 board, {company.replace('CO', 'C&O')}, median of 9", limit, timing.median
-    )
+def test_published_1867(benchmark, figures):
+    """The boards take turns, so that a slow moment of the machine falls on all alike."""
+    limits = {"GWR": 0.009, "C&O": 0.03, "CNR": 0.05}
+    by_id = {case["id"]: case for case in cases("published")}
+    listed = [by_id[f"1867/published/bc_{company.replace('&', '')}"] for company in limits]
+    timing = time_cases(benchmark, "auto", listed * 199)
+    for number, (company, limit) in enumerate(limits.items()):
+        median = statistics.median(timing.seconds[number :: len(limits)])
+        figures.at_most(f"rusty_train's 1867 board, {company}, median of 199", limit, median)
