@@ -90,7 +90,9 @@ class Rounds:
     def _first_round(self) -> _Round:
         task, shop = self.task, self.shop
         floor = self.target if len(task.runners) == 1 else NO_FLOOR
-        listings = [Listing(walker, None, self.size, floor) for walker in self.walkers]
+        # Two trains seldom need prices, so longer lists have a fair chance of being the last.
+        size = min(2 * self.size, self.most) if len(task.runners) == 2 else self.size
+        listings = [Listing(walker, None, size, floor) for walker in self.walkers]
         start, done = shop.spent, False
         try:
             done = shop.run(listings, SCOUTING)
@@ -108,15 +110,20 @@ class Rounds:
     def _reprice(self, quote: Quote) -> _Round:
         # Routes outside the pool will raise the bound somewhat, and with it the need for poorer routes.
         slack = max(quote.bound - self.target, 0) + quote.bound // 40
-        return self._round(quote.price, [top - slack for top in quote.tops], quote.tops)
+        squads = zip(self.walkers, quote.tops, strict=True)
+        listings = [Listing(walker, quote.price, self.size, top - slack, top) for walker, top in squads]
+        return self._round(quote.price, listings)
 
     def _lengthen(self, last: _Round) -> _Round:
+        """Lists that are complete already are kept."""
         self.size = min(max(self.size * 8, self.cost // STEPS_PER_ROUTE), self.most)
-        return self._round(last.price, last.floors(self.target), [int(it.net[0]) for it in last.listings])
+        listings = [
+            it if it.net[-1] < floor else Listing(it.walker, last.price, self.size, floor, int(it.net[0]))
+            for it, floor in zip(last.listings, last.floors(self.target), strict=True)
+        ]
+        return self._round(last.price, listings)
 
-    def _round(self, price: Ints | None, floors: list[int], tops: list[int]) -> _Round:
-        squads = zip(self.walkers, floors, tops, strict=True)
-        listings = [Listing(walker, price, self.size, floor, top) for walker, floor, top in squads]
+    def _round(self, price: Ints | None, listings: list[Listing]) -> _Round:
         start = self.shop.spent
         self.shop.run(listings)
         self.cost = self.shop.spent - start
