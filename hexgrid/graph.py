@@ -45,7 +45,7 @@ _new_link: Callable[[tuple[object, ...]], Link] = partial(tuple.__new__, Link)  
 class TrackGraph:
     """Grows outwards from the company's tokens, which are nodes 0 to `homes - 1`.
 
-    `reach` stops the growth at that many stops from a token, not counting stops of a `free` kind.
+    `reach` keeps to routes of that many stops, not counting those that cost nothing or are of a `free` kind.
     Without `blocking`, it runs on through full cities and off-boards. `tick` is called as the graph
     grows, so that the caller can end a long build by raising.
     """
@@ -96,6 +96,8 @@ class TrackGraph:
 
     def _grow(self, blocking: bool, reach: int, free: frozenset[str]) -> None:
         ring = list(range(self.homes))
+        # A token's city normally takes one of the train's places. Where it does not, routes go one further.
+        reach += any(not home.stop.visit_cost or home.kind in free for home in self.places)
         while ring and reach > 0:
             further: list[int] = []
             for number in ring:  # grows as we go, by the nodes that take no room on a train

@@ -65,6 +65,23 @@ def test_one_leg_may_not_cross_a_junction_twice_even_for_a_mine(solve, more, loo
     assert solve(under("1817", stops, f"F11-F13 F15-F13 {loop}", ["2"], markers=["G12 mine"])).total == 70
 
 
+@pytest.mark.parametrize(
+    ("home", "last", "train"),
+    [
+        ("city=revenue:10,visit_cost:0", "town=revenue:10,visit_cost:0", bestrun.Train("1", 1)),
+        ("city=revenue:10", "town=revenue:10", bestrun.Train("1+9", 1, 9, small=["city", "town"])),
+    ],
+)
+def test_a_home_that_takes_no_place_lets_the_route_go_further(solve, home, last, train):
+    hexes = {
+        "A1": f"{home};path=a:0,b:_0",
+        "A3": "pass=revenue:20;path=a:0,b:_0;path=a:3,b:_0",
+        "A5": f"{last};path=a:3,b:_0",
+    }
+    board = bestrun.Board.from_hexes("flat", hexes).place_token("A1", "US")
+    assert solve(bestrun.Position.from_board(board, "US", [train])).total == 40
+
+
 def test_a_town_at_both_ends(solve):
     assert solve(plain({"A1": "t10", "A3": "20*", "A5": "t10"}, "A1-A3 A3-A5", 3)).total == 40
 
