@@ -44,6 +44,6 @@ def pytest_terminal_summary(terminalreporter):
     report = FIGURES.markdown()
     OUTPUT.mkdir(exist_ok=True)
     (OUTPUT / "report.md").write_text(report, encoding="utf-8")
-    if FIGURES.site_router:
+    if FIGURES.real("auto"):
         FIGURES.plot(OUTPUT / "speed.svg")
     terminalreporter.write_line(f"\n{report}")

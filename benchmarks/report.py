@@ -4,15 +4,35 @@ import statistics
 
 from benchmarks.measure import Timing, show
 
+SECTIONS = ("Targets", "Other route finders (recorded)", "Growth", "By title and engine")
 TARGETS = ("Work", "Target", "Measured", "Met")
 SOLVES = ("Boards", "Engine", "Count", "Median", "Mean", "p99", "Worst", "Total", "Peak MB")
+SITE_ROUTER = "18xx.games (recorded)"
+PEERS = [
+    ("Route finder", "Boards", "Recorded time", "Exact"),
+    (
+        "18xx.games auto router",
+        "The real positions",
+        "In the last table",
+        "No: it has time-outs and a route cap",
+    ),
+    ("Rails", "GWR and C&O, towns simplified", "18 and 93 ms, search alone", "Yes, on 30 boards tried"),
+    ("RL_18xx", "Its own 1867 games", "Mean 1.9 ms, p99 30 ms, worst 0.85 s", "Within a step budget"),
+    (
+        "rusty_train",
+        "GWR, C&O and CNR",
+        "7.4 s; 45 and 121 s on two cores",
+        "No: 1130 on CNR, where 1150 is legal",
+    ),
+]
 
 
 class Figures:
     def __init__(self):
         self.solves = {}  # (boards, engine) -> Timing
-        self.rows = {}  # section -> rows, the first of them the heading
-        self.site_router = []  # (its recorded seconds, our seconds)
+        self.rows = {
+            "Other route finders (recorded)": PEERS
+        }  # section -> rows, the first of them the heading
 
     def add(self, section, heading, *row):
         self.rows.setdefault(section, [heading]).append(row)
@@ -41,15 +61,14 @@ class Figures:
         for row in sorted(others, key=lambda row: row[0].lstrip("`").casefold()):
             self.add("Targets", TARGETS, *row)
         self._tabulate_solves()
-        sections = sorted(self.rows.items(), key=lambda item: (item[0] != "Targets", item[0]))
-        return "\n".join(f"## {section}\n\n{table(rows)}" for section, rows in sections)
+        return "\n".join(f"## {name}\n\n{table(self.rows[name])}" for name in SECTIONS if name in self.rows)
 
     def _tabulate_solves(self):
         engines = dict.fromkeys(engine for _, engine in self.solves)
         every = {("real/all", engine): it for engine in engines if (it := self.real(engine))} | self.solves
         for (boards, engine), it in sorted(every.items(), key=lambda item: item[0][0]):
             times = map(show, (it.median, it.mean, it.p99, it.worst, it.total))
-            memory = f"{it.peak_mb or 0:.0f}"
+            memory = f"{it.peak_mb:.0f}" if it.peak_mb else ""
             self.add("By title and engine", SOLVES, boards, engine, len(it.seconds), *times, memory)
 
     def _judge_real(self):
@@ -59,7 +78,8 @@ class Figures:
                 self.at_most(f"{len(ours.seconds):,} real positions, {name}", limit, getattr(ours, name))
         if ours and baseline and len(ours.seconds) == len(baseline.seconds):
             self.at_least("The same, against the baseline", 25, baseline.total / ours.total)
-        if slow := [theirs / ours for theirs, ours in self.site_router if theirs > 1]:
+        pairs = zip(self.real(SITE_ROUTER).seconds, ours.seconds, strict=True) if ours else ()
+        if slow := [theirs / ours for theirs, ours in pairs if theirs > 1]:
             work = f"The {len(slow)} that take the 18xx.games router over 1 s (recorded), geometric mean"
             self.at_least(work, 1000, statistics.geometric_mean(slow))
 
@@ -79,13 +99,16 @@ class Figures:
         matplotlib.use("svg")
         from matplotlib import pyplot
 
-        curves = {"bestrun": self.real("auto"), "plain CP-SAT (baseline)": self.real("baseline")}
+        curves = {
+            "bestrun": self.real("auto"),
+            "18xx.games router, listing alone (recorded)": self.real(SITE_ROUTER),
+            "plain CP-SAT (baseline)": self.real("baseline"),
+        }
         curves = {name: timing.seconds for name, timing in curves.items() if timing}
-        curves["18xx.games router, listing alone (recorded)"] = [theirs for theirs, _ in self.site_router]
         with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "bestrun"}):
             figure, axes = pyplot.subplots(figsize=(8, 4), layout="constrained")
             for (name, seconds), color in zip(
-                curves.items(), ("#0072b2", "#e69f00", "#999999"), strict=False
+                curves.items(), ("#0072b2", "#999999", "#e69f00"), strict=False
             ):
                 shares = [100 * (n + 1) / len(seconds) for n in range(len(seconds))]
                 axes.plot(sorted(seconds), shares, label=name, color=color, linewidth=2)

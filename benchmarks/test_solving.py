@@ -6,7 +6,8 @@ from functools import partial
 import pytest
 
 import bestrun
-from benchmarks.measure import show, time_each
+from benchmarks.measure import Timing, show, time_each
+from benchmarks.report import SITE_ROUTER
 from tests.support.corpus import REAL, ROOT, cases, needs_corpus
 from tests.support.examples import EXAMPLES, stated_total
 
@@ -47,12 +48,10 @@ def test_own_boards(benchmark, figures, boards, engine):
 @pytest.mark.parametrize("engine", ["auto", "search", "cpsat", "baseline"])
 @pytest.mark.parametrize("name", REAL)
 def test_real(benchmark, figures, name, engine):
-    figures.solves[name, engine] = timing = time_cases(benchmark, engine, cases(name))
+    figures.solves[name, engine] = time_cases(benchmark, engine, cases(name))
     if engine == "auto":
-        pairs = zip(cases(name), timing.seconds, strict=True)
-        figures.site_router += [
-            (case["site_router"]["list_s"], it) for case, it in pairs if "site_router" in case
-        ]
+        recorded = [case["site_router"]["list_s"] for case in cases(name)]
+        figures.solves[name, SITE_ROUTER] = Timing(recorded, [], None)
 
 
 @needs_corpus
