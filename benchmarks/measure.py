@@ -71,6 +71,8 @@ def as_installed():
 
 
 def show(seconds):
+    if seconds >= 100:
+        return f"{seconds:,.0f} s"
     if seconds >= 1:
         return f"{seconds:.3g} s"
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else "1 s"
