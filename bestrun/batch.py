@@ -3,9 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bestrun.position import Position, unwrap
 from bestrun.result import Result
@@ -21,6 +22,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CHUNK = 16  # most positions take less time to solve than a task takes to send
+RETRIES = 2
 BATCHING = Limit("for a chunk size or window", 100_000)
 
 
@@ -64,18 +66,36 @@ def in_order(
 
     So results never sit behind input that has yet to come.
     """
-    pending: deque[Future[list[R]]] = deque()
+    pending: deque[_Job[T, R]] = deque()
     try:
         while (chunk := next_chunk(not pending)) is not None:
             if chunk:
-                pending.append(executor.submit(_each, work, chunk))
-            if pending and (not chunk or len(pending) >= window or pending[0].done()):
-                yield from pending.popleft().result()
+                pending.append(_Job(executor, work, chunk))
+            if pending and (not chunk or len(pending) >= window or pending[0].future.done()):
+                yield from pending.popleft().results()
         while pending:
-            yield from pending.popleft().result()
+            yield from pending.popleft().results()
     finally:
-        for future in pending:
-            future.cancel()
+        for job in pending:
+            job.future.cancel()
+
+
+class _Job(Generic[T, R]):
+    """A chunk that is sent again if it fails.
+
+    Dask reruns what a lost worker was doing, but its executor can fail a task whose result was on its way.
+    """
+
+    def __init__(self, executor: Executor, work: Callable[[T], R], chunk: list[T]) -> None:
+        self._submit = partial(executor.submit, _each, work, chunk)
+        self.future: Future[list[R]] = self._submit()
+
+    def results(self) -> list[R]:
+        for _ in range(RETRIES):
+            with suppress(Exception):
+                return self.future.result()
+            self.future = self._submit()
+        return self.future.result()
 
 
 def _each(work: Callable[[T], R], chunk: list[T]) -> list[R]:

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from hexgrid.errors import BadInput, quote
@@ -16,6 +16,8 @@ def processes(count: int) -> Iterator[tuple[Executor, int]]:
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_serve_parent)
     try:
         yield pool, count
+    except BrokenExecutor:
+        raise BadInput("a worker process was killed; the lines answered so far are good") from None
     except BaseException:  # Ctrl-C or a closed pipe must not wait for solves in hand
         for child in multiprocessing.active_children():
             child.terminate()
@@ -38,7 +40,6 @@ def _serve_parent() -> None:
 
 @contextmanager
 def cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    """Dask runs a lost worker's tasks again, so no result is lost with it."""
     try:
         from distributed import Client
     except ImportError:

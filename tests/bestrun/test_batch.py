@@ -76,6 +76,24 @@ def test_the_api_takes_any_executor_and_reads_no_further_than_its_window():
     assert (good.total, type(bad)) == (TOTALS[0], bestrun.BadInput)
 
 
+class Losing(ThreadPoolExecutor):
+    """Fails every task but each n-th."""
+
+    def __init__(self, every):
+        super().__init__(1)
+        self.fates = itertools.cycle([False] * (every - 1) + [True])
+
+    def submit(self, work, *arguments):
+        return super().submit(work, *arguments) if next(self.fates) else super().submit(divmod, 1, 0)
+
+
+def test_a_failed_task_is_sent_again_but_not_for_ever():
+    with Losing(every=3) as executor:
+        assert [it.total for it in bestrun.solve_batch(DATA, executor, chunk_size=1, window=1)] == TOTALS
+    with Losing(every=4) as executor, pytest.raises(ZeroDivisionError):
+        list(bestrun.solve_batch(DATA, executor))
+
+
 def test_a_dask_cluster_loses_no_result_with_a_worker():
     from distributed import Client, LocalCluster
 
