@@ -60,9 +60,9 @@ def parse_json(text: str) -> Any:
 
 def _parse_toml(text: str) -> Any:
     TOML_SIZE.check(len(text))
+    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a page
     if _DEEP_KEY.search(text):
         raise _too_deep()
-    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a page
     try:
         return _within_limits(tomllib.loads, text)
     except tomllib.TOMLDecodeError as error:

@@ -115,6 +115,13 @@ def test_no_break_spaces_in_pasted_toml():
     assert run_json("solve", "-", stdin=text)["total"] == 840
 
 
+def test_a_deep_key_is_refused_before_parsing_whatever_its_spaces(monkeypatch):
+    monkeypatch.setattr(tomllib, "loads", lambda _: pytest.fail("the parser would take quadratic time"))
+    assert (
+        "32 levels of nesting" in run("solve", "-", stdin="a" + ".\N{NO-BREAK SPACE}a" * 40 + " = 1").stderr
+    )
+
+
 def test_a_missing_file(tmp_path):
     assert "cannot be read: No such file" in run("solve", tmp_path / "none.json").stderr
 
