@@ -54,7 +54,7 @@ class Source:
                 raise BadInput("this looks like a run; a position or an export is needed here")
         title = load_title(self.title_file) if self.title_file else None
         position = position_in_file(Position, data, self.file, title)
-        self.title_file = position.title.source
+        self.title_file = self.title_file or position.title.source
         for warning in warnings(position):
             note(f"{label(self.file)}: warning: {warning}")
         with at("--company"):
