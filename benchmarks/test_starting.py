@@ -1,14 +1,12 @@
 """New processes: the first call ever, a warm cache, the command line, and Ctrl-C."""
 
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from benchmarks.measure import as_installed, show, time_each
-from tests.support.corpus import ROOT
+from tests.support.endless import interrupt, solving_for
 from tests.support.examples import EXAMPLES
 
 SCRIPT = """
@@ -48,34 +46,10 @@ def test_new_process(benchmark, figures, work, arguments, limit):
         figures.target(f"Start-up: {work}, median of 9", "none", show(timing.median), True)
 
 
-ENDLESS = """
-import signal, bestrun
-from tests.support.random_boards import mesh
-signal.signal(signal.SIGINT, signal.default_int_handler)
-bestrun.solve(mesh(2, 2, [bestrun.Train("2", 2)]), engine="{engine}")
-position = mesh(12, 12, [bestrun.Train("20", 20)] * 3, junctions=0.6)
-print(flush=True)
-bestrun.solve(position, engine="{engine}")
-"""
-
-
-def solving_for(seconds, engine):
-    command = [sys.executable, "-c", ENDLESS.format(engine=engine)]
-    child = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    child.stdout.readline()
-    time.sleep(seconds)
-    return child
-
-
-def interrupt(child):
-    child.send_signal(signal.SIGINT)
-    return child.communicate()[1]
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("engine", ["search", "cpsat"])
 def test_ctrl_c(benchmark, figures, engine):
     moments = (0.05, 0.3, 1, 2, 5)
     timing = time_each(benchmark, interrupt, (solving_for(it, engine) for it in moments), len(moments))
-    assert all(b"KeyboardInterrupt" in complaint for complaint in timing.results)
+    assert timing.results == ["stopped\n"] * len(moments)
     figures.at_most(f"From Ctrl-C to the end of the process, `{engine}`, worst of 5", 1, timing.worst)

@@ -1,8 +1,6 @@
 """Time limits, handing over, repeatability, threads and Ctrl-C."""
 
 import gc
-import signal
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,6 +10,7 @@ import bestrun
 from routes import solver
 from routes.clock import Clock, OutOfTime
 from tests.support.corpus import ROOT
+from tests.support.endless import interrupt, solving_for
 from tests.support.examples import EXAMPLES, stated_total
 from tests.support.listed import listed_routes
 from tests.support.naive import count_routes
@@ -86,23 +85,4 @@ def test_counts_of_legal_routes(name, train, count):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("engine", ["search", "cpsat"])
 def test_ctrl_c_ends_a_solve_that_would_never_finish(engine):
-    script = f"""
-import signal, threading, bestrun
-from tests.support.random_boards import mesh
-signal.signal(signal.SIGINT, signal.default_int_handler)
-bestrun.solve(mesh(2, 2, [bestrun.Train("2", 2)]), engine="{engine}")
-threading.Timer(1, print, ["solving"], {{"flush": True}}).start()
-try:
-    bestrun.solve(mesh(12, 12, [bestrun.Train("20", 20)] * 3, junctions=0.6), engine="{engine}")
-except KeyboardInterrupt:
-    print("stopped")
-"""
-    with subprocess.Popen(
-        [sys.executable, "-c", script], cwd=ROOT, stdout=subprocess.PIPE, text=True
-    ) as child:
-        try:
-            assert child.stdout.readline() == "solving\n"
-            child.send_signal(signal.SIGINT)
-            assert child.communicate(timeout=60)[0] == "stopped\n"
-        finally:
-            child.kill()
+    assert interrupt(solving_for(1, engine)) == "stopped\n"
