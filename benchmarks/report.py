@@ -4,7 +4,8 @@ import statistics
 
 from benchmarks.measure import Timing, show
 
-SECTIONS = ("Targets", "Other route finders (recorded)", "Growth", "By title and engine")
+RECORDED = "Other route finders (recorded)"
+SECTIONS = ("Targets", RECORDED, "Growth", "By title and engine")
 TARGETS = ("Work", "Target", "Measured", "Met")
 SOLVES = ("Boards", "Engine", "Count", "Median", "Mean", "p99", "Worst", "Total", "Peak MB")
 SITE_ROUTER = "18xx.games (recorded)"
@@ -30,9 +31,7 @@ PEERS = [
 class Figures:
     def __init__(self):
         self.solves = {}  # (boards, engine) -> Timing
-        self.rows = {
-            "Other route finders (recorded)": PEERS
-        }  # section -> rows, the first of them the heading
+        self.rows = {RECORDED: PEERS}  # section -> rows, the first of them the heading
 
     def add(self, section, heading, *row):
         self.rows.setdefault(section, [heading]).append(row)
@@ -58,7 +57,7 @@ class Figures:
         others = self.rows.pop("Targets", [None])[1:]
         self._judge_real()
         self._judge_hard()
-        for row in sorted(others, key=lambda row: row[0].lstrip("`").casefold()):
+        for row in sorted(others, key=lambda row: row[0].casefold()):
             self.add("Targets", TARGETS, *row)
         self._tabulate_solves()
         return "\n".join(f"## {name}\n\n{table(self.rows[name])}" for name in SECTIONS if name in self.rows)

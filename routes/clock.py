@@ -28,6 +28,8 @@ class Clock:
 
     def keeping_back(self, share: float) -> Callable[[], None]:
         """A `check` that also brings the deadline forward, by that share of the time since the last."""
+        if self._deadline == math.inf:
+            return self.check
         last = time.perf_counter()
 
         def check() -> None:

@@ -4,8 +4,9 @@ Rules are data, never callbacks, so the referee, the search and the CP-SAT model
 statement. Each has a `name`, by which a report or an error refers to it.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 
 from hexgrid import limits
 from hexgrid.errors import BadInput, expect, quote, unknown
@@ -26,7 +27,7 @@ def name_set(names: Iterable[str], what: str, valid: Collection[str] | None = No
 
 def check_count(count: int, what: str, limit: limits.Limit, least: int = 0) -> int:
     """Returns a plain int, though the caller's may be NumPy's."""
-    if not hasattr(count, "__index__") or count < least:
+    if not isinstance(count, (int, Integral)) or count < least:
         raise BadInput(f"{what} must be a whole number, {least} or more, not {quote(count)}")
     limit.check(int(count))
     return int(count)
@@ -168,12 +169,17 @@ Bonus = StopBonus | CrossingBonus | RouteBonus
 Rule = Bonus | Subsidy | Forbid | AtMostOne | OnePerHex | Require | NeedsToken
 
 
-def hexes_named(rule: Rule) -> Iterator[str]:
+def hexes_named(rule: Rule) -> list[str]:
     """Raises `TypeError` if the rule has something else in the place of a `Stops`."""
-    if isinstance(rule, OnePerHex | CrossingBonus):
-        yield from rule.exempt if isinstance(rule, OnePerHex) else rule.hexes
-        return
-    for stops in rule.sides if isinstance(rule, RouteBonus) else (rule.stops,):
-        expect(stops, Stops, f"in rule {quote(rule.name)}, write Stops(hexes=[...])")
-        yield from stops.hexes or ()
-    yield from dict(rule.extras) if isinstance(rule, RouteBonus) else ()
+    if isinstance(rule, OnePerHex):
+        return [*rule.exempt]
+    if isinstance(rule, CrossingBonus):
+        return [*rule.hexes]
+    if isinstance(rule, RouteBonus):
+        return [*dict(rule.extras), *(hex for side in rule.sides for hex in _hexes_of(side, rule.name))]
+    return [*_hexes_of(rule.stops, rule.name)]
+
+
+def _hexes_of(stops: Stops, rule: str) -> Collection[str]:
+    expect(stops, Stops, f"in rule {quote(rule)}, write Stops(hexes=[...])")
+    return stops.hexes or ()

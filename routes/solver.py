@@ -22,7 +22,7 @@ from routes.train import Train
 Engine = Literal["auto", "search", "cpsat"]
 ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
 
-HANDOVER = 150_000_000  # the search's steps under "auto": about two seconds
+HANDOVER = 150_000_000  # the search's steps under "auto": a few seconds
 WINDING_UP = 0.3  # a last slice of work and the refereeing take about this share of the graph's building time
 
 

@@ -1,4 +1,4 @@
-"""The docs' examples run as they are written, and their links, names and limits are current."""
+"""The docs' examples run as they are written, and their links and names are current."""
 
 import doctest
 import os

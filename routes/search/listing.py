@@ -103,6 +103,10 @@ class Listing:
     def filled(self) -> NDArray[np.bool_]:
         return np.not_equal(self.score, NOTHING)
 
+    def holds_all(self, floor: int) -> bool:
+        """Whether all routes that net this much are listed. One left off nets no more than the last."""
+        return bool(self.net[-1] < floor)
+
     def best(self) -> tuple[int, Trail | None] | None:
         """The highest score listed and its route, whether or not the walk is done."""
         place = int(self.score.argmax())

@@ -126,7 +126,7 @@ class Forecaster:
         return allowed
 
     def _most_fines(self) -> Floats:
-        """A reward above a prize's share would no longer give a true bound. The other caps are for size."""
+        """A reward above a prize's share would make the bound false. The other caps are for size."""
         fares, prize_sides = self.rules.fares, len(self.rules.extras)
         most_score = (fares["sure"] + fares["optional"]).max() * 4 + self.rewards.sum()
         most = np.full(len(self.tours.fines), float(most_score))

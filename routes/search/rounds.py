@@ -33,8 +33,8 @@ class _Round(NamedTuple):
         return [int(listing.net[0]) - (self.bound - target) for listing in self.listings]
 
     def complete(self, target: int) -> bool:
-        """Whether the lists hold all such routes. One left off a list nets no more than its last place."""
-        return all(it.net[-1] < floor for it, floor in zip(self.listings, self.floors(target), strict=True))
+        """Whether the lists hold all such routes."""
+        return all(it.holds_all(floor) for it, floor in zip(self.listings, self.floors(target), strict=True))
 
     def nearly_complete(self, target: int) -> bool:
         """Whether every list already reaches halfway down to its floor."""
@@ -118,7 +118,7 @@ class Rounds:
         """Lists that are complete already are kept."""
         self.size = min(max(self.size * 8, self.cost // STEPS_PER_ROUTE), self.most)
         listings = [
-            it if it.net[-1] < floor else Listing(it.walker, last.price, self.size, floor, int(it.net[0]))
+            it if it.holds_all(floor) else Listing(it.walker, last.price, self.size, floor, int(it.net[0]))
             for it, floor in zip(last.listings, last.floors(self.target), strict=True)
         ]
         return self._round(last.price, listings)

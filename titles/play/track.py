@@ -95,10 +95,10 @@ class TrackRules:
         return [hex for hex in self.board.map.hexes if hex in near and not self.not_now(hex)]
 
     def successors(self, hex: str) -> list[Tile]:
-        color = _NEXT_COLOR.get(self.board.tiles[hex].tile.color)
-        tiles = (stock.tile for stock in self.title.tiles.values() if stock.tile.color == color)
         if self.board.map.hexes[hex].fixed:
             return []
+        color = _NEXT_COLOR.get(self.board.tiles[hex].tile.color)
+        tiles = (stock.tile for stock in self.title.tiles.values() if stock.tile.color == color)
         return [tile for tile in tiles if not self.misfit(hex, tile)]
 
     def rotations(self, hex: str, tile: Tile) -> list[int]:
@@ -141,8 +141,7 @@ class TrackRules:
         return f"no tile {tile.name} is left" if self._used_up(tile.name) else None
 
     def breaks_track(self, new: PlacedTile) -> str | None:
-        kept = keeps_track(self.board.tiles[new.hex], new, self.dropped)
-        if kept:
+        if keeps_track(self.board.tiles[new.hex], new, self.dropped):
             return None
         return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
 
