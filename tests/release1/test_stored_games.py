@@ -1,0 +1,60 @@
+"""Release 1's saved games replay as they were played, and each action does what it did."""
+
+import pytest
+
+import bestrun
+from bestrun import Game, actions
+from tests.release1.kit import EXPECTED, GAMES, fields, read
+
+
+def standing(game):
+    cash = {name: player.cash for name, player in game.players.items()}
+    return game.finished, game.phase, cash, dict(game.scores)
+
+
+@pytest.mark.parametrize("title", EXPECTED["games"])
+def test_a_game_loads_and_can_be_saved_again(title, tmp_path):
+    game = Game.load(GAMES / f"{title}.json")
+    game.save(tmp_path / "again.json")
+    again = Game.load(tmp_path / "again.json")
+    assert standing(game) == standing(again) == fields(EXPECTED["games"][title], "finished phase cash scores")
+    assert again.companies == game.companies
+
+
+@pytest.mark.parametrize("title", EXPECTED["games"])
+def test_a_review_finds_each_run_under_its_id(title):
+    review, expected = bestrun.review(read(GAMES / f"{title}.json")), EXPECTED["games"][title]
+    assert review.error is None
+    assert review.scores == expected["scores"]
+    assert [[run.action, run.company, run.played] for run in review.runs] == expected["runs"]
+    assert [run.run.total for run in review.runs] == [total for _, _, total in expected["runs"]]
+
+
+@pytest.mark.parametrize("title", EXPECTED["games"])
+def test_an_action_id_finds_its_position(title):
+    action, company, total = next(run for run in EXPECTED["games"][title]["runs"] if run[2])
+    position = bestrun.position_at(GAMES / f"{title}.json", action)
+    assert (position.title.name, position.company, bestrun.solve(position).total) == (title, company, total)
+
+
+def is_listed(action, game):
+    return any(
+        any(option.at(price) == action for price in option.prices)
+        if isinstance(option, actions.Priced)
+        else option == action
+        for option in game.legal_actions()
+    )
+
+
+@pytest.mark.parametrize("moment", EXPECTED["moments"], ids=lambda moment: moment["action"])
+def test_an_action_is_listed_and_has_its_effect(moment):
+    game = Game.load(GAMES / f"{moment['game']}.json", before=moment["before"])
+    action = getattr(actions, moment["action"])(**moment["fields"])
+    assert game.actor.id == moment["actor"]
+    assert is_listed(action, game)
+    game.apply(action)
+    for group in ("players", "companies"):
+        for name, changes in moment[group].items():
+            for key, expected in changes.items():
+                value = getattr(getattr(game, group)[name], key)
+                assert (sorted(value) if isinstance(expected, list) else value) == expected, (name, key)
