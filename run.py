@@ -3,7 +3,8 @@
     python3 run.py solve examples/18ESP.toml    any bestrun command
     python3 run.py test [pytest options]        the tests
     python3 run.py bench [pytest options]       the benchmarks
-    python3 run.py lint                         ruff and mypy
+    python3 run.py compare [COMMIT]             speed, against release 1 or that commit
+    python3 run.py lint                         ruff, mypy and import-linter
 
 The first use makes a virtual environment in .venv (or in $BESTRUN_VENV) and installs what is needed.
 """
@@ -19,11 +20,15 @@ ROOT = Path(__file__).resolve().parent
 HOME = Path(os.environ.get("BESTRUN_VENV", ROOT / ".venv")).resolve()
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
-# For each task: the extra that it needs, and the modules that it runs.
+# For each task: the extra that it needs, and the programs that it runs.
 TASKS = {
     "test": ("test", [["pytest"]]),
     "bench": ("bench", [["pytest", "benchmarks", "--benchmark-quiet"]]),
-    "lint": ("lint", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
+    "compare": ("bench", [["python", "-m", "benchmarks.compare"]]),
+    "lint": (
+        "lint",
+        [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-cache"]],
+    ),
 }
 
 
@@ -48,9 +53,12 @@ def main(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in TASKS:
         install("png")
         return subprocess.call([PYTHON, "-m", "bestrun", *arguments])
-    extra, modules = TASKS[arguments[0]]
+    extra, programs = TASKS[arguments[0]]
     install(extra)
-    return max(subprocess.call([PYTHON, "-m", *module, *arguments[1:]], cwd=ROOT) for module in modules)
+    return max(
+        subprocess.call([PYTHON.with_name(program), *given, *arguments[1:]], cwd=ROOT)
+        for program, *given in programs
+    )
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from ortools.sat.python import cp_model
 
 from hexgrid.graph import TrackGraph
 from hexgrid.placed import Junction
-from routes.fares import Tariff
-from routes.train import BARRED_GAUGES
+from routes.compile.fares import Tariff
+from routes.model.train import BARRED_GAUGES
 
 
 def best_total(position):
@@ -98,7 +98,7 @@ def add_rules(model, graph, fares, runs, visits, arcs, holds, improvement):
     scores = [paid[node] * score for node, score in fares.paid.items()]
     for hex, score in fares.crossed.items():
         scores.append(
-            score * bounded_by(sum(arc for link, arc in arcs if any(s.hex == hex for s in link.steps)))
+            score * bounded_by(sum(arc for link, arc in arcs if any(hop.hex == hex for hop in link.hops)))
         )
     for prize in fares.prizes:
         won = bounded_by()

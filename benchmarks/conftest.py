@@ -32,7 +32,7 @@ def warm():
 @pytest.fixture
 def figures(warm, request):
     if uses_or_tools(request.node.name):
-        import routes.cpsat  # noqa: F401
+        import routes.cpsat.engine  # noqa: F401
     if CORES:
         os.sched_setaffinity(0, CORES if "cores" in request.node.name else {max(CORES)})
     gc.collect()

@@ -49,7 +49,9 @@ class Figures:
 
     def real(self, engine):
         timings = [
-            it for (boards, by), it in self.solves.items() if by == engine and boards.startswith("real/")
+            timing
+            for (boards, by), timing in self.solves.items()
+            if by == engine and boards.startswith("real/")
         ]
         return Timing.join(timings) if timings else None
 
@@ -64,11 +66,13 @@ class Figures:
 
     def _tabulate_solves(self):
         engines = dict.fromkeys(engine for _, engine in self.solves)
-        every = {("real/all", engine): it for engine in engines if (it := self.real(engine))} | self.solves
-        for (boards, engine), it in sorted(every.items(), key=lambda item: item[0][0]):
-            times = map(show, (it.median, it.mean, it.p99, it.worst, it.total))
-            memory = f"{it.peak_mb:.0f}" if it.peak_mb else ""
-            self.add("By title and engine", SOLVES, boards, engine, len(it.seconds), *times, memory)
+        every = {
+            ("real/all", engine): timing for engine in engines if (timing := self.real(engine))
+        } | self.solves
+        for (boards, engine), timing in sorted(every.items(), key=lambda item: item[0][0]):
+            times = map(show, (timing.median, timing.mean, timing.p99, timing.worst, timing.total))
+            memory = f"{timing.peak_mb:.0f}" if timing.peak_mb else ""
+            self.add("By title and engine", SOLVES, boards, engine, len(timing.seconds), *times, memory)
 
     def _judge_real(self):
         ours, baseline = self.real("auto"), self.real("baseline")

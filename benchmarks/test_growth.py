@@ -24,7 +24,9 @@ def late_board(side, lengths, seed):
             if (beyond := across(point, edge, "flat")) in exits and rng.random() < 0.45:
                 exits[point].append(edge)
                 exits[beyond].append(opposite(edge))
-    board = bestrun.Board.from_hexes("flat", {name_of(it, "flat"): tile_for(exits[it], rng) for it in points})
+    board = bestrun.Board.from_hexes(
+        "flat", {name_of(point, "flat"): tile_for(exits[point], rng) for point in points}
+    )
     cities = [hex for hex, tile in board.tiles.items() if tile.cities and len(tile.exits) > 2]
     for number, hex in enumerate(rng.sample(cities, min(len(cities), 3 + len(cities) // 4))):
         board = board.place_token(hex, "US" if number < 3 else "THEM")
@@ -56,7 +58,7 @@ def test_growth(benchmark, figures, kind, side, lengths):
         late_board(side, lengths, seed) if kind == "late" else mesh(side, side, trains(lengths), 0.75, seed)
         for seed in SEEDS
     ]
-    timing = time_each(benchmark, lambda it: bestrun.solve(it, time_limit=LIMIT), positions)
+    timing = time_each(benchmark, lambda position: bestrun.solve(position, time_limit=LIMIT), positions)
     assert all(bestrun.check(result.position, result).total == result.total > 0 for result in timing.results)
     proven = sum(result.optimal for result in timing.results)
     gap = max(result.gap / result.bound for result in timing.results)
@@ -74,7 +76,7 @@ def test_time_limit(benchmark, figures, engine):
     runs = [(position, limit) for position in boards for limit in (0.02, 0.1, 0.3, 1, 3)]
     timing = time_each(benchmark, lambda run: bestrun.solve(run[0], time_limit=run[1], engine=engine), runs)
     over = [(took - limit, limit) for took, (_, limit) in zip(timing.seconds, runs, strict=True)]
-    excess, limit = max(over, key=lambda it: it[0] / max(0.05, it[1] / 10))
+    excess, limit = max(over, key=lambda overrun: overrun[0] / max(0.05, overrun[1] / 10))
     work = f"Worst overrun of a time limit, `{engine}`, maps of up to 4,900 hexes"
     figures.target(
         work, "≤ 10% or 50 ms", f"{show(max(excess, 0))} on {show(limit)}", excess <= max(0.05, limit / 10)

@@ -36,7 +36,7 @@ def time_cases(benchmark, engine, listed):
 
 @pytest.mark.parametrize(
     ("boards", "engine"),
-    [*(("examples", it) for it in ("auto", "cpsat", "baseline")), ("own hard boards", "auto")],
+    [*(("examples", engine) for engine in ("auto", "cpsat", "baseline")), ("own hard boards", "auto")],
 )
 def test_own_boards(benchmark, figures, boards, engine):
     positions = [bestrun.Position.load(path) for path in BOARDS[boards]]

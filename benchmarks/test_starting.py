@@ -50,6 +50,8 @@ def test_new_process(benchmark, figures, work, arguments, limit):
 @pytest.mark.parametrize("engine", ["search", "cpsat"])
 def test_ctrl_c(benchmark, figures, engine):
     moments = (0.05, 0.3, 1, 2, 5)
-    timing = time_each(benchmark, interrupt, (solving_for(it, engine) for it in moments), len(moments))
+    timing = time_each(
+        benchmark, interrupt, (solving_for(moment, engine) for moment in moments), len(moments)
+    )
     assert timing.results == ["stopped\n"] * len(moments)
     figures.at_most(f"From Ctrl-C to the end of the process, `{engine}`, worst of 5", 1, timing.worst)

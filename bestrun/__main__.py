@@ -1,4 +1,4 @@
-from bestrun.cli import main
+from bestrun.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -1,12 +1,11 @@
 """The actions that `Game.apply` takes."""
 
-from titles.play.actions import (
+from titles.play.core.actions import (
     Action,
     Bid,
     BuyBack,
     BuyPrivate,
     BuyShare,
-    BuyTender,
     BuyTrain,
     ChooseSize,
     ChooseTrain,
@@ -36,6 +35,7 @@ from titles.play.actions import (
     Short,
     TakeLoan,
 )
+from titles.play.espana.actions import BuyTender
 
 __all__ = [
     "Action",

@@ -1,15 +1,15 @@
 """What `solve` and `check` return. Both are immutable, pickle, and print as a report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bestrun.idle import idle_trains
-from routes.problem import Objective
-from routes.run import Run
-from titles.position import Position
-from titles.site_routes import run_routes_action
-
-RUN_GOALS = ("offboard", "harbour")
+from bestrun.render import report
+from routes.model.problem import Objective, Problem
+from routes.model.rules import Require
+from routes.model.run import Run
+from routes.model.train import Train
+from titles.model.position import Position
+from titles.site.route_writing import run_routes_action
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,15 +22,22 @@ class PlacedRun(Run):
         return f"<{type(self).__name__}: {self.position.company} runs for {self.total}>"
 
     def _repr_svg_(self) -> str:
-        from bestrun.drawing.board import draw
+        from bestrun.render.board import draw_board
 
-        return draw(self, crop=True)
+        return draw_board(self.position, self, self.verdict, crop=True)
+
+    @property
+    def verdict(self) -> str:
+        """What is known of how good the run is, as a sentence, if anything is."""
+        return ""
 
     @property
     def goals(self) -> tuple[str, ...]:
-        """The goals that this run meets, of "offboard" and "harbour", for a company that has such goals."""
-        kinds = {call.kind for route in self.routes for call in route.calls}
-        return tuple(goal for goal in RUN_GOALS if goal in kinds and self.position.charter.destination)
+        """Those of the company's goals that this run meets."""
+        board, goals = self.position.board, self.position.goals
+        visited = [board.tiles[hex].places[stop] for route in self.routes for hex, stop in route.stops]
+        homes = board.homes(self.position.company)
+        return tuple(key for key, goal in goals.items() if goal.stops.among(visited, homes))
 
     def to_dict(self) -> dict[str, Any]:
         routes = [route.to_dict() for route in self.routes]
@@ -57,11 +64,28 @@ class Result(PlacedRun):
     reaching: str | None = None
     """The kind of stop that the run had to reach, to which `optimal` and `bound` are also subject."""
     engine: str = "search"
+    earns_alone: dict[int, bool] = field(default_factory=dict, compare=False)
+    """By train, where the solve has shown it: whether it could earn anything with the track to itself."""
 
     def __str__(self) -> str:
-        from bestrun.report import describe_result
+        return report.describe_run(
+            self.position, self, goals=self.goals, closing=[self.verdict], fixed=self.fixed, idle=self.idle
+        )
 
-        return describe_result(self)
+    @property
+    def verdict(self) -> str:
+        money, subsidised = self.position.title.money, report.has_subsidy(self.position, self)
+        terms = ["keep the fixed routes"] if self.fixed else []
+        if self.reaching:
+            terms.append(f"reach any {report.KIND_NAMES.get(self.reaching, self.reaching)}")
+        among = f" among runs that {' and '.join(terms)}" if terms else ""
+        measure = "revenue plus subsidy" if subsidised and self.objective == "total" else "revenue"
+        if self.optimal:
+            return f"Proven best{among}: the most {measure}." if subsidised else f"Proven best{among}."
+        return (
+            f"Not proven best: time ran out. The {measure}{among} is at most {money(self.bound)}, "
+            f"a gap of {money(self.gap)}."
+        )
 
     @property
     def gap(self) -> int:
@@ -71,7 +95,24 @@ class Result(PlacedRun):
     @property
     def idle(self) -> dict[int, str]:
         """Why each train without a route has none, by its index."""
-        return idle_trains(self.position, self, self.optimal)
+        problem, running = self.position.problem(), {route.train for route in self.routes}
+        idle = (number for number in range(len(problem.trains)) if number not in running)
+        return {number: self._why_idle(problem, number) for number in idle}
+
+    def _why_idle(self, problem: Problem, number: int) -> str:
+        train = problem.trains[number]
+        if grounding := problem.grounding(train):
+            return grounding
+        if not problem.board.homes(problem.company):
+            return f"{problem.company} has no token on the map"
+        if not self.optimal:
+            return "no route was found for it in the time allowed"
+        twin_earns = any(problem.trains[route.train] == train and not route.improved for route in self.routes)
+        if self.earns_alone.get(number, twin_earns):
+            return "the other trains use the track that it would need"
+        if self.routes and number not in self.earns_alone:
+            return f"the other trains leave it no legal route that earns anything{_demands(train)}"
+        return f"it has no legal route that earns anything{_demands(train)}"
 
     def to_dict(self) -> dict[str, Any]:
         data = super().to_dict()
@@ -98,6 +139,19 @@ class CheckedRun(PlacedRun):
     mispriced: tuple[Mispricing, ...] = ()
 
     def __str__(self) -> str:
-        from bestrun.report import describe_check
+        money = self.position.title.money
+        notes = [
+            f"{report.train_name(self.position, train)} is stated to earn {money(stated)} {figure}, "
+            f"but earns {money(actual)}."
+            for train, figure, stated, actual in self.mispriced
+        ]
+        return report.describe_run(
+            self.position, self, goals=self.goals, closing=[*notes, "The run is legal."]
+        )
 
-        return describe_check(self)
+
+def _demands(train: Train) -> str:
+    demands = [rule.name for rule in train.rules if isinstance(rule, Require)]
+    if train.gauge != "any":
+        demands.append(f"it runs only on {train.gauge} gauge")
+    return f" ({'; '.join(demands)})" if demands else ""

@@ -8,13 +8,14 @@ from bestrun.result import CheckedRun, Mispricing, Result
 from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.limits import Limit
 from hexgrid.tile import STOP_KINDS
-from routes import referee, solver
-from routes.problem import OBJECTIVES, Objective
-from routes.rules import Require, Stops, check_count
-from routes.run import IllegalRun, PricedRoute, Route, Run
+from routes import solver
+from routes.model.problem import OBJECTIVES, Objective
+from routes.model.rules import Require, Stops, check_count
+from routes.model.run import IllegalRun, PricedRoute, Route, Run
+from routes.referee import runs as referee
 from routes.solver import ENGINES, Engine
-from titles.position import Position
-from titles.route_reader import read_routes
+from titles.model.position import Position
+from titles.model.route_reader import read_routes
 
 Routes = Sequence[Mapping[str, Any] | PricedRoute] | Mapping[str, Any] | Run
 """A list of routes, or a result, or what its `to_dict` gave."""
@@ -50,12 +51,12 @@ def solve(
     expect(position, Position, "see Position.from_dict")
     kept = _fixed_routes(position, fixed) if fixed else ()
     goal = None if reaching is None else _goal(reaching)
-    run, optimal, bound, used = solver.solve(position.problem(), options, kept, goal)
+    run, optimal, bound, used, earns_alone = solver.solve(position.problem(), options, kept, goal)
     if run is None:
         verdict = "no legal run reaches" if optimal else "no run was found in time that reaches"
         raise Unreachable(f"{verdict} any {reaching}")
     trains = tuple(sorted(route.train for route in kept))
-    return Result(run.routes, position, optimal, bound, objective, trains, reaching, used)
+    return Result(run.routes, position, optimal, bound, objective, trains, reaching, used, earns_alone)
 
 
 def check(position: Position, routes: Routes) -> CheckedRun:

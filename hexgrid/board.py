@@ -201,5 +201,5 @@ class Board:
 
 
 def _track_from(city: Place) -> str:
-    neighbors = [step.next_hex for step in city.exits if step.next_hex]
+    neighbors = [hop.next_hex for hop in city.exits if hop.next_hex]
     return f"track to {' and '.join(neighbors)}" if neighbors else "no track"

@@ -53,6 +53,9 @@ class Mistakes:
         """For readers that run for each tile and token, where a `with` would be most of the cost."""
         self.found += _placed(place, error)
 
+    def any_at(self, place: str) -> bool:
+        return any(mistake.startswith(f"{place}: ") for mistake in self.found)
+
     def raise_any(self) -> None:
         if self.found:
             raise BadInput(*self.found)

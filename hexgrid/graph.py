@@ -13,12 +13,12 @@ from functools import partial
 from typing import NamedTuple
 
 from hexgrid.board import Board
-from hexgrid.placed import Junction, Place, Step
+from hexgrid.limits import UNLIMITED
+from hexgrid.placed import Hop, Junction, Place
 from hexgrid.tile import BOTH_GAUGES, gauges_meet
 
 # A link over terminal track may only be a route's first, or its last, or (with both) its only one.
 FIRST_ONLY, LAST_ONLY = 1, 2
-UNLIMITED = 1_000_000
 
 
 class Switch(NamedTuple):
@@ -36,7 +36,7 @@ class Link(NamedTuple):
     piece: int
     gauges: int
     terminal: int
-    steps: list[Step]
+    hops: list[Hop]
 
 
 _new_link: Callable[[tuple[object, ...]], Link] = partial(tuple.__new__, Link)  # half the cost of Link(...)
@@ -71,7 +71,7 @@ class TrackGraph:
         self.spans: dict[int, tuple[int, int]] = {}
         """For each node that has been left, the range of its links."""
         self.pieces: dict[int, int] = {}
-        self.stubs: list[tuple[int, list[Step]]] = []
+        self.stubs: list[tuple[int, list[Hop]]] = []
         """Track that leaves a node and gives out before the next."""
         self._tick = tick
         self._grow(blocking, reach, free)
@@ -87,12 +87,12 @@ class TrackGraph:
 
     def pieces_using(self, numbers: frozenset[int]) -> frozenset[int]:
         """The pieces that take in any of these sides or paths."""
-        steps = ((link.piece, step) for link in self.links for step in link.steps)
-        return frozenset(piece for piece, step in steps if step.side in numbers or step.number in numbers)
+        hops = ((link.piece, hop) for link in self.links for hop in link.hops)
+        return frozenset(piece for piece, hop in hops if hop.side in numbers or hop.number in numbers)
 
-    def _ways_on(self, node: Switch) -> list[Step]:
-        entry = self.board.tiles[node.hex].entries[node.crossing]
-        return [step for step in entry.steps if gauges_meet(step.gauge, node.gauge)] if entry else []
+    def _ways_on(self, node: Switch) -> list[Hop]:
+        inlet = self.board.tiles[node.hex].inlets[node.crossing]
+        return [hop for hop in inlet.hops if gauges_meet(hop.gauge, node.gauge)] if inlet else []
 
     def _grow(self, blocking: bool, reach: int, free: frozenset[str]) -> None:
         ring = list(range(self.homes))
@@ -119,38 +119,38 @@ class TrackGraph:
             self._tick()
         node, links, pieces = self.nodes[number], self.links, self.pieces
         first = len(links)
-        for step in self._ways_on(node) if isinstance(node, Switch) else node.exits:
-            reached, piece, gauges, steps = self._follow(step)
+        for hop in self._ways_on(node) if isinstance(node, Switch) else node.exits:
+            reached, piece, gauges, hops = self._follow(hop)
             if reached is None:
-                self.stubs.append((number, steps))
-            elif only is None or piece in only or (isinstance(node, Switch) and step.node in self._numbers):
+                self.stubs.append((number, hops))
+            elif only is None or piece in only or (isinstance(node, Switch) and hop.node in self._numbers):
                 end = self._numbers.get(reached) or self._number(reached)
                 piece = pieces.setdefault(piece, len(pieces))
-                plain = not (step.terminal or steps[-1].terminal)
-                for terminal in (0,) if plain else _terminal_uses(node, steps):
-                    links.append(_new_link((number, end, piece, gauges, terminal, steps)))
+                plain = not (hop.terminal or hops[-1].terminal)
+                for terminal in (0,) if plain else _terminal_uses(node, hops):
+                    links.append(_new_link((number, end, piece, gauges, terminal, hops)))
         self.spans[number] = first, len(links)
 
-    def _follow(self, step: Step) -> tuple[Node | None, int, int, list[Step]]:
+    def _follow(self, hop: Hop) -> tuple[Node | None, int, int, list[Hop]]:
         """Follow track to the next node. The piece is named by its lowest side, the same from both ends."""
-        steps, gauges = [step], step.gauge
-        if step.node:
-            return step.node, step.number, gauges, steps
-        piece, tiles = step.side, self.board.tiles
-        while step.next_hex and (entry := tiles[step.next_hex].entries[step.crossing]):
-            side, _, onward = entry
-            if side < piece or step.side < piece:
-                piece = side if side < step.side else step.side
+        hops, gauges = [hop], hop.gauge
+        if hop.node:
+            return hop.node, hop.number, gauges, hops
+        piece, tiles = hop.side, self.board.tiles
+        while hop.next_hex and (inlet := tiles[hop.next_hex].inlets[hop.crossing]):
+            side, _, onward = inlet
+            if side < piece or hop.side < piece:
+                piece = side if side < hop.side else hop.side
             if onward is None:
-                return Switch(step.next_hex, step.crossing, step.gauge), piece, gauges, steps
-            if step.gauge | onward.gauge == BOTH_GAUGES:
+                return Switch(hop.next_hex, hop.crossing, hop.gauge), piece, gauges, hops
+            if hop.gauge | onward.gauge == BOTH_GAUGES:
                 break
-            step = onward
-            steps.append(step)
-            gauges |= step.gauge
-            if step.node:
-                return step.node, piece, gauges, steps
-        return None, piece, gauges, steps
+            hop = onward
+            hops.append(hop)
+            gauges |= hop.gauge
+            if hop.node:
+                return hop.node, piece, gauges, hops
+        return None, piece, gauges, hops
 
     def _number(self, node: Node) -> int:
         number = self._numbers.setdefault(node, len(self.nodes))
@@ -161,9 +161,9 @@ class TrackGraph:
         return number
 
 
-def _terminal_uses(start: Node, steps: list[Step]) -> tuple[int, ...]:
-    leaves = isinstance(start, Place) and steps[0].terminal
-    arrives = steps[-1].node is not None and steps[-1].terminal
-    if leaves and arrives and len(steps) == 1:
+def _terminal_uses(start: Node, hops: list[Hop]) -> tuple[int, ...]:
+    leaves = isinstance(start, Place) and hops[0].terminal
+    arrives = hops[-1].node is not None and hops[-1].terminal
+    if leaves and arrives and len(hops) == 1:
         return FIRST_ONLY, LAST_ONLY  # one path from stop to stop can be either
     return (FIRST_ONLY * leaves | LAST_ONLY * arrives,)

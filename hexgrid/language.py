@@ -5,6 +5,7 @@ What only affects drawing is ignored. Anything unknown might change a route, so 
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 
 from hexgrid import limits
@@ -27,11 +28,16 @@ def parse_tile(code: str, name: str = "", color: str = "yellow") -> Tile:
             raise BadInput(f"a tile's definition, name and colour are text, not {quote(value)}")
     if color not in COLORS:
         raise unknown("colour", color, COLORS)
-    return _parse(code, name, color)
+    return _named(code, name, color)
 
 
 @lru_cache(maxsize=4096)
-def _parse(code: str, name: str, color: str) -> Tile:
+def _named(code: str, name: str, color: str) -> Tile:
+    return replace(_parse(code), name=name, color=color)
+
+
+@lru_cache(maxsize=4096)
+def _parse(code: str) -> Tile:
     reader = _Reader()
     for part in code.split(";"):
         if part.strip() not in ("", "blank"):
@@ -39,8 +45,8 @@ def _parse(code: str, name: str, color: str) -> Tile:
                 reader.read(part)
     _check_lanes(reader.paths)
     return Tile(
-        name,
-        color,
+        "",
+        "",
         code,
         stops=tuple(reader.stops),
         paths=tuple(reader.paths),

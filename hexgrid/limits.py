@@ -9,10 +9,14 @@ class Limit(NamedTuple):
     what: str
     most: int
 
-    def check(self, count: int) -> None:
+    def check(self, count: int) -> int:
         if count > self.most:
             raise BadInput(f"over the limit of {self.most:,} {self.what} (got {quote(count)})")
+        return count
 
+
+UNLIMITED = 1_000_000
+"""Stands for any number of stops."""
 
 HEXES = Limit("hexes on a map", 5_000)
 PATHS = Limit("paths on a tile", 64)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hexgrid.board import Board
 from hexgrid.errors import expect
 from hexgrid.graph import LAST_ONLY, Node, Switch, TrackGraph
-from hexgrid.placed import Junction, Place, Step
+from hexgrid.placed import Hop, Junction, Place
 from hexgrid.tile import GAUGES, Path
 
 if TYPE_CHECKING:
@@ -33,8 +33,8 @@ def to_networkx(board: Board, company: str, *, blocking: bool = True) -> "nx.Mul
     for number, node in enumerate(graph.nodes):
         view.add_node(names[number], hex=node.hex, **_attributes(graph, number))
     for link in graph.links:
-        gauges = {name for name, bit in GAUGES.items() if any(step.gauge == bit for step in link.steps)}
-        hexes = [step.hex for step in link.steps]
+        gauges = {name for name, bit in GAUGES.items() if any(hop.gauge == bit for hop in link.hops)}
+        hexes = [hop.hex for hop in link.hops]
         view.add_edge(names[link.start], names[link.end], piece=link.piece, hexes=hexes, gauges=gauges)
     return view
 
@@ -80,23 +80,23 @@ def reach(board: Board, company: str, *, blocking: bool = True) -> Reach:
     expect(board, Board, "a position has one as .board")
     graph = TrackGraph(board, company, blocking=blocking)
     reached = _Tracer(graph).reached()
-    leads = [(link.start, link.steps) for link in graph.links] + graph.stubs
-    steps = [
-        step
+    leads = [(link.start, link.hops) for link in graph.links] + graph.stubs
+    hops = [
+        hop
         for start, lead in leads
         if start in reached and not _ends_before(graph, start, lead)
-        for step in takewhile(lambda step: not step.path.ignored, lead)
+        for hop in takewhile(lambda hop: not hop.path.ignored, lead)
     ]
     return Reach(
         frozenset(place.key for place, number in graph.places.items() if {number, ~number} & reached),
-        frozenset((step.hex, step.path) for step in steps),
-        frozenset((step.next_hex, step.crossing[0]) for step in steps if step.next_hex),
+        frozenset((hop.hex, hop.path) for hop in hops),
+        frozenset((hop.next_hex, hop.crossing[0]) for hop in hops if hop.next_hex),
     )
 
 
-def _ends_before(graph: TrackGraph, start: int, steps: list[Step]) -> bool:
+def _ends_before(graph: TrackGraph, start: int, hops: list[Hop]) -> bool:
     """Terminal track leads away from a stop only where the trace begins."""
-    return steps[0].path.terminal and start >= graph.homes and isinstance(graph.nodes[start], Place)
+    return hops[0].path.terminal and start >= graph.homes and isinstance(graph.nodes[start], Place)
 
 
 class _Tracer:
@@ -115,15 +115,15 @@ class _Tracer:
         usable = {
             number
             for number, link in enumerate(links)
-            if not (
-                _ends_before(graph, link.start, link.steps) or any(step.path.ignored for step in link.steps)
-            )
+            if not (_ends_before(graph, link.start, link.hops) or any(hop.path.ignored for hop in link.hops))
         }
         edges = [(self.START, number) for number in usable if links[number].start < graph.homes]
         for number in usable:
             link = links[number]
             onward = () if link.terminal & LAST_ONLY else range(*graph.spans.get(link.end, (0, 0)))
-            edges += [(number, it) for it in onward if it in usable and links[it].piece != link.piece]
+            edges += [
+                (number, after) for after in onward if after in usable and links[after].piece != link.piece
+            ]
         self.tracing: nx.DiGraph[int] = nx.DiGraph()
         self.tracing.add_node(self.START)
         self.tracing.add_edges_from(edges)

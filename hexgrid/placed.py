@@ -24,18 +24,18 @@ class Place:
     stop: Stop
     city: int | None
     groups: tuple[str, ...]
-    exits: list["Step"]
+    exits: list["Hop"]
 
 
 @dataclass(eq=False, slots=True)
 class Junction:
     hex: str
     index: int
-    exits: list["Step"]
+    exits: list["Hop"]
 
 
 @dataclass(eq=False, slots=True)
-class Step:
+class Hop:
     """One path of a tile, taken in one direction. It leads to `node`, or over a side to `next_hex`."""
 
     hex: str
@@ -50,26 +50,26 @@ class Step:
     """The neighbour's edge, and the width and lane of the track that arrives at it."""
 
 
-class Entry(NamedTuple):
+class Inlet(NamedTuple):
     """A lane of a hex side, and the ways on from it."""
 
     side: int
-    steps: list[Step]
-    through: Step | None
+    hops: list[Hop]
+    through: Hop | None
     """The one way on, unless track forks or merges before it next reaches a side, a stop or a junction."""
 
 
-class _Entries(dict[tuple[int, int, int], Entry | None]):
-    """The entry that each crossing meets, worked out on first use."""
+class _Inlets(dict[tuple[int, int, int], Inlet | None]):
+    """The inlet that each crossing meets, worked out on first use."""
 
-    def __init__(self, by_end: dict[End, Entry]) -> None:
+    def __init__(self, by_end: dict[End, Inlet]) -> None:
         self.by_end = by_end
 
-    def __missing__(self, crossing: tuple[int, int, int]) -> Entry | None:
+    def __missing__(self, crossing: tuple[int, int, int]) -> Inlet | None:
         edge, lanes, lane = crossing
         met = (
-            entry
-            for end, entry in self.by_end.items()
+            inlet
+            for end, inlet in self.by_end.items()
             if end.number == edge and lanes_meet(lanes, lane, end.lanes, end.lane)
         )
         return self.setdefault(crossing, next(met, None))
@@ -100,9 +100,9 @@ class PlacedTile:
         self.exits = tile.exits(rotation)
         self.places = tuple(_place(site, tile, index) for index in range(len(tile.stops)))
         self.cities = tuple(place for place in self.places if place.city is not None)
-        self.entries = _Entries(self._lay_track(site))
+        self.inlets = _Inlets(self._lay_track(site))
 
-    def _lay_track(self, site: Site) -> dict[End, Entry]:
+    def _lay_track(self, site: Site) -> dict[End, Inlet]:
         ways = [
             (number, path, start, end)
             for number, path in enumerate(self.paths)
@@ -110,11 +110,11 @@ class PlacedTile:
             for start, end in ((path.a, path.b), (path.b, path.a))
         ]
         starts = [start for _, _, start, _ in ways]
-        leaving: dict[End, list[Step]] = defaultdict(list)
+        leaving: dict[End, list[Hop]] = defaultdict(list)
         nodes: dict[End, Place | Junction] = {End("stop", place.index): place for place in self.places}
         nodes |= {end: Junction(self.hex, end.number, []) for end in starts if end.kind == "junction"}
         for number, path, start, end in ways:
-            step = Step(
+            hop = Hop(
                 self.hex,
                 path,
                 number=site.number * _NUMBERS_PER_HEX + _SIDES_PER_HEX + number,
@@ -125,16 +125,14 @@ class PlacedTile:
                 next_hex=site.neighbors.get(end.number) if end.kind == "edge" else None,
                 crossing=(opposite(end.number), end.lanes, end.lane),
             )
-            (nodes[start].exits if start in nodes else leaving[start]).append(step)
-        return {
-            end: Entry(_side(site, end), steps, _through(steps, starts)) for end, steps in leaving.items()
-        }
+            (nodes[start].exits if start in nodes else leaving[start]).append(hop)
+        return {end: Inlet(_side(site, end), hops, _through(hops, starts)) for end, hops in leaving.items()}
 
 
-def _through(steps: list[Step], ends: list[End]) -> Step | None:
-    step = steps[0]
-    alone = all(ends.count(end) == 1 for end in (step.path.a, step.path.b) if end.kind == "edge")
-    return step if alone else None
+def _through(hops: list[Hop], ends: list[End]) -> Hop | None:
+    hop = hops[0]
+    alone = all(ends.count(end) == 1 for end in (hop.path.a, hop.path.b) if end.kind == "edge")
+    return hop if alone else None
 
 
 def _usable(path: Path) -> bool:

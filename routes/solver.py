@@ -2,22 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import cache
 from typing import Literal, NamedTuple
 
 from hexgrid.graph import TrackGraph
-from routes import referee
-from routes.ceiling import ceiling
 from routes.clock import Clock, OutOfTime
-from routes.collector import no_full_collections
-from routes.fares import Fares, Tariff
-from routes.problem import Objective, Problem, rank
-from routes.rules import Require
-from routes.run import Route, Run
-from routes.scenarios import Scenario, scenarios
-from routes.task import Runner, Task, to_route
-from routes.train import Train
+from routes.compile.ceiling import ceiling
+from routes.compile.fares import Fares, Tariff
+from routes.compile.scenarios import Scenario, scenarios
+from routes.compile.task import Runner, Task, to_route
+from routes.model.problem import Objective, Problem, rank
+from routes.model.rules import Require
+from routes.model.run import Route, Run
+from routes.model.train import Train
+from routes.referee import runs as referee
 
 Engine = Literal["auto", "search", "cpsat"]
 ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
@@ -40,14 +39,15 @@ class Solution(NamedTuple):
     bound: int
     engine: str
     """The one that worked last."""
+    earns_alone: dict[int, bool]
+    """By train, where the solve has shown it: whether it could earn anything with the track to itself."""
 
 
 def solve(
     problem: Problem, options: Options, fixed: Sequence[Route] = (), goal: Require | None = None
 ) -> Solution:
     """The best run that keeps the `fixed` routes and has a route that meets `goal`."""
-    with nullcontext() if options.time_limit is None else no_full_collections:
-        return _Solver(problem, options, fixed, goal).solve()
+    return _Solver(problem, options, fixed, goal).solve()
 
 
 class _Solver:
@@ -103,7 +103,8 @@ class _Solver:
     def _task(self, scenario: Scenario) -> Task:
         closed = self.graph.pieces_using(scenario.used) if scenario.used else frozenset()
         runners = [
-            Runner(self.fares[id(it)], closed, n == scenario.envoy) for n, it in scenario.trains.items()
+            Runner(self.fares[id(train)], closed, n == scenario.goal_train)
+            for n, train in scenario.trains.items()
         ]
         task = Task(self.tariff, runners)
         task.offer(0, {})
@@ -131,12 +132,21 @@ class _Solver:
         optimal = self._proven
         earned = rank(run.revenue, run.subsidy, self.options.objective)[0] if run else 0
         bound = earned if optimal else max(earned, *map(self._bound, range(len(self.scenarios))))
-        return Solution(run, optimal, bound, self.engine)
+        return Solution(run, optimal, bound, self.engine, self._earns_alone())
+
+    def _earns_alone(self) -> dict[int, bool]:
+        known: dict[int, bool] = {}
+        for scenario, task in zip(self.scenarios, self.tasks, strict=False):
+            for number, runner in zip(scenario.trains, task.runners, strict=True):
+                plain = not (runner.closed or runner.compulsory or number == scenario.holder)
+                if plain and len(task.runners) > 1 and runner in task.most_alone:
+                    known[number] = task.most_alone[runner] > 0
+        return known
 
     def _best_run(self) -> Run | None:
         objective = self.options.objective
         if not self.tasks:  # time ran out first, so only the fixed routes run
-            runs = [scenario.earned for scenario in self.scenarios if scenario.envoy is None]
+            runs = [scenario.earned for scenario in self.scenarios if scenario.goal_train is None]
             return max(runs, key=lambda run: rank(run.revenue, run.subsidy, objective), default=None)
         if not (leader := self._leader()):
             return None
@@ -182,7 +192,7 @@ def _search_engine() -> Callable[[Iterator[Task], Clock, int, float], None]:
 
 
 def _cpsat_engine() -> Callable[[Task, Clock, int], None]:
-    from routes.cpsat import solve_task
+    from routes.cpsat.engine import solve_task
 
     return solve_task
 

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 import bestrun
-from bestrun.cli import cli
+from bestrun.cli.main import cli
 from tests.support.corpus import ROOT
-from titles import position_reader, rules_reader, title_reader
+from titles.formats import position_file, title_file, title_rules
+from titles.formats.fields import Section
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -28,7 +29,7 @@ def blocks(page, language):
 
 def pages_with(language):
     return pytest.mark.parametrize(
-        "page", [it for it in PAGES if blocks(it, language)], ids=lambda it: it.name
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
     )
 
 
@@ -58,14 +59,16 @@ def test_commands(page, clone):
         assert (outcome.returncode, matches) == (0, True), f"$ {command}\n{outcome.stdout}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda it: it.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
         target = page.parent / (path or page.name)
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
 
 
 FLAGS = [
@@ -74,10 +77,18 @@ FLAGS = [
     for option in command.params
     if option.opts[0].startswith("-") and option.name != "output"
 ]
-TITLE_KEYS = [
-    *(key for name, keys in vars(title_reader).items() if name.endswith("_KEYS") for key in keys),
-    *(key for name, keys in vars(rules_reader).items() if name.endswith("_KEYS") for key in keys),
-]
+
+
+def keys_of(*modules):
+    """The keys and kinds of rule of every section that the modules declare."""
+    sections = [
+        model
+        for module in modules
+        for model in vars(module).values()
+        if isinstance(model, type) and issubclass(model, Section) and model.__module__ == module.__name__
+    ]
+    tags = {model.__struct_config__.tag for model in sections if not model.__name__.startswith("_")}
+    return {key for model in sections for key in model.__struct_encode_fields__} | tags - {None}
 
 
 @pytest.mark.parametrize(
@@ -86,10 +97,10 @@ TITLE_KEYS = [
         ("api.md", bestrun.__all__),
         ("games.md", set(bestrun.actions.__all__) - {"Action"}),
         ("commands.md", [*cli.commands, *FLAGS]),
-        ("positions.md", position_reader.POSITION_KEYS),
-        ("titles.md", set(TITLE_KEYS) - {"$schema"}),
+        ("positions.md", position_file.PositionFile.__struct_encode_fields__),
+        ("titles.md", keys_of(title_file, title_rules) - {"$schema"}),
     ],
-    ids=lambda it: it if isinstance(it, str) else "",
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_every_name_is_documented(page, names):
     quoted = " ".join(re.findall(r"`[^`\n]+`", text_of(ROOT / "docs" / page)))

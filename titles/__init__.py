@@ -1,1 +1,1 @@
-"""Each title's data and route rules, the position, and the rules layer that plays whole games."""
+"""Titles, positions, their files, and whole games. Knows no terminal, and not how routes are found."""

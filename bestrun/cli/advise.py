@@ -15,9 +15,12 @@ from bestrun.cli.output import say_json
 @json_option
 def advise(pair: bool, everything: bool, as_json: bool, **source: Any) -> None:
     """Rank the tiles, tokens and trains that would raise the best run."""
-    from bestrun import advice
-    from bestrun.advice_report import describe_advice
+    from bestrun.advice import advising
+    from bestrun.advice.report import describe_advice
     from bestrun.cli.source import Source
 
-    given = advice.advise(Source(**source).position(), pair=pair)
-    say_json(given.to_dict()) if as_json else click.echo(describe_advice(given, everything))
+    given = advising.advise(Source(**source).position(), pair=pair)
+    if as_json:
+        say_json(given.to_dict())
+    else:
+        click.echo(describe_advice(given.now, given.moves, given.pair, given.notes, everything))

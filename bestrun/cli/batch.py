@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,7 +12,7 @@ from bestrun.cli.options import solver_options, title_option
 from bestrun.cli.output import BAD_INPUT, progress_bar
 
 if TYPE_CHECKING:
-    from bestrun.json_lines import Answer, Line
+    from bestrun.batch.json_lines import Answer, Line
 
 TASKS_PER_WORKER = 16
 
@@ -31,10 +30,10 @@ def batch(file: str, title_file: str | None, jobs: int, scheduler: str | None, *
     A line is a position, or {"id": ..., "position": ...}. FILE is standard input by default. A bad line
     gets an "error" line and the rest go on; the exit status is then 2.
     """
-    from bestrun.files import load_title
-    from bestrun.json_lines import answer, read_blocks
+    from bestrun.batch.json_lines import answer, read_blocks
     from bestrun.solving import check_options
     from routes.solver import Options
+    from titles.model.title_reader import load_title
 
     if scheduler and jobs > 1:
         raise click.UsageError("give --jobs or --scheduler, not both")
@@ -55,10 +54,9 @@ def batch(file: str, title_file: str | None, jobs: int, scheduler: str | None, *
 
 def _opened(file: str, stack: ExitStack) -> Callable[[int], bytes]:
     """A read of whatever has arrived: unbuffered, so that a thread waiting in it holds no lock at exit."""
-    from bestrun.files import accessing
+    from titles.formats.files import accessing, opened
 
-    with accessing(file):
-        stream: Any = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))  # noqa: SIM115
+    stream: Any = stack.enter_context(opened(file))
 
     def read(size: int) -> bytes:
         with accessing(file):
@@ -74,9 +72,9 @@ def _answers(
     scheduler: str | None,
     stack: ExitStack,
 ) -> Iterator["Answer"]:
-    from bestrun.batch import in_order
-    from bestrun.json_lines import Feeder
-    from bestrun.pools import cluster, processes
+    from bestrun.batch.json_lines import Feeder
+    from bestrun.batch.pools import cluster, processes
+    from bestrun.batch.solving import in_order
 
     if jobs == 1 and not scheduler:
         return (work(line) for lines in blocks for line in lines)

@@ -23,9 +23,9 @@ def check(run_file: str, time_limit: float | None, as_json: bool, **source: Any)
     """
     from bestrun import solving
     from bestrun.cli.source import Source
-    from bestrun.files import label, read_data
     from hexgrid.errors import at
-    from routes.run import IllegalRun
+    from routes.model.run import IllegalRun
+    from titles.formats.files import label, read_data
 
     position = Source(**source).position(run_file)
     routes = read_data(run_file)

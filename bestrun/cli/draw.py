@@ -30,8 +30,8 @@ def draw(
     **given: Any,
 ) -> None:
     """Draw the board with its best run."""
+    from bestrun import pictures
     from bestrun.cli.source import Source, legal_run
-    from bestrun.drawing import board
     from bestrun.solving import solve
 
     source = Source(**given)
@@ -39,9 +39,9 @@ def draw(
     _check_suffix(output)
     source.protect(output, run_file, source.save)
     if no_run or run_file:
-        picture = board.draw(legal_run(position, run_file) if run_file else position, crop=crop)
+        picture = pictures.draw(legal_run(position, run_file) if run_file else position, crop=crop)
     else:
-        picture = board.draw(
+        picture = pictures.draw(
             solve(position, time_limit=time_limit, objective=objective, engine=engine), crop=crop
         )
     _write(output, picture)
@@ -54,16 +54,16 @@ def draw(
 def tiles(name: str, wanted: tuple[str, ...], output: str) -> None:
     """Draw a title's tiles, or some of them, in their six rotations."""
     from bestrun.cli.titles import find_title
-    from bestrun.drawing.sheet import draw_tiles
-    from bestrun.files import refuse_to_overwrite
+    from bestrun.render.sheet import draw_tiles
     from hexgrid.tile import TILE_COLORS
-    from titles.values import choose
+    from titles.formats.files import refuse_to_overwrite
+    from titles.formats.values import choose
 
     title = find_title(name)
     _check_suffix(output)
     refuse_to_overwrite(output, [name])
-    chosen = {choose("tile or colour", it, [*title.tiles, *TILE_COLORS]) for it in wanted}
-    every = [stock.tile for stock in title.tiles.values()]
+    chosen = {choose("tile or colour", word, [*title.tiles, *TILE_COLORS]) for word in wanted}
+    every = [supply.tile for supply in title.tiles.values()]
     _write(
         output, draw_tiles(title, [tile for tile in every if not chosen or chosen & {tile.name, tile.color}])
     )
@@ -75,7 +75,7 @@ def _check_suffix(output: str) -> None:
 
 
 def _write(output: str, picture: str) -> None:
-    from bestrun.drawing.svg import to_png
-    from bestrun.files import write_whole
+    from bestrun.render.svg import to_png
+    from titles.formats.files import write_whole
 
     write_whole(output, to_png(picture) if output.lower().endswith(".png") else picture)

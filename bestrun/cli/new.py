@@ -15,10 +15,10 @@ import click
 def new(name: str, output: str | None) -> None:
     """Start a position file for a title."""
     from bestrun.cli.titles import find_title
-    from bestrun.files import write_whole
-    from bestrun.position import name_in_file
-    from bestrun.starter import starter
+    from bestrun.render.starter import starter
     from hexgrid.errors import BadInput
+    from titles.formats.files import write_whole
+    from titles.model.position_reader import name_in_file
 
     title = find_title(name)
     text = starter(title, name_in_file(title, output or "new.toml"))
@@ -34,6 +34,10 @@ def new(name: str, output: str | None) -> None:
 @click.argument("kind", type=click.Choice(["position", "title"], case_sensitive=False))
 def schema(kind: str) -> None:
     """Print the JSON Schema of position or title files."""
-    from bestrun.schemas import position_schema, title_schema
+    from titles.formats import position_file, title_file, writing
 
-    click.echo(json.dumps(position_schema() if kind == "position" else title_schema(), indent=1))
+    if kind == "position":
+        described = writing.schema(position_file.PositionFile, f"position, format {position_file.FORMAT}")
+    else:
+        described = writing.schema(title_file.TitleFile, f"title, format {title_file.FORMAT}")
+    click.echo(json.dumps(described, indent=1))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from bestrun.text import lines
+from bestrun.render.text import lines
 
 ILLEGAL_RUN, BAD_INPUT, INTERRUPTED = 1, 2, 130
 MOST_COMPLAINTS = 50

@@ -13,8 +13,8 @@ from bestrun.cli.output import BAD_INPUT, complain, progress_bar, say_json
 @json_option
 def review(file: str, page: str | None, time_limit: float | None, as_json: bool) -> None:
     """Compare every run of an 18xx.games export with the best that was open."""
-    from bestrun import reviewing
-    from bestrun.files import label, refuse_to_overwrite, write_whole
+    from bestrun.reviews import reviewing
+    from titles.formats.files import label, refuse_to_overwrite, write_whole
 
     if page:
         refuse_to_overwrite(page, [file])
@@ -22,7 +22,10 @@ def review(file: str, page: str | None, time_limit: float | None, as_json: bool)
         reviewed = reviewing.review(file, time_limit=time_limit, progress=progress)
     if page:
         write_whole(page, reviewed.to_html())
-    say_json(reviewed.to_dict()) if as_json else click.echo(reviewed)
+    if as_json:
+        say_json(reviewed.to_dict())
+    else:
+        click.echo(reviewed)
     if reviewed.error:
         complain(f"{label(file)}: {reviewed.error}")
         raise click.exceptions.Exit(BAD_INPUT)

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bestrun.cli.output import note
-from bestrun.decoding import looks_like_export, parse
-from bestrun.doubts import warnings
-from bestrun.files import FileName, label, load_title, read_data, read_text, refuse_to_overwrite
-from bestrun.position import Position, position_in_file
 from bestrun.result import CheckedRun
+from bestrun.slips import warnings
 from bestrun.solving import check
 from hexgrid.errors import BadInput, at
-from routes.run import IllegalRun
-from titles.position_reader import read_lay, read_token
+from routes.model.run import IllegalRun
+from titles.formats.decoding import looks_like_export, parse
+from titles.formats.files import FileName, label, read_data, read_text, refuse_to_overwrite
+from titles.formats.position_file import LayEntry, TokenEntry
+from titles.formats.reading import read
+from titles.model.position import Position
+from titles.model.position_reader import owner_of, scope_of
+from titles.model.title_reader import load_title
 
 
 @dataclass
@@ -40,8 +43,8 @@ class Source:
 
     def _read(self, text: str) -> Position:
         if looks_like_export(text):
-            from bestrun.exports import export_in
-            from bestrun.game import position_at
+            from titles.play.positions import position_at
+            from titles.site.loading import export_in
 
             if self.title_file:
                 raise BadInput(f"{label(self.file)}: --title is for a position, and this is an export")
@@ -53,7 +56,7 @@ class Source:
             if _looks_like_run(data):
                 raise BadInput("this looks like a run; a position or an export is needed here")
         title = load_title(self.title_file) if self.title_file else None
-        position = position_in_file(Position, data, self.file, title)
+        position = Position.from_file_data(data, self.file, title)
         self.title_file = self.title_file or position.title.source
         for warning in warnings(position):
             note(f"{label(self.file)}: warning: {warning}")
@@ -69,12 +72,15 @@ class Source:
                 position = position.with_trains(self.trains)
         for lay in self.lays:
             with at("--lay"):
-                position = position.lay(*read_lay(position.title, lay))
+                laid = read(LayEntry, lay, scope_of(position.title))
+                position = position.lay(laid.hex, position.title.tile(laid.tile), laid.rotation)
         for token in self.tokens:
             with at("--token"):
                 owned = token if re.search(r"[\s:,]", token.strip()) else f"{token} {position.company}"
-                hex, city, company = read_token(position.title, owned)
-                position = position.with_board(position.board.place_token(hex, company, city))
+                placed = read(TokenEntry, owned, scope_of(position.title))
+                position = position.with_board(
+                    position.board.place_token(placed.hex, owner_of(placed), placed.city)
+                )
         return position
 
 

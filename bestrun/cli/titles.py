@@ -6,10 +6,10 @@ import click
 
 from bestrun.cli.options import json_option
 from bestrun.cli.output import say, say_json
-from bestrun.text import columns
+from bestrun.render.text import columns
 
 if TYPE_CHECKING:
-    from titles.title import Title
+    from titles.model.title import Title
 
 
 @click.command()
@@ -20,12 +20,17 @@ def titles(name: str | None, as_json: bool) -> None:
 
     TITLE is a name or a title file.
     """
-    from titles import catalogue
+    from titles.model import catalogue
 
     if name:
         facts = _facts(find_title(name))
-        rows = [(key, " ".join(it) if isinstance(it, list) else it) for key, it in facts.items() if it]
-        say_json(facts) if as_json else say(*columns(rows, "<<"))
+        rows = [
+            (key, " ".join(fact) if isinstance(fact, list) else fact) for key, fact in facts.items() if fact
+        ]
+        if as_json:
+            say_json(facts)
+        else:
+            say(*columns(rows, "<<"))
         return
     every = [catalogue.title(each) for each in catalogue.title_names()]
     if as_json:
@@ -36,15 +41,15 @@ def titles(name: str | None, as_json: bool) -> None:
 
 
 def find_title(name: str) -> "Title":
-    from bestrun.files import load_title
-    from bestrun.position import TITLE_SUFFIXES
-    from titles import catalogue
+    from titles.model import catalogue
+    from titles.model.position_reader import TITLE_SUFFIXES
+    from titles.model.title_reader import load_title
 
     return load_title(name) if name.lower().endswith(TITLE_SUFFIXES) else catalogue.title(name)
 
 
 def _facts(title: "Title") -> dict[str, str | list[str]]:
-    listed = ("phases", "trains", "companies", "privates", "markers", "options", "tiles")
+    listed = ("phases", "trains", "companies", "privates", "markers", "options", "flags", "tiles")
     return {"name": title.name, "full_name": title.full_name} | {
         key: list(getattr(title, key)) for key in listed
     }

@@ -9,8 +9,8 @@ from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from hexgrid.graph import FIRST_ONLY, LAST_ONLY, TrackGraph
 from hexgrid.placed import Junction
-from routes.task import Runner
-from routes.train import BARRED_GAUGES
+from routes.compile.task import Runner
+from routes.model.train import BARRED_GAUGES
 
 K = TypeVar("K")
 
@@ -91,7 +91,9 @@ class Circuit:
             befores: Sequence[int | None] = [None]
             if self._leaves_junction(number):
                 befores = [
-                    it for it in arriving[links[number].start] if links[it].piece != links[number].piece
+                    before
+                    for before in arriving[links[number].start]
+                    if links[before].piece != links[number].piece
                 ]
             self.arcs[number] = self._flags(befores)
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 
+from routes.compile.fares import Fares, Prize
 from routes.cpsat.circuit import Circuit
-from routes.fares import Fares, Prize
 
 Terms = list[tuple[IntVar, int]]
 
@@ -56,7 +56,7 @@ class Takings:
     def _crossings(self) -> dict[str, IntVar]:
         arcs: dict[str, list[IntVar]] = defaultdict(list)
         for link in self.circuit.arcs:
-            for hex in dict.fromkeys(step.hex for step in self.circuit.graph.links[link].steps):
+            for hex in dict.fromkeys(hop.hex for hop in self.circuit.graph.links[link].hops):
                 if hex in self.fares.crossed:
                     arcs[hex] += self.circuit.uses(link)
         crossed = {hex: self.model.new_bool_var("") for hex in arcs}

@@ -1,14 +1,26 @@
 """May this train call at these stops?"""
 
 from collections.abc import Callable, Hashable, Iterable
+from typing import assert_never
 
 from hexgrid.board import Board
 from hexgrid.errors import BadInput
 from hexgrid.placed import Place
-from routes.problem import Problem
-from routes.rules import AtMostOne, Forbid, OnePerHex
-from routes.run import IllegalRun, Route
-from routes.train import Train
+from routes.model.problem import Problem
+from routes.model.rules import (
+    AtMostOne,
+    CrossingBonus,
+    Forbid,
+    NeedsToken,
+    OnePerHex,
+    Require,
+    RouteBonus,
+    Rule,
+    StopBonus,
+    Subsidy,
+)
+from routes.model.run import IllegalRun, Route
+from routes.model.train import Train
 
 
 def find_places(board: Board, route: Route) -> list[Place]:
@@ -48,7 +60,8 @@ def check_stops(problem: Problem, train: Train, places: list[Place]) -> None:
     _check_apart(
         board, [place for place in places if place.groups], lambda place: place.groups, "one stop of a group"
     )
-    _check_rules(problem, train, places)
+    for rule in train.rules:
+        _check_rule(problem, rule, places)
 
 
 def _check_length(train: Train, places: list[Place]) -> None:
@@ -62,18 +75,30 @@ def _check_length(train: Train, places: list[Place]) -> None:
         )
 
 
-def _check_rules(problem: Problem, train: Train, places: list[Place]) -> None:
-    board = problem.board
-    for rule in train.rules:
-        if isinstance(rule, OnePerHex):
+def _check_rule(problem: Problem, rule: Rule, places: list[Place]) -> None:
+    match rule:
+        case OnePerHex():
             counted = [place for place in places if place.hex not in rule.exempt]
             if len({place.hex for place in counted}) < len(counted):
-                _check_apart(board, counted, lambda place: (place.hex,), rule.name)
-        elif isinstance(rule, (Forbid, AtMostOne)):
-            among = rule.stops.among(places, board.homes(problem.company) if rule.stops.tokened else ())
-            if len(among) > isinstance(rule, AtMostOne):
-                names = " and ".join(board.describe(place.hex) for place in among)
-                raise IllegalRun(f"it stops at {names}, against the rule: {rule.name}")
+                _check_apart(problem.board, counted, lambda place: (place.hex,), rule.name)
+        case Forbid():
+            _check_visits(problem, rule, places, most=0)
+        case AtMostOne():
+            _check_visits(problem, rule, places, most=1)
+        case NeedsToken():
+            pass  # it speaks of the train, not the route: see `Problem.grounding`
+        case Require() | Subsidy() | StopBonus() | CrossingBonus() | RouteBonus():
+            pass  # they depend on which stops are paid: see `takings`
+        case _:
+            assert_never(rule)
+
+
+def _check_visits(problem: Problem, rule: Forbid | AtMostOne, places: list[Place], most: int) -> None:
+    board = problem.board
+    visited = rule.stops.among(places, board.homes(problem.company) if rule.stops.tokened else ())
+    if len(visited) > most:
+        names = " and ".join(board.describe(place.hex) for place in visited)
+        raise IllegalRun(f"it stops at {names}, against the rule: {rule.name}")
 
 
 def _check_apart(

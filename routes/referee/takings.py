@@ -2,12 +2,23 @@
 
 from collections.abc import Collection, Iterator
 from itertools import product
+from typing import assert_never
 
 from hexgrid.placed import Place
-from routes.problem import Objective, Problem, rank
-from routes.rules import CrossingBonus, Require, RouteBonus, StopBonus, Subsidy
-from routes.run import Call, Extra, IllegalRun
-from routes.train import Train
+from routes.model.problem import Objective, Problem, rank
+from routes.model.rules import (
+    AtMostOne,
+    CrossingBonus,
+    Forbid,
+    NeedsToken,
+    OnePerHex,
+    Require,
+    RouteBonus,
+    StopBonus,
+    Subsidy,
+)
+from routes.model.run import Call, Extra, IllegalRun
+from routes.model.train import Train
 
 Takings = tuple[tuple[Call, ...], tuple[Extra, ...]]
 
@@ -87,13 +98,18 @@ class _Fares:
         ]
         bonuses: list[Extra] = []
         for rule in self.train.rules:
-            if isinstance(rule, StopBonus):
-                bonuses += self._stop_bonuses(rule, self.places if rule.visited else paid)
-            elif isinstance(rule, RouteBonus):
-                bonuses += self._route_bonus(rule, paid)
-            elif isinstance(rule, CrossingBonus):
-                crossed = dict.fromkeys([hex for leg in self.legs for hex in leg if hex in rule.hexes])
-                bonuses += [Extra(rule.name, (hex,), rule.amount) for hex in crossed]
+            match rule:
+                case StopBonus():
+                    bonuses += self._stop_bonuses(rule, self.places if rule.visited else paid)
+                case RouteBonus():
+                    bonuses += self._route_bonus(rule, paid)
+                case CrossingBonus():
+                    crossed = dict.fromkeys([hex for leg in self.legs for hex in leg if hex in rule.hexes])
+                    bonuses += [Extra(rule.name, (hex,), rule.amount) for hex in crossed]
+                case Subsidy() | Forbid() | AtMostOne() | OnePerHex() | Require() | NeedsToken():
+                    pass
+                case _:
+                    assert_never(rule)
         return tuple(calls), tuple(bonuses)
 
     def _required(self, company: str) -> list[list[Place]]:

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from hexgrid import limits
 from hexgrid.board import Board
-from hexgrid.placed import Junction, Place, Step
+from hexgrid.placed import Hop, Junction, Place
 from hexgrid.tile import gauges_meet
-from routes.problem import Problem
-from routes.run import IllegalRun, Route
-from routes.train import BARRED_GAUGES
+from routes.model.problem import Problem
+from routes.model.run import IllegalRun, Route
+from routes.model.train import BARRED_GAUGES
 
 AMBIGUITY = limits.Limit("ways to read the legs of a run", 100_000)
 
 
 class Reading(NamedTuple):
-    """The steps that each route takes, and the numbers of all the sides and paths that they use."""
+    """The hops that each route takes, and the numbers of all the sides and paths that they use."""
 
-    routes: list[list[Step]]
+    routes: list[list[Hop]]
     used: frozenset[int]
 
 
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 class _Trace:
     """One way to run a leg. `uses` numbers the sides it crosses, from both hexes, and its paths."""
 
-    steps: list[Step]
+    hops: list[Hop]
     uses: set[int]
 
 
@@ -68,9 +68,9 @@ def _combine(choices: list[tuple[int, list[_Trace]]], names: list[str]) -> Itera
             untried.append(iter(choices[len(chosen)][1]))
         else:
             found = True
-            routes: list[list[Step]] = [[] for _ in names]
+            routes: list[list[Hop]] = [[] for _ in names]
             for (number, _), each in zip(choices, [*chosen, trace], strict=True):
-                routes[number] += each.steps
+                routes[number] += each.hops
             yield Reading(routes, frozenset(used | trace.uses))
     if not found:
         raise IllegalRun(clash)
@@ -80,18 +80,18 @@ def _describe_clash(
     choices: list[tuple[int, list[_Trace]]], chosen: list[_Trace], trace: _Trace, names: list[str]
 ) -> str:
     leg, other = next((leg, other) for leg, other in enumerate(chosen) if other.uses & trace.uses)
-    step = next(step for step in trace.steps if {step.side, step.number} & other.uses)
-    where = f"between {step.hex} and {step.next_hex}" if step.next_hex else f"in {step.hex}"
+    hop = next(hop for hop in trace.hops if {hop.side, hop.number} & other.uses)
+    where = f"between {hop.hex} and {hop.next_hex}" if hop.next_hex else f"in {hop.hex}"
     first, second = names[choices[leg][0]], names[choices[len(chosen)][0]]
     who = f"{first} twice uses" if first == second else f"{first} and {second} both use"
     return f"{who} the track {where}; track may be used only once"
 
 
-def _fits(step: Step, onward: str | None, end: Place) -> bool:
-    """Whether the step keeps to the leg, whose next hex is `onward`."""
-    if step.node is None:
-        return onward is not None and step.next_hex == onward
-    return onward is None or step.node is not end
+def _fits(hop: Hop, onward: str | None, end: Place) -> bool:
+    """Whether the hop keeps to the leg, whose next hex is `onward`."""
+    if hop.node is None:
+        return onward is not None and hop.next_hex == onward
+    return onward is None or hop.node is not end
 
 
 class _Tracer:
@@ -106,57 +106,55 @@ class _Tracer:
         hexes, meant = self.route.legs[leg], self.route.paths
         self._furthest = (-1, 0)
         traces = []
-        tries: list[tuple[int, list[Step], _Trace]] = [(0, start.exits, _Trace([], set()))]
+        tries: list[tuple[int, list[Hop], _Trace]] = [(0, start.exits, _Trace([], set()))]
         for at, ways, so_far in tries:
             onward = hexes[at + 1] if at + 1 < len(hexes) else None
-            fitting = [
-                step for step in ways if (not meant or step.number in meant) and _fits(step, onward, end)
-            ]
+            fitting = [hop for hop in ways if (not meant or hop.number in meant) and _fits(hop, onward, end)]
             if not fitting:
                 self._object(at, 0, self._no_way(hexes, at, end))
-            for step in fitting:
-                trace = so_far if len(fitting) == 1 else _Trace(so_far.steps[:], set(so_far.uses))
-                if objection := self._objection(leg, step, trace, end):
+            for hop in fitting:
+                trace = so_far if len(fitting) == 1 else _Trace(so_far.hops[:], set(so_far.uses))
+                if objection := self._objection(leg, hop, trace, end):
                     self._object(at, 1, objection)
                     continue
-                trace.steps.append(step)
-                trace.uses.add(step.number)
-                if step.node is end:
+                trace.hops.append(hop)
+                trace.uses.add(hop.number)
+                if hop.node is end:
                     traces.append(trace)
-                elif going := self._go(at, step, trace):
+                elif going := self._go(at, hop, trace):
                     tries.append(going)
             if len(fitting) > 1:
                 AMBIGUITY.check(len(tries))
         return traces
 
-    def _go(self, at: int, step: Step, trace: _Trace) -> tuple[int, list[Step], _Trace] | None:
-        if isinstance(step.node, Junction):
-            return at, [way for way in step.node.exits if way.number != step.number], trace
-        entry = self.board.tiles[step.next_hex].entries[step.crossing] if step.next_hex else None
-        if entry is None:
-            self._object(at, 1, f"the track from {step.hex} meets none in {step.next_hex or 'the next hex'}")
+    def _go(self, at: int, hop: Hop, trace: _Trace) -> tuple[int, list[Hop], _Trace] | None:
+        if isinstance(hop.node, Junction):
+            return at, [way for way in hop.node.exits if way.number != hop.number], trace
+        inlet = self.board.tiles[hop.next_hex].inlets[hop.crossing] if hop.next_hex else None
+        if inlet is None:
+            self._object(at, 1, f"the track from {hop.hex} meets none in {hop.next_hex or 'the next hex'}")
             return None
-        trace.uses.update((step.side, entry.side))
-        return at + 1, entry.steps, trace
+        trace.uses.update((hop.side, inlet.side))
+        return at + 1, inlet.hops, trace
 
-    def _objection(self, leg: int, step: Step, trace: _Trace, end: Place) -> str | None:
-        before = trace.steps[-1] if trace.steps else None
-        if step.gauge & self.barred:
-            return f"the track in {step.hex} is not {self.gauge} gauge, which this train needs"
-        if before and before.node is None and not gauges_meet(before.gauge, step.gauge):
-            return f"broad and narrow gauge do not join between {before.hex} and {step.hex}"
-        if step.number in trace.uses or step.side in trace.uses:
-            return f"it uses the track in {step.hex} twice; track may be used only once"
-        if step.terminal:
-            first, last = leg == 0 and not before, leg + 1 == len(self.route.legs) and step.node is end
+    def _objection(self, leg: int, hop: Hop, trace: _Trace, end: Place) -> str | None:
+        before = trace.hops[-1] if trace.hops else None
+        if hop.gauge & self.barred:
+            return f"the track in {hop.hex} is not {self.gauge} gauge, which this train needs"
+        if before and before.node is None and not gauges_meet(before.gauge, hop.gauge):
+            return f"broad and narrow gauge do not join between {before.hex} and {hop.hex}"
+        if hop.number in trace.uses or hop.side in trace.uses:
+            return f"it uses the track in {hop.hex} twice; track may be used only once"
+        if hop.terminal:
+            first, last = leg == 0 and not before, leg + 1 == len(self.route.legs) and hop.node is end
             if not (first or last):
-                return f"the track in {step.hex} is terminal, and may only begin or end a route"
-        if step.node is None or step.node is end:
+                return f"the track in {hop.hex} is terminal, and may only begin or end a route"
+        if hop.node is None or hop.node is end:
             return None
-        if isinstance(step.node, Place):
-            return f"it runs through the {step.node.kind} in {step.hex}, and no stop may be left out"
-        if any(earlier.node is step.node for earlier in trace.steps):
-            return f"one leg crosses the junction in {step.hex} twice"
+        if isinstance(hop.node, Place):
+            return f"it runs through the {hop.node.kind} in {hop.hex}, and no stop may be left out"
+        if any(earlier.node is hop.node for earlier in trace.hops):
+            return f"one leg crosses the junction in {hop.hex} twice"
         return None
 
     def _no_way(self, hexes: tuple[str, ...], at: int, end: Place) -> str:

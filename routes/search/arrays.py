@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexgrid.graph import TrackGraph
-from routes.fares import Fares
+from routes.compile.fares import Fares
+from routes.model.train import BARRED_GAUGES
 from routes.search.jit import Ints
 from routes.search.walk import FARE, LINK, NODE, TRAIN, Outlook, Rules, Track
-from routes.train import BARRED_GAUGES
 
 # Scores are multiplied by this inside the search, so that whole-number prices are fine enough.
 FINE = 16
@@ -73,11 +73,11 @@ class Layout:
             return [(*link[1:5], 0, 0) for link in links], NO_INTS
         rows: list[tuple[int, ...]] = []
         numbers, crossings = self.crossed, list[int]()
-        for _, end, piece, gauges, terminal, steps in links:
+        for _, end, piece, gauges, terminal, hops in links:
             first = len(crossings)
-            for step in steps:
-                if step.hex in paying:
-                    crossings.append(numbers.setdefault(step.hex, len(numbers)))
+            for hop in hops:
+                if hop.hex in paying:
+                    crossings.append(numbers.setdefault(hop.hex, len(numbers)))
             rows.append((end, piece, gauges, terminal, first, len(crossings)))
         return rows, ints(crossings)
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from routes.clock import Clock
+from routes.compile.task import Runner, Task
 from routes.search.arrays import FINE
 from routes.search.listing import Listing
 from routes.search.rounds import Rounds
 from routes.search.workshop import OutOfWork, Workshop
-from routes.task import Runner, Task
 
 
 def search(tasks: Iterable[Task], clock: Clock, workers: int, work: float) -> None:

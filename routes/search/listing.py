@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from routes.clock import Clock
+from routes.compile.task import Runner, Trail
 from routes.search.arrays import Layout
 from routes.search.jit import Ints
 from routes.search.outlook import MOST_CELLS, VIEWS, Forecaster
 from routes.search.walk import BARRED, ENTRY, FRAME, NOTHING, STATE, TURN, Rules, Shortlist, Walk, walk
-from routes.task import Runner, Trail
 
 NO_FLOOR = NOTHING // 2
 

@@ -6,11 +6,11 @@ The bound is the best tour under some fines (see `ahead`). Subgradient steps on 
 import numpy as np
 
 from routes.clock import Clock
+from routes.compile.task import Runner
 from routes.search.ahead import DEAD, STOP, WAY, Tables, Tours, survey
 from routes.search.arrays import Layout
 from routes.search.jit import Floats, Ints, Records
 from routes.search.walk import Outlook, Rules
-from routes.task import Runner
 
 MOST_CELLS = 2_000_000  # links times places; past this, walks go without a bound
 CELLS_PER_CALL = 20_000

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from routes.compile.task import Trail
 from routes.search.listing import Listing
 from routes.search.pack import LEVEL, STATE, Packing, pack
-from routes.task import Trail
 
 
 class Squad(NamedTuple):

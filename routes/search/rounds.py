@@ -7,13 +7,13 @@ tighten the bound, and lengthens the lists.
 
 from typing import NamedTuple
 
+from routes.compile.task import Runner, Task, Trail
 from routes.search.arrays import FINE
 from routes.search.jit import Ints
 from routes.search.listing import NO_FLOOR, Listing
 from routes.search.packer import Packer, Squad
 from routes.search.pool import Pool, Quote
 from routes.search.workshop import SLICE, Workshop
-from routes.task import Runner, Task, Trail
 
 FIRST_SIZE = 256
 MOST_CELLS = 16_000_000  # routes listed, times the links that each might have

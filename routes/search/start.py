@@ -11,13 +11,13 @@ from numba.core import event
 from hexgrid.board import Board
 from hexgrid.graph import TrackGraph
 from routes.clock import Clock
-from routes.fares import Tariff
+from routes.compile.fares import Tariff
+from routes.compile.task import Runner
+from routes.model.train import Train
 from routes.search.listing import Listing
 from routes.search.packer import Packer, Squad
 from routes.search.pool import Pool
 from routes.search.workshop import Workshop
-from routes.task import Runner
-from routes.train import Train
 
 NOTICE = "bestrun: compiling the search. This happens once and takes a few seconds."
 _lock = threading.Lock()

@@ -6,11 +6,11 @@ from contextlib import nullcontext
 from typing import Protocol
 
 from routes.clock import Clock
-from routes.fares import Fares, Tariff
+from routes.compile.fares import Fares, Tariff
+from routes.compile.task import Runner, Trail
 from routes.search.arrays import FINE, Layout
 from routes.search.listing import Walker
 from routes.search.walk import Rules
-from routes.task import Runner, Trail
 
 SLICE = 100_000  # steps between looks at the clock: a few milliseconds
 

@@ -27,7 +27,7 @@ def test_each_advised_move_gains_what_it_says(title):
     advice = bestrun.advise(position).to_dict()
     moves, data = advice["moves"], position.to_dict()
     assert [bestrun.solve(applied(data, move)).total - advice["total"] for move in moves] == [
-        it["gain"] for it in moves
+        move["gain"] for move in moves
     ]
     assert moves == sorted(moves, key=lambda move: (-move["gain"], move["cost"]))
     assert moves[0]["gain"] > 0

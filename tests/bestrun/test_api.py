@@ -7,15 +7,15 @@ import sys
 import pytest
 
 import bestrun
-from bestrun import public
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES, stated_total
 from tests.support.random_boards import random_position
 
 
-def test_the_lazy_names_are_those_that_type_checkers_see():
-    assert sorted(bestrun.__all__) == sorted(public.__all__)
-    assert all(getattr(bestrun, name) is getattr(public, name) for name in public.__all__)
+def test_every_public_name_is_there():
+    assert len([getattr(bestrun, name) for name in bestrun.__all__]) > 50
+    assert set(bestrun.__all__) < set(dir(bestrun))
+    assert not hasattr(bestrun, "nothing")
 
 
 @pytest.mark.parametrize("source", [EXAMPLES["18ESP"], ROOT / "examples" / "own_position.toml", 3], ids=str)
@@ -52,7 +52,8 @@ def test_a_result_as_a_run_routes_action():
         "routes": [route],
     }
     assert [
-        it["train"] for it in bestrun.solve(bestrun.Position.load(EXAMPLES["1846"])).to_action()["routes"]
+        route["train"]
+        for route in bestrun.solve(bestrun.Position.load(EXAMPLES["1846"])).to_action()["routes"]
     ] == ["6-0", "6-1"]
 
 
@@ -81,7 +82,7 @@ def python(script, **options):
 def test_heavy_libraries_are_imported_only_when_used_and_a_second_process_compiles_nothing():
     bestrun.solve(bestrun.Position.load(EXAMPLES["1877"]))
     script = f"""
-import sys, bestrun, bestrun.cli
+import sys, bestrun, bestrun.cli.main
 position = bestrun.Position.load({str(EXAMPLES["1877"])!r})
 print([name for name in ("numpy", "numba", "networkx", "rich") if name in sys.modules])
 print(bestrun.solve(position).total, "ortools" in sys.modules)
@@ -116,8 +117,15 @@ def test_the_wheel_works_elsewhere_with_nowhere_to_cache(tmp_path, monkeypatch):
 import sys, bestrun
 sys.stderr.isatty = lambda: True
 positions = map(bestrun.Position.load, ("own_position.toml", "1830.toml"))
-print(bestrun.__file__, *(bestrun.solve(it).total for it in positions))
+print(bestrun.__file__, *(bestrun.solve(each).total for each in positions))
 """
     outcome = python(script, cwd=tmp_path)
     assert outcome.stdout == f"{site / 'bestrun' / '__init__.py'} 120 440\n", outcome.stderr
     assert outcome.stderr.count("compiling the search") == 1
+
+
+def test_printing_and_drawing_never_solve(monkeypatch):
+    result = bestrun.solve(bestrun.Position.load(ROOT / "examples" / "at_the_table.toml"))
+    monkeypatch.setattr("routes.solver.solve", lambda *_: pytest.fail("solved"))
+    assert "stays idle: the other trains use the track" in str(result)
+    assert all("<svg" in shown._repr_svg_() for shown in (result, result.position))

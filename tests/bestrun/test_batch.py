@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import bestrun
-from bestrun import json_lines
+from bestrun.batch import json_lines
 from hexgrid.limits import Limit
 from tests.support.cli import run, spawn
 from tests.support.examples import EXAMPLES, stated_total
@@ -89,7 +89,9 @@ class Losing(ThreadPoolExecutor):
 
 def test_a_failed_task_is_sent_again_but_not_for_ever():
     with Losing(every=3) as executor:
-        assert [it.total for it in bestrun.solve_batch(DATA, executor, chunk_size=1, window=1)] == TOTALS
+        assert [
+            result.total for result in bestrun.solve_batch(DATA, executor, chunk_size=1, window=1)
+        ] == TOTALS
     with Losing(every=4) as executor, pytest.raises(ZeroDivisionError):
         list(bestrun.solve_batch(DATA, executor))
 

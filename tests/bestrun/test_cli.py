@@ -115,14 +115,14 @@ def test_titles_and_version():
 
 def test_solve_within_an_export(tmp_path):
     runs = run_json("review", GAME)["runs"]
-    assert any(it["played"] < it["best"] for it in runs)
+    assert any(each["played"] < each["best"] for each in runs)
     assert run_json("solve", GAME)["total"] == runs[-1]["best"]
     assert (
         run_json("solve", GAME, "--action", runs[3]["action"], "--save", tmp_path / "p.toml")["total"]
         == runs[3]["best"]
     )
     assert bestrun.Position.load(tmp_path / "p.toml") == bestrun.position_at(GAME, runs[3]["action"])
-    other = next(it["company"] for it in runs[:3] if it["company"] != runs[3]["company"])
+    other = next(each["company"] for each in runs[:3] if each["company"] != runs[3]["company"])
     assert f": {other} with" in run("solve", GAME, "--action", runs[3]["action"], "--company", other).stdout
     assert "no action has the id 99999" in run("solve", GAME, "--action", 99999).stderr
     assert "no company is due to run" in run("solve", GAME, "--action", 1).stderr

@@ -5,7 +5,7 @@ import pytest
 import bestrun
 from tests.support.cli import run, run_json
 from tests.support.corpus import ROOT
-from titles.export.log import live_actions
+from titles.site.log import live_actions
 
 GAMES = sorted((ROOT / "examples").glob("generated_*.json"))
 
@@ -23,8 +23,8 @@ def runs_of(export):
 def test_the_generated_examples_review_to_their_result(path):
     data, review = json.loads(path.read_text(encoding="utf-8")), run_json("review", path)
     assert "generated" in data["description"].lower()
-    assert (review["scores"], [it["action"] for it in review["runs"]]) == (data["result"], runs_of(data))
-    left = sum(it["best"] - it["played"] for it in review["runs"])
+    assert (review["scores"], [each["action"] for each in review["runs"]]) == (data["result"], runs_of(data))
+    left = sum(each["best"] - each["played"] for each in review["runs"])
     assert (
         sum(review["shortfall"]["by_player"].values())
         == sum(review["shortfall"]["by_company"].values())
@@ -57,7 +57,9 @@ def test_a_file_cut_short_still_reports_the_runs_before(export, tmp_path):
 
 def test_an_action_that_the_rules_refuse_is_named_with_its_cause(export):
     bought = next(
-        it for it in export["actions"] if it["type"] == "buy_train" and it["id"] > runs_of(export)[0]
+        record
+        for record in export["actions"]
+        if record["type"] == "buy_train" and record["id"] > runs_of(export)[0]
     )
     bought["price"] += 5
     review = bestrun.review(export)
@@ -65,16 +67,20 @@ def test_an_action_that_the_rules_refuse_is_named_with_its_cause(export):
         f"action {bought['id']} ('buy_train') cannot be replayed: train {bought['train']} costs"
         in review.error
     )
-    assert [it.action for it in review.runs] == [it for it in runs_of(export) if it < bought["id"]]
+    assert [each.action for each in review.runs] == [each for each in runs_of(export) if each < bought["id"]]
     with pytest.raises(bestrun.ReplayError) as refusal:
         bestrun.Game.load(export)
     assert refusal.value.action == bought["id"]
 
 
 def test_a_stored_revenue_stands_but_is_reported(export):
-    last = next(it for it in reversed(export["actions"]) if it["type"] == "run_routes" and it["routes"])
+    last = next(
+        record
+        for record in reversed(export["actions"])
+        if record["type"] == "run_routes" and record["routes"]
+    )
     last["routes"][0]["revenue"] += 500
-    (reviewed,) = [it for it in bestrun.review(export).runs if it.note]
+    (reviewed,) = [each for each in bestrun.review(export).runs if each.note]
     assert (reviewed.action, reviewed.played - reviewed.run.total, reviewed.shortfall) == (last["id"], 500, 0)
 
 
@@ -110,7 +116,8 @@ def test_an_export_that_cannot_be_started(export, change, complaint):
 )
 def test_undo_and_redo(log, live):
     assert [
-        it["id"] for it in live_actions([{"id": n, "type": it} for n, it in enumerate(log.split(), 1)])
+        entry["id"]
+        for entry in live_actions([{"id": n, "type": entry} for n, entry in enumerate(log.split(), 1)])
     ] == live
 
 

@@ -141,10 +141,10 @@ def test_all_mistakes_are_reported_at_once():
 
 def test_a_title_file_reports_its_mistakes_at_once(tmp_path):
     text = (ROOT / "examples" / "own_title.toml").read_text(encoding="utf-8")
-    text = text.replace("stops = 2,", "stop = 2,").replace("path=a:0,b:2", "ferry=a:0")
+    text = text.replace("stops = 2,", "stop = 2,").replace("path=a:_0,b:2", "ferry=a:0")
     (path := tmp_path / "t.toml").write_text(text, encoding="utf-8")
     with pytest.raises(
-        bestrun.BadInput, match=r"(?s)t\.toml: trains: 2: unknown key 'stop'.*tiles: 8: .*'ferry'"
+        bestrun.BadInput, match=r"(?s)t\.toml: trains: 2: unknown key 'stop'.*tiles: V1: .*'ferry'"
     ):
         bestrun.load_title(path)
 
@@ -195,3 +195,18 @@ def test_the_published_schema_is_current_and_fits_our_files(kind):
         validator.validate(data)
         assert not validator.is_valid(data | {"misspelt": 1})
         assert kind == "title" or validator.is_valid(bestrun.Position.from_dict(data).to_dict())
+
+
+def test_the_schema_lets_the_short_forms_in():
+    validator = jsonschema.Draft202012Validator(json.loads(run("schema", "position").stdout))
+    short = {"title": 1877, "phase": 2, "trains": "2 2+", "tiles": {"E2": "5 4"}, "tokens": ["F1.0 CLG"]}
+    assert validator.is_valid(CLEAN | short)
+    assert not validator.is_valid(CLEAN | {"tiles": [{"hex": "E2", "tile": "5", "rotation": 6}]})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("name", ["José María", "ÉÀ", "Þórður", "£€™", "“Ærø”"])
+def test_names_are_never_garbled(tmp_path, encoding, name):
+    game = {"title": "1877", "players": [{"name": name}, {"name": "B"}], "actions": []}
+    (path := tmp_path / "game.json").write_bytes(json.dumps(game, ensure_ascii=False).encode(encoding))
+    assert list(bestrun.Game.load(path).players) == [name, "B"]

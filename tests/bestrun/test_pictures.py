@@ -8,11 +8,12 @@ from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
+import msgspec
 import pytest
 
 import bestrun
-from bestrun.drawing import geometry, svg
-from bestrun.drawing.symbols import ROUTE_COLORS, ROUTE_WIDTH
+from bestrun.render import geometry, svg
+from bestrun.render.symbols import ROUTE_COLORS, ROUTE_WIDTH
 from tests.support.cli import run
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
@@ -32,13 +33,15 @@ def test_each_route_is_one_unbroken_line_in_its_own_colour(title):
     picture = bestrun.draw(result)
     assert set(result.position.board.map.hexes) <= set(texts(picture))
     for route, color in zip(result.routes, ROUTE_COLORS, strict=False):
-        lines = [it for it in ElementTree.fromstring(picture).iter(f"{SVG}path") if it.get("stroke") == color]
-        lines = [it for it in lines if float(it.get("stroke-width")) == ROUTE_WIDTH][
+        lines = [
+            line for line in ElementTree.fromstring(picture).iter(f"{SVG}path") if line.get("stroke") == color
+        ]
+        lines = [line for line in lines if float(line.get("stroke-width")) == ROUTE_WIDTH][
             :-1
         ]  # the last is in the legend
         points = [
-            [complex(*map(float, it.split(","))) for it in re.findall(r"[-\d.]+,[-\d.]+", it.get("d"))]
-            for it in lines
+            [complex(*map(float, pair.split(","))) for pair in re.findall(r"[-\d.]+,[-\d.]+", line.get("d"))]
+            for line in lines
         ]
         ends = [point for curve in points for point in (curve[0], curve[-1])]
         assert len(lines) == len(route.track)
@@ -47,12 +50,12 @@ def test_each_route_is_one_unbroken_line_in_its_own_colour(title):
 
 @pytest.mark.parametrize("title", EXAMPLES)
 def test_no_two_cities_of_a_tile_overlap(title):
-    it = bestrun.title(title)
+    shown = bestrun.title(title)
     for tile in (
-        *(stock.tile for stock in it.tiles.values()),
-        *(hex.printed for hex in it.map.hexes.values()),
+        *(stock.tile for stock in shown.tiles.values()),
+        *(hex.printed for hex in shown.map.hexes.values()),
     ):
-        nodes = geometry.plan(tile, 1, it.map.layout).nodes
+        nodes = geometry.plan(tile, 1, shown.map.layout).nodes
         cities = [spot for node, spot in nodes.items() if node.kind == "stop" and node.number in tile.cities]
         assert all(
             abs(one - other) >= 2 * geometry.slot_radius(tile) for one, other in combinations(cities, 2)
@@ -101,7 +104,7 @@ def test_crop_png_sheet_and_notebook(tmp_path):
     assert {"5 0", "5 5", "X1 3"} <= set(texts((tmp_path / "t.svg").read_text(encoding="utf-8")))
     position = bestrun.Position.load(table)
     assert "Maracaibo" in texts(position._repr_svg_())
-    assert any("Proven best" in it for it in texts(bestrun.solve(position)._repr_svg_()))
+    assert any("Proven best" in text for text in texts(bestrun.solve(position)._repr_svg_()))
 
 
 def test_names_stay_text_in_a_picture_and_a_report():
@@ -111,7 +114,7 @@ def test_names_stay_text_in_a_picture_and_a_report():
     }
     board = bestrun.Board.from_hexes("flat", hexes, {"A1": HOSTILE}).place_token("A1", HOSTILE)
     position = bestrun.Position.from_board(board, HOSTILE, [bestrun.Train(HOSTILE, 2)])
-    charter = position.charter._replace(color='red" onload="x')
+    charter = msgspec.structs.replace(position.charter, color='red" onload="x')
     result = bestrun.solve(replace(position, title=replace(position.title, companies={HOSTILE: charter})))
     picture = bestrun.draw(result)
     assert SHOWN in texts(picture)
@@ -148,14 +151,14 @@ def test_the_review_page_in_a_browser(tmp_path):
     flags = [
         "--headless",
         "--no-first-run",
-        *(f"--disable-{it}" for it in quiet),
+        *(f"--disable-{feature}" for feature in quiet),
         f"--user-data-dir={tmp_path / 'profile'}",
     ]
     flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [browser, *flags, "--window-size=1300,900", "--dump-dom", (tmp_path / "probed.html").as_uri()]
     dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
-    short = sum(it.shortfall > 0 for it in bestrun.review(export).runs)
+    short = sum(each.shortfall > 0 for each in bestrun.review(export).runs)
     assert SHOWN in seen.pop("text")
     expected = {"scripts": 1, "sections": short, "bars": short, "beside": True, "fetched": 0}
     assert seen == {"title": "Review of a game of 1877: Venezuela", **expected}

@@ -115,4 +115,4 @@ def test_a_neutral_token_and_another_phase():
 def test_a_review_that_ran_out_of_time_says_so():
     review = bestrun.review(EXPORT, time_limit=0)
     assert "at least 0 of 18 runs fell short. Time ran out on 18" in str(review)
-    assert all(it.played == it.best.total <= it.best.bound for it in review.runs)
+    assert all(each.played == each.best.total <= each.best.bound for each in review.runs)

@@ -9,8 +9,8 @@ import bestrun
 from bestrun.actions import LayTile
 from tests.support.corpus import cases, needs_corpus
 from tests.support.traces import GAMES, load, recorded_states, state_of
-from titles.export.log import read_export
-from titles.export.replay import Replay
+from titles.play.replay import Replay
+from titles.site.log import read_export
 
 pytestmark = [
     needs_corpus,
@@ -25,21 +25,24 @@ def reviewed(path):
 
 def test_the_state_matches_after_every_action(path):
     export, states = read_export(load(path)), recorded_states(path)
-    replay = Replay(bestrun.Game, export)
-    assert state_of(replay.game) == states[0]
+    replay = Replay(export)
+    assert state_of(bestrun.Game.replayed(replay)) == states[0]
     for record in export.actions:
         list(replay.play(record))
-        assert state_of(replay.game) == states[record["id"]], record["id"]
-    assert (replay.game.finished, replay.game.scores) == (True, load(path)["result"])
+        assert state_of(bestrun.Game.replayed(replay)) == states[record["id"]], record["id"]
+    assert (bestrun.Game.replayed(replay).finished, bestrun.Game.replayed(replay).scores) == (
+        True,
+        load(path)["result"],
+    )
 
 
 def test_each_run_meets_the_recorded_position(path):
     review = reviewed(path)
     prefix = f"{path.parent.name}/{path.stem}/"
     recorded = {
-        int(it["id"][len(prefix) :]): it
-        for it in cases(f"real/{path.parent.name}")
-        if it["id"].startswith(prefix)
+        int(case["id"][len(prefix) :]): case
+        for case in cases(f"real/{path.parent.name}")
+        if case["id"].startswith(prefix)
     }
     assert review.error is None
     assert [run.action for run in review.runs] == sorted(recorded)
@@ -58,7 +61,7 @@ def test_each_run_meets_the_recorded_position(path):
         assert run.best.total == case["best"]["total"]
         if "played" in case:
             assert (run.played, run.note) == (
-                sum(it["revenue"] + it.get("subsidy", 0) for it in case["played"]),
+                sum(route["revenue"] + route.get("subsidy", 0) for route in case["played"]),
                 None,
             )
     assert [run.action for run in review.runs if run.note] == ([309] if "second_eight" in path.stem else [])
@@ -71,7 +74,12 @@ def test_it_saves_and_loads_again(path):
 
 
 def test_every_ordinary_lay_is_among_the_legal_ones(path):
-    moves = Replay(bestrun.Game, read_export(load(path))).moves()
-    lays = [move for move in moves if isinstance(move.action, LayTile) and not move.action.private]
+    export = read_export(load(path))
+    replay, lays = Replay(export), 0
+    for record in export.actions:
+        before = bestrun.Game.replayed(replay)
+        for played in replay.play(record):
+            if isinstance(played.action, LayTile) and not played.action.private:
+                assert played.action in before.legal_actions(), played.id
+                lays += 1
     assert lays
-    assert [(move.id, move.action) for move in lays if move.action not in move.before.legal_actions()] == []

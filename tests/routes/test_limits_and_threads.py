@@ -55,15 +55,22 @@ def test_threads_and_repeats_give_the_same_routes(engine):
     names = ["1877", "1889", "1830"] if engine == "cpsat" else list(EXAMPLES)
     positions = [bestrun.Position.load(EXAMPLES[name]) for name in names] * 3
     with ThreadPoolExecutor(6) as pool:
-        together = list(pool.map(lambda it: bestrun.solve(it, engine=engine).to_dict(), positions))
+        together = list(
+            pool.map(lambda position: bestrun.solve(position, engine=engine).to_dict(), positions)
+        )
     assert together == [bestrun.solve(position, engine=engine).to_dict() for position in positions]
 
 
-def test_timed_solves_leave_the_garbage_collector_as_they_found_it():
-    before, position = gc.get_threshold(), bestrun.Position.load(EXAMPLES["1817"])
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda seconds: bestrun.solve(position, time_limit=seconds), [0, 0.002, 0.01] * 8))
-    assert gc.get_threshold() == before
+def test_a_timed_solve_never_touches_the_garbage_collector(monkeypatch):
+    before, seen, check = (gc.get_threshold(), gc.isenabled()), set(), Clock.check
+
+    def look(clock):
+        seen.add((gc.get_threshold(), gc.isenabled()))
+        check(clock)
+
+    monkeypatch.setattr(Clock, "check", look)
+    bestrun.solve(bestrun.Position.load(HARD), time_limit=0.05)
+    assert seen == {before}
 
 
 def test_more_workers_give_the_same_routes():

@@ -155,13 +155,13 @@ def test_two_cities_of_one_hex(name, hex, tile, both):
     ]
     others = {around(hex, edge, layout): "" for edge in range(6)}
     sketched = sketch({hex: "0", ring[0]: "20"}, f"{hex}-{ring[0]}:dual {'-'.join(ring)}-{hex}:dual", layout)
-    hexes = others | {it.id: it.printed for it in sketched.map.hexes.values()}
+    hexes = others | {hex.id: hex.printed for hex in sketched.map.hexes.values()}
     board = bestrun.Board.from_hexes(layout, hexes | {hex: replace(printed, borders=())}).lay(hex, tile)
     narrow = any(path.gauge == 2 for path in tile.paths)
     company = "FdSB" if narrow else next(iter(title.companies))
     data = {"phase": list(title.phases)[-1], "company": company, "trains": ["3+4" if narrow else "4"]}
     position = bestrun.Position.from_dict(data, replace(title, map=board.map, built_in=False))
-    rules = [it for it in position.title.rules if not isinstance(it.rule, bestrun.NeedsToken)]
+    rules = [stated for stated in position.title.rules if not isinstance(stated.rule, bestrun.NeedsToken)]
     position = replace(position, title=replace(position.title, rules=tuple(rules)))
     position = position.with_board(board.place_token(hex, company, tile.cities.index(ours.number)))
     expected = tile.stops[ours.number].revenue + 20 + (tile.stops[other.number].revenue if both else 0)

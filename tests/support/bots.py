@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from bestrun import Game
 from bestrun.actions import Priced
-from titles.play import depot, shares
+from titles.play.core import depot, shares
 
 # How keen the bots are on each kind of action. Unweighted, they would be bankrupt before the 3-trains.
 EAGERNESS = defaultdict(
@@ -49,25 +49,28 @@ def play(title, players, seed, options=(), most=6000):
     return game
 
 
-def check_consistent(s):
-    purses = [s.bank, *s.players.values(), *s.companies.values()]
+def check_consistent(state):
+    purses = [state.bank, *state.players.values(), *state.companies.values()]
     assert sum(purse.cash for purse in purses) == 0
-    waiting = {type(step).__name__ for step in s.steps}
-    assert all(company.cash >= 0 for company in s.companies.values())
+    waiting = {type(step).__name__ for step in state.steps}
+    assert all(company.cash >= 0 for company in state.companies.values())
     assert (
-        not s.steps or waiting & {"CashCrisis", "HandingIn"} or all(it.cash >= 0 for it in s.players.values())
+        not state.steps
+        or waiting & {"CashCrisis", "HandingIn"}
+        or all(player.cash >= 0 for player in state.players.values())
     )
-    for company in s.companies.values():
+    for company in state.companies.values():
         holders = {*company.shares.values(), *company.shorts.values()}
         assert "Sizing" in waiting or sum(shares.held(company, holder) for holder in holders) == company.size
         assert company.loans <= company.size or "AfterAcquiring" in waiting
         assert company.spare_tokens >= 0
         if company.president:
             assert all(
-                shares.held(company, it) <= shares.held(company, company.president) for it in s.players
+                shares.held(company, player) <= shares.held(company, company.president)
+                for player in state.players
             )
-    assert sum(company.loans for company in s.companies.values()) <= s.facts.loans
-    cards = [*s.discards, *(card for company in s.companies.values() for card in company.trains)]
+    assert sum(company.loans for company in state.companies.values()) <= state.facts.loans
+    cards = [*state.discards, *(card for company in state.companies.values() for card in company.trains)]
     assert len({card.id for card in cards}) == len(cards)
-    assert not {card.type for card in cards} & set(depot.rusted(s))
-    assert all(int(card.id.rpartition("-")[2]) < s.sold.get(card.type, 1) for card in cards)
+    assert not {card.type for card in cards} & set(depot.rusted(state))
+    assert all(int(card.id.rpartition("-")[2]) < state.sold.get(card.type, 1) for card in cards)

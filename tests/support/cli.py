@@ -4,7 +4,7 @@ import sys
 
 from click.testing import CliRunner
 
-from bestrun.cli import cli
+from bestrun.cli.main import cli
 from tests.support.corpus import ROOT
 
 

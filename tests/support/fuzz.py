@@ -15,11 +15,11 @@ from contextlib import suppress
 from functools import cache
 
 import bestrun
-from bestrun.decoding import decode, parse
-from bestrun.exports import export_in
 from tests.support.corpus import ROOT
 from tests.support.random_boards import random_tile
-from titles.title_reader import read_title
+from titles.formats.decoding import decode, parse
+from titles.model.title_reader import read_title
+from titles.site.loading import export_in
 
 ODD_NUMBERS = [None, True, -1, 0, 1, 2, 7, 99, 10**6, 10**30, 1.5]
 ODD = [*ODD_NUMBERS, "", " ", "x", "0", "²", "-1", "\0", "\ud800", "a-b", "_", [], {}, [[]]]

@@ -1,9 +1,9 @@
 from hexgrid.graph import TrackGraph
 from routes.clock import Clock
-from routes.fares import Tariff
+from routes.compile.fares import Tariff
+from routes.compile.task import Runner
 from routes.search.listing import Listing
 from routes.search.workshop import Workshop
-from routes.task import Runner
 
 
 def listed_routes(position):

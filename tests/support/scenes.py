@@ -3,49 +3,51 @@
 from dataclasses import replace
 
 import bestrun
-from titles.play import market
-from titles.play.state import MARKET, TREASURY, Corporation, TrainCard
-from titles.play.steps import Then, advance
+from titles.play.core import market
+from titles.play.core.holders import MARKET, TREASURY, Corporation, TrainCard
+from titles.play.core.steps import Event, advance
 
 HOLDERS = {"T": TREASURY, "M": MARKET}
 
 
 def scene(title, phase, players="ABC", options=(), tiles=(), seed=0):
     game = bestrun.Game(title, list(players), seed, options)
-    s = game.state
-    s.steps, s.phase, s.round, s.operating_round = [], phase, "OR 1.1", 1
-    for name, kind in s.title.trains.items():
+    state = game.state
+    state.steps, state.phase, state.round, state.operating_round = [], phase, "OR 1.1", 1
+    for name, kind in state.title.trains.items():
         if name == phase:
-            s.sold[name] = s.sold.get(name, 0) + 1
+            state.sold[name] = state.sold.get(name, 0) + 1
             break
-        s.sold[name] = kind.copies or 0
+        state.sold[name] = kind.count or 0
     for lay in tiles:
         hex, tile, rotation = lay.split()
-        s.board = s.board.lay(hex, s.title.tile(tile), int(rotation))
+        state.board = state.board.lay(hex, state.title.tile(tile), int(rotation))
     return game
 
 
 def company(game, name, holders, price, cash=0, trains=(), tokens=(), shorts="", **more):
     """`holders` has a letter for each certificate, the president's first; T is the treasury, M the market."""
-    s = game.state
-    it = s.companies[name] = Corporation(
+    state = game.state
+    started = state.companies[name] = Corporation(
         id=name, size=len(holders) + 1 - len(shorts), cash=cash, operated=True
     )
-    it.shares = {number: HOLDERS.get(holder, holder) for number, holder in enumerate(holders)}
-    it.shorts = dict(enumerate(shorts, 20))
-    it.trains = tuple(
+    started.shares = {number: HOLDERS.get(holder, holder) for number, holder in enumerate(holders)}
+    started.shorts = dict(enumerate(shorts, 20))
+    started.trains = tuple(
         TrainCard(train, train.rpartition("-")[0], train.rpartition("-")[0]) for train in trains
     )
-    market.put(s, it, market.space_for(s.facts.market, price))
-    vars(it).update(more)
+    market.put(state, started, market.space_for(state.facts.market, price))
+    vars(started).update(more)
     for token in tokens:
         hex, _, city = token.partition(".")
-        s.board = replace(s.board, closed=s.board.closed - {hex}).place_token(hex, name, int(city or 0))
-    return it
+        state.board = replace(state.board, closed=state.board.closed - {hex}).place_token(
+            hex, name, int(city or 0)
+        )
+    return started
 
 
 def start(game, event, *arguments):
-    game.state.schedule(Then(event, *arguments))
+    game.state.schedule(Event(event, *arguments))
     advance(game.state)
     return game
 

@@ -16,9 +16,11 @@ def recorded_states(path):
     states, state = {}, {}
     for line in path.with_suffix(".trace.jsonl").read_text(encoding="utf-8").splitlines():
         entry = json.loads(line)
-        state = {key: _sorted(it) for key, it in (state | entry["changed"]).items() if it is not None}
+        state = {
+            key: _sorted(sheet) for key, sheet in (state | entry["changed"]).items() if sheet is not None
+        }
         states[entry["action"]] = {
-            key: it for key, it in state.items() if key not in ("round", "next", "next_actions")
+            key: sheet for key, sheet in state.items() if key not in ("round", "next", "next_actions")
         }
     return states
 
@@ -38,14 +40,16 @@ def state_of(game):
             "loans": company.loans,
             "shares": company.size,
             "market_percent": company.market_shares * 100 // company.size,
-            "trains": [f"{id} {it}{'+1' if id == tender_on else ''}" for id, it in company.trains.items()],
+            "trains": [
+                f"{id} {train}{'+1' if id == tender_on else ''}" for id, train in company.trains.items()
+            ],
             "tokens": list(company.tokens),
             "privates": list(company.privates),
         }
-    return {key: _sorted(it) for key, it in state.items()}
+    return {key: _sorted(sheet) for key, sheet in state.items()}
 
 
 def _sorted(sheet):
     if not isinstance(sheet, dict):
         return sheet
-    return {key: sorted(it) if isinstance(it, list) else it for key, it in sheet.items()}
+    return {key: sorted(value) if isinstance(value, list) else value for key, value in sheet.items()}

@@ -25,7 +25,7 @@ from bestrun.actions import (
 )
 from tests.support.examples import EXAMPLES
 from tests.support.scenes import apply, company, scene, start
-from titles.play import depot
+from titles.play.core import depot
 from titles.play.espana import operating, stock
 
 TO_THE_PASS = ["H8 956 0", "H10 79 0"]
@@ -45,13 +45,16 @@ def core(phase, **more):
     [(717663806, "SFVA CFEA ZPB N MCP AC CM MS", "FdLR"), (277341054, "CFLG CFEA N A MZA SC CM CA", "SFVA")],
 )
 def test_the_seed_removes_companies(seed, removed, gift):
-    s = Game("18ESP", list("ABC"), seed).state
-    assert (s.removed, s.gifts[1]) == (set(removed.split()), gift)
+    state = Game("18ESP", list("ABC"), seed).state
+    assert (state.removed, state.gifts[1]) == (set(removed.split()), gift)
 
 
 def test_core_leaves_the_same_eight_out():
-    s = Game("18ESP", list("ABC"), 5, ["core"]).state
-    assert (s.removed, s.gifts[0]) == ({"SFVA", "FdC", "GSSR", "AVT", "TBF", "CSE", "MH", "CA"}, "CRB")
+    state = Game("18ESP", list("ABC"), 5, ["core"]).state
+    assert (state.removed, state.gifts[0]) == (
+        {"SFVA", "FdC", "GSSR", "AVT", "TBF", "CSE", "MH", "CA"},
+        "CRB",
+    )
 
 
 def test_an_unsold_lot_gets_cheaper_or_pays_income():
@@ -96,7 +99,7 @@ def test_buying_p5_gives_a_tender_and_the_rest_to_the_bank():
     with pytest.raises(IllegalAction, match="1 to 130"):
         game.apply(BuyPrivate("P5", 131))
     game.apply(BuyPrivate("P5", 130))
-    assert (game.players["B"].cash, game.state.bank_tenders, game.state.private_tenders) == (
+    assert (game.players["B"].cash, game.state.for_sale["bank"], game.state.for_sale["P5"]) == (
         860 + 10 + 20 + 130,
         5,
         0,
@@ -119,13 +122,13 @@ def test_p2_gives_a_minor_a_broad_train_that_rests_unless_they_have_rusted(phase
 def test_mz_and_mza_share_a_city_and_the_token_cannot_be_kept():
     game = core("3")
     major(game, "MZA", cash=500, tokens=[], spare_tokens=1)
-    company(game, "MZ", "B", 70, cash=30, tokens=["F24.2"], par=70, tender=True)
+    company(game, "MZ", "B", 70, cash=30, tokens=["F24.2"], par=70, flags=frozenset({"tender"}))
     apply(start(game, operating.begin), Pass(), Merge("MZ"))
     assert game.state.board.slots == (("F24", 2, 2),)
     assert KeepToken(replace=True) not in game.legal_actions()
     game.apply(KeepToken(replace=False))
     assert (game.state.board.slots, game.players["B"].shares, game.players["B"].cash) == ((), {"MZA": 1}, 930)
-    assert (game.companies["MZA"].cash, game.position("MZA").tender) == (460, True)
+    assert (game.companies["MZA"].cash, game.position("MZA").flags) == (460, {"tender"})
 
 
 def test_a_pending_home_keeps_outsiders_off_its_hex():
@@ -165,7 +168,7 @@ def test_a_minor_that_buys_the_first_5_train_closes_in_its_own_turn():
     major(game, privates=("P3",), trains=["4-0"])
     apply(start(game, operating.begin), Pass(), BuyTrain("MS", "5-0", 500))
     assert (list(game.companies), game.actor.id, game.players["A"].cash) == (["FdLR"], "FdLR", 950)
-    assert [(it.name, it.first_run) for it in game.state.companies["FdLR"].trains] == [
+    assert [(card.name, card.first_run) for card in game.state.companies["FdLR"].trains] == [
         ("4", False),
         ("2P", True),
     ]
@@ -183,13 +186,13 @@ def test_a_combined_train_adds_up_and_rusts_with_its_base():
 
 def test_the_second_8_train_brings_one_more_set_whose_last_round_is_doubled():
     game = core("8", tiles=["J4 73 5"])
-    s = game.state
+    state = game.state
     major(game, "FdSB", trains=["8-0"])
-    s.companies["FdSB"].trains = (s.companies["FdSB"].trains[0]._replace(name="6+8"),)
-    depot.release(s)
-    s.turn, s.operating_round = s.last_turn, 3
+    state.companies["FdSB"].trains = (state.companies["FdSB"].trains[0]._replace(name="6+8"),)
+    depot.release(state)
+    state.turn, state.operating_round = state.last_turn, 3
     apply(start(game, operating.begin), Pass(), RunTrains(), Dividend("payout"))
-    assert (s.last_turn, game.players["A"].cash, game.companies["FdSB"].price) == (2, 860 + 48, 100)
+    assert (state.last_turn, game.players["A"].cash, game.companies["FdSB"].price) == (2, 860 + 48, 100)
 
 
 def test_lays_keep_to_the_gauge_the_supply_and_one_mine():

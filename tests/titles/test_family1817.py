@@ -23,7 +23,7 @@ from bestrun.actions import (
     TakeLoan,
 )
 from tests.support.scenes import apply, company, scene, start
-from titles.play import depot
+from titles.play.core import depot
 from titles.play.family1817 import acquisitions, mergers, money, operating, stock
 
 
@@ -104,14 +104,14 @@ def test_nieuw_zeeland():
     with pytest.raises(IllegalAction, match="five or ten"):
         game.apply(ChooseSize(2))
     apply(game, ChooseSize(5), PlaceToken("F1"))
-    s, it = game.state, game.state.companies["A&S"]
-    assert (game.companies["A&S"].tokens, it.cash, it.spare_tokens) == (("F1", "L9"), 190, 0)
-    s.rate = 10
-    money.pay_interest(s, it)
-    assert it.cash == 210
-    it.loans = 3
-    money.pay_interest(s, it)
-    assert it.cash == 190
+    state, borrower = game.state, game.state.companies["A&S"]
+    assert (game.companies["A&S"].tokens, borrower.cash, borrower.spare_tokens) == (("F1", "L9"), 190, 0)
+    state.rate = 10
+    money.pay_interest(state, borrower)
+    assert borrower.cash == 210
+    borrower.loans = 3
+    money.pay_interest(state, borrower)
+    assert borrower.cash == 190
 
 
 def test_a_company_that_never_buys_its_tokens_is_liquidated():
@@ -198,10 +198,10 @@ def test_given_routes_are_refereed():
 )
 def test_when_the_game_ends(title, when, last):
     game = scene(title, "7" if title == "1817" else "3")
-    s = game.state
-    s.sold[s.phase], s.operating_round = s.title.trains[s.phase].copies, when
-    depot.release(s)
-    assert (s.last_turn, s.last_turn_rounds) == last
+    state = game.state
+    state.sold[state.phase], state.operating_round = state.title.trains[state.phase].count, when
+    depot.release(state)
+    assert (state.last_turn, state.last_turn_rounds) == last
 
 
 def test_the_plain_functions():
@@ -209,7 +209,9 @@ def test_the_plain_functions():
     assert bestrun.dividend("1817", 130, "half", 2) == (65, 65, 32)
     assert bestrun.dividend("18ESP", 50, shares=1) == (25, 25, 25)
     assert [bestrun.price_after_dividend("1817", 50, paid) for paid in (0, 40, 50, 100)] == [45, 50, 55, 60]
-    assert [bestrun.price_after_dividend("18ESP", *it) for it in ((90, 0), (55, 0), (80, 10), (380, 10))] == [
+    assert [
+        bestrun.price_after_dividend("18ESP", *case) for case in ((90, 0), (55, 0), (80, 10), (380, 10))
+    ] == [
         80,
         55,
         90,
@@ -217,7 +219,7 @@ def test_the_plain_functions():
     ]
     assert bestrun.price_after_dividend("18ESP", 80, 10, doubled=True) == 100
     assert [
-        bestrun.interest_rate(*it) for it in (("1817", 0), ("1817", 6), ("1817NA", 5), ("1817WO", 39))
+        bestrun.interest_rate(*case) for case in (("1817", 0), ("1817", 6), ("1817NA", 5), ("1817WO", 39))
     ] == [5, 10, 10, 65]
 
 

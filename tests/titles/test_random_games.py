@@ -35,12 +35,12 @@ def test_a_game_ends_and_loads_again_to_the_same_state(setup):
 def test_between_them_they_reach_the_last_phase_and_use_every_action():
     games = [played(*setup) for setup in GAMES]
     assert {game.title.name for game in games if game.phase == list(game.title.phases)[-1]} == {
-        it[0] for it in GAMES
+        setup[0] for setup in GAMES
     }
     used = {type(action).__name__ for game in games for action in game.history}
     # A run is kept in the history as what it came to, and ending a game by hand is never listed.
     assert set(actions.__all__) - used == {"Action", "Priced", "RunTrains", "EndGame"}
-    assert {"RecordedRun", "AttachTender", "ReachDestination"} <= used
+    assert {"RecordedRun", "AttachImprovement", "ReachDestination"} <= used
 
 
 @pytest.mark.parametrize("title", ["1817WO", "1877", "18ESP"])

@@ -6,43 +6,44 @@ from hexgrid.board import Board, Slots
 from hexgrid.network import reach
 from hexgrid.placed import Place
 from hexgrid.upgrade import follow_cities
-from titles.play import market, shares, tokens
-from titles.play.state import TREASURY, Corporation, State
-from titles.play.steps import CompanyStep
+from titles.play.core import market, shares, tokens
+from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.state import State
+from titles.play.core.steps import CompanyStep
 
 SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
 LATE_PHASE = "5"  # from this phase: no minors or privates, and majors float with all their capital
 GOALS = ("destination", "offboard", "harbour")
 
 
-def is_minor(s: State, company: Corporation) -> bool:
-    return s.charter(company).kind == "minor"
+def is_minor(state: State, company: Corporation) -> bool:
+    return state.charter(company).kind == "minor"
 
 
-def start(s: State, company: Corporation, player: str, par: int) -> None:
+def start(state: State, company: Corporation, player: str, par: int) -> None:
     company.par = par
-    market.put(s, company, market.space_for(s.facts.market, par))
+    market.put(state, company, market.space_for(state.facts.market, par))
     shares.give(company, shares.PRESIDENTS, player)
-    float_if_sold(s, company)
+    float_if_sold(state, company)
 
 
-def float_if_sold(s: State, company: Corporation) -> None:
+def float_if_sold(state: State, company: Corporation) -> None:
     """A minor floats at once, and a major at 40% sold or, late in the game, 60%."""
-    late, sold = s.has_reached(LATE_PHASE), company.size - shares.held(company, TREASURY)
+    late, sold = state.has_reached(LATE_PHASE), company.size - shares.held(company, TREASURY)
     if company.floated or not company.par or sold < min(company.size, 6 if late else 4):
         return
     company.floated = True
-    s.bank.pay(company, company.par * min(company.size, 10 if late else 4))
-    if not is_minor(s, company):
+    state.bank.pay(company, company.par * min(company.size, 10 if late else 4))
+    if not is_minor(state, company):
         company.goals_left = () if late else GOALS
-        company.spare_tokens = (s.charter(company).tokens or 1) - 1 - len(company.goals_left)
+        company.spare_tokens = (state.charter(company).tokens or 1) - 1 - len(company.goals_left)
 
 
-def reach_goal(s: State, company: Corporation, goal: str) -> None:
+def reach_goal(state: State, company: Corporation, goal: str) -> None:
     """The k-th goal pays k times par, and unlocks a token."""
     if goal in company.goals_left:
         company.goals_left = tuple(each for each in company.goals_left if each != goal)
-        s.bank.pay(company, (len(GOALS) - len(company.goals_left)) * company.par)
+        state.bank.pay(company, (len(GOALS) - len(company.goals_left)) * company.par)
         company.spare_tokens += 1
 
 
@@ -50,9 +51,9 @@ def reaches_destination(board: Board, company: str, destination: str | None) -> 
     return any(hex == destination for hex, _ in reach(board, company, blocking=False).paths)
 
 
-def destination_is_due(s: State, company: Corporation) -> bool:
+def destination_is_due(state: State, company: Corporation) -> bool:
     return "destination" in company.goals_left and reaches_destination(
-        s.board, company.id, s.charter(company).destination
+        state.board, company.id, state.charter(company).destination
     )
 
 
@@ -70,33 +71,38 @@ def unreserved(board: Board, cities: list[Place], homes: list[tuple[str, int | N
     return [city for city in cities if len(board.holders(city)) + kept.count(city) < board.slots_of(city)]
 
 
-def open_cities(s: State, company: Corporation) -> list[Place]:
-    waiting = [s.charter(it) for it in s.companies.values() if not s.tokens_of(it.id)]
-    homes = [(it.home, it.city) for it in waiting if it.home]
-    return unreserved(s.board, tokens.reachable_cities(s.board, company.id), homes)
+def open_cities(state: State, company: Corporation) -> list[Place]:
+    waiting = [state.charter(other) for other in state.companies.values() if not state.tokens_of(other.id)]
+    homes = [(charter.home, charter.city) for charter in waiting if charter.home]
+    return unreserved(state.board, tokens.reachable_cities(state.board, company.id), homes)
 
 
-def place_home(s: State, company: str, city: Place) -> None:
+def place_home(state: State, company: str, city: Place) -> None:
     """A home token that finds no room gets an extra slot."""
-    if not s.board.has_room(city):
-        extra = Slots(city.hex, city.city or 0, s.board.slots_of(city) + 1)
-        s.board = replace(s.board, slots=(*(it for it in s.board.slots if it[:2] != extra[:2]), extra))
-    s.board = s.board.place_token(city.hex, company, city.city)
+    if not state.board.has_room(city):
+        extra = Slots(city.hex, city.city or 0, state.board.slots_of(city) + 1)
+        state.board = replace(
+            state.board, slots=(*(slots for slots in state.board.slots if slots[:2] != extra[:2]), extra)
+        )
+    state.board = state.board.place_token(city.hex, company, city.city)
 
 
-def close(s: State, minor: Corporation) -> None:
-    minor.pay(s.bank, minor.cash)
-    held = s.tokens_of(minor.id)
+def close(state: State, minor: Corporation) -> None:
+    minor.pay(state.bank, minor.cash)
+    held = state.tokens_of(minor.id)
     vacated = [token[:2] for token in held]
-    s.board = replace(
-        s.board.without_tokens(held), slots=tuple(it for it in s.board.slots if it[:2] not in vacated)
+    state.board = replace(
+        state.board.without_tokens(held),
+        slots=tuple(slots for slots in state.board.slots if slots[:2] not in vacated),
     )
-    s.steps = [step for step in s.steps if not (isinstance(step, CompanyStep) and step.company == minor.id)]
-    del s.companies[minor.id]
+    state.steps = [
+        step for step in state.steps if not (isinstance(step, CompanyStep) and step.company == minor.id)
+    ]
+    del state.companies[minor.id]
 
 
-def close_minors(s: State) -> None:
-    for minor in [company for company in s.companies.values() if is_minor(s, company)]:
+def close_minors(state: State) -> None:
+    for minor in [company for company in state.companies.values() if is_minor(state, company)]:
         if minor.operated and minor.president:
-            s.bank.pay(s.players[minor.president], market.price(s, minor))
-        close(s, minor)
+            state.bank.pay(state.players[minor.president], market.price(state, minor))
+        close(state, minor)

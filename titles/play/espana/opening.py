@@ -2,25 +2,26 @@
 
 from dataclasses import dataclass
 
-from titles.play import shares
-from titles.play.actions import Option, Par
-from titles.play.auction import Auction
+from titles.play.core import shares
+from titles.play.core.actions import LegalAction, Par
+from titles.play.core.auction import Auction
+from titles.play.core.holders import TREASURY
+from titles.play.core.state import Actor, State, player_actor
+from titles.play.core.steps import CompanyStep
 from titles.play.espana import companies, privates, stock
-from titles.play.state import TREASURY, State
-from titles.play.steps import Actor, CompanyStep, player_actor
 
 DISCOUNT = 5
 
 
-def sell_lot(s: State, number: int, least: int) -> None:
+def sell_lot(state: State, number: int, least: int) -> None:
     """Each lot opens one seat further on."""
-    seats = s.seats()
-    bidders = s.seats(seats[number % len(seats)])
-    auction = LotAuction(list(s.title.privates)[number], tuple(bidders), least, number)
+    seats = state.seats()
+    bidders = state.seats(seats[number % len(seats)])
+    auction = LotAuction(list(state.title.privates)[number], tuple(bidders), least, number)
     if least > 0:
-        s.schedule(auction)
+        state.schedule(auction)
     else:
-        auction.won(s, bidders[0])
+        auction.won(state, bidders[0])
 
 
 @dataclass
@@ -29,19 +30,19 @@ class LotAuction(Auction):
 
     multiple = 1
 
-    def won(self, s: State, winner: str) -> None:
-        s.players[winner].pay(s.bank, self.high)
-        s.give_private(self.lot, s.players[winner])
+    def won(self, state: State, winner: str) -> None:
+        state.players[winner].pay(state.bank, self.high)
+        state.give_private(self.lot, state.players[winner])
         if self.lot == privates.SHARE:
-            shares.hand_over(s.companies[s.gifts[0]], TREASURY, winner)
+            shares.hand_over(state.companies[state.gifts[0]], TREASURY, winner)
         elif self.lot == privates.PRESIDENCY:
-            s.schedule(SettingPar(s.gifts[1], winner))
+            state.schedule(SettingPar(state.gifts[1], winner))
 
-    def unsold(self, s: State) -> None:
+    def unsold(self, state: State) -> None:
         """The first lot gets cheaper. For any other, the privates already sold pay their owners."""
         if self.number:
-            privates.pay_income(s)
-        sell_lot(s, self.number, self.least - (0 if self.number else DISCOUNT))
+            privates.pay_income(state)
+        sell_lot(state, self.number, self.least - (0 if self.number else DISCOUNT))
 
 
 @dataclass
@@ -51,15 +52,15 @@ class SettingPar(CompanyStep):
     doing = "set the company's par"
     may_pass = False
 
-    def actor(self, s: State) -> Actor:
+    def actor(self, state: State) -> Actor:
         return player_actor(self.player)
 
-    def candidates(self, s: State) -> list[Option]:
-        return [Par(self.company, par) for par in s.facts.pars]
+    def candidates(self, state: State) -> list[LegalAction]:
+        return [Par(self.company, par) for par in state.facts.pars]
 
-    def check_par(self, s: State, action: Par) -> str | None:
-        return self.wrong_company(action.company) or stock.cannot_par(s, action)
+    def check_par(self, state: State, action: Par) -> str | None:
+        return self.wrong_company(action.company) or stock.cannot_par(state, action)
 
-    def do_par(self, s: State, action: Par) -> None:
-        companies.start(s, self.it(s), self.player, action.price)
+    def do_par(self, state: State, action: Par) -> None:
+        companies.start(state, self.corporation(state), self.player, action.price)
         self.done = True

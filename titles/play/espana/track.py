@@ -2,10 +2,10 @@
 
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import BROAD, NARROW, Tile
+from titles.play.core.steps import first_objection
+from titles.play.core.track import EarlierLay, TrackRules
 from titles.play.espana.companies import SOUTH_OPENS
 from titles.play.espana.privates import MINE_LAY
-from titles.play.steps import first
-from titles.play.track import Laid, TrackRules
 
 
 class SpanishTrack(TrackRules):
@@ -20,7 +20,7 @@ class SpanishTrack(TrackRules):
     def is_mine_hex(self, hex: str) -> bool:
         return self.board.map.hexes[hex].printed.count("mine") > 0
 
-    def laid(self, hex: str) -> Laid:
+    def laid(self, hex: str) -> EarlierLay:
         """One yellow tile on an empty mine hex comes on top of the turn's lays."""
         laid = super().laid(hex)
         return laid._replace(extra=self.is_mine_hex(hex) and not laid.upgrade)
@@ -32,7 +32,7 @@ class SpanishTrack(TrackRules):
     def misfit(self, hex: str, tile: Tile) -> str | None:
         old, northern = self.board.tiles[hex].tile, hex in self.title.regions["north"]
         wrong_gauge = any(path.gauge == (BROAD if northern else NARROW) for path in tile.paths)
-        return super().misfit(hex, tile) or first(
+        return super().misfit(hex, tile) or first_objection(
             wrong_gauge and f"{hex} takes only {'narrow' if northern else 'broad'}-gauge tiles",
             old.color == "white"
             and tile.count("mine") != old.count("mine")

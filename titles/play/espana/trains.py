@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from titles.play import depot, market, shares
-from titles.play.actions import BuyTrain, CombineTrains, Option, Pass, Priced, SellShares
+from titles.model.title import combined_train
+from titles.play.core import depot, market, shares
+from titles.play.core.actions import BuyTrain, CombineTrains, LegalAction, Pass, Priced, SellShares
+from titles.play.core.holders import Player, TrainCard
+from titles.play.core.state import State
+from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies, privates, stock
-from titles.play.state import Player, State, TrainCard
-from titles.play.steps import CompanyStep, first
-from titles.title import combined_train
 
 
 @dataclass
@@ -19,91 +20,101 @@ class BuyingTrains(CompanyStep):
 
     doing = "buy trains"
 
-    def president(self, s: State) -> Player:
-        return s.players[self.it(s).president or ""]
+    def president(self, state: State) -> Player:
+        return state.players[self.corporation(state).president or ""]
 
-    def must_buy(self, s: State) -> bool:
-        return not depot.counted(s, self.it(s))
+    def must_buy(self, state: State) -> bool:
+        return not depot.counted(state, self.corporation(state))
 
-    def shortfall(self, s: State) -> int:
+    def shortfall(self, state: State) -> int:
         """What the company and its president together lack for the bank's next train."""
-        return depot.face_value(s, depot.next_train(s)) - self.it(s).cash - self.president(s).cash
+        return (
+            depot.face_value(state, depot.next_train(state))
+            - self.corporation(state).cash
+            - self.president(state).cash
+        )
 
-    def waits(self, s: State) -> bool:
-        return self.must_buy(s) or depot.might_buy(s, self.it(s), self.it(s).cash)
+    def waits(self, state: State) -> bool:
+        return self.must_buy(state) or depot.might_buy(
+            state, self.corporation(state), self.corporation(state).cash
+        )
 
-    def check_pass(self, s: State, action: Pass) -> str | None:
-        return f"{self.company} must own a train" if self.must_buy(s) else None
+    def check_pass(self, state: State, action: Pass) -> str | None:
+        return f"{self.company} must own a train" if self.must_buy(state) else None
 
-    def most_for(self, s: State, card: TrainCard) -> int:
+    def most_for(self, state: State, card: TrainCard) -> int:
         """For another company's train, the president helps only up to face value, and with no loan."""
-        helped = min(self.it(s).cash + self.president(s).cash, depot.face_value(s, card))
-        return max(self.it(s).cash, helped if self.must_buy(s) else 0)
+        helped = min(self.corporation(state).cash + self.president(state).cash, depot.face_value(state, card))
+        return max(self.corporation(state).cash, helped if self.must_buy(state) else 0)
 
-    def candidates(self, s: State) -> Iterator[Option]:
-        yield from depot.bank_offers(s, self.it(s))
-        for card in depot.others_trains(s, self.it(s)):
-            yield Priced(BuyTrain(self.company, card.id, 1), self.most_for(s, card))
-        yield from stock.all_sales(s, self.president(s).id)
+    def candidates(self, state: State) -> Iterator[LegalAction]:
+        yield from depot.bank_offers(state, self.corporation(state))
+        for card in depot.others_trains(state, self.corporation(state)):
+            yield Priced(BuyTrain(self.company, card.id, 1), self.most_for(state, card))
+        yield from stock.all_sales(state, self.president(state).id)
 
-    def check_buy_train(self, s: State, action: BuyTrain) -> str | None:
-        company, trading = self.it(s), s.has_reached(companies.SOUTH_OPENS)
-        if objection := self.wrong_company(action.company) or depot.cannot_buy(s, company, action, trading):
+    def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
+        company, trading = self.corporation(state), state.has_reached(companies.SOUTH_OPENS)
+        if objection := self.wrong_company(action.company) or depot.cannot_buy(
+            state, company, action, trading
+        ):
             return objection
-        seller, card = depot.locate(s, action.train)
-        gauge = s.title.train(card.name if seller else action.version or card.name).gauge
-        if companies.is_minor(s, company) and gauge != "broad":
+        seller, card = depot.locate(state, action.train)
+        gauge = state.title.train(card.name if seller else action.version or card.name).gauge
+        if companies.is_minor(state, company) and gauge != "broad":
             return "a minor buys only broad-gauge trains"
-        if seller or not self.must_buy(s):
-            most = self.most_for(s, card)
+        if seller or not self.must_buy(state):
+            most = self.most_for(state, card)
             return f"{self.company} can pay at most {most}" if action.price > most else None
-        if self.sold and self.shortfall(s) > 0:
+        if self.sold and self.shortfall(state) > 0:
             return "a president who has sold shares may not also borrow"
         return None
 
-    def do_buy_train(self, s: State, action: BuyTrain) -> None:
-        company, president = self.it(s), self.president(s)
+    def do_buy_train(self, state: State, action: BuyTrain) -> None:
+        company, president = self.corporation(state), self.president(state)
         help_needed = max(action.price - company.cash, 0)
         loan = max(help_needed - president.cash, 0)
-        s.bank.pay(president, loan)
+        state.bank.pay(president, loan)
         president.debt += loan + -(-loan // 2)
         president.pay(company, help_needed)
-        privates.got_a_train(s, company)
-        depot.buy(s, company, action)
-        s.schedule(depot.Discarding())
+        privates.got_a_train(state, company)
+        depot.buy(state, company, action)
+        state.schedule(depot.Discarding())
 
-    def check_sell_shares(self, s: State, action: SellShares) -> str | None:
-        if not self.must_buy(s) or self.shortfall(s) <= 0:
+    def check_sell_shares(self, state: State, action: SellShares) -> str | None:
+        if not self.must_buy(state) or self.shortfall(state) <= 0:
             return "shares are sold now only to pay for a train that must be bought"
-        if objection := self.cannot_sell(s, action):
+        if objection := self.cannot_sell(state, action):
             return objection
-        if (action.count - 1) * market.price(s, s.companies[action.company]) >= self.shortfall(s):
+        if (action.count - 1) * market.price(state, state.companies[action.company]) >= self.shortfall(state):
             return "that is more than is needed"
-        if s.replaying or self.can_raise_after(s, action):
+        if state.replaying or self.can_raise_after(state, action):
             return None
         return "selling would not raise enough; borrow"
 
-    def cannot_sell(self, s: State, action: SellShares) -> str | None:
-        seller = self.president(s).id
-        return stock.cannot_sell(s, seller, action) or first(
-            shares.would_lose_presidency(s, s.companies[action.company], seller, action.count)
+    def cannot_sell(self, state: State, action: SellShares) -> str | None:
+        seller = self.president(state).id
+        return stock.cannot_sell(state, seller, action) or first_objection(
+            shares.would_lose_presidency(state, state.companies[action.company], seller, action.count)
             and "no presidency may change hands"
         )
 
-    def can_raise_after(self, s: State, action: SellShares) -> bool:
+    def can_raise_after(self, state: State, action: SellShares) -> bool:
         """Selling rules out a loan, so a sale that cannot be followed through would leave no legal action."""
-        after = s.copy()
-        stock.sell(after, self.president(s).id, action)
+        after = state.copy()
+        stock.sell(after, self.president(state).id, action)
         sales = [
-            sale for sale in stock.all_sales(after, self.president(s).id) if not self.cannot_sell(after, sale)
+            sale
+            for sale in stock.all_sales(after, self.president(state).id)
+            if not self.cannot_sell(after, sale)
         ]
         largest = {
             sale.company: sale.count * market.price(after, after.companies[sale.company]) for sale in sales
         }
         return sum(largest.values()) >= self.shortfall(after)
 
-    def do_sell_shares(self, s: State, action: SellShares) -> None:
-        stock.sell(s, self.president(s).id, action)
+    def do_sell_shares(self, state: State, action: SellShares) -> None:
+        stock.sell(state, self.president(state).id, action)
         self.sold = True
 
 
@@ -113,30 +124,36 @@ class Combining(CompanyStep):
 
     doing = "combine trains"
 
-    def additions(self, s: State) -> dict[str, int]:
+    def additions(self, state: State) -> dict[str, int]:
         """The cost of each version that could be added."""
         return {
-            it: 2 * (s.title.trains[kind].price or 0)
-            for kind in depot.rusted(s)
-            for it in depot.versions(s, kind)
+            version: 2 * (state.title.trains[kind].price or 0)
+            for kind in depot.rusted(state)
+            for version in depot.versions(state, kind)
         }
 
-    def bases(self, s: State) -> list[TrainCard]:
-        own = [] if companies.is_minor(s, self.it(s)) else depot.counted(s, self.it(s))
-        return [card for card in own if card.name in s.title.trains]
+    def bases(self, state: State) -> list[TrainCard]:
+        own = (
+            []
+            if companies.is_minor(state, self.corporation(state))
+            else depot.counted(state, self.corporation(state))
+        )
+        return [card for card in own if card.name in state.title.trains]
 
-    def candidates(self, s: State) -> list[Option]:
-        return [CombineTrains(card.id, rusted) for card in self.bases(s) for rusted in self.additions(s)]
+    def candidates(self, state: State) -> list[LegalAction]:
+        return [
+            CombineTrains(card.id, rusted) for card in self.bases(state) for rusted in self.additions(state)
+        ]
 
-    def check_combine_trains(self, s: State, action: CombineTrains) -> str | None:
-        if action not in self.candidates(s):
+    def check_combine_trains(self, state: State, action: CombineTrains) -> str | None:
+        if action not in self.candidates(state):
             return "only a major's uncombined train can be combined, and only with a rusted type"
-        cost = self.additions(s)[action.rusted]
-        return f"that costs {cost}" if cost > self.it(s).cash else None
+        cost = self.additions(state)[action.rusted]
+        return f"that costs {cost}" if cost > self.corporation(state).cash else None
 
-    def do_combine_trains(self, s: State, action: CombineTrains) -> None:
-        company, (_, base) = self.it(s), depot.locate(s, action.train)
-        one, other = s.title.train(base.name), s.title.train(action.rusted)
+    def do_combine_trains(self, state: State, action: CombineTrains) -> None:
+        company, (_, base) = self.corporation(state), depot.locate(state, action.train)
+        one, other = state.title.train(base.name), state.title.train(action.rusted)
         name = combined_train(one.stops + other.stops, one.small_stops + other.small_stops).name
-        company.pay(s.bank, self.additions(s)[action.rusted])
+        company.pay(state.bank, self.additions(state)[action.rusted])
         company.trains = tuple(card._replace(name=name) if card == base else card for card in company.trains)

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from titles.play import market, shares
-from titles.play.actions import NameBuyer, OfferCompany, Option, RepayLoan
-from titles.play.auction import Auction
+from titles.play.core import market, shares
+from titles.play.core.actions import LegalAction, NameBuyer, OfferCompany, RepayLoan
+from titles.play.core.auction import Auction
+from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.state import Actor, State, Step, player_actor
+from titles.play.core.steps import CompanyStep, Event, advance, first_objection
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import CashCrisis
 from titles.play.family1817.takeover import close, take_over
-from titles.play.state import TREASURY, Corporation, State
-from titles.play.steps import Actor, CompanyStep, Step, Then, advance, first, player_actor
 
 BID_STEP = 10
 
@@ -23,42 +24,48 @@ class Sale(NamedTuple):
     estate: int | None = None
     """In liquidation: its cash, less its loans. Both are set aside until the settlement."""
 
-    def means(self, s: State, buyer: Corporation) -> int:
+    def means(self, state: State, buyer: Corporation) -> int:
         """The most that this company could pay."""
-        target = s.companies[self.company]
-        if buyer is target or market.in_zones(s, buyer):
+        target = state.companies[self.company]
+        if buyer is target or market.in_zones(state, buyer):
             return 0
-        loans = money.loans_open(s, buyer, returning=target.loans) - target.loans
-        return buyer.cash + target.cash + self.compensation + s.facts.loan * loans
+        loans = money.loans_open(state, buyer, returning=target.loans) - target.loans
+        return buyer.cash + target.cash + self.compensation + state.facts.loan * loans
 
-    def most(self, s: State, player: str) -> int:
-        return max((self.means(s, it) for it in s.companies.values() if it.president == player), default=0)
+    def most(self, state: State, player: str) -> int:
+        return max(
+            (self.means(state, buyer) for buyer in state.companies.values() if buyer.president == player),
+            default=0,
+        )
 
-    def auction(self, s: State) -> "CompanyAuction":
-        seats = s.seats_after(s.companies[self.company].president)
+    def auction(self, state: State) -> "CompanyAuction":
+        seats = state.seats_after(state.companies[self.company].president)
         return CompanyAuction(
-            self.company, tuple(it for it in seats if self.most(s, it) >= self.least), self.least, self
+            self.company,
+            tuple(seat for seat in seats if self.most(state, seat) >= self.least),
+            self.least,
+            self,
         )
 
 
-def begin(s: State, zoned: tuple[tuple[str, int], ...]) -> None:
+def begin(state: State, zoned: tuple[tuple[str, int], ...]) -> None:
     """`zoned` has the companies that were in the zones as the operating round ended, and their spaces."""
-    s.round = f"AR {s.turn}.{s.operating_round}"
-    order = reversed(market.operating_order(s))
-    s.schedule(*(Then(_come_up, company.id, dict(zoned).get(company.id)) for company in order))
+    state.round = f"AR {state.turn}.{state.operating_round}"
+    order = reversed(market.operating_order(state))
+    state.schedule(*(Event(_come_up, company.id, dict(zoned).get(company.id)) for company in order))
 
 
-def _come_up(s: State, name: str, earlier_space: int | None) -> None:
-    company = s.companies[name]
-    if not market.in_zones(s, company):
-        s.schedule(Offering(name))
-    elif market.in_liquidation(s, company) and earlier_space == market.LIQUIDATION:
-        sale = Sale(name, estate=company.cash - company.loans * s.facts.loan)
-        company.pay(s.bank, company.cash)
-        s.loans_aside, company.loans = company.loans, 0
-        s.schedule(sale.auction(s))
-    elif earlier_space is not None and not market.in_liquidation(s, company):
-        s.schedule(Sale(name).auction(s))
+def _come_up(state: State, name: str, earlier_space: int | None) -> None:
+    company = state.companies[name]
+    if not market.in_zones(state, company):
+        state.schedule(Offering(name))
+    elif market.in_liquidation(state, company) and earlier_space == market.LIQUIDATION:
+        sale = Sale(name, estate=company.cash - company.loans * state.facts.loan)
+        company.pay(state.bank, company.cash)
+        state.loans_aside, company.loans = company.loans, 0
+        state.schedule(sale.auction(state))
+    elif earlier_space is not None and not market.in_liquidation(state, company):
+        state.schedule(Sale(name).auction(state))
 
 
 @dataclass
@@ -67,28 +74,28 @@ class Offering(CompanyStep):
 
     doing = "offer the company for sale, or pass"
 
-    def waits(self, s: State) -> bool:
+    def waits(self, state: State) -> bool:
         """Once asked, the president must answer, even if the only possible buyer goes bankrupt meanwhile."""
-        self.asked = self.asked or super().waits(s)
+        self.asked = self.asked or super().waits(state)
         return self.asked
 
-    def sale(self, s: State) -> Sale:
-        company, price = self.it(s), market.price(s, self.it(s))
+    def sale(self, state: State) -> Sale:
+        company, price = self.corporation(state), market.price(state, self.corporation(state))
         least = -(-company.size * price // BID_STEP) * BID_STEP
         return Sale(self.company, least, price * shares.held(company, TREASURY))
 
-    def actor(self, s: State) -> Actor:
-        return player_actor(self.it(s).president or "")
+    def actor(self, state: State) -> Actor:
+        return player_actor(self.corporation(state).president or "")
 
-    def candidates(self, s: State) -> list[Option]:
-        return [OfferCompany(self.company)] if self.sale(s).auction(s).bidders else []
+    def candidates(self, state: State) -> list[LegalAction]:
+        return [OfferCompany(self.company)] if self.sale(state).auction(state).bidders else []
 
-    def check_offer_company(self, s: State, action: OfferCompany) -> str | None:
+    def check_offer_company(self, state: State, action: OfferCompany) -> str | None:
         return self.wrong_company(action.company)
 
-    def do_offer_company(self, s: State, action: OfferCompany) -> None:
+    def do_offer_company(self, state: State, action: OfferCompany) -> None:
         self.done = True
-        s.schedule(self.sale(s).auction(s))
+        state.schedule(self.sale(state).auction(state))
 
 
 @dataclass
@@ -97,22 +104,22 @@ class CompanyAuction(Auction):
 
     raise_by = multiple = BID_STEP
 
-    def most(self, s: State, player: str) -> int:
+    def most(self, state: State, player: str) -> int:
         """The company's own president may only make the least bid."""
-        most = self.sale.most(s, player)
-        return min(most, self.least) if player == s.companies[self.lot].president else most
+        most = self.sale.most(state, player)
+        return min(most, self.least) if player == state.companies[self.lot].president else most
 
-    def waits(self, s: State) -> bool:
+    def waits(self, state: State) -> bool:
         """A bankruptcy may have left some bidders unable to pay."""
-        self.bidders = tuple(it for it in self.bidders if self.most(s, it) >= self.least)
-        return super().waits(s)
+        self.bidders = tuple(bidder for bidder in self.bidders if self.most(state, bidder) >= self.least)
+        return super().waits(state)
 
-    def won(self, s: State, winner: str) -> None:
-        s.schedule(NamingBuyer(self.sale, winner, self.high))
+    def won(self, state: State, winner: str) -> None:
+        state.schedule(NamingBuyer(self.sale, winner, self.high))
 
-    def unsold(self, s: State) -> None:
+    def unsold(self, state: State) -> None:
         if self.sale.estate is not None:
-            _settle(s, self.sale, 0)
+            _settle(state, self.sale, 0)
 
 
 @dataclass
@@ -125,34 +132,34 @@ class NamingBuyer(Step):
     doing = "name the company that buys"
     may_pass = False
 
-    def able(self, s: State) -> list[str]:
-        own = [company for company in s.companies.values() if company.president == self.player]
-        return [company.id for company in own if self.sale.means(s, company) >= self.price]
+    def able(self, state: State) -> list[str]:
+        own = [company for company in state.companies.values() if company.president == self.player]
+        return [company.id for company in own if self.sale.means(state, company) >= self.price]
 
-    def actor(self, s: State) -> Actor:
+    def actor(self, state: State) -> Actor:
         return player_actor(self.player)
 
-    def waits(self, s: State) -> bool:
-        return len(self.able(s)) > 1
+    def waits(self, state: State) -> bool:
+        return len(self.able(state)) > 1
 
-    def candidates(self, s: State) -> list[Option]:
-        return [NameBuyer(company) for company in self.able(s)]
+    def candidates(self, state: State) -> list[LegalAction]:
+        return [NameBuyer(company) for company in self.able(state)]
 
-    def check_name_buyer(self, s: State, action: NameBuyer) -> str | None:
-        if action.company in self.able(s):
+    def check_name_buyer(self, state: State, action: NameBuyer) -> str | None:
+        if action.company in self.able(state):
             return None
-        return f"the buyer must be one of {', '.join(self.able(s))}"
+        return f"the buyer must be one of {', '.join(self.able(state))}"
 
-    def do_name_buyer(self, s: State, action: NameBuyer) -> None:
+    def do_name_buyer(self, state: State, action: NameBuyer) -> None:
         self.buyer, self.done = action.company, True
 
-    def finish(self, s: State) -> None:
-        buyer, target = s.companies[self.buyer or self.able(s)[0]], s.companies[self.sale.company]
-        s.bank.pay(target, self.sale.compensation)
-        inherited, limits = target.loans, take_over(s, buyer, target)
-        money.borrow_for(s, buyer, self.price)
-        buyer.pay(s.bank, self.price)
-        s.schedule(*limits, AfterAcquiring(buyer.id, inherited), Then(_settle, self.sale, self.price))
+    def finish(self, state: State) -> None:
+        buyer, target = state.companies[self.buyer or self.able(state)[0]], state.companies[self.sale.company]
+        state.bank.pay(target, self.sale.compensation)
+        inherited, limits = target.loans, take_over(state, buyer, target)
+        money.borrow_for(state, buyer, self.price)
+        buyer.pay(state.bank, self.price)
+        state.schedule(*limits, AfterAcquiring(buyer.id, inherited), Event(_settle, self.sale, self.price))
 
 
 @dataclass
@@ -161,12 +168,12 @@ class AfterAcquiring(money.Borrowing):
 
     inherited: int
 
-    def finish(self, s: State) -> None:
-        company, kept = self.it(s), self.inherited
+    def finish(self, state: State) -> None:
+        company, kept = self.corporation(state), self.inherited
         while company.loans > company.size:
-            money.repay(s, company)
+            money.repay(state, company)
             kept -= 1
-        s.schedule(RepayingInherited(self.company, kept))
+        state.schedule(RepayingInherited(self.company, kept))
 
 
 @dataclass
@@ -177,34 +184,37 @@ class RepayingInherited(CompanyStep):
 
     doing = "repay inherited loans"
 
-    def candidates(self, s: State) -> list[Option]:
+    def candidates(self, state: State) -> list[LegalAction]:
         return [RepayLoan(self.company)]
 
-    def check_repay_loan(self, s: State, action: RepayLoan) -> str | None:
-        return self.wrong_company(action.company) or first(
+    def check_repay_loan(self, state: State, action: RepayLoan) -> str | None:
+        return self.wrong_company(action.company) or first_objection(
             not self.kept and "no inherited loan is left",
-            self.it(s).cash < s.facts.loan and f"{self.company} cannot pay {s.facts.loan}",
+            self.corporation(state).cash < state.facts.loan
+            and f"{self.company} cannot pay {state.facts.loan}",
         )
 
-    def do_repay_loan(self, s: State, action: RepayLoan) -> None:
-        money.repay(s, self.it(s))
+    def do_repay_loan(self, state: State, action: RepayLoan) -> None:
+        money.repay(state, self.corporation(state))
         self.kept -= 1
 
-    def finish(self, s: State) -> None:
-        market.move(s, self.it(s), -self.kept)
+    def finish(self, state: State) -> None:
+        market.move(state, self.corporation(state), -self.kept)
 
 
-def _settle(s: State, sale: Sale, price: int) -> None:
+def _settle(state: State, sale: Sale, price: int) -> None:
     """Shares are paid out of the price, and shorts pay in. A deficit falls on the president."""
-    company = s.companies[sale.company]
+    company = state.companies[sale.company]
     pot, president = price + (sale.estate or 0), company.president
-    s.loans_aside = 0
+    state.loans_aside = 0
     if pot < 0 and president:
-        s.players[president].pay(s.bank, -pot)
-    for player in s.players.values():
-        s.bank.pay(player, max(pot, 0) // company.size * shares.held(company, player.id))
-    close(s, company)
+        state.players[president].pay(state.bank, -pot)
+    for player in state.players.values():
+        state.bank.pay(player, max(pot, 0) // company.size * shares.held(company, player.id))
+    close(state, company)
     # The next company comes up, and has its cash set aside, before any debtor acts.
-    upcoming = (at for at, step in enumerate(s.steps) if isinstance(step, Then) and step.event is _come_up)
-    advance(s, keep=next(upcoming, len(s.steps)))
-    s.schedule(CashCrisis(president))
+    upcoming = (
+        at for at, step in enumerate(state.steps) if isinstance(step, Event) and step.event is _come_up
+    )
+    advance(state, keep=next(upcoming, len(state.steps)))
+    state.schedule(CashCrisis(president))

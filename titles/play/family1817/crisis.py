@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from titles.play import market, shares
-from titles.play.actions import GoBankrupt, Option, SellShares
+from titles.play.core import market, shares
+from titles.play.core.actions import GoBankrupt, LegalAction, SellShares
+from titles.play.core.holders import MARKET, Player
+from titles.play.core.state import Actor, State, Step, player_actor
+from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.family1817 import money, trading
-from titles.play.state import MARKET, Player, State
-from titles.play.steps import Actor, CompanyStep, Step, first, player_actor
 
 
 @dataclass
@@ -18,47 +19,52 @@ class CashCrisis(Step):
     may_pass = False
     interrupts = True
 
-    def debtors(self, s: State) -> list[Player]:
-        return [s.players[player] for player in s.seats(self.start) if s.players[player].cash < 0]
+    def debtors(self, state: State) -> list[Player]:
+        return [state.players[player] for player in state.seats(self.start) if state.players[player].cash < 0]
 
-    def waits(self, s: State) -> bool:
-        return bool(self.debtors(s))
+    def waits(self, state: State) -> bool:
+        return bool(self.debtors(state))
 
-    def actor(self, s: State) -> Actor:
-        return player_actor(self.debtors(s)[0].id)
+    def actor(self, state: State) -> Actor:
+        return player_actor(self.debtors(state)[0].id)
 
-    def candidates(self, s: State) -> list[Option]:
-        debtor = self.debtors(s)[0].id
+    def candidates(self, state: State) -> list[LegalAction]:
+        debtor = self.debtors(state)[0].id
         return [
-            *(sale for company in s.companies.values() for sale in shares.sales(company, debtor)),
+            *(sale for company in state.companies.values() for sale in shares.sales(company, debtor)),
             GoBankrupt(),
         ]
 
-    def check_sell_shares(self, s: State, action: SellShares) -> str | None:
-        debtor = self.debtors(s)[0]
-        if objection := trading.cannot_sell(s, debtor.id, action):
+    def check_sell_shares(self, state: State, action: SellShares) -> str | None:
+        debtor = self.debtors(state)[0]
+        if objection := trading.cannot_sell(state, debtor.id, action):
             return objection
-        company = s.companies[action.company]
-        return first(
-            shares.would_lose_presidency(s, company, debtor.id, action.count)
+        company = state.companies[action.company]
+        return first_objection(
+            shares.would_lose_presidency(state, company, debtor.id, action.count)
             and "no presidency may change hands",
-            (action.count - 1) * market.price(s, company) >= -debtor.cash and "that is more than is needed",
+            (action.count - 1) * market.price(state, company) >= -debtor.cash
+            and "that is more than is needed",
         )
 
-    def do_sell_shares(self, s: State, action: SellShares) -> None:
-        shares.sell(s, s.companies[action.company], self.debtors(s)[0].id, action.count, action.numbers)
+    def do_sell_shares(self, state: State, action: SellShares) -> None:
+        shares.sell(
+            state, state.companies[action.company], self.debtors(state)[0].id, action.count, action.numbers
+        )
 
-    def do_go_bankrupt(self, s: State, action: GoBankrupt) -> None:
-        player = self.debtors(s)[0]
-        lost = [company.id for company in s.companies.values() if company.president == player.id]
-        for company in s.companies.values():
+    def do_go_bankrupt(self, state: State, action: GoBankrupt) -> None:
+        player = self.debtors(state)[0]
+        lost = [company.id for company in state.companies.values() if company.president == player.id]
+        for company in state.companies.values():
             for holders in (company.shares, company.shorts):
-                holders.update({number: MARKET for number, it in holders.items() if it == player.id})
+                holders.update({number: MARKET for number, holder in holders.items() if holder == player.id})
             shares.cancel_shorts(company, MARKET)
         for name in lost:
-            money.liquidate(s, s.companies[name])
-        player.pay(s.bank, player.cash)
+            money.liquidate(state, state.companies[name])
+        player.pay(state.bank, player.cash)
         player.bankrupt, player.privates = True, ()
-        s.steps = [step for step in s.steps if not (isinstance(step, CompanyStep) and step.company in lost)]
-        if len(s.seats()) == 1:
-            s.steps.clear()
+        state.steps = [
+            step for step in state.steps if not (isinstance(step, CompanyStep) and step.company in lost)
+        ]
+        if len(state.seats()) == 1:
+            state.steps.clear()

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from titles.play import market, shares
-from titles.play.actions import BuyShare, Convert, Merge, Option, Pass, SellShares
+from titles.play.core import market, shares
+from titles.play.core.actions import BuyShare, Convert, LegalAction, Merge, Pass, SellShares
+from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.state import Actor, State, Step, player_actor
+from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.family1817 import money, trading
 from titles.play.family1817.takeover import close, take_over
-from titles.play.state import TREASURY, Corporation, State
-from titles.play.steps import Actor, CompanyStep, Step, first, player_actor
 
 GROWN = {2: 5, 5: 10}
 NEW_TOKENS = {5: 1, 10: 2}
 
 
-def begin(s: State) -> None:
-    s.round = f"MR {s.turn}.{s.operating_round}"
-    if "five_share_only" not in s.options:
-        s.schedule(MergerRound(tuple(company.id for company in market.operating_order(s))))
+def begin(state: State) -> None:
+    state.round = f"MR {state.turn}.{state.operating_round}"
+    if "five_share_only" not in state.options:
+        state.schedule(MergerRound(tuple(company.id for company in market.operating_order(state))))
 
 
 @dataclass
@@ -25,66 +26,70 @@ class MergerRound(Step):
     waiting: tuple[str, ...]
     grown: frozenset[str] = frozenset()
 
-    def finish(self, s: State) -> None:
+    def finish(self, state: State) -> None:
         if self.waiting:
             name, self.waiting = self.waiting[0], self.waiting[1:]
-            s.schedule(*([Growing(name)] if name in s.companies else []), self)
+            state.schedule(*([Growing(name)] if name in state.companies else []), self)
 
 
 @dataclass
 class Growing(CompanyStep):
     doing = "convert, merge or pass"
 
-    def round(self, s: State) -> MergerRound:
-        return next(step for step in s.steps if isinstance(step, MergerRound))
+    def round(self, state: State) -> MergerRound:
+        return next(step for step in state.steps if isinstance(step, MergerRound))
 
-    def cannot_grow(self, s: State, name: str) -> str | None:
-        return trading.cannot_trade(s, name) or first(
-            s.companies[name].size not in GROWN and f"{name} already has ten shares",
-            name in self.round(s).grown and f"{name} has already converted or merged in this round",
+    def cannot_grow(self, state: State, name: str) -> str | None:
+        return trading.cannot_trade(state, name) or first_objection(
+            state.companies[name].size not in GROWN and f"{name} already has ten shares",
+            name in self.round(state).grown and f"{name} has already converted or merged in this round",
         )
 
-    def candidates(self, s: State) -> list[Option]:
-        return [Convert(), *(Merge(name) for name in s.companies)]
+    def candidates(self, state: State) -> list[LegalAction]:
+        return [Convert(), *(Merge(name) for name in state.companies)]
 
-    def check_convert(self, s: State, action: Convert) -> str | None:
-        return self.cannot_grow(s, self.company)
+    def check_convert(self, state: State, action: Convert) -> str | None:
+        return self.cannot_grow(state, self.company)
 
-    def do_convert(self, s: State, action: Convert) -> None:
-        company = self.it(s)
+    def do_convert(self, state: State, action: Convert) -> None:
+        company = self.corporation(state)
         _issue(company)
-        owned = company.spare_tokens + len(s.tokens_of(self.company))
-        company.tokens_owed = min(NEW_TOKENS[company.size], s.facts.most_tokens - owned)
-        self._follow_up(s, [])
+        owned = company.spare_tokens + len(state.tokens_of(self.company))
+        company.tokens_owed = min(NEW_TOKENS[company.size], state.facts.most_tokens - owned)
+        self._follow_up(state, [])
 
-    def check_merge(self, s: State, action: Merge) -> str | None:
-        if objection := self.cannot_grow(s, self.company) or self.cannot_grow(s, action.company):
+    def check_merge(self, state: State, action: Merge) -> str | None:
+        if objection := self.cannot_grow(state, self.company) or self.cannot_grow(state, action.company):
             return objection
-        company, target = self.it(s), s.companies[action.company]
+        company, target = self.corporation(state), state.companies[action.company]
         if target is company or target.size != company.size:
             return "a company merges only with another of the same size"
         if company.size == 5:
-            largest = max(shares.held(company, player) + shares.held(target, player) for player in s.players)
+            largest = max(
+                shares.held(company, player) + shares.held(target, player) for player in state.players
+            )
             return None if largest >= 2 else "no player would hold two shares"
-        price = s.facts.market[_merged_space(s, company, target)]
-        president = s.players[company.president or ""]
+        price = state.facts.market[_merged_space(state, company, target)]
+        president = state.players[company.president or ""]
         poor = company.president != target.president and president.cash < price
         return f"{president.name} cannot pay {price} for the second share" if poor else None
 
-    def do_merge(self, s: State, action: Merge) -> None:
-        company, target = self.it(s), s.companies[action.company]
-        market.put(s, company, _merged_space(s, company, target))
+    def do_merge(self, state: State, action: Merge) -> None:
+        company, target = self.corporation(state), state.companies[action.company]
+        market.put(state, company, _merged_space(state, company, target))
         merge = _merge_twos if company.size == 2 else _merge_fives
-        merge(s, company, target)
-        steps = take_over(s, company, target)
-        close(s, target)
-        self._follow_up(s, steps)
+        merge(state, company, target)
+        steps = take_over(state, company, target)
+        close(state, target)
+        self._follow_up(state, steps)
 
-    def _follow_up(self, s: State, steps: list[Step]) -> None:
-        self.round(s).grown |= {self.company}
+    def _follow_up(self, state: State, steps: list[Step]) -> None:
+        self.round(state).grown |= {self.company}
         self.done = True
-        s.schedule(
-            *steps, Dealing(self.company, tuple(s.seats(self.it(s).president))), Financing(self.company)
+        state.schedule(
+            *steps,
+            Dealing(self.company, tuple(state.seats(self.corporation(state).president))),
+            Financing(self.company),
         )
 
 
@@ -94,29 +99,31 @@ def _issue(company: Corporation) -> None:
     company.size = GROWN[company.size]
 
 
-def _merged_space(s: State, company: Corporation, target: Corporation) -> int:
-    total = market.price(s, company) + market.price(s, target)
-    return market.space_for(s.facts.market, total if company.size == 2 else total // 2)
+def _merged_space(state: State, company: Corporation, target: Corporation) -> int:
+    total = market.price(state, company) + market.price(state, target)
+    return market.space_for(state.facts.market, total if company.size == 2 else total // 2)
 
 
-def _merge_twos(s: State, company: Corporation, target: Corporation) -> None:
+def _merge_twos(state: State, company: Corporation, target: Corporation) -> None:
     _issue(company)
     if company.president and target.president and company.president != target.president:
-        s.players[company.president].pay(company, market.price(s, company))
+        state.players[company.president].pay(company, market.price(state, company))
         shares.hand_over(company, TREASURY, target.president)
 
 
-def _merge_fives(s: State, company: Corporation, target: Corporation) -> None:
+def _merge_fives(state: State, company: Corporation, target: Corporation) -> None:
     """Shares and shorts convert one for one, wherever they are held."""
     company.size, spare = 10, list(range(4, 9))
     # A short counts as older than the share that came with it, which has the number before.
-    oldest_first = sorted(target.shares | target.shorts, key=lambda it: 2 * it - 3 * (it in target.shorts))
+    oldest_first = sorted(
+        target.shares | target.shorts, key=lambda number: 2 * number - 3 * (number in target.shorts)
+    )
     for number in (shares.PRESIDENTS, *oldest_first):
         if number in target.shorts:
             company.shorts[trading.next_number(company)] = target.shorts[number]
         else:
             company.shares[spare.pop(0) if spare else trading.next_number(company)] = target.shares[number]
-    shares.settle_presidency(s, company)
+    shares.settle_presidency(state, company)
     for holder in dict.fromkeys(company.shorts.values()):
         shares.cancel_shorts(company, holder)
 
@@ -129,44 +136,44 @@ class Dealing(CompanyStep):
 
     doing = "buy or sell shares of the new company"
 
-    def options(self, s: State, player: str) -> Iterator[Option]:
-        if not trading.cannot_buy(s, player, BuyShare(self.company)):
+    def options(self, state: State, player: str) -> Iterator[LegalAction]:
+        if not trading.cannot_buy(state, player, BuyShare(self.company)):
             yield BuyShare(self.company)
-        if player != self.it(s).president:
-            yield from shares.sales(self.it(s), player)
+        if player != self.corporation(state).president:
+            yield from shares.sales(self.corporation(state), player)
 
-    def able(self, s: State) -> list[str]:
-        return [player for player in self.players if any(True for _ in self.options(s, player))]
+    def able(self, state: State) -> list[str]:
+        return [player for player in self.players if any(True for _ in self.options(state, player))]
 
-    def actor(self, s: State) -> Actor:
-        return player_actor(self.able(s)[0])
+    def actor(self, state: State) -> Actor:
+        return player_actor(self.able(state)[0])
 
-    def choices(self, s: State) -> Iterator[Option]:
-        return (option for player in self.able(s)[:1] for option in self.options(s, player))
+    def choices(self, state: State) -> Iterator[LegalAction]:
+        return (option for player in self.able(state)[:1] for option in self.options(state, player))
 
-    def check_buy_share(self, s: State, action: BuyShare) -> str | None:
+    def check_buy_share(self, state: State, action: BuyShare) -> str | None:
         if action != BuyShare(self.company):
             return f"only treasury shares of {self.company} are for sale"
-        return trading.cannot_buy(s, self.able(s)[0], action)
+        return trading.cannot_buy(state, self.able(state)[0], action)
 
-    def do_buy_share(self, s: State, action: BuyShare) -> None:
-        player = self.able(s)[0]
-        trading.buy(s, player, action)
-        if player != self.it(s).president:
+    def do_buy_share(self, state: State, action: BuyShare) -> None:
+        player = self.able(state)[0]
+        trading.buy(state, player, action)
+        if player != self.corporation(state).president:
             self._leave(player)
 
-    def check_sell_shares(self, s: State, action: SellShares) -> str | None:
-        if action in self.choices(s):
+    def check_sell_shares(self, state: State, action: SellShares) -> str | None:
+        if action in self.choices(state):
             return None
         return f"only shares of {self.company} may be sold, and not by its president"
 
-    def do_sell_shares(self, s: State, action: SellShares) -> None:
-        player = self.able(s)[0]
-        shares.sell(s, self.it(s), player, action.count, action.numbers)
+    def do_sell_shares(self, state: State, action: SellShares) -> None:
+        player = self.able(state)[0]
+        shares.sell(state, self.corporation(state), player, action.count, action.numbers)
         self._leave(player)
 
-    def do_pass(self, s: State, action: Pass) -> None:
-        self._leave(self.able(s)[0])
+    def do_pass(self, state: State, action: Pass) -> None:
+        self._leave(self.able(state)[0])
 
     def _leave(self, player: str) -> None:
         self.players = tuple(each for each in self.players if each != player)
@@ -176,7 +183,7 @@ class Dealing(CompanyStep):
 class Financing(money.Borrowing):
     """A converted company then pays for its new tokens, or is liquidated."""
 
-    def finish(self, s: State) -> None:
-        company = self.it(s)
-        if company.tokens_owed and not money.buy_tokens(s, company):
-            money.liquidate(s, company)
+    def finish(self, state: State) -> None:
+        company = self.corporation(state)
+        if company.tokens_owed and not money.buy_tokens(state, company):
+            money.liquidate(state, company)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hexgrid.placed import Place
-from titles.play import depot, market, tokens
-from titles.play.actions import (
+from titles.model.route_rules import Marker
+from titles.play.core import depot, market, tokens
+from titles.play.core.actions import (
     BuyTrain,
     LayTile,
-    Option,
+    LegalAction,
     PlaceBridge,
     PlaceToken,
     Priced,
@@ -16,30 +17,31 @@ from titles.play.actions import (
     RepayLoan,
     TakeLoan,
 )
+from titles.play.core.running import PayingOut, Running, position_of
+from titles.play.core.state import State
+from titles.play.core.steps import CompanyStep, Event, first_objection
+from titles.play.core.track import EarlierLay, lay_tile
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import CashCrisis
 from titles.play.family1817.track import PrivateLays, Track1817
-from titles.play.running import PayingOut, Running, position_of
-from titles.play.state import State
-from titles.play.steps import CompanyStep, Then, first
-from titles.play.track import Laid, lay_tile
-from titles.route_rules import Marker
 
 
-def begin(s: State) -> None:
-    s.rate = money.interest_rate(s.facts, money.loans_out(s))
-    for company in s.companies.values():
+def begin(state: State) -> None:
+    state.rate = money.interest_rate(state.facts, money.loans_out(state))
+    for company in state.companies.values():
         contracts = [
-            s.title.privates[it].amount for it in company.privates if s.title.privates[it].power == "mail"
+            state.title.privates[private].amount
+            for private in company.privates
+            if state.title.privates[private].power == "mail"
         ]
-        s.bank.pay(company, sum(contracts) if company.trains else 0)
-    s.schedule(*(Then(_operate, company.id) for company in market.operating_order(s)))
+        state.bank.pay(company, sum(contracts) if company.trains else 0)
+    state.schedule(*(Event(_operate, company.id) for company in market.operating_order(state)))
 
 
-def _operate(s: State, name: str) -> None:
-    if not market.in_liquidation(s, s.companies[name]):
-        steps = (Laying, Tokening, RunningTrains, BuyingTrains, Repaying)
-        s.schedule(*(step(name) for step in steps), Turn(name), depot.Discarding())
+def _operate(state: State, name: str) -> None:
+    if not market.in_liquidation(state, state.companies[name]):
+        steps = (Laying, PlacingToken, RunningTrains, BuyingTrains, Repaying)
+        state.schedule(*(step(name) for step in steps), Turn(name), depot.Discarding())
 
 
 @dataclass
@@ -48,146 +50,173 @@ class Turn(money.Borrowing):
 
     offers_asides = True
 
-    def waits(self, s: State) -> bool:
+    def waits(self, state: State) -> bool:
         return False
 
-    def finish(self, s: State) -> None:
-        if not self.it(s).trains:
-            money.liquidate(s, self.it(s))
+    def finish(self, state: State) -> None:
+        if not self.corporation(state).trains:
+            money.liquidate(state, self.corporation(state))
 
-    def candidates(self, s: State) -> Iterator[Option]:
-        if not isinstance(s.steps[-1], Repaying):
+    def candidates(self, state: State) -> Iterator[LegalAction]:
+        if not isinstance(state.steps[-1], Repaying):
             yield TakeLoan(self.company)
-        for private in self.it(s).privates:
-            yield from (PlaceBridge(private, hex) for hex in s.title.privates[private].hexes)
+        for private in self.corporation(state).privates:
+            yield from (PlaceBridge(private, hex) for hex in state.title.privates[private].hexes)
 
-    def check_place_bridge(self, s: State, action: PlaceBridge) -> str | None:
-        if action.private not in self.it(s).privates or s.title.privates[action.private].power != "bridge":
+    def check_place_bridge(self, state: State, action: PlaceBridge) -> str | None:
+        if (
+            action.private not in self.corporation(state).privates
+            or state.title.privates[action.private].power != "bridge"
+        ):
             return f"{self.company} has no bridge company {action.private}"
-        private = s.title.privates[action.private]
-        return first(
-            s.used.get(action.private, 0) >= private.uses and f"{private.name} has no bridge left",
+        private = state.title.privates[action.private]
+        return first_objection(
+            state.used.get(action.private, 0) >= private.uses and f"{private.name} has no bridge left",
             action.hex not in private.hexes and f"a bridge goes on {' or '.join(private.hexes)}",
-            Marker(action.hex, "bridge") in s.markers and f"{action.hex} already has a bridge",
+            Marker(action.hex, "bridge") in state.markers and f"{action.hex} already has a bridge",
         )
 
-    def do_place_bridge(self, s: State, action: PlaceBridge) -> None:
-        s.markers += (Marker(action.hex, "bridge"),)
-        s.used[action.private] = s.used.get(action.private, 0) + 1
+    def do_place_bridge(self, state: State, action: PlaceBridge) -> None:
+        state.markers += (Marker(action.hex, "bridge"),)
+        state.used[action.private] = state.used.get(action.private, 0) + 1
 
 
 @dataclass
 class Laying(CompanyStep):
-    earlier: tuple[Laid, ...] = ()
+    earlier: tuple[EarlierLay, ...] = ()
 
     doing = "lay track"
 
-    def rules(self, s: State, private: str | None = None) -> Track1817:
-        rules = Track1817(position_of(s, self.it(s)), self.earlier)
+    def rules(self, state: State, private: str | None = None) -> Track1817:
+        rules = Track1817(position_of(state, self.corporation(state)), self.earlier)
         return PrivateLays(rules, private) if private else rules
 
-    def layers(self, s: State) -> list[str | None]:
-        return [None, *(it for it in self.it(s).privates if s.title.privates[it].power in ("mine", "mill"))]
+    def layers(self, state: State) -> list[str | None]:
+        return [
+            None,
+            *(
+                private
+                for private in self.corporation(state).privates
+                if state.title.privates[private].power in ("mine", "mill")
+            ),
+        ]
 
-    def waits(self, s: State) -> bool:
-        fee = s.facts.second_lay_cost if self.earlier else 0
-        return len(self.earlier) < self.rules(s).lays_per_turn and money.buying_power(s, self.it(s)) >= fee
-
-    def choices(self, s: State) -> Iterator[Option]:
-        for private in self.layers(s):
-            for hex, tile, rotation, cost in self.rules(s, private).lays():
-                if cost <= money.buying_power(s, self.it(s)):
-                    yield LayTile(hex, tile, rotation, private)
-
-    def check_lay_tile(self, s: State, action: LayTile) -> str | None:
-        if action.private not in self.layers(s):
-            return f"{self.company} has no private {action.private} that lays tiles"
-        return self.rules(s, action.private).cannot_take(
-            action, money.buying_power(s, self.it(s)), s.replaying
+    def waits(self, state: State) -> bool:
+        fee = state.facts.second_lay_cost if self.earlier else 0
+        return (
+            len(self.earlier) < self.rules(state).lays_per_turn
+            and money.buying_power(state, self.corporation(state)) >= fee
         )
 
-    def do_lay_tile(self, s: State, action: LayTile) -> None:
-        company, rules, tile = self.it(s), self.rules(s, action.private), s.title.tile(action.tile)
-        money.borrow_for(s, company, rules.cost(action.hex, tile))
-        company.pay(s.bank, rules.cost(action.hex, tile) - rules.income(action.hex))
+    def choices(self, state: State) -> Iterator[LegalAction]:
+        for private in self.layers(state):
+            for hex, tile, rotation, cost in self.rules(state, private).lays():
+                if cost <= money.buying_power(state, self.corporation(state)):
+                    yield LayTile(hex, tile, rotation, private)
+
+    def check_lay_tile(self, state: State, action: LayTile) -> str | None:
+        if action.private not in self.layers(state):
+            return f"{self.company} has no private {action.private} that lays tiles"
+        return self.rules(state, action.private).cannot_take(
+            action, money.buying_power(state, self.corporation(state)), state.replaying
+        )
+
+    def do_lay_tile(self, state: State, action: LayTile) -> None:
+        company, rules, tile = (
+            self.corporation(state),
+            self.rules(state, action.private),
+            state.title.tile(action.tile),
+        )
+        money.borrow_for(state, company, rules.cost(action.hex, tile))
+        company.pay(state.bank, rules.cost(action.hex, tile) - rules.income(action.hex))
         self.earlier += (rules.laid(action.hex),)
-        lay_tile(s, action)
+        lay_tile(state, action)
         if action.private:
-            private = s.title.privates[action.private]
-            s.markers += (Marker(action.hex, "mine"),) if private.power == "mine" else ()
-            s.used[action.private] = s.used.get(action.private, 0) + 1
-            if s.used[action.private] == private.uses:
-                s.close_private(action.private)
+            private = state.title.privates[action.private]
+            state.markers += (Marker(action.hex, "mine"),) if private.power == "mine" else ()
+            state.used[action.private] = state.used.get(action.private, 0) + 1
+            if state.used[action.private] == private.uses:
+                state.close_private(action.private)
 
 
 @dataclass
-class Tokening(CompanyStep):
+class PlacingToken(CompanyStep):
     doing = "place a token"
 
-    def cities(self, s: State) -> list[Place]:
-        return tokens.reachable_cities(s.board, self.company) if self.it(s).spare_tokens else []
+    def cities(self, state: State) -> list[Place]:
+        return (
+            tokens.reachable_cities(state.board, self.company) if self.corporation(state).spare_tokens else []
+        )
 
-    def choices(self, s: State) -> Iterator[Option]:
-        return iter(tokens.placings(self.cities(s)))
+    def choices(self, state: State) -> Iterator[LegalAction]:
+        return iter(tokens.placings(self.cities(state)))
 
-    def check_place_token(self, s: State, action: PlaceToken) -> str | None:
-        return tokens.cannot_place(s.board, self.company, action, self.cities(s))
+    def check_place_token(self, state: State, action: PlaceToken) -> str | None:
+        return tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
-    def do_place_token(self, s: State, action: PlaceToken) -> None:
-        s.board = s.board.place_token(action.hex, self.company, action.city)
-        self.it(s).spare_tokens -= 1
+    def do_place_token(self, state: State, action: PlaceToken) -> None:
+        state.board = state.board.place_token(action.hex, self.company, action.city)
+        self.corporation(state).spare_tokens -= 1
         self.done = True
 
 
 @dataclass
 class RunningTrains(Running):
-    def earned(self, s: State, run: RecordedRun) -> None:
-        s.schedule(Paying(self.company, run.revenue))
+    def earned(self, state: State, run: RecordedRun) -> None:
+        state.schedule(Paying(self.company, run.revenue))
 
 
 @dataclass
 class Paying(PayingOut):
     ways = money.DIVIDENDS
 
-    def finish(self, s: State) -> None:
-        money.pay_dividend(s, self.it(s), self.revenue, self.how)
-        s.schedule(CashCrisis(self.it(s).president))
+    def finish(self, state: State) -> None:
+        money.pay_dividend(state, self.corporation(state), self.revenue, self.how)
+        state.schedule(CashCrisis(self.corporation(state).president))
 
 
 @dataclass
 class BuyingTrains(CompanyStep):
     doing = "buy trains"
 
-    def trading(self, s: State) -> bool:
-        return s.facts.train_trading or "cross_train" in s.options
+    def trading(self, state: State) -> bool:
+        return state.facts.train_trading or "cross_train" in state.options
 
-    def waits(self, s: State) -> bool:
-        return depot.might_buy(s, self.it(s), money.buying_power(s, self.it(s)), self.trading(s))
+    def waits(self, state: State) -> bool:
+        return depot.might_buy(
+            state,
+            self.corporation(state),
+            money.buying_power(state, self.corporation(state)),
+            self.trading(state),
+        )
 
-    def finish(self, s: State) -> None:
-        money.pay_interest(s, self.it(s))
-        s.schedule(CashCrisis(self.it(s).president))
+    def finish(self, state: State) -> None:
+        money.pay_interest(state, self.corporation(state))
+        state.schedule(CashCrisis(self.corporation(state).president))
 
-    def candidates(self, s: State) -> Iterator[Option]:
-        yield from depot.bank_offers(s, self.it(s))
-        for card in depot.others_trains(s, self.it(s)):
-            yield Priced(BuyTrain(self.company, card.id, 1), money.buying_power(s, self.it(s)))
+    def candidates(self, state: State) -> Iterator[LegalAction]:
+        yield from depot.bank_offers(state, self.corporation(state))
+        for card in depot.others_trains(state, self.corporation(state)):
+            yield Priced(
+                BuyTrain(self.company, card.id, 1), money.buying_power(state, self.corporation(state))
+            )
 
-    def check_buy_train(self, s: State, action: BuyTrain) -> str | None:
-        company = self.it(s)
+    def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
+        company = self.corporation(state)
         return (
             self.wrong_company(action.company)
-            or depot.cannot_buy(s, company, action, self.trading(s))
-            or first(
-                action.price > money.buying_power(s, company) and f"{company.id} cannot raise {action.price}"
+            or depot.cannot_buy(state, company, action, self.trading(state))
+            or first_objection(
+                action.price > money.buying_power(state, company)
+                and f"{company.id} cannot raise {action.price}"
             )
         )
 
-    def do_buy_train(self, s: State, action: BuyTrain) -> None:
-        money.borrow_for(s, self.it(s), action.price)
-        depot.buy(s, self.it(s), action)
-        if self.waits(s):  # otherwise discards wait until the turn is over
-            s.schedule(depot.Discarding())
+    def do_buy_train(self, state: State, action: BuyTrain) -> None:
+        money.borrow_for(state, self.corporation(state), action.price)
+        depot.buy(state, self.corporation(state), action)
+        if self.waits(state):  # otherwise discards wait until the turn is over
+            state.schedule(depot.Discarding())
 
 
 @dataclass
@@ -198,21 +227,21 @@ class Repaying(money.Borrowing):
 
     doing = "repay or take loans"
 
-    def candidates(self, s: State) -> list[Option]:
+    def candidates(self, state: State) -> list[LegalAction]:
         return [RepayLoan(self.company), TakeLoan(self.company)]
 
-    def check_repay_loan(self, s: State, action: RepayLoan) -> str | None:
-        company = self.it(s)
-        return self.wrong_company(action.company) or first(
+    def check_repay_loan(self, state: State, action: RepayLoan) -> str | None:
+        company = self.corporation(state)
+        return self.wrong_company(action.company) or first_objection(
             not company.loans and f"{self.company} has no loan",
-            company.cash < s.facts.loan and f"{self.company} cannot pay {s.facts.loan}",
+            company.cash < state.facts.loan and f"{self.company} cannot pay {state.facts.loan}",
             self.borrowed and "no loan may be repaid after borrowing again",
         )
 
-    def do_repay_loan(self, s: State, action: RepayLoan) -> None:
-        money.repay(s, self.it(s))
-        market.move(s, self.it(s), 1)
+    def do_repay_loan(self, state: State, action: RepayLoan) -> None:
+        money.repay(state, self.corporation(state))
+        market.move(state, self.corporation(state), 1)
 
-    def do_take_loan(self, s: State, action: TakeLoan) -> None:
-        money.borrow(s, self.it(s))
+    def do_take_loan(self, state: State, action: TakeLoan) -> None:
+        money.borrow(state, self.corporation(state))
         self.borrowed = True

@@ -3,43 +3,55 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from titles.play import depot, market, shares
-from titles.play.actions import Bid, BuyBack, BuyShare, BuyTrain, Option, SellShares, Short, TakeLoan
+from titles.play.core import depot, market, shares
+from titles.play.core.actions import (
+    Bid,
+    BuyBack,
+    BuyShare,
+    BuyTrain,
+    LegalAction,
+    SellShares,
+    Short,
+    TakeLoan,
+)
+from titles.play.core.holders import MARKET, TREASURY, Corporation
+from titles.play.core.state import State
+from titles.play.core.steps import Event, advance, first_objection
+from titles.play.core.stock_round import StockRound, StockTurn
 from titles.play.family1817 import founding, money, trading
 from titles.play.family1817.founding import FoundingAuction, FreeToken
-from titles.play.state import MARKET, TREASURY, Corporation, State
-from titles.play.steps import Then, advance, first
-from titles.play.stock_round import StockRound, StockTurn
 
 
-def begin(s: State) -> None:
-    for company in s.companies.values():
-        _close_market_shorts(s, company)
-    s.schedule(StockRound(Turn, _end, s.seats()[0]))
+def begin(state: State) -> None:
+    for company in state.companies.values():
+        _close_market_shorts(state, company)
+    state.schedule(StockRound(Turn, _end, state.seats()[0]))
 
 
-def _close_market_shorts(s: State, company: Corporation) -> None:
+def _close_market_shorts(state: State, company: Corporation) -> None:
     while (
         shares.held(company, MARKET) < 0
         and shares.ordinary(company, TREASURY)
-        and not market.in_zones(s, company)
+        and not market.in_zones(state, company)
     ):
-        s.bank.pay(company, market.price(s, company))
+        state.bank.pay(company, market.price(state, company))
         shares.hand_over(company, TREASURY, MARKET)
         shares.cancel_shorts(company, MARKET)
 
 
-def _end(s: State, next_player: str) -> None:
-    s.reseat(s.seats(next_player))
-    for company in market.operating_order(s):
-        owned = sum(max(shares.held(company, player), 0) for player in s.players)
+def _end(state: State, next_player: str) -> None:
+    state.reseat(state.seats(next_player))
+    for company in market.operating_order(state):
+        owned = sum(max(shares.held(company, player), 0) for player in state.players)
         if company.size > 2 and owned >= company.size:
-            market.move(s, company, 2 if owned > company.size and "short_squeeze" in s.options else 1)
-        market.move(s, company, -max(shares.held(company, MARKET), 0))
-    for company in s.companies.values():
+            market.move(state, company, 2 if owned > company.size and "short_squeeze" in state.options else 1)
+        market.move(state, company, -max(shares.held(company, MARKET), 0))
+    for company in state.companies.values():
         if company.tokens_owed:
-            money.liquidate(s, company)
-        company.privates = tuple(it for it in company.privates if s.title.privates[it].power != "station")
+            money.liquidate(state, company)
+        company.privates = tuple(
+            private for private in company.privates if state.title.privates[private].power != "station"
+        )
 
 
 @dataclass
@@ -50,20 +62,21 @@ class Turn(StockTurn):
     acting_for: str | None = None
     bought_back: bool = False
 
-    def must_sell(self, s: State) -> bool:
+    def must_sell(self, state: State) -> bool:
         crowded = any(
-            shares.is_over_holding_limit(it, shares.held(it, self.player)) for it in s.companies.values()
+            shares.is_over_holding_limit(company, shares.held(company, self.player))
+            for company in state.companies.values()
         )
-        over = crowded or shares.certificates(s, self.player) > shares.certificate_limit(s)
-        sales = (sale for company in s.companies.values() for sale in shares.sales(company, self.player))
+        over = crowded or shares.certificates(state, self.player) > shares.certificate_limit(state)
+        sales = (sale for company in state.companies.values() for sale in shares.sales(company, self.player))
         return (
             over
             and not self.acting_for
-            and any(not trading.cannot_sell(s, self.player, sale) for sale in sales)
+            and any(not trading.cannot_sell(state, self.player, sale) for sale in sales)
         )
 
-    def candidates(self, s: State) -> Iterator[Option]:
-        for name, company in s.companies.items():
+    def candidates(self, state: State) -> Iterator[LegalAction]:
+        for name, company in state.companies.items():
             yield from (BuyShare(name, "treasury"), BuyShare(name, "market"), Short(name))
             yield from shares.sales(company, self.player)
             if company.president == self.player:
@@ -71,116 +84,131 @@ class Turn(StockTurn):
                 yield from (
                     BuyBack(name, count + 1) for count in range(len(shares.ordinary(company, MARKET)))
                 )
-                yield from depot.bank_offers(s, company) if s.facts.early_trains else ()
-        for name in s.title.companies:
-            if name not in s.companies:
-                yield from FoundingAuction.opened_by(s, self.player, name).candidates(s)
+                yield from depot.bank_offers(state, company) if state.facts.early_trains else ()
+        for name in state.title.companies:
+            if name not in state.companies:
+                yield from FoundingAuction.opened_by(state, self.player, name).candidates(state)
 
     # For oneself
 
-    def busy(self, s: State, selling: bool = False) -> str | None:
-        return first(
+    def busy(self, state: State, selling: bool = False) -> str | None:
+        return first_objection(
             self.acting_for is not None and f"this turn is spent acting for {self.acting_for}",
-            not selling and self.must_sell(s) and "shares over the limit must be sold first",
+            not selling and self.must_sell(state) and "shares over the limit must be sold first",
         )
 
-    def check_sell_shares(self, s: State, action: SellShares) -> str | None:
-        return self.busy(s, selling=True) or trading.cannot_sell(s, self.player, action)
+    def check_sell_shares(self, state: State, action: SellShares) -> str | None:
+        return self.busy(state, selling=True) or trading.cannot_sell(state, self.player, action)
 
-    def do_sell_shares(self, s: State, action: SellShares) -> None:
-        shares.sell(s, s.companies[action.company], self.player, action.count, action.numbers)
-        self.note_sale(s, action.company)
+    def do_sell_shares(self, state: State, action: SellShares) -> None:
+        shares.sell(state, state.companies[action.company], self.player, action.count, action.numbers)
+        self.note_sale(state, action.company)
 
-    def check_short(self, s: State, action: Short) -> str | None:
+    def check_short(self, state: State, action: Short) -> str | None:
         once = "only one share may be shorted in a turn" if self.shorted else None
-        return once or trading.cannot_short(s, self.player, action.company) or self.busy(s, selling=True)
+        return (
+            once or trading.cannot_short(state, self.player, action.company) or self.busy(state, selling=True)
+        )
 
-    def do_short(self, s: State, action: Short) -> None:
-        trading.short(s, self.player, s.companies[action.company])
-        self.note_sale(s, action.company)
+    def do_short(self, state: State, action: Short) -> None:
+        trading.short(state, self.player, state.companies[action.company])
+        self.note_sale(state, action.company)
         self.shorted = True
 
-    def check_buy_share(self, s: State, action: BuyShare) -> str | None:
-        return trading.cannot_buy(s, self.player, action) or self.has_sold(s, action.company) or self.busy(s)
+    def check_buy_share(self, state: State, action: BuyShare) -> str | None:
+        return (
+            trading.cannot_buy(state, self.player, action)
+            or self.has_sold(state, action.company)
+            or self.busy(state)
+        )
 
-    def do_buy_share(self, s: State, action: BuyShare) -> None:
-        trading.buy(s, self.player, action)
+    def do_buy_share(self, state: State, action: BuyShare) -> None:
+        trading.buy(state, self.player, action)
         self.acted = self.done = True
-        founding.try_to_buy_tokens(s, s.companies[action.company])
+        founding.try_to_buy_tokens(state, state.companies[action.company])
 
-    def check_bid(self, s: State, action: Bid) -> str | None:
-        if action.lot not in s.title.companies or action.lot in s.companies:
+    def check_bid(self, state: State, action: Bid) -> str | None:
+        if action.lot not in state.title.companies or action.lot in state.companies:
             return f"{action.lot} is not a company waiting to be founded"
-        if not any(s.board.has_room(city) for tile in s.board.tiles.values() for city in tile.cities):
+        if not any(state.board.has_room(city) for tile in state.board.tiles.values() for city in tile.cities):
             return "no city has room for a home"
-        return FoundingAuction.opened_by(s, self.player, action.lot).check_bid(s, action) or self.busy(s)
+        return FoundingAuction.opened_by(state, self.player, action.lot).check_bid(
+            state, action
+        ) or self.busy(state)
 
-    def do_bid(self, s: State, action: Bid) -> None:
-        auction = FoundingAuction.opened_by(s, self.player, action.lot)
-        auction.do_bid(s, action)
+    def do_bid(self, state: State, action: Bid) -> None:
+        auction = FoundingAuction.opened_by(state, self.player, action.lot)
+        auction.do_bid(state, action)
         self.acted = self.done = True
-        s.schedule(auction, *([Then(_winner_plays_on, action.lot)] if s.facts.winner_plays_on else []))
-        advance(s, keep=len(s.steps) - 1)  # a bid that nobody can raise wins before the home is chosen
-        s.schedule(FreeToken(action.lot, self.player))
+        state.schedule(
+            auction, *([Event(_winner_plays_on, action.lot)] if state.facts.winner_plays_on else [])
+        )
+        advance(
+            state, keep=len(state.steps) - 1
+        )  # a bid that nobody can raise wins before the home is chosen
+        state.schedule(FreeToken(action.lot, self.player))
 
     # For a company
 
-    def cannot_act_for(self, s: State, name: str) -> str | None:
-        if name not in s.companies or s.companies[name].president != self.player:
-            return f"{s.players[self.player].name} does not preside over {name}"
-        return first(
+    def cannot_act_for(self, state: State, name: str) -> str | None:
+        if name not in state.companies or state.companies[name].president != self.player:
+            return f"{state.players[self.player].name} does not preside over {name}"
+        return first_objection(
             self.acted and self.acting_for != name and "a turn is for oneself or for one company, not both",
-            self.must_sell(s) and "shares over the limit must be sold first",
+            self.must_sell(state) and "shares over the limit must be sold first",
         )
 
-    def check_take_loan(self, s: State, action: TakeLoan) -> str | None:
+    def check_take_loan(self, state: State, action: TakeLoan) -> str | None:
         late = "loans come before buying back shares" if self.bought_back else None
         return (
-            self.cannot_act_for(s, action.company)
+            self.cannot_act_for(state, action.company)
             or late
-            or money.cannot_borrow(s, s.companies[action.company])
+            or money.cannot_borrow(state, state.companies[action.company])
         )
 
-    def do_take_loan(self, s: State, action: TakeLoan) -> None:
-        money.borrow(s, s.companies[action.company])
+    def do_take_loan(self, state: State, action: TakeLoan) -> None:
+        money.borrow(state, state.companies[action.company])
         self.acted, self.acting_for = True, action.company
-        founding.try_to_buy_tokens(s, s.companies[action.company])
+        founding.try_to_buy_tokens(state, state.companies[action.company])
 
-    def check_buy_back(self, s: State, action: BuyBack) -> str | None:
-        if objection := self.cannot_act_for(s, action.company) or trading.cannot_trade(s, action.company):
+    def check_buy_back(self, state: State, action: BuyBack) -> str | None:
+        if objection := self.cannot_act_for(state, action.company) or trading.cannot_trade(
+            state, action.company
+        ):
             return objection
-        company = s.companies[action.company]
-        return first(
+        company = state.companies[action.company]
+        return first_objection(
             not 0 < action.count <= len(shares.ordinary(company, MARKET))
             and "the market does not have those shares",
-            action.count * market.price(s, company) > company.cash and f"{company.id} cannot pay for them",
+            action.count * market.price(state, company) > company.cash
+            and f"{company.id} cannot pay for them",
         )
 
-    def do_buy_back(self, s: State, action: BuyBack) -> None:
-        company = s.companies[action.company]
-        company.pay(s.bank, action.count * market.price(s, company))
+    def do_buy_back(self, state: State, action: BuyBack) -> None:
+        company = state.companies[action.company]
+        company.pay(state.bank, action.count * market.price(state, company))
         shares.hand_over(company, MARKET, TREASURY, action.count, action.numbers)
         self.acted, self.acting_for, self.bought_back = True, action.company, True
 
-    def check_buy_train(self, s: State, action: BuyTrain) -> str | None:
-        if objection := self.cannot_act_for(s, action.company):
+    def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
+        if objection := self.cannot_act_for(state, action.company):
             return objection
-        company = s.companies[action.company]
-        if company.operated or not s.facts.early_trains:
+        company = state.companies[action.company]
+        if company.operated or not state.facts.early_trains:
             return f"{company.id} may not buy trains in a stock round"
         poor = f"{company.id} has only {company.cash}" if action.price > company.cash else None
-        return depot.cannot_buy(s, company, action, trading=False) or poor
+        return depot.cannot_buy(state, company, action, trading=False) or poor
 
-    def do_buy_train(self, s: State, action: BuyTrain) -> None:
-        depot.buy(s, s.companies[action.company], action)
+    def do_buy_train(self, state: State, action: BuyTrain) -> None:
+        depot.buy(state, state.companies[action.company], action)
         self.acted, self.acting_for, self.bought_back = True, action.company, False
-        s.schedule(depot.Discarding())
+        state.schedule(depot.Discarding())
 
 
-def _winner_plays_on(s: State, company: str) -> None:
+def _winner_plays_on(state: State, company: str) -> None:
     """The winner takes a full turn, and play goes on from there."""
-    turn = s.steps.pop()
+    turn = state.steps.pop()
     assert isinstance(turn, Turn)
-    stock_round, winner = turn.round(s), s.companies[company].president or ""
+    stock_round, winner = turn.round(state), state.companies[company].president or ""
     stock_round.passed -= {turn.player, winner}
-    s.schedule(Turn(winner, acted=False, extra=True))
+    state.schedule(Turn(winner, acted=False, extra=True))

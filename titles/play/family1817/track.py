@@ -5,7 +5,7 @@ from functools import cached_property
 from hexgrid.coordinates import opposite
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import End, Tile
-from titles.play.track import TrackRules
+from titles.play.core.track import TrackRules
 
 MINE_LABEL = "Mine"
 
@@ -45,7 +45,9 @@ class Track1817(TrackRules):
     def income(self, hex: str) -> int:
         """What the bank pays for a lay on this hex."""
         privates = (self.title.privates[private] for private in self.position.privates)
-        income = sum(it.amount for it in privates if it.power == "engineers" and self.is_mountain(hex))
+        income = sum(
+            private.amount for private in privates if private.power == "engineers" and self.is_mountain(hex)
+        )
         rewarded = "mine_upgrade_bonus" in self.position.options and hex in self.position.mines
         return income + (self.facts.mine_upgrade_bonus if rewarded and self.laid(hex).upgrade else 0)
 
@@ -59,7 +61,9 @@ class Track1817(TrackRules):
                 (tile, rotation) for tile in self.successors(hex) for rotation in self.rotations(hex, tile)
             )
             placed = (self.board.map.place(hex, *each) for each in tiles)
-            self._exits_known[hex] = max((len(it.exits) for it in placed if self.is_connected(it)), default=0)
+            self._exits_known[hex] = max(
+                (len(new.exits) for new in placed if self.is_connected(new)), default=0
+            )
         return self._exits_known[hex]
 
     def _is_of_use(self, new: PlacedTile) -> bool:
@@ -75,7 +79,9 @@ class Track1817(TrackRules):
         known = {frozenset(path[:2]) for path in old.paths}
         if any(ends & {path.a, path.b} and frozenset(path[:2]) not in known for path in new.paths):
             return True
-        return any(place.stop.revenue not in [it.stop.revenue for it in old.places] for place in stops)
+        return any(
+            place.stop.revenue not in [before.stop.revenue for before in old.places] for place in stops
+        )
 
 
 class PrivateLays(Track1817):
@@ -110,8 +116,8 @@ class PrivateLays(Track1817):
 
     def _faces_a_stop(self, hex: str, edge: int) -> bool:
         beyond = self.board.tiles[self.board.map.links(hex)[edge]]
-        tiles = (stock.tile for stock in self.title.tiles.values())
+        tiles = (supply.tile for supply in self.title.tiles.values())
         upgradable = not self.board.map.hexes[beyond.hex].fixed and any(
-            not Track1817.misfit(self, beyond.hex, it) for it in tiles
+            not Track1817.misfit(self, beyond.hex, tile) for tile in tiles
         )
         return bool(beyond.places) and (opposite(edge) in beyond.exits or upgradable)

@@ -1,0 +1,1 @@
+"""What a company should build or buy next."""

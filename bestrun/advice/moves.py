@@ -1,0 +1,37 @@
+"""What can be advised."""
+
+from typing import Any, NamedTuple
+
+from titles.play.core.track import TileLay
+
+
+class Move(NamedTuple):
+    """A "tile" has `hex`, `tile` and `rotation`; a "token" `hex` and `city`; a "train" `train`."""
+
+    kind: str
+    gain: int
+    """In the proven best run's total."""
+    cost: int
+    hex: str | None = None
+    tile: str | None = None
+    rotation: int | None = None
+    city: int | None = None
+    train: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        given = {key: value for key, value in self._asdict().items() if value is not None}
+        return given | {key: given.pop(key) for key in ("gain", "cost")}
+
+
+class Pair(NamedTuple):
+    """Two lays of one turn, in order."""
+
+    lays: tuple[TileLay, TileLay]
+    gain: int
+
+    @property
+    def cost(self) -> int:
+        return sum(lay.cost for lay in self.lays)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"lays": [lay._asdict() for lay in self.lays], "gain": self.gain, "cost": self.cost}

@@ -1,0 +1,99 @@
+"""JSON Lines in and out: reads lines as they arrive, and answers each with one."""
+
+import codecs
+import json
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from bestrun.batch.solving import CHUNK, attempt
+from hexgrid.errors import BadInput
+from routes.solver import Options
+from titles.formats.decoding import FILE_SIZE, parse_json
+from titles.model.title import Title
+
+BLOCK = 1 << 16
+
+
+class Line(NamedTuple):
+    number: int
+    text: str | None
+    """None if it is too long."""
+
+
+class Answer(NamedTuple):
+    text: str
+    failed: bool
+
+
+def answer(line: Line, options: Options, title: Title | None) -> Answer:
+    id = None
+    try:
+        FILE_SIZE.check(FILE_SIZE.most + 1 if line.text is None else len(line.text))
+        data = parse_json((line.text or "").lstrip("\ufeff"))
+        id, data = _without_id(data)
+        outcome = attempt(data, options, title)
+    except BadInput as error:
+        outcome = error
+    if isinstance(outcome, BadInput):
+        return Answer(json.dumps({"id": id, "line": line.number, "error": str(outcome)}), failed=True)
+    return Answer(json.dumps({"id": id, **outcome.to_dict()}), failed=False)
+
+
+def _without_id(data: Any) -> tuple[Any, Any]:
+    return (data.pop("id", None), data) if isinstance(data, dict) else (None, data)
+
+
+def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:
+    """The whole lines that each read completes. Blank lines are passed over."""
+    rest: list[str] = []
+    size = number = 0
+    for text in _decoded(read):
+        *ends, tail = text.split("\n")
+        lines = []
+        for end in ends:
+            number += 1
+            whole = None if size > FILE_SIZE.most else "".join([*rest, end])
+            lines += [Line(number, whole)] if whole is None or whole.strip() else []
+            rest, size = [], 0
+        size += len(tail)
+        rest = [] if size > FILE_SIZE.most else [*rest, tail]
+        yield lines
+
+
+def _decoded(read: Callable[[int], bytes]) -> Iterator[str]:
+    block = read(BLOCK)
+    while len(block) < 4 and not block.endswith(b"\n") and (more := read(BLOCK)):
+        block += more
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(block))(errors="replace")
+    while block:
+        yield decoder.decode(block)
+        block = read(BLOCK)
+    yield decoder.decode(b"", final=True) + "\n"
+
+
+class Feeder:
+    """Reads ahead in a thread, so that the caller can tell whether more input is ready without waiting."""
+
+    def __init__(self, blocks: Iterator[list[Line]]) -> None:
+        self._ready: queue.Queue[list[Line] | BadInput | None] = queue.Queue(maxsize=32)
+        threading.Thread(target=self._read, args=(blocks,), daemon=True).start()
+
+    def next_chunk(self, may_wait: bool) -> list[Line] | None:
+        try:
+            chunk = self._ready.get(timeout=0.2 if may_wait else 0.002)
+        except queue.Empty:
+            return []
+        if isinstance(chunk, BadInput):
+            raise chunk
+        return chunk
+
+    def _read(self, blocks: Iterator[list[Line]]) -> None:
+        try:
+            for lines in blocks:
+                for start in range(0, len(lines), CHUNK):
+                    self._ready.put(lines[start : start + CHUNK])
+        except BadInput as error:
+            self._ready.put(error)
+        self._ready.put(None)

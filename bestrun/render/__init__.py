@@ -1,0 +1,1 @@
+"""Text and pictures. It is given plain data, and never solves."""

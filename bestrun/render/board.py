@@ -1,0 +1,92 @@
+"""Draws a position, and a run on it."""
+
+from xml.etree.ElementTree import Element
+
+from bestrun.render import geometry, svg
+from bestrun.render.geometry import RADIUS
+from bestrun.render.hexes import Face, HexPainter, Layers
+from bestrun.render.legend import Legend
+from bestrun.render.report import heading
+from bestrun.render.symbols import Piece
+from hexgrid.network import reach
+from routes.model.run import Run
+from titles.model.position import Position
+
+MARGIN = 10.0
+LEAST_WIDTH = 520.0
+
+
+def draw_board(position: Position, run: Run | None = None, verdict: str = "", *, crop: bool = False) -> str:
+    return draw_hexes(position, run, verdict, network(position) | hexes_of(run) if crop else set())
+
+
+def network(position: Position) -> set[str]:
+    """The hexes that the company's track reaches or points at."""
+    reached = reach(position.board, position.company)
+    return {*reached.hexes, *(hex for hex, _ in reached.sides)}
+
+
+def hexes_of(run: Run | None) -> set[str]:
+    return {hex for route in run.routes for hex, _ in route.track} if run else set()
+
+
+def draw_hexes(position: Position, run: Run | None, verdict: str, wanted: set[str]) -> str:
+    """Draw the smallest rectangle of the map that holds the `wanted` hexes; if none are, all of it."""
+    board_map = position.board.map
+    centres = {hex: geometry.centre(point, board_map.layout) for hex, point in board_map.points.items()}
+    low, high = _extent([centres[hex] for hex in wanted or centres])
+    faces = {
+        hex: _face(position, hex)
+        for hex, at in centres.items()
+        if low.real - 1 <= at.real <= high.real + 1 and low.imag - 1 <= at.imag <= high.imag + 1
+    }
+    if run:
+        _add_run(faces, run)
+    content = Element("g")
+    layers = Layers(content)
+    for hex, face in faces.items():
+        HexPainter(layers, face, centres[hex], board_map.layout).paint()
+    corner = low - (RADIUS + MARGIN) * (1 + 1j)
+    size = high - low + 2 * (RADIUS + MARGIN) * (1 + 1j)
+    width = max(size.real, LEAST_WIDTH)
+    legend = Legend(content, corner + complex(MARGIN, size.imag), width - 2 * MARGIN)
+    legend.write(position, run, verdict, list(faces.values()))
+    return svg.document(
+        content, corner, complex(width, size.imag + legend.height + MARGIN), heading(position)
+    )
+
+
+def _extent(points: list[complex]) -> tuple[complex, complex]:
+    xs, ys = [point.real for point in points] or [0], [point.imag for point in points] or [0]
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+
+def _face(position: Position, hex: str) -> Face:
+    board, colors = position.board, position.title.phases[position.phase].colors
+    placed, printed = board.tiles[hex], board.map.hexes[hex]
+    values = [stop.value(colors) for stop in placed.tile.stops]
+    face = Face(placed.tile, placed.rotation, values, hex, printed.name, printed.printed.borders)
+    for city in placed.cities:
+        pieces = [_piece(position, company) for company in board.holders(city)]
+        face.slots[city.index] = [*pieces, *[None] * (board.slots_of(city) - len(pieces))]
+    face.closed = hex in board.closed
+    face.markers = [" ".join(filter(None, marker[1:])) for marker in position.markers if marker.hex == hex]
+    if hex in position.mines and not placed.paths:
+        face.markers.append("mine")
+    return face
+
+
+def _piece(position: Position, company: str | None) -> Piece:
+    if company is None:
+        return Piece("-", "#ddd")
+    charter = position.title.companies.get(company)
+    ours = company == position.company
+    return Piece(company, charter.color if charter else "#0072b2" if ours else "gray", ours)
+
+
+def _add_run(faces: dict[str, Face], run: Run) -> None:
+    for number, route in enumerate(run.routes):
+        for hex, path in route.track:
+            faces[hex].routes[path] = number
+        for order, call in enumerate(route.calls, 1):
+            faces[call.hex].badges.append((call.stop, number, str(order), call.paid))

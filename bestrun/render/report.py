@@ -1,0 +1,120 @@
+"""A run in words, for a player to read and copy onto the board."""
+
+from collections.abc import Mapping, Sequence
+from textwrap import wrap
+
+from bestrun.render.text import columns, lines
+from routes.model.run import Call, Extra, PricedRoute, Run
+from titles.model.position import Position
+
+KIND_NAMES = {"offboard": "off-board", "pass": "mountain pass"}
+
+
+def describe_run(
+    position: Position,
+    run: Run,
+    *,
+    goals: Sequence[str],
+    closing: Sequence[str],
+    fixed: Sequence[int] = (),
+    idle: Mapping[int, str] | None = None,
+) -> str:
+    """`goals` are those that the run meets, and `closing` the last lines."""
+    rows = [heading(position), ""]
+    for route in run.routes:
+        rows += _route(position, route, route.train in fixed)
+    if idle:
+        rows += [*(f"{train_name(position, train)} stays idle: {why}." for train, why in idle.items()), ""]
+    rows += _totals(position, run)
+    if position.goals:
+        reached = " and ".join(position.goals[goal].name for goal in goals) or "none"
+        rows.append(f"Goals that this run reaches: {reached}.")
+    return lines([*rows, *closing])
+
+
+def heading(position: Position) -> str:
+    title = position.title
+    where = f"{title.full_name}, phase {position.phase}: " if title.name else ""
+    trains = f"trains {', '.join(position.train_names)}" if position.trains else "no trains"
+    flags = [flag for name, flag in title.flags.items() if name in position.flags]
+    owned = [flag.phrase for flag in flags if flag.of == "company"]
+    setting = [flag.phrase for flag in flags if flag.of == "game"]
+    return ", ".join([f"{where}{position.company} with {' and '.join([trains, *owned])}", *setting])
+
+
+def train_name(position: Position, train: int) -> str:
+    names = position.train_names
+    copy = f" no. {names[: train + 1].count(names[train])}" if names.count(names[train]) > 1 else ""
+    return f"{names[train]}-train{copy}"
+
+
+def takings(position: Position, revenue: int, subsidy: int) -> str:
+    money = position.title.money
+    return money(revenue) + (f" + {money(subsidy)} subsidy" if subsidy else "")
+
+
+def has_subsidy(position: Position, run: Run) -> bool:
+    return run.subsidy > 0 or position.title.has_subsidy
+
+
+def route_heading(position: Position, route: PricedRoute, fixed: bool = False) -> str:
+    extra = position.title.improvement
+    name = train_name(position, route.train)
+    if extra and route.improved:
+        name += f" with the {extra.improvement.name}"
+    if fixed:
+        name += " (fixed)"
+    return f"{name}: {takings(position, route.revenue, route.subsidy)}"
+
+
+def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
+    rows = [_call(position, call) for call in route.calls] + bonus_rows(route.bonuses)
+    hexes = [route.legs[0][0], *(hex for leg in route.legs for hex in leg[1:])]
+    track = wrap(" ".join(hexes), 100, initial_indent="  track: ", subsequent_indent=" " * 9)
+    return [route_heading(position, route, fixed), *columns(rows, "<<<><", "  "), *track, ""]
+
+
+def _call(position: Position, call: Call) -> tuple[object, ...]:
+    place = position.board.map.hexes[call.hex].name
+    kind = KIND_NAMES.get(call.kind, call.kind)
+    if not call.paid:
+        return call.hex, place, kind, "-", "skipped"
+    return call.hex, place, kind, *_amount(call.revenue, call.subsidy)
+
+
+def bonus_rows(bonuses: tuple[Extra, ...]) -> list[tuple[object, ...]]:
+    """One row for each kind of bonus."""
+    rows: list[tuple[object, ...]] = []
+    for name in dict.fromkeys(bonus.name for bonus in bonuses):
+        earned = [bonus for bonus in bonuses if bonus.name == name]
+        amount, note = _amount(sum(bonus.revenue for bonus in earned), sum(bonus.subsidy for bonus in earned))
+        hexes = ", ".join(hex for bonus in earned for hex in bonus.hexes)
+        rows.append(("+", name, "bonus", amount, f"{note} ({hexes})".strip()))
+    return rows
+
+
+def _amount(revenue: int, subsidy: int) -> tuple[int, str]:
+    if revenue and subsidy:
+        return revenue, f"and {subsidy} subsidy"
+    return (subsidy, "subsidy") if subsidy else (revenue, "")
+
+
+def _totals(position: Position, run: Run) -> list[str]:
+    money = position.title.money
+    totals = f"Revenue {money(run.revenue)}"
+    if has_subsidy(position, run):
+        totals += f", subsidy {money(run.subsidy)} to the treasury, total {money(run.total)}"
+    return [f"{totals}.", _dividend(position, run.revenue)]
+
+
+def _dividend(position: Position, revenue: int) -> str:
+    charter, money = position.charter, position.title.money
+    paid = revenue * charter.payout // 100
+    if charter.payout == 0:
+        return f"{position.company} pays no dividend."
+    if charter.shares == 1:
+        return f"A dividend pays the owner {money(paid)}."
+    known = position.shares or charter.shares
+    sizes = [known] if known else position.title.shares
+    each = [f"{money(paid // n if paid % n == 0 else round(paid / n, 2))} with {n} shares" for n in sizes]
+    return f"Dividend per share: {', '.join(each)}."

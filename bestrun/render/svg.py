@@ -1,0 +1,79 @@
+"""The little of SVG that the pictures need. ElementTree does the escaping, so users' text stays text."""
+
+import re
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from bestrun.render.text import printable
+from hexgrid.errors import BadInput
+
+FONT = "DejaVu Sans, Verdana, Arial, sans-serif"
+LETTER_WIDTH = 0.6  # of the font size, on average: generous, as the first font is wide
+
+
+def add(parent: Element, tag: str, **attributes: object) -> Element:
+    """`stroke_width` stands for stroke-width."""
+    return SubElement(
+        parent, tag, {key.replace("_", "-"): _plain(value) for key, value in attributes.items()}
+    )
+
+
+def circle(parent: Element, at: complex, radius: float, **style: object) -> None:
+    add(parent, "circle", cx=at.real, cy=at.imag, r=radius, **style)
+
+
+def box(parent: Element, at: complex, width: float, height: float, **style: object) -> None:
+    """Centred on `at`."""
+    add(parent, "rect", x=at.real - width / 2, y=at.imag - height / 2, width=width, height=height, **style)
+
+
+def polygon(parent: Element, points: list[complex], **style: object) -> None:
+    add(parent, "polygon", points=" ".join(map(pair, points)), **style)
+
+
+def text(parent: Element, at: complex, words: str, size: float, **style: object) -> None:
+    """`at` is the middle of the line, or with `text_anchor="start"` the middle of its left end."""
+    add(parent, "text", x=at.real, y=at.imag + size * 0.36, font_size=size, **style).text = printable(words)
+
+
+def text_width(words: str, size: float) -> float:
+    return len(printable(words)) * size * LETTER_WIDTH
+
+
+def pair(point: complex) -> str:
+    return f"{_plain(point.real)},{_plain(point.imag)}"
+
+
+def color(name: str) -> str:
+    """A title file's colour, if it is nothing but a colour."""
+    return name if re.fullmatch(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]{3,20}", name) else "gray"
+
+
+def document(content: Element, corner: complex, size: complex, description: str) -> str:
+    root = Element(
+        "svg",
+        xmlns="http://www.w3.org/2000/svg",
+        role="img",
+        width=_plain(size.real),
+        height=_plain(size.imag),
+    )
+    root.attrib |= {
+        "viewBox": f"{pair(corner)} {pair(size)}".replace(",", " "),
+        "font-family": FONT,
+        "text-anchor": "middle",
+    }
+    add(root, "title").text = printable(description)
+    box(root, corner + size / 2, size.real, size.imag, fill="white")
+    root.append(content)
+    return tostring(root, encoding="unicode")
+
+
+def to_png(svg: str) -> bytes:
+    try:
+        import resvg_py
+    except ImportError:
+        raise BadInput('PNG needs the "png" extra: install bestrun[png], or write SVG') from None
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, zoom=1.5))
+
+
+def _plain(value: object) -> str:
+    return f"{value:.1f}".removesuffix(".0") if isinstance(value, float) else str(value)

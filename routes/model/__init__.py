@@ -1,0 +1,1 @@
+"""Trains, route rules and runs, as plain data."""

@@ -1,0 +1,35 @@
+"""The question put to the solver: these trains, this company, this board."""
+
+from typing import Literal, NamedTuple
+
+from hexgrid import limits
+from hexgrid.board import Board
+from routes.model.rules import NeedsToken
+from routes.model.train import Improvement, Train
+
+Objective = Literal["total", "revenue"]
+OBJECTIVES: tuple[Objective, ...] = ("total", "revenue")
+TRAINS = limits.Limit("trains for a company", 24)
+
+
+class Problem(NamedTuple):
+    board: Board
+    company: str
+    trains: tuple[Train, ...]
+    colors: tuple[str, ...]
+    """The tile colours in play, oldest first, which set what stops pay."""
+    improvement: Improvement | None = None
+
+    def grounding(self, train: Train) -> str | None:
+        """The rule, if any, that keeps the train from running at all."""
+        for rule in train.rules:
+            if isinstance(rule, NeedsToken):
+                homes = self.board.homes(self.company)
+                if not rule.stops.among(homes, homes):
+                    return rule.name
+        return None
+
+
+def rank(revenue: int, subsidy: int, objective: Objective) -> tuple[int, int]:
+    """What is maximised, and then what breaks a tie."""
+    return (revenue + subsidy, revenue) if objective == "total" else (revenue, subsidy)

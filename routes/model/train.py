@@ -1,0 +1,109 @@
+"""A train: how far it runs, which stops pay it, and the rules it runs under."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from hexgrid import limits
+from hexgrid.errors import BadInput, at, quote, unknown
+from hexgrid.limits import UNLIMITED
+from hexgrid.tile import BROAD, NARROW, STOP_KINDS
+from routes.model.rules import Bonus, Require, RouteBonus, Rule, check_count, name_set, settle_count
+
+Gauge = Literal["any", "broad", "narrow"]
+
+BARRED_GAUGES = {"any": 0, "broad": NARROW, "narrow": BROAD}
+SMALL_KINDS = frozenset({"town", "halt", "mine", "harbour"})
+
+LENGTH = limits.Limit("stops for a train", UNLIMITED)
+MULTIPLIER = limits.Limit("for a multiplier", 100)
+RULES = limits.Limit("rules for one train", 64)
+PAID_SETS = limits.Limit("required stops and route bonuses for one train", 24)
+
+
+@dataclass(frozen=True)
+class Train:
+    """For example `Train("4", 4)`, `Train("2+3", 2, small_stops=3)` or `Train("3/5", 5, pays=3)`."""
+
+    name: str
+    stops: int = UNLIMITED
+    """Places that any stop may fill."""
+    small_stops: int = 0
+    """Further places that only a small stop may fill."""
+    pays: int | None = None
+    """How many visited stops pay, if not all. The best legal choice is made."""
+    small_pays: int = 0
+    """Further paid places that only a small stop may fill."""
+    must_pay: Collection[str] = frozenset()
+    """Kinds of stop that take a paid place whenever they are visited."""
+    small: Collection[str] = SMALL_KINDS
+    gauge: Gauge = "any"
+    multiplier: int = 1
+    """Applies to what stops show, not to bonuses or subsidy."""
+    column: str | None = None
+    """A value, such as "diesel", that this train takes at stops that list it."""
+    rules: Sequence[Rule] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", tuple(self.rules))
+        with at(f"train {quote(self.name)}"):
+            self._check()
+
+    def _check(self) -> None:
+        for key in ("must_pay", "small"):
+            object.__setattr__(self, key, name_set(getattr(self, key), "kind of stop", STOP_KINDS))
+        for key in ("stops", "small_stops", "small_pays"):
+            settle_count(self, key, LENGTH)
+        if self.pays is not None:
+            settle_count(self, "pays", LENGTH, least=1)
+        settle_count(self, "multiplier", MULTIPLIER, least=1)
+        if self.gauge not in BARRED_GAUGES:
+            raise unknown("gauge", self.gauge, BARRED_GAUGES)
+        _check_rules(self.rules)
+
+    @property
+    def length(self) -> int:
+        """The most stops of all kinds."""
+        return self.stops + self.small_stops
+
+    def with_rules(self, rules: Sequence[Rule], multiplier: int = 1, small_stops: int = 0) -> Self:
+        """With more rules, its multiplier times `multiplier`, and more room for small stops."""
+        # Every solve does this, so what is known to be sound goes unchecked.
+        changed = object.__new__(type(self))
+        vars(changed).update(
+            vars(self),
+            rules=(*self.rules, *rules),
+            multiplier=self.multiplier * multiplier,
+            small_stops=min(self.small_stops + small_stops, UNLIMITED),
+        )
+        check_count(changed.multiplier, "multiplier", MULTIPLIER, least=1)
+        if len(changed.rules) > PAID_SETS.most:
+            _check_rules(changed.rules)
+        return changed
+
+    def improved(self, improvement: "Improvement") -> Self:
+        return self.with_rules(improvement.rules, small_stops=improvement.small_stops)
+
+
+def _check_rules(rules: Sequence[Rule]) -> None:
+    RULES.check(len(rules))
+    for rule in rules:
+        if not isinstance(rule, Rule):
+            raise BadInput(f"{quote(rule)} is not a route rule")
+    PAID_SETS.check(sum(isinstance(rule, Require | RouteBonus) for rule in rules))
+
+
+@dataclass(frozen=True)
+class Improvement:
+    """Something that one of the company's trains gets, whichever earns most by it."""
+
+    name: str
+    small_stops: int = 0
+    rules: Sequence[Rule] = ()
+    """Bonuses only, since an improvement never makes a train worse."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", tuple(self.rules))
+        settle_count(self, "small_stops", LENGTH)
+        if not all(isinstance(rule, Bonus) for rule in self.rules):
+            raise BadInput(f"the rules of improvement {quote(self.name)} must all be bonuses")

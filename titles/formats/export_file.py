@@ -1,0 +1,79 @@
+"""The 18xx.games export, which is also the format of a saved game."""
+
+import re
+from typing import Annotated, Any
+
+from hexgrid.errors import BadInput, at, quote
+from titles.formats import values
+from titles.formats.fields import Count, HexName, OpenSection, ReadBy, SpeltOut, Text
+
+Record = dict[str, Any]
+"""One action. What its keys mean depends on the state that it meets, so it is read when it is played."""
+
+
+def _seed(value: object) -> int | None:
+    """Unlike other numbers, a seed may be negative or huge."""
+    if isinstance(value, int):
+        return value
+    if value == "":
+        return None
+    typed = values.text(value)
+    return int(typed) if re.fullmatch(r"-?[0-9]{1,30}", typed) else values.number(value)
+
+
+def _records(value: object) -> list[Record]:
+    if not isinstance(value, list):
+        raise BadInput(f"expected a list, but got {quote(value)}")
+    values.ITEMS.check(len(value))
+    records = []
+    for index, listed in enumerate(value):
+        with at(f"[{index}]"):
+            record = {str(key): item for key, item in values.mapping(listed).items()}
+            record["id"] = index + 1 if record.get("id") is None else values.number(record["id"])
+            records.append(record)
+    return records
+
+
+def _scores(result: object) -> dict[str, int]:
+    listed = result.items() if isinstance(result, dict) else ()
+    return {str(player): score for player, score in listed if isinstance(score, int)}
+
+
+def _hex_of_leg(value: object) -> str:
+    return values.text(value).partition(" ")[0]  # "H8 0.1" is a leg inside H8
+
+
+class SiteRoute(OpenSection, frozen=True):
+    """One route of a `run_routes` action."""
+
+    train: Text
+    connections: tuple[tuple[Annotated[HexName, SpeltOut(_hex_of_leg)], ...], ...] = ()
+    """The legs, each in either direction."""
+    hexes: tuple[HexName, ...] = ()
+    nodes: tuple[Text, ...] = ()
+    revenue: Count | None = None
+    subsidy: Count = 0
+
+    def __post_init__(self) -> None:
+        if not all(self.connections):
+            raise BadInput("a leg needs at least one hex")
+
+
+class PlayerEntry(OpenSection, frozen=True, kw_only=True):
+    id: Annotated[int | str, ReadBy(values.text)] | None = None
+    name: Text
+
+
+class Settings(OpenSection, frozen=True, omit_defaults=False):
+    seed: Annotated[int, ReadBy(_seed)] | None = None
+    optional_rules: tuple[Text, ...] = ()
+
+
+class ExportFile(OpenSection, frozen=True, kw_only=True):
+    id: Any = None
+    title: Text
+    players: tuple[PlayerEntry, ...]
+    settings: Settings | None = None
+    status: Any = None
+    result: Annotated[dict[str, int], ReadBy(_scores)] | None = None
+    actions: Annotated[list[Record], ReadBy(_records)]

@@ -1,0 +1,195 @@
+"""The position format, in its full and short forms. docs/positions.md describes it."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+
+from hexgrid.errors import BadInput, at, quote
+from titles.formats import values, writing
+from titles.formats.fields import (
+    LIST_OR_LINE,
+    CompanyName,
+    Count,
+    FlagNames,
+    HexName,
+    HexNames,
+    MarkerName,
+    Named,
+    OneLine,
+    OptionNames,
+    PhaseName,
+    PrivateNames,
+    Section,
+    SpeltOut,
+    Text,
+    TileName,
+    TrainName,
+    format_number,
+    typed_as,
+)
+from titles.formats.released import FlagKeys
+
+FORMAT = 1
+
+_HEX = r"(?P<hex>[^\s:,.]+)"
+_GAP = r"[\s:,]+"
+_WORD = r"[^\s:,/]+"
+_COMPANY = r"(?P<company>[^\s:,].*)"
+
+
+class TrainEntry(Section, frozen=True):
+    name: TrainName
+    first_run: bool = False
+
+    short_types = ("string", "integer")
+
+    @classmethod
+    def spelt_out(cls, value: object) -> object:
+        if isinstance(value, dict):
+            return value
+        name, _, suffix = values.text(value).rpartition(":")
+        return (
+            {"name": name, "first_run": True} if name and values.fold(suffix) == "first" else {"name": value}
+        )
+
+    def short_form(self) -> str:
+        return f"{self.name}:first" if self.first_run else self.name
+
+
+class _Line(Section, frozen=True):
+    """An entry that may be typed as one line of text."""
+
+    short_types = ("string",)
+    pattern: ClassVar[str]
+    example: ClassVar[str]
+
+    @classmethod
+    def spelt_out(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        match = re.fullmatch(cls.pattern, values.text(value))
+        if not match:
+            raise BadInput(f"{quote(value)} should read like {cls.example}")
+        return match.groupdict()
+
+    def _joined(self, *words: object) -> object:
+        """The words as a line, or the full form if a name in them would not read back."""
+        simple = all(re.fullmatch(_WORD, str(word)) for word in words)
+        return " ".join(map(str, words)) if simple else msgspec.to_builtins(self)
+
+
+class LayEntry(_Line, frozen=True):
+    hex: HexName
+    tile: TileName
+    rotation: Annotated[Count, msgspec.Meta(le=5)]
+
+    pattern = rf"{_HEX}{_GAP}(?P<tile>{_WORD})[\s:,/]+(?P<rotation>{_WORD})"
+    example = '"F3 57 1": hex, tile and rotation'
+
+    def short_form(self) -> object:
+        return self._joined(self.hex, self.tile, self.rotation)
+
+
+class TokenEntry(_Line, frozen=True):
+    hex: HexName
+    city: Count | None = None
+    company: Annotated[Text, Named("owner of a token")] | None = None
+    neutral: bool = False
+
+    pattern = rf"{_HEX}(?:\.(?P<city>\d+))?{_GAP}{_COMPANY}"
+    example = '"F3 CLG", or "F1.1 CLG" for city 1 of F1'
+
+    def __post_init__(self) -> None:
+        if self.neutral and self.company is not None:
+            raise BadInput("a token is neutral or a company's, not both")
+        if not self.neutral and self.company is None:
+            raise BadInput("key 'company' is missing")
+
+    def short_form(self) -> object:
+        return self._joined(f"{self.hex}.{self.city}", self.company or "neutral")
+
+
+class MarkerEntry(_Line, frozen=True):
+    hex: HexName
+    marker: MarkerName
+    company: CompanyName | None = None
+
+    pattern = rf"{_HEX}{_GAP}(?P<marker>[^\s:,]+)(?:{_GAP}{_COMPANY})?"
+    example = '"B25 mine", or "D6 MPC GT" with its company'
+
+    def short_form(self) -> object:
+        return self._joined(self.hex, self.marker, *filter(None, [self.company]))
+
+
+class SlotsEntry(Section, frozen=True, kw_only=True):
+    hex: HexName
+    city: Count | None = None
+    slots: Count
+
+
+def _as_lines(value: object) -> object:
+    """Entries may come in a table by hex: `{F3 = "57 1"}` means `["F3 57 1"]`."""
+    if not isinstance(value, dict) or any(values.fold(str(key)) == "hex" for key in value):
+        return value
+    return [line for hex, entry in values.mapping(value).items() for line in _lines(values.text(hex), entry)]
+
+
+def _lines(hex: str, entry: object) -> Iterator[str]:
+    # In TOML, the key `F1.1` (city 1 of F1) makes a table within a table.
+    cities = (
+        {f"{hex}.{city}": item for city, item in entry.items()} if isinstance(entry, dict) else {hex: entry}
+    )
+    with at(hex):
+        yield from [
+            f"{place} {values.text(item)}" for place in cities for item in values.items(cities[place])
+        ]
+
+
+_BY_HEX = SpeltOut(_as_lines), typed_as("array", "object", "string")
+_Passes = Annotated[tuple[Annotated[str, Named("mountain pass")], ...], OneLine("hex"), LIST_OR_LINE]
+_Charters = Annotated[tuple[Annotated[Text, Named("charter")], ...], OneLine("company"), LIST_OR_LINE]
+_TrainTypes = Annotated[tuple[Annotated[Text, Named("type of train")], ...], OneLine("train"), LIST_OR_LINE]
+
+
+class PositionFile(FlagKeys, frozen=True):
+    """All that decides one company's best run."""
+
+    title: Text
+    phase: PhaseName
+    company: CompanyName
+    trains: Annotated[tuple[TrainEntry, ...], OneLine("train"), LIST_OR_LINE]
+    tiles: Annotated[tuple[LayEntry, ...], *_BY_HEX] = ()
+    slots: tuple[SlotsEntry, ...] = ()
+    closed: _Passes = ()
+    tokens: Annotated[tuple[TokenEntry, ...], *_BY_HEX] = ()
+    markers: Annotated[tuple[MarkerEntry, ...], *_BY_HEX] = ()
+    privates: PrivateNames = ()
+    options: OptionNames = ()
+    flags: FlagNames = ()
+    mines: HexNames = ()
+    removed: _Charters = ()
+    on_sale: _TrainTypes = ()
+    shares: Count | None = None
+    cash: Count | None = None
+    spare_tokens: Count | None = None
+    format: Annotated[int, *format_number("position", FORMAT)] = FORMAT
+    schema: Any = msgspec.field(default=None, name="$schema")
+
+    def to_data(self) -> dict[str, Any]:
+        """In full forms, as JSON holds it."""
+        data: dict[str, Any] = {"format": self.format} | writing.to_data(self)
+        data["trains"] = [train if "first_run" in train else train["name"] for train in data["trains"]]
+        data.setdefault("tiles", [])
+        data.setdefault("tokens", [])
+        return data
+
+    def to_toml(self) -> str:
+        """In the short forms that a person would type."""
+        import tomli_w
+
+        data = self.to_data()
+        for key in data.keys() & {"trains", "tiles", "tokens", "markers"}:
+            data[key] = [entry.short_form() for entry in getattr(self, key)]
+        return tomli_w.dumps(data)

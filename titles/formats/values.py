@@ -1,0 +1,112 @@
+"""Reads single values as people type them.
+
+Letter case, stray spaces, and numbers written as text (or the reverse) are forgiven. Whatever could mean
+two things is refused.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from numbers import Integral
+from typing import TypeVar
+
+from hexgrid import limits
+from hexgrid.errors import BadInput, Mistakes, quote, unknown
+
+T = TypeVar("T")
+Reader = Callable[[object], T]
+
+TEXT = limits.Limit("characters in a name", 200)
+ITEMS = limits.Limit("items in a list", 50_000)
+COUNT = limits.Limit("for a number", 1_000_000_000)
+_ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def plain(value: object) -> object:
+    """A NumPy integer as Python's, and anything else as it is."""
+    return int(value) if not isinstance(value, int | str) and isinstance(value, Integral) else value
+
+
+def text(value: object) -> str:
+    if isinstance(value := plain(value), float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= COUNT.most:
+        return str(value)
+    if not isinstance(value, str):
+        raise BadInput(f"expected text, but got {quote(value)}")
+    TEXT.check(len(value))
+    return value.strip()
+
+
+def number(value: object) -> int:
+    """A whole number, 0 or more."""
+    if isinstance(value, str) and re.fullmatch(r"\s*\+?\d{1,18}(\.0)?\s*", value):
+        value = int(value.partition(".")[0])
+    if isinstance(value := plain(value), float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, int) or isinstance(value, bool) or value < 0:
+        raise BadInput(f"expected a whole number, 0 or more, but got {quote(value)}")
+    COUNT.check(value)
+    return value
+
+
+def yes_or_no(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str | int) and (spelt := fold(text(value))) in _ANSWERS:
+        return _ANSWERS[spelt]
+    raise BadInput(f"expected true or false, but got {quote(value)}")
+
+
+def choose(what: str, value: object, names: Collection[str]) -> str:
+    """The one of `names` that `value` spells."""
+    if isinstance(value, str) and value in names:
+        return value
+    typed = text(value)
+    matches = [name for name in names if name == typed] or [n for n in names if fold(n) == fold(typed)]
+    if len(matches) > 1:
+        raise BadInput(f"{what} {quote(typed)} could be {' or '.join(map(quote, matches))}")
+    if not matches:
+        raise unknown(what, typed, names)
+    return matches[0]
+
+
+def words(value: str) -> list[str]:
+    return [word for word in re.split(r"[\s,;]+", value) if word]
+
+
+def items(value: object) -> list[object]:
+    """A list, or a lone item standing for a list of one."""
+    listed = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+    ITEMS.check(len(listed))
+    return listed
+
+
+def mapping(value: object) -> Mapping[object, object]:
+    if not isinstance(value, Mapping):
+        raise BadInput(f"expected a table of keys and values, but got {quote(value)}")
+    ITEMS.check(len(value))
+    return value
+
+
+def list_of(read: Reader[T]) -> Reader[tuple[T, ...]]:
+    def read_all(value: object) -> tuple[T, ...]:
+        mistakes, found = Mistakes(), []
+        for index, item in enumerate(items(value)):
+            with mistakes.at(f"[{index}]"):
+                found.append(read(item))
+        mistakes.raise_any()
+        return tuple(found)
+
+    return read_all
+
+
+def choose_all(what: str, value: object, names: Collection[str]) -> tuple[str, ...]:
+    """A list of names, which may also be typed on one line."""
+    listed = words(value) if isinstance(value, str) and value not in names else value
+    return list_of(lambda name: choose(what, name, names))(listed)

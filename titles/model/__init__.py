@@ -1,0 +1,1 @@
+"""A title and a position, and how each is built from its file."""

@@ -1,0 +1,64 @@
+"""The titles that ship in the package."""
+
+import copyreg
+import tomllib
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import cache
+
+from hexgrid.errors import unknown
+from titles.formats import values
+from titles.model.title import Title
+from titles.model.title_reader import DATA, read_title
+
+
+@cache
+def title_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in DATA.glob("*.toml")))
+
+
+def title(name: object) -> Title:
+    """The built-in title with that name, full name or alias."""
+    if isinstance(name, str) and name in title_names():
+        return _load(name)
+    typed = values.text(name)
+    if _simplify(typed) not in _spellings():
+        raise unknown("title", typed, title_names())
+    return _load(_spellings()[_simplify(typed)])
+
+
+def is_called(own: Title, name: str) -> bool:
+    return _simplify(name) in map(_simplify, (own.name, own.full_name, *own.aliases))
+
+
+@cache
+def _load(name: str) -> Title:
+    return replace(read_title(tomllib.loads(_source(name))), built_in=True)
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    spellings = {}
+    for name in title_names():
+        head = tomllib.loads(_source(name).partition("\n[")[0])  # the names come before the first section
+        for spelling in (name, head.get("full_name", name), *head.get("aliases", ())):
+            spellings[_simplify(spelling)] = name
+    return spellings
+
+
+def _source(name: str) -> str:
+    return (DATA / f"{name}.toml").read_text(encoding="utf-8")
+
+
+def _simplify(name: str) -> str:
+    return "".join(filter(str.isalnum, values.fold(name)))
+
+
+def _for_pickling(pickled: Title) -> tuple[Callable[..., Title], tuple[object, ...]]:
+    """A built-in title travels as its name."""
+    if pickled.built_in:
+        return title, (pickled.name,)
+    return Title, tuple(getattr(pickled, field.name) for field in fields(Title))
+
+
+copyreg.pickle(Title, _for_pickling)

@@ -1,0 +1,293 @@
+"""A position: all that decides one company's best run."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from hexgrid.board import Board
+from hexgrid.errors import BadInput, at, expect, quote, unknown
+from hexgrid.language import parse_tile
+from hexgrid.tile import COLORS, TILE_COLORS, Tile
+from routes.model.problem import TRAINS, Problem
+from routes.model.rules import hexes_named, name_set
+from routes.model.train import Improvement, Train
+from titles import notebook
+from titles.formats import released, values
+from titles.formats.files import FileName, label, read_data, write_whole
+from titles.formats.position_file import (
+    LayEntry,
+    MarkerEntry,
+    PositionFile,
+    SlotsEntry,
+    TokenEntry,
+    TrainEntry,
+)
+from titles.formats.reading import read
+from titles.formats.title_file import Company, Phase
+from titles.model.position_reader import name_in_file, read_position, scope_of, title_file_named, unwrap
+from titles.model.route_rules import Condition, Goal, Marker, TitleImprovement, equip, flag_condition, holds
+from titles.model.title import Title
+from titles.model.title_reader import load_title
+
+
+class OwnedTrain(NamedTuple):
+    train: Train
+    first_run: bool = False
+    """Whether it has yet to run, where that matters."""
+
+
+@dataclass(frozen=True, repr=False)
+class Position:
+    """All that decides one company's best run. Immutable: each change gives a new position."""
+
+    title: Title
+    phase: str
+    company: str
+    trains: tuple[OwnedTrain, ...]
+    board: Board
+    markers: tuple[Marker, ...] = ()
+    privates: frozenset[str] = frozenset()
+    options: frozenset[str] = frozenset()
+    flags: frozenset[str] = frozenset()
+    """Those of the title's flags that are true."""
+    # The rest matter only to reports and advice.
+    mines: frozenset[str] = frozenset()
+    removed: frozenset[str] = frozenset()
+    shares: int | None = None
+    cash: int | None = None
+    spare_tokens: int | None = None
+    on_sale: tuple[str, ...] = ()
+    """The trains that the bank sells now, if that is known."""
+
+    def __post_init__(self) -> None:
+        TRAINS.check(len(self.trains))
+        if self.phase not in self.title.phases:
+            raise unknown("phase", self.phase, self.title.phases)
+        object.__setattr__(self, "markers", tuple(sorted(self.markers, key=_marker_order)))
+
+    def __repr__(self) -> str:
+        trains = " ".join(self.train_names) or "no trains"
+        return f"<Position: {self.title.name or 'own board'}, {self.company} with {trains}>"
+
+    def _repr_svg_(self) -> str | None:
+        return notebook.draw_position(self) if notebook.draw_position else None
+
+    @classmethod
+    def load(cls, path: FileName, title: Title | None = None) -> Self:
+        """Read a JSON or TOML file. Its `title` may be the path of a title file, from its own folder."""
+        return cls.from_file_data(read_data(path), path, title)
+
+    @classmethod
+    def from_file_data(cls, data: Any, path: FileName, title: Title | None) -> Self:
+        """As `load`, for a file that has already been read."""
+        data = unwrap(data)
+        if named := title_file_named(data, path):
+            title = title or load_title(named)
+            data = {key: value for key, value in data.items() if values.fold(key) != "title"}
+        with at(label(path)):
+            return cls.from_dict(data, title)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], title: Title | None = None) -> Self:
+        """Raises `BadInput` with every mistake found. `title` is for a title of your own."""
+        title, file, board = read_position(data, title)
+        return cls(
+            title,
+            file.phase,
+            file.company,
+            tuple(OwnedTrain(title.train(train.name), train.first_run) for train in file.trains),
+            board,
+            markers=tuple(Marker(entry.hex, entry.marker, entry.company) for entry in file.markers),
+            privates=frozenset(file.privates),
+            options=frozenset(file.options),
+            flags=frozenset(file.flags).union(name for name, value in file.keyed_flags.items() if value),
+            mines=frozenset(file.mines),
+            removed=frozenset(file.removed),
+            shares=file.shares or None,
+            cash=file.cash,
+            spare_tokens=file.spare_tokens,
+            on_sale=file.on_sale,
+        )
+
+    @classmethod
+    def from_board(
+        cls,
+        board: Board,
+        company: str,
+        trains: Iterable[Train],
+        *,
+        colors: Sequence[str] = TILE_COLORS,
+        improvement: Improvement | None = None,
+    ) -> Self:
+        """A position with no title file. `colors` are the tile colours in play, oldest first."""
+        expect(board, Board)
+        if not name_set(colors, "colour", COLORS) or not isinstance(colors, Sequence):
+            raise BadInput("give the colours in play as a list, oldest first")
+        if improvement:
+            _check_hexes(improvement, board)
+        extra = TitleImprovement(improvement) if improvement else None
+        title = Title("", board.map, {"": Phase(tuple(colors))}, improvement=extra)
+        return cls(title, "", title.company(company), (), board).with_trains(trains)
+
+    @property
+    def train_names(self) -> tuple[str, ...]:
+        return tuple(owned.train.name for owned in self.trains)
+
+    @property
+    def charter(self) -> Company:
+        """What the title says of the running company."""
+        return self.title.companies.get(self.company) or Company()
+
+    @property
+    def goals(self) -> dict[str, Goal]:
+        """Those of the title's goals that the running company has."""
+        true_now = self._conditions()
+        return {key: goal for key, goal in self.title.goals.items() if holds(goal.when, true_now)}
+
+    def lay(self, hex: str, tile: str | Tile, rotation: int = 0) -> Self:
+        """With a tile laid: one of the title's by name, a tile string or a `Tile`. Tokens follow."""
+        if not isinstance(tile, Tile):
+            defined = not self.title.tiles or "=" in str(tile)
+            tile = parse_tile(tile) if defined else self.title.tile(tile)
+        return self.with_board(self.board.lay(self.title.hex(hex), tile, rotation))
+
+    def place_token(self, hex: str, company: str | None = None, city: int | None = None) -> Self:
+        """With one more token: the running company's, or another's, or a "neutral" one.
+
+        `city` is needed where the hex has several.
+        """
+        owner = self.company if company is None else self.title.token_owner(company)
+        return self.with_board(self.board.place_token(self.title.hex(hex), owner, city))
+
+    def with_board(self, board: Board) -> Self:
+        if board.map != self.title.map:
+            raise BadInput("that board is of another map")
+        return replace(self, board=board)
+
+    def with_company(self, company: str) -> Self:
+        """With another company running the same trains. What was the first company's own is left behind."""
+        if self.title.company(company) == self.company:
+            return self
+        return replace(
+            self,
+            company=self.title.company(company),
+            privates=frozenset(),
+            flags=self.flags - {name for name, flag in self.title.flags.items() if flag.of == "company"},
+            shares=None,
+            cash=None,
+            spare_tokens=None,
+        )
+
+    def with_phase(self, phase: str) -> Self:
+        return replace(self, phase=values.choose("phase", phase, self.title.phases), on_sale=())
+
+    def with_trains(self, trains: Iterable[str | Train | OwnedTrain]) -> Self:
+        listed = values.words(trains) if isinstance(trains, str) else trains
+        return replace(self, trains=tuple(map(self._owned, listed)))
+
+    def problem(self) -> Problem:
+        """The position in the solver's terms: each train carries the rules that hold for it."""
+        title, true_now = self.title, self._conditions()
+        equipped: dict[tuple[int, bool], Train] = {}
+        for train, first_run in self.trains:
+            if (id(train), first_run) not in equipped:
+                own: set[Condition] = {
+                    ("trains", train.name),
+                    ("gauges", train.gauge),
+                    ("first_run", first_run),
+                }
+                stated = equip(train, title.rules, true_now | own, self.markers, self.company)
+                equipped[id(train), first_run] = stated
+        extra = title.improvement
+        return Problem(
+            self.board,
+            self.company,
+            tuple([equipped[id(train), first_run] for train, first_run in self.trains]),
+            title.phases[self.phase].colors,
+            extra.improvement if extra and holds(extra.when, true_now) else None,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The position in its file format, which `from_dict` reads back."""
+        self._check_storable()
+        return self._as_file(self.title.name).to_data()
+
+    def save(self, path: FileName) -> None:
+        """Write TOML if the name ends in .toml, and otherwise JSON. An own title is named by its file."""
+        self._check_storable()
+        file = self._as_file(name_in_file(self.title, path))
+        is_toml = Path(path).suffix.lower() == ".toml"
+        write_whole(path, file.to_toml() if is_toml else json.dumps(file.to_data(), indent=1) + "\n")
+
+    def _as_file(self, title: str) -> PositionFile:
+        board = self.board
+        return PositionFile(
+            title,
+            self.phase,
+            self.company,
+            trains=tuple(TrainEntry(train.name, first_run) for train, first_run in self.trains),
+            tiles=tuple(LayEntry(hex, tile.name, rotation) for hex, tile, rotation in board.lays),
+            slots=tuple(SlotsEntry(**slots._asdict()) for slots in board.slots),
+            closed=tuple(sorted(board.closed)),
+            tokens=tuple(TokenEntry(*token, neutral=token.company is None) for token in board.tokens),
+            markers=tuple(MarkerEntry(*marker) for marker in self.markers),
+            privates=tuple(sorted(self.privates)),
+            options=tuple(sorted(self.options)),
+            flags=tuple(sorted(self.flags - released.FLAGS.keys())),
+            mines=tuple(sorted(self.mines)),
+            removed=tuple(sorted(self.removed)),
+            on_sale=self.on_sale,
+            shares=self.shares,
+            cash=self.cash,
+            spare_tokens=self.spare_tokens,
+            **dict.fromkeys(self.flags & released.FLAGS.keys(), True),
+        )
+
+    def _check_storable(self) -> None:
+        """A file names tiles and trains, so it can hold only the title's own."""
+        title = self.title
+        if not title.name:
+            raise BadInput("a position with no title has no file format; pickle it instead")
+        for hex, tile, _ in self.board.lays:
+            if tile.name not in title.tiles or title.tiles[tile.name].tile != tile:
+                raise BadInput(f"the tile on {hex} is not one of {title.name}'s, so a file cannot name it")
+        for train, _ in self.trains:
+            if title.train(train.name) != train:
+                raise BadInput(
+                    f"train {quote(train.name)} is not one of {title.name}'s, so a file cannot name it"
+                )
+
+    def _owned(self, train: str | Train | OwnedTrain) -> OwnedTrain:
+        if isinstance(train, OwnedTrain):
+            return train
+        if not isinstance(train, Train):
+            entry = read(TrainEntry, train, scope_of(self.title))
+            return OwnedTrain(self.title.train(entry.name), entry.first_run)
+        _check_hexes(train, self.board)
+        return OwnedTrain(train)
+
+    def _conditions(self) -> set[Condition]:
+        charter = self.charter
+        return {
+            ("phases", self.phase),
+            ("companies", self.company),
+            ("kind", charter.kind),
+            ("region", charter.region or ""),
+            *[flag_condition(flag, flag in self.flags) for flag in self.title.flags],
+            *[("private", private) for private in self.privates],
+            *[("option", option) for option in self.options],
+        }
+
+
+def _check_hexes(holder: Train | Improvement, board: Board) -> None:
+    """A misspelt hex would match no stop, and so change the run without a word."""
+    for rule in holder.rules:
+        for hex in sorted(set(hexes_named(rule)) - board.map.hexes.keys(), key=str):
+            with at(f"rule {quote(rule.name)}"):
+                board.map.hex(hex)
+
+
+def _marker_order(marker: Marker) -> tuple[str, str, str]:
+    return marker.hex, marker.marker, marker.company or ""

@@ -1,0 +1,163 @@
+"""Reads a position's data against its title, and sets up its board."""
+
+import os
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hexgrid.board import Board, Lay, Slots, Token
+from hexgrid.errors import BadInput, Mistakes, expect, quote
+from titles.formats import released, values
+from titles.formats.fields import Scope
+from titles.formats.files import FileName
+from titles.formats.position_file import LayEntry, PositionFile, SlotsEntry, TokenEntry
+from titles.formats.reading import known_keys, read, read_key
+from titles.model import catalogue
+from titles.model.title import Title
+
+TITLE_SUFFIXES = (".toml", ".json")
+NEUTRAL = ""  # no company has an empty name
+
+
+class PositionParts(NamedTuple):
+    title: Title
+    file: PositionFile
+    board: Board
+
+
+def read_position(data: object, own_title: Title | None) -> PositionParts:
+    """Raises `BadInput` with every mistake found. `own_title` stands in for a built-in one."""
+    if own_title is not None:
+        expect(own_title, Title, "see load_title")
+    mistakes = Mistakes()
+    given = known_keys(PositionFile, data, mistakes)
+    read_key(PositionFile, given, "format")
+    title = _title(given.get("title"), own_title, mistakes)
+    builder = _BoardBuilder(title)
+    with mistakes.at():
+        file = read(PositionFile, given | {"title": title.name}, builder.scope)
+    board = builder.board(mistakes)
+    released.check_flag_keys(given, title.name, title.flags, mistakes)
+    mistakes.raise_any()
+    return PositionParts(title, file, replace(board, closed=frozenset(file.closed)) if file.closed else board)
+
+
+def scope_of(title: Title) -> Scope:
+    """For reading the names in a position, or in a part of one."""
+    names = {
+        "hex": title.map.hexes,
+        "tile": title.tiles,
+        "train": title.trains,
+        "phase": title.phases,
+        "company": title.companies,
+        "owner of a token": title.companies,
+        "marker": title.markers,
+        "private": title.privates,
+        "option": title.options,
+        "flag": title.flags,
+    }
+    finders = {
+        "train": lambda name: title.train(name).name,
+        "type of train": lambda name: values.choose("train", name, title.trains),
+        "company": title.company,
+        "charter": lambda name: values.choose("company", name, title.companies),
+        "owner of a token": lambda name: title.token_owner(name) or NEUTRAL,
+    }
+    return Scope(names, finders)
+
+
+def owner_of(token: TokenEntry) -> str | None:
+    return None if token.company == NEUTRAL else token.company
+
+
+def unwrap(data: Any) -> Any:
+    """A position may come as `{"id": …, "position": …}`."""
+    return data["position"] if isinstance(data, dict) and "position" in data else data
+
+
+def title_file_named(data: Any, path: FileName) -> Path | None:
+    """The title file that the position file at `path` names, if it names one."""
+    table = data if isinstance(data, dict) else {}
+    names = [value for key, value in table.items() if values.fold(key) == "title"]
+    if len(names) == 1 and isinstance(names[0], str) and names[0].strip().lower().endswith(TITLE_SUFFIXES):
+        return Path(path).parent / names[0].strip().replace("\0", "")
+    return None
+
+
+def name_in_file(title: Title, path: FileName) -> str:
+    """The title as a position file at `path` should name it."""
+    if title.built_in:
+        return title.name
+    if not title.source.lower().endswith(TITLE_SUFFIXES):
+        raise BadInput(f"to be named in a position file, {title.name} must come from a .toml or .json file")
+    return Path(os.path.relpath(title.source, Path(path).absolute().parent)).as_posix()
+
+
+def _title(name: object, own: Title | None, mistakes: Mistakes) -> Title:
+    """Without it nothing else can be read, so a mistake here ends the reading."""
+    if name is None:
+        if own:
+            return own
+        raise BadInput(*mistakes.found, "key 'title' is missing")
+    with mistakes.at("title"):
+        if own and not catalogue.is_called(own, values.text(name)):
+            raise BadInput(f"the position is of {quote(name)}, but the title given is {quote(own.name)}")
+        return own or catalogue.title(name)
+    raise BadInput(*mistakes.found)
+
+
+class _BoardBuilder:
+    """Takes each tile, slot and token as it is read, so that one that does not fit is reported in place."""
+
+    def __init__(self, title: Title) -> None:
+        self.title = title
+        self.lays: dict[str, Lay] = {}
+        self.slots: list[Slots] = []
+        self.tokens: list[Token] = []
+        self.scope = scope_of(title)
+        self.scope.finders = {**self.scope.finders, "mountain pass": self._mountain_pass}
+        self.scope.checks = {LayEntry: self._lay, SlotsEntry: self._add_slots, TokenEntry: self._add_token}
+
+    def board(self, mistakes: Mistakes) -> Board:
+        board = self._tiled
+        if self.slots:
+            with mistakes.at("slots"):
+                board = replace(board, slots=tuple(self.slots))
+        with mistakes.at("tokens"):
+            return replace(board, tokens=tuple(self.tokens))
+        return board
+
+    @cached_property
+    def _tiled(self) -> Board:
+        """Tiles are read before all that stands on them."""
+        return Board(self.title.map, tuple(self.lays.values()))
+
+    def _lay(self, entry: LayEntry) -> None:
+        if entry.hex in self.lays:
+            raise BadInput(f"{entry.hex} is given a second tile; list only the one on top")
+        lay = Lay(entry.hex, self.title.tiles[entry.tile].tile, entry.rotation)
+        self.title.map.place(*lay)
+        self.lays[entry.hex] = lay
+
+    def _add_slots(self, entry: SlotsEntry) -> None:
+        if (city := self._city(entry.hex, entry.city)) is not None:
+            self.slots.append(Slots(entry.hex, city, entry.slots))
+
+    def _add_token(self, entry: TokenEntry) -> None:
+        if (city := self._city(entry.hex, entry.city)) is not None:
+            self.tokens.append(Token(entry.hex, city, owner_of(entry)))
+
+    def _city(self, hex: str, city: int | None) -> int | None:
+        """None where a mistake in `tiles` leaves it open what cities the hex has."""
+        if (
+            "tiles" in self.scope.mistaken
+            and hex not in self.lays
+            and self.title.map.hexes[hex].printed.cities
+        ):
+            return None
+        return self._tiled.only_city(hex) if city is None else self._tiled.city(hex, city).city
+
+    def _mountain_pass(self, name: object) -> str:
+        passes = [hex for hex, placed in self._tiled.tiles.items() if placed.tile.count("pass")]
+        return values.choose("mountain pass", name, passes)

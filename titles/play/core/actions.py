@@ -1,0 +1,263 @@
+"""What a player can decide. An action never says who takes it: the game knows whose turn it is."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, NamedTuple
+
+
+class IllegalAction(ValueError):
+    """An action that the rules do not allow now. The game is as it was."""
+
+
+@dataclass(frozen=True)
+class Action:
+    kind: ClassVar[str]
+    """The class's name in snake case. A step deals with it in `check_<kind>` and `do_<kind>`."""
+    recorded_only: ClassVar[bool] = False
+    """Whether only the replay of an export may take it."""
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = "".join(f"_{char.lower()}" if char.isupper() else char for char in cls.__name__)[1:]
+
+
+@dataclass(frozen=True)
+class Pass(Action):
+    """End the present step or turn, or leave an auction."""
+
+
+@dataclass(frozen=True)
+class Bid(Action):
+    """For a private, a company to be founded, or a company for sale."""
+
+    lot: str
+    price: int
+
+
+@dataclass(frozen=True)
+class Par(Action):
+    company: str
+    price: int
+
+
+@dataclass(frozen=True)
+class BuyShare(Action):
+    company: str
+    source: str = "treasury"
+    """Either "treasury" (which includes unissued stock) or "market"."""
+    numbers: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    """Which certificates an export names. Any will do in play."""
+
+
+@dataclass(frozen=True)
+class SellShares(Action):
+    company: str
+    count: int = 1
+    numbers: tuple[int, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class BuyBack(Action):
+    """The company buys its own shares from the market."""
+
+    company: str
+    count: int = 1
+    numbers: tuple[int, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Short(Action):
+    company: str
+
+
+@dataclass(frozen=True)
+class ChooseSize(Action):
+    shares: int
+
+
+@dataclass(frozen=True)
+class HandIn(Action):
+    """Give a private to the company being founded."""
+
+    private: str
+
+
+@dataclass(frozen=True)
+class LayTile(Action):
+    hex: str
+    tile: str
+    rotation: int
+    private: str | None = None
+    """The private whose power lays it."""
+
+
+@dataclass(frozen=True)
+class PlaceBridge(Action):
+    private: str
+    hex: str
+
+
+@dataclass(frozen=True)
+class PlaceToken(Action):
+    hex: str
+    city: int = 0
+
+
+@dataclass(frozen=True)
+class RemoveToken(Action):
+    hex: str
+    city: int = 0
+
+
+@dataclass(frozen=True)
+class RunTrains(Action):
+    """Run the proven best run, or these routes, in any form that `check` takes."""
+
+    routes: Any = field(default=None, hash=False)
+
+
+@dataclass(frozen=True)
+class RecordedRun(Action):
+    """A run in an export. Its figures stand, as they do on the site, so only a replay may take it."""
+
+    revenue: int
+    subsidy: int
+    trains: tuple[str, ...]
+    hexes: tuple[str, ...]
+    """Those of its stops."""
+    record: Any = field(hash=False, repr=False)
+
+    recorded_only = True
+
+
+@dataclass(frozen=True)
+class Dividend(Action):
+    how: str
+    """One of "payout", "half" or "withhold"."""
+
+
+@dataclass(frozen=True)
+class BuyTrain(Action):
+    company: str
+    train: str
+    """Its id, such as "3-0". The seller is whoever has it."""
+    price: int
+    version: str | None = None
+    """Which side of a new card, where it has two."""
+
+
+@dataclass(frozen=True)
+class DiscardTrain(Action):
+    train: str
+
+
+@dataclass(frozen=True)
+class TakeLoan(Action):
+    company: str
+
+
+@dataclass(frozen=True)
+class RepayLoan(Action):
+    company: str
+
+
+@dataclass(frozen=True)
+class Convert(Action):
+    """Go from two shares to five, or five to ten."""
+
+
+@dataclass(frozen=True)
+class Merge(Action):
+    """Take over that company: an equal in the 1817 family, a minor in 18ESP."""
+
+    company: str
+
+
+@dataclass(frozen=True)
+class OfferCompany(Action):
+    company: str
+
+
+@dataclass(frozen=True)
+class NameBuyer(Action):
+    """Say which of one's companies makes the acquisition."""
+
+    company: str
+
+
+@dataclass(frozen=True)
+class GoBankrupt(Action):
+    """Leave the game rather than raise the money owed."""
+
+
+@dataclass(frozen=True)
+class EndGame(Action):
+    """Stop and score. It may be taken at any time, and is never listed."""
+
+
+@dataclass(frozen=True)
+class BuyPrivate(Action):
+    private: str
+    price: int
+
+
+@dataclass(frozen=True)
+class AttachImprovement(Action):
+    """Like `RecordedRun`, only for exports: `RunTrains` places the improvement."""
+
+    train: str
+
+    recorded_only = True
+
+
+@dataclass(frozen=True)
+class ChooseTrain(Action):
+    """The version of the free train that comes with a private."""
+
+    version: str
+
+
+@dataclass(frozen=True)
+class OpenPass(Action):
+    hex: str
+    private: str | None = None
+
+
+@dataclass(frozen=True)
+class KeepToken(Action):
+    """Whether to put a token of one's own in place of an absorbed minor's."""
+
+    replace: bool
+
+
+@dataclass(frozen=True)
+class CombineTrains(Action):
+    train: str
+    rusted: str
+    """The type or version that is added to it."""
+
+
+@dataclass(frozen=True)
+class ReachDestination(Action):
+    """The game takes this by itself, as soon as the track is there."""
+
+
+@dataclass(frozen=True)
+class RepayDebt(Action):
+    """Pay off a player's loan in full."""
+
+
+class Priced(NamedTuple):
+    """The same action at any price from its own up to `most`, in steps of `step`."""
+
+    action: Bid | BuyTrain | BuyPrivate
+    most: int
+    step: int = 1
+
+    @property
+    def prices(self) -> range:
+        return range(self.action.price, self.most + 1, self.step)
+
+    def at(self, price: int) -> Action:
+        return replace(self.action, price=price)
+
+
+LegalAction = Action | Priced

@@ -1,0 +1,72 @@
+"""Players and companies, and what they hold."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# Who else can hold a certificate. No player's id has brackets.
+TREASURY, MARKET = "(treasury)", "(market)"
+
+
+class TrainCard(NamedTuple):
+    id: str
+    type: str
+    """What the bank sold it as, which decides when it rusts."""
+    name: str
+    """What it runs as: the type, a version of it, or a combined train."""
+    obsolete: bool = False
+    first_run: bool = False
+    resting: bool = False
+    """Whether it may not run again in this round."""
+
+
+@dataclass
+class Purse:
+    cash: int = 0
+
+    def pay(self, payee: "Purse", amount: int) -> None:
+        self.cash -= amount
+        payee.cash += amount
+
+
+@dataclass(kw_only=True)
+class Player(Purse):
+    id: str
+    name: str
+    privates: tuple[str, ...] = ()
+    bankrupt: bool = False
+    debt: int = 0
+
+
+@dataclass(kw_only=True)
+class Corporation(Purse):
+    """A company in play."""
+
+    id: str
+    size: int
+    """Its number of shares."""
+    shares: dict[int, str] = field(default_factory=dict)
+    """Each certificate's holder, longest held first. Number 0 is the president's."""
+    shorts: dict[int, str] = field(default_factory=dict)
+    space: int | None = None
+    """On the market. None before it has a price."""
+    arrival: int = 0
+    trains: tuple[TrainCard, ...] = ()
+    privates: tuple[str, ...] = ()
+    spare_tokens: int = 0
+    operated: bool = False
+    flags: frozenset[str] = frozenset()
+    """Those of the title's flags that are true of it."""
+
+    # The 1817 family
+    loans: int = 0
+    tokens_owed: int = 0
+
+    # 18ESP
+    par: int = 0
+    floated: bool = True
+    goals_left: tuple[str, ...] = ()
+
+    @property
+    def president(self) -> str | None:
+        holder = self.shares.get(0)
+        return None if holder in (TREASURY, MARKET) else holder

@@ -1,0 +1,55 @@
+"""The share market: one row of prices. Where it starts with prices of 0, those are the *zones*: first
+liquidation, then the acquisition zone.
+"""
+
+from collections.abc import Sequence
+
+from titles.play.core.holders import Corporation
+from titles.play.core.state import State
+
+LIQUIDATION = 0
+
+
+def price(state: State, company: Corporation) -> int:
+    return 0 if company.space is None else state.facts.market[company.space]
+
+
+def in_zones(state: State, company: Corporation) -> bool:
+    return price(state, company) == 0
+
+
+def in_liquidation(state: State, company: Corporation) -> bool:
+    return company.space == LIQUIDATION and in_zones(state, company)
+
+
+def space_for(market: Sequence[int], amount: int) -> int:
+    """The highest space whose price is not above the amount."""
+    return max(space for space, listed in enumerate(market) if listed <= amount)
+
+
+def moved(market: Sequence[int], space: int, spaces: int, stride: int = 1) -> int:
+    """Go `stride` spaces at a time. A stride that would leave the row, or enter liquidation, is not taken."""
+    lowest = 1 if market[LIQUIDATION] == 0 else 0
+    for _ in range(abs(spaces) // stride if space >= lowest else 0):
+        onward = space + (stride if spaces > 0 else -stride)
+        space = onward if lowest <= onward < len(market) else space
+    return space
+
+
+def move(state: State, company: Corporation, spaces: int, stride: int = 1) -> None:
+    assert company.space is not None
+    put(state, company, moved(state.facts.market, company.space, spaces, stride))
+
+
+def put(state: State, company: Corporation, space: int) -> None:
+    """A company that arrives goes behind those already there."""
+    if space != company.space:
+        state.moves += 1
+        company.space, company.arrival = space, state.moves
+
+
+def operating_order(state: State) -> list[Corporation]:
+    floated = [
+        company for company in state.companies.values() if company.floated and company.space is not None
+    ]
+    return sorted(floated, key=lambda company: (-(company.space or 0), company.arrival))

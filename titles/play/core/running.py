@@ -1,0 +1,155 @@
+"""Running trains. This is the one place where the rules layer meets the solver."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from hexgrid.errors import BadInput
+from hexgrid.network import reach
+from routes import solver
+from routes.model.run import IllegalRun, Run
+from routes.referee import runs as referee
+from titles.model.position import OwnedTrain, Position
+from titles.model.route_reader import read_routes
+from titles.play.core import depot
+from titles.play.core.actions import (
+    Action,
+    AttachImprovement,
+    Dividend,
+    IllegalAction,
+    LegalAction,
+    RecordedRun,
+    RunTrains,
+)
+from titles.play.core.holders import Corporation, TrainCard
+from titles.play.core.state import State
+from titles.play.core.steps import CompanyStep
+from titles.site.route_writing import site_route
+
+
+def runnable(state: State, company: Corporation) -> list[TrainCard]:
+    """The trains that the company may run now, which are those of its position."""
+    rested = [card for card in company.trains if not card.resting]
+    problem = _position(state, company, rested).problem()
+    return [card for card, train in zip(rested, problem.trains, strict=True) if not problem.grounding(train)]
+
+
+def position_of(state: State, company: Corporation) -> Position:
+    return _position(state, company, runnable(state, company))
+
+
+def _position(state: State, company: Corporation, cards: list[TrainCard]) -> Position:
+    return Position(
+        state.title,
+        state.phase,
+        company.id,
+        tuple(OwnedTrain(state.title.train(card.name), card.first_run) for card in cards),
+        state.board,
+        state.markers,
+        frozenset(company.privates),
+        state.options,
+        flags=company.flags | state.rules.game_flags(state),
+        mines=state.mines,
+        removed=state.removed,
+        shares=company.size,
+        cash=max(company.cash, 0),
+        spare_tokens=company.spare_tokens,
+        on_sale=tuple(
+            dict.fromkeys(
+                version for card in depot.on_sale(state) for version in depot.versions(state, card.type)
+            )
+        ),
+    )
+
+
+def has_somewhere_to_run(state: State, company: str) -> bool:
+    """Whether track joins some token to another stop, however far."""
+    tokens = state.tokens_of(company)
+    alone = (state.board.without_tokens(other for other in tokens if other != token) for token in tokens)
+    return any(len(reach(board, company).stops) > 1 for board in alone)
+
+
+def record(state: State, company: Corporation, run: Run) -> list[Action]:
+    """The run as an export holds it."""
+    pairs = [(route, runnable(state, company)[route.train].id) for route in run.routes]
+    routes = [site_route(state.board, route, train) for route, train in pairs]
+    hexes = tuple(call.hex for route in run.routes for call in route.calls)
+    recorded = RecordedRun(run.revenue, run.subsidy, tuple(train for _, train in pairs), hexes, routes)
+    return [*(AttachImprovement(train) for route, train in pairs if route.lengthened), recorded]
+
+
+@dataclass
+class Running(CompanyStep):
+    """When it ends, `earned` says what follows, whether or not any train ran."""
+
+    run: RecordedRun | None = None
+
+    doing = "run trains"
+    may_pass = False
+
+    def earned(self, state: State, run: RecordedRun) -> None:
+        raise NotImplementedError
+
+    def waits(self, state: State) -> bool:
+        return bool(runnable(state, self.corporation(state))) and has_somewhere_to_run(state, self.company)
+
+    def candidates(self, state: State) -> list[LegalAction]:
+        return [RunTrains()]
+
+    def finish(self, state: State) -> None:
+        self.earned(state, self.run or RecordedRun(0, 0, (), (), []))
+
+    def resolve(self, state: State, action: RunTrains) -> list[Action]:
+        problem = position_of(state, self.corporation(state)).problem()
+        try:
+            if action.routes is None:
+                run = solver.solve(problem, solver.Options()).run
+            else:
+                run = referee.price_run(problem, read_routes(state.title, action.routes))
+        except (IllegalRun, BadInput) as error:
+            raise IllegalAction(str(error)) from None
+        assert run is not None
+        return record(state, self.corporation(state), run)
+
+    def check_recorded_run(self, state: State, action: RecordedRun) -> str | None:
+        owned = [card.id for card in self.corporation(state).trains]
+        strays = [train for train in action.trains if train not in owned]
+        return f"{self.company} has no train {strays[0]}" if strays else None
+
+    def do_recorded_run(self, state: State, action: RecordedRun) -> None:
+        self.run, self.done = action, True
+
+
+@dataclass
+class PayingOut(CompanyStep):
+    """With no revenue there is nothing to decide, and the company counts as withholding."""
+
+    revenue: int
+    how: str = field(default="withhold", kw_only=True)
+
+    doing = "declare a dividend"
+    may_pass = False
+    ways: ClassVar[tuple[str, ...]]
+
+    def candidates(self, state: State) -> list[LegalAction]:
+        return [Dividend(how) for how in self.ways if self.revenue]
+
+    def check_dividend(self, state: State, action: Dividend) -> str | None:
+        return None if action.how in self.ways else f"a dividend is one of {', '.join(self.ways)}"
+
+    def do_dividend(self, state: State, action: Dividend) -> None:
+        self.how, self.done = action.how, True
+
+
+def due_to_run(state: State) -> str | None:
+    """The company whose operating turn it is, if it has yet to run."""
+    return next((step.company for step in reversed(state.steps) if isinstance(step, Running)), None)
+
+
+def position_in(state: State, company: str | None) -> Position:
+    """The position of that company, by default the one due to run."""
+    name = due_to_run(state) if company is None else state.title.company(company)
+    if name is None:
+        raise BadInput("no company is due to run; name the one to solve for")
+    if name not in state.companies or state.companies[name].space is None:
+        raise BadInput(f"{name} is not in play")
+    return position_of(state, state.companies[name])

@@ -1,0 +1,150 @@
+"""Certificates: who holds what, who presides, and what players are worth.
+
+Certificates are numbered as 18xx.games numbers them, since only its number tells whether an export means
+a share of the treasury or one of the market.
+"""
+
+from collections.abc import Sequence
+
+from titles.play.core import market
+from titles.play.core.actions import BuyShare, SellShares
+from titles.play.core.holders import MARKET, TREASURY, Corporation, Player
+from titles.play.core.state import State
+
+PRESIDENTS = 0
+"""The number of the president's certificate, which is two shares."""
+HOLDING_LIMIT = 60
+SOURCES = {"treasury": TREASURY, "market": MARKET}
+
+
+def long(company: Corporation, holder: str) -> int:
+    return list(company.shares.values()).count(holder) + (company.shares.get(PRESIDENTS) == holder)
+
+
+def held(company: Corporation, holder: str) -> int:
+    """Shares, less shorts."""
+    return long(company, holder) - list(company.shorts.values()).count(holder)
+
+
+def ordinary(company: Corporation, holder: str) -> list[int]:
+    """The holder's single shares, longest held first."""
+    return [number for number, owner in company.shares.items() if owner == holder and number != PRESIDENTS]
+
+
+def certificates(state: State, player: str) -> int:
+    return sum(list(company.shares.values()).count(player) for company in state.companies.values())
+
+
+def certificate_limit(state: State) -> int:
+    limits = state.facts.certificate_limit
+    counts = range(len(state.seats()), len(state.players) + 1)
+    return next(limits[str(count)] for count in counts if str(count) in limits)
+
+
+def is_over_holding_limit(company: Corporation, count: int) -> bool:
+    return company.size > 2 and count * 100 > HOLDING_LIMIT * company.size
+
+
+def score(state: State, player: Player) -> int:
+    stock = sum(
+        market.price(state, company) * held(company, player.id) for company in state.companies.values()
+    )
+    return (
+        player.cash
+        + stock
+        + sum(state.title.privates[private].value for private in player.privates)
+        - player.debt
+    )
+
+
+def give(company: Corporation, number: int, holder: str) -> None:
+    company.shares.pop(number, None)
+    company.shares[number] = holder
+
+
+def hand_over(
+    company: Corporation, giver: str, taker: str, count: int = 1, named: Sequence[int] = ()
+) -> list[int]:
+    """Move single shares: those `named`, and then the longest held."""
+    numbers = pick(company, giver, count, named)
+    for number in numbers:
+        give(company, number, taker)
+    return numbers
+
+
+def pick(company: Corporation, holder: str, count: int, named: Sequence[int] = ()) -> list[int]:
+    return sorted(ordinary(company, holder), key=lambda number: number not in named)[:count]
+
+
+def cancel_shorts(company: Corporation, holder: str) -> None:
+    """Each short, oldest first, cancels against a player's newest share, or the market's oldest."""
+    shorts = [number for number, owner in company.shorts.items() if owner == holder]
+    for short, share in zip(
+        shorts, ordinary(company, holder)[:: 1 if holder == MARKET else -1], strict=False
+    ):
+        del company.shorts[short], company.shares[share]
+
+
+def heir(state: State, company: Corporation) -> str | None:
+    """The player other than the president with most shares, if two or more. Ties go clockwise."""
+    others = [player for player in state.seats_after(company.president) if player != company.president]
+    largest = max(others, key=lambda player: held(company, player), default=None)
+    return largest if largest and held(company, largest) >= 2 else None
+
+
+def settle_presidency(state: State, company: Corporation) -> None:
+    """A strictly larger holder swaps two shares for the president's certificate."""
+    old, new = company.president, heir(state, company)
+    if old and new and held(company, new) > held(company, old):
+        hand_over(company, new, old, 2)
+        give(company, PRESIDENTS, new)
+
+
+def cannot_supply(company: Corporation, source: str) -> str | None:
+    if source in SOURCES and ordinary(company, SOURCES[source]):
+        return None
+    return f"the {source} has no share of {company.id}"
+
+
+def buy(state: State, player: str, action: BuyShare) -> None:
+    """The certificate's side of a purchase; who is paid depends on the title."""
+    company = state.companies[action.company]
+    hand_over(company, SOURCES[action.source], player, 1, action.numbers)
+    cancel_shorts(company, player)
+    settle_presidency(state, company)
+
+
+def sales(company: Corporation, player: str) -> list[SellShares]:
+    return [SellShares(company.id, count + 1) for count in range(held(company, player))]
+
+
+def sell(state: State, company: Corporation, player: str, count: int, named: Sequence[int] = ()) -> None:
+    """To the market, at the current price."""
+    state.bank.pay(state.players[player], count * market.price(state, company))
+    short = count - len(hand_over(company, player, MARKET, count, named))
+    if short:  # the president's certificate goes too, by way of the heir
+        successor = heir(state, company)
+        assert successor is not None
+        hand_over(company, successor, MARKET, 2)
+        give(company, PRESIDENTS, successor)
+        hand_over(company, MARKET, player, 2 - short)
+    settle_presidency(state, company)
+    cancel_shorts(company, MARKET)
+
+
+def cannot_sell(state: State, company: Corporation, player: str, count: int) -> str | None:
+    """What stands in the way of any title's sale."""
+    if not 0 < count <= held(company, player):
+        name = state.players[player].name
+        return f"{name} cannot sell {count} of {company.id}, holding {held(company, player)}"
+    if count > len(ordinary(company, player)) and not heir(state, company):
+        return f"the presidency of {company.id} can be sold only if another player holds two shares"
+    return None
+
+
+def would_lose_presidency(state: State, company: Corporation, player: str, count: int) -> bool:
+    successor = heir(state, company)
+    left = held(company, player) - count
+    return company.president == player and (
+        left < 2 or (successor is not None and held(company, successor) > left)
+    )

@@ -1,0 +1,17 @@
+"""The random generator of 18xx.games, so that a seed sets a game up as it does there."""
+
+from collections.abc import Iterable
+
+MODULUS = 2**31
+
+
+class SiteRandom:
+    def __init__(self, seed: int) -> None:
+        self.last = seed % MODULUS
+
+    def draw(self) -> int:
+        self.last = (1103515245 * self.last + 12345) % MODULUS
+        return self.last
+
+    def shuffled(self, items: Iterable[str]) -> list[str]:
+        return [item for _, item in sorted([(self.draw(), item) for item in items])]

@@ -1,0 +1,221 @@
+"""Everything that changes in a game, and the two kinds of thing that act on it: steps and a rulebook.
+
+Fields hold immutable values, but for the few that `copy` names, which is what makes a copy cheap.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple, TypeVar
+
+from hexgrid.board import Board, Token
+from titles.formats.game_facts import GameFacts
+from titles.formats.title_file import Company, Phase
+from titles.model.route_rules import Marker
+from titles.model.title import Title
+from titles.play.core.actions import Action, LegalAction, Pass, Priced
+from titles.play.core.holders import Corporation, Player, Purse, TrainCard
+
+T = TypeVar("T")
+
+
+def shallow_copy(original: T) -> T:
+    copy = object.__new__(type(original))
+    vars(copy).update(vars(original))
+    return copy
+
+
+@dataclass
+class State:
+    title: Title
+    facts: GameFacts
+    rules: "Rulebook"
+    options: frozenset[str]
+    players: dict[str, Player]
+    """In seating order, from the player with priority."""
+    board: Board
+    phase: str
+    bank: Purse = field(default_factory=Purse)
+    """Its cash is minus what it has paid out."""
+    companies: dict[str, Corporation] = field(default_factory=dict)
+    steps: list["Step"] = field(default_factory=list)
+    """What is to happen, the next thing last."""
+    markers: tuple[Marker, ...] = ()
+    sold: dict[str, int] = field(default_factory=dict)
+    """How many trains of each type have left the bank."""
+    discards: tuple[TrainCard, ...] = ()
+    round: str = ""
+    turn: int = 1
+    """Counts the sets of rounds."""
+    operating_round: int = 0
+    """Within the set; 0 in its stock round."""
+    last_turn: int | None = None
+    last_turn_rounds: int = 0
+    moves: int = 0
+    """Counts arrivals on the market."""
+    replaying: bool = False
+    """Whether the action in hand is from an export, of which the site checks less."""
+
+    # The 1817 family
+    rate: int = 0
+    loans_aside: int = 0
+    used: dict[str, int] = field(default_factory=dict)
+    """How often each private's power has been used."""
+    mines: frozenset[str] = frozenset()
+
+    # 18ESP
+    removed: frozenset[str] = frozenset()
+    gifts: tuple[str, ...] = ()
+    """The companies whose share and presidency come with the last two privates."""
+    for_sale: dict[str, int] = field(default_factory=dict)
+    """How many improvements each seller has left."""
+
+    def copy(self) -> "State":
+        copy = shallow_copy(self)
+        copy.bank, copy.sold, copy.used = Purse(self.bank.cash), dict(self.sold), dict(self.used)
+        copy.for_sale = dict(self.for_sale)
+        copy.players = {key: shallow_copy(player) for key, player in self.players.items()}
+        copy.companies = {key: shallow_copy(company) for key, company in self.companies.items()}
+        for company in copy.companies.values():
+            company.shares, company.shorts = dict(company.shares), dict(company.shorts)
+        copy.steps = [shallow_copy(step) for step in self.steps]
+        return copy
+
+    def schedule(self, *steps: "Step") -> None:
+        """These happen next, in this order."""
+        self.steps += reversed(steps)
+
+    @property
+    def stage(self) -> Phase:
+        return self.title.phases[self.phase]
+
+    def has_reached(self, phase: str) -> bool:
+        phases = list(self.title.phases)
+        return phases.index(self.phase) >= phases.index(phase)
+
+    def charter(self, company: Corporation) -> Company:
+        return self.title.companies[company.id]
+
+    def seats(self, first: str | None = None) -> list[str]:
+        """The players still in the game, clockwise from `first`."""
+        ids = list(self.players)
+        start = ids.index(first) if first else 0
+        return [player for player in ids[start:] + ids[:start] if not self.players[player].bankrupt]
+
+    def seats_after(self, player: str | None) -> list[str]:
+        """Clockwise from that player's left, ending with the player."""
+        seats = self.seats(player)
+        return seats[1:] + seats[:1] if seats[0] == player else seats
+
+    def reseat(self, order: list[str]) -> None:
+        self.players = {player: self.players[player] for player in order} | self.players
+
+    def owner_of(self, private: str) -> Player | Corporation | None:
+        owners: list[Player | Corporation] = [*self.players.values(), *self.companies.values()]
+        return next((owner for owner in owners if private in owner.privates), None)
+
+    def close_private(self, private: str) -> None:
+        if owner := self.owner_of(private):
+            owner.privates = tuple(each for each in owner.privates if each != private)
+
+    def give_private(self, private: str, owner: Player | Corporation) -> None:
+        self.close_private(private)
+        owner.privates += (private,)
+
+    def tokens_of(self, company: str) -> list[Token]:
+        return [token for token in self.board.tokens if token.company == company]
+
+
+class Actor(NamedTuple):
+    kind: Literal["player", "company"]
+    id: str
+    player: str | None
+    """Who decides: the player, or the company's president."""
+
+
+def player_actor(player: str) -> Actor:
+    return Actor("player", player, player)
+
+
+@dataclass
+class Step:
+    """The step on top of the stack either waits for a decision, or finishes by itself.
+
+    A step deals with an action in two methods named after it. `check_bid` returns why the bid is illegal, or
+    None; `do_bid` carries it out. The legal actions are the step's `candidates` that pass their check, so
+    listing and checking cannot disagree.
+    """
+
+    done: bool = field(default=False, kw_only=True)
+
+    doing: ClassVar[str] = ""
+    """Completes "It is X's turn to …"."""
+    may_pass: ClassVar[bool] = True
+    offers_asides: ClassVar[bool] = False
+    """Whether its actions are open while the steps above it wait, as a loan is throughout a turn."""
+    interrupts: ClassVar[bool] = False
+    """Whether it shuts those out."""
+
+    def actor(self, state: State) -> Actor:
+        raise NotImplementedError
+
+    def candidates(self, state: State) -> Iterable[LegalAction]:
+        """Every legal action but passing, perhaps among others."""
+        return ()
+
+    def waits(self, state: State) -> bool:
+        """A step with nothing to decide is skipped."""
+        return any(True for _ in self.choices(state))
+
+    def finish(self, state: State) -> None:
+        """What happens by itself as the step ends."""
+
+    def check_pass(self, state: State, action: Pass) -> str | None:
+        return None if self.may_pass else f"passing is not allowed when it is time to {self.doing}"
+
+    def do_pass(self, state: State, action: Pass) -> None:
+        self.done = True
+
+    def handles(self, action: Action) -> bool:
+        return hasattr(self, f"do_{action.kind}")
+
+    def objection(self, state: State, action: Action) -> str | None:
+        check: Callable[[State, Action], str | None] | None = getattr(self, f"check_{action.kind}", None)
+        return check(state, action) if check else None
+
+    def take(self, state: State, action: Action) -> None:
+        getattr(self, f"do_{action.kind}")(state, action)
+
+    def choices(self, state: State) -> Iterator[LegalAction]:
+        for option in self.candidates(state):
+            action = option.action if isinstance(option, Priced) else option
+            if (not isinstance(option, Priced) or option.prices) and not self.objection(state, action):
+                yield option
+
+
+@dataclass(frozen=True)
+class Rulebook(ABC):
+    """Where the shared rules ask a family of titles for its own."""
+
+    stride: ClassVar[int] = 1
+    """The spaces of the market in one move to the left or right."""
+
+    @abstractmethod
+    def set_up(self, state: State, seed: int) -> None:
+        """Lay the game out, and schedule its first round."""
+
+    @abstractmethod
+    def train_left_bank(self, state: State, train_type: str, new_phase: bool) -> None:
+        """What a train's sale or export sets off, besides its phase and the rusting."""
+
+    @abstractmethod
+    def dividend_move(self, price: int, paid: int, doubled: bool) -> int:
+        """By how many spaces of the market a dividend moves the price."""
+
+    def game_flags(self, state: State) -> frozenset[str]:
+        """Those of the title's flags that are true of the game as a whole."""
+        return frozenset()
+
+    def automatic(self, state: State) -> Action | None:
+        """An action that exports record, but that is no decision."""
+        return None

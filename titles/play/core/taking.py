@@ -1,0 +1,32 @@
+"""Takes an action: from one state to the next."""
+
+from titles.play.core.actions import Action, EndGame, IllegalAction
+from titles.play.core.state import State
+from titles.play.core.steps import advance, open_steps
+
+
+def after(before: State, action: Action, replaying: bool = False) -> State:
+    """The state at the next decision. Raises `IllegalAction` if the rules do not allow the action."""
+    if not before.steps:
+        raise IllegalAction("the game is over")
+    state = before.copy()
+    state.replaying = replaying
+    if isinstance(action, EndGame):
+        state.steps.clear()
+    else:
+        _dispatch(state, action)
+        advance(state)
+    state.replaying = False
+    return state
+
+
+def _dispatch(state: State, action: Action) -> None:
+    waiting = state.steps[-1]
+    step = next((step for step in open_steps(state) if step.handles(action)), None)
+    if step is None:
+        actor = waiting.actor(state)
+        name = state.players[actor.id].name if actor.kind == "player" else actor.id
+        raise IllegalAction(f"{action.kind.replace('_', ' ')} is out of place: {name} is to {waiting.doing}")
+    if objection := step.objection(state, action):
+        raise IllegalAction(objection)
+    step.take(state, action)

@@ -1,0 +1,183 @@
+"""Which tiles a company may lay. It needs only a position, so advice and other engines can ask too."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from hexgrid.coordinates import EDGES
+from hexgrid.errors import BadInput
+from hexgrid.network import Reach, reach
+from hexgrid.placed import PlacedTile
+from hexgrid.tile import TILE_COLORS, Tile
+from hexgrid.upgrade import keeps_track
+from titles.model.position import Position
+from titles.model.title import facts_of
+from titles.play.core.actions import LayTile
+from titles.play.core.state import State
+from titles.play.core.steps import first_objection
+
+_NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
+
+
+class TileLay(NamedTuple):
+    hex: str
+    tile: str
+    rotation: int
+    cost: int
+
+
+class EarlierLay(NamedTuple):
+    """A lay made earlier in the same turn."""
+
+    hex: str
+    upgrade: bool
+    extra: bool = False
+    """Whether it was besides the turn's ordinary lays."""
+
+
+class TrackRules:
+    """The rules that all titles share. A family adds its own by extending `misfit`, `unusable` and `cost`."""
+
+    dropped: frozenset[str] = frozenset()
+    """Kinds of stop that an upgrade may remove."""
+
+    def __init__(self, position: Position, earlier: tuple[EarlierLay, ...] = ()) -> None:
+        self.position, self.earlier = position, earlier
+        self.title, self.board, self.facts = position.title, position.board, facts_of(position.title)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return reach(self.board, self.position.company)
+
+    @property
+    def lays_per_turn(self) -> int:
+        return 2
+
+    @property
+    def ordinary_lays(self) -> list[EarlierLay]:
+        return [laid for laid in self.earlier if not laid.extra]
+
+    def lays(self) -> Iterator[TileLay]:
+        """Every legal lay, whether or not the company can pay. Rotations that look alike are all listed."""
+        for hex in self.hexes_in_reach():
+            for tile in self.successors(hex):
+                for rotation in self.rotations(hex, tile):
+                    if not self.unusable(self.board.map.place(hex, tile, rotation)):
+                        yield TileLay(hex, tile.name, rotation, self.cost(hex, tile))
+
+    def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
+        """The rules for the next lay of the same turn."""
+        return type(self)(self.position.lay(hex, tile, rotation), (*self.earlier, self.laid(hex)))
+
+    def objection(self, hex: str, name: str, rotation: int, recorded: bool = False) -> str | None:
+        """Why a lay is illegal. Of a `recorded` one the site does not check that the company may use it."""
+        try:
+            tile = self.title.tile(name)
+            new = self.board.map.place(hex, tile, rotation)
+        except BadInput as error:
+            return str(error)
+        return (
+            self.not_now(hex)
+            or self.misfit(hex, tile)
+            or self.breaks_track(new)
+            or (None if recorded else self.unusable(new))
+        )
+
+    def cannot_take(self, action: LayTile, means: int, recorded: bool) -> str | None:
+        if objection := self.objection(action.hex, action.tile, action.rotation, recorded):
+            return objection
+        cost = self.cost(action.hex, self.title.tile(action.tile))
+        return f"that costs {cost}, and {self.position.company} can pay {means}" if cost > means else None
+
+    def hexes_in_reach(self) -> list[str]:
+        near = {hex for hex, _ in self.reach.sides | self.reach.stops}
+        return [hex for hex in self.board.map.hexes if hex in near and not self.not_now(hex)]
+
+    def successors(self, hex: str) -> list[Tile]:
+        if self.board.map.hexes[hex].fixed:
+            return []
+        color = _NEXT_COLOR.get(self.board.tiles[hex].tile.color)
+        tiles = (supply.tile for supply in self.title.tiles.values() if supply.tile.color == color)
+        return [tile for tile in tiles if not self.misfit(hex, tile)]
+
+    def rotations(self, hex: str, tile: Tile) -> list[int]:
+        """Those in which the tile keeps the old track and stays on the map."""
+        old, links = self.board.tiles[hex].exits, self.board.map.links(hex).keys()
+        fitting = (rotation for rotation in EDGES if old <= tile.exits(rotation) <= links)
+        return [turn for turn in fitting if not self.breaks_track(self.board.map.place(hex, tile, turn))]
+
+    def laid(self, hex: str) -> EarlierLay:
+        """How a lay on this hex counts towards the turn."""
+        return EarlierLay(hex, upgrade=self.board.tiles[hex].tile.color != "white")
+
+    def not_now(self, hex: str) -> str | None:
+        """Why the turn's earlier lays rule this hex out."""
+        this, before = self.laid(hex), self.ordinary_lays
+        return first_objection(
+            any(laid.hex == hex for laid in self.earlier) and f"{hex} has already had a tile this turn",
+            not this.extra and len(before) >= self.lays_per_turn and "no more tiles may be laid this turn",
+            this.upgrade
+            and any(laid.upgrade for laid in before)
+            and "only one tile may be upgraded in a turn",
+        )
+
+    def label(self, hex: str, tile: Tile) -> tuple[str, ...]:
+        """The labels that a tile of this colour must have to go on the hex."""
+        future = dict(self.board.map.hexes[hex].printed.future_labels)
+        return (future[tile.color],) if tile.color in future else self.board.tiles[hex].tile.labels
+
+    def misfit(self, hex: str, tile: Tile) -> str | None:
+        """Why the tile cannot follow the one on the hex, in any rotation."""
+        old = self.board.tiles[hex].tile
+        if tile.color != _NEXT_COLOR.get(old.color):
+            return f"tile {tile.name} is {tile.color}, and cannot go on {hex}, which is {old.color}"
+        if tile.labels != self.label(hex, tile):
+            return f"tile {tile.name} does not have the label of {hex}"
+        if tile.count("town") != old.count("town") or (
+            not tile.labels and len(tile.cities) != len(old.cities)
+        ):
+            return f"tile {tile.name} does not have the cities and towns of {hex}"
+        return f"no tile {tile.name} is left" if self._used_up(tile.name) else None
+
+    def breaks_track(self, new: PlacedTile) -> str | None:
+        if keeps_track(self.board.tiles[new.hex], new, self.dropped):
+            return None
+        return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
+
+    def unusable(self, new: PlacedTile) -> str | None:
+        """Why this company may not lay a tile that fits."""
+        if new.tile.color not in self.title.phases[self.position.phase].colors:
+            return f"{new.tile.color} tiles are not yet available"
+        if not self.is_connected(new):
+            return f"{self.position.company} has no token on {new.hex}, and no track to an exit of the tile"
+        return None
+
+    def is_connected(self, new: PlacedTile) -> bool:
+        at_home = any(home.hex == new.hex for home in self.board.homes(self.position.company))
+        return at_home or any((new.hex, edge) in self.reach.sides for edge in new.exits)
+
+    def cost(self, hex: str, tile: Tile) -> int:
+        fee = self.facts.second_lay_cost if self.ordinary_lays else 0
+        return fee + sum(terrain.cost for terrain in self.board.tiles[hex].tile.terrain)
+
+    @cached_property
+    def _on_the_map(self) -> Counter[str]:
+        """How many of each tile are out of the box, on either face."""
+        counts = Counter(lay.tile.name for lay in self.board.lays)
+        for name, supply in self.title.tiles.items():
+            if supply.back:
+                counts[name] = counts[supply.back] = counts[name] + counts[supply.back]
+        return counts
+
+    def _used_up(self, name: str) -> bool:
+        copies = self.title.tiles[name].copies
+        return copies is not None and self._on_the_map[name] >= copies
+
+
+def lay_tile(state: State, action: LayTile) -> None:
+    """Where two cities with one company's tokens merge, it gets a token back."""
+    before = Counter(token.company for token in state.board.tokens)
+    state.board = state.board.lay(action.hex, state.title.tile(action.tile), action.rotation)
+    for company, count in (before - Counter(token.company for token in state.board.tokens)).items():
+        state.companies[company or ""].spare_tokens += count

@@ -1,0 +1,65 @@
+"""Plays an export through the rules."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hexgrid.errors import BadInput, quote
+from routes.model.run import IllegalRun
+from titles.formats.export_file import Record
+from titles.play.core.actions import Action, IllegalAction
+from titles.play.core.state import State
+from titles.play.core.taking import after
+from titles.play.rulebooks import checked_setup, family_of, opening_state
+from titles.site.log import Export
+
+
+class ReplayError(BadInput):
+    """An export cannot be played past the action with the id `action`."""
+
+    action = 0
+
+
+class Replayed(NamedTuple):
+    """An action, the id of the record that it belongs to, and the state just before it."""
+
+    id: int
+    action: Action
+    before: State
+
+
+class Replay:
+    """`state` and `history` are as far as the replay has come."""
+
+    def __init__(self, export: Export) -> None:
+        self.setup = checked_setup(export.title, export.players, export.seed, export.options)
+        self.state = opening_state(self.setup)
+        self.history: list[Action] = []
+        self._reader = family_of(self.state.title).reader()
+
+    def play(self, record: Record) -> Iterator[Replayed]:
+        """Apply one record and its automatic actions, yielding each once it is taken."""
+        try:
+            automatic = record.get("auto_actions") or []
+            if not isinstance(automatic, list) or not all(isinstance(each, dict) for each in automatic):
+                raise BadInput("auto_actions: expected a list of actions")
+            for each in (record, *automatic):
+                if replayed := self._take(record["id"], each):
+                    yield replayed
+        except (BadInput, IllegalAction, IllegalRun) as cause:
+            error = ReplayError(
+                f"action {record['id']} ({quote(record.get('type'))}) cannot be replayed: {cause}"
+            )
+            error.action = record["id"]
+            raise error from None
+
+    def _take(self, id: int, record: Record) -> Replayed | None:
+        if not self.state.steps:
+            if str(record.get("type")).startswith(("program_", "end_game")):
+                return None
+            raise IllegalAction("the game is over")
+        action = self._reader.read(self.state, record)
+        if action is None:
+            return None
+        before, self.state = self.state, after(self.state, action, replaying=True)
+        self.history.append(action)
+        return Replayed(id, action, before)

@@ -1,0 +1,57 @@
+"""An export's set-up, and the actions that are left once undo and redo are resolved."""
+
+import re
+from typing import NamedTuple
+
+from hexgrid.errors import BadInput, at
+from titles.formats.export_file import ExportFile, Record, Settings
+from titles.formats.reading import read
+from titles.formats.values import number
+
+
+class Export(NamedTuple):
+    title: str
+    players: dict[str, str]
+    seed: int
+    options: tuple[str, ...]
+    actions: list[Record]
+    """The live ones, each with its `id`."""
+    result: dict[str, int]
+    """The final scores that it records, if any."""
+
+
+def read_export(data: object) -> Export:
+    file = read(ExportFile, data)
+    players = {str(player.name if player.id is None else player.id): player.name for player in file.players}
+    if len(players) < len(file.players):
+        raise BadInput("players: two have the same id")
+    settings = file.settings or Settings()
+    seed = settings.seed
+    if seed is None:
+        digits = re.search(r"\d{1,30}", str(file.id))
+        seed = int(digits[0]) if digits else 0
+    options = tuple(filter(None, settings.optional_rules))
+    return Export(file.title, players, seed, options, live_actions(file.actions), file.result or {})
+
+
+def live_actions(records: list[Record]) -> list[Record]:
+    """Messages change nothing, so they are dropped."""
+    live: list[Record] = []
+    undone: list[list[Record]] = []
+    for record in records:
+        kind = record.get("type")
+        if kind == "undo":
+            keep = max(len(live) - 1, 0)
+            if record.get("action_id") is not None:
+                with at(f"action {record['id']}"):
+                    keep, last = len(live), number(record["action_id"])
+                while keep and live[keep - 1]["id"] > last:
+                    keep -= 1
+            undone.append(live[keep:])
+            del live[keep:]
+        elif kind == "redo":
+            live += undone.pop() if undone else []
+        elif kind != "message":
+            live.append(record)
+            undone.clear()
+    return live
