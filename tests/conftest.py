@@ -1,3 +1,26 @@
+from hypothesis import HealthCheck, settings
+
+# Both name their parent, so that neither inherits from the profile that Hypothesis loads where CI is set.
+settings.register_profile(
+    "quick",
+    settings.get_profile("default"),
+    max_examples=200,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile(
+    "long",
+    settings.get_profile("default"),
+    max_examples=5000,
+    deadline=None,
+    print_blob=True,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--whole-corpus", action="store_true", help="give CP-SAT every corpus case, not a sample"
