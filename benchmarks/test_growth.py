@@ -7,7 +7,7 @@ import pytest
 import bestrun
 from benchmarks.measure import show, time_each
 from hexgrid.coordinates import EDGES, across, name_of, opposite
-from tests.support.random_boards import mesh
+from tests.support.meshes import mesh
 
 LIMIT = 10  # seconds for one solve
 SEEDS = range(3)

@@ -5,11 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given
 
 import bestrun
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES, stated_total
-from tests.support.random_boards import random_position
+from tests.support.strategies import positions, share_of_examples
 
 
 def test_every_public_name_is_there():
@@ -18,9 +19,18 @@ def test_every_public_name_is_there():
     assert not hasattr(bestrun, "nothing")
 
 
-@pytest.mark.parametrize("source", [EXAMPLES["18ESP"], ROOT / "examples" / "own_position.toml", 3], ids=str)
+@pytest.mark.parametrize("source", [EXAMPLES["18ESP"], ROOT / "examples" / "own_position.toml"], ids=str)
 def test_positions_and_results_are_immutable_and_pickle(source):
-    position = random_position(source) if source == 3 else bestrun.Position.load(source)
+    assert_immutable_and_pickles(bestrun.Position.load(source))
+
+
+@share_of_examples(0.1)
+@given(positions())
+def test_positions_with_no_title_are_immutable_and_pickle(position):
+    assert_immutable_and_pickles(position)
+
+
+def assert_immutable_and_pickles(position):
     result = bestrun.solve(position)
     again = pickle.loads(pickle.dumps(result))
     assert (again, hash(again), type(again.position)) == (result, hash(result), bestrun.Position)

@@ -8,7 +8,7 @@ import pytest
 import bestrun
 from hexgrid.coordinates import across, locate, name_of
 from tests.support import naive
-from tests.support.random_boards import mesh
+from tests.support.meshes import mesh
 from tests.support.sketch import plain, sketch, under
 
 

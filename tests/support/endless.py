@@ -8,7 +8,7 @@ from tests.support.corpus import ROOT
 
 SCRIPT = """
 import signal, threading, bestrun
-from tests.support.random_boards import mesh
+from tests.support.meshes import mesh
 signal.signal(signal.SIGINT, signal.default_int_handler)
 bestrun.solve(mesh(2, 2, [bestrun.Train("2", 2)]), engine="{engine}")
 position = mesh(12, 12, [bestrun.Train("20", 20)] * 3, junctions=0.6)

@@ -4,10 +4,15 @@ from itertools import combinations
 
 import bestrun
 
+TOKENED = bestrun.Stops(tokened=True)
+
 
 def routes(problem, train):
     """Every legal route, once in each direction, as (stops, hexes, track)."""
     board = problem.board
+    homes = [place for tile in board.tiles.values() for place in _among(problem, TOKENED, tile.places)]
+    if not all(_among(problem, rule.stops, homes) for rule in _rules(train, bestrun.NeedsToken)):
+        return
     for tile in board.tiles.values():
         for place in tile.places:
             yield from _extend(
@@ -98,7 +103,7 @@ def payments(problem, train, stops, hexes):
     sizes = (
         [len(stops)] if train.pays is None else range(1, min(len(stops), train.pays + train.small_pays) + 1)
     )
-    demands = [bestrun.Stops(tokened=True), *(rule.stops for rule in _rules(train, bestrun.Require))]
+    demands = [TOKENED, *(rule.stops for rule in _rules(train, bestrun.Require))]
     for paid in (paid for size in sizes for paid in combinations(stops, size)):
         if (
             (train.pays is None or sum(place.kind not in train.small for place in paid) <= train.pays)
