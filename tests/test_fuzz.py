@@ -109,7 +109,7 @@ def test_a_damaged_title_is_used_or_refused(tmp_path):
 
 @st.composite
 def damaged_tile_codes(draw):
-    printed = [tile["code"] for tile in data_of("titles/data/18ESP.toml")["tiles"].values()]
+    printed = [supply.tile.code for supply in bestrun.title("18ESP").tiles.values()]
     code = draw(pick(*printed) | tile_codes())
     for _ in range(draw(pick(0, 1, 2))):
         code = draw(mistyped(code))
