@@ -55,7 +55,8 @@ def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:
         for end in ends:
             number += 1
             whole = None if size > FILE_SIZE.most else "".join([*rest, end])
-            lines += [Line(number, whole)] if whole is None or whole.strip() else []
+            if whole is None or whole.strip():
+                lines.append(Line(number, whole))
             rest, size = [], 0
         size += len(tail)
         rest = [] if size > FILE_SIZE.most else [*rest, tail]

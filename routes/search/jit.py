@@ -5,10 +5,12 @@ constants and record types. Kernels allocate nothing, which lets them run withou
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -21,12 +23,32 @@ _njit: Any = numba.njit
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True, "error_model": "numpy"}
 
 
+class _Cache(FunctionCache):
+    """A cache that is damaged, or cannot be written, costs only a compile."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        # numba's own method first imports all that it would need to compile, a quarter of a command's time.
+        try:
+            return self._load_overload(signature, context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except Exception:
+            with suppress(OSError):
+                self.flush()  # or the index might name a file that holds an older kernel
+
+
 def kernel(function: F) -> F:
     """An entry point: releases the GIL, and is cached on disk if any folder for that is writable."""
-    try:
-        return cast(F, _njit(function, cache=True, nogil=True, **_OPTIONS))
-    except RuntimeError:
-        return cast(F, _njit(function, nogil=True, **_OPTIONS))
+    dispatcher = _njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError):  # there is no such folder
+        dispatcher._cache = _Cache(function)
+    return cast(F, dispatcher)
 
 
 def helper(function: F) -> F:
