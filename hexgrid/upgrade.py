@@ -28,6 +28,12 @@ def follow_cities(old: PlacedTile, new: PlacedTile) -> list[int] | None:
     return followed
 
 
+def joins_cities(old: PlacedTile, new: PlacedTile) -> bool:
+    """Whether the track of two old cities leads to one new city."""
+    followed = follow_cities(old, new) or []
+    return len(set(followed)) < len(followed)
+
+
 def keeps_track(old: PlacedTile, new: PlacedTile, dropped: frozenset[str] = frozenset()) -> bool:
     """Whether all of the old tile's connections survive. Stops of a `dropped` kind may disappear."""
     before, after = _joined(old), _joined(new)

@@ -52,7 +52,7 @@ def _unreserved(position: Position, cities: list[Place], notes: list[str]) -> li
     phases = list(position.title.phases)
     late = espana.LATE_PHASE in phases[: phases.index(position.phase) + 1]
     homes = [
-        (charter.home, charter.city)
+        charter
         for name, charter in position.title.companies.items()
         if charter.home and name not in position.removed and not position.board.homes(name)
         if not (late and charter.kind == "minor")

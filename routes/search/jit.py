@@ -20,10 +20,11 @@ Floats = NDArray[np.float64]
 Records = NDArray[Any]
 
 _njit: Any = numba.njit
+_FunctionCache: Any = FunctionCache
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True, "error_model": "numpy"}
 
 
-class _Cache(FunctionCache):
+class _Cache(_FunctionCache):  # type: ignore[misc]
     """A cache that is damaged, or cannot be written, costs only a compile."""
 
     def load_overload(self, signature: object, context: object) -> object:

@@ -15,6 +15,8 @@ def _seed(value: object) -> int | None:
     """Unlike other numbers, a seed may be negative or huge."""
     if isinstance(value, int):
         return value
+    if isinstance(value, float) and value.is_integer():  # as JavaScript writes a huge one
+        return int(value)
     if value == "":
         return None
     typed = values.text(value)

@@ -35,23 +35,27 @@ def read_export(data: object) -> Export:
 
 
 def live_actions(records: list[Record]) -> list[Record]:
-    """Messages change nothing, so they are dropped."""
-    live: list[Record] = []
-    undone: list[list[Record]] = []
-    for record in records:
+    """A message is never undone. It changes nothing, so is kept only if it carries automatic actions."""
+    live: list[int] = []
+    undone: list[list[int]] = []
+    messages: list[int] = []
+    for index, record in enumerate(records):
         kind = record.get("type")
         if kind == "undo":
             keep = max(len(live) - 1, 0)
             if record.get("action_id") is not None:
                 with at(f"action {record['id']}"):
                     keep, last = len(live), number(record["action_id"])
-                while keep and live[keep - 1]["id"] > last:
+                while keep and records[live[keep - 1]]["id"] > last:
                     keep -= 1
             undone.append(live[keep:])
             del live[keep:]
         elif kind == "redo":
-            live += undone.pop() if undone else []
+            if undone:
+                live += undone.pop()
         elif kind != "message":
-            live.append(record)
+            live.append(index)
             undone.clear()
-    return live
+        elif record.get("auto_actions"):
+            messages.append(index)
+    return [records[index] for index in sorted(live + messages)]

@@ -25,6 +25,13 @@ class Pass(Action):
 
 
 @dataclass(frozen=True)
+class Skip(Action):
+    """End a step that an export leaves out, where the site is not consistent about asking."""
+
+    recorded_only = True
+
+
+@dataclass(frozen=True)
 class Bid(Action):
     """For a private, a company to be founded, or a company for sale."""
 

@@ -19,7 +19,11 @@ def next_train(state: State) -> TrainCard:
 
 
 def on_sale(state: State) -> list[TrainCard]:
-    return [next_train(state), *state.discards]
+    """The bank's next train, and of each type the one that was discarded first."""
+    discards: dict[str, TrainCard] = {}
+    for card in state.discards:
+        discards.setdefault(card.type, card)
+    return [next_train(state), *discards.values()]
 
 
 def face_value(state: State, card: TrainCard) -> int:
@@ -31,12 +35,12 @@ def versions(state: State, train_type: str) -> list[str]:
 
 
 def find(state: State, train: str) -> tuple[Corporation | None, TrainCard] | None:
-    """The card with that id and the company that has it, which is None if the bank has it on sale."""
+    """The card with that id and the company that has it, which is None if the bank has it."""
     for company in state.companies.values():
         for card in company.trains:
             if card.id == train:
                 return company, card
-    return next(((None, card) for card in on_sale(state) if card.id == train), None)
+    return next(((None, card) for card in (next_train(state), *state.discards) if card.id == train), None)
 
 
 def locate(state: State, train: str) -> tuple[Corporation | None, TrainCard]:
@@ -84,10 +88,21 @@ def others_trains(state: State, company: Corporation) -> list[TrainCard]:
 
 def might_buy(state: State, company: Corporation, means: int, trading: bool = True) -> bool:
     """The site asks while any other company has a train to sell for 1, even one that may not sell it."""
-    prices = [face_value(state, card) for card in on_sale(state)] + [1] * (
-        trading and bool(others_trains(state, company))
-    )
-    return room(state, company) > 0 and means >= min(prices)
+    if room(state, company) <= 0 or means <= 0:
+        return False
+    if trading and others_trains(state, company):
+        return True
+    return any(means >= face_value(state, card) for card in on_sale(state))
+
+
+def is_asked_in_vain(state: State, company: Corporation, means: int) -> bool:
+    """The site also asks for the sake of closed companies' trains."""
+    return bool(state.lost_trains) and means > 0 and room(state, company) > 0
+
+
+def lose_trains(state: State, company: Corporation) -> None:
+    state.lost_trains += tuple(card for card in counted(state, company) if not card.obsolete)
+    company.trains = ()
 
 
 def cannot_buy(state: State, company: Corporation, action: BuyTrain, trading: bool) -> str | None:
@@ -113,6 +128,13 @@ def cannot_buy(state: State, company: Corporation, action: BuyTrain, trading: bo
     return None if action.price >= 1 else "a train costs at least 1"
 
 
+def is_held_back(state: State, action: BuyTrain) -> str | None:
+    discarded = any(card.id == action.train for card in state.discards)
+    if discarded and all(card.id != action.train for card in on_sale(state)):
+        return "of each type of train, only the one that was discarded first is for sale"
+    return None
+
+
 def buy(state: State, company: Corporation, action: BuyTrain) -> None:
     seller, card = locate(state, action.train)
     company.pay(seller or state.bank, action.price)
@@ -136,6 +158,9 @@ def release(state: State) -> None:
     if phase and new_phase:
         state.phase = phase
         state.discards = tuple(card for card in _aged(state, state.discards, train_type) if not card.obsolete)
+        state.lost_trains = tuple(
+            card for card in _aged(state, state.lost_trains, train_type) if not card.obsolete
+        )
         for company in state.companies.values():
             company.trains = _aged(state, company.trains, train_type)
     state.rules.train_left_bank(state, train_type, new_phase)

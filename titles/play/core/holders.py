@@ -17,6 +17,8 @@ class TrainCard(NamedTuple):
     first_run: bool = False
     resting: bool = False
     """Whether it may not run again in this round."""
+    base: str | None = None
+    """For a combined train, what it ran as before."""
 
 
 @dataclass
@@ -60,11 +62,15 @@ class Corporation(Purse):
     # The 1817 family
     loans: int = 0
     tokens_owed: int = 0
+    bankrupt_president: str | None = None
 
     # 18ESP
     par: int = 0
     floated: bool = True
     goals_left: tuple[str, ...] = ()
+    home_reserved: bool = True
+    has_had_track: bool = False
+    """Whether its track has ever joined two stops when it was due to run."""
 
     @property
     def president(self) -> str | None:

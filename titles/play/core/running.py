@@ -25,6 +25,8 @@ from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
 from titles.site.route_writing import site_route
 
+EMPTY_RUN = RecordedRun(0, 0, (), (), [])
+
 
 def runnable(state: State, company: Corporation) -> list[TrainCard]:
     """The trains that the company may run now, which are those of its position."""
@@ -96,7 +98,7 @@ class Running(CompanyStep):
         return [RunTrains()]
 
     def finish(self, state: State) -> None:
-        self.earned(state, self.run or RecordedRun(0, 0, (), (), []))
+        self.earned(state, self.run or EMPTY_RUN)
 
     def resolve(self, state: State, action: RunTrains) -> list[Action]:
         problem = position_of(state, self.corporation(state)).problem()

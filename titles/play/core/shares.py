@@ -76,12 +76,10 @@ def pick(company: Corporation, holder: str, count: int, named: Sequence[int] = (
     return sorted(ordinary(company, holder), key=lambda number: number not in named)[:count]
 
 
-def cancel_shorts(company: Corporation, holder: str) -> None:
-    """Each short, oldest first, cancels against a player's newest share, or the market's oldest."""
+def cancel_shorts(company: Corporation, holder: str, newest_first: bool = False) -> None:
+    """Each short, oldest first, cancels against the share that the holder has had longest, or least long."""
     shorts = [number for number, owner in company.shorts.items() if owner == holder]
-    for short, share in zip(
-        shorts, ordinary(company, holder)[:: 1 if holder == MARKET else -1], strict=False
-    ):
+    for short, share in zip(shorts, ordinary(company, holder)[:: -1 if newest_first else 1], strict=False):
         del company.shorts[short], company.shares[share]
 
 
@@ -110,7 +108,7 @@ def buy(state: State, player: str, action: BuyShare) -> None:
     """The certificate's side of a purchase; who is paid depends on the title."""
     company = state.companies[action.company]
     hand_over(company, SOURCES[action.source], player, 1, action.numbers)
-    cancel_shorts(company, player)
+    cancel_shorts(company, player, newest_first=True)
     settle_presidency(state, company)
 
 

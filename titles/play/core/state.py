@@ -13,7 +13,7 @@ from titles.formats.game_facts import GameFacts
 from titles.formats.title_file import Company, Phase
 from titles.model.route_rules import Marker
 from titles.model.title import Title
-from titles.play.core.actions import Action, LegalAction, Pass, Priced
+from titles.play.core.actions import Action, LegalAction, Pass, Priced, Skip
 from titles.play.core.holders import Corporation, Player, Purse, TrainCard
 
 T = TypeVar("T")
@@ -44,6 +44,8 @@ class State:
     sold: dict[str, int] = field(default_factory=dict)
     """How many trains of each type have left the bank."""
     discards: tuple[TrainCard, ...] = ()
+    lost_trains: tuple[TrainCard, ...] = ()
+    """Those of closed companies. Nobody can buy them, but the site asks as if somebody could."""
     round: str = ""
     turn: int = 1
     """Counts the sets of rounds."""
@@ -62,6 +64,10 @@ class State:
     used: dict[str, int] = field(default_factory=dict)
     """How often each private's power has been used."""
     mines: frozenset[str] = frozenset()
+    debtors_from: str | None = None
+    """Debtors act clockwise from this player."""
+    found_no_slot: frozenset[str] = frozenset()
+    """The companies that have found no slot since a tile or token last went on the map."""
 
     # 18ESP
     removed: frozenset[str] = frozenset()
@@ -83,7 +89,7 @@ class State:
 
     def schedule(self, *steps: "Step") -> None:
         """These happen next, in this order."""
-        self.steps += reversed(steps)
+        self.steps += map(self.rules.variant_of, reversed(steps))
 
     @property
     def stage(self) -> Phase:
@@ -96,11 +102,15 @@ class State:
     def charter(self, company: Corporation) -> Company:
         return self.title.companies[company.id]
 
-    def seats(self, first: str | None = None) -> list[str]:
-        """The players still in the game, clockwise from `first`."""
+    def all_seats(self, first: str | None = None) -> list[str]:
+        """Clockwise from `first`. A bankrupt keeps a seat."""
         ids = list(self.players)
         start = ids.index(first) if first else 0
-        return [player for player in ids[start:] + ids[:start] if not self.players[player].bankrupt]
+        return ids[start:] + ids[:start]
+
+    def seats(self, first: str | None = None) -> list[str]:
+        """The players still in the game, clockwise from `first`."""
+        return [player for player in self.all_seats(first) if not self.players[player].bankrupt]
 
     def seats_after(self, player: str | None) -> list[str]:
         """Clockwise from that player's left, ending with the player."""
@@ -108,7 +118,7 @@ class State:
         return seats[1:] + seats[:1] if seats[0] == player else seats
 
     def reseat(self, order: list[str]) -> None:
-        self.players = {player: self.players[player] for player in order} | self.players
+        self.players = {player: self.players[player] for player in order}
 
     def owner_of(self, private: str) -> Player | Corporation | None:
         owners: list[Player | Corporation] = [*self.players.values(), *self.companies.values()]
@@ -167,6 +177,14 @@ class Step:
         """A step with nothing to decide is skipped."""
         return any(True for _ in self.choices(state))
 
+    def formality(self, state: State) -> Action | None:
+        """The action that the site expects here although there is nothing to decide, if that is so."""
+        return None
+
+    def preparations(self, state: State, action: Action) -> list[Action]:
+        """What the site expects before the action, and `Game.apply` takes for granted."""
+        return []
+
     def finish(self, state: State) -> None:
         """What happens by itself as the step ends."""
 
@@ -174,6 +192,9 @@ class Step:
         return None if self.may_pass else f"passing is not allowed when it is time to {self.doing}"
 
     def do_pass(self, state: State, action: Pass) -> None:
+        self.done = True
+
+    def do_skip(self, state: State, action: Skip) -> None:
         self.done = True
 
     def handles(self, action: Action) -> bool:
@@ -215,6 +236,10 @@ class Rulebook(ABC):
     def game_flags(self, state: State) -> frozenset[str]:
         """Those of the title's flags that are true of the game as a whole."""
         return frozenset()
+
+    def variant_of(self, step: Step) -> Step:
+        """The step as these rules play it."""
+        return step
 
     def automatic(self, state: State) -> Action | None:
         """An action that exports record, but that is no decision."""

@@ -36,6 +36,10 @@ class Event(Step):
         self.event(state, *self.arguments)
 
 
+class NewRound(Event):
+    """An event that begins a round."""
+
+
 def advance(state: State, keep: int = 0) -> None:
     """Play on to the next decision, or until only `keep` steps are left. With none left, the game is over."""
     while len(state.steps) > keep and (state.steps[-1].done or not state.steps[-1].waits(state)):

@@ -11,8 +11,6 @@ from titles.play.core.state import Actor, State, Step, player_actor
 class StockTurn(Step):
     player: str
     acted: bool = False
-    extra: bool = False
-    """An extra turn does not count as a pass if it goes unused."""
 
     doing = "take a stock turn"
 
@@ -39,7 +37,7 @@ class StockTurn(Step):
     def finish(self, state: State) -> None:
         stock_round = self.round(state)
         others = stock_round.passed - {self.player}
-        stock_round.passed = others if self.acted or self.extra else others | {self.player}
+        stock_round.passed = others if self.acted else others | {self.player}
         stock_round.player = state.seats_after(self.player)[0]
 
 

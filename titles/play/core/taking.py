@@ -30,3 +30,10 @@ def _dispatch(state: State, action: Action) -> None:
     if objection := step.objection(state, action):
         raise IllegalAction(objection)
     step.take(state, action)
+
+
+def automatic(state: State) -> Action | None:
+    """The next action, if it is one that exports record but that is no decision."""
+    if not state.steps:
+        return None
+    return state.rules.automatic(state) or state.steps[-1].formality(state)

@@ -111,11 +111,14 @@ class TrackRules:
         """How a lay on this hex counts towards the turn."""
         return EarlierLay(hex, upgrade=self.board.tiles[hex].tile.color != "white")
 
+    def is_touched(self, hex: str) -> bool:
+        return any(laid.hex == hex for laid in self.earlier)
+
     def not_now(self, hex: str) -> str | None:
         """Why the turn's earlier lays rule this hex out."""
         this, before = self.laid(hex), self.ordinary_lays
         return first_objection(
-            any(laid.hex == hex for laid in self.earlier) and f"{hex} has already had a tile this turn",
+            self.is_touched(hex) and f"{hex} has already had a tile this turn",
             not this.extra and len(before) >= self.lays_per_turn and "no more tiles may be laid this turn",
             this.upgrade
             and any(laid.upgrade for laid in before)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from hexgrid.network import reach
 from hexgrid.placed import Place
 from titles.play.core import tokens
-from titles.play.core.actions import LayTile, LegalAction, OpenPass, PlaceToken
+from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player
 from titles.play.core.running import position_of
 from titles.play.core.state import State
@@ -27,16 +27,19 @@ class PlacingHome(CompanyStep):
     may_pass = False
 
     def cities(self, state: State) -> list[Place]:
-        charter = state.title.companies[self.owner]
-        cities = companies.home_cities(state.board, charter.home or "", charter.city)
+        cities = companies.home_cities(state.board, state.title.companies[self.owner])
         return [city for city in cities if state.board.has_room(city)] or cities
 
     def waits(self, state: State) -> bool:
-        tile = state.board.tiles[self.cities(state)[0].hex]
-        undecided = (
-            state.title.companies[self.owner].city is None and len(tile.cities) > 1 and bool(tile.paths)
+        charter = state.title.companies[self.owner]
+        asked = companies.reserves_hex(state.board, charter) and bool(
+            state.board.tiles[charter.home or ""].paths
         )
-        return undecided and not state.tokens_of(self.owner)
+        return asked and not state.tokens_of(self.owner)
+
+    def formality(self, state: State) -> Action | None:
+        choice = companies.home_cities(state.board, state.title.companies[self.owner])
+        return tokens.placings(choice)[0] if len(choice) == 1 else None
 
     def finish(self, state: State) -> None:
         if not state.tokens_of(self.owner):
@@ -50,6 +53,18 @@ class PlacingHome(CompanyStep):
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
         companies.place_home(state, self.owner, state.board.city(action.hex, action.city))
+
+
+@dataclass
+class Resumable(CompanyStep):
+    """A turn that remembers how far its building had come."""
+
+    building: tuple[tuple[EarlierLay, ...], bool, bool] | None = None
+
+    def resume_building(self, state: State) -> None:
+        if self.building:
+            state.schedule(Building(self.company, *self.building))
+            self.building = None
 
 
 @dataclass
@@ -68,13 +83,17 @@ class Building(CompanyStep):
         return [None, private] if private in self.corporation(state).privates else [None]
 
     def waits(self, state: State) -> bool:
-        """A destination just reached keeps the step open, since its money and token are usable at once."""
-        if self.may_lay(state) or companies.destination_is_due(state, self.corporation(state)):
+        if self.may_lay(state):
             return True
         passes = (OpenPass(hex) for hex in state.board.closed)
         return not self.tokened and (
             bool(self.cities(state)) or any(not self.cannot_open(state, opening) for opening in passes)
         )
+
+    def finish(self, state: State) -> None:
+        """If it has only run out of things to do, a destination may yet give it more."""
+        turn = next(step for step in reversed(state.steps) if isinstance(step, Resumable))
+        turn.building = None if self.done else (self.earlier, self.opened, self.tokened)
 
     def may_lay(self, state: State) -> bool:
         """As on the site, it is enough that a lay is left, or that P1 could give one, hex or no hex."""
@@ -86,7 +105,7 @@ class Building(CompanyStep):
         return len(rules.ordinary_lays) == len(self.earlier)
 
     def choices(self, state: State) -> Iterator[LegalAction]:
-        for private in self.own(state, MINE_LAY):
+        for private in self.own(state, MINE_LAY) if self.may_lay(state) else ():
             lays = self.rules(state, private).lays()
             yield from (
                 LayTile(*lay[:3], private) for lay in lays if lay.cost <= self.corporation(state).cash
@@ -102,9 +121,15 @@ class Building(CompanyStep):
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
         if action.private not in self.own(state, MINE_LAY):
             return f"{self.company} has no private {action.private} that lays tiles"
-        return self.rules(state, action.private).cannot_take(
-            action, self.corporation(state).cash, state.replaying
+        rules = self.rules(state, action.private)
+        return rules.cannot_take(action, self.corporation(state).cash, state.replaying) or self.lacks_fee(
+            state
         )
+
+    def lacks_fee(self, state: State) -> str | None:
+        if self.may_lay(state):
+            return None
+        return f"laying again takes {state.facts.second_lay_cost} in cash, even where the lay is free"
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
         rules, tile = self.rules(state, action.private), state.title.tile(action.tile)

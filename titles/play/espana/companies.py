@@ -6,7 +6,8 @@ from hexgrid.board import Board, Slots
 from hexgrid.network import reach
 from hexgrid.placed import Place
 from hexgrid.upgrade import follow_cities
-from titles.play.core import market, shares, tokens
+from titles.formats.title_file import Company
+from titles.play.core import depot, market, shares, tokens
 from titles.play.core.holders import TREASURY, Corporation
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
@@ -57,24 +58,55 @@ def destination_is_due(state: State, company: Corporation) -> bool:
     )
 
 
-def home_cities(board: Board, hex: str, printed_city: int | None) -> list[Place]:
+def home_cities(board: Board, charter: Company) -> list[Place]:
     """Where a home token may go: its printed city, wherever upgrades took it, or else any on the hex."""
+    hex = charter.home or ""
     cities = board.tiles[hex].cities
-    if printed_city is None:
+    if charter.city is None:
         return list(cities)
-    return [cities[(follow_cities(board.map.printed[hex], board.tiles[hex]) or [0])[printed_city]]]
+    return [cities[(follow_cities(board.map.printed[hex], board.tiles[hex]) or [0])[charter.city]]]
 
 
-def unreserved(board: Board, cities: list[Place], homes: list[tuple[str, int | None]]) -> list[Place]:
-    """The cities with room beyond what is kept for these homes, each a hex and perhaps its printed city."""
-    kept = [city for hex, printed in homes for city in home_cities(board, hex, printed)]
-    return [city for city in cities if len(board.holders(city)) + kept.count(city) < board.slots_of(city)]
+def is_lodger(charter: Company) -> bool:
+    """Whether it is the minor that starts in a major's home city."""
+    return charter.kind == "minor" and charter.city is not None
+
+
+def reserves_hex(board: Board, charter: Company) -> bool:
+    """Whether its reservation is for the hex, and not for one city of it."""
+    several = len(board.map.printed[charter.home or ""].cities) > 1
+    return is_lodger(charter) or (several and charter.city is None)
+
+
+def unreserved(board: Board, cities: list[Place], waiting: list[Company]) -> list[Place]:
+    """The cities with room beyond what is kept for the homes of these companies."""
+    nearby = [charter for charter in waiting if any(city.hex == charter.home for city in cities)]
+    hexes = [charter.home for charter in nearby if reserves_hex(board, charter)]
+    kept = [
+        city for charter in nearby if not reserves_hex(board, charter) for city in home_cities(board, charter)
+    ]
+
+    def free_slots(city: Place) -> int:
+        return max(board.slots_of(city) - len(board.holders(city)) - kept.count(city), 0)
+
+    def is_kept_whole(hex: str) -> bool:
+        tile = board.tiles[hex]
+        is_laid = tile is not board.map.printed[hex]
+        if hex in hexes and is_laid and any(city.stop.slots == 1 for city in tile.cities):
+            return True
+        return hexes.count(hex) >= sum(map(free_slots, tile.cities))
+
+    return [city for city in cities if free_slots(city) and not is_kept_whole(city.hex)]
 
 
 def open_cities(state: State, company: Corporation) -> list[Place]:
-    waiting = [state.charter(other) for other in state.companies.values() if not state.tokens_of(other.id)]
-    homes = [(charter.home, charter.city) for charter in waiting if charter.home]
-    return unreserved(state.board, tokens.reachable_cities(state.board, company.id), homes)
+    placed = {token.company for token in state.board.tokens}
+    waiting = [
+        state.charter(other)
+        for other in state.companies.values()
+        if other.home_reserved and other.id not in placed
+    ]
+    return unreserved(state.board, tokens.reachable_cities(state.board, company.id), waiting)
 
 
 def place_home(state: State, company: str, city: Place) -> None:
@@ -85,16 +117,30 @@ def place_home(state: State, company: str, city: Place) -> None:
             state.board, slots=(*(slots for slots in state.board.slots if slots[:2] != extra[:2]), extra)
         )
     state.board = state.board.place_token(city.hex, company, city.city)
+    charter = state.title.companies[company]
+    for host in hosts_of(state, charter):
+        host.home_reserved = False
 
 
-def close(state: State, minor: Corporation) -> None:
+def hosts_of(state: State, charter: Company) -> list[Corporation]:
+    """The major whose home a minor shares, if it is in the game."""
+    if not is_lodger(charter):
+        return []
+    majors = (company for company in state.companies.values() if not is_minor(state, company))
+    return [
+        major
+        for major in majors
+        if (state.charter(major).home, state.charter(major).city) == (charter.home, charter.city)
+    ]
+
+
+def close(state: State, minor: Corporation, keep_slots: bool = False) -> None:
+    """An extra slot in its city goes with its token, unless it is to be kept."""
     minor.pay(state.bank, minor.cash)
     held = state.tokens_of(minor.id)
-    vacated = [token[:2] for token in held]
-    state.board = replace(
-        state.board.without_tokens(held),
-        slots=tuple(slots for slots in state.board.slots if slots[:2] not in vacated),
-    )
+    vacated = [] if keep_slots else [token[:2] for token in held]
+    slots = tuple(extra for extra in state.board.slots if extra[:2] not in vacated)
+    state.board = replace(state.board.without_tokens(held), slots=slots)
     state.steps = [
         step for step in state.steps if not (isinstance(step, CompanyStep) and step.company == minor.id)
     ]
@@ -105,4 +151,5 @@ def close_minors(state: State) -> None:
     for minor in [company for company in state.companies.values() if is_minor(state, company)]:
         if minor.operated and minor.president:
             state.bank.pay(state.players[minor.president], market.price(state, minor))
-        close(state, minor)
+        depot.lose_trains(state, minor)
+        close(state, minor, keep_slots=is_lodger(state.charter(minor)))

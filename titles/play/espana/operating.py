@@ -15,11 +15,11 @@ from titles.play.core.actions import (
     RecordedRun,
 )
 from titles.play.core.holders import MARKET, TREASURY
-from titles.play.core.running import PayingOut, Running, runnable
+from titles.play.core.running import EMPTY_RUN, PayingOut, Running, runnable
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, Event, first_objection
 from titles.play.espana import companies, privates
-from titles.play.espana.building import Building, PlacingHome
+from titles.play.espana.building import Building, PlacingHome, Resumable
 from titles.play.espana.privates import BuyingPrivates
 from titles.play.espana.trains import BuyingTrains, Combining
 
@@ -65,7 +65,7 @@ def dividend_move(paid: int, doubled: bool) -> int:
 
 
 @dataclass
-class Turn(BuyingPrivates):
+class Turn(BuyingPrivates, Resumable):
     """What a company may do at any point of its turn."""
 
     offers_asides = True
@@ -87,12 +87,24 @@ class Turn(BuyingPrivates):
 
     def do_reach_destination(self, state: State, action: ReachDestination) -> None:
         companies.reach_goal(state, self.corporation(state), "destination")
+        self.resume_building(state)
 
 
 @dataclass
 class RunningTrains(Running):
     tender_on: str | None = None
     """Only for the record: the routes themselves show which train needs the tender."""
+
+    def waits(self, state: State) -> bool:
+        """Once the site has seen track to run on, it always asks, though an upgrade may remove a mine."""
+        company = self.corporation(state)
+        if not runnable(state, company):
+            return False
+        company.has_had_track = company.has_had_track or super().waits(state)
+        return company.has_had_track
+
+    def formality(self, state: State) -> Action | None:
+        return None if super().waits(state) else EMPTY_RUN
 
     def check_attach_improvement(self, state: State, action: AttachImprovement) -> str | None:
         able = privates.has_tender(self.corporation(state)) and action.train in [
@@ -172,12 +184,7 @@ class TakingOver(CompanyStep):
 
     def check_keep_token(self, state: State, action: KeepToken) -> str | None:
         theirs = state.title.companies[self.minor]
-        majors = (
-            state.charter(other) for other in state.companies.values() if not companies.is_minor(state, other)
-        )
-        shared = theirs.city is not None and any(
-            (major.home, major.city) == (theirs.home, theirs.city) for major in majors
-        )
+        shared = bool(companies.hosts_of(state, theirs))
         barred = first_objection(
             not self.corporation(state).spare_tokens and f"{self.company} has no token to place",
             any(token.hex == theirs.home for token in state.tokens_of(self.company))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from titles.play.core import depot
-from titles.play.core.actions import BuyPrivate, ChooseTrain, LegalAction, Priced
+from titles.play.core.actions import Action, BuyPrivate, ChooseTrain, LegalAction, Pass, Priced
 from titles.play.core.holders import Corporation, Player, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
@@ -53,6 +53,18 @@ class BuyingPrivates(CompanyStep):
     """Buying privates from players, and tenders. It is open all turn, and asked once more at the end."""
 
     doing = "buy privates or a tender"
+
+    def waits(self, state: State) -> bool:
+        return super().waits(state) or self.is_asked_about_a_tender(state)
+
+    def formality(self, state: State) -> Action | None:
+        return None if super().waits(state) else Pass()
+
+    def is_asked_about_a_tender(self, state: State) -> bool:
+        """From P5's purchase until the privates close, the site counts one tender more than there is."""
+        company = self.corporation(state)
+        miscounted = not state.owner_of(TENDERS) and not state.has_reached(companies.LATE_PHASE)
+        return miscounted and not has_tender(company) and company.cash >= state.facts.tender_cost
 
     def most(self, state: State, private: str) -> int:
         percent = state.facts.private_price_percent.get(state.phase, 0)
@@ -112,8 +124,13 @@ class TakingTrain(CompanyStep):
         return FREE_TRAIN.type in depot.rusted(state)
 
     def candidates(self, state: State) -> list[LegalAction]:
-        choosing = not self.has_rusted(state) and not companies.is_minor(state, self.corporation(state))
-        return [ChooseTrain(version) for version in depot.versions(state, FREE_TRAIN.type) if choosing]
+        minor = companies.is_minor(state, self.corporation(state))
+        versions = [FREE_TRAIN.name] if minor else depot.versions(state, FREE_TRAIN.type)
+        return [ChooseTrain(version) for version in versions]
+
+    def formality(self, state: State) -> Action | None:
+        no_choice = self.has_rusted(state) or companies.is_minor(state, self.corporation(state))
+        return ChooseTrain(FREE_TRAIN.name) if no_choice else None
 
     def check_choose_train(self, state: State, action: ChooseTrain) -> str | None:
         return None if action in self.candidates(state) else f"the free train cannot be a {action.version}"

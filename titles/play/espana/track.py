@@ -2,6 +2,7 @@
 
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import BROAD, NARROW, Tile
+from hexgrid.upgrade import joins_cities
 from titles.play.core.steps import first_objection
 from titles.play.core.track import EarlierLay, TrackRules
 from titles.play.espana.companies import SOUTH_OPENS
@@ -25,6 +26,10 @@ class SpanishTrack(TrackRules):
         laid = super().laid(hex)
         return laid._replace(extra=self.is_mine_hex(hex) and not laid.upgrade)
 
+    def is_touched(self, hex: str) -> bool:
+        """The turn's first ordinary lay may upgrade a mine tile just laid."""
+        return bool(self.ordinary_lays) and super().is_touched(hex)
+
     def not_now(self, hex: str) -> str | None:
         second_mine = self.laid(hex).extra and any(laid.extra for laid in self.earlier)
         return super().not_now(hex) or ("only one mine may be opened in a turn" if second_mine else None)
@@ -44,6 +49,12 @@ class SpanishTrack(TrackRules):
         if goal and not any(links[edge] == goal for edge in new.exits):
             return f"the tile on {new.hex} must have an exit towards {self.board.describe(goal)}"
         return super().breaks_track(new)
+
+    def unusable(self, new: PlacedTile) -> str | None:
+        old = self.board.tiles[new.hex]
+        if len(old.cities) == len(new.cities) == 2 and joins_cities(old, new):
+            return f"each city of {new.hex} must stay a city of its own"
+        return super().unusable(new)
 
     def cost(self, hex: str, tile: Tile) -> int:
         if not self.is_mine_hex(hex):

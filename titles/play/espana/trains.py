@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from titles.model.title import combined_train
 from titles.play.core import depot, market, shares
-from titles.play.core.actions import BuyTrain, CombineTrains, LegalAction, Pass, Priced, SellShares
+from titles.play.core.actions import Action, BuyTrain, CombineTrains, LegalAction, Pass, Priced, SellShares
 from titles.play.core.holders import Player, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
@@ -16,7 +16,8 @@ from titles.play.espana import companies, privates, stock
 class BuyingTrains(CompanyStep):
     """A company with no train must buy one. A president who cannot make up the price sells or borrows."""
 
-    sold: bool = False
+    last_sale: int = 0
+    """The price of the last share that the president sold for it, if any."""
 
     doing = "buy trains"
 
@@ -34,13 +35,27 @@ class BuyingTrains(CompanyStep):
             - self.president(state).cash
         )
 
-    def waits(self, state: State) -> bool:
+    def might_buy(self, state: State) -> bool:
         return self.must_buy(state) or depot.might_buy(
             state, self.corporation(state), self.corporation(state).cash
         )
 
+    def waits(self, state: State) -> bool:
+        company = self.corporation(state)
+        return self.might_buy(state) or depot.is_asked_in_vain(state, company, company.cash)
+
+    def formality(self, state: State) -> Action | None:
+        return None if self.might_buy(state) else Pass()
+
     def check_pass(self, state: State, action: Pass) -> str | None:
         return f"{self.company} must own a train" if self.must_buy(state) else None
+
+    def least_for(self, state: State, card: TrainCard) -> int:
+        """After a sale, another company's train must cost enough to need the last share sold."""
+        cash = self.corporation(state).cash
+        if not self.last_sale or depot.face_value(state, card) <= cash:
+            return 1
+        return max(cash + self.president(state).cash - self.last_sale + 1, 1)
 
     def most_for(self, state: State, card: TrainCard) -> int:
         """For another company's train, the president helps only up to face value, and with no loan."""
@@ -50,7 +65,9 @@ class BuyingTrains(CompanyStep):
     def candidates(self, state: State) -> Iterator[LegalAction]:
         yield from depot.bank_offers(state, self.corporation(state))
         for card in depot.others_trains(state, self.corporation(state)):
-            yield Priced(BuyTrain(self.company, card.id, 1), self.most_for(state, card))
+            yield Priced(
+                BuyTrain(self.company, card.id, self.least_for(state, card)), self.most_for(state, card)
+            )
         yield from stock.all_sales(state, self.president(state).id)
 
     def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
@@ -60,13 +77,15 @@ class BuyingTrains(CompanyStep):
         ):
             return objection
         seller, card = depot.locate(state, action.train)
-        gauge = state.title.train(card.name if seller else action.version or card.name).gauge
+        gauge = state.title.train(card.base or card.name if seller else action.version or card.name).gauge
         if companies.is_minor(state, company) and gauge != "broad":
             return "a minor buys only broad-gauge trains"
+        if seller and action.price < self.least_for(state, card):
+            return f"after that sale of shares, it must cost at least {self.least_for(state, card)}"
         if seller or not self.must_buy(state):
             most = self.most_for(state, card)
             return f"{self.company} can pay at most {most}" if action.price > most else None
-        if self.sold and self.shortfall(state) > 0:
+        if self.last_sale and self.shortfall(state) > 0:
             return "a president who has sold shares may not also borrow"
         return None
 
@@ -114,8 +133,8 @@ class BuyingTrains(CompanyStep):
         return sum(largest.values()) >= self.shortfall(after)
 
     def do_sell_shares(self, state: State, action: SellShares) -> None:
+        self.last_sale = market.price(state, state.companies[action.company])
         stock.sell(state, self.president(state).id, action)
-        self.sold = True
 
 
 @dataclass
@@ -145,9 +164,15 @@ class Combining(CompanyStep):
             CombineTrains(card.id, rusted) for card in self.bases(state) for rusted in self.additions(state)
         ]
 
+    def gauges_must_differ(self, state: State) -> bool:
+        return not state.replaying  # the site checks that only in its interface
+
     def check_combine_trains(self, state: State, action: CombineTrains) -> str | None:
         if action not in self.candidates(state):
             return "only a major's uncombined train can be combined, and only with a rusted type"
+        base = state.title.train(depot.locate(state, action.train)[1].name)
+        if self.gauges_must_differ(state) and base.gauge == state.title.train(action.rusted).gauge:
+            return "the two trains must be of different gauges"
         cost = self.additions(state)[action.rusted]
         return f"that costs {cost}" if cost > self.corporation(state).cash else None
 
@@ -156,4 +181,6 @@ class Combining(CompanyStep):
         one, other = state.title.train(base.name), state.title.train(action.rusted)
         name = combined_train(one.stops + other.stops, one.small_stops + other.small_stops).name
         company.pay(state.bank, self.additions(state)[action.rusted])
-        company.trains = tuple(card._replace(name=name) if card == base else card for card in company.trains)
+        company.trains = tuple(
+            card._replace(name=name, base=base.name) if card == base else card for card in company.trains
+        )

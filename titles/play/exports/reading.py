@@ -36,12 +36,12 @@ class RecordReader:
         kind = field(record, "type", text)
         if kind.startswith("program_") or kind in ("message", "log"):
             return None
-        readers = {name[6:]: getattr(self, name) for name in dir(type(self)) if name.startswith("_read_")}
-        if kind not in readers and kind not in _FIELDLESS:
-            raise unknown("kind of action", kind, [*readers, *_FIELDLESS])
+        read: Callable[[State, Record], Action | None] | None = getattr(self, f"_read_{kind}", None)
+        if not read and kind not in _FIELDLESS:
+            kinds = [name.removeprefix("_read_") for name in dir(self) if name.startswith("_read_")]
+            raise unknown("kind of action", kind, [*kinds, *_FIELDLESS])
         if kind not in _ANY_TURN:
             _check_turn(state, record)
-        read: Callable[[State, Record], Action | None] | None = readers.get(kind)
         return read(state, record) if read else _FIELDLESS[kind]
 
     def _read_bid(self, state: State, record: Record) -> Action:
@@ -77,7 +77,7 @@ class RecordReader:
             return act.PlaceBridge(_entity(record), target)
         return act.HandIn(target) if record.get("target_type") == "company" else act.OfferCompany(target)
 
-    def _read_choose(self, state: State, record: Record) -> Action | None:
+    def _read_choose(self, state: State, record: Record) -> Action:
         choice, step = field(record, "choice", text), state.steps[-1]
         if _by_player(record):
             return act.ChooseSize(number(choice))
@@ -89,8 +89,7 @@ class RecordReader:
             trains := runnable(state, step.corporation(state))
         ):
             return act.AttachImprovement(trains[number(choice)].id)
-        # A minor has no choice of free train, but may be recorded as making it.
-        return act.ChooseTrain(choice) if step.handles(act.ChooseTrain(choice)) or choice != "2" else None
+        return act.ChooseTrain(choice)
 
     _read_choose_ability = _read_choose
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from titles.play.core import market, shares
+from titles.play.core import depot, market, shares
 from titles.play.core.actions import LegalAction, NameBuyer, OfferCompany, RepayLoan
 from titles.play.core.auction import Auction
 from titles.play.core.holders import TREASURY, Corporation
@@ -11,7 +11,7 @@ from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, Event, advance, first_objection
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import CashCrisis
-from titles.play.family1817.takeover import close, take_over
+from titles.play.family1817.takeover import LiftingTokens, close, take_over
 
 BID_STEP = 10
 
@@ -39,13 +39,17 @@ class Sale(NamedTuple):
         )
 
     def auction(self, state: State) -> "CompanyAuction":
-        seats = state.seats_after(state.companies[self.company].president)
+        seats = state.seats_after(_seat_of(state.companies[self.company]))
         return CompanyAuction(
             self.company,
             tuple(seat for seat in seats if self.most(state, seat) >= self.least),
             self.least,
             self,
         )
+
+
+def _seat_of(company: Corporation) -> str | None:
+    return company.president or company.bankrupt_president
 
 
 def begin(state: State, zoned: tuple[tuple[str, int], ...]) -> None:
@@ -110,7 +114,9 @@ class CompanyAuction(Auction):
         return min(most, self.least) if player == state.companies[self.lot].president else most
 
     def waits(self, state: State) -> bool:
-        """A bankruptcy may have left some bidders unable to pay."""
+        """A bankruptcy may have left some bidders unable to pay, or put the company itself in liquidation."""
+        if self.sale.estate is None and market.in_liquidation(state, state.companies[self.lot]):
+            self.bidders = ()
         self.bidders = tuple(bidder for bidder in self.bidders if self.most(state, bidder) >= self.least)
         return super().waits(state)
 
@@ -119,7 +125,7 @@ class CompanyAuction(Auction):
 
     def unsold(self, state: State) -> None:
         if self.sale.estate is not None:
-            _settle(state, self.sale, 0)
+            state.schedule(Settling(self.sale, 0))
 
 
 @dataclass
@@ -156,10 +162,18 @@ class NamingBuyer(Step):
     def finish(self, state: State) -> None:
         buyer, target = state.companies[self.buyer or self.able(state)[0]], state.companies[self.sale.company]
         state.bank.pay(target, self.sale.compensation)
-        inherited, limits = target.loans, take_over(state, buyer, target)
+        inherited = target.loans
+        take_over(state, buyer, target)
         money.borrow_for(state, buyer, self.price)
         buyer.pay(state.bank, self.price)
-        state.schedule(*limits, AfterAcquiring(buyer.id, inherited), Event(_settle, self.sale, self.price))
+        self.follow_up(state, AfterAcquiring(buyer.id, inherited))
+
+    def follow_up(self, state: State, loans: "AfterAcquiring") -> None:
+        """A buyer with no choice about loans settles at once, before it comes within any limit."""
+        depth = len(state.steps)
+        state.schedule(loans, Settling(self.sale, self.price))
+        advance(state, keep=depth)
+        state.schedule(LiftingTokens(loans.company), CashCrisis(), depot.Discarding())
 
 
 @dataclass
@@ -202,19 +216,26 @@ class RepayingInherited(CompanyStep):
         market.move(state, self.corporation(state), -self.kept)
 
 
-def _settle(state: State, sale: Sale, price: int) -> None:
+@dataclass
+class Settling(Step):
     """Shares are paid out of the price, and shorts pay in. A deficit falls on the president."""
-    company = state.companies[sale.company]
-    pot, president = price + (sale.estate or 0), company.president
-    state.loans_aside = 0
-    if pot < 0 and president:
-        state.players[president].pay(state.bank, -pot)
-    for player in state.players.values():
-        state.bank.pay(player, max(pot, 0) // company.size * shares.held(company, player.id))
-    close(state, company)
-    # The next company comes up, and has its cash set aside, before any debtor acts.
-    upcoming = (
-        at for at, step in enumerate(state.steps) if isinstance(step, Event) and step.event is _come_up
-    )
-    advance(state, keep=next(upcoming, len(state.steps)))
-    state.schedule(CashCrisis(president))
+
+    sale: Sale
+    price: int
+
+    def finish(self, state: State) -> None:
+        company = state.companies[self.sale.company]
+        pot = self.price + (self.sale.estate or 0)
+        state.loans_aside = 0
+        if pot < 0 and company.president:
+            state.players[company.president].pay(state.bank, -pot)
+        for player in state.players.values():
+            state.bank.pay(player, max(pot, 0) // company.size * shares.held(company, player.id))
+        state.debtors_from = _seat_of(company)
+        close(state, company)
+        # The next company comes up, and has its cash set aside, before any debtor acts.
+        upcoming = (
+            at for at, step in enumerate(state.steps) if isinstance(step, Event) and step.event is _come_up
+        )
+        advance(state, keep=next(upcoming, len(state.steps)))
+        state.schedule(CashCrisis())

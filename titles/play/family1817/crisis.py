@@ -6,21 +6,22 @@ from titles.play.core import market, shares
 from titles.play.core.actions import GoBankrupt, LegalAction, SellShares
 from titles.play.core.holders import MARKET, Player
 from titles.play.core.state import Actor, State, Step, player_actor
-from titles.play.core.steps import CompanyStep, first_objection
+from titles.play.core.steps import CompanyStep, NewRound, advance, first_objection
 from titles.play.family1817 import money, trading
 
 
 @dataclass
 class CashCrisis(Step):
-    start: str | None
-    """Debtors act clockwise from this player."""
-
     doing = "raise cash or go bankrupt"
     may_pass = False
     interrupts = True
 
     def debtors(self, state: State) -> list[Player]:
-        return [state.players[player] for player in state.seats(self.start) if state.players[player].cash < 0]
+        return [
+            state.players[player]
+            for player in state.seats(state.debtors_from)
+            if state.players[player].cash < 0
+        ]
 
     def waits(self, state: State) -> bool:
         return bool(self.debtors(state))
@@ -37,7 +38,9 @@ class CashCrisis(Step):
 
     def check_sell_shares(self, state: State, action: SellShares) -> str | None:
         debtor = self.debtors(state)[0]
-        if objection := trading.cannot_sell(state, debtor.id, action):
+        if objection := trading.cannot_sell(
+            state, debtor.id, action, at_any_age=state.round.startswith("OR")
+        ):
             return objection
         company = state.companies[action.company]
         return first_objection(
@@ -54,17 +57,36 @@ class CashCrisis(Step):
 
     def do_go_bankrupt(self, state: State, action: GoBankrupt) -> None:
         player = self.debtors(state)[0]
-        lost = [company.id for company in state.companies.values() if company.president == player.id]
+        lost = self.companies_lost(state, player.id)
         for company in state.companies.values():
             for holders in (company.shares, company.shorts):
-                holders.update({number: MARKET for number, holder in holders.items() if holder == player.id})
+                for number in [number for number, holder in holders.items() if holder == player.id]:
+                    del holders[number]  # what the market receives goes to the back
+                    holders[number] = MARKET
             shares.cancel_shorts(company, MARKET)
         for name in lost:
             money.liquidate(state, state.companies[name])
+            state.companies[name].bankrupt_president = player.id
         player.pay(state.bank, player.cash)
-        player.bankrupt, player.privates = True, ()
+        player.bankrupt = True
         state.steps = [
             step for step in state.steps if not (isinstance(step, CompanyStep) and step.company in lost)
         ]
         if len(state.seats()) == 1:
-            state.steps.clear()
+            self.end_game(state)
+
+    def companies_lost(self, state: State, player: str) -> list[str]:
+        return [company.id for company in market.operating_order(state) if company.president == player]
+
+    def end_game(self, state: State) -> None:
+        """What needs no decision still happens, up to the end of the round, and counts in the score."""
+        state.steps = [step for step in state.steps if not step.interrupts]
+        rounds = [at for at, step in enumerate(state.steps) if isinstance(step, NewRound)]
+        advance(state, keep=rounds[-1] + 1)
+        state.steps.clear()
+
+
+def call_in_debts(state: State, start: str | None) -> None:
+    """Debtors act next, clockwise from that player."""
+    state.debtors_from = start
+    state.schedule(CashCrisis())

@@ -98,10 +98,18 @@ class FreeToken(Step):
         )
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
-        if state.tokens_of(self.company):
-            state.companies[self.company].spare_tokens -= 1
+        is_home = not state.tokens_of(self.company)
         state.board = state.board.place_token(action.hex, self.company, action.city)
-        self.done = True
+        state.found_no_slot = frozenset()
+        if not is_home:
+            state.companies[self.company].spare_tokens -= 1
+        self.done = not (is_home and self.is_owed_a_second(state))
+
+    def is_owed_a_second(self, state: State) -> bool:
+        """A bid that wins outright can have the tokens bought before the home is placed."""
+        company = state.companies.get(self.company)
+        equipped = company is not None and company.spare_tokens > 0 and not company.tokens_owed
+        return equipped and _is_in_haven(state, self.company)
 
 
 @dataclass

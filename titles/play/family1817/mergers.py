@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from titles.play.core import market, shares
+from titles.play.core import depot, market, shares
 from titles.play.core.actions import BuyShare, Convert, LegalAction, Merge, Pass, SellShares
 from titles.play.core.holders import TREASURY, Corporation
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.family1817 import money, trading
-from titles.play.family1817.takeover import close, take_over
+from titles.play.family1817.takeover import LiftingTokens, close, take_over
 
 GROWN = {2: 5, 5: 10}
 NEW_TOKENS = {5: 1, 10: 2}
@@ -77,11 +77,18 @@ class Growing(CompanyStep):
     def do_merge(self, state: State, action: Merge) -> None:
         company, target = self.corporation(state), state.companies[action.company]
         market.put(state, company, _merged_space(state, company, target))
-        merge = _merge_twos if company.size == 2 else _merge_fives
-        merge(state, company, target)
-        steps = take_over(state, company, target)
+        if company.size == 2:
+            _merge_twos(state, company, target)
+        else:
+            _merge_fives(state, company, target)
+            self.cancel_shorts(company)
+        take_over(state, company, target)
         close(state, target)
-        self._follow_up(state, steps)
+        self._follow_up(state, [LiftingTokens(self.company), depot.Discarding()])
+
+    def cancel_shorts(self, company: Corporation) -> None:
+        for holder in dict.fromkeys(company.shorts.values()):
+            shares.cancel_shorts(company, holder)
 
     def _follow_up(self, state: State, steps: list[Step]) -> None:
         self.round(state).grown |= {self.company}
@@ -116,7 +123,7 @@ def _merge_fives(state: State, company: Corporation, target: Corporation) -> Non
     company.size, spare = 10, list(range(4, 9))
     # A short counts as older than the share that came with it, which has the number before.
     oldest_first = sorted(
-        target.shares | target.shorts, key=lambda number: 2 * number - 3 * (number in target.shorts)
+        target.shares | target.shorts, key=lambda number: number - 1.5 if number in target.shorts else number
     )
     for number in (shares.PRESIDENTS, *oldest_first):
         if number in target.shorts:
@@ -124,15 +131,14 @@ def _merge_fives(state: State, company: Corporation, target: Corporation) -> Non
         else:
             company.shares[spare.pop(0) if spare else trading.next_number(company)] = target.shares[number]
     shares.settle_presidency(state, company)
-    for holder in dict.fromkeys(company.shorts.values()):
-        shares.cancel_shorts(company, holder)
 
 
 @dataclass
 class Dealing(CompanyStep):
-    """Once round from the president, who may buy any number; others buy one share, or make one sale."""
+    """Once round from whoever presides now, who may buy any number; others buy one, or make one sale."""
 
     players: tuple[str, ...]
+    """Those who have not finished."""
 
     doing = "buy or sell shares of the new company"
 
@@ -143,7 +149,10 @@ class Dealing(CompanyStep):
             yield from shares.sales(self.corporation(state), player)
 
     def able(self, state: State) -> list[str]:
-        return [player for player in self.players if any(True for _ in self.options(state, player))]
+        return [player for player in self.order(state) if any(True for _ in self.options(state, player))]
+
+    def order(self, state: State) -> list[str]:
+        return [player for player in state.seats(self.corporation(state).president) if player in self.players]
 
     def actor(self, state: State) -> Actor:
         return player_actor(self.able(state)[0])
@@ -187,3 +196,4 @@ class Financing(money.Borrowing):
         company = self.corporation(state)
         if company.tokens_owed and not money.buy_tokens(state, company):
             money.liquidate(state, company)
+            company.tokens_owed = 0  # they are never bought later

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from titles.formats.game_facts import GameFacts
 from titles.play.core import market, shares
-from titles.play.core.actions import LegalAction, TakeLoan
+from titles.play.core.actions import Action, LegalAction, TakeLoan
 from titles.play.core.holders import TREASURY, Corporation
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
@@ -62,6 +62,16 @@ def buying_power(state: State, company: Corporation) -> int:
     return company.cash + state.facts.loan * loans_open(state, company)
 
 
+def means(state: State, company: Corporation) -> int:
+    """What it can pay for a tile or a train. An export records each loan before the purchase."""
+    return company.cash if state.replaying else buying_power(state, company)
+
+
+def loans_for(state: State, company: Corporation, cost: int) -> list[Action]:
+    needed = -(-(cost - company.cash) // state.facts.loan)
+    return [TakeLoan(company.id) for _ in range(needed)]
+
+
 def cannot_borrow(state: State, company: Corporation) -> str | None:
     if company.loans >= company.size:
         return f"{company.id} has as many loans as shares"
@@ -88,12 +98,13 @@ def pay_interest(state: State, company: Corporation) -> None:
     """A company that cannot pay, even by borrowing, is liquidated, and its president pays."""
     haven = state.facts.haven
     sheltered = haven is not None and any(token.hex == haven.hex for token in state.tokens_of(company.id))
+    free_loans = 1 if sheltered else 0
     if haven and sheltered and not company.loans:
         state.bank.pay(company, haven.income)
         return
-    while company.cash < state.rate * (company.loans - sheltered) and loans_open(state, company):
+    while company.cash < state.rate * (company.loans - free_loans) and loans_open(state, company):
         borrow(state, company)
-    owed = state.rate * (company.loans - sheltered)
+    owed = state.rate * (company.loans - free_loans)
     if company.cash >= owed:
         company.pay(state.bank, owed)
     elif company.president:

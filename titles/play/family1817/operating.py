@@ -7,9 +7,11 @@ from hexgrid.placed import Place
 from titles.model.route_rules import Marker
 from titles.play.core import depot, market, tokens
 from titles.play.core.actions import (
+    Action,
     BuyTrain,
     LayTile,
     LegalAction,
+    Pass,
     PlaceBridge,
     PlaceToken,
     Priced,
@@ -22,7 +24,7 @@ from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, Event, first_objection
 from titles.play.core.track import EarlierLay, lay_tile
 from titles.play.family1817 import money
-from titles.play.family1817.crisis import CashCrisis
+from titles.play.family1817.crisis import call_in_debts
 from titles.play.family1817.track import PrivateLays, Track1817
 
 
@@ -58,8 +60,9 @@ class Turn(money.Borrowing):
             money.liquidate(state, self.corporation(state))
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        if not isinstance(state.steps[-1], Repaying):
-            yield TakeLoan(self.company)
+        if isinstance(state.steps[-1], Repaying):
+            return
+        yield TakeLoan(self.company)
         for private in self.corporation(state).privates:
             yield from (PlaceBridge(private, hex) for hex in state.title.privates[private].hexes)
 
@@ -71,10 +74,14 @@ class Turn(money.Borrowing):
             return f"{self.company} has no bridge company {action.private}"
         private = state.title.privates[action.private]
         return first_objection(
+            self.is_past_bridges(state) and "a bridge is placed before the company's loans are settled",
             state.used.get(action.private, 0) >= private.uses and f"{private.name} has no bridge left",
             action.hex not in private.hexes and f"a bridge goes on {' or '.join(private.hexes)}",
             Marker(action.hex, "bridge") in state.markers and f"{action.hex} already has a bridge",
         )
+
+    def is_past_bridges(self, state: State) -> bool:
+        return isinstance(state.steps[-1], Repaying)
 
     def do_place_bridge(self, state: State, action: PlaceBridge) -> None:
         state.markers += (Marker(action.hex, "bridge"),)
@@ -117,9 +124,14 @@ class Laying(CompanyStep):
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
         if action.private not in self.layers(state):
             return f"{self.company} has no private {action.private} that lays tiles"
-        return self.rules(state, action.private).cannot_take(
-            action, money.buying_power(state, self.corporation(state)), state.replaying
-        )
+        means = money.means(state, self.corporation(state))
+        return self.rules(state, action.private).cannot_take(action, means, state.replaying)
+
+    def preparations(self, state: State, action: Action) -> list[Action]:
+        if not isinstance(action, LayTile):
+            return []
+        cost = self.rules(state, action.private).cost(action.hex, state.title.tile(action.tile))
+        return money.loans_for(state, self.corporation(state), cost)
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
         company, rules, tile = (
@@ -127,10 +139,10 @@ class Laying(CompanyStep):
             self.rules(state, action.private),
             state.title.tile(action.tile),
         )
-        money.borrow_for(state, company, rules.cost(action.hex, tile))
         company.pay(state.bank, rules.cost(action.hex, tile) - rules.income(action.hex))
         self.earlier += (rules.laid(action.hex),)
         lay_tile(state, action)
+        state.found_no_slot = frozenset()
         if action.private:
             private = state.title.privates[action.private]
             state.markers += (Marker(action.hex, "mine"),) if private.power == "mine" else ()
@@ -148,6 +160,14 @@ class PlacingToken(CompanyStep):
             tokens.reachable_cities(state.board, self.company) if self.corporation(state).spare_tokens else []
         )
 
+    def waits(self, state: State) -> bool:
+        """The site looks again only after a tile or token is placed, so overlooks a slot freed meanwhile."""
+        return self.company not in state.found_no_slot and bool(self.cities(state))
+
+    def finish(self, state: State) -> None:
+        if not self.done and self.corporation(state).spare_tokens:
+            state.found_no_slot |= {self.company}
+
     def choices(self, state: State) -> Iterator[LegalAction]:
         return iter(tokens.placings(self.cities(state)))
 
@@ -156,6 +176,7 @@ class PlacingToken(CompanyStep):
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
         state.board = state.board.place_token(action.hex, self.company, action.city)
+        state.found_no_slot = frozenset()
         self.corporation(state).spare_tokens -= 1
         self.done = True
 
@@ -172,7 +193,7 @@ class Paying(PayingOut):
 
     def finish(self, state: State) -> None:
         money.pay_dividend(state, self.corporation(state), self.revenue, self.how)
-        state.schedule(CashCrisis(self.corporation(state).president))
+        call_in_debts(state, self.corporation(state).president)
 
 
 @dataclass
@@ -182,17 +203,32 @@ class BuyingTrains(CompanyStep):
     def trading(self, state: State) -> bool:
         return state.facts.train_trading or "cross_train" in state.options
 
+    def might_buy(self, state: State) -> bool:
+        company = self.corporation(state)
+        return depot.might_buy(state, company, money.buying_power(state, company), self.trading(state))
+
     def waits(self, state: State) -> bool:
-        return depot.might_buy(
-            state,
-            self.corporation(state),
-            money.buying_power(state, self.corporation(state)),
-            self.trading(state),
+        company = self.corporation(state)
+        return self.might_buy(state) or (
+            self.trading(state) and depot.is_asked_in_vain(state, company, money.buying_power(state, company))
         )
+
+    def formality(self, state: State) -> Action | None:
+        return None if self.might_buy(state) else Pass()
+
+    def preparations(self, state: State, action: Action) -> list[Action]:
+        return (
+            money.loans_for(state, self.corporation(state), action.price)
+            if isinstance(action, BuyTrain)
+            else []
+        )
+
+    def is_held_back(self, state: State, action: BuyTrain) -> str | None:
+        return depot.is_held_back(state, action)
 
     def finish(self, state: State) -> None:
         money.pay_interest(state, self.corporation(state))
-        state.schedule(CashCrisis(self.corporation(state).president))
+        call_in_debts(state, self.corporation(state).president)
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
         yield from depot.bank_offers(state, self.corporation(state))
@@ -206,14 +242,13 @@ class BuyingTrains(CompanyStep):
         return (
             self.wrong_company(action.company)
             or depot.cannot_buy(state, company, action, self.trading(state))
+            or self.is_held_back(state, action)
             or first_objection(
-                action.price > money.buying_power(state, company)
-                and f"{company.id} cannot raise {action.price}"
+                action.price > money.means(state, company) and f"{company.id} cannot raise {action.price}"
             )
         )
 
     def do_buy_train(self, state: State, action: BuyTrain) -> None:
-        money.borrow_for(state, self.corporation(state), action.price)
         depot.buy(state, self.corporation(state), action)
         if self.waits(state):  # otherwise discards wait until the turn is over
             state.schedule(depot.Discarding())

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from titles.play.core import depot, market
 from titles.play.core.site_random import SiteRandom
 from titles.play.core.state import Rulebook, State
-from titles.play.core.steps import Event
+from titles.play.core.steps import Event, NewRound
 from titles.play.family1817 import acquisitions, mergers, money, operating, stock
 from titles.play.family1817.private_auction import PrivateSale
 
@@ -44,7 +44,7 @@ class Family1817(Rulebook):
 
 def _begin_set(state: State) -> None:
     state.round, state.operating_round = f"SR {state.turn}", 0
-    state.schedule(Event(stock.begin), Event(_next_round))
+    state.schedule(Event(stock.begin), NewRound(_next_round))
 
 
 def _next_round(state: State) -> None:
@@ -52,7 +52,7 @@ def _next_round(state: State) -> None:
     if state.operating_round < (state.last_turn_rounds if last else state.stage.operating_rounds):
         state.operating_round += 1
         state.round = f"OR {state.turn}.{state.operating_round}"
-        state.schedule(Event(operating.begin), Event(_after_operating), Event(_next_round))
+        state.schedule(Event(operating.begin), NewRound(_after_operating), NewRound(_next_round))
     elif not last:
         state.turn += 1
         _begin_set(state)

@@ -5,18 +5,20 @@ from dataclasses import dataclass
 
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import (
+    Action,
     Bid,
     BuyBack,
     BuyShare,
     BuyTrain,
     LegalAction,
+    Pass,
     SellShares,
     Short,
     TakeLoan,
 )
 from titles.play.core.holders import MARKET, TREASURY, Corporation
-from titles.play.core.state import State
-from titles.play.core.steps import Event, advance, first_objection
+from titles.play.core.state import State, Step
+from titles.play.core.steps import advance, first_objection
 from titles.play.core.stock_round import StockRound, StockTurn
 from titles.play.family1817 import founding, money, trading
 from titles.play.family1817.founding import FoundingAuction, FreeToken
@@ -40,7 +42,7 @@ def _close_market_shorts(state: State, company: Corporation) -> None:
 
 
 def _end(state: State, next_player: str) -> None:
-    state.reseat(state.seats(next_player))
+    state.reseat(state.all_seats(next_player))
     for company in market.operating_order(state):
         owned = sum(max(shares.held(company, player), 0) for player in state.players)
         if company.size > 2 and owned >= company.size:
@@ -73,6 +75,21 @@ class Turn(StockTurn):
             over
             and not self.acting_for
             and any(not trading.cannot_sell(state, self.player, sale) for sale in sales)
+        )
+
+    def waits(self, state: State) -> bool:
+        return super().waits(state) or self.is_asked_about_trains(state)
+
+    def formality(self, state: State) -> Action | None:
+        return Pass() if self.is_asked_about_trains(state) and not super().waits(state) else None
+
+    def is_asked_about_trains(self, state: State) -> bool:
+        """With `cross_train`, the site asks as if a new company could buy another's train."""
+        return "cross_train" in state.options and any(
+            not company.operated
+            and not self.cannot_act_for(state, company.id)
+            and depot.might_buy(state, company, company.cash)
+            for company in state.companies.values()
         )
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
@@ -140,9 +157,7 @@ class Turn(StockTurn):
         auction = FoundingAuction.opened_by(state, self.player, action.lot)
         auction.do_bid(state, action)
         self.acted = self.done = True
-        state.schedule(
-            auction, *([Event(_winner_plays_on, action.lot)] if state.facts.winner_plays_on else [])
-        )
+        state.schedule(auction, *([WinnerPlaysOn(action.lot)] if state.facts.winner_plays_on else []))
         advance(
             state, keep=len(state.steps) - 1
         )  # a bid that nobody can raise wins before the home is chosen
@@ -205,10 +220,18 @@ class Turn(StockTurn):
         state.schedule(depot.Discarding())
 
 
-def _winner_plays_on(state: State, company: str) -> None:
-    """The winner takes a full turn, and play goes on from there."""
-    turn = state.steps.pop()
-    assert isinstance(turn, Turn)
-    stock_round, winner = turn.round(state), state.companies[company].president or ""
-    stock_round.passed -= {turn.player, winner}
-    state.schedule(Turn(winner, acted=False, extra=True))
+@dataclass
+class WinnerPlaysOn(Step):
+    """The winner takes an ordinary turn, and play goes on from there."""
+
+    company: str
+
+    def finish(self, state: State) -> None:
+        turn = state.steps.pop()
+        assert isinstance(turn, Turn)
+        winner = state.companies[self.company].president or ""
+        turn.round(state).passed -= {turn.player, winner}
+        state.schedule(self.turn_of(winner))
+
+    def turn_of(self, winner: str) -> Turn:
+        return Turn(winner)

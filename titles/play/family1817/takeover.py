@@ -7,12 +7,12 @@ from hexgrid.board import Token
 from titles.play.core import depot
 from titles.play.core.actions import LegalAction, RemoveToken
 from titles.play.core.holders import Corporation
-from titles.play.core.state import State, Step
+from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
 
 
-def take_over(state: State, buyer: Corporation, target: Corporation) -> list[Step]:
-    """Move cash, trains, loans, privates and tokens. Returns the steps that bring the buyer within limits."""
+def take_over(state: State, buyer: Corporation, target: Corporation) -> None:
+    """Move cash, trains, loans, privates and tokens. The buyer may then be over its limits."""
     target.pay(buyer, target.cash)
     buyer.trains, target.trains = buyer.trains + target.trains, ()
     buyer.privates, target.privates = buyer.privates + target.privates, ()
@@ -23,12 +23,14 @@ def take_over(state: State, buyer: Corporation, target: Corporation) -> list[Ste
         state.board, tokens=(*(token for token in state.board.tokens if token not in theirs), *kept)
     )
     buyer.spare_tokens += target.spare_tokens + len(theirs) - len(kept)
-    return [LiftingTokens(buyer.id), depot.Discarding()]
+    state.found_no_slot = frozenset()
 
 
 def close(state: State, company: Corporation) -> None:
     """Whatever it still has leaves play, and it may be founded anew."""
     company.pay(state.bank, company.cash)
+    depot.lose_trains(state, company)
+    state.found_no_slot -= {company.id}
     state.board = state.board.without_tokens(state.tokens_of(company.id))
     del state.companies[company.id]
 

@@ -41,10 +41,10 @@ def buy(state: State, player: str, action: BuyShare) -> None:
     shares.buy(state, player, action)
 
 
-def cannot_sell(state: State, player: str, action: SellShares) -> str | None:
+def cannot_sell(state: State, player: str, action: SellShares, at_any_age: bool = False) -> str | None:
     return (
         cannot_trade(state, action.company)
-        or _too_new(state, state.companies[action.company])
+        or (None if at_any_age else _too_new(state, state.companies[action.company]))
         or shares.cannot_sell(state, state.companies[action.company], player, action.count)
     )
 
