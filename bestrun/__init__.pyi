@@ -50,10 +50,10 @@ from routes.model.train import Train as Train
 from titles.model.catalogue import title as title
 from titles.model.catalogue import title_names as title_names
 from titles.model.position import Position as Position
+from titles.model.position import TileLay as TileLay
 from titles.model.title import Title as Title
 from titles.model.title_reader import load_title as load_title
 from titles.play.core.actions import IllegalAction as IllegalAction
-from titles.play.core.track import TileLay as TileLay
 from titles.play.game import Game as Game
 from titles.play.positions import position_at as position_at
 from titles.play.replay import ReplayError as ReplayError

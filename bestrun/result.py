@@ -1,5 +1,6 @@
 """What `solve` and `check` return. Both are immutable, pickle, and print as a report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from routes.model.rules import Require
 from routes.model.run import Run
 from routes.model.train import Train
 from titles.model.position import Position
-from titles.site.route_writing import run_routes_action
+from titles.site.route_writing import run_actions
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,13 +44,17 @@ class PlacedRun(Run):
         routes = [route.to_dict() for route in self.routes]
         return {"total": self.total, "revenue": self.revenue, "subsidy": self.subsidy, "routes": routes}
 
-    def to_action(self, train_ids: list[str] | None = None) -> dict[str, Any]:
-        """The run as an 18xx.games `run_routes` action.
+    def to_actions(self, train_ids: Iterable[str] | None = None) -> list[dict[str, Any]]:
+        """Every 18xx.games action that the run needs: any `choose` for the improvement, and `run_routes`.
 
-        `train_ids` are the site's ids, such as "4-2", for the position's trains in order. A position does
-        not know them, so without them each type's trains are numbered from 0.
+        `train_ids` are the site's ids, such as "4-2", for the position's trains in order, or for all of the
+        company's. A position from a game or an export knows them; otherwise each type is numbered from 0.
         """
-        return run_routes_action(self.position, self, train_ids)
+        return run_actions(self.position, self, train_ids)
+
+    def to_action(self, train_ids: Iterable[str] | None = None) -> dict[str, Any]:
+        """The `run_routes` action alone."""
+        return self.to_actions(train_ids)[-1]
 
 
 @dataclass(frozen=True, repr=False)

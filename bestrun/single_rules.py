@@ -6,10 +6,9 @@ from hexgrid.errors import BadInput, expect, unknown
 from hexgrid.limits import Limit
 from routes.model.rules import check_count
 from titles.model import catalogue
-from titles.model.position import Position
+from titles.model.position import Position, TileLay
 from titles.model.title import Title, facts_of
 from titles.play.core import market
-from titles.play.core.track import TileLay
 from titles.play.espana import operating
 from titles.play.family1817 import money
 from titles.play.family1817.money import Split

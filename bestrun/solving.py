@@ -15,10 +15,10 @@ from routes.model.run import IllegalRun, PricedRoute, Route, Run
 from routes.referee import runs as referee
 from routes.solver import ENGINES, Engine
 from titles.model.position import Position
-from titles.model.route_reader import read_routes
+from titles.site.route_reading import read_routes
 
 Routes = Sequence[Mapping[str, Any] | PricedRoute] | Mapping[str, Any] | Run
-"""A list of routes, or a result, or what its `to_dict` gave."""
+"""A list of routes, or a result, or what its `to_dict`, `to_action` or `to_actions` gave."""
 
 WORKERS = Limit("workers", 256)
 
@@ -62,7 +62,7 @@ def solve(
 def check(position: Position, routes: Routes) -> CheckedRun:
     """Price a run. Raises `IllegalRun`, naming the rule and the place, if it is not legal."""
     expect(position, Position, "see Position.from_dict")
-    stated = read_routes(position.title, routes)
+    stated = read_routes(position, routes)
     run = referee.price_run(position.problem(), stated)
     claims = {route.train: route for route in stated}
     mispriced = [
@@ -87,7 +87,7 @@ def check_options(options: solver.Options) -> None:
 
 def _fixed_routes(position: Position, fixed: Routes) -> tuple[Route, ...]:
     with at("fixed"):
-        return read_routes(position.title, fixed)
+        return read_routes(position, fixed)
 
 
 def _goal(kind: str) -> Require:

@@ -23,5 +23,5 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--whole-corpus", action="store_true", help="give CP-SAT every corpus case, not a sample"
+        "--whole-corpus", action="store_true", help="take every corpus case in the slow checks, not a sample"
     )

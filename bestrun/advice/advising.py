@@ -11,8 +11,8 @@ from bestrun.result import Result
 from bestrun.solving import solve
 from hexgrid.graph import TrackGraph
 from hexgrid.placed import Place
-from titles.model.position import Position
-from titles.play.core.track import TileLay, TrackRules
+from titles.model.position import Position, TileLay
+from titles.play.core.track import TrackRules
 from titles.play.rulebooks import track_rules
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from titles.play.core.track import TileLay
+from titles.model.position import TileLay
 
 
 class Move(NamedTuple):

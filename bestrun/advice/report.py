@@ -4,8 +4,7 @@ from bestrun.advice.moves import Move, Pair
 from bestrun.render.report import heading
 from bestrun.render.text import columns, lines
 from bestrun.result import Result
-from titles.model.position import Position
-from titles.play.core.track import TileLay
+from titles.model.position import Position, TileLay
 
 SHOWN = 15
 

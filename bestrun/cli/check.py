@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def check(run_file: str, time_limit: float | None, as_json: bool, **source: Any) -> None:
     """Check a run: name the rule that it breaks, or say how far it falls short.
 
-    RUN is a list of routes, or what `solve --json` printed.
+    RUN is a list of routes, what `solve --json` printed, or an 18xx.games `run_routes` action.
     """
     from bestrun import solving
     from bestrun.cli.source import Source

@@ -86,7 +86,11 @@ class Source:
 
 def _looks_like_run(data: object) -> bool:
     first = data[0] if isinstance(data, list) and data else data
-    return isinstance(first, dict) and "title" not in first and ("routes" in first or "stops" in first)
+    return (
+        isinstance(first, dict)
+        and "title" not in first
+        and not first.keys().isdisjoint(("routes", "stops", "entity"))
+    )
 
 
 def legal_run(position: Position, file: str) -> CheckedRun:

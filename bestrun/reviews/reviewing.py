@@ -11,7 +11,7 @@ from bestrun.solving import solve
 from hexgrid.errors import BadInput, at
 from routes.model.run import IllegalRun, Run
 from titles.play.core.actions import RecordedRun
-from titles.play.core.running import position_in, runnable
+from titles.play.core.running import position_in
 from titles.play.game import Game
 from titles.play.replay import Replay, Replayed, ReplayError
 from titles.site import route_reading as site
@@ -72,11 +72,10 @@ def review(
 def _judge(replayed: Replayed, recorded: RecordedRun, time_limit: float | None) -> ReviewedRun:
     state, position = replayed.before, position_in(replayed.before, None)
     company, played = state.companies[position.company], recorded.revenue + recorded.subsidy
-    ids = [card.id for card in runnable(state, company)]
     try:
         routes = site.read_site_routes(state.title, recorded.record)
-        run = CheckedRun(site.price(position, ids, routes).routes, position)
-        by_hexes = site.price(position, ids, site.as_the_site_reads(routes))
+        run = CheckedRun(site.price(position, routes).routes, position)
+        by_hexes = site.price(position, site.as_the_site_reads(routes))
         note = _mispricing(recorded, run, by_hexes)
     except (IllegalRun, BadInput) as complaint:
         run, note = None, f"the recorded run is not legal: {complaint}"

@@ -10,7 +10,7 @@ from routes.model.rules import hexes_named, pays_subsidy
 from routes.referee import runs as referee
 from routes.solver import Options, solve
 from tests.support.sketch import plain
-from titles.model.route_reader import read_routes
+from titles.site.route_reading import read_routes
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ TOLLED = POSITION.problem()._replace(trains=(bestrun.Train("2", 2).with_rules([T
 READERS = {
     "search": lambda: solve(TOLLED, Options(engine="search")),
     "cpsat": lambda: solve(TOLLED, Options(engine="cpsat")),
-    "referee": lambda: referee.price_run(TOLLED, read_routes(POSITION.title, bestrun.solve(POSITION))),
+    "referee": lambda: referee.price_run(TOLLED, read_routes(POSITION, bestrun.solve(POSITION))),
     "ceiling": lambda: ceiling(TOLLED, list(TOLLED.trains)),
     "hexes": lambda: hexes_named(Toll()),
     "subsidy": lambda: pays_subsidy(Toll()),

@@ -1,10 +1,14 @@
 """A game's state in the terms of the corpus's traces."""
 
+import gzip
 import json
 
 from tests.support.corpus import CORPUS
+from titles.play import sheets
 
-GAMES = sorted(path for path in (CORPUS / "games").glob("*/*.json"))
+GAMES = sorted((CORPUS / "games").glob("*/*.json"))
+GENERATED = sorted((CORPUS / "generated").glob("*/*.json"))
+HINTS = ("round", "next", "next_actions")
 
 
 def load(path):
@@ -12,27 +16,35 @@ def load(path):
 
 
 def recorded_states(path):
-    """The state after each action, by its id. What only helps to find a fault is left out."""
+    """The state after each action, by its id, with the site's hints about what comes next."""
+    plain = path.with_suffix(".trace.jsonl")
+    raw = (
+        plain.read_bytes()
+        if plain.exists()
+        else gzip.decompress(path.with_suffix(".trace.jsonl.gz").read_bytes())
+    )
     states, state = {}, {}
-    for line in path.with_suffix(".trace.jsonl").read_text(encoding="utf-8").splitlines():
+    for line in raw.splitlines():
         entry = json.loads(line)
-        state = {
-            key: _sorted(sheet) for key, sheet in (state | entry["changed"]).items() if sheet is not None
-        }
-        states[entry["action"]] = {
-            key: sheet for key, sheet in state.items() if key not in ("round", "next", "next_actions")
+        changed = {key: _sorted(sheet) for key, sheet in entry["changed"].items()}
+        state = states[entry["action"]] = {
+            key: sheet for key, sheet in (state | changed).items() if sheet is not None
         }
     return states
 
 
-def state_of(game):
-    sizes = {name: company.size for name, company in game.state.companies.items()}
-    tender_on = getattr(game.state.steps[-1], "tender_on", None) if game.state.steps else None
-    state = {"phase": game.phase}
-    for key, player in game.players.items():
+def without_hints(state):
+    return {key: sheet for key, sheet in state.items() if key not in HINTS}
+
+
+def state_of(game_state):
+    sizes = {name: company.size for name, company in game_state.companies.items()}
+    tender_on = getattr(game_state.steps[-1], "tender_on", None) if game_state.steps else None
+    state = {"phase": game_state.phase}
+    for key, player in sheets.players(game_state).items():
         percent = {name: count * 100 // sizes[name] for name, count in player.shares.items()}
         state[f"player {key}"] = {"cash": player.cash, "privates": list(player.privates), "percent": percent}
-    for name, company in game.companies.items():
+    for name, company in sheets.companies(game_state).items():
         state[f"company {name}"] = {
             "cash": company.cash,
             "price": company.price,

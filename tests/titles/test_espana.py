@@ -157,7 +157,7 @@ def test_a_president_borrows_or_sells_but_not_both():
 def test_a_debtor_may_not_buy_until_the_debt_is_repaid():
     game = core("3")
     game.state.players["A"].debt = 150
-    assert (start(game, stock.begin).legal_actions(), game.scores["A"]) == ([RepayDebt(), Pass()], 710)
+    assert (start(game, stock.begin).legal_actions(), game.scores["A"]) == ([RepayDebt()], 710)
     assert apply(game, RepayDebt(), Par("N", 70)).players["A"].cash == 570
 
 

@@ -6,10 +6,13 @@ import random
 from functools import cache
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import bestrun
 from bestrun import actions
 from tests.support import bots
+from tests.support.strategies import share_of_examples
 
 GAMES = [
     *(("1877", 4, seed, ()) for seed in range(3)),
@@ -30,6 +33,17 @@ def test_a_game_ends_and_loads_again_to_the_same_state(setup):
     assert game.finished
     again = bestrun.Game.load(json.loads(json.dumps(game.to_export())))
     assert (again.state, again.scores) == (game.state, game.scores)
+
+
+@share_of_examples(0.02)
+@pytest.mark.parametrize("title", ["1877", "1817", "1817NA", "1817WO", "18ESP"])
+@given(data=st.data())
+def test_any_seeded_game_ends_saves_and_loads_again_to_an_equal_game(title, data):
+    options = data.draw(st.sets(st.sampled_from(bestrun.title(title).options)))
+    game = bots.play(title, data.draw(st.integers(3, 5)), data.draw(st.integers(0, 2**32)), sorted(options))
+    saved = json.loads(json.dumps(game.to_export()))
+    again = bestrun.Game.load(saved)
+    assert (game.finished, again, again.to_export()) == (True, game, saved)
 
 
 def test_between_them_they_reach_the_last_phase_and_use_every_action():

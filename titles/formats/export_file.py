@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from hexgrid.errors import BadInput, at, quote
 from titles.formats import values
-from titles.formats.fields import Count, HexName, OpenSection, ReadBy, SpeltOut, Text
+from titles.formats.fields import Count, HexName, OpenSection, ReadBy, SpeltOut, Text, format_number
+
+FORMAT = 2
 
 Record = dict[str, Any]
 """One action. What its keys mean depends on the state that it meets, so it is read when it is played."""
@@ -54,7 +56,7 @@ class SiteRoute(OpenSection, frozen=True):
     hexes: tuple[HexName, ...] = ()
     nodes: tuple[Text, ...] = ()
     revenue: Count | None = None
-    subsidy: Count = 0
+    subsidy: Count | None = None
 
     def __post_init__(self) -> None:
         if not all(self.connections):
@@ -71,7 +73,16 @@ class Settings(OpenSection, frozen=True, omit_defaults=False):
     optional_rules: tuple[Text, ...] = ()
 
 
+class Stamp(OpenSection, frozen=True):
+    """Marks a game that bestrun saved. In format 1 it is played under the rules of release 1."""
+
+    format: Annotated[int, *format_number("saved game", FORMAT)]
+    not_for_the_site: tuple[Any, ...] = ()
+    """Why 18xx.games would not play it as it was played, if it would not."""
+
+
 class ExportFile(OpenSection, frozen=True, kw_only=True):
+    bestrun: Stamp | None = None
     id: Any = None
     title: Text
     players: tuple[PlayerEntry, ...]
@@ -79,3 +90,11 @@ class ExportFile(OpenSection, frozen=True, kw_only=True):
     status: Any = None
     result: Annotated[dict[str, int], ReadBy(_scores)] | None = None
     actions: Annotated[list[Record], ReadBy(_records)]
+
+    @property
+    def from_release_1(self) -> bool:
+        """Release 1 stamped nothing. Its saves have a status and a seed, and unlike the site's, no id."""
+        if self.bestrun:
+            return self.bestrun.format == 1
+        seeded = self.settings is not None and self.settings.seed is not None
+        return self.id is None and self.status is not None and seeded

@@ -24,6 +24,10 @@ class GameFacts(Section, frozen=True):
     second_lay_cost: Money = 0
     last_train: Text = ""
     keep_discards: bool = True
+    printed_copies: dict[HexName, Count] = {}
+    """The site numbers hexes that are printed alike, and names a printed city by that number, or 0."""
+    not_on_site: Texts = ()
+    """The options that 18xx.games lacks."""
 
     # The 1817 family
     loan: Money = 0

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -30,6 +30,13 @@ from titles.model.position_reader import name_in_file, read_position, scope_of, 
 from titles.model.route_rules import Condition, Goal, Marker, TitleImprovement, equip, flag_condition, holds
 from titles.model.title import Title
 from titles.model.title_reader import load_title
+
+
+class TileLay(NamedTuple):
+    hex: str
+    tile: str
+    rotation: int
+    cost: int = 0
 
 
 class OwnedTrain(NamedTuple):
@@ -60,6 +67,8 @@ class Position:
     spare_tokens: int | None = None
     on_sale: tuple[str, ...] = ()
     """The trains that the bank sells now, if that is known."""
+    train_ids: tuple[str, ...] | None = field(default=None, compare=False)
+    """What the game calls the trains, if the position comes from one."""
 
     def __post_init__(self) -> None:
         TRAINS.check(len(self.trains))
@@ -146,8 +155,15 @@ class Position:
         true_now = self._conditions()
         return {key: goal for key, goal in self.title.goals.items() if holds(goal.when, true_now)}
 
-    def lay(self, hex: str, tile: str | Tile, rotation: int = 0) -> Self:
-        """With a tile laid: one of the title's by name, a tile string or a `Tile`. Tokens follow."""
+    def lay(self, hex: str | TileLay, tile: str | Tile | None = None, rotation: int = 0) -> Self:
+        """With a tile laid: one of the title's by name, a tile string or a `Tile`. Tokens follow.
+
+        A `TileLay` alone says all three.
+        """
+        if isinstance(hex, TileLay):
+            return self.lay(*hex[:3])
+        if tile is None:
+            raise TypeError("give a hex and a tile, or a TileLay")
         if not isinstance(tile, Tile):
             defined = not self.title.tiles or "=" in str(tile)
             tile = parse_tile(tile) if defined else self.title.tile(tile)
@@ -185,7 +201,7 @@ class Position:
 
     def with_trains(self, trains: Iterable[str | Train | OwnedTrain]) -> Self:
         listed = values.words(trains) if isinstance(trains, str) else trains
-        return replace(self, trains=tuple(map(self._owned, listed)))
+        return replace(self, trains=tuple(map(self._owned, listed)), train_ids=None)
 
     def problem(self) -> Problem:
         """The position in the solver's terms: each train carries the rules that hold for it."""

@@ -1,4 +1,4 @@
-"""Reads the routes that a caller states."""
+"""Reads routes in bestrun's own shape."""
 
 from hexgrid.errors import BadInput, quote
 from routes.model.run import PricedRoute, Route, Run
@@ -8,7 +8,7 @@ from titles.formats.run_file import RouteEntry
 from titles.model.title import Title
 
 
-def read_routes(title: Title, value: object) -> tuple[Route, ...]:
+def read_own_routes(title: Title, value: object) -> tuple[Route, ...]:
     """A list of routes, or a whole result with one under "routes"."""
     if isinstance(value, Run):
         value = value.routes

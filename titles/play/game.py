@@ -1,16 +1,18 @@
 """A game in progress: says who acts and what they may do, and applies their actions."""
 
 import json
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple, Self
 
 from hexgrid.errors import BadInput, at, quote
 from titles.formats import values
-from titles.formats.files import FileName, write_whole
+from titles.formats.files import FileName, label, write_whole
 from titles.model.position import Position
 from titles.model.title import Title
-from titles.play.core import market, shares
+from titles.play import sheets
+from titles.play.core import depot
 from titles.play.core.actions import (
     Action,
     IllegalAction,
@@ -19,40 +21,17 @@ from titles.play.core.actions import (
     Priced,
     RunTrains,
 )
-from titles.play.core.holders import MARKET, TREASURY
 from titles.play.core.running import Running, due_to_run, position_in
-from titles.play.core.state import Actor, shallow_copy
+from titles.play.core.state import Actor, State, shallow_copy
 from titles.play.core.steps import open_steps
-from titles.play.core.taking import after
+from titles.play.core.taking import after, automatic
+from titles.play.core.track import tiles_left
+from titles.play.keys import key_of
 from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
-from titles.play.saving import write_export
+from titles.play.saving import site_obstacles, write_export
+from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
 from titles.site.loading import ExportSource, load_export
-
-
-class PlayerSheet(NamedTuple):
-    name: str
-    cash: int
-    shares: dict[str, int]
-    """By company; negative if short."""
-    privates: tuple[str, ...]
-    debt: int
-    bankrupt: bool
-
-
-class CompanySheet(NamedTuple):
-    cash: int
-    price: int
-    size: int
-    president: str | None
-    trains: dict[str, str]
-    """What each runs as, by its id."""
-    tokens: tuple[str, ...]
-    spare_tokens: int
-    loans: int
-    privates: tuple[str, ...]
-    treasury_shares: int
-    market_shares: int
 
 
 class _History(NamedTuple):
@@ -112,13 +91,26 @@ class Game:
         return write_export(self.setup, self.history)
 
     def save(self, path: FileName, description: str = "") -> None:
-        """Write the game as an export, with an action on each line."""
+        """Write the game as an export, with an action on each line. Warns if the site cannot play it."""
         export = {"description": description} | self.to_export()
         actions = ",\n".join(map(json.dumps, export.pop("actions")))
         write_whole(path, f'{json.dumps(export)[:-1]}, "actions": [\n{actions}\n]}}\n')
+        for obstacle in site_obstacles(self.setup):
+            warnings.warn(f"{label(path)} is saved, but only bestrun can play it: {obstacle}", stacklevel=2)
 
     def __repr__(self) -> str:
         return f"<Game of {self.title.name}: {'finished' if self.finished else self.round}>"
+
+    def __eq__(self, other: object) -> bool:
+        return self.key() == other.key() if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        """A game changes, so this takes in only what does not. For a transposition table, use `key`."""
+        return hash((self.setup.title, frozenset(self.setup.players)))
+
+    def key(self) -> tuple[object, ...]:
+        """The same for two games in the same state, however they came to it."""
+        return key_of(self.state)
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_history": self.history}  # a long linked list would overflow pickle's stack
@@ -165,38 +157,34 @@ class Game:
     @property
     def players(self) -> dict[str, PlayerSheet]:
         """By id, in seating order."""
-        companies = self.state.companies.items()
-        return {
-            key: PlayerSheet(
-                player.name,
-                player.cash,
-                {name: count for name, company in companies if (count := shares.held(company, key))},
-                *(player.privates, player.debt, player.bankrupt),
-            )
-            for key, player in self.state.players.items()
-        }
+        return sheets.players(self.state)
 
     @property
     def companies(self) -> dict[str, CompanySheet]:
         """Those in play."""
-        state = self.state
-        return {
-            key: CompanySheet(
-                company.cash,
-                market.price(state, company),
-                company.size,
-                company.president,
-                trains={card.id: card.name for card in company.trains},
-                tokens=tuple(token.hex for token in state.tokens_of(key)),
-                spare_tokens=company.spare_tokens,
-                loans=company.loans,
-                privates=company.privates,
-                treasury_shares=shares.held(company, TREASURY),
-                market_shares=shares.held(company, MARKET),
-            )
-            for key, company in state.companies.items()
-            if company.space is not None
-        }
+        return sheets.companies(self.state)
+
+    @property
+    def bank_trains(self) -> dict[str, BankTrains]:
+        """By type, in the order of sale."""
+        return sheets.bank_trains(self.state)
+
+    @property
+    def tile_supply(self) -> dict[str, int | None]:
+        """How many of each tile are left; None if there is no limit."""
+        return tiles_left(self.title, self.state.board)
+
+    @property
+    def founding(self) -> Founding | None:
+        """The company that is being founded, from the opening bid until it has a home, size and privates."""
+        return sheets.founding(self.state)
+
+    def seller(self, train: str) -> str | None:
+        """The company that has the train with this id, or None if the bank has it."""
+        found = depot.find(self.state, train)
+        if found is None:
+            raise BadInput(f"no train {quote(train)} is in play or on sale")
+        return found[0].id if found[0] else None
 
     @property
     def scores(self) -> dict[str, int]:
@@ -223,21 +211,26 @@ class Game:
     def apply(self, action: Action) -> None:
         """Raises `IllegalAction`, and changes nothing, if the rules do not allow it."""
         action = _well_formed(action)
-        step = None if self.finished else self.state.steps[-1]
-        actions = [action]
-        if isinstance(action, RunTrains) and isinstance(step, Running):
-            actions = step.resolve(self.state, action)
-        for each in actions:
-            self._take(each)
+        state, history = self.state, self._history
+        for each in _spelt_out(state, action):
+            state, history = after(state, each), _History(each, history)
+        self.state, self._history = state, history
         self._catch_up()
 
     def _catch_up(self) -> None:
         """Take the actions that are no decision. `apply` does; an export holds them, so a replay does not."""
-        while not self.finished and (automatic := self.state.rules.automatic(self.state)):
-            self._take(automatic)
+        while action := automatic(self.state):
+            self.state, self._history = after(self.state, action), _History(action, self._history)
 
-    def _take(self, action: Action) -> None:
-        self.state, self._history = after(self.state, action), _History(action, self._history)
+
+def _spelt_out(state: State, action: Action) -> list[Action]:
+    """The action as an export holds it, which may take several."""
+    if not state.steps:
+        return [action]
+    step = state.steps[-1]
+    if isinstance(action, RunTrains) and isinstance(step, Running):
+        return step.resolve(state, action)
+    return [*step.preparations(state, action), action]
 
 
 def _well_formed(action: object) -> Action:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hexgrid.errors import BadInput, quote
 from routes.model.run import IllegalRun
 from titles.formats.export_file import Record
-from titles.play.core.actions import Action, IllegalAction
+from titles.play.core.actions import Action, IllegalAction, Skip
 from titles.play.core.state import State
 from titles.play.core.taking import after
 from titles.play.rulebooks import checked_setup, family_of, opening_state
@@ -32,6 +32,7 @@ class Replay:
 
     def __init__(self, export: Export) -> None:
         self.setup = checked_setup(export.title, export.players, export.seed, export.options)
+        self.setup = self.setup._replace(release_1=export.from_release_1)
         self.state = opening_state(self.setup)
         self.history: list[Action] = []
         self._reader = family_of(self.state.title).reader()
@@ -54,12 +55,19 @@ class Replay:
 
     def _take(self, id: int, record: Record) -> Replayed | None:
         if not self.state.steps:
-            if str(record.get("type")).startswith(("program_", "end_game")):
+            if str(record.get("type")).startswith(("program_", "end_game", "message", "log")):
                 return None
             raise IllegalAction("the game is over")
-        action = self._reader.read(self.state, record)
-        if action is None:
-            return None
+        try:
+            action = self._reader.read(self.state, record)
+            return self._play(id, action) if action else None
+        except IllegalAction:
+            if not self.state.steps[-1].may_be_left_out(self.state):
+                raise
+        self._play(id, Skip())
+        return self._take(id, record)
+
+    def _play(self, id: int, action: Action) -> Replayed:
         before, self.state = self.state, after(self.state, action, replaying=True)
         self.history.append(action)
         return Replayed(id, action, before)

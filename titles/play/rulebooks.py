@@ -9,6 +9,7 @@ from titles.formats import values
 from titles.model import catalogue
 from titles.model.position import Position
 from titles.model.title import Title, facts_of
+from titles.play import release1
 from titles.play.core import shares
 from titles.play.core.holders import MARKET, TREASURY, Player
 from titles.play.core.state import Rulebook, State
@@ -36,6 +37,8 @@ class Setup(NamedTuple):
     """Each one's id and name, in seating order."""
     seed: int
     options: tuple[str, ...]
+    release_1: bool = False
+    """Whether the game was begun in release 1, and so is played under its rules."""
 
 
 _FAMILIES = {
@@ -68,6 +71,8 @@ def checked_setup(
 def opening_state(setup: Setup) -> State:
     title = catalogue.title(setup.title)
     facts, rulebook = facts_of(title), family_of(title).rulebook
+    if setup.release_1:
+        rulebook = release1.RULEBOOKS[facts.family]
     seated = {key: Player(id=key, name=name) for key, name in setup.players}
     phase = next(iter(title.phases))
     state = State(title, facts, rulebook, frozenset(setup.options), seated, Board(title.map), phase)

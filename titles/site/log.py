@@ -18,6 +18,7 @@ class Export(NamedTuple):
     """The live ones, each with its `id`."""
     result: dict[str, int]
     """The final scores that it records, if any."""
+    from_release_1: bool = False
 
 
 def read_export(data: object) -> Export:
@@ -31,7 +32,9 @@ def read_export(data: object) -> Export:
         digits = re.search(r"\d{1,30}", str(file.id))
         seed = int(digits[0]) if digits else 0
     options = tuple(filter(None, settings.optional_rules))
-    return Export(file.title, players, seed, options, live_actions(file.actions), file.result or {})
+    return Export(
+        file.title, players, seed, options, live_actions(file.actions), file.result or {}, file.from_release_1
+    )
 
 
 def live_actions(records: list[Record]) -> list[Record]:

@@ -1,65 +1,131 @@
 """Reads the routes of a `run_routes` action.
 
 Their legs name hexes, not stops or track, and each may be written in either direction. Where that leaves a
-choice, the referee decides: the first reading that it accepts is the one meant.
+choice, the referee decides: a reading that it accepts is the one meant.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice, product
 
 from msgspec.structs import replace
 
 from hexgrid.board import Board
-from hexgrid.errors import quote
+from hexgrid.errors import BadInput, at, quote
+from routes.model.problem import TRAINS
 from routes.model.run import IllegalRun, Route, Run, StopKey
 from routes.referee import runs as referee
 from titles.formats.export_file import SiteRoute
 from titles.formats.fields import Scope
 from titles.formats.reading import read_list
 from titles.model.position import Position
+from titles.model.route_reader import read_own_routes
 from titles.model.title import Title
-from titles.site.route_writing import part_of
+from titles.site.route_writing import card_of, part_of
 
 MOST_READINGS = 256
 Leg = tuple[str, ...]
+
+
+def read_routes(position: Position, value: object) -> tuple[Route, ...]:
+    """Routes in any form that `check` takes: bestrun's own, or the site's action, alone or in a list."""
+    actions = value if isinstance(value, list | tuple) else [value]
+    runs = [action for action in actions if isinstance(action, dict) and action.get("type") == "run_routes"]
+    if not runs:
+        return read_own_routes(position.title, value)
+    if len(runs) > 1:
+        raise BadInput(f"expected one run_routes action, but got {len(runs)}")
+    entity = runs[0].get("entity")
+    if entity is not None and str(entity) != position.company:
+        raise BadInput(f"the run is by {quote(entity)}, but the position is that of {position.company}")
+    with at("routes"):
+        routes = read_site_routes(position.title, runs[0].get("routes") or [])
+    return _legal_reading(position, routes)[0]
 
 
 def read_site_routes(title: Title, record: object) -> tuple[SiteRoute, ...]:
     return read_list(SiteRoute, record, Scope({"hex": title.map.hexes}))
 
 
-def price(position: Position, ids: Sequence[str], routes: tuple[SiteRoute, ...]) -> Run:
-    """`ids` are those of the position's trains. Raises `IllegalRun` if no reading is legal."""
-    problem = position.problem()
-    choices = []
-    for route in routes:
-        if route.train not in ids:
-            raise IllegalRun(f"{position.company} has no train {quote(route.train)} to run")
-        readings = list(islice(_readings(position.board, route, ids.index(route.train)), MOST_READINGS))
-        if not readings:
-            raise IllegalRun(f"the legs of train {route.train} do not join stops end to end")
-        choices.append(readings)
-    complaints = []
-    for reading in islice(product(*choices), MOST_READINGS):
+def price(position: Position, routes: tuple[SiteRoute, ...]) -> Run:
+    """Raises `IllegalRun` if no reading is legal."""
+    return _legal_reading(position, routes)[1]
+
+
+def _legal_reading(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[tuple[Route, ...], Run]:
+    """The first that is legal and earns what the routes say, or failing that, the first that is legal."""
+    problem, legal, complaints = position.problem(), [], []
+    for reading in islice(_whole_readings(position, routes), MOST_READINGS):
         try:
-            return referee.price_run(problem, reading)
+            run = referee.price_run(problem, reading)
         except IllegalRun as complaint:
             complaints.append(complaint)
+            continue
+        stated = {route.train: route.revenue for route in reading}
+        if all(stated[route.train] in (None, route.revenue) for route in run.routes):
+            return reading, run
+        legal.append((reading, run))
+    if legal:
+        return legal[0]
     raise complaints[0]
+
+
+def _whole_readings(position: Position, routes: tuple[SiteRoute, ...]) -> Iterator[tuple[Route, ...]]:
+    tracks = [list(islice(_readings(position.board, route), MOST_READINGS)) for route in routes]
+    for route, readings in zip(routes, tracks, strict=True):
+        if not readings:
+            raise IllegalRun(f"the legs of train {route.train} do not join stops end to end")
+    for trains in _assignments(position, [route.train for route in routes]):
+        for reading in product(*tracks):
+            yield tuple(route._replace(train=train) for route, train in zip(reading, trains, strict=True))
+
+
+def _assignments(position: Position, ids: list[str]) -> list[tuple[int, ...]]:
+    """Each way to tell which of the position's trains the ids mean."""
+    TRAINS.check(len(ids))
+    if len(set(ids)) < len(ids):
+        raise IllegalRun("a train runs two routes; it may run at most one")
+    ways: list[tuple[int, ...]] = [()]
+    for id in ids:
+        fitting = _trains_called(position, id)
+        ways = [(*way, train) for way in ways for train in _unlike(position, fitting, way)][:MOST_READINGS]
+        if not ways:
+            raise IllegalRun(f"{position.company} has no train {quote(id)} to run")
+    return ways
+
+
+def _trains_called(position: Position, id: str) -> list[int]:
+    """A typed position has no ids, so there any train of the id's type will do, and any combined one."""
+    if position.train_ids is not None:
+        return [number for number, known in enumerate(position.train_ids) if known == id]
+    card, names = id.rpartition("-")[0], position.train_names
+    alike = [number for number, name in enumerate(names) if card_of(position.title, name) == card]
+    return alike + [
+        number
+        for number, name in enumerate(names)
+        if name not in position.title.trains and number not in alike
+    ]
+
+
+def _unlike(position: Position, trains: list[int], taken: tuple[int, ...]) -> list[int]:
+    """Of equal trains that are not taken, the first stands for all."""
+    free = {position.trains[train]: train for train in reversed(trains) if train not in taken}
+    return [train for train in trains if train in free.values()]
 
 
 def as_the_site_reads(routes: tuple[SiteRoute, ...]) -> tuple[SiteRoute, ...]:
     """For a route of one leg the site ignores `nodes`, and takes the first track that fits."""
-    return tuple(replace(route, nodes=()) if len(route.connections) == 1 else route for route in routes)
+    unpriced = (replace(route, revenue=None) for route in routes)
+    return tuple(replace(route, nodes=()) if len(route.connections) == 1 else route for route in unpriced)
 
 
-def _readings(board: Board, route: SiteRoute, train: int) -> Iterator[Route]:
+def _readings(board: Board, route: SiteRoute) -> Iterator[Route]:
+    """With the train yet to be filled in."""
     for legs in _end_to_end(route.connections):
         options = [
             _stops_between(board, route, *pair) for pair in zip((None, *legs), (*legs, None), strict=True)
         ]
         for stops in product(*options):
-            yield Route(train, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+            yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
 
 
 def _end_to_end(legs: tuple[Leg, ...]) -> list[tuple[Leg, ...]]:

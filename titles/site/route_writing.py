@@ -1,7 +1,7 @@
 """Routes as 18xx.games writes them in a `run_routes` action."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,18 +9,40 @@ from hexgrid.board import Board
 from hexgrid.errors import BadInput
 from routes.model.run import PricedRoute, Run, StopKey
 from titles.model.position import Position
+from titles.model.title import Title
 
 
-def run_routes_action(position: Position, run: Run, train_ids: Sequence[str] | None) -> dict[str, Any]:
-    ids = _numbered(position) if train_ids is None else train_ids
-    if len(ids) != len(position.trains):
+def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -> list[dict[str, Any]]:
+    """All that the site needs for the run, the `run_routes` action last."""
+    ids, problem = _ids(position, train_ids), position.problem()
+    kind = "minor" if position.charter.kind == "independent" else "corporation"
+    entity = {"entity": position.company, "entity_type": kind}
+    runnable = [number for number, train in enumerate(problem.trains) if not problem.grounding(train)]
+    choices = [str(runnable.index(route.train)) for route in run.routes if route.lengthened]
+    routes = [site_route(position.board, route, ids[route.train]) for route in run.routes]
+    return [
+        *({"type": "choose", **entity, "choice": choice} for choice in choices),
+        {"type": "run_routes", **entity, "routes": routes},
+    ]
+
+
+def _ids(position: Position, given: Iterable[str] | None) -> Sequence[str]:
+    """A game's position leaves out the trains that may not run, though the company's list has them."""
+    own = position.train_ids
+    if given is None:
+        return _numbered(position) if own is None else own
+    ids = list(given)
+    if len(ids) == len(position.trains):
+        return ids
+    if own is None or not set(own) <= set(ids):
         raise BadInput(f"{len(ids)} train ids were given for {len(position.trains)} trains")
-    return {
-        "type": "run_routes",
-        "entity": position.company,
-        "entity_type": "minor" if position.charter.kind == "independent" else "corporation",
-        "routes": [site_route(position.board, route, ids[route.train]) for route in run.routes],
-    }
+    return own
+
+
+def card_of(title: Title, train: str) -> str:
+    """The type by which the site numbers a train."""
+    kind = title.trains.get(train)
+    return (kind and kind.version_of) or train
 
 
 def site_route(board: Board, route: PricedRoute, train_id: str) -> dict[str, Any]:
@@ -52,8 +74,7 @@ def _numbered(position: Position) -> list[str]:
     counts: Counter[str] = Counter()
     ids = []
     for name in position.train_names:
-        kind = position.title.trains.get(name)
-        card = (kind and kind.version_of) or name
+        card = card_of(position.title, name)
         ids.append(f"{card}-{counts[card]}")
         counts[card] += 1
     return ids

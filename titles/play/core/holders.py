@@ -62,6 +62,7 @@ class Corporation(Purse):
     # The 1817 family
     loans: int = 0
     tokens_owed: int = 0
+    takeovers: int = field(default=0, compare=False)
     bankrupt_president: str | None = None
 
     # 18ESP

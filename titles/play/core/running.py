@@ -9,7 +9,6 @@ from routes import solver
 from routes.model.run import IllegalRun, Run
 from routes.referee import runs as referee
 from titles.model.position import OwnedTrain, Position
-from titles.model.route_reader import read_routes
 from titles.play.core import depot
 from titles.play.core.actions import (
     Action,
@@ -23,6 +22,7 @@ from titles.play.core.actions import (
 from titles.play.core.holders import Corporation, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
+from titles.site.route_reading import read_routes
 from titles.site.route_writing import site_route
 
 EMPTY_RUN = RecordedRun(0, 0, (), (), [])
@@ -52,6 +52,7 @@ def _position(state: State, company: Corporation, cards: list[TrainCard]) -> Pos
         flags=company.flags | state.rules.game_flags(state),
         mines=state.mines,
         removed=state.removed,
+        train_ids=tuple(card.id for card in cards),
         shares=company.size,
         cash=max(company.cash, 0),
         spare_tokens=company.spare_tokens,
@@ -101,12 +102,13 @@ class Running(CompanyStep):
         self.earned(state, self.run or EMPTY_RUN)
 
     def resolve(self, state: State, action: RunTrains) -> list[Action]:
-        problem = position_of(state, self.corporation(state)).problem()
+        position = position_of(state, self.corporation(state))
+        problem = position.problem()
         try:
             if action.routes is None:
                 run = solver.solve(problem, solver.Options()).run
             else:
-                run = referee.price_run(problem, read_routes(state.title, action.routes))
+                run = referee.price_run(problem, read_routes(position, action.routes))
         except (IllegalRun, BadInput) as error:
             raise IllegalAction(str(error)) from None
         assert run is not None

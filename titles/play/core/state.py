@@ -68,6 +68,8 @@ class State:
     """Debtors act clockwise from this player."""
     found_no_slot: frozenset[str] = frozenset()
     """The companies that have found no slot since a tile or token last went on the map."""
+    slot_freed: bool = False
+    """Whether the bank has wound a company up in that time."""
 
     # 18ESP
     removed: frozenset[str] = frozenset()
@@ -132,6 +134,9 @@ class State:
         self.close_private(private)
         owner.privates += (private,)
 
+    def look_at_map_afresh(self) -> None:
+        self.found_no_slot, self.slot_freed = frozenset(), False
+
     def tokens_of(self, company: str) -> list[Token]:
         return [token for token in self.board.tokens if token.company == company]
 
@@ -165,6 +170,7 @@ class Step:
     """Whether its actions are open while the steps above it wait, as a loan is throughout a turn."""
     interrupts: ClassVar[bool] = False
     """Whether it shuts those out."""
+    lifts_tokens: ClassVar[bool] = False
 
     def actor(self, state: State) -> Actor:
         raise NotImplementedError
@@ -184,6 +190,10 @@ class Step:
     def preparations(self, state: State, action: Action) -> list[Action]:
         """What the site expects before the action, and `Game.apply` takes for granted."""
         return []
+
+    def may_be_left_out(self, state: State) -> bool:
+        """Whether the site does not always ask here, so that an export may have no record of the step."""
+        return False
 
     def finish(self, state: State) -> None:
         """What happens by itself as the step ends."""

@@ -5,26 +5,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from hexgrid.board import Board
 from hexgrid.coordinates import EDGES
 from hexgrid.errors import BadInput
 from hexgrid.network import Reach, reach
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import TILE_COLORS, Tile
 from hexgrid.upgrade import keeps_track
-from titles.model.position import Position
-from titles.model.title import facts_of
+from titles.model.position import Position, TileLay
+from titles.model.title import Title, facts_of
 from titles.play.core.actions import LayTile
 from titles.play.core.state import State
 from titles.play.core.steps import first_objection
 
 _NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
-
-
-class TileLay(NamedTuple):
-    hex: str
-    tile: str
-    rotation: int
-    cost: int
 
 
 class EarlierLay(NamedTuple):
@@ -165,17 +159,23 @@ class TrackRules:
         return fee + sum(terrain.cost for terrain in self.board.tiles[hex].tile.terrain)
 
     @cached_property
-    def _on_the_map(self) -> Counter[str]:
-        """How many of each tile are out of the box, on either face."""
-        counts = Counter(lay.tile.name for lay in self.board.lays)
-        for name, supply in self.title.tiles.items():
-            if supply.back:
-                counts[name] = counts[supply.back] = counts[name] + counts[supply.back]
-        return counts
+    def _left(self) -> dict[str, int | None]:
+        return tiles_left(self.title, self.board)
 
     def _used_up(self, name: str) -> bool:
-        copies = self.title.tiles[name].copies
-        return copies is not None and self._on_the_map[name] >= copies
+        return self._left[name] == 0
+
+
+def tiles_left(title: Title, board: Board) -> dict[str, int | None]:
+    """None where there is no limit. A two-sided tile is out of the box on both faces."""
+    laid = Counter(lay.tile.name for lay in board.lays)
+    for name, supply in title.tiles.items():
+        if supply.back:
+            laid[name] = laid[supply.back] = laid[name] + laid[supply.back]
+    return {
+        name: None if supply.copies is None else max(supply.copies - laid[name], 0)
+        for name, supply in title.tiles.items()
+    }
 
 
 def lay_tile(state: State, action: LayTile) -> None:

@@ -106,6 +106,9 @@ class RunningTrains(Running):
     def formality(self, state: State) -> Action | None:
         return None if super().waits(state) else EMPTY_RUN
 
+    def may_be_left_out(self, state: State) -> bool:
+        return self.formality(state) is not None
+
     def check_attach_improvement(self, state: State, action: AttachImprovement) -> str | None:
         able = privates.has_tender(self.corporation(state)) and action.train in [
             card.id for card in runnable(state, self.corporation(state))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from titles.play.core import market, shares
-from titles.play.core.actions import BuyShare, LegalAction, Par, RepayDebt, SellShares
+from titles.play.core.actions import BuyShare, LegalAction, Par, Pass, RepayDebt, SellShares
 from titles.play.core.holders import MARKET, TREASURY
 from titles.play.core.state import State
 from titles.play.core.steps import first_objection
@@ -78,6 +78,11 @@ class Turn(StockTurn):
         for name in state.companies:
             yield from (BuyShare(name, "treasury"), BuyShare(name, "market"))
             yield from (Par(name, par) for par in state.facts.pars)
+
+    def check_pass(self, state: State, action: Pass) -> str | None:
+        if state.players[self.player].debt and list(self.choices(state)) == [RepayDebt()]:
+            return "a debtor who can repay, and can do nothing else, must repay"
+        return super().check_pass(state, action)
 
     def cannot_pay(self, state: State, cost: int) -> str | None:
         player = state.players[self.player]

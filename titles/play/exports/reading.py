@@ -98,18 +98,13 @@ class RecordReader:
         self.hex_of_tile[tile] = hex
         return act.LayTile(hex, tile.rpartition("-")[0], field(record, "rotation", number), _private(record))
 
-    def _read_place_token(self, state: State, record: Record) -> Action | None:
-        hex, city = self._city(state, record)
-        homes = state.tokens_of(_entity(record))
-        placed_already = record.get("tokener") is None and [token[:2] for token in homes] == [(hex, city)]
-        if placed_already and state.title.companies[_entity(record)].home:
-            return None
-        return act.PlaceToken(hex, city)
+    def _read_place_token(self, state: State, record: Record) -> Action:
+        return act.PlaceToken(*self._city(state, record))
 
     def _read_remove_token(self, state: State, record: Record) -> Action:
         return act.RemoveToken(*self._city(state, record))
 
-    def _read_run_routes(self, state: State, record: Record) -> Action:
+    def _read_run_routes(self, state: State, record: Record) -> Action | None:
         step = state.steps[-1]
         if not isinstance(step, Running):
             raise IllegalAction(f"no run is due: it is time to {step.doing}")
@@ -207,10 +202,13 @@ def _recorded_run(state: State, company: Corporation, record: object) -> act.Rec
     """Stored figures stand. Where an old export has none, the routes are priced."""
     routes = read_site_routes(state.title, record)
     if any(route.revenue is None for route in routes):
-        run = price(position_of(state, company), [card.id for card in runnable(state, company)], routes)
+        run = price(position_of(state, company), routes)
         revenue, subsidy = run.revenue, run.subsidy
     else:
-        revenue, subsidy = sum(route.revenue or 0 for route in routes), sum(route.subsidy for route in routes)
+        revenue, subsidy = (
+            sum(route.revenue or 0 for route in routes),
+            sum(route.subsidy or 0 for route in routes),
+        )
     ends = (hex for route in routes for leg in route.connections for hex in (leg[0], leg[-1]))
     hexes = (*ends, *(hex for route in routes for hex in route.hexes))
     return act.RecordedRun(revenue, subsidy, tuple(route.train for route in routes), hexes, record)

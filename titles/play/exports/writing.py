@@ -1,7 +1,5 @@
 """Turns actions into an export's records."""
 
-from itertools import count
-
 from titles.formats.export_file import Record
 from titles.play.core import actions as act
 from titles.play.core import depot, market, shares
@@ -9,6 +7,8 @@ from titles.play.core.actions import Action
 from titles.play.core.holders import MARKET
 from titles.play.core.running import runnable
 from titles.play.core.state import State
+from titles.play.core.taking import after
+from titles.play.exports.pieces import TileCopies, TokenSlots
 from titles.site.route_writing import part_of
 
 # The site's name for each action with no field, or with one that it takes as it stands.
@@ -43,22 +43,26 @@ def _private(name: str | None) -> Record:
 
 
 class RecordWriter:
-    """One for each game, since it must remember which copy of a tile lies where."""
+    """One for each game, since it must follow which copy of a tile, and which slot, each piece is in."""
 
-    state: State
+    def __init__(self, opening: State) -> None:
+        self.state = opening
+        self.tiles, self.slots = TileCopies(opening.title), TokenSlots(opening.board)
 
-    def __init__(self) -> None:
-        self.tile_ids: dict[str, str] = {}
+    def write(self, action: Action) -> Record | None:
+        """The record of the next action, if the site keeps one. The writer then plays it."""
+        record = None if isinstance(action, act.Skip) else self._record(action)
+        before, self.state = self.state, after(self.state, action, replaying=True)
+        self.slots.follow(before, self.state)
+        return record
 
-    def write(self, state: State, action: Action) -> Record:
-        """The record of an action that is taken in that state."""
-        self.state = state
-        actor = state.steps[-1].actor(state)
+    def _record(self, action: Action) -> Record:
+        actor = self.state.steps[-1].actor(self.state)
         entity = player_entity(actor.id) if actor.kind == "player" else _company(actor.id)
         if type(action) not in _SIMPLE:
-            return {**entity, **getattr(self, f"_write_{action.kind}")(action)}
+            return {"type": None, **entity, **getattr(self, f"_write_{action.kind}")(action)}
         kind, fields = _SIMPLE[type(action)]
-        return {**entity, "type": kind, **{key: getattr(action, name) for key, name in fields.items()}}
+        return {"type": kind, **entity, **{key: getattr(action, name) for key, name in fields.items()}}
 
     def _write_bid(self, action: act.Bid) -> Record:
         lot = "company" if self.state.round == "Auction" else "corporation"
@@ -93,23 +97,26 @@ class RecordWriter:
         return {"type": "assign", **_private(action.private), "target": action.hex, "target_type": "hex"}
 
     def _write_lay_tile(self, action: act.LayTile) -> Record:
-        copies = (f"{self.state.title.tile(action.tile).name}-{copy}" for copy in count())
-        tile = self.tile_ids[action.hex] = next(copy for copy in copies if copy not in self.tile_ids.values())
+        tile = self.tiles.lay(action.hex, self.state.title.tile(action.tile).name)
         lay = {"hex": action.hex, "tile": tile, "rotation": action.rotation}
         return {"type": "lay_tile", **_private(action.private), **lay}
 
-    def _write_place_token(self, action: act.PlaceToken | act.RemoveToken) -> Record:
-        part = part_of(self.state.board, self.state.board.city(action.hex, action.city).key)
-        city = f"{self.tile_ids.get(action.hex, f'{action.hex}-0')}-{part}"
-        return {"type": action.kind, "city": city, "slot": 0}
+    def _write_place_token(self, action: act.PlaceToken) -> Record:
+        slot = self.slots.first_free((action.hex, action.city))
+        return {"type": "place_token", "city": self._city(action.hex, action.city), "slot": slot}
 
-    _write_remove_token = _write_place_token
+    def _write_remove_token(self, action: act.RemoveToken) -> Record:
+        slot = self.slots.slot_of((action.hex, action.city), self.state.steps[-1].actor(self.state).id)
+        return {"type": "remove_token", "city": self._city(action.hex, action.city), "slot": slot}
+
+    def _city(self, hex: str, number: int) -> str:
+        board, printed = self.state.board, f"{hex}-{self.state.facts.printed_copies.get(hex, 0)}"
+        return f"{self.tiles.on_hex.get(hex, printed)}-{part_of(board, board.city(hex, number).key)}"
 
     def _write_buy_train(self, action: act.BuyTrain) -> Record:
-        bought = {"train": action.train, "price": action.price} | (
-            {"variant": action.version} if action.version else {}
-        )
-        return {"type": "buy_train", **_company(action.company), **bought}
+        seller, card = depot.locate(self.state, action.train)
+        bought = {"type": "buy_train", **_company(action.company), "train": card.id, "price": action.price}
+        return bought if seller else bought | {"variant": action.version or card.name}
 
     def _write_discard_train(self, action: act.DiscardTrain) -> Record:
         owner, _ = depot.locate(self.state, action.train)
@@ -127,7 +134,11 @@ class RecordWriter:
         return {"type": "choose", "choice": str(runnable(self.state, owner).index(card))}
 
     def _write_open_pass(self, action: act.OpenPass) -> Record:
-        return {"type": "choose", **_private(action.private), "choice": action.hex}
+        return {
+            "type": "choose_ability" if action.private else "choose",
+            **_private(action.private),
+            "choice": action.hex,
+        }
 
     def _write_keep_token(self, action: act.KeepToken) -> Record:
         return {"type": "choose", "choice": "map" if action.replace else "charter"}
@@ -143,5 +154,6 @@ class RecordWriter:
     def _shares(self, name: str, holder: str, count: int, named: tuple[int, ...]) -> Record:
         company = self.state.companies[name]
         numbers = shares.pick(company, holder, count, named)
-        numbers += [shares.PRESIDENTS] * (len(numbers) < count)
+        if len(numbers) < count:
+            numbers.append(shares.PRESIDENTS)
         return {"shares": [f"{name}_{number}" for number in numbers], "percent": count * 100 // company.size}

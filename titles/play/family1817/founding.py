@@ -100,7 +100,7 @@ class FreeToken(Step):
     def do_place_token(self, state: State, action: PlaceToken) -> None:
         is_home = not state.tokens_of(self.company)
         state.board = state.board.place_token(action.hex, self.company, action.city)
-        state.found_no_slot = frozenset()
+        state.look_at_map_afresh()
         if not is_home:
             state.companies[self.company].spare_tokens -= 1
         self.done = not (is_home and self.is_owed_a_second(state))

@@ -62,16 +62,6 @@ def buying_power(state: State, company: Corporation) -> int:
     return company.cash + state.facts.loan * loans_open(state, company)
 
 
-def means(state: State, company: Corporation) -> int:
-    """What it can pay for a tile or a train. An export records each loan before the purchase."""
-    return company.cash if state.replaying else buying_power(state, company)
-
-
-def loans_for(state: State, company: Corporation, cost: int) -> list[Action]:
-    needed = -(-(cost - company.cash) // state.facts.loan)
-    return [TakeLoan(company.id) for _ in range(needed)]
-
-
 def cannot_borrow(state: State, company: Corporation) -> str | None:
     if company.loans >= company.size:
         return f"{company.id} has as many loans as shares"
@@ -140,3 +130,23 @@ class Borrowing(CompanyStep):
 
     def do_take_loan(self, state: State, action: TakeLoan) -> None:
         borrow(state, self.corporation(state))
+
+
+@dataclass
+class Spending(CompanyStep):
+    """A step in which the company may borrow for what it buys."""
+
+    def means(self, state: State) -> int:
+        """An export records each loan before the purchase, while `Game.apply` takes those that are needed."""
+        company = self.corporation(state)
+        return company.cash if state.replaying else buying_power(state, company)
+
+    def cost_of(self, state: State, action: Action) -> int:
+        """What a legal action costs."""
+        raise NotImplementedError
+
+    def preparations(self, state: State, action: Action) -> list[Action]:
+        if not self.handles(action) or self.objection(state, action):
+            return []
+        lacking = self.cost_of(state, action) - self.corporation(state).cash
+        return [TakeLoan(self.company) for _ in range(0, lacking, state.facts.loan)]

@@ -89,7 +89,7 @@ class Turn(money.Borrowing):
 
 
 @dataclass
-class Laying(CompanyStep):
+class Laying(money.Spending):
     earlier: tuple[EarlierLay, ...] = ()
 
     doing = "lay track"
@@ -124,14 +124,13 @@ class Laying(CompanyStep):
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
         if action.private not in self.layers(state):
             return f"{self.company} has no private {action.private} that lays tiles"
-        means = money.means(state, self.corporation(state))
+        means = self.means(state)
         return self.rules(state, action.private).cannot_take(action, means, state.replaying)
 
-    def preparations(self, state: State, action: Action) -> list[Action]:
+    def cost_of(self, state: State, action: Action) -> int:
         if not isinstance(action, LayTile):
-            return []
-        cost = self.rules(state, action.private).cost(action.hex, state.title.tile(action.tile))
-        return money.loans_for(state, self.corporation(state), cost)
+            return 0
+        return self.rules(state, action.private).cost(action.hex, state.title.tile(action.tile))
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
         company, rules, tile = (
@@ -142,7 +141,7 @@ class Laying(CompanyStep):
         company.pay(state.bank, rules.cost(action.hex, tile) - rules.income(action.hex))
         self.earlier += (rules.laid(action.hex),)
         lay_tile(state, action)
-        state.found_no_slot = frozenset()
+        state.look_at_map_afresh()
         if action.private:
             private = state.title.privates[action.private]
             state.markers += (Marker(action.hex, "mine"),) if private.power == "mine" else ()
@@ -164,6 +163,9 @@ class PlacingToken(CompanyStep):
         """The site looks again only after a tile or token is placed, so overlooks a slot freed meanwhile."""
         return self.company not in state.found_no_slot and bool(self.cities(state))
 
+    def may_be_left_out(self, state: State) -> bool:
+        return state.slot_freed
+
     def finish(self, state: State) -> None:
         if not self.done and self.corporation(state).spare_tokens:
             state.found_no_slot |= {self.company}
@@ -176,7 +178,7 @@ class PlacingToken(CompanyStep):
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
         state.board = state.board.place_token(action.hex, self.company, action.city)
-        state.found_no_slot = frozenset()
+        state.look_at_map_afresh()
         self.corporation(state).spare_tokens -= 1
         self.done = True
 
@@ -197,7 +199,7 @@ class Paying(PayingOut):
 
 
 @dataclass
-class BuyingTrains(CompanyStep):
+class BuyingTrains(money.Spending):
     doing = "buy trains"
 
     def trading(self, state: State) -> bool:
@@ -216,12 +218,8 @@ class BuyingTrains(CompanyStep):
     def formality(self, state: State) -> Action | None:
         return None if self.might_buy(state) else Pass()
 
-    def preparations(self, state: State, action: Action) -> list[Action]:
-        return (
-            money.loans_for(state, self.corporation(state), action.price)
-            if isinstance(action, BuyTrain)
-            else []
-        )
+    def cost_of(self, state: State, action: Action) -> int:
+        return action.price if isinstance(action, BuyTrain) else 0
 
     def is_held_back(self, state: State, action: BuyTrain) -> str | None:
         return depot.is_held_back(state, action)
@@ -244,7 +242,7 @@ class BuyingTrains(CompanyStep):
             or depot.cannot_buy(state, company, action, self.trading(state))
             or self.is_held_back(state, action)
             or first_objection(
-                action.price > money.means(state, company) and f"{company.id} cannot raise {action.price}"
+                action.price > self.means(state) and f"{company.id} cannot raise {action.price}"
             )
         )
 

@@ -14,6 +14,7 @@ from titles.play.core.steps import CompanyStep
 def take_over(state: State, buyer: Corporation, target: Corporation) -> None:
     """Move cash, trains, loans, privates and tokens. The buyer may then be over its limits."""
     target.pay(buyer, target.cash)
+    buyer.takeovers += 1
     buyer.trains, target.trains = buyer.trains + target.trains, ()
     buyer.privates, target.privates = buyer.privates + target.privates, ()
     buyer.loans, target.loans = buyer.loans + target.loans, 0
@@ -23,7 +24,7 @@ def take_over(state: State, buyer: Corporation, target: Corporation) -> None:
         state.board, tokens=(*(token for token in state.board.tokens if token not in theirs), *kept)
     )
     buyer.spare_tokens += target.spare_tokens + len(theirs) - len(kept)
-    state.found_no_slot = frozenset()
+    state.look_at_map_afresh()
 
 
 def close(state: State, company: Corporation) -> None:
@@ -31,6 +32,7 @@ def close(state: State, company: Corporation) -> None:
     company.pay(state.bank, company.cash)
     depot.lose_trains(state, company)
     state.found_no_slot -= {company.id}
+    state.slot_freed = state.slot_freed or bool(state.tokens_of(company.id))
     state.board = state.board.without_tokens(state.tokens_of(company.id))
     del state.companies[company.id]
 
@@ -40,6 +42,7 @@ class LiftingTokens(CompanyStep):
     """No two tokens may be in one hex, and only so many on the map."""
 
     doing = "lift a token"
+    lifts_tokens = True
     may_pass = False
 
     def excess(self, state: State) -> list[Token]:

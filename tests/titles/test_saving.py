@@ -1,0 +1,126 @@
+"""Saved games, and runs as the site's actions."""
+
+import json
+
+import pytest
+
+import bestrun
+from bestrun import Game
+from bestrun.actions import Bid, PlaceToken
+from tests.support import bots
+from tests.support.cli import run, run_json
+from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES
+from tests.support.scenes import apply, company, scene
+
+PLAYERS = [{"id": number, "name": name} for number, name in enumerate("ABC", 1)]
+RELEASE_1 = sorted((ROOT / "tests" / "release1" / "stored" / "games").glob("*.json"))
+
+
+def test_a_seed_may_be_a_float():
+    export = {"id": 7, "title": "1877", "players": PLAYERS, "settings": {"seed": 3.5e37}, "actions": []}
+    assert Game.load(export) == Game("1877", {"1": "A", "2": "B", "3": "C"}, int(3.5e37))
+
+
+def test_the_automatic_actions_of_a_message_apply_and_outlive_an_undo():
+    def passing(player):
+        return {"type": "pass", "entity": player, "entity_type": "player"}
+
+    chat = {"type": "message", "message": "hello", "auto_actions": [passing(1)]}
+    actions = [chat, passing(2), {"type": "undo"}]
+    assert Game.load({"id": 7, "title": "1817", "players": PLAYERS, "actions": actions}).actor.id == "2"
+
+
+def test_a_printed_city_has_the_sites_number():
+    saved = apply(Game("1877", ["A", "B"]), Bid("CLG", 100), PlaceToken("G4")).to_export()
+    assert (saved["actions"][1]["city"], saved["bestrun"]) == ("G4-5-0", {"format": 2})
+    assert saved["players"] == [{"name": "A"}, {"name": "B"}]
+
+
+def test_no_copy_of_a_two_sided_tile_is_on_the_map_twice():
+    game, on_map = bots.play("18ESP", 3, 1, most=700), {}
+    front = {supply.back: name for name, supply in game.title.tiles.items()}
+    lays = [record for record in game.to_export()["actions"] if record["type"] == "lay_tile"]
+    for record in lays:
+        name, _, copy = record["tile"].rpartition("-")
+        card = (front.get(name, name), int(copy))
+        assert card not in on_map.values()
+        assert int(copy) < game.title.tiles[name].copies
+        on_map[record["hex"]] = card
+    assert len(lays) > 40
+
+
+def test_an_option_that_the_site_lacks_saves_and_says_so(tmp_path):
+    game = Game("1877", ["A", "B"], options=["five_share_only"])
+    with pytest.warns(UserWarning, match="does not have the option five_share_only"):
+        game.save(tmp_path / "game.json")
+    assert Game.load(tmp_path / "game.json") == game
+    assert "five_share_only" in game.to_export()["bestrun"]["not_for_the_site"][0]
+
+
+def test_a_game_of_release_1_keeps_its_rules_when_it_is_saved_again():
+    assert len(RELEASE_1) == 5
+    for path in RELEASE_1:
+        game = Game.load(path)
+        saved = game.to_export()
+        assert (saved["bestrun"]["format"], Game.load(saved)) == (1, game)
+
+
+def test_the_version_is_never_guessed_from_a_failed_replay():
+    saved = bots.play("1877", 3, 2, most=200).to_export()
+    del saved["actions"][next(n for n, record in enumerate(saved["actions"]) if record["type"] == "dividend")]
+    with pytest.raises(bestrun.ReplayError):
+        Game.load(saved)
+    with pytest.raises(bestrun.BadInput, match="saved game is in format 3"):
+        Game.load(saved | {"bestrun": {"format": 3}})
+
+
+@pytest.fixture
+def with_a_tender():
+    """Its first train is of a gauge that it may not run, and its second needs the tender."""
+    game = scene("18ESP", "3", options=["core"], tiles=["E3 L81 0", "E5 74 0", "E7 956 0"])
+    owner = company(
+        game, "CFLG", "AAATTTTTT", 80, trains=["3-0", "2-4"], tokens=["E3"], flags=frozenset({"tender"})
+    )
+    owner.trains = (owner.trains[0], owner.trains[1]._replace(name="1+2"))
+    return game
+
+
+def test_to_action_takes_all_of_a_companys_trains(with_a_tender):
+    result = bestrun.solve(with_a_tender.position("CFLG"))
+    action = result.to_action(list(with_a_tender.companies["CFLG"].trains))
+    assert ([route["train"] for route in action["routes"]], action) == (["2-4"], result.to_action())
+
+
+def test_a_run_that_needs_the_tender_is_a_choice_and_then_the_routes():
+    position = bestrun.Position.load(EXAMPLES["18ESP"]).with_trains(["3", "2"])
+    position = bestrun.Position.from_dict(position.to_dict() | {"tender": True})
+    result = bestrun.solve(position)
+    (holder,) = [route.train for route in result.routes if route.tender]
+    choice, routes = result.to_actions()
+    assert (choice["type"], choice["choice"], routes) == ("choose", str(holder), result.to_action())
+    assert bestrun.check(position, [choice, routes]).total == result.total
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_a_run_routes_action_is_checked(title):
+    position = bestrun.Position.load(EXAMPLES[title])
+    result = bestrun.solve(position)
+    checked = bestrun.check(position, json.loads(json.dumps(result.to_action())))
+    assert (checked.total, checked.mispriced) == (result.total, ())
+
+
+def test_the_commands_read_a_run_routes_action(tmp_path):
+    result = bestrun.solve(bestrun.Position.load(EXAMPLES["1877"]))
+    action = result.to_action(["2+-2", "3-4", "3-7"])
+    (path := tmp_path / "action.json").write_text(json.dumps(action))
+    assert run_json("check", EXAMPLES["1877"], path)["total"] == 280
+    assert run_json("solve", EXAMPLES["1877"], "--fixed", path)["fixed"] == [
+        route.train for route in result.routes
+    ]
+    assert run("draw", EXAMPLES["1877"], "--run", path, "-o", tmp_path / "run.svg").exit_code == 0
+    path.write_text(json.dumps(action | {"entity": "CLG"}))
+    assert "the run is by 'CLG'" in run("check", EXAMPLES["1877"], path).stderr
+    action["routes"][0]["train"] = "4-0"
+    path.write_text(json.dumps(action))
+    assert "has no train '4-0'" in run("check", EXAMPLES["1877"], path).stdout

@@ -1,0 +1,39 @@
+"""A hashable key for a state: all that bears on the rest of the game, and nothing of how it came about."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from titles.play.core import market, shares
+from titles.play.core.holders import Corporation
+from titles.play.core.state import State
+
+# What is fixed for a title, is worked out from the rest, or is put into the key in another form.
+_NOT_AS_THEY_ARE = {"title", "facts", "bank", "moves", "replaying", "board", "players", "companies", "steps"}
+_NOT_AS_THEY_ARE |= {"shares", "shorts", "arrival", "takeovers", "privates", "markers"}
+
+
+def key_of(state: State) -> tuple[object, ...]:
+    board = state.board
+    return (
+        state.title.name,
+        _fields(state),
+        tuple((hex, tile.name, rotation) for hex, tile, rotation in board.lays),
+        (board.tokens, board.closed, board.slots, frozenset(state.markers)),
+        tuple((_fields(player), frozenset(player.privates)) for player in state.players.values()),
+        frozenset(map(_company, state.companies.values())),
+        tuple(company.id for company in market.operating_order(state)),
+        tuple((type(step), frozenset(vars(step).items())) for step in state.steps),
+    )
+
+
+def _company(company: Corporation) -> Hashable:
+    """Which certificates a holder has matters only to an export."""
+    holdings = (frozenset(Counter(held.values()).items()) for held in (company.shares, company.shorts))
+    return _fields(company), frozenset(company.privates), company.shares.get(shares.PRESIDENTS), *holdings
+
+
+def _fields(owner: object) -> Hashable:
+    kept = ((name, value) for name, value in vars(owner).items() if name not in _NOT_AS_THEY_ARE)
+    return frozenset(
+        (name, frozenset(value.items()) if isinstance(value, dict) else value) for name, value in kept
+    )
