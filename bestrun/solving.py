@@ -1,4 +1,4 @@
-"""The two verbs: solve a position, and check a run."""
+"""The verbs: solve a position, and check a run."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -8,9 +8,10 @@ from bestrun.result import CheckedRun, Mispricing, Result
 from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.limits import Limit
 from hexgrid.tile import STOP_KINDS
-from routes import solver
+from routes import engines, solver
+from routes.compile.scenarios import reaches
 from routes.model.problem import OBJECTIVES, Objective
-from routes.model.rules import Require, Stops, check_count
+from routes.model.rules import Stops, check_count
 from routes.model.run import IllegalRun, PricedRoute, Route, Run
 from routes.referee import runs as referee
 from routes.solver import ENGINES, Engine
@@ -36,6 +37,7 @@ def solve(
     fixed: Routes | None = None,
     reaching: str | None = None,
     workers: int = 1,
+    start: Routes | None = None,
 ) -> Result:
     """The best run.
 
@@ -45,25 +47,41 @@ def solve(
     fixed: routes that the run must keep. Raises `IllegalRun` if they are illegal.
     reaching: a kind of stop, such as "harbour", that some train must reach. May raise `Unreachable`.
     workers: how many cores a long solve may use.
+    start: a legal run to beat, which the result is never worse than. Raises `IllegalRun` if it is not legal.
     """
     options = solver.Options(objective, engine, time_limit, workers)
     check_options(options)
     expect(position, Position, "see Position.from_dict")
     kept = _fixed_routes(position, fixed) if fixed else ()
     goal = None if reaching is None else _goal(reaching)
-    run, optimal, bound, used, earns_alone = solver.solve(position.problem(), options, kept, goal)
+    known = None if start is None else _start(position, start, objective, kept, goal)
+    run, optimal, bound, used, earns_alone = solver.solve(position.problem(), options, kept, goal, known)
     if run is None:
         verdict = "no legal run reaches" if optimal else "no run was found in time that reaches"
         raise Unreachable(f"{verdict} any {reaching}")
-    trains = tuple(sorted(route.train for route in kept))
+    trains = tuple(sorted([route.train for route in kept]))
     return Result(run.routes, position, optimal, bound, objective, trains, reaching, used, earns_alone)
+
+
+def best_total(position: Position, *, objective: Objective = "total") -> int:
+    """What the proven best run earns by the objective, with no routes built."""
+    if objective not in OBJECTIVES:
+        raise unknown("objective", objective, OBJECTIVES)
+    expect(position, Position, "see Position.from_dict")
+    return solver.best_total(position.problem(), objective)
+
+
+def warm_up() -> None:
+    """Compile the search now, or load it from the cache, so that no later call has to."""
+    engines.quick()
+    engines.rounds()
 
 
 def check(position: Position, routes: Routes) -> CheckedRun:
     """Price a run. Raises `IllegalRun`, naming the rule and the place, if it is not legal."""
     expect(position, Position, "see Position.from_dict")
     stated = read_routes(position, routes)
-    run = referee.price_run(position.problem(), stated)
+    run = referee.price_as_stated(position.problem(), stated)
     claims = {route.train: route for route in stated}
     mispriced = [
         Mispricing(route.train, figure, claim, getattr(route, figure))
@@ -90,7 +108,27 @@ def _fixed_routes(position: Position, fixed: Routes) -> tuple[Route, ...]:
         return read_routes(position, fixed)
 
 
-def _goal(kind: str) -> Require:
+def _start(
+    position: Position, start: Routes, objective: Objective, kept: Sequence[Route], goal: Stops | None
+) -> Run:
+    problem = position.problem()
+    with at("start"):
+        routes = read_routes(position, start)
+        run = referee.price_run(problem, routes, objective)
+        if not {_course(route) for route in kept} <= {_course(route) for route in routes}:
+            raise BadInput("it does not keep the fixed routes")
+        if goal and not reaches(problem, run, goal):
+            raise BadInput("it does not reach the kind of stop asked for")
+    return run
+
+
+def _course(route: Route) -> tuple[object, ...]:
+    """The same from either end."""
+    backwards = route.stops[::-1], tuple(leg[::-1] for leg in reversed(route.legs))
+    return route.train, min((route.stops, route.legs), backwards)
+
+
+def _goal(kind: str) -> Stops:
     if kind not in STOP_KINDS:
         raise unknown("kind of stop", kind, STOP_KINDS)
-    return Require(f"reach any {kind}", Stops(kinds=[kind]))
+    return Stops(kinds=[kind])

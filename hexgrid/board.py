@@ -1,18 +1,22 @@
 """A board: a map with tiles and tokens on it."""
 
 import operator
+from array import array
+from bisect import insort
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 from hexgrid import limits
 from hexgrid.coordinates import Layout
 from hexgrid.errors import BadInput, at
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
-from hexgrid.placed import Place, PlacedTile
+from hexgrid.placed import CODES_PER_HEX, Hop, Place, PlacedTile
 from hexgrid.tile import Tile
 from hexgrid.upgrade import follow_cities
+
+_HEX = operator.attrgetter("hex")
 
 
 class Lay(NamedTuple):
@@ -48,20 +52,44 @@ class Board:
     """Hexes, such as mountain passes yet to be opened, whose cities count as full."""
     slots: tuple[Slots, ...] = ()
     tiles: Mapping[str, PlacedTile] = field(init=False, compare=False, repr=False)
+    rows: "array[int]" = field(init=False, compare=False, repr=False)
+    """By hex, the row of its shape in the map's table: the board as the kernels read it."""
+    worked_out: dict[object, Any] = field(init=False, compare=False, repr=False)
+    """What has been derived from this board, such as a company's reach."""
     _holders: dict[Place, list[str | None]] = field(init=False, compare=False, repr=False)
     _slots: dict[Place, int] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        settle = object.__setattr__
-        settle(self, "lays", tuple(sorted(self.lays, key=lambda lay: lay.hex)))
-        settle(self, "tokens", tuple(sorted(self.tokens, key=lambda t: (t.hex, t.city, t.company or ""))))
-        settle(self, "closed", frozenset(self.closed))
-        settle(self, "slots", tuple(sorted(self.slots)))
-        settle(self, "tiles", self._place_tiles())
-        settle(self, "_slots", {self.city(hex, city): slots for hex, city, slots in self.slots})
-        settle(self, "_holders", self._place_tokens())
+        lays = tuple(sorted(self.lays, key=_HEX))
+        tiles, rows = dict(self.map.printed), self.map.printed_rows[:]
+        for hex, tile, rotation in lays:
+            placed = tiles[hex] = self.map.place(hex, tile, rotation)
+            rows[placed.site.number] = placed.row
+        hexes = list(map(_HEX, lays))
+        if len(set(hexes)) < len(hexes):
+            raise BadInput(
+                *(f"{hex} is given two tiles" for hex in sorted(set(hexes)) if hexes.count(hex) > 1)
+            )
+        vars(self).update(lays=lays, tiles=tiles, rows=rows, worked_out={})
+        self._settle_pieces(self.tokens, self.closed, self.slots)
+
+    def _settle_pieces(self, tokens: Iterable[Token], closed: Iterable[str], slots: Iterable[Slots]) -> None:
+        """The last step in making a board, once its tiles lie."""
+        own = vars(self)
+        own.update(
+            tokens=tuple(sorted(tokens, key=_token_order)),
+            closed=frozenset(closed),
+            slots=tuple(sorted(slots)),
+        )
+        own["_slots"] = {self.city(hex, city): count for hex, city, count in self.slots}
+        own["_holders"] = self._place_tokens()
         for hex in self.closed:
             self.city(hex, 0)
+
+    def _copy(self) -> Self:
+        board = object.__new__(type(self))
+        vars(board).update(vars(self), worked_out={})
+        return board
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.map, self.lays, self.tokens, self.closed, self.slots)
@@ -82,28 +110,48 @@ class Board:
         """A new board with that tile (or tile string) on the hex. Tokens follow their city's track."""
         tile = tile if isinstance(tile, Tile) else parse_tile(tile)
         new = self.map.place(hex, tile, rotation)
-        lays = (*(lay for lay in self.lays if lay.hex != hex), Lay(hex, tile, int(rotation)))
-        moving = [token for token in self.tokens if token.hex == hex]
-        moved = self._follow(moving, new)
-        slots = [each for each in self.slots if each.hex != hex]
-        for number, city in enumerate(new.cities):
-            count = sum(token.city == number for token in moved)
-            if count > city.stop.slots:
-                slots.append(Slots(hex, number, count))
-        staying = (token for token in self.tokens if token.hex != hex)
-        return replace(self, lays=lays, tokens=(*staying, *moved), slots=tuple(slots))
+        board = self._copy()
+        lays = [lay for lay in self.lays if lay.hex != hex]
+        insort(lays, Lay(hex, tile, new.rotation), key=_HEX)
+        vars(board).update(lays=tuple(lays), tiles={**self.tiles, hex: new}, rows=self.rows[:])
+        board.rows[new.site.number] = new.row
+        if self.tiles[hex].cities:
+            moved = self._follow([token for token in self.tokens if token.hex == hex], new)
+            slots = [each for each in self.slots if each.hex != hex]
+            for number, city in enumerate(new.cities):
+                count = sum(token.city == number for token in moved)
+                if count > city.stop.slots:
+                    slots.append(Slots(hex, number, count))
+            staying = [token for token in self.tokens if token.hex != hex]
+            board._settle_pieces([*staying, *moved], self.closed, slots)
+        return board
+
+    def with_pieces(
+        self,
+        tokens: Iterable[Token] | None = None,
+        closed: Iterable[str] | None = None,
+        slots: Iterable[Slots] | None = None,
+    ) -> Self:
+        """A new board with the same tiles, and with these in place of its own."""
+        board = self._copy()
+        board._settle_pieces(
+            self.tokens if tokens is None else tokens,
+            self.closed if closed is None else closed,
+            self.slots if slots is None else slots,
+        )
+        return board
 
     def place_token(self, hex: str, company: str | None, city: int | None = None) -> Self:
         """A new board with one more token. `city` is needed only where the hex has several."""
         token = Token(hex, self.only_city(hex) if city is None else operator.index(city), company)
-        return replace(self, tokens=(*self.tokens, token))
+        return self.with_pieces((*self.tokens, token))
 
     def without_tokens(self, tokens: Iterable[Token]) -> Self:
         gone = set(tokens)
-        return replace(self, tokens=tuple(token for token in self.tokens if token not in gone))
+        return self.with_pieces(token for token in self.tokens if token not in gone) if gone else self
 
     def city(self, hex: str, number: int) -> Place:
-        cities = self.tiles[self.map.hex(hex).id].cities
+        cities = (self.tiles.get(hex) or self.tiles[self.map.hex(hex).id]).cities
         if not cities:
             raise BadInput(f"{hex} has no city{self._nearest_city(hex)}")
         if not 0 <= number < len(cities):
@@ -119,6 +167,10 @@ class Board:
             choices = ", ".join(f"{city.city} ({_track_from(city)})" for city in cities)
             raise BadInput(f"{hex} has {len(cities)} cities; say which: {choices}")
         return 0
+
+    def hop(self, code: int) -> Hop:
+        """The one that the kernels name so."""
+        return self.tiles[self.map.names[code // CODES_PER_HEX]].hops[code % CODES_PER_HEX]
 
     def holders(self, place: Place) -> tuple[str | None, ...]:
         """The companies with a token in that city."""
@@ -145,16 +197,20 @@ class Board:
             return False
         return len(holders) >= self.slots_of(place)
 
+    def blocked(self, company: str) -> list[Place]:
+        """The cities at which the company's routes may only end."""
+        full = [
+            place
+            for place, holders in self._holders.items()
+            if len(holders) >= self._slots.get(place, place.stop.slots)
+            and company not in holders
+            and None not in holders
+        ]
+        return full + [city for hex in self.closed for city in self.tiles[hex].cities]
+
     def describe(self, hex: str) -> str:
         """The hex as a player would say it: "F24 Madrid"."""
         return f"{hex} {self.map.hexes[hex].name}".rstrip()
-
-    def _place_tiles(self) -> dict[str, PlacedTile]:
-        laid = {hex: self.map.place(hex, tile, rotation) for hex, tile, rotation in self.lays}
-        if len(laid) < len(self.lays):
-            hexes = [lay.hex for lay in self.lays]
-            raise BadInput(*(f"{hex} is given two tiles" for hex in laid if hexes.count(hex) > 1))
-        return self.map.printed | laid
 
     def _place_tokens(self) -> dict[Place, list[str | None]]:
         holders: dict[Place, list[str | None]] = {}
@@ -166,7 +222,8 @@ class Board:
                 raise BadInput(
                     f"city {place.city} of {place.hex} shows {place.stop.slots} slots, not {slots}"
                 )
-        mistakes = [each for place, held in holders.items() if (each := self._crowding(place, held))]
+        crowded = [(place, held) for place, held in holders.items() if len(held) > 1 or not place.stop.slots]
+        mistakes = [each for place, held in crowded if (each := self._crowding(place, held))]
         if mistakes:
             raise BadInput(*mistakes)
         return holders
@@ -198,6 +255,10 @@ class Board:
             return ""
         name, _ = min(cities, key=lambda city: abs(city[1][0] - x) + abs(city[1][1] - y))
         return f"; the nearest is {self.describe(name)}"
+
+
+def _token_order(token: Token) -> tuple[str, int, str]:
+    return token.hex, token.city, token.company or ""
 
 
 def _track_from(city: Place) -> str:

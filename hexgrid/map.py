@@ -1,5 +1,6 @@
 """The printed map: its hexes, and which of them track may join."""
 
+from array import array
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from hexgrid import limits
 from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Point, across, locate, opposite
 from hexgrid.errors import BadInput, quote, unknown
 from hexgrid.placed import PlacedTile, Site
+from hexgrid.shape import shape_of
+from hexgrid.table import Table
 from hexgrid.tile import Tile
 
 FIXED_COLORS = frozenset({"gray", "red", "blue", "orange", "purple"})
@@ -41,10 +44,16 @@ class Map:
         self.points: Mapping[str, Point] = MappingProxyType(_locate_all(listed, layout))
         self.neighbors: Mapping[str, Mapping[int, str]] = _find_neighbors(self.points, layout)
         self._sites = {hex.id: self._site(hex, number) for number, hex in enumerate(listed)}
+        self.names = tuple(self.hexes)
+        """By number, which is how the kernels know a hex."""
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        sites = self._sites.values()
+        self.table = Table({edge: self.numbers[to] for edge, to in site.neighbors.items()} for site in sites)
         self._placed: dict[tuple[str, Tile, int], PlacedTile] = {}
         self._identity = (layout, listed)
         self._hash = hash(self._identity)
         self.printed = {hex.id: self._print(hex) for hex in listed}
+        self.printed_rows = array("q", [placed.row for placed in self.printed.values()])
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Map) and self._identity == other._identity)
@@ -75,7 +84,7 @@ class Map:
             self._check_fits(self.hex(hex), tile, rotation)
             if len(self._placed) >= _MOST_REMEMBERED:
                 self._placed.clear()
-            placed = self._placed[key] = PlacedTile(self._sites[hex], tile, rotation)
+            placed = self._placed[key] = self._put(self._sites[hex], tile, int(rotation))
         return placed
 
     def obstacle(self, hex: str, edge: int) -> str | None:
@@ -97,7 +106,10 @@ class Map:
 
     def _print(self, hex: Hex) -> PlacedTile:
         # Printed cities keep their own groups; only those of a laid tile inherit the hex's.
-        return PlacedTile(self._sites[hex.id]._replace(city_groups=()), hex.printed, 0)
+        return self._put(self._sites[hex.id]._replace(city_groups=()), hex.printed, 0)
+
+    def _put(self, site: Site, tile: Tile, rotation: int) -> PlacedTile:
+        return PlacedTile(site, tile, rotation, self.table.shape(tile, rotation, site.city_groups))
 
     def _check_fits(self, hex: Hex, tile: Tile, rotation: int) -> None:
         if rotation not in EDGES:
@@ -105,7 +117,7 @@ class Map:
         if hex.fixed:
             raise BadInput(f"{hex.id} is a printed {hex.printed.color} hex and takes no tile")
         links = self.links(hex.id).keys()
-        for edge in sorted(tile.exits(rotation) - links):
+        for edge in sorted(shape_of(tile, int(rotation)).exits - links):
             fitting = ", ".join(str(other) for other in EDGES if tile.exits(other) <= links)
             raise BadInput(
                 f"tile {tile.name} at rotation {rotation} on {hex.id} runs {self.obstacle(hex.id, edge)} "

@@ -1,12 +1,14 @@
 """A tile on a hex, rotated and indexed once so that following its track is a matter of look-ups."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from hexgrid import limits
 from hexgrid.coordinates import opposite
+from hexgrid.shape import Shape, shape_of
 from hexgrid.tile import TOKEN_KINDS, End, Path, Stop, Tile
+
+CODES_PER_HEX = 2 * limits.PATHS.most
 
 # Every lane of every side, and every path, has a number that is unique on the map.
 _SIDES_PER_HEX = 6 * limits.LANES.most
@@ -24,6 +26,8 @@ class Place:
     stop: Stop
     city: int | None
     groups: tuple[str, ...]
+    code: int
+    """How the kernels name it."""
     exits: list["Hop"]
 
 
@@ -39,10 +43,13 @@ class Hop:
     """One path of a tile, taken in one direction. It leads to `node`, or over a side to `next_hex`."""
 
     hex: str
+    code: int
+    """How the kernels name it."""
     path: Path
     number: int
     gauge: int
     terminal: bool
+    start: Place | Junction | None
     node: Place | Junction | None
     side: int
     next_hex: str | None
@@ -94,61 +101,70 @@ class Site(NamedTuple):
 class PlacedTile:
     """Shared between all the boards of a map, so never changed once built."""
 
-    def __init__(self, site: Site, tile: Tile, rotation: int) -> None:
-        self.hex, self.tile, self.rotation = site.hex, tile, rotation
-        self.paths = tuple(path.rotated(rotation) for path in tile.paths)
-        self.exits = tile.exits(rotation)
-        self.places = tuple(_place(site, tile, index) for index in range(len(tile.stops)))
-        self.cities = tuple(place for place in self.places if place.city is not None)
-        self.inlets = _Inlets(self._lay_track(site))
+    __slots__ = (
+        "cities",
+        "exits",
+        "hex",
+        "hops",
+        "inlets",
+        "paths",
+        "places",
+        "rotation",
+        "row",
+        "site",
+        "tile",
+    )
 
-    def _lay_track(self, site: Site) -> dict[End, Inlet]:
-        ways = [
-            (number, path, start, end)
-            for number, path in enumerate(self.paths)
-            if _usable(path)
-            for start, end in ((path.a, path.b), (path.b, path.a))
-        ]
-        starts = [start for _, _, start, _ in ways]
-        leaving: dict[End, list[Hop]] = defaultdict(list)
-        nodes: dict[End, Place | Junction] = {End("stop", place.index): place for place in self.places}
-        nodes |= {end: Junction(self.hex, end.number, []) for end in starts if end.kind == "junction"}
-        for number, path, start, end in ways:
+    def __init__(self, site: Site, tile: Tile, rotation: int, row: int) -> None:
+        shape = shape_of(tile, rotation)
+        self.site, self.hex, self.tile, self.rotation = site, site.hex, tile, rotation
+        self.row = row
+        """Of its shape, in the map's table."""
+        self.paths, self.exits = shape.paths, shape.exits
+        self.places = tuple([_place(site, tile, index) for index in range(len(tile.stops))])
+        self.cities = tuple([place for place in self.places if place.city is not None])
+        self.hops: list[Hop] = []
+        self.inlets = _Inlets(self._lay_track(shape))
+
+    def _lay_track(self, shape: Shape) -> dict[End, Inlet]:
+        hex, number, neighbors, _ = self.site
+        first_side = number * _NUMBERS_PER_HEX
+        junctions = [Junction(hex, index, []) for index in range(shape.junctions)]
+        inlets: dict[End, Inlet] = {}
+        for code, (path_number, path, start, end, alone) in enumerate(shape.ways, number * CODES_PER_HEX):
+            origin, goal = self._node(start, junctions), self._node(end, junctions)
             hop = Hop(
-                self.hex,
+                hex,
+                code,
                 path,
-                number=site.number * _NUMBERS_PER_HEX + _SIDES_PER_HEX + number,
-                gauge=path.gauge,
-                terminal=path.terminal,
-                node=nodes.get(end),
-                side=_side(site, end),
-                next_hex=site.neighbors.get(end.number) if end.kind == "edge" else None,
-                crossing=(opposite(end.number), end.lanes, end.lane),
+                first_side + _SIDES_PER_HEX + path_number,
+                path.gauge,
+                path.terminal,
+                origin,
+                goal,
+                -1 if goal else first_side + end.number * limits.LANES.most + end.lane,
+                None if goal else neighbors.get(end.number),
+                (opposite(end.number), end.lanes, end.lane),
             )
-            (nodes[start].exits if start in nodes else leaving[start]).append(hop)
-        return {end: Inlet(_side(site, end), hops, _through(hops, starts)) for end, hops in leaving.items()}
+            self.hops.append(hop)
+            if origin:
+                origin.exits.append(hop)
+            elif start in inlets:
+                inlets[start].hops.append(hop)
+            else:
+                side = first_side + start.number * limits.LANES.most + start.lane
+                inlets[start] = Inlet(side, [hop], hop if alone else None)
+        return inlets
 
-
-def _through(hops: list[Hop], ends: list[End]) -> Hop | None:
-    hop = hops[0]
-    alone = all(ends.count(end) == 1 for end in (hop.path.a, hop.path.b) if end.kind == "edge")
-    return hop if alone else None
-
-
-def _usable(path: Path) -> bool:
-    """Terminal track may only begin or end a route, which takes a stop and rules out a junction."""
-    kinds = (path.a.kind, path.b.kind)
-    return not path.terminal or ("stop" in kinds and "junction" not in kinds)
-
-
-def _side(site: Site, end: End) -> int:
-    if end.kind != "edge":
-        return -1
-    return site.number * _NUMBERS_PER_HEX + end.number * limits.LANES.most + end.lane
+    def _node(self, end: End, junctions: list[Junction]) -> Place | Junction | None:
+        if end.kind == "edge":
+            return None
+        return self.places[end.number] if end.kind == "stop" else junctions[end.number]
 
 
 def _place(site: Site, tile: Tile, index: int) -> Place:
     stop = tile.stops[index]
     city = tile.cities.index(index) if stop.kind in TOKEN_KINDS else None
     groups = site.city_groups if city is not None and site.city_groups else stop.groups
-    return Place(site.hex, index, (site.hex, index), stop.kind, stop, city, groups, [])
+    code = site.number * CODES_PER_HEX + index
+    return Place(site.hex, index, (site.hex, index), stop.kind, stop, city, groups, code, [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 STOP_KINDS = ("city", "pass", "offboard", "town", "halt", "mine", "harbour")
@@ -50,7 +51,9 @@ class End(NamedTuple):
     lanes: int = 1
 
     def rotated(self, rotation: int) -> "End":
-        return self._replace(number=(self.number + rotation) % 6) if self.kind == "edge" else self
+        return (
+            End("edge", (self.number + rotation) % 6, self.lane, self.lanes) if self.kind == "edge" else self
+        )
 
 
 class Path(NamedTuple):
@@ -63,7 +66,9 @@ class Path(NamedTuple):
     ignored: bool = False
 
     def rotated(self, rotation: int) -> "Path":
-        return self._replace(a=self.a.rotated(rotation), b=self.b.rotated(rotation))
+        return Path(
+            self.a.rotated(rotation), self.b.rotated(rotation), self.gauge, self.terminal, self.ignored
+        )
 
 
 class Terrain(NamedTuple):
@@ -93,7 +98,10 @@ class Tile:
     stop_parts: tuple[int, ...] = field(default=(), compare=False, repr=False)
     """Each stop's position among all the parts of `code`, which is how 18xx.games names it."""
 
-    @property
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+    @cached_property
     def cities(self) -> tuple[int, ...]:
         """The indices of the stops that hold tokens."""
         return tuple(index for index, stop in enumerate(self.stops) if stop.kind in TOKEN_KINDS)

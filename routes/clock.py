@@ -42,6 +42,8 @@ class Clock:
 
     def wait_for(self, load: Callable[[], T]) -> T:
         """Stop the clock for imports and compilation, which happen once and are no part of the solve."""
+        if self._deadline == math.inf:
+            return load()
         start = time.perf_counter()
         loaded = load()
         self._deadline += time.perf_counter() - start

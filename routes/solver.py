@@ -1,28 +1,27 @@
-"""Finds the best run: builds the graph, gives each scenario to the engines, and has the answer refereed."""
+"""Finds the best run: gives each scenario to the engines, and has the answer refereed."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from hexgrid.graph import TrackGraph
+from hexgrid.placed import Hop
+from routes import engines
 from routes.clock import Clock, OutOfTime
 from routes.compile.ceiling import ceiling
-from routes.compile.fares import Fares, Tariff
+from routes.compile.lowering import lower
 from routes.compile.scenarios import Scenario, scenarios
-from routes.compile.task import Runner, Task, to_route
-from routes.model.problem import Objective, Problem, rank
-from routes.model.rules import Require
-from routes.model.run import Route, Run
-from routes.model.train import Train
+from routes.compile.scores import TOTAL_ALONE, UNIT, WEIGHTS, Weights, objective_of
+from routes.compile.task import Task
+from routes.model.problem import Objective, Problem
+from routes.model.rules import Stops
+from routes.model.run import IllegalRun, Route, Run
 from routes.referee import runs as referee
 
 Engine = Literal["auto", "search", "cpsat"]
 ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
 
 HANDOVER = 150_000_000  # the search's steps under "auto": a few seconds
-WINDING_UP = 0.3  # a last slice of work and the refereeing take about this share of the graph's building time
+UNTIED: dict[Objective, Weights] = {"total": TOTAL_ALONE, "revenue": Weights(UNIT, 0)}
 
 
 class Options(NamedTuple):
@@ -44,166 +43,144 @@ class Solution(NamedTuple):
 
 
 def solve(
-    problem: Problem, options: Options, fixed: Sequence[Route] = (), goal: Require | None = None
+    problem: Problem,
+    options: Options,
+    fixed: Sequence[Route] = (),
+    goal: Stops | None = None,
+    start: Run | None = None,
 ) -> Solution:
-    """The best run that keeps the `fixed` routes and has a route that meets `goal`."""
-    return _Solver(problem, options, fixed, goal).solve()
+    """The best run that keeps the `fixed` routes and visits one of `goal`. `start` must be such a run."""
+    return _Solver(problem, options, list(scenarios(problem, fixed, options.objective, goal)), start).solve()
+
+
+def best_total(problem: Problem, objective: Objective = "total", at_least: int = 0) -> int:
+    """The objective of the best run, proven, with no routes built and no ties broken.
+
+    Never under `at_least`.
+    """
+    score, settle = at_least * UNIT, engines.quick()
+    for scenario in scenarios(problem, (), objective, None):
+        if scenario.runners:
+            lineup = lower(scenario.runners, problem.board.map, problem.colors, UNTIED[objective])
+            task = Task(problem.board, problem.company, lineup, score=score)
+            settle(task, False)
+            if not task.proven:
+                engines.rounds()(task, Clock(None), 1, HANDOVER)
+            if not task.proven:
+                engines.cpsat()(task, Clock(None), 1)
+            score = task.score
+    return score // UNIT
+
+
+class _Branch(NamedTuple):
+    """A scenario with runs yet to be ruled out."""
+
+    scenario: Scenario
+    task: Task
+    base: int
+    """The score of its fixed routes, which the task's scores leave out."""
 
 
 class _Solver:
-    def __init__(
-        self, problem: Problem, options: Options, fixed: Sequence[Route], goal: Require | None
-    ) -> None:
-        self.problem, self.options = problem, options
+    def __init__(self, problem: Problem, options: Options, cases: list[Scenario], start: Run | None) -> None:
+        self.problem, self.options, self.weights = problem, options, WEIGHTS[options.objective]
         self.clock = Clock(options.time_limit)
-        self.scenarios = list(scenarios(problem, fixed, options.objective, goal))
-        self.tasks: list[Task] = []
         self.engine = "cpsat" if options.engine == "cpsat" else "search"
-        self.fares: dict[int, Fares] = {}
+        self.run, self.score = start, self.weights.score(start.revenue, start.subsidy) if start else -1
+        """The best so far."""
+        self.work = HANDOVER / max(len(cases), 1) if options.engine == "auto" else math.inf
+        self.open: list[_Branch] = []
+        for scenario in cases:
+            self._add(scenario)
+        self.first_branches = self.open[:]
 
     def solve(self) -> Solution:
-        with suppress(OutOfTime):
-            self._run()
-        return self._solution()
+        try:
+            # Every scenario has its quick try first, so that the long ones start with a good run to beat.
+            for branch in self.first_branches if self.engine == "search" else ():
+                self._work_on(branch, quickly=True)
+            while self.open:
+                self._work_on(self.open[0], quickly=False)
+        except OutOfTime:
+            pass
+        bound = max([objective_of(max(self.score, 0)), *map(self._bound, self.open)])
+        return Solution(self.run, not self.open, bound, self.engine, self._earns_alone())
 
-    def _run(self) -> None:
-        if not self.scenarios:
-            return
-        self._set_tasks()
-        engine, workers = self.options.engine, self.options.workers
-        if engine != "cpsat" and not self._proven:
-            work = HANDOVER / len(self.tasks) if engine == "auto" else math.inf
-            self.clock.wait_for(_search_engine)(self._open_tasks(), self.clock, workers, work)
-        for task in self._open_tasks():
-            self.engine = "cpsat"
-            self.clock.wait_for(_cpsat_engine)(task, self.clock, workers)
+    def _add(self, scenario: Scenario) -> None:
+        problem, earned, track = self.problem, scenario.earned, scenario.track
+        base = self.weights.score(earned.revenue, earned.subsidy) if earned.routes else 0
+        if base > self.score and not any(runner.goal for runner in scenario.runners):
+            self.run, self.score = earned, base
+        if scenario.runners:
+            lineup = lower(scenario.runners, problem.board.map, problem.colors, self.weights)
+            self.open.append(
+                _Branch(scenario, Task(problem.board, problem.company, lineup, track.closed), base)
+            )
 
-    @property
-    def _proven(self) -> bool:
-        return len(self.tasks) == len(self.scenarios) and all(task.proven for task in self.tasks)
-
-    def _open_tasks(self) -> Iterator[Task]:
-        for task in self.tasks:
-            self._share_best()
+    def _work_on(self, branch: _Branch, quickly: bool) -> None:
+        """Unless it is to be done `quickly`, the branch is closed after this, or split, or time is up."""
+        task, clock, workers = branch.task, self.clock, self.options.workers
+        task.score, task.routes = max(self.score - branch.base, -1), None
+        clock.check()
+        try:
+            if quickly:
+                clock.wait_for(engines.quick)(task, True)
+                return
+            if not task.proven and self.options.engine != "cpsat":
+                clock.wait_for(engines.rounds)(task, clock, workers, self.work)
             if not task.proven:
-                yield task
+                self.engine = "cpsat"
+                clock.wait_for(engines.cpsat)(task, clock, workers)
+        finally:
+            self._take_stock(branch)
 
-    def _set_tasks(self) -> None:
-        problem, scenarios = self.problem, self.scenarios
-        trains = {id(train): train for scenario in scenarios for train in scenario.trains.values()}
-        self.graph = _graph_for(problem, list(trains.values()), self.clock)
-        lineups = [list(scenario.trains.values()) for scenario in scenarios]
-        subsidy = max([scenario.earned.subsidy for scenario in scenarios])
-        self.tariff = Tariff(self.graph, problem.colors, lineups, self.options.objective, subsidy)
-        for key, train in trains.items():
-            self.clock.check()
-            self.fares[key] = self.tariff.fares(train)
-        self.tasks = [self._task(scenario) for scenario in scenarios]
+    def _take_stock(self, branch: _Branch) -> None:
+        scenario, task, _ = branch
+        board = self.problem.board
+        found = {
+            scenario.trains[runner]: [*map(board.hop, codes)] for runner, codes in (task.routes or {}).items()
+        }
+        taken = [use for hops in found.values() for use in _track_of(hops)] if scenario.track.legs else []
+        fixed = scenario.track.beside(set(taken)) if scenario.track.legs else {}
+        if fixed is None:  # the run needs track that the fixed routes cannot all do without
+            self.open.remove(branch)
+            for track in scenario.track.narrowed(board, set(taken)):
+                self._add(scenario._replace(track=track))
+            return
+        if task.routes is not None:
+            self._adopt(branch, fixed | found)
+        if task.proven:
+            self.open.remove(branch)
 
-    def _task(self, scenario: Scenario) -> Task:
-        closed = self.graph.pieces_using(scenario.used) if scenario.used else frozenset()
-        runners = [
-            Runner(self.fares[id(train)], closed, n == scenario.goal_train)
-            for n, train in scenario.trains.items()
-        ]
-        task = Task(self.tariff, runners)
-        task.offer(0, {})
-        if not runners or not self.graph.links:
-            task.limit(task.score)
-        return task
-
-    def _base(self, scenario: Scenario) -> int:
-        return self.tariff.scale.score(scenario.earned.revenue, scenario.earned.subsidy)
-
-    def _leader(self) -> tuple[Scenario, Task] | None:
-        found = [pair for pair in zip(self.scenarios, self.tasks, strict=False) if pair[1].trails is not None]
-        return max(found, key=lambda pair: self._base(pair[0]) + pair[1].score, default=None)
-
-    def _share_best(self) -> None:
-        """Tell each scenario the score that it has to beat."""
-        if len(self.tasks) > 1 and (leader := self._leader()):
-            best = self._base(leader[0]) + leader[1].score
-            for scenario, task in zip(self.scenarios, self.tasks, strict=True):
-                if task is not leader[1] and best - self._base(scenario) >= task.score:
-                    task.score, task.trails = best - self._base(scenario), None
-
-    def _solution(self) -> Solution:
-        run = self._best_run()
-        optimal = self._proven
-        earned = rank(run.revenue, run.subsidy, self.options.objective)[0] if run else 0
-        bound = earned if optimal else max(earned, *map(self._bound, range(len(self.scenarios))))
-        return Solution(run, optimal, bound, self.engine, self._earns_alone())
+    def _adopt(self, branch: _Branch, routes: dict[int, list[Hop]]) -> None:
+        scenario, task, base = branch
+        disagreement = f"the {self.engine} engine and the referee disagree; please report this position"
+        try:
+            insist = scenario.holder in scenario.track.trains
+            run = referee.price_hops(
+                self.problem, routes, scenario.holder, self.options.objective, insist=insist
+            )
+        except IllegalRun as complaint:
+            raise RuntimeError(disagreement) from complaint
+        self.run, self.score = run, self.weights.score(run.revenue, run.subsidy)
+        if self.score < base + task.score or (self.score > base + task.score and task.proven):
+            raise RuntimeError(disagreement)
 
     def _earns_alone(self) -> dict[int, bool]:
         known: dict[int, bool] = {}
-        for scenario, task in zip(self.scenarios, self.tasks, strict=False):
-            for number, runner in zip(scenario.trains, task.runners, strict=True):
-                plain = not (runner.closed or runner.compulsory or number == scenario.holder)
-                if plain and len(task.runners) > 1 and runner in task.most_alone:
-                    known[number] = task.most_alone[runner] > 0
+        for scenario, task, _ in self.first_branches:
+            for squad, top in task.tops.items() if not task.closed and len(scenario.trains) > 1 else ():
+                for runner in task.lineup.squads[squad]:
+                    if not scenario.runners[runner].goal and scenario.trains[runner] != scenario.holder:
+                        known[scenario.trains[runner]] = top > 0
         return known
 
-    def _best_run(self) -> Run | None:
-        objective = self.options.objective
-        if not self.tasks:  # time ran out first, so only the fixed routes run
-            runs = [scenario.earned for scenario in self.scenarios if scenario.goal_train is None]
-            return max(runs, key=lambda run: rank(run.revenue, run.subsidy, objective), default=None)
-        if not (leader := self._leader()):
-            return None
-        scenario, task = leader
-        numbers = list(scenario.trains)
-        found = [
-            to_route(self.graph, numbers[runner], trail) for runner, trail in (task.trails or {}).items()
-        ]
-        routes = [self._claim(route) if route.train == scenario.holder else route for route in found]
-        run = referee.price_run(self.problem, [*scenario.fixed, *routes], objective, settled=True)
-        score, expected = self.tariff.scale.score(run.revenue, run.subsidy), self._base(scenario) + task.score
-        if score < expected or (score > expected and self._proven):
-            raise RuntimeError(
-                f"the {self.engine} engine and the referee disagree; please report this position"
-            )
-        return run
-
-    def _claim(self, route: Route) -> Route:
-        """Mark the holder's route as improved, unless it makes no use of the improvement."""
-        problem = self.problem
-        length = sum(problem.board.tiles[hex].places[index].stop.visit_cost for hex, index in route.stops)
-        useful = length > problem.trains[route.train].length or bool(
-            problem.improvement and problem.improvement.rules
-        )
-        return route._replace(improved=useful)
-
-    def _bound(self, number: int) -> int:
-        scenario = self.scenarios[number]
-        crude = scenario.earned.total + ceiling(self.problem, list(scenario.trains.values()))
-        proven = self.tasks[number].bound if self.tasks else None
-        if proven is None:
-            return crude
-        return min(crude, self.tariff.scale.most_money(self._base(scenario) + proven))
+    def _bound(self, branch: _Branch) -> int:
+        scenario, task, base = branch
+        crude = scenario.earned.total + ceiling(self.problem, [runner.train for runner in scenario.runners])
+        return crude if task.bound is None else min(crude, objective_of(base + task.bound))
 
 
-@cache
-def _search_engine() -> Callable[[Iterator[Task], Clock, int, float], None]:
-    from routes.search.engine import search
-    from routes.search.start import prepare
-
-    prepare()
-    return search
-
-
-def _cpsat_engine() -> Callable[[Task, Clock, int], None]:
-    from routes.cpsat.engine import solve_task
-
-    return solve_task
-
-
-def _graph_for(problem: Problem, trains: list[Train], clock: Clock) -> TrackGraph:
-    """The track within reach of the longest train."""
-    free: frozenset[str] = frozenset()
-    reach = max([train.length for train in trains], default=0)
-    if reach > 2 * max([train.stops for train in trains], default=0) + 4:
-        # Small stops hardly limit these trains, so count the large ones.
-        free = free.union(*(train.small for train in trains))
-        reach = max(train.stops for train in trains)
-    tick = clock.keeping_back(WINDING_UP)
-    return TrackGraph(problem.board, problem.company, reach=reach, free=free, tick=tick)
+def _track_of(hops: list[Hop]) -> list[int]:
+    """The paths, and the near half of each side crossed. A trace lists both halves."""
+    return [use for hop in hops for use in (hop.number, hop.side)]

@@ -1,4 +1,4 @@
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 # Both name their parent, so that neither inherits from the profile that Hypothesis loads where CI is set.
 settings.register_profile(
@@ -7,6 +7,7 @@ settings.register_profile(
     max_examples=200,
     derandomize=True,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a board takes minutes, so it is left to "long"
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
 )

@@ -7,10 +7,9 @@ from typing import Any
 from bestrun.advice import prospects
 from bestrun.advice.moves import Move, Pair
 from bestrun.advice.report import describe_advice
+from bestrun.advice.what_if import WhatIf
 from bestrun.result import Result
 from bestrun.solving import solve
-from hexgrid.graph import TrackGraph
-from hexgrid.placed import Place
 from titles.model.position import Position, TileLay
 from titles.play.core.track import TrackRules
 from titles.play.rulebooks import track_rules
@@ -41,20 +40,18 @@ class Advice:
 def advise(position: Position, *, pair: bool = False) -> Advice:
     """Every gain is exact: it is the difference between two proven best runs."""
     now, notes = solve(position), list[str]()
-    gains = _Gains(now)
-    moves = []
+    what_if = WhatIf(position, now.total)
     rules = track_rules(position) if position.title.game else None
-    for lay in rules.lays() if rules else ():
-        gain = gains.of_track(position.lay(*lay[:3]))
-        moves.append(Move("tile", gain, lay.cost, lay.hex, lay.tile, lay.rotation))
+    moves = [
+        Move("tile", 0, lay.cost, lay.hex, lay.tile, lay.rotation) for lay in (rules.lays() if rules else ())
+    ]
     notes += prospects.track_notes(position)
     for city, cost in prospects.token_places(position, notes):
-        gain = solve(position.place_token(city.hex, city=city.city)).total - now.total
-        moves.append(Move("token", gain, cost, city.hex, city=city.city))
+        moves.append(Move("token", 0, cost, city.hex, city=city.city))
     for name, cost in prospects.trains_on_sale(position, notes):
-        gain = solve(position.with_trains([*position.trains, name])).total - now.total
-        moves.append(Move("train", gain, cost, train=name))
-    best_pair = max(_pairs(rules, gains), key=_merit, default=None) if pair and rules else None
+        moves.append(Move("train", 0, cost, train=name))
+    moves = [move._replace(gain=what_if.total_after([move]) - now.total) for move in moves]
+    best_pair = max(_pairs(rules, what_if), key=_merit, default=None) if pair and rules else None
     if pair and rules and not best_pair:
         notes.append(f"{position.company} cannot lay two tiles in this turn.")
     notes.append(prospects.cash_note(position))
@@ -65,11 +62,11 @@ def _merit(option: Move | Pair) -> tuple[int, int]:
     return option.gain, -option.cost
 
 
-def _pairs(rules: TrackRules, gains: "_Gains") -> Iterator[Pair]:
+def _pairs(rules: TrackRules, what_if: WhatIf) -> Iterator[Pair]:
     for first in _distinct(rules):
         then = rules.after(*first[:3])
         for second in _distinct(then):
-            yield Pair((first, second), gains.of_track(then.position.lay(*second[:3])))
+            yield Pair((first, second), what_if.total_after((first, second)) - what_if.total)
 
 
 def _distinct(rules: TrackRules) -> list[TileLay]:
@@ -79,27 +76,3 @@ def _distinct(rules: TrackRules) -> list[TileLay]:
         paths = rules.board.map.place(lay.hex, rules.title.tile(lay.tile), lay.rotation).paths
         looks.setdefault((lay.hex, lay.tile, frozenset(frozenset(path[:2]) for path in paths)), lay)
     return list(looks.values())
-
-
-class _Gains:
-    """Most lays end in the open and change nothing that a train could use, so each network is solved once."""
-
-    def __init__(self, now: Result) -> None:
-        self.base = now.total
-        self.totals = {_network(now.position): now.total}
-
-    def of_track(self, position: Position) -> int:
-        network = _network(position)
-        if network not in self.totals:
-            self.totals[network] = solve(position).total
-        return self.totals[network] - self.base
-
-
-def _network(position: Position) -> tuple[object, ...]:
-    """All of the board that a run depends on."""
-    graph = TrackGraph(position.board, position.company)
-    stops = [
-        (node.hex, node.stop, node.groups) if isinstance(node, Place) else type(node) for node in graph.nodes
-    ]
-    links = [(*link[:5], *(hop.hex for hop in link.hops)) for link in graph.links]
-    return tuple(stops), tuple(links), graph.homes, frozenset(graph.blocked)

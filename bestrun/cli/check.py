@@ -38,7 +38,7 @@ def check(run_file: str, time_limit: float | None, as_json: bool, **source: Any)
         else:
             say(f"Illegal: {error}.")
         raise click.exceptions.Exit(ILLEGAL_RUN) from None
-    best = solving.solve(position, time_limit=time_limit)
+    best = solving.solve(position, time_limit=time_limit, start=run)
     if as_json:
         say_json(_summary(run, best))
     else:
@@ -53,7 +53,7 @@ def _summary(run: "CheckedRun", best: "Result") -> dict[str, object]:
         "revenue": run.revenue,
         "subsidy": run.subsidy,
     }
-    summary["best"] = max(best.total, run.total)
+    summary["best"] = best.total
     if not best.optimal:
         summary |= {"optimal": False, "bound": best.bound}
     if run.mispriced:

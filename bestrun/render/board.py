@@ -8,7 +8,7 @@ from bestrun.render.hexes import Face, HexPainter, Layers
 from bestrun.render.legend import Legend
 from bestrun.render.report import heading
 from bestrun.render.symbols import Piece
-from hexgrid.network import reach
+from hexgrid.reach import reach
 from routes.model.run import Run
 from titles.model.position import Position
 

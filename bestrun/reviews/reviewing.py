@@ -1,7 +1,7 @@
 """Reviews a game: each run that was played, against the best that was open."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from bestrun.result import CheckedRun
@@ -79,9 +79,7 @@ def _judge(replayed: Replayed, recorded: RecordedRun, time_limit: float | None) 
         note = _mispricing(recorded, run, by_hexes)
     except (IllegalRun, BadInput) as complaint:
         run, note = None, f"the recorded run is not legal: {complaint}"
-    best = solve(position, time_limit=time_limit)
-    if run and run.total > best.total:  # time ran out before the solver matched the player
-        best = replace(best, routes=run.routes)
+    best = solve(position, time_limit=time_limit, start=run)
     return ReviewedRun(replayed.id, state.round, company.id, company.president or "", played, best, run, note)
 
 

@@ -7,10 +7,8 @@ from typing import TypeVar
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
-from hexgrid.graph import FIRST_ONLY, LAST_ONLY, TrackGraph
-from hexgrid.placed import Junction
-from routes.compile.task import Runner
-from routes.model.train import BARRED_GAUGES
+from hexgrid.graph.links import FIRST_ONLY, JUNCTION, LAST_ONLY
+from routes.cpsat.network import Network
 
 K = TypeVar("K")
 
@@ -18,43 +16,43 @@ DEPOT = 0
 
 
 class Circuit:
-    """A circuit passes a vertex once, but a route may cross a junction on several legs. So a junction has
-    a vertex for each link into it, and a link out of it has an arc from each of those.
+    """A circuit passes a vertex once, but a route may cross a junction on several legs. So where the graph
+    keeps its junctions, each has a vertex for each arc into it, and an arc out of it has a step from each of
+    those.
     """
 
-    def __init__(self, model: CpModel, graph: TrackGraph, runner: Runner, tick: Callable[[], None]) -> None:
-        self.model, self.graph, self.tick = model, graph, tick
+    def __init__(self, model: CpModel, network: Network, tick: Callable[[], None]) -> None:
+        self.model, self.network, self.tick = model, network, tick
         self.runs = model.new_bool_var("")
-        self.visits, self.starts, self.ends = (self._flags(graph.places.values()) for _ in range(3))
-        self.arcs: dict[int, dict[int | None, IntVar]] = {}
-        """By link, and then by the link before it if it leaves a junction."""
-        self._add_arcs(runner)
+        self.visits, self.starts, self.ends = (self._flags(network.stops) for _ in range(3))
+        self.steps: dict[int, dict[int | None, IntVar]] = {}
+        """By arc, and then by the arc before it if it leaves a junction."""
+        self._add_steps()
         self._add_circuit()
         self._add_ends()
 
-    def uses(self, link: int) -> list[IntVar]:
-        return list(self.arcs.get(link, {}).values())
+    def uses(self, arc: int) -> list[IntVar]:
+        return list(self.steps.get(arc, {}).values())
 
-    def forbid(self, links: list[int]) -> None:
-        """Rule out running these links one after another."""
-        steps = pairwise(links)
+    def forbid(self, arcs: list[int]) -> None:
+        """Rule out running these arcs one after another."""
         later = [
-            self.arcs.get(link, {}).get(before if self._leaves_junction(link) else None)
-            for before, link in steps
+            self.steps.get(arc, {}).get(before if self._leaves_junction(arc) else None)
+            for before, arc in pairwise(arcs)
         ]
-        if all(arc is not None for arc in later):
-            arcs = [*self.uses(links[0]), *(arc for arc in later if arc is not None)]
-            self.model.add(LinearExpr.sum(arcs) < len(links))
+        if all(step is not None for step in later):
+            steps = [*self.uses(arcs[0]), *(step for step in later if step is not None)]
+            self.model.add(LinearExpr.sum(steps) < len(arcs))
 
-    def links_in(self, solution: Sequence[int]) -> list[int]:
+    def arcs_in(self, solution: Sequence[int]) -> list[int]:
         """The route in a solution, from its first stop to its last."""
-        onward = {tail: link for tail, link, arc in self._each_arc() if solution[arc.index]}
+        onward = {tail: arc for tail, arc, step in self._each_step() if solution[step.index]}
         vertex = next((node + 1 for node, start in self.starts.items() if solution[start.index]), DEPOT)
-        links = []
+        arcs = []
         while vertex in onward:
-            links.append(onward[vertex])
-            vertex = self._head(links[-1])
-        return links
+            arcs.append(onward[vertex])
+            vertex = self._head(arcs[-1])
+        return arcs
 
     def _flags(self, keys: Iterable[K]) -> dict[K, IntVar]:
         return {key: self.model.new_bool_var("") for key in self._ticking(keys)}
@@ -64,49 +62,38 @@ class Circuit:
             self.tick()
             yield item
 
-    def _leaves_junction(self, link: int) -> bool:
-        return isinstance(self.graph.nodes[self.graph.links[link].start], Junction)
+    def _leaves_junction(self, arc: int) -> bool:
+        return self.network.kinds[self.network.starts[arc]] == JUNCTION
 
-    def _head(self, link: int) -> int:
-        end = self.graph.links[link].end
-        return 1 + (len(self.graph.nodes) + link if isinstance(self.graph.nodes[end], Junction) else end)
+    def _head(self, arc: int) -> int:
+        kinds, end = self.network.kinds, self.network.ends[arc]
+        return 1 + (len(kinds) + arc if kinds[end] == JUNCTION else end)
 
-    def _each_arc(self) -> Iterator[tuple[int, int, IntVar]]:
-        """As (the vertex it leaves, its link, its variable)."""
-        for link, arcs in self.arcs.items():
-            for before, arc in arcs.items():
-                yield 1 + self.graph.links[link].start if before is None else self._head(before), link, arc
+    def _each_step(self) -> Iterator[tuple[int, int, IntVar]]:
+        """As (the vertex it leaves, its arc, its variable)."""
+        for arc, steps in self.steps.items():
+            for before, step in steps.items():
+                yield 1 + self.network.starts[arc] if before is None else self._head(before), arc, step
 
-    def _add_arcs(self, runner: Runner) -> None:
-        barred, links = BARRED_GAUGES[runner.fares.train.gauge], self.graph.links
-        usable = [
-            number
-            for number, link in enumerate(links)
-            if not link.gauges & barred and link.piece not in runner.closed and link.start != link.end
-        ]
-        arriving = defaultdict(list)
-        for number in usable:
-            arriving[links[number].end].append(number)
-        for number in usable:
-            befores: Sequence[int | None] = [None]
-            if self._leaves_junction(number):
-                befores = [
-                    before
-                    for before in arriving[links[number].start]
-                    if links[before].piece != links[number].piece
-                ]
-            self.arcs[number] = self._flags(befores)
+    def _add_steps(self) -> None:
+        network, arriving = self.network, defaultdict[int, list[int | None]](list)
+        for arc in network.arcs:
+            arriving[network.ends[arc]].append(arc)
+        for arc in network.arcs:
+            self.steps[arc] = self._flags(
+                arriving[network.starts[arc]] if self._leaves_junction(arc) else [None]
+            )
 
     def _add_circuit(self) -> None:
-        arcs = [(tail, self._head(link), arc) for tail, link, arc in self._ticking(self._each_arc())]
-        between = sorted({vertex for arc in arcs for vertex in arc[:2] if vertex - 1 not in self.visits})
+        steps = [(tail, self._head(arc), step) for tail, arc, step in self._ticking(self._each_step())]
+        between = sorted({vertex for step in steps for vertex in step[:2] if vertex - 1 not in self.visits})
         passed = self._flags(between) | {node + 1: visit for node, visit in self.visits.items()}
         for each in self._ticking(passed.values()):
             self.model.add_implication(each, self.runs)
         optional = {DEPOT: self.runs, **passed}
         self.model.add_circuit(
             [
-                *arcs,
+                *steps,
                 *((DEPOT, node + 1, start) for node, start in self.starts.items()),
                 *((node + 1, DEPOT, end) for node, end in self.ends.items()),
                 *((vertex, vertex, ~each) for vertex, each in self._ticking(optional.items())),
@@ -114,13 +101,18 @@ class Circuit:
         )
 
     def _add_ends(self) -> None:
-        model, graph = self.model, self.graph
+        model, network = self.model, self.network
         for node, visit in self._ticking(self.visits.items()):
             at_an_end = self.starts[node] + self.ends[node]
-            model.add(at_an_end == visit if node in graph.blocked else at_an_end <= visit)
-        for _, number, arc in self._ticking(self._each_arc()):
-            link = graph.links[number]
-            if link.terminal & FIRST_ONLY:
-                model.add_implication(arc, self.starts[link.start])
-            if link.terminal & LAST_ONLY:
-                model.add_implication(arc, self.ends[link.end])
+            model.add(at_an_end == visit if network.graph.nodes["blocked"][node] else at_an_end <= visit)
+        # A route is the same from either end, so it is run only towards the higher number.
+        first, last = (
+            LinearExpr.weighted_sum([*ends.values()], [*ends]) for ends in (self.starts, self.ends)
+        )
+        model.add(first <= last)
+        terminals = network.graph.arcs["terminal"].tolist()
+        for _, arc, step in self._ticking(self._each_step()):
+            if terminals[arc] & FIRST_ONLY:
+                model.add_implication(step, self.starts[network.starts[arc]])
+            if terminals[arc] & LAST_ONLY:
+                model.add_implication(step, self.ends[network.ends[arc]])

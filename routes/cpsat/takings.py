@@ -4,25 +4,24 @@ from collections import defaultdict
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 
-from routes.compile.fares import Fares, Prize
 from routes.cpsat.circuit import Circuit
 
 Terms = list[tuple[IntVar, int]]
 
 
 class Takings:
-    def __init__(self, circuit: Circuit, fares: Fares) -> None:
-        self.circuit, self.fares, self.model = circuit, fares, circuit.model
+    def __init__(self, circuit: Circuit) -> None:
+        self.circuit, self.network, self.model = circuit, circuit.network, circuit.model
+        fares, stops = self.network.fares, self.network.stops.items()
         self._limit_visits()
-        self.paid = self._choose_paid() if fares.skips else circuit.visits
-        for nodes in (range(circuit.graph.homes), *fares.required):
-            self.model.add(LinearExpr.sum([self.paid[node] for node in nodes]) >= circuit.runs)
+        self.paid = self._choose_paid() if self.network.train.skips else circuit.visits
+        self._meet_requirements()
         self.crossed = self._crossings()
         self.terms: Terms = [
-            *((self.paid[node], score) for node, score in fares.paid.items()),
-            *((circuit.visits[node], score) for node, score in fares.visited.items()),
-            *((crossed, fares.crossed[hex]) for hex, crossed in self.crossed.items()),
-            *(term for prize in fares.prizes for term in self._prize(prize)),
+            *((self.paid[node], int(fare.optional)) for node, fare in stops if fare.optional),
+            *((circuit.visits[node], int(fare.sure)) for node, fare in stops if fare.sure),
+            *((crossed, int(fares.crossing_scores[hex])) for hex, crossed in self.crossed.items()),
+            *(term for amount, side in fares.bonuses.tolist() for term in self._bonus(amount, side)),
         ]
 
     def score(self, step: int) -> LinearExpr:
@@ -30,49 +29,54 @@ class Takings:
         return total([(variable, score // step) for variable, score in self.terms])
 
     def _limit_visits(self) -> None:
-        visits, train, places = self.circuit.visits, self.fares.train, self.circuit.graph.places.items()
-        costs = [(visits[node], place.stop.visit_cost) for place, node in places]
-        large = [
-            cost for cost, (place, _) in zip(costs, places, strict=True) if place.kind not in train.small
-        ]
-        self.model.add(total(costs) <= train.length)
-        self.model.add(total(large) <= train.stops)
-        for nodes in self.fares.apart:
+        visits, network = self.circuit.visits, self.network
+        costs = {node: (visits[node], network.costs[node]) for node in network.stops}
+        large = [costs[node] for node, fare in network.stops.items() if fare.large]
+        self.model.add(total([*costs.values()]) <= int(network.train.places))
+        self.model.add(total(large) <= int(network.train.large_places))
+        for nodes in network.exclusion_sets():
             self.model.add_at_most_one(visits[node] for node in nodes)
-        for node in self.fares.forbidden:
-            self.model.add(visits[node] == 0)
 
     def _choose_paid(self) -> dict[int, IntVar]:
-        visits, train, places = self.circuit.visits, self.fares.train, self.circuit.graph.places.items()
+        visits, train, stops = self.circuit.visits, self.network.train, self.network.stops.items()
         paid = {}
-        for place, node in places:
-            paid[node] = visits[node] if place.kind in train.must_pay else self.model.new_bool_var("")
+        for node, fare in stops:
+            paid[node] = visits[node] if fare.must_pay else self.model.new_bool_var("")
             self.model.add_implication(paid[node], visits[node])
-        large = [paid[node] for place, node in places if place.kind not in train.small]
-        self.model.add(LinearExpr.sum(large) <= (train.pays or 0))
-        self.model.add(LinearExpr.sum(list(paid.values())) <= (train.pays or 0) + train.small_pays)
+        large = [paid[node] for node, fare in stops if fare.large]
+        self.model.add(LinearExpr.sum(large) <= int(train.large_paid_places))
+        self.model.add(LinearExpr.sum(list(paid.values())) <= int(train.paid_places))
         return paid
 
-    def _crossings(self) -> dict[str, IntVar]:
-        arcs: dict[str, list[IntVar]] = defaultdict(list)
-        for link in self.circuit.arcs:
-            for hex in dict.fromkeys(hop.hex for hop in self.circuit.graph.links[link].hops):
-                if hex in self.fares.crossed:
-                    arcs[hex] += self.circuit.uses(link)
-        crossed = {hex: self.model.new_bool_var("") for hex in arcs}
+    def _meet_requirements(self) -> None:
+        train = self.network.train
+        if train.compulsory:
+            self.model.add(self.circuit.runs == 1)
+        for side in range(train.sides):
+            if train.required >> side & 1:
+                met = self.circuit.visits if train.by_visit >> side & 1 else self.paid
+                meeting = [met[node] for node in self.network.on_side(side)]
+                self.model.add(LinearExpr.sum(meeting) >= self.circuit.runs)
+
+    def _crossings(self) -> dict[int, IntVar]:
+        steps: dict[int, list[IntVar]] = defaultdict(list)
+        for arc in self.network.arcs if self.network.train.crossed_hexes else ():
+            for hex in set(self.network.crossings(arc)):
+                steps[hex] += self.circuit.uses(arc)
+        crossed = {hex: self.model.new_bool_var("") for hex in steps}
         for hex, variable in crossed.items():
-            self.model.add(variable <= LinearExpr.sum(arcs[hex]))
+            self.model.add(variable <= LinearExpr.sum(steps[hex]))
         return crossed
 
-    def _prize(self, prize: Prize) -> Terms:
+    def _bonus(self, amount: int, first_side: int) -> Terms:
         won = self.model.new_bool_var("")
-        terms = [(won, prize.amount)]
-        for side in prize.sides:
-            counted = {node: self.model.new_bool_var("") for node in side}
+        terms = [(won, amount)]
+        for side in (first_side, first_side + 1):
+            counted = {node: self.model.new_bool_var("") for node in self.network.on_side(side)}
             self.model.add(LinearExpr.sum(list(counted.values())) == won)
             for node, variable in counted.items():
                 self.model.add_implication(variable, self.paid[node])
-                terms.append((variable, side[node]))
+                terms.append((variable, int(self.network.fares.extras[side, node])))
         return terms
 
 

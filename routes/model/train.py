@@ -1,7 +1,7 @@
 """A train: how far it runs, which stops pay it, and the rules it runs under."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from hexgrid import limits
@@ -43,11 +43,21 @@ class Train:
     column: str | None = None
     """A value, such as "diesel", that this train takes at stops that list it."""
     rules: Sequence[Rule] = ()
+    _rules_hash: int | None = field(default=None, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
         with at(f"train {quote(self.name)}"):
             self._check()
+
+    def __hash__(self) -> int:
+        """Every solve looks its trains up, so the rules are hashed only once."""
+        if self._rules_hash is None:
+            object.__setattr__(self, "_rules_hash", hash(self.rules))
+        return hash((self.name, self._rules_hash))
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_rules_hash": None}  # another process hashes text otherwise
 
     def _check(self) -> None:
         for key in ("must_pay", "small"):
@@ -73,6 +83,7 @@ class Train:
         vars(changed).update(
             vars(self),
             rules=(*self.rules, *rules),
+            _rules_hash=None,
             multiplier=self.multiplier * multiplier,
             small_stops=min(self.small_stops + small_stops, UNLIMITED),
         )

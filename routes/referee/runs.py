@@ -1,37 +1,84 @@
 """Checks and prices a whole run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
 from hexgrid.errors import BadInput
 from hexgrid.placed import Hop, Place
 from routes.model.problem import Objective, Problem, rank
 from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run
+from routes.referee.hops import Journey, follow_hops
 from routes.referee.stops import check_stops, find_places
 from routes.referee.takings import price_route
-from routes.referee.track import Reading, read_track
+from routes.referee.track import read_legs, trace_legs
 
 
-def price_run(
-    problem: Problem, routes: Sequence[Route], objective: Objective = "total", *, settled: bool = False
-) -> Run:
+def price_run(problem: Problem, routes: Sequence[Route], objective: Objective = "total") -> Run:
     """Raises `IllegalRun` if a rule is broken.
 
-    If no route claims the improvement, it goes where it earns most; or, if that is `settled`, to none.
+    If no route claims the improvement, it goes where it earns most.
     """
     routes = sorted(routes, key=lambda route: route.train)
-    places = stops_of(problem, routes)
-    reading = next(readings(problem, routes, places))
-    runs, complaints = [], []
-    for holder in holders(problem, routes)[: 1 if settled else None]:
+    runs = list(price_by_holder(problem, routes, objective).values())
+    return max(runs, key=lambda run: (rank(run.revenue, run.subsidy, objective), _agreement(run, routes)))
+
+
+def price_as_stated(problem: Problem, routes: Sequence[Route]) -> Run:
+    """The paid stops are chosen for the best total, unless the figures show a choice for revenue."""
+    routes = sorted(routes, key=lambda route: route.train)
+    run = price_run(problem, routes)
+    if _agreement(run, routes) == sum(route.revenue is not None for route in routes):
+        return run
+    return max(run, price_run(problem, routes, "revenue"), key=lambda each: _agreement(each, routes))
+
+
+def price_by_holder(problem: Problem, routes: Sequence[Route], objective: Objective) -> dict[int | None, Run]:
+    """The run for each train that could have the improvement; None stands for none of these.
+
+    There is at least one.
+    """
+    places, names = stops_of(problem, routes), [name_of(problem, route.train) for route in routes]
+    track = read_legs(trace_legs(problem, routes, places, names), names)
+    runs, complaints = {}, []
+    for holder in _holders(problem, routes):
         try:
-            runs.append(price_reading(problem, routes, places, reading, holder, objective))
+            priced = [
+                _price(
+                    problem, route.train, Journey(stops, route.legs, hops), route.train == holder, objective
+                )
+                for route, stops, hops in zip(routes, places, track, strict=True)
+            ]
+            runs[holder] = Run(tuple(priced))
         except IllegalRun as complaint:
             complaints.append(complaint)
     if not runs:
         raise complaints[0]
-    if len(runs) == 1:
-        return runs[0]
-    return max(runs, key=lambda run: (rank(run.revenue, run.subsidy, objective), _agreement(run, routes)))
+    return runs
+
+
+def price_hops(
+    problem: Problem,
+    routes: Mapping[int, list[Hop]],
+    holder: int | None,
+    objective: Objective,
+    *,
+    insist: bool,
+) -> Run:
+    """Check and price routes that are given hop by hop, by train.
+
+    Unless told to `insist`, the holder's route is marked as improved only if it makes use of the improvement.
+    """
+    used: set[int] = set()
+    priced = []
+    for train in sorted(routes):
+        journey = follow_hops(problem.board, routes[train], problem.trains[train].gauge, used)
+        improved = train == holder and (insist or _uses_improvement(problem, train, journey))
+        priced.append(_price(problem, train, journey, improved, objective))
+    return Run(tuple(priced))
+
+
+def _uses_improvement(problem: Problem, train: int, journey: Journey) -> bool:
+    length = sum([place.stop.visit_cost for place in journey.places])
+    return length > problem.trains[train].length or bool(problem.improvement and problem.improvement.rules)
 
 
 def stops_of(problem: Problem, routes: Sequence[Route]) -> list[list[Place]]:
@@ -42,24 +89,18 @@ def stops_of(problem: Problem, routes: Sequence[Route]) -> list[list[Place]]:
             owned = len(problem.trains)
             raise BadInput(f"there is no train {route.train}: {problem.company} has {owned}, counted from 0")
         if route.train in seen:
-            raise IllegalRun(f"{name_of(problem, route)} runs two routes; a train runs at most one")
+            raise IllegalRun(f"{name_of(problem, route.train)} runs two routes; a train runs at most one")
         seen.add(route.train)
     places = []
     for route in routes:
         try:
             places.append(find_places(problem.board, route))
         except IllegalRun as complaint:
-            raise IllegalRun(f"{name_of(problem, route)}: {complaint}") from None
+            raise IllegalRun(f"{name_of(problem, route.train)}: {complaint}") from None
     return places
 
 
-def readings(problem: Problem, routes: Sequence[Route], places: list[list[Place]]) -> Iterator[Reading]:
-    """Every way to lay the routes on the track with none of it used twice. There is at least one."""
-    return read_track(problem, routes, places, [name_of(problem, route) for route in routes])
-
-
-def holders(problem: Problem, routes: Sequence[Route]) -> list[int | None]:
-    """The trains that might carry the improvement; None stands for none of these."""
+def _holders(problem: Problem, routes: Sequence[Route]) -> list[int | None]:
     claims: list[int | None] = [route.train for route in routes if route.improved]
     if claims and not problem.improvement:
         raise IllegalRun(f"a route uses a {IMPROVED_KEY}, but {problem.company} has none")
@@ -68,47 +109,30 @@ def holders(problem: Problem, routes: Sequence[Route]) -> list[int | None]:
     return claims or [None, *(route.train for route in routes if problem.improvement)]
 
 
-def price_reading(
-    problem: Problem,
-    routes: Sequence[Route],
-    places: list[list[Place]],
-    reading: Reading,
-    holder: int | None,
-    objective: Objective,
-) -> Run:
-    """Price routes whose track is settled, with the improvement on train `holder`."""
-    priced = zip(routes, places, reading.routes, strict=True)
-    return Run(tuple(_price(problem, *each, each[0].train == holder, objective) for each in priced))
-
-
-def name_of(problem: Problem, route: Route) -> str:
-    return f"the {problem.trains[route.train].name}-train (train {route.train})"
+def name_of(problem: Problem, train: int) -> str:
+    return f"the {problem.trains[train].name}-train (train {train})"
 
 
 def _price(
-    problem: Problem,
-    route: Route,
-    places: list[Place],
-    hops: list[Hop],
-    improved: bool,
-    objective: Objective,
+    problem: Problem, number: int, journey: Journey, improved: bool, objective: Objective
 ) -> PricedRoute:
-    train = problem.trains[route.train]
+    train = problem.trains[number]
+    places, legs, hops = journey
     improvement = problem.improvement if improved else None
     if improvement:
         train = train.improved(improvement)
     try:
         check_stops(problem, train, places)
-        calls, bonuses = price_route(problem, train, places, route.legs, objective)
+        calls, bonuses = price_route(problem, train, places, legs, objective)
     except IllegalRun as complaint:
-        raise IllegalRun(f"{name_of(problem, route)}: {complaint}") from None
+        raise IllegalRun(f"{name_of(problem, number)}: {complaint}") from None
     return PricedRoute(
-        route.train,
+        number,
         revenue=sum([call.revenue for call in calls]) + sum([bonus.revenue for bonus in bonuses]),
         subsidy=sum([call.subsidy for call in calls]) + sum([bonus.subsidy for bonus in bonuses]),
         calls=calls,
         bonuses=bonuses,
-        legs=route.legs,
+        legs=legs,
         track=tuple([(hop.hex, hop.path) for hop in hops]),
         improved=improved,
         lengthened=bool(improvement and improvement.small_stops),

@@ -1,7 +1,5 @@
 """Which of a route's stops pay, and what the route earns."""
 
-from collections.abc import Collection, Iterator
-from itertools import product
 from typing import assert_never
 
 from hexgrid.placed import Place
@@ -19,6 +17,9 @@ from routes.model.rules import (
 )
 from routes.model.run import Call, Extra, IllegalRun
 from routes.model.train import Train
+from routes.referee.paid_stops import Candidate, best_paid_stops, fits
+
+FIRST_PLACE = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
 
 Takings = tuple[tuple[Call, ...], tuple[Extra, ...]]
 
@@ -31,12 +32,12 @@ def price_route(
     objective: Objective,
 ) -> Takings:
     fares = _Fares(problem, train, places, legs, objective)
-    if fares.fits(places):
+    if fits(train, places):
         return fares.takings(places)
-    choices = [fares.takings(paid) for paid in fares.choices()]
-    if not choices:
+    paid = best_paid_stops(train, [fares.candidate(place) for place in places], fares.route_bonuses)
+    if paid is None:
         raise IllegalRun(f"the train is paid for {train.pays} stops, too few for those that must be paid")
-    return max(choices, key=lambda takings: fares.rank([*takings[0], *takings[1]]))
+    return fares.takings([place for place in places if place in paid])
 
 
 class _Fares:
@@ -63,33 +64,24 @@ class _Fares:
             revenue, subsidy = (0, value) if place in subsidised else (value * train.multiplier, 0)
             self.calls[place] = Call(place.hex, place.index, place.kind, True, revenue, subsidy)
 
-    def rank(self, items: list[Call | Extra]) -> tuple[int, int]:
-        return rank(sum(item.revenue for item in items), sum(item.subsidy for item in items), self.objective)
+    def candidate(self, place: Place) -> Candidate:
+        earned: list[Call | Extra] = [self.calls[place]]
+        uses: dict[object, int] = {need: 0 for need, stops in enumerate(self.required) if place in stops}
+        for number, rule in enumerate(self.train.rules):
+            if isinstance(rule, StopBonus) and not rule.visited:
+                earned += self._stop_bonuses(rule, [place])
+            elif isinstance(rule, RouteBonus):
+                extra = dict(rule.extras).get(place.hex, 0)
+                sides = enumerate(rule.sides)
+                uses |= {(number, side): extra for side, stops in sides if stops.among([place], self.homes)}
+        return Candidate(place, self._worth(earned), uses)
 
-    def fits(self, paid: Collection[Place]) -> bool:
-        train = self.train
-        if train.pays is None:
-            return True
-        large = sum(place.kind not in train.small for place in paid)
-        return large <= train.pays and len(paid) <= train.pays + train.small_pays
-
-    def choices(self) -> Iterator[list[Place]]:
-        """Sets of paid stops, among which is a best one.
-
-        Once it is settled which stops meet each requirement and earn each route bonus, the remaining
-        places simply go to the stops that pay most.
-        """
-        compulsory = frozenset(place for place in self.places if place.kind in self.train.must_pay)
-        cores = {compulsory}
-        for options in self._options():
-            cores = {joined for core in cores for more in options if self.fits(joined := core.union(more))}
-        richest = sorted(self.places, key=self._worth, reverse=True)
-        for core in sorted(cores, key=lambda core: sorted(place.key for place in core)):
-            paid = list(core)
-            for place in richest:
-                if place not in core and self.fits([*paid, place]):
-                    paid.append(place)
-            yield [place for place in self.places if place in paid]
+    def route_bonuses(self, paid: list[Place]) -> int | None:
+        """Their worth with these stops paid, or None if a requirement is then not met."""
+        if any(set(stops).isdisjoint(paid) for stops in self.required):
+            return None
+        rules = [rule for rule in self.train.rules if isinstance(rule, RouteBonus)]
+        return self._worth([bonus for rule in rules for bonus in self._route_bonus(rule, paid)])
 
     def takings(self, paid: list[Place]) -> Takings:
         calls = [
@@ -124,18 +116,10 @@ class _Fares:
                     raise IllegalRun(f"none of its stops meets the rule: {rule.name}")
         return required
 
-    def _options(self) -> Iterator[list[tuple[Place, ...]]]:
-        for meeting in self.required:
-            yield [(place,) for place in meeting]
-        for rule in self.train.rules:
-            if isinstance(rule, RouteBonus):
-                yield [(), *product(*(side.among(self.places, self.homes) for side in rule.sides))]
-
-    def _worth(self, place: Place) -> tuple[int, int]:
-        rules = (rule for rule in self.train.rules if isinstance(rule, StopBonus) and not rule.visited)
-        return self.rank(
-            [self.calls[place], *(x for rule in rules for x in self._stop_bonuses(rule, [place]))]
-        )
+    def _worth(self, items: list[Call | Extra]) -> int:
+        revenue, subsidy = sum(item.revenue for item in items), sum(item.subsidy for item in items)
+        first, second = rank(revenue, subsidy, self.objective)
+        return first * FIRST_PLACE + second
 
     def _stop_bonuses(self, rule: StopBonus, places: list[Place]) -> list[Extra]:
         amounts = (0, rule.amount) if rule.subsidy else (rule.amount, 0)

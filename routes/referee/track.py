@@ -1,6 +1,6 @@
 """Does track run where the legs say, and is none of it used twice?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,44 +15,68 @@ from routes.model.train import BARRED_GAUGES
 AMBIGUITY = limits.Limit("ways to read the legs of a run", 100_000)
 
 
-class Reading(NamedTuple):
-    """The hops that each route takes, and the numbers of all the sides and paths that they use."""
-
-    routes: list[list[Hop]]
-    used: frozenset[int]
-
-
 @dataclass(slots=True)
-class _Trace:
+class Trace:
     """One way to run a leg. `uses` numbers the sides it crosses, from both hexes, and its paths."""
 
     hops: list[Hop]
     uses: set[int]
 
 
-def read_track(
+class Leg(NamedTuple):
+    route: int
+    """Its place among the routes."""
+    traces: list[Trace]
+
+
+def trace_legs(
     problem: Problem, routes: Sequence[Route], places: list[list[Place]], names: list[str]
-) -> Iterator[Reading]:
-    """Yields each legal reading, or raises `IllegalRun` if there is none."""
-    choices: list[tuple[int, list[_Trace]]] = []
+) -> list[Leg]:
+    """Every way to run each leg of each route. Raises `IllegalRun` if one has none."""
+    legs = []
     for number, (route, stops) in enumerate(zip(routes, places, strict=True)):
         tracer = _Tracer(problem.board, route, problem.trains[route.train].gauge)
         for leg in range(len(route.legs)):
             traces = tracer.trace(leg, stops[leg], stops[leg + 1])
             if not traces:
                 raise IllegalRun(f"{names[number]}: {tracer.complaint}")
-            choices.append((number, traces))
-    return _combine(choices, names)
+            legs.append(Leg(number, traces))
+    return legs
 
 
-def _combine(choices: list[tuple[int, list[_Trace]]], names: list[str]) -> Iterator[Reading]:
+def read_legs(legs: list[Leg], names: list[str], taken: Collection[int] = ()) -> list[list[Hop]]:
+    """Each route's hops, with no track used twice and none that is `taken`.
+
+    Raises `IllegalRun` if none fit.
+    """
+    chosen: dict[int, Trace] = {}
+    for rivals in _rivalries(legs):
+        chosen |= zip(rivals, _combine([legs[leg] for leg in rivals], names, taken), strict=True)
+    routes: list[list[Hop]] = [[] for _ in names]
+    for number, leg in enumerate(legs):
+        routes[leg.route] += chosen[number].hops
+    return routes
+
+
+def _rivalries(legs: list[Leg]) -> list[list[int]]:
+    """The legs in sets that cannot touch each other, so that their choices add and do not multiply."""
+    sets: list[tuple[list[int], set[int]]] = []
+    for number, leg in enumerate(legs):
+        members, track = [number], set[int]().union(*[trace.uses for trace in leg.traces])
+        for other in [other for other in sets if not track.isdisjoint(other[1])]:
+            sets.remove(other)
+            members += other[0]
+            track |= other[1]
+        sets.append((sorted(members), track))
+    return [members for members, _ in sets]
+
+
+def _combine(legs: list[Leg], names: list[str], taken: Collection[int]) -> list[Trace]:
     """Backtrack over one trace per leg."""
-    chosen: list[_Trace] = []
+    chosen: list[Trace] = []
     used: set[int] = set()
-    untried = [iter(choices[0][1])] if choices else []
-    clash, found, tries = "", not choices, 0
-    if not choices:
-        yield Reading([], frozenset())
+    untried = [iter(legs[0].traces)]
+    clash, tries = "", 0
     while untried:
         trace = next(untried[-1], None)
         if trace is None:
@@ -61,28 +85,21 @@ def _combine(choices: list[tuple[int, list[_Trace]]], names: list[str]) -> Itera
             tries += 1
             AMBIGUITY.check(tries)
         elif not used.isdisjoint(trace.uses):
-            clash = clash or _describe_clash(choices, chosen, trace, names)
-        elif len(chosen) + 1 < len(choices):
+            clash = clash or _describe_clash(legs, chosen, trace, names)
+        elif trace.uses.isdisjoint(taken):
             chosen.append(trace)
+            if len(chosen) == len(legs):
+                return chosen
             used |= trace.uses
-            untried.append(iter(choices[len(chosen)][1]))
-        else:
-            found = True
-            routes: list[list[Hop]] = [[] for _ in names]
-            for (number, _), each in zip(choices, [*chosen, trace], strict=True):
-                routes[number] += each.hops
-            yield Reading(routes, frozenset(used | trace.uses))
-    if not found:
-        raise IllegalRun(clash)
+            untried.append(iter(legs[len(chosen)].traces))
+    raise IllegalRun(clash or "another route has taken its track")
 
 
-def _describe_clash(
-    choices: list[tuple[int, list[_Trace]]], chosen: list[_Trace], trace: _Trace, names: list[str]
-) -> str:
+def _describe_clash(legs: list[Leg], chosen: list[Trace], trace: Trace, names: list[str]) -> str:
     leg, other = next((leg, other) for leg, other in enumerate(chosen) if other.uses & trace.uses)
     hop = next(hop for hop in trace.hops if {hop.side, hop.number} & other.uses)
     where = f"between {hop.hex} and {hop.next_hex}" if hop.next_hex else f"in {hop.hex}"
-    first, second = names[choices[leg][0]], names[choices[len(chosen)][0]]
+    first, second = names[legs[leg].route], names[legs[len(chosen)].route]
     who = f"{first} twice uses" if first == second else f"{first} and {second} both use"
     return f"{who} the track {where}; track may be used only once"
 
@@ -102,18 +119,18 @@ class _Tracer:
         self.barred = BARRED_GAUGES[gauge]
         self.complaint, self._furthest = "", (-1, 0)
 
-    def trace(self, leg: int, start: Place, end: Place) -> list[_Trace]:
+    def trace(self, leg: int, start: Place, end: Place) -> list[Trace]:
         hexes, meant = self.route.legs[leg], self.route.paths
         self._furthest = (-1, 0)
         traces = []
-        tries: list[tuple[int, list[Hop], _Trace]] = [(0, start.exits, _Trace([], set()))]
+        tries: list[tuple[int, list[Hop], Trace]] = [(0, start.exits, Trace([], set()))]
         for at, ways, so_far in tries:
             onward = hexes[at + 1] if at + 1 < len(hexes) else None
             fitting = [hop for hop in ways if (not meant or hop.number in meant) and _fits(hop, onward, end)]
             if not fitting:
                 self._object(at, 0, self._no_way(hexes, at, end))
             for hop in fitting:
-                trace = so_far if len(fitting) == 1 else _Trace(so_far.hops[:], set(so_far.uses))
+                trace = so_far if len(fitting) == 1 else Trace(so_far.hops[:], set(so_far.uses))
                 if objection := self._objection(leg, hop, trace, end):
                     self._object(at, 1, objection)
                     continue
@@ -127,7 +144,7 @@ class _Tracer:
                 AMBIGUITY.check(len(tries))
         return traces
 
-    def _go(self, at: int, hop: Hop, trace: _Trace) -> tuple[int, list[Hop], _Trace] | None:
+    def _go(self, at: int, hop: Hop, trace: Trace) -> tuple[int, list[Hop], Trace] | None:
         if isinstance(hop.node, Junction):
             return at, [way for way in hop.node.exits if way.number != hop.number], trace
         inlet = self.board.tiles[hop.next_hex].inlets[hop.crossing] if hop.next_hex else None
@@ -137,7 +154,7 @@ class _Tracer:
         trace.uses.update((hop.side, inlet.side))
         return at + 1, inlet.hops, trace
 
-    def _objection(self, leg: int, hop: Hop, trace: _Trace, end: Place) -> str | None:
+    def _objection(self, leg: int, hop: Hop, trace: Trace, end: Place) -> str | None:
         before = trace.hops[-1] if trace.hops else None
         if hop.gauge & self.barred:
             return f"the track in {hop.hex} is not {self.gauge} gauge, which this train needs"

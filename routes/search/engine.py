@@ -1,55 +1,55 @@
-"""Solves a task by search, splitting it whenever its lists of routes would outgrow memory."""
+"""Solves a task by rounds, splitting it whenever its lists of routes would outgrow memory."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
+
+import numpy as np
 
 from routes.clock import Clock
-from routes.compile.task import Runner, Task
-from routes.search.arrays import FINE
-from routes.search.listing import Listing
-from routes.search.rounds import Rounds
-from routes.search.workshop import OutOfWork, Workshop
+from routes.compile.tables import Tables
+from routes.compile.task import Task
+from routes.search.listing import Listing, Walker
+from routes.search.rounds import Group, Rounds
+from routes.search.session import OutOfWork, Session
 
 
-def search(tasks: Iterable[Task], clock: Clock, workers: int, work: float) -> None:
-    """Prove each task's best run, or get as far as `work` steps for each allow. All are on one graph."""
-    shop = None
-    for task in tasks:
-        shop = shop or Workshop(task.tariff, clock, workers)
-        shop.allowed = shop.spent + work
-        with suppress(OutOfWork):
-            if not Rounds(shop, task).run():
-                _solve_in_parts(shop, task)
+def search(task: Task, clock: Clock, workers: int, work: float) -> None:
+    """Prove the task's best run, or get as far as `work` steps allow."""
+    clock.check()
+    session = Session(Tables(task), clock, workers, work)
+    pending = [[Group(squad, runners) for squad, runners in enumerate(task.lineup.squads)]]
+    with suppress(OutOfWork):
+        while pending:
+            groups = pending.pop()
+            if not Rounds(session, groups).run():
+                pending += _split(session, groups)
+        task.limit(task.score)
 
 
-def _solve_in_parts(shop: Workshop, task: Task) -> None:
-    pending = _split(shop, task, task.runners)
-    while pending:
-        part = replace(task, runners=pending.pop(), trails=None, most_alone={})
-        try:
-            proven = Rounds(shop, part).run()
-        finally:
-            if part.trails is not None:
-                task.offer(part.score, part.trails)
-        if not proven:
-            pending += _split(shop, task, part.runners)
-    task.limit(task.score)
-
-
-def _split(shop: Workshop, task: Task, runners: list[Runner]) -> list[list[Runner]]:
+def _split(session: Session, groups: list[Group]) -> list[list[Group]]:
     """Take a piece that two trains' best routes want: either the first does without it, or all others do."""
-    listings = [Listing(shop.walker(runner), None, 1) for runner in runners]
-    shop.run(listings)
-    trails = {number: best[1] for number, it in enumerate(listings) if (best := it.best()) and best[1]}
+    tables = session.tables
+    singles = [group._replace(runners=(runner,)) for group in groups for runner in group.runners]
+    no_prices = np.zeros(tables.graph.pieces, np.int64)
+    listings = [Listing(Walker(tables, single.squad, single.closed), no_prices, 1) for single in singles]
+    session.run(listings)
     owners: dict[int, int] = {}
-    for number, trail in trails.items():
-        for piece in sorted(shop.pieces(trail)):
+    for number, listing in enumerate(listings):
+        for piece in sorted(tables.pieces_of(listing.arcs(0))):
             if (owner := owners.setdefault(piece, number)) != number:
-                barred = [runner._replace(closed=runner.closed | {piece}) for runner in runners]
+                barred = [single._replace(closed=single.closed | {piece}) for single in singles]
                 return [
-                    [*runners[:owner], barred[owner], *runners[owner + 1 :]],
-                    [*barred[:owner], runners[owner], *barred[owner + 1 :]],
+                    _regrouped([*singles[:owner], barred[owner], *singles[owner + 1 :]]),
+                    _regrouped([*barred[:owner], singles[owner], *barred[owner + 1 :]]),
                 ]
-    task.offer(sum(int(listings[number].score[0]) for number in trails) // FINE, trails)
+    routes = {single.runners[0]: listing.arcs(0) for single, listing in zip(singles, listings, strict=True)}
+    tables.offer(
+        sum(listing.top for listing in listings), {runner: arcs for runner, arcs in routes.items() if arcs}
+    )
     return []
+
+
+def _regrouped(singles: list[Group]) -> list[Group]:
+    alike: dict[tuple[int, frozenset[int]], tuple[int, ...]] = {}
+    for squad, runners, closed in singles:
+        alike[squad, closed] = alike.get((squad, closed), ()) + runners
+    return [Group(squad, runners, closed) for (squad, closed), runners in alike.items()]

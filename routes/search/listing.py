@@ -3,146 +3,151 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from routes.clock import Clock
-from routes.compile.task import Runner, Trail
-from routes.search.arrays import Layout
-from routes.search.jit import Ints
-from routes.search.outlook import MOST_CELLS, VIEWS, Forecaster
-from routes.search.walk import BARRED, ENTRY, FRAME, NOTHING, STATE, TURN, Rules, Shortlist, Walk, walk
+from hexgrid.jit import Ints, Records
+from routes.compile.tables import Tables
+from routes.search.kernels.outlook import DEAD, Outlook, new_outlook
+from routes.search.kernels.prices import set_tolls
+from routes.search.kernels.shortlist import ENTRY, LIST_STATE, NO_FLOOR, Shortlist
+from routes.search.kernels.tours import VIEWS, Tours, begin_outlook, look_ahead, new_tours
+from routes.search.kernels.walk import new_walk, walk_on
 
-NO_FLOOR = NOTHING // 2
+MOST_OUTLOOK_CELLS = 600_000  # arcs times places; past this, walks go without a bound
 
-# A good outlook takes longer to work out than most walks take without one. So a walk starts with none, and
-# each time it outlasts a stage it starts again with a better one: (steps of the walk, steps of tuning next).
-STAGES = ((8_000, 0), (100_000, 12), (500_000, 40), (3_000_000, 100))
+# A good outlook takes longer to work out than most walks take with a rough one. So each time that a walk
+# outlasts a stage it starts again with a better one: (steps of descent on the fines, then steps of the walk).
+STAGES = ((0, 20_000), (15, 100_000), (40, 500_000), (100, 1 << 62))
 
 
 class Walker:
-    """What all the walks of one runner have in common."""
+    """What all the walks of a squad's train have in common. The fines carry over from each to the next."""
 
-    def __init__(self, layout: Layout, runner: Runner, rules: Rules, step: int, clock: Clock) -> None:
-        self.layout, self.runner, self.rules, self.step, self.clock = layout, runner, rules, step, clock
+    def __init__(self, tables: Tables, squad: int, closed: frozenset[int] = frozenset()) -> None:
+        self.graph, self.fares, self.closed = tables.graph, tables.fares[squad], closed
+        self.compulsory = bool(self.fares.train["compulsory"][0])
         self.stage = 0
         """Where the last walk finished. The next is likely to be as long."""
 
     @cached_property
-    def forecaster(self) -> Forecaster:
-        return Forecaster(self.layout, self.runner, self.rules, self.clock)
+    def outlook(self) -> Outlook:
+        return new_outlook(self.graph, self.fares, len(VIEWS), MOST_OUTLOOK_CELLS)
 
-    def new_walk(self, price: Ints | None, depth: int) -> Walk:
-        layout, runner = self.layout, self.runner
-        used = np.zeros(layout.pieces, np.int64)
-        taken = np.zeros(layout.nodes + len(runner.fares.apart), np.int64)
-        if runner.closed:
-            used[list(runner.closed)] = 1
-        if runner.fares.forbidden:
-            taken[runner.fares.forbidden] = BARRED
-        return Walk(
-            np.array([(-1, 0, price is not None, self.step if price is None else 1, 0, 0)], dtype=STATE),
-            np.empty(depth, FRAME),
-            np.empty((depth, len(VIEWS)), np.int64),
-            layout.no_price if price is None else price,
-            used,
-            taken,
-            last_leg=np.zeros(layout.nodes, np.int64),
-            crossed=np.zeros(len(layout.crossed), np.int64),
-            line=np.empty(layout.nodes, np.int64),
-            picks=np.empty(64, np.int64),
+    @cached_property
+    def tours(self) -> Tours:
+        return new_tours(self.graph, self.fares, self.outlook)
+
+    @cached_property
+    def most_arcs(self) -> int:
+        nodes = self.graph.nodes
+        free_stops = np.count_nonzero((nodes["kind"] >= 0) & (nodes["cost"] == 0))
+        by_length = int(self.fares.train["places"][0] + free_stops)
+        return min(self.graph.most_arcs, by_length) if self.graph.whole_legs else self.graph.most_arcs
+
+    def tolls(self, prices: Ints, closed: frozenset[int]) -> Ints:
+        bitset = sum(1 << piece for piece in self.closed | closed)
+        words = np.frombuffer(
+            bytearray(bitset.to_bytes(8 * (self.graph.pieces // 64 + 1), "little")), np.int64
         )
+        tolls = np.empty(len(self.graph.arcs), np.int64)
+        set_tolls(self.graph, prices, words, tolls)
+        return tolls
 
 
 class Listing:
     """Lists the `size` routes with the highest net scores, leaving out any that net less than `floor`.
 
-    Standing idle counts as a route. With `most_links`, longer routes are passed over, so that the list
-    is a sample and proves nothing. `known` is a net score that some route is known to reach.
+    Standing idle counts as a route. `known` is a net score that some route is known to reach. With
+    `most_arcs`, longer routes are passed over, so that the list is a sample and proves nothing. A walker
+    serves one listing at a time.
     """
 
     def __init__(
         self,
         walker: Walker,
-        price: Ints | None,
+        prices: Ints,
         size: int,
         floor: int = NO_FLOOR,
-        known: int | None = None,
-        most_links: int | None = None,
+        known: int = DEAD,
+        *,
+        closed: frozenset[int] = frozenset(),
+        most_arcs: int | None = None,
+        stages: tuple[tuple[int, int], ...] | None = None,
     ) -> None:
-        self.walker, self.price, self.known = walker, price, known
-        layout = walker.layout
-        depth = min(layout.pieces, most_links or layout.pieces) + 2  # with the token, and the turn back to it
-        self._table = np.empty((size, 3), np.int64)
-        self.net, self.score, self.slot = self._table.T
-        pieces, links = np.empty((size, layout.words), np.int64), np.empty((size, depth), np.int32)
-        self.shortlist = Shortlist(self._table.view(ENTRY)[:, 0], pieces, links)
-        self.done = False
-        self.outlook = layout.no_outlook
-        self._stage, self._spent = 0, 0
-        self._start(floor)
-        if walker.stage > 0:
-            self._stage, self._spent = walker.stage - 1, STAGES[walker.stage - 1][0]
+        self.walker, self.known, self.done = walker, known, False
+        self._tolls = walker.tolls(prices, closed)
+        longest = min(walker.most_arcs, most_arcs or walker.most_arcs)
+        width = longest + 2  # with the token, and the turn back to it
+        self.shortlist = Shortlist(
+            np.empty(1, LIST_STATE),
+            np.empty(size, ENTRY),
+            np.empty((size, walker.graph.pieces // 64 + 1), np.int64),
+            np.empty((size, width), np.int32),
+        )
+        self._is_own_stage = stages is None
+        self._stages = stages or STAGES
+        self._start(walker.stage if self._is_own_stage else 0, floor)
+
+    def _start(self, stage: int, floor: int) -> None:
+        walker, self._stage, self._walked = self.walker, stage, 0
+        self._walk = new_walk(walker.graph, walker.fares, self._tolls, self.shortlist, floor)
+        self._looking_ahead = len(walker.outlook.gains) > 0
+        if self._looking_ahead:
+            descents = self._stages[stage][0]
+            begin_outlook(
+                walker.graph, walker.fares, walker.tours, walker.outlook, self._tolls, descents, self.known
+            )
 
     def advance(self, work: int) -> int:
-        """Walk on for up to `work` steps, and return how many were made."""
+        """Go on for up to `work` steps, and return how many were made."""
         walker, spent = self.walker, 0
+        graph, fares, outlook = walker.graph, walker.fares, walker.outlook
         while spent < work and not self.done:
-            if self._stage < len(STAGES) and self._spent >= STAGES[self._stage][0]:
-                spent += self._next_stage()
-            left = STAGES[self._stage][0] - self._spent if self._stage < len(STAGES) else work
-            steps = walk(
-                walker.layout.track, walker.rules, self.outlook, self.walk, self.shortlist, min(left, work)
-            )
-            spent, self._spent = spent + steps, self._spent + steps
-            self.done = bool(self.walk.state.item()[-1])
-        if self.done:
-            walker.stage = self._stage if self._spent * 8 > STAGES[self._stage - 1][0] else self._stage - 1
+            allowed = self._stages[self._stage][1]
+            if self._looking_ahead:
+                spent += look_ahead(graph, fares, walker.tours, outlook, self._tolls, work - spent)
+                self._looking_ahead = walker.tours.progress["in_view"][0] < len(VIEWS)
+            elif self._walked < allowed or self._walk.state["unsorted"][0] >= 0 or not len(outlook.gains):
+                steps = walk_on(graph, fares, outlook, self._walk, self.shortlist, min(work - spent, allowed))
+                spent, self._walked = spent + steps, self._walked + steps
+                self.done = bool(self._walk.state["done"][0])
+            else:
+                self._restart()
+        if self.done and self._is_own_stage:
+            was_easy = self._stage > 0 and self._walked * 8 < self._stages[self._stage - 1][1]
+            walker.stage = self._stage - 1 if was_easy else self._stage
         return spent
 
     @property
-    def filled(self) -> NDArray[np.bool_]:
-        return np.not_equal(self.score, NOTHING)
+    def routes(self) -> Records:
+        """The entries, best first once the walk is done."""
+        return self.shortlist.ranking[: self.shortlist.state["count"][0]]
 
-    def holds_all(self, floor: int) -> bool:
-        """Whether all routes that net this much are listed. One left off nets no more than the last."""
-        return bool(self.net[-1] < floor)
+    @property
+    def top(self) -> int:
+        """The highest net score. With none listed, no route nets more than this."""
+        return int(self.routes["net"][0]) if len(self.routes) else self.least_net - 1
 
-    def best(self) -> tuple[int, Trail | None] | None:
+    @property
+    def least_net(self) -> int:
+        """Every route that nets this much is listed."""
+        return int(self.shortlist.state["least_net"][0])
+
+    def best(self) -> tuple[int, list[int]] | None:
         """The highest score listed and its route, whether or not the walk is done."""
-        place = int(self.score.argmax())
-        return None if self.score[place] == NOTHING else (int(self.score[place]), self.trail(place))
+        if not len(self.routes):
+            return None
+        place = int(self.routes["score"].argmax())
+        return int(self.routes["score"][place]), self.arcs(place)
 
-    def pieces(self, places: Ints | slice) -> Ints:
-        """The track of these routes, as bitsets."""
-        return self.shortlist.pieces[self.slot[places]]
+    def arcs(self, place: int) -> list[int]:
+        """Empty for standing idle."""
+        row = self.shortlist.arcs[self.routes["slot"][place]]
+        arcs: list[int] = row[1 : 1 + row[0]].tolist()
+        return arcs
 
-    def trail(self, place: int) -> Trail | None:
-        """None for standing idle."""
-        row = self.shortlist.links[self.slot[place]]
-        links: list[int] = row[1 : 1 + row[0]].tolist()
-        if TURN in links:
-            return links[: links.index(TURN)], links[links.index(TURN) + 1 :]
-        return (links, []) if links else None
-
-    def _start(self, floor: int) -> None:
-        size, depth = self.shortlist.links.shape
-        self.walk = self.walker.new_walk(self.price, depth)
-        grain = self.walker.step if self.price is None else 1
-        self._table[:] = floor + -floor % grain - grain, NOTHING, 0
-        self.slot[:] = np.arange(size)
-        if not self.walker.runner.compulsory and floor <= 0:
-            # Standing idle takes the last place, a leaf of the heap, where a higher net belongs.
-            self._table[-1] = 0, 0, size - 1
-            self.shortlist.pieces[-1], self.shortlist.links[-1, 0] = 0, 0
-
-    def _next_stage(self) -> int:
-        """Start again with a better outlook. Returns its cost in steps."""
-        forecaster, tuning = self.walker.forecaster, STAGES[self._stage][1]
-        self._stage, self._spent = self._stage + 1, 0
-        if forecaster.cells > MOST_CELLS:
-            return 0
-        if self.filled.any() and (self.known is None or self.net.max() > self.known):
-            self.known = int(self.net.max())
-        self.outlook = forecaster.outlook(self.walk.price, self.known, tuning)
-        self._start(int(self.net[0]) + (self.score[0] == NOTHING))
-        return (tuning + 1) * (forecaster.cells + 2_000)
+    def _restart(self) -> None:
+        """With a better outlook, and for routes no worse than those found."""
+        nets = self.routes["net"]
+        self.known = int(nets.max(initial=self.known))
+        is_full = len(nets) == len(self.shortlist.ranking)
+        self._start(self._stage + 1, int(nets.min()) if is_full else self.least_net)

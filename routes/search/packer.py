@@ -4,54 +4,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routes.compile.task import Trail
+from hexgrid.jit import Ints
+from routes.search.kernels.pack import SQUAD, new_packing, pack_on
+from routes.search.kernels.shortlist import ENTRY
 from routes.search.listing import Listing
-from routes.search.pack import LEVEL, STATE, Packing, pack
 
 
 class Squad(NamedTuple):
     """Interchangeable runners, by number, and the shortlist that they share."""
 
-    runners: list[int]
+    runners: tuple[int, ...]
     listing: Listing
 
 
 class Packer:
-    """Looks for runs that score `target` or more. `all_track` is the sum of the prices."""
+    """Looks for runs that score `target` or more. No list may be empty."""
 
-    def __init__(self, squads: list[Squad], all_track: int, target: int, step: int) -> None:
+    def __init__(self, squads: list[Squad], prices: Ints, target: int, step: int) -> None:
         self.squads, self.step, self.done = squads, step, False
-        counts = [int(np.count_nonzero(squad.listing.filled)) for squad in squads]
-        rest = sum(len(squad.runners) * int(squad.listing.net[0]) for squad in squads)
-        levels, first = [], 0
-        for (runners, listing), count in zip(squads, counts, strict=True):
-            rest -= len(runners) * int(listing.net[0])
-            twins = reversed(range(len(runners)))
-            levels += [(first, first + count, each, rest, first - 1, 0, 0, all_track, 0) for each in twins]
-            first += count
-        lists = [(squad.listing, count) for squad, count in zip(squads, counts, strict=True)]
-        layout = squads[0].listing.walker.layout
-        pieces = np.concatenate([listing.pieces(slice(count)) for listing, count in lists])
-        self.packing = Packing(
-            np.concatenate([listing.net[:count] for listing, count in lists]),
-            np.concatenate([listing.score[:count] for listing, count in lists]),
-            pieces,
-            np.array(levels, dtype=LEVEL),
-            np.zeros((first // 64 + 1, layout.pieces), np.int64),
-            np.empty(layout.pieces, np.int64),
-            np.array([(0, target, step, 0, 0, 0)], dtype=STATE),
+        counts = np.array([len(squad.listing.routes) for squad in squads])
+        self._ranges = ranges = np.empty(len(squads), SQUAD)
+        ranges["last"] = counts.cumsum()
+        ranges["first"] = ranges["last"] - counts
+        ranges["count"] = [len(squad.runners) for squad in squads]
+        routes = np.concatenate([squad.listing.routes for squad in squads], dtype=ENTRY)
+        routes["slot"] += ranges["first"].repeat(counts)
+        track = np.concatenate(
+            [squad.listing.shortlist.track[: len(squad.listing.routes)] for squad in squads]
         )
+        self.packing = new_packing(routes, track, prices, ranges, target, step)
 
     def advance(self, work: int) -> int:
-        spent = pack(self.packing, work)
-        self.done = bool(self.packing.state.item()[-1])
+        spent = pack_on(self.packing, work)
+        self.done = bool(self.packing.state["done"][0])
         return spent
 
-    def best(self) -> tuple[int, dict[int, Trail]] | None:
+    def best(self) -> tuple[int, dict[int, list[int]]] | None:
         """The score and routes of the best run found, if any."""
-        _, target, _, _, found, _ = self.packing.state.item()
-        if not found:
+        state, levels = self.packing.state[0], self.packing.levels
+        if not state["found"]:
             return None
-        places = iter((self.packing.levels["best_pick"] - self.packing.levels["first"]).tolist())
-        trails = {n: squad.listing.trail(next(places)) for squad in self.squads for n in squad.runners}
-        return target - self.step, {runner: trail for runner, trail in trails.items() if trail}
+        places = iter((levels["best_pick"] - self._ranges["first"][levels["squad"]]).tolist())
+        routes = {
+            runner: squad.listing.arcs(next(places)) for squad in self.squads for runner in squad.runners
+        }
+        return int(state["target"]) - self.step, {runner: arcs for runner, arcs in routes.items() if arcs}

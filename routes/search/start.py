@@ -1,4 +1,7 @@
-"""Readies the kernels before the first solve, so that compiling them is never taken for solving."""
+"""Readies the kernels before they are needed, so that compiling them is never taken for solving.
+
+Each kernel is called once, on a board of two cities. That compiles it, or loads it from the cache.
+"""
 
 import sys
 import threading
@@ -6,40 +9,53 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+import numpy as np
 from numba.core import event
 
 from hexgrid.board import Board
-from hexgrid.graph import TrackGraph
 from routes.clock import Clock
-from routes.compile.fares import Tariff
-from routes.compile.task import Runner
+from routes.compile.lowering import Runner, lower
+from routes.compile.scores import TOTAL_ALONE
+from routes.compile.tables import Tables
+from routes.compile.task import Task
 from routes.model.train import Train
-from routes.search.listing import Listing
-from routes.search.packer import Packer, Squad
-from routes.search.pool import Pool
-from routes.search.workshop import Workshop
+from routes.search.quick import try_to_settle
 
-NOTICE = "bestrun: compiling the search. This happens once and takes a few seconds."
+NOTICE = "bestrun: compiling the search. This happens once, and takes some seconds."
 _lock = threading.Lock()
 
 
-@cache
-def prepare() -> None:
-    """Call each kernel once, on a board of two cities. That compiles it, or loads it from the cache."""
+def _small_task() -> Task:
     hexes = {"A1": "city=revenue:10;path=a:0,b:_0", "A3": "city=revenue:10;path=a:3,b:_0"}
-    graph = TrackGraph(Board.from_hexes("flat", hexes).place_token("A1", "X"), "X")
-    train = Train("2", 2)
-    tariff = Tariff(graph, (), [[train]], "total", 0)
-    runner = Runner(tariff.fares(train), frozenset())
-    walker = Workshop(tariff, Clock(None), 1).walker(runner)
-    listing = Listing(walker, None, 2)
-    with _lock, _announcing():
-        listing.advance(100)
-        walker.forecaster.outlook(walker.layout.no_price, None, 0)
-        Packer([Squad([0], listing)], 0, 1, 1).advance(100)
-        pool = Pool([1], 1, 1, walker.clock)
+    board = Board.from_hexes("flat", hexes).place_token("A1", "X")
+    return Task(board, "X", lower((Runner(Train("2", 2)),), board.map, (), TOTAL_ALONE))
+
+
+@cache
+def prepare_settling() -> None:
+    with _announcing():
+        try_to_settle(_small_task())
+
+
+@cache
+def prepare_tables() -> None:
+    with _announcing():
+        Tables(_small_task())
+
+
+@cache
+def prepare_rounds() -> None:
+    from routes.search.listing import Listing, Walker
+    from routes.search.packer import Packer, Squad
+    from routes.search.pool import Pool
+
+    with _announcing():
+        tables, no_prices = Tables(_small_task()), np.zeros(1, np.int64)
+        listing, pool = Listing(Walker(tables, 0), no_prices, 2), Pool([1], 1, Clock(None))
+        listing.advance(10_000)
+        Packer([Squad((0,), listing)], no_prices, 1, 1).advance(100)
         pool.add(0, listing)
-        pool.quote(walker.layout.no_price, 0)
+        pool.quote(no_prices, 0)
 
 
 class _Announcer(event.Listener):
@@ -56,5 +72,5 @@ class _Announcer(event.Listener):
 
 @contextmanager
 def _announcing() -> Iterator[None]:
-    with event.install_listener("numba:compile", _Announcer()):
+    with _lock, event.install_listener("numba:compile", _Announcer()):
         yield

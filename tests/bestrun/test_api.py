@@ -96,8 +96,8 @@ import sys, bestrun, bestrun.cli.main
 position = bestrun.Position.load({str(EXAMPLES["1877"])!r})
 print([name for name in ("numpy", "numba", "networkx", "rich") if name in sys.modules])
 print(bestrun.solve(position).total, "ortools" in sys.modules)
-from routes.search.walk import walk
-print(len(walk.stats.cache_hits), len(walk.stats.cache_misses))
+from routes.search.kernels.settle import settle
+print(len(settle.stats.cache_hits), len(settle.stats.cache_misses))
 """
     assert python(script).stdout.splitlines() == ["[]", "280 False", "1 0"]
 
@@ -117,7 +117,8 @@ def test_the_wheel_works_elsewhere_with_nowhere_to_cache(tmp_path, monkeypatch):
     assert all(
         (site / package / "py.typed").exists() for package in ("bestrun", "hexgrid", "routes", "titles")
     )
-    (blocked := site / "routes" / "search" / "__pycache__").touch()
+    for folder in ("hexgrid/graph", "routes/compile", "routes/search/kernels"):
+        (blocked := site / folder / "__pycache__").touch()
     for variable in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
         monkeypatch.setenv(variable, str(blocked / "below"))
     monkeypatch.setenv("PYTHONPATH", str(site))

@@ -9,6 +9,7 @@ import pytest
 import bestrun
 from routes import solver
 from routes.clock import Clock, OutOfTime
+from routes.search import quick
 from tests.support.corpus import ROOT
 from tests.support.endless import interrupt, solving_for
 from tests.support.examples import EXAMPLES, stated_total
@@ -45,6 +46,7 @@ def test_cpsat_cut_short_gives_a_true_bound(seconds):
 
 def test_auto_hands_over_with_its_best_run(monkeypatch):
     monkeypatch.setattr(solver, "HANDOVER", 1)
+    monkeypatch.setattr(quick, "ALLOWANCE", 0)
     path = ROOT / "examples" / "1817WO.toml"
     result = bestrun.solve(bestrun.Position.load(path))
     assert (result.engine, result.total, result.optimal) == ("cpsat", stated_total(path), True)

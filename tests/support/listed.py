@@ -1,23 +1,20 @@
-from hexgrid.graph import TrackGraph
-from routes.clock import Clock
-from routes.compile.fares import Tariff
-from routes.compile.task import Runner
-from routes.search.listing import Listing
-from routes.search.workshop import Workshop
+import numpy as np
+
+from routes.compile.lowering import EVERY_STOP, Runner, lower
+from routes.compile.scores import TOTAL_ALONE
+from routes.compile.tables import Tables
+from routes.compile.task import Task
+from routes.search.listing import Listing, Walker
 
 
 def listed_routes(position):
     """How many routes the walk lists for the position's one train, given room for all."""
     problem = position.problem()
-    graph = TrackGraph(problem.board, problem.company)
-    if not graph.links:
-        return 0
-    tariff = Tariff(graph, problem.colors, [list(problem.trains)], "total", 0)
-    fares = tariff.fares(problem.trains[0])
-    shop = Workshop(tariff, Clock(None), 1)
+    lineup = lower((Runner(problem.trains[0], EVERY_STOP),), problem.board.map, problem.colors, TOTAL_ALONE)
+    tables = Tables(Task(problem.board, problem.company, lineup))
     for size in (1_000, 200_000):
-        listing = Listing(shop.walker(Runner(fares, frozenset(), compulsory=True)), None, size)
-        shop.run([listing])
-        if not listing.filled.all():
+        listing = Listing(Walker(tables, 0), np.zeros(tables.graph.pieces, np.int64), size)
+        listing.advance(1 << 60)
+        if len(listing.routes) < size:
             break
-    return int(listing.filled.sum())
+    return len(listing.routes)

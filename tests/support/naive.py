@@ -1,6 +1,6 @@
 """An oracle that tries everything. It shares nothing with the product but the tiles and the rules as data."""
 
-from itertools import combinations
+from itertools import combinations, groupby
 
 import bestrun
 
@@ -143,29 +143,44 @@ def count_routes(problem, train):
     )
 
 
-def best(problem, objective="total"):
-    """The best (revenue, subsidy)."""
+def best(problem, objective="total", reaching=None, fixed=()):
+    """The best (revenue, subsidy), or None if no run visits that kind of stop and keeps those routes."""
+    kept = {route.train: _course(route.stops, [hex for leg in route.legs for hex in leg]) for route in fixed}
 
     def rank(money):
         return (sum(money), money[0]) if objective == "total" else money
 
-    def options(train):
-        found = {frozenset(): (0, 0)}
+    def options(number, train):
+        """Each is ((its track, whether it reaches), money), best first."""
+        found = {} if number in kept else {(frozenset(), False): (0, 0)}
         for stops, hexes, track in routes(problem, train):
-            if paid := list(payments(problem, train, stops, hexes)):
-                found[track] = max([*paid, found.get(track, (0, 0))], key=rank)
+            allowed = number not in kept or kept[number] == _course([place.key for place in stops], hexes)
+            if allowed and (paid := list(payments(problem, train, stops, hexes))):
+                key = track, any(place.kind == reaching for place in stops)
+                found[key] = max([*paid, found.get(key, (0, 0))], key=rank)
         return sorted(found.items(), key=lambda item: rank(item[1]), reverse=True)
 
-    def runs(lists, used):
-        fitting = ((track, money) for track, money in lists[0] if not track & used)
+    def runs(lists, used, reached):
+        fitting = (
+            (track, reached or reaches, money) for (track, reaches), money in lists[0] if not track & used
+        )
         if len(lists) == 1:
-            return next(fitting)[1]
-        both = ((money, runs(lists[1:], used | track)) for track, money in fitting)
-        return max(((own[0] + rest[0], own[1] + rest[1]) for own, rest in both), key=rank)
+            return next((money for _, done, money in fitting if done), None)
+        both = ((money, runs(lists[1:], used | track, done)) for track, done, money in fitting)
+        return max(
+            ((own[0] + rest[0], own[1] + rest[1]) for own, rest in both if rest), key=rank, default=None
+        )
 
     lineups = [list(problem.trains)]
     for holder, train in enumerate(problem.trains if problem.improvement else ()):
         lineups.append(
             [*problem.trains[:holder], train.improved(problem.improvement), *problem.trains[holder + 1 :]]
         )
-    return max((runs([options(train) for train in lineup], frozenset()) for lineup in lineups), key=rank)
+    found = (
+        runs([options(*each) for each in enumerate(lineup)], frozenset(), not reaching) for lineup in lineups
+    )
+    return max(filter(None, found), key=rank, default=None)
+
+
+def _course(stops, hexes):
+    return list(stops), [hex for hex, _ in groupby(hexes)]

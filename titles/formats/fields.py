@@ -24,6 +24,8 @@ class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
     short_types: ClassVar[tuple[str, ...]] = ()
     """The JSON types of its short forms, if it has any."""
+    names_and_numbers: ClassVar[bool] = False
+    """Whether it holds nothing but the scope's names, counts and yes or no, which msgspec can check."""
 
     @classmethod
     def spelt_out(cls, value: object) -> object:

@@ -62,6 +62,7 @@ class _Line(Section, frozen=True):
     """An entry that may be typed as one line of text."""
 
     short_types = ("string",)
+    names_and_numbers = True
     pattern: ClassVar[str]
     example: ClassVar[str]
 

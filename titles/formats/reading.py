@@ -7,10 +7,11 @@ once, into a function that reads it.
 import re
 from collections.abc import Callable, Collection
 from functools import cache
+from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 
-from msgspec import Meta
+from msgspec import Meta, ValidationError, convert
 from msgspec.structs import FieldInfo, fields
 
 from hexgrid.errors import BadInput, Mistakes, at, quote, unknown
@@ -79,7 +80,7 @@ def _reader(annotation: Any) -> ScopedReader:
         choices = [choice for choice in arguments if choice is not NoneType]
         return _reader(choices[0]) if len(choices) == 1 else _tagged_reader(choices)
     if origin is tuple:
-        return _list_reader(_reader(arguments[0]))
+        return _clean_list_first(arguments[0], _list_reader(_reader(arguments[0])))
     if origin is dict:
         return _table_reader(_reader(arguments[0]), _reader(arguments[1]))
     return _PLAIN.get(annotation) or _section_reader(annotation)
@@ -134,6 +135,38 @@ def _list_reader(read_item: ScopedReader) -> ScopedReader:
         return tuple(found)
 
     return read_items
+
+
+def _clean_list_first(model: Any, read_slowly: ScopedReader) -> ScopedReader:
+    """A list that a program wrote, with every name exact, needs no forgiving, so msgspec reads it."""
+    if not (isinstance(model, type) and issubclass(model, Section) and model.names_and_numbers):
+        return read_slowly
+    named = [
+        (attrgetter(field.name), what) for field in fields(model) if (what := _what_it_names(field.type))
+    ]
+    listed = tuple[model, ...]
+
+    def read_items(value: object, scope: Scope) -> tuple[object, ...]:
+        try:
+            sections: tuple[Section, ...] = convert(value, listed) if isinstance(value, list) else ()
+        except ValidationError:
+            sections = ()
+        strange = (
+            set(map(get, sections)).difference(scope.names.get(what, ()), [None]) for get, what in named
+        )
+        if not sections or any(strange):
+            return cast(tuple[object, ...], read_slowly(value, scope))
+        if check := scope.checks.get(model):
+            _list_reader(lambda section, _: check(section))(sections, scope)
+        return sections
+
+    return read_items
+
+
+def _what_it_names(annotation: Any) -> str | None:
+    if isinstance(annotation, Named):
+        return annotation.what
+    return next(filter(None, map(_what_it_names, get_args(annotation))), None)
 
 
 def _table_reader(read_name: ScopedReader, read_item: ScopedReader) -> ScopedReader:

@@ -26,8 +26,9 @@ from titles.formats.position_file import (
 )
 from titles.formats.reading import read
 from titles.formats.title_file import Company, Phase
+from titles.model.outfit import Situation, conditions, outfit
 from titles.model.position_reader import name_in_file, read_position, scope_of, title_file_named, unwrap
-from titles.model.route_rules import Condition, Goal, Marker, TitleImprovement, equip, flag_condition, holds
+from titles.model.route_rules import Goal, Marker, TitleImprovement, holds
 from titles.model.title import Title
 from titles.model.title_reader import load_title
 
@@ -152,7 +153,7 @@ class Position:
     @property
     def goals(self) -> dict[str, Goal]:
         """Those of the title's goals that the running company has."""
-        true_now = self._conditions()
+        true_now = conditions(self.title, self._situation)
         return {key: goal for key, goal in self.title.goals.items() if holds(goal.when, true_now)}
 
     def lay(self, hex: str | TileLay, tile: str | Tile | None = None, rotation: int = 0) -> Self:
@@ -178,9 +179,11 @@ class Position:
         return self.with_board(self.board.place_token(self.title.hex(hex), owner, city))
 
     def with_board(self, board: Board) -> Self:
-        if board.map != self.title.map:
+        if board.map is not self.title.map and board.map != self.title.map:
             raise BadInput("that board is of another map")
-        return replace(self, board=board)
+        changed = object.__new__(type(self))  # bots do this for every lay, and the rest is known to be sound
+        vars(changed).update(vars(self), board=board)
+        return changed
 
     def with_company(self, company: str) -> Self:
         """With another company running the same trains. What was the first company's own is left behind."""
@@ -205,25 +208,9 @@ class Position:
 
     def problem(self) -> Problem:
         """The position in the solver's terms: each train carries the rules that hold for it."""
-        title, true_now = self.title, self._conditions()
-        equipped: dict[tuple[int, bool], Train] = {}
-        for train, first_run in self.trains:
-            if (id(train), first_run) not in equipped:
-                own: set[Condition] = {
-                    ("trains", train.name),
-                    ("gauges", train.gauge),
-                    ("first_run", first_run),
-                }
-                stated = equip(train, title.rules, true_now | own, self.markers, self.company)
-                equipped[id(train), first_run] = stated
-        extra = title.improvement
-        return Problem(
-            self.board,
-            self.company,
-            tuple([equipped[id(train), first_run] for train, first_run in self.trains]),
-            title.phases[self.phase].colors,
-            extra.improvement if extra and holds(extra.when, true_now) else None,
-        )
+        title = self.title
+        trains, improvement = outfit(title, self._situation, self.trains)
+        return Problem(self.board, self.company, trains, title.phases[self.phase].colors, improvement)
 
     def to_dict(self) -> dict[str, Any]:
         """The position in its file format, which `from_dict` reads back."""
@@ -284,17 +271,9 @@ class Position:
         _check_hexes(train, self.board)
         return OwnedTrain(train)
 
-    def _conditions(self) -> set[Condition]:
-        charter = self.charter
-        return {
-            ("phases", self.phase),
-            ("companies", self.company),
-            ("kind", charter.kind),
-            ("region", charter.region or ""),
-            *[flag_condition(flag, flag in self.flags) for flag in self.title.flags],
-            *[("private", private) for private in self.privates],
-            *[("option", option) for option in self.options],
-        }
+    @property
+    def _situation(self) -> Situation:
+        return Situation(self.phase, self.company, self.flags, self.privates, self.options, self.markers)
 
 
 def _check_hexes(holder: Train | Improvement, board: Board) -> None:

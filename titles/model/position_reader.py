@@ -1,7 +1,6 @@
 """Reads a position's data against its title, and sets up its board."""
 
 import os
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,7 +39,7 @@ def read_position(data: object, own_title: Title | None) -> PositionParts:
     board = builder.board(mistakes)
     released.check_flag_keys(given, title.name, title.flags, mistakes)
     mistakes.raise_any()
-    return PositionParts(title, file, replace(board, closed=frozenset(file.closed)) if file.closed else board)
+    return PositionParts(title, file, board.with_pieces(closed=file.closed) if file.closed else board)
 
 
 def scope_of(title: Title) -> Scope:
@@ -123,9 +122,9 @@ class _BoardBuilder:
         board = self._tiled
         if self.slots:
             with mistakes.at("slots"):
-                board = replace(board, slots=tuple(self.slots))
+                board = board.with_pieces(slots=self.slots)
         with mistakes.at("tokens"):
-            return replace(board, tokens=tuple(self.tokens))
+            return board.with_pieces(self.tokens)
         return board
 
     @cached_property

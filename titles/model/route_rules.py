@@ -61,14 +61,14 @@ def pays_subsidy(rule: Rule | Multiply) -> bool:
     return not isinstance(rule, Multiply) and vocabulary.pays_subsidy(rule)
 
 
-def holds(when: When, true_now: set[Condition]) -> bool:
+def holds(when: When, true_now: frozenset[Condition]) -> bool:
     return not any(map(true_now.isdisjoint, when))
 
 
 def equip(
     train: Train,
     rules: Sequence[TitleRule],
-    true_now: set[Condition],
+    true_now: frozenset[Condition],
     markers: Sequence[Marker],
     company: str,
 ) -> Train:

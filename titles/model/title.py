@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from hexgrid.errors import BadInput
@@ -13,7 +13,7 @@ from routes.model.train import Train
 from titles.formats import values
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_file import Company, Flag, Phase, Private, TrainType
-from titles.model.route_rules import Goal, TitleImprovement, TitleRule, pays_subsidy
+from titles.model.route_rules import Condition, Goal, TitleImprovement, TitleRule, pays_subsidy
 
 
 class TileSupply(NamedTuple):
@@ -63,6 +63,12 @@ class Title:
     def _trains(self) -> dict[str, Train]:
         return {name: kind.train(name) for name, kind in self.trains.items()}
 
+    @cached_property
+    def conditions_asked(self) -> frozenset[Condition]:
+        """Those on which some rule or the improvement depends."""
+        whens = [stated.when for stated in self.rules] + [self.improvement.when if self.improvement else ()]
+        return frozenset(condition for when in whens for choices in when for condition in choices)
+
     @property
     def has_subsidy(self) -> bool:
         """Whether a run can earn anything besides revenue."""
@@ -90,12 +96,15 @@ class Title:
 
     def train(self, name: object) -> Train:
         """The train of that name. Where trains combine, `6+2C` makes six stops and two more small ones."""
+        if isinstance(name, str) and name in self._trains and not self.combined_trains:
+            return self._trains[name]
         combined = re.fullmatch(r"(\d{1,3})(?:\+(\d{1,3}))?c", values.fold(values.text(name)))
         if combined and self.combined_trains:
             return combined_train(int(combined[1]), int(combined[2] or 0))
         return self._trains[values.choose("train", name, self.trains)]
 
 
+@lru_cache(maxsize=256)
 def combined_train(stops: int, small_stops: int) -> Train:
     return Train(f"{stops}+{small_stops}C", stops, small_stops)
 

@@ -56,7 +56,7 @@ def _legal_reading(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[t
     problem, legal, complaints = position.problem(), [], []
     for reading in islice(_whole_readings(position, routes), MOST_READINGS):
         try:
-            run = referee.price_run(problem, reading)
+            run = referee.price_as_stated(problem, reading)
         except IllegalRun as complaint:
             complaints.append(complaint)
             continue

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from hexgrid.errors import BadInput
-from hexgrid.network import reach
+from hexgrid.reach import reach
 from routes import solver
 from routes.model.run import IllegalRun, Run
 from routes.referee import runs as referee
@@ -108,7 +108,7 @@ class Running(CompanyStep):
             if action.routes is None:
                 run = solver.solve(problem, solver.Options()).run
             else:
-                run = referee.price_run(problem, read_routes(position, action.routes))
+                run = referee.price_as_stated(problem, read_routes(position, action.routes))
         except (IllegalRun, BadInput) as error:
             raise IllegalAction(str(error)) from None
         assert run is not None

@@ -2,8 +2,8 @@
 
 from hexgrid.board import Board
 from hexgrid.errors import BadInput
-from hexgrid.network import reach
 from hexgrid.placed import Place
+from hexgrid.reach import reach
 from titles.play.core.actions import PlaceToken
 
 

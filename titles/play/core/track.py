@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hexgrid.board import Board
 from hexgrid.coordinates import EDGES
 from hexgrid.errors import BadInput
-from hexgrid.network import Reach, reach
 from hexgrid.placed import PlacedTile
+from hexgrid.reach import Reach, reach
 from hexgrid.tile import TILE_COLORS, Tile
 from hexgrid.upgrade import keeps_track
 from titles.model.position import Position, TileLay

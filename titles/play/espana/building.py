@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from hexgrid.network import reach
 from hexgrid.placed import Place
+from hexgrid.reach import reach
 from titles.play.core import tokens
 from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from hexgrid.board import Board, Slots
-from hexgrid.network import reach
 from hexgrid.placed import Place
+from hexgrid.reach import reach
 from hexgrid.upgrade import follow_cities
 from titles.formats.title_file import Company
 from titles.play.core import depot, market, shares, tokens

@@ -1,4 +1,4 @@
-"""What all the tasks on one graph share: its arrays, the clock, and the allowance of work."""
+"""One task's search: its tables, the clock, and the allowance of work."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -6,11 +6,7 @@ from contextlib import nullcontext
 from typing import Protocol
 
 from routes.clock import Clock
-from routes.compile.fares import Fares, Tariff
-from routes.compile.task import Runner, Trail
-from routes.search.arrays import FINE, Layout
-from routes.search.listing import Walker
-from routes.search.walk import Rules
+from routes.compile.tables import Tables
 
 SLICE = 100_000  # steps between looks at the clock: a few milliseconds
 
@@ -25,24 +21,12 @@ class Job(Protocol):
     def advance(self, work: int) -> int: ...
 
 
-class Workshop:
+class Session:
     """Work is counted in steps, never seconds, so that results repeat."""
 
-    def __init__(self, tariff: Tariff, clock: Clock, workers: int) -> None:
-        self.layout = Layout(tariff.graph, tariff.crossed)
-        self.step, self.clock, self.workers = tariff.step * FINE, clock, workers
-        self.spent, self.allowed = 0, math.inf
-        self._rules: dict[Fares, Rules] = {}
-
-    def walker(self, runner: Runner) -> Walker:
-        if runner.fares not in self._rules:
-            self.clock.check()
-            self._rules[runner.fares] = self.layout.rules(runner.fares)
-        return Walker(self.layout, runner, self._rules[runner.fares], self.step, self.clock)
-
-    def pieces(self, trail: Trail | None) -> frozenset[int]:
-        links = self.layout.graph.links
-        return frozenset([links[link].piece for arm in trail or () for link in arm])
+    def __init__(self, tables: Tables, clock: Clock, workers: int, allowed: float) -> None:
+        self.tables, self.clock, self.workers = tables, clock, workers
+        self.spent, self.allowed = 0, allowed
 
     def run(self, jobs: Sequence[Job], work: float = math.inf) -> bool:
         """Advance the jobs side by side, for up to `work` steps each. Returns whether all are done."""

@@ -1,0 +1,78 @@
+"""The best total after each of many changes to one position."""
+
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from bestrun.advice.moves import Move
+from hexgrid.change import adds_only_dead_ends
+from hexgrid.errors import BadInput, at, expect, quote, unknown
+from routes import solver
+from titles.model.position import Position, TileLay
+
+Change = TileLay | Move
+Option = Change | Sequence[Change]
+
+
+def totals_after(position: Position, options: Iterable[Option]) -> list[int]:
+    """The proven best total after each option: a `TileLay`, a `Move`, or a sequence of them made in order.
+
+    Whether the rules allow an option is not asked. Raises `BadInput` for one that does not fit the board.
+    """
+    expect(position, Position, "see Position.from_dict")
+    what_if, totals = WhatIf(position), []
+    for number, option in enumerate(options):
+        with at(f"options[{number}]"):
+            totals.append(what_if.total_after(_changes(option)))
+    return totals
+
+
+class WhatIf:
+    def __init__(self, position: Position, total: int | None = None) -> None:
+        """`total` is the position's best, if that is known."""
+        self.position, self._problem, self._total = position, position.problem(), total
+
+    @property
+    def total(self) -> int:
+        if self._total is None:
+            self._total = solver.best_total(self._problem)
+        return self._total
+
+    def total_after(self, changes: Sequence[Change]) -> int:
+        after = self.position
+        for change in changes:
+            after = _made(after, change)
+        if after.trains != self.position.trains:
+            return self._search(after, self.total)
+        hexes = {self.position.title.hex(change.hex) for change in changes}
+        if adds_only_dead_ends(self.position.board, after.board, hexes):
+            return self.total
+        return self._search(after, self.total)
+
+    @staticmethod
+    def _search(after: Position, likely: int) -> int:
+        """Most changes lose nothing, so poorer runs are looked at only if none is that good."""
+        problem, floor = after.problem(), max(likely - 1, 0)
+        total = solver.best_total(problem, at_least=floor)
+        return total if total > floor or not floor else solver.best_total(problem)
+
+
+def _changes(option: object) -> Sequence[Change]:
+    changes = option if isinstance(option, Sequence) and not isinstance(option, TileLay | Move) else [option]
+    if isinstance(option, str) or not all(isinstance(change, TileLay | Move) for change in changes):
+        raise BadInput(f"expected a TileLay, a Move or a sequence of them, but got {quote(option)}")
+    return cast(Sequence[Change], changes)
+
+
+def _made(position: Position, change: Change) -> Position:
+    if isinstance(change, TileLay):
+        return position.lay(change)
+    kind, _, _, hex, tile, rotation, city, train = change
+    if kind == "tile" and hex is not None and tile is not None:
+        return position.lay(hex, tile, rotation or 0)
+    if kind == "token" and hex is not None:
+        return position.place_token(hex, city=city)
+    if kind == "train" and train is not None:
+        return position.with_trains([*position.trains, train])
+    if kind in (needs := {"tile": "a hex and a tile", "token": "a hex", "train": "a train"}):
+        raise BadInput(f"a {kind} move needs {needs[kind]}")
+    raise unknown("kind of move", kind, needs)

@@ -1,0 +1,210 @@
+"""The kernel that joins links into the arcs that the engines read.
+
+An arc is a whole leg, from stop to stop. A mesh of junctions holds exponentially many legs, so past a limit
+every link is an arc of its own, and the junctions and switches stay in the graph.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hexgrid.graph.ground import Ground, next_hop
+from hexgrid.graph.links import Links
+from hexgrid.jit import Ints, Records, builder, helper, record
+from hexgrid.table import NONE
+
+ARC = record(
+    *("start", "end", "gauges", "terminal"),
+    *("first_word", "last_word"),  # its track
+    *("first_part", "last_part"),  # its links
+)
+WORD = record("number", "bits")  # 64 pieces of a bitset; an arc lists only the words that it touches
+_TALLY = record("arcs", "words", "parts", "pieces", "steps_left")
+
+TURN = -1  # in place of an arc: back to the route's first stop, for its second arm
+PARTS_PER_ARC = 8  # on average, at most
+
+
+class Graph(NamedTuple):
+    nodes: Records  # of NODE; the company's tokens come first
+    arcs: Records  # of ARC, in runs by their start
+    track: Records  # of WORD
+    first_hops: Ints  # by part: the hop with which that link begins
+    homes: int
+    pieces: int
+    whole_legs: bool
+    most_arcs: int  # in any route
+
+
+class _Draft(NamedTuple):
+    arcs: Records
+    track: Records
+    first_hops: Ints
+    renumbered: Ints  # by piece of the links; only those on some arc are numbered again
+    chain: Ints  # the links of the leg in hand
+    on_chain: Ints  # by node, and then by piece
+    tally: Records  # one _TALLY
+
+
+@builder
+def join_links(found: Links, most_legs: int) -> Graph:
+    count = len(found.links)
+    room = max(min(12 * count + 64, 2 * count + 20_000), count)
+    draft = _Draft(
+        np.empty(room, ARC),
+        np.empty(room * PARTS_PER_ARC, WORD),
+        np.empty(room * PARTS_PER_ARC, np.int64),
+        np.empty(found.pieces, np.int64),
+        np.empty(len(found.nodes) + 1, np.int64),
+        np.empty(len(found.nodes) + found.pieces, np.int64),
+        np.empty(1, _TALLY),
+    )
+    whole_legs = True
+    while not _join(found, draft, whole_legs, min(room, most_legs) if whole_legs else room):
+        whole_legs = False
+    tally = draft.tally[0]
+    arcs, track, first_hops = (
+        draft.arcs[: tally.arcs],
+        draft.track[: tally.words],
+        draft.first_hops[: tally.parts],
+    )
+    longest = len(found.nodes) if whole_legs else 2 * tally.pieces + 1  # of two links, one has a piece
+    return Graph(found.nodes, arcs, track, first_hops, found.homes, tally.pieces, whole_legs, longest)
+
+
+@helper
+def _join(found: Links, draft: _Draft, whole_legs: bool, most_arcs: int) -> bool:
+    """Returns whether there was room."""
+    tally = draft.tally[0]
+    tally.arcs = tally.words = tally.parts = tally.pieces = 0
+    tally.steps_left = 12 * len(draft.arcs)
+    for index in range(len(draft.renumbered)):
+        draft.renumbered[index] = NONE
+    for index in range(len(draft.on_chain)):
+        draft.on_chain[index] = False
+    for number in range(len(found.nodes)):
+        node = found.nodes[number]
+        node.first_arc = tally.arcs
+        if (node.kind >= 0 or not whole_legs) and not _leave(found, draft, number, whole_legs, most_arcs):
+            return False
+        node.last_arc = tally.arcs
+    return True
+
+
+@helper
+def _leave(found: Links, draft: _Draft, start: int, whole_legs: bool, most_arcs: int) -> bool:
+    """Add the arcs from a node, depth first. A leg crosses a junction only once, and uses no piece twice."""
+    tally, length = draft.tally[0], 0
+    at, link = start, found.nodes[start].first_link
+    while length > 0 or link < found.nodes[start].last_link:
+        if link == found.nodes[at].last_link:
+            length -= 1
+            link = draft.chain[length]
+            _mark(found, draft, found.links[link], False)
+            at, link = found.links[link].start, link + 1
+            continue
+        tally.steps_left -= 1
+        if tally.steps_left < 0 or tally.arcs == most_arcs or tally.parts + length >= len(draft.first_hops):
+            return False
+        way = found.links[link]
+        draft.chain[length] = link
+        reused = way.piece != NONE and draft.on_chain[len(found.nodes) + way.piece] > 0
+        if way.end == start or draft.on_chain[way.end] or reused:
+            link += 1
+        elif found.nodes[way.end].kind >= 0 or not whole_legs:
+            _add_arc(found, draft, length + 1)
+            link += 1
+        else:
+            _mark(found, draft, way, True)
+            at, link, length = way.end, found.nodes[way.end].first_link, length + 1
+    return True
+
+
+@helper
+def _mark(found: Links, draft: _Draft, link: Any, on_chain: bool) -> None:
+    draft.on_chain[link.end] = on_chain
+    if link.piece != NONE:
+        draft.on_chain[len(found.nodes) + link.piece] = on_chain
+
+
+@helper
+def _add_arc(found: Links, draft: _Draft, length: int) -> None:
+    tally = draft.tally[0]
+    arc = draft.arcs[tally.arcs]
+    tally.arcs += 1
+    arc.start, arc.end = found.links[draft.chain[0]].start, found.links[draft.chain[length - 1]].end
+    arc.gauges = arc.terminal = 0
+    arc.first_word, arc.first_part = tally.words, tally.parts
+    for index in range(length):
+        link = found.links[draft.chain[index]]
+        arc.gauges |= link.gauges
+        arc.terminal |= link.terminal
+        draft.first_hops[tally.parts] = link.first_hop
+        tally.parts += 1
+        if link.piece != NONE:
+            _add_piece(draft, arc.first_word, link.piece)
+    arc.last_word, arc.last_part = tally.words, tally.parts
+
+
+@helper
+def _add_piece(draft: _Draft, first_word: int, old_number: int) -> None:
+    tally = draft.tally[0]
+    if draft.renumbered[old_number] == NONE:
+        draft.renumbered[old_number] = tally.pieces
+        tally.pieces += 1
+    piece, index = draft.renumbered[old_number], first_word
+    while index < tally.words and draft.track[index].number != piece >> 6:
+        index += 1
+    if index == tally.words:
+        draft.track[index].number, draft.track[index].bits = piece >> 6, 0
+        tally.words += 1
+    draft.track[index].bits |= np.int64(1) << (piece & 63)
+
+
+@helper
+def share_track(graph: Graph, one: Any, other: Any) -> bool:
+    for index in range(one.first_word, one.last_word):
+        word = graph.track[index]
+        for other_index in range(other.first_word, other.last_word):
+            if graph.track[other_index].number == word.number and graph.track[other_index].bits & word.bits:
+                return True
+    return False
+
+
+@helper
+def uses_any(graph: Graph, arc: Any, pieces: Ints) -> bool:
+    """`pieces` is a bitset."""
+    clash = 0
+    for index in range(arc.first_word, arc.last_word):
+        clash |= pieces[graph.track[index].number] & graph.track[index].bits
+    return clash != 0
+
+
+@helper
+def spell_route(ground: Ground, graph: Graph, arcs: NDArray[np.int32], hops: Ints) -> int:
+    """Write out the hops of these arcs in running order, and return how many there are.
+
+    A route may be two arms that leave the same stop, with TURN between them.
+    """
+    length = 0
+    for number in arcs:
+        if number == TURN:
+            for index in range((length + 1) // 2):
+                hops[index], hops[length - 1 - index] = hops[length - 1 - index] ^ 1, hops[index] ^ 1
+            continue
+        for part in range(graph.arcs[number].first_part, graph.arcs[number].last_part):
+            hop = graph.first_hops[part]
+            while hop != NONE:
+                hops[length] = hop
+                hop, length = next_hop(ground, hop), length + 1
+    return length
+
+
+@helper
+def most_hops(ground: Ground) -> int:
+    """In all the routes of a run together."""
+    ways = 0
+    for row in ground.rows:
+        ways += ground.shapes[row].ways
+    return ways // 2

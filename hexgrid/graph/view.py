@@ -1,0 +1,62 @@
+"""The track graph as a networkx graph."""
+
+from typing import TYPE_CHECKING, Any
+
+from hexgrid.board import Board
+from hexgrid.errors import expect
+from hexgrid.limits import UNLIMITED
+from hexgrid.placed import CODES_PER_HEX
+from hexgrid.reach import stretch_from
+from hexgrid.tile import GAUGES
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+NodeName = tuple[str | int, ...]
+
+
+def to_networkx(board: Board, company: str, *, blocking: bool = True) -> "nx.MultiDiGraph[NodeName]":
+    """The company's track, directed away from its tokens.
+
+    A stop is named (hex, index) and has `kind`, `hex`, `name`, `home` and `blocked`; junctions and
+    switches have `kind` and `hex`. An edge has `hexes`, `gauges`, and `piece`, which it shares with
+    the edges that use the same track.
+    """
+    import networkx as nx
+
+    from hexgrid.graph.ground import arrays_of
+    from hexgrid.graph.links import Growth, find_links
+
+    expect(board, Board, "a position has one as .board")
+    found = find_links(*arrays_of(board, company), Growth(UNLIMITED, 0, bool(blocking), False))
+    nodes = [_node(board, node, home=number < found.homes) for number, node in enumerate(found.nodes)]
+    view: nx.MultiDiGraph[NodeName] = nx.MultiDiGraph(company=company)
+    view.add_nodes_from(nodes)
+    for number, link in enumerate(found.links):
+        hops = stretch_from(board, board.hop(link["first_hop"])).hops
+        view.add_edge(
+            nodes[link["start"]][0],
+            nodes[link["end"]][0],
+            piece=int(link["piece"]) if link["piece"] >= 0 else found.pieces + number,
+            hexes=[hop.hex for hop in hops],
+            gauges={name for name, bit in GAUGES.items() if any(hop.gauge == bit for hop in hops)},
+        )
+    return view
+
+
+def _node(board: Board, node: Any, home: bool) -> tuple[NodeName, dict[str, object]]:
+    from hexgrid.graph.links import JUNCTION, SWITCH
+
+    if node["kind"] == SWITCH:
+        hop = board.hop(node["code"])
+        return (hop.next_hex or "", "switch", *hop.crossing, hop.gauge), {
+            "hex": hop.next_hex,
+            "kind": "switch",
+        }
+    number, index = divmod(int(node["code"]), CODES_PER_HEX)
+    hex = board.map.names[number]
+    places = board.tiles[hex].places
+    if node["kind"] == JUNCTION:
+        return (hex, "junction", index - len(places)), {"hex": hex, "kind": "junction"}
+    facts = {"kind": places[index].kind, "name": board.map.hexes[hex].name, "blocked": bool(node["blocked"])}
+    return (hex, index), {"hex": hex, "home": home, **facts}

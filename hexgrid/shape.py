@@ -1,0 +1,43 @@
+"""A tile at a rotation, on whatever hex: its paths as they then lie, each taken in both directions."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from hexgrid.tile import End, Path, Tile
+
+
+class Way(NamedTuple):
+    """One path in one direction. Way n and way n ^ 1 are the two directions of a path."""
+
+    path_number: int
+    path: Path
+    start: End
+    end: End
+    alone: bool
+    """Whether no other path shares a side with it, so that track neither forks nor merges along it."""
+
+
+class Shape(NamedTuple):
+    paths: tuple[Path, ...]
+    exits: frozenset[int]
+    ways: tuple[Way, ...]
+    junctions: int
+
+
+@lru_cache(maxsize=8192)
+def shape_of(tile: Tile, rotation: int) -> Shape:
+    paths = tuple(path.rotated(rotation) for path in tile.paths) if rotation else tile.paths
+    usable = [(number, path) for number, path in enumerate(paths) if _usable(path)]
+    ends = [end for _, path in usable for end in (path.a, path.b)]
+    ways = []
+    for number, path in usable:
+        alone = all(ends.count(end) == 1 for end in (path.a, path.b) if end.kind == "edge")
+        ways += [Way(number, path, path.a, path.b, alone), Way(number, path, path.b, path.a, alone)]
+    junctions = max((end.number + 1 for end in ends if end.kind == "junction"), default=0)
+    return Shape(paths, tile.exits(rotation), tuple(ways), junctions)
+
+
+def _usable(path: Path) -> bool:
+    """Terminal track may only begin or end a route, which takes a stop and rules out a junction."""
+    kinds = (path.a.kind, path.b.kind)
+    return not path.terminal or ("stop" in kinds and "junction" not in kinds)

@@ -1,0 +1,30 @@
+"""The engines maximise one integer, the *score*: the objective, and in its low bits what breaks a tie."""
+
+from typing import NamedTuple
+
+from hexgrid.limits import Limit
+from routes.model.problem import Objective
+
+UNIT = 1 << 24
+# Within this, a tie-break stays under half a unit, and a score is exact in an int64 and in a double.
+MONEY = Limit("for all the money within reach, times the number of trains", 5_000_000)
+
+
+class Weights(NamedTuple):
+    """What one unit of money scores."""
+
+    revenue: int
+    subsidy: int
+
+    def score(self, revenue: int, subsidy: int) -> int:
+        return revenue * self.revenue + subsidy * self.subsidy
+
+
+WEIGHTS: dict[Objective, Weights] = {"total": Weights(UNIT, UNIT - 1), "revenue": Weights(UNIT, 1)}
+TOTAL_ALONE = Weights(UNIT, UNIT)
+"""For a caller who wants only the best total, where ties need not be looked into."""
+
+
+def objective_of(score: int) -> int:
+    """The objective of a run with this score, which no run that scores less can beat."""
+    return (score + UNIT // 2) // UNIT

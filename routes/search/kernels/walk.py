@@ -1,0 +1,341 @@
+"""The kernel that finds one train's best routes.
+
+It is a depth-first walk from each token in turn. A route is one arm out of the token's city, perhaps followed
+by a second arm out of a later arc. Cities of earlier tokens are barred, so each route comes up once. A branch
+is cut when its outlook, an upper bound, falls short of the shortlist.
+
+Track has prices (see `prices`), and routes are ranked by their *net* score: what they earn, less the *tolls*
+of their arcs. An arc with a toll below 0 is closed.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hexgrid.graph.arcs import TURN, Graph, uses_any
+from hexgrid.graph.links import FIRST_ONLY, LAST_ONLY
+from hexgrid.jit import Ints, Records, builder, helper, kernel, record
+from routes.compile.fares import Fares
+from routes.search.kernels.outlook import Outlook, add_second_arm, find_second_arms
+from routes.search.kernels.payment import PAYMENT_STATE, Payment, begin_payment, bonuses_of, try_next_payment
+from routes.search.kernels.shortlist import NOTHING, Shortlist, enlist, sort_one
+
+MOST_VIEWS = 4
+
+STATE = record(
+    *("depth", "home"),
+    "stops",  # on the route so far
+    "cheapest",  # the fewest places that any stop takes
+    "priced",  # whether any toll is over 0
+    "unsorted",  # how much of the shortlist is still a heap, once the walk is over; else -1
+    "done",
+)
+FRAME = record(
+    *("node", "arc"),  # the arc that led here, or TURN
+    *("next", "last"),  # the arcs left to try
+    "first_arm",  # whether a second arm may yet follow
+    "may_turn",  # whether that is still to be tried from here
+    "earlier_leg",  # what `barred` held for this junction before
+    *("score", "toll"),  # earned for sure, and paid for track
+    *("room", "large_room", "sides"),
+    "places",  # left, as the outlook counts them
+    "best",  # the best score of a route that this one extends
+)
+
+
+class Walk(NamedTuple):
+    """A walk in progress."""
+
+    state: Records  # one STATE
+    stack: Records  # of FRAME; its length caps the number of arcs in a route
+    gains: Ints  # (stack length, views): so far
+    tolls: Ints  # by arc
+    used: Ints  # a bitset of pieces
+    barred: Ints  # by node: whether a stop is taken; for a junction or switch, the leg that last crossed it
+    sets_taken: Ints  # by exclusion set
+    crossed: Ints  # by paying hex: how often
+    line: Ints  # the route's stops
+    payment: Payment
+
+
+@builder
+def new_walk(graph: Graph, fares: Fares, tolls: Ints, shortlist: Shortlist, floor: int) -> Walk:
+    """To fill the list with the routes that net most, and at least `floor`.
+
+    Standing idle counts as a route.
+    """
+    train, depth = fares.train[0], shortlist.arcs.shape[1]
+    walk = Walk(
+        np.empty(1, STATE),
+        np.empty(depth, FRAME),
+        np.empty((depth, MOST_VIEWS), np.int64),
+        tolls,
+        np.empty(shortlist.track.shape[1], np.int64),
+        np.empty(len(graph.nodes), np.int64),
+        np.empty(train.sets, np.int64),
+        np.empty(train.crossed_hexes, np.int64),
+        np.empty(depth, np.int64),
+        Payment(
+            np.empty(1, PAYMENT_STATE),
+            np.empty(depth, np.int64),
+            np.empty(depth, np.int64),
+            np.empty(depth, np.int64),
+        ),
+    )
+    _set_out(graph, fares, walk, shortlist, floor)
+    return walk
+
+
+@helper
+def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor: int) -> None:
+    state = walk.state[0]
+    state.depth = state.unsorted = -1
+    state.home = state.stops = state.priced = state.done = 0
+    walk.payment.state[0].depth = -1
+    state.cheapest = 1
+    for node in graph.nodes:
+        state.cheapest = 0 if node.kind >= 0 and not node.cost else state.cheapest
+    for toll in walk.tolls:
+        state.priced = state.priced > 0 or toll > 0
+    for array in (walk.used, walk.barred, walk.sets_taken, walk.crossed):
+        for index in range(len(array)):
+            array[index] = 0
+    shortlist.state[0].count, shortlist.state[0].least_net = 0, floor
+    if floor <= 0 and not fares.train[0].compulsory:
+        _list_route(walk, shortlist, 0, 0)
+
+
+@kernel
+def walk_on(
+    graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, shortlist: Shortlist, allowance: int
+) -> int:
+    """Go on for about `allowance` steps, and return how many were made. At the end the list is sorted."""
+    state, payment, spent = walk.state[0], walk.payment.state[0], 0
+    while spent < allowance and not state.done:
+        spent += 1
+        if payment.depth >= 0:
+            try_next_payment(fares, walk.payment)
+            spent += payment.stops >> 2
+            if payment.depth < 0:
+                _consider(walk, shortlist, payment.best)
+        elif state.depth >= 0:
+            frame = walk.stack[state.depth]
+            arc = _next_arc(graph, fares, outlook, walk, frame, shortlist.state[0].least_net)
+            if arc != TURN:
+                if _advance(graph, fares, outlook, walk, arc, shortlist.state[0].least_net):
+                    _price_route(fares, walk, shortlist)
+            elif frame.may_turn:
+                _turn(graph, outlook, walk, frame)
+            else:
+                _retreat(graph, fares, walk, frame)
+        elif state.home < graph.homes:
+            _start(graph, fares, outlook, walk)
+        else:
+            state.unsorted = shortlist.state[0].count if state.unsorted < 0 else state.unsorted - 1
+            state.done = state.unsorted <= 1
+            if not state.done:
+                sort_one(shortlist.ranking, state.unsorted)
+    return spent
+
+
+# Moving
+
+
+@helper
+def _start(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk) -> None:
+    state, train, frame = walk.state[0], fares.train[0], walk.stack[0]
+    home = graph.nodes[state.home]
+    frame.node, frame.arc, frame.next, frame.last = state.home, TURN, home.first_arc, home.last_arc
+    frame.first_arm, frame.may_turn, frame.score, frame.toll, frame.best = False, False, 0, 0, NOTHING
+    frame.room, frame.large_room, frame.sides = train.places, train.large_places, 0
+    frame.places = outlook.ahead.shape[1] - 1 - outlook.counts[state.home]
+    if state.home == 0:
+        for arc in range(len(outlook.both_for)):
+            for places in range(outlook.both_for.shape[1]):
+                outlook.both_for[arc, places] = -1
+    for view in range(outlook.gains.shape[1]):
+        walk.gains[0, view] = outlook.home_gains[state.home, view]
+    if not fares.stops[state.home].forbidden and _may_visit(fares, walk, frame, state.home, home.cost):
+        state.depth = 0
+        _visit(fares, walk, frame, home.cost)
+    else:
+        walk.barred[state.home] = True
+        state.home += 1
+
+
+@helper
+def _next_arc(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, frame: Any, least_net: int) -> int:
+    """The next arc that is open, and could lead to a route that nets `least_net`; else TURN."""
+    state = walk.state[0]
+    # With no prices, a net score is a score, and going on must also beat the route so far.
+    needed = least_net if state.priced else max(least_net, frame.best + fares.train[0].step)
+    for number in range(frame.next, frame.last):
+        arc = graph.arcs[number]
+        end = graph.nodes[arc.end]
+        if walk.barred[arc.end] > 0 if end.kind >= 0 else walk.barred[arc.end] == state.stops:
+            continue
+        if not _promises(graph, outlook, walk, frame, number, needed) or uses_any(graph, arc, walk.used):
+            continue
+        if not fares.passages[number].open or walk.tolls[number] < 0:
+            continue
+        if (state.depth == 0 or not arc.terminal & FIRST_ONLY) and _may_visit(
+            fares, walk, frame, arc.end, end.cost
+        ):
+            frame.next = number + 1
+            return number
+    frame.next = frame.last
+    return TURN
+
+
+@helper
+def _may_visit(fares: Fares, walk: Walk, frame: Any, node: int, cost: int) -> bool:
+    fare, taken = fares.stops[node], 0
+    for index in range(fare.first_set, fare.last_set):
+        taken |= walk.sets_taken[fares.sets[index]]
+    return bool(not taken and cost <= frame.room and cost * fare.large <= frame.large_room)
+
+
+@helper
+def _promises(graph: Graph, outlook: Outlook, walk: Walk, frame: Any, arc: int, needed: int) -> bool:
+    """Whether, in every view, this arm and any second one to come could net what is needed."""
+    depth, views, places = walk.state[0].depth, outlook.gains.shape[1], frame.places
+    if views and depth == 0:
+        find_second_arms(graph, outlook, arc, views)
+    two_arms = views > 0 and (depth == 0 or frame.first_arm > 0)
+    if two_arms:
+        opening = walk.stack[1].arc if depth else arc
+        if outlook.both_for[arc, places] != opening:
+            add_second_arm(outlook, arc, places, opening)
+    for view in range(views):
+        most = outlook.both[arc, places, view] if two_arms else outlook.ahead[arc, places, view]
+        if walk.gains[depth, view] + most < needed:
+            return False
+    return True
+
+
+@helper
+def _push(walk: Walk, node: int, arc: int) -> Any:
+    state = walk.state[0]
+    state.depth += 1
+    walk.stack[state.depth] = walk.stack[state.depth - 1]
+    frame = walk.stack[state.depth]
+    frame.node, frame.arc, frame.may_turn = node, arc, False
+    return frame
+
+
+@helper
+def _advance(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, number: int, least_net: int) -> bool:
+    """Take the arc. Returns whether a route ends there that might net `least_net`."""
+    state, arc = walk.state[0], graph.arcs[number]
+    end, frame, promising = graph.nodes[arc.end], _push(walk, arc.end, number), True
+    for view in range(outlook.gains.shape[1]):
+        walk.gains[state.depth, view] = gain = walk.gains[state.depth - 1, view] + outlook.gains[number, view]
+        promising &= gain >= least_net
+    if state.depth == 1:
+        home = graph.nodes[arc.start]
+        frame.first_arm = number + 1 < home.last_arc and not home.blocked and not arc.terminal & FIRST_ONLY
+    frame.toll += walk.tolls[number]
+    frame.places -= outlook.counts[arc.end]
+    frame.score += _toggle_track(graph, fares, walk, number, 1)
+    has_room = state.depth + 1 < len(walk.stack)
+    frame.next, frame.last = end.first_arc, end.last_arc if has_room else 0
+    if end.kind < 0:
+        frame.earlier_leg, walk.barred[arc.end] = walk.barred[arc.end], state.stops
+        return False
+    _visit(fares, walk, frame, end.cost)
+    has_room = has_room and frame.room >= state.cheapest
+    frame.may_turn = frame.first_arm > 0 and has_room and state.depth + 2 < len(walk.stack)
+    if end.blocked or arc.terminal & LAST_ONLY or not has_room:
+        frame.last = 0
+    return promising
+
+
+@helper
+def _toggle_track(graph: Graph, fares: Fares, walk: Walk, number: int, change: int) -> int:
+    """Take an arc's track, or give it back. On taking it, returns what the hexes newly crossed score."""
+    arc, passage, score = graph.arcs[number], fares.passages[number], 0
+    for index in range(arc.first_word, arc.last_word):
+        walk.used[graph.track[index].number] ^= graph.track[index].bits
+    for index in range(passage.first_crossing, passage.last_crossing):
+        hex = fares.crossings[index]
+        score += 0 if walk.crossed[hex] else fares.crossing_scores[hex]
+        walk.crossed[hex] += change
+    return score
+
+
+@helper
+def _visit(fares: Fares, walk: Walk, frame: Any, cost: int) -> None:
+    state, fare = walk.state[0], fares.stops[frame.node]
+    walk.barred[frame.node] = True
+    for index in range(fare.first_set, fare.last_set):
+        walk.sets_taken[fares.sets[index]] = True
+    walk.line[state.stops] = frame.node
+    state.stops += 1
+    frame.score += fare.sure
+    frame.sides |= fare.sides
+    frame.room -= cost
+    frame.large_room -= cost * fare.large
+
+
+@helper
+def _turn(graph: Graph, outlook: Outlook, walk: Walk, end: Any) -> None:
+    state = walk.state[0]
+    end.may_turn = False
+    frame = _push(walk, state.home, TURN)
+    frame.next, frame.last, frame.first_arm = walk.stack[1].arc + 1, graph.nodes[state.home].last_arc, False
+    for view in range(outlook.gains.shape[1]):
+        walk.gains[state.depth, view] = walk.gains[state.depth - 1, view]
+
+
+@helper
+def _retreat(graph: Graph, fares: Fares, walk: Walk, frame: Any) -> None:
+    state, fare = walk.state[0], fares.stops[frame.node]
+    if frame.arc != TURN:
+        _toggle_track(graph, fares, walk, frame.arc, -1)
+    if graph.nodes[frame.node].kind < 0:
+        walk.barred[frame.node] = frame.earlier_leg
+    elif frame.arc != TURN or state.depth == 0:
+        walk.barred[frame.node] = state.depth == 0  # a token that is done with stays barred
+        for index in range(fare.first_set, fare.last_set):
+            walk.sets_taken[fares.sets[index]] = False
+        state.stops -= 1
+    if state.depth == 0:
+        state.home += 1
+    state.depth -= 1
+
+
+# Scoring
+
+
+@helper
+def _price_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> None:
+    """For the route that ends here. Where the train skips stops, this only begins the choice of them."""
+    state, train = walk.state[0], fares.train[0]
+    frame = walk.stack[state.depth]
+    if frame.sides & train.required != train.required:
+        return
+    to_beat = max(shortlist.state[0].least_net - 1 + frame.toll, frame.best) - frame.score
+    if train.skips:
+        begin_payment(fares, walk.payment, walk.line, state.stops, frame.sides, to_beat)
+    elif train.all_bonuses > to_beat:
+        _consider(walk, shortlist, bonuses_of(fares, walk.line, state.stops, frame.sides))
+
+
+@helper
+def _consider(walk: Walk, shortlist: Shortlist, more: int) -> None:
+    """List the route that ends here, unless it is too poor, or no better than a part of itself."""
+    frame = walk.stack[walk.state[0].depth]
+    score = frame.score + more
+    if score > frame.best and score - frame.toll >= shortlist.state[0].least_net:
+        frame.best = score
+        _list_route(walk, shortlist, score - frame.toll, score)
+
+
+@helper
+def _list_route(walk: Walk, shortlist: Shortlist, net: int, score: int) -> None:
+    slot, depth = enlist(shortlist, net, score), max(walk.state[0].depth, 0)
+    for word in range(len(walk.used)):
+        shortlist.track[slot, word] = walk.used[word]
+    shortlist.arcs[slot, 0] = depth
+    for index in range(1, depth + 1):
+        shortlist.arcs[slot, index] = walk.stack[index].arc
