@@ -1,38 +1,49 @@
-"""The yardstick: a plain CP-SAT model, as one would write it first. It is never tuned.
+"""The yardstick: a plain CP-SAT model, as a careful modeller would write it first. It is never tuned.
 
-One circuit per train with optional stops, one at-most-one per piece of track, one worker, and
-linearization_level=2. It takes its graph and its fares from the product, and nothing of the engines.
+One circuit per train, over whole legs from stop to stop and only the stops that the train can reach. Each
+route runs in one direction only. One at-most-one per piece of track, one worker, and linearization_level=2.
+It takes its graph and its fares from the product, and nothing of the engines' models.
 """
 
 from collections import defaultdict
 
 from ortools.sat.python import cp_model
 
-from hexgrid.graph import TrackGraph
-from hexgrid.placed import Junction
-from routes.compile.fares import Tariff
-from routes.model.train import BARRED_GAUGES
+from routes.compile.lowering import Runner, lower
+from routes.compile.scores import Weights
+from routes.compile.tables import Tables
+from routes.compile.task import Task
+from routes.cpsat.network import Network
 
 
 def best_total(position):
     problem = position.problem()
-    graph = TrackGraph(problem.board, problem.company)
-    graph.add_return_links()
-    trains = [train for train in problem.trains if not problem.grounding(train)]
-    if not trains or not graph.links:
+    improvement = problem.improvement
+    longer = improvement.small_stops if improvement else 0
+    trains = [
+        train.with_rules([], small_stops=longer) for train in problem.trains if not problem.grounding(train)
+    ]
+    if not trains:
         return 0
-    model, users, scores = cp_model.CpModel(), defaultdict(list), []
-    tariff = Tariff(graph, problem.colors, [trains], "total", 0)
-    tariff.scale = tariff.scale._replace(per_revenue=1, per_subsidy=1)
-    holders = [model.new_bool_var("") if problem.improvement else 0 for _ in trains]
+    lineup = lower(tuple(map(Runner, trains)), problem.board.map, problem.colors, Weights(1, 1))
+    tables = Tables(Task(problem.board, problem.company, lineup), both_ways=True)
+    assert tables.graph.whole_legs
+    model, users, scores, holders = cp_model.CpModel(), defaultdict(list), [], []
+    for squad, fares in zip(lineup.squads, tables.fares, strict=True):
+        network = Network(tables.graph, fares)
+        for _ in squad:
+            runs, visits, legs = add_circuit(model, network)
+            for arc, leg in legs.items():
+                for piece in tables.pieces_of([arc]):
+                    users[piece].append(leg)
+            holders.append(holds := model.new_bool_var("") if improvement else 0)
+            add_lengths(model, network, visits, longer * (1 - holds))
+            scores += add_rules(model, network, runs, visits, legs)
+            for mail in improvement.rules if improvement else ():
+                scores += [bounded_by(model, visit, holds) * mail.amount for visit in visits.values()]
     model.add(sum(holders) <= 1)
-    for train, holds in zip(trains, holders, strict=True):
-        runs, visits, arcs = add_circuit(model, graph, train)
-        for link, arc in arcs:
-            users[link.piece].append(arc)
-        scores += add_rules(model, graph, tariff.fares(train), runs, visits, arcs, holds, problem.improvement)
-    for arcs in users.values():
-        model.add_at_most_one(arcs)
+    for legs in users.values():
+        model.add_at_most_one(legs)
     model.maximize(sum(scores))
     solver = cp_model.CpSolver()
     solver.parameters.num_workers, solver.parameters.linearization_level = 1, 2
@@ -40,73 +51,55 @@ def best_total(position):
     return round(solver.objective_value)
 
 
-def add_circuit(model, graph, train):
-    links = [link for link in graph.links if not link.gauges & BARRED_GAUGES[train.gauge]]
-    numbers = defaultdict(lambda: len(numbers) + 1)  # 0 is the depot; a junction has a vertex for each way in
+def bounded_by(model, *limits):
+    variable = model.new_bool_var("")
+    for limit in limits:
+        model.add(variable <= limit)
+    return variable
 
-    def head(link):
-        return (
-            numbers[link.end, link.start, link.piece]
-            if isinstance(graph.nodes[link.end], Junction)
-            else numbers[link.end]
-        )
 
-    runs, circuit, arcs = model.new_bool_var(""), [], []
-    for link in links:
-        tails = [numbers[link.start]]
-        if isinstance(graph.nodes[link.start], Junction):
-            tails = [head(other) for other in links if other.end == link.start and other.piece != link.piece]
-        for tail in (tail for tail in tails if tail != head(link)):
-            arcs.append((link, model.new_bool_var("")))
-            circuit.append((tail, head(link), arcs[-1][1]))
-    stops = {node: numbers[node] for node in graph.places.values()}
-    passed = {vertex: model.new_bool_var("") for vertex in numbers.values()}
-    for node, vertex in stops.items():
+def add_circuit(model, network):
+    """Vertex 0 is the depot."""
+    runs = model.new_bool_var("")
+    legs = {arc: model.new_bool_var("") for arc in network.arcs}
+    visits = {node: bounded_by(model, runs) for node in network.stops}
+    circuit = [(network.starts[arc] + 1, network.ends[arc] + 1, leg) for arc, leg in legs.items()]
+    direction = []
+    for node, visit in visits.items():
         start, end = model.new_bool_var(""), model.new_bool_var("")
-        circuit += [(0, vertex, start), (vertex, 0, end)]
-        model.add(start + end == passed[vertex] if node in graph.blocked else start + end <= 1)
-    for each in passed.values():
-        model.add_implication(each, runs)
-    model.add_circuit(
-        [*circuit, (0, 0, ~runs), *((vertex, vertex, ~each) for vertex, each in passed.items())]
-    )
-    return runs, {node: passed[vertex] for node, vertex in stops.items()}, arcs
+        circuit += [(0, node + 1, start), (node + 1, 0, end), (node + 1, node + 1, ~visit)]
+        model.add(start + end == visit if network.graph.nodes["blocked"][node] else start + end <= 1)
+        direction.append(node * (end - start))
+    model.add(sum(direction) >= 0)
+    model.add_circuit([*circuit, (0, 0, ~runs)])
+    return runs, visits, legs
 
 
-def add_rules(model, graph, fares, runs, visits, arcs, holds, improvement):
-    def bounded_by(*limits):
-        variable = model.new_bool_var("")
-        for limit in limits:
-            model.add(variable <= limit)
-        return variable
+def add_lengths(model, network, visits, forgone):
+    costs = {node: visit * network.costs[node] for node, visit in visits.items()}
+    model.add(sum(costs.values()) + forgone <= int(network.train.places))
+    large = sum(cost for node, cost in costs.items() if network.stops[node].large)
+    model.add(large <= int(network.train.large_places))
 
-    train, places = fares.train, graph.places.items()
-    extra = holds * improvement.small_stops if improvement else 0
-    model.add(sum(visits[n] * p.stop.visit_cost for p, n in places) <= train.length + extra)
-    model.add(
-        sum(visits[n] * p.stop.visit_cost for p, n in places if p.kind not in train.small) <= train.stops
-    )
-    paid = visits
-    if train.pays:
-        paid = {n: visits[n] if p.kind in train.must_pay else bounded_by(visits[n]) for p, n in places}
-        model.add(sum(paid.values()) <= train.pays)
-    for nodes in fares.apart:
+
+def add_rules(model, network, runs, visits, legs):
+    train, fares, stops, paid = network.train, network.fares, network.stops.items(), visits
+    if train.skips:
+        paid = {n: visits[n] if fare.must_pay else bounded_by(model, visits[n]) for n, fare in stops}
+        model.add(sum(paid.values()) <= int(train.paid_places))
+    for nodes in network.exclusion_sets():
         model.add_at_most_one(visits[node] for node in nodes)
-    model.add(sum(visits[node] for node in fares.forbidden) == 0)
-    for nodes in (range(graph.homes), *fares.required):
-        model.add(sum(paid[node] for node in nodes) >= runs)
-    scores = [paid[node] * score for node, score in fares.paid.items()]
-    for hex, score in fares.crossed.items():
-        scores.append(
-            score * bounded_by(sum(arc for link, arc in arcs if any(hop.hex == hex for hop in link.hops)))
-        )
-    for prize in fares.prizes:
-        won = bounded_by()
-        scores.append(won * prize.amount)
-        for side in prize.sides:
-            counted = {node: bounded_by(paid[node]) for node in side}
+    for side in (side for side in range(train.sides) if train.required >> side & 1):
+        model.add(sum(paid[node] for node in network.on_side(side)) >= runs)
+    scores = [paid[node] * int(fare.optional) + visits[node] * int(fare.sure) for node, fare in stops]
+    for hex in range(train.crossed_hexes):
+        crossing = sum(leg for arc, leg in legs.items() if hex in network.crossings(arc))
+        scores.append(int(fares.crossing_scores[hex]) * bounded_by(model, crossing))
+    for amount, first_side in fares.bonuses.tolist():
+        won = bounded_by(model)
+        scores.append(won * amount)
+        for side in (first_side, first_side + 1):
+            counted = {node: bounded_by(model, paid[node]) for node in network.on_side(side)}
             model.add(sum(counted.values()) == won)
-            scores += [counted[node] * extra for node, extra in side.items()]
-    for mail in improvement.rules if improvement else ():
-        scores += [bounded_by(visit, holds) * mail.amount for visit in visits.values()]
+            scores += [variable * int(fares.extras[side, node]) for node, variable in counted.items()]
     return scores

@@ -31,10 +31,23 @@ class Comparison(NamedTuple):
     targets: dict[str, float]
     """How many times as fast the working tree must be, by each measure."""
     needs_corpus: bool = True
+    against: str | None = None
+    """Another workload of the working tree, to compare with in place of the commit."""
 
 
 COMPARISONS = [
-    Comparison("`solve`, real positions", "solve_real", {"median": NO_SLOWER, "total": NO_SLOWER}),
+    Comparison("`solve`, real positions", "solve_real", {"median": 3, "total": 2.5}),
+    Comparison("`best_total`, real positions, against `solve`", "best_total_real", {"median": 8, "total": 3}),
+    Comparison("`Position.from_dict`, real positions", "from_dict_real", {"total": 3}),
+    Comparison("`totals_after`, against laying and solving", "totals_after_pairs", {"total": 10}),
+    Comparison("`solve`, hard positions", "solve_hard", {"total": 2, "worst": 2}),
+    Comparison("`advise`, a hard 1817 board", "advise_hard", {"total": 10}),
+    Comparison("Random play, 18ESP", "rollouts_18esp", {"median": 8}, needs_corpus=False),
+    Comparison("Random play, 1877", "rollouts_1877", {"median": 3}, needs_corpus=False),
+    Comparison(
+        "CP-SAT, hard, against the baseline", "cpsat_hard", {"total": NO_SLOWER}, against="baseline_hard"
+    ),
+    Comparison("`best_total`, two threads against one", "two_threads", {"total": 1.5}, against="one_thread"),
     Comparison("`bestrun --help`", "command_help", {"median": NO_SLOWER}, needs_corpus=False),
     Comparison("`bestrun solve`", "command_solve", {"median": NO_SLOWER}, needs_corpus=False),
 ]
@@ -70,7 +83,7 @@ def alternate(sides, rounds):
 def rows_of(comparison, theirs, ours, against_release_1):
     for measure, target in comparison.targets.items():
         before, now = MEASURES[measure](theirs), MEASURES[measure](ours)
-        least = target if against_release_1 else NO_SLOWER
+        least = target if against_release_1 or comparison.against else NO_SLOWER
         wanted = "no slower" if least == NO_SLOWER else f"{least:g}x"
         met = "yes" if before / now >= least else "NO"
         yield f"{comparison.name}, {measure}", show(before), show(now), f"{before / now:.2f}x", wanted, met
@@ -87,9 +100,10 @@ def main(commit, only, rounds):
         if comparison.needs_corpus and not CORPUS.is_dir():
             click.echo(f"{comparison.name}: skipped, since there is no corpus here", err=True)
             continue
-        theirs, ours = alternate([(tree, comparison.workload), (ROOT, comparison.workload)], rounds)
+        other = (ROOT, comparison.against) if comparison.against else (tree, comparison.workload)
+        theirs, ours = alternate([other, (ROOT, comparison.workload)], rounds)
         rows += rows_of(comparison, theirs, ours, commit.startswith(RELEASE_1))
-    click.echo(table([("Work", commit[:7], "Now", "Ratio", "Target", "Met"), *rows]))
+    click.echo(table([("Work", f"{commit[:7]}, or as stated", "Now", "Ratio", "Target", "Met"), *rows]))
     sys.exit(any(row[-1] == "NO" for row in rows))
 
 

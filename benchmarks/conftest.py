@@ -26,6 +26,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def warm():
+    bestrun.warm_up()
     bestrun.solve(bestrun.Position.load(EXAMPLES["1877"]).with_trains(["2"]))
 
 
