@@ -19,6 +19,7 @@ import bestrun
 from tests.support.corpus import REAL, ROOT, TITLES, cases
 
 EXAMPLE = str(ROOT / "examples" / "18ESP.toml")
+BUILDING = {"LayTile", "BuyTrain", "Par"}
 WHOLE = ("1877", "1817", "1817NA", "1817WO", "18ESP")
 
 
@@ -151,7 +152,8 @@ def rollout(title, seed, actions=1000):
     game, rng, made = bestrun.Game(title, ["A", "B", "C", "D"], seed=seed), random.Random(seed), 0
     start = time.perf_counter()
     while made < actions and (legal := game.legal_actions()):
-        building = [action for action in legal if type(action).__name__ in ("LayTile", "BuyTrain", "Par")]
+        legal = [getattr(action, "action", action) for action in legal]  # of a range of prices, the lowest
+        building = [action for action in legal if type(action).__name__ in BUILDING]
         game.apply(rng.choice(building if building and rng.random() < 0.8 else legal))
         made += 1
     return (time.perf_counter() - start) / made

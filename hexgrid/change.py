@@ -8,40 +8,39 @@ from hexgrid.placed import Hop, Junction, Place, PlacedTile
 from hexgrid.reach import stretch_from
 
 
-def adds_only_dead_ends(before: Board, after: Board, hexes: Iterable[str]) -> bool:
-    """Whether boards that differ only in the tiles on these hexes are proven to have the same routes.
+def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozenset[Hashable]:
+    """All that routes could notice of how `after` differs, where only these hexes have other tiles.
 
-    That is so if each tile keeps its stops, their tokens and its track, and no new path lies between two
-    stops.
+    New track that does not lie between two stops is left out. So boards with the same changes have the same
+    routes, and with none, those of `before`.
     """
+    changes: set[Hashable] = set()
     if after.tokens != before.tokens or after.slots != before.slots:
-        return False
+        changes.add((after.tokens, after.slots))
     for hex in hexes:
         old, new = before.tiles[hex], after.tiles[hex]
-        if _stops(old) != _stops(new):
-            return False
-        unmatched = Counter(map(_track, old.hops[::2]))
-        for hop in new.hops[::2]:
-            if unmatched[_track(hop)] > 0:
-                unmatched[_track(hop)] -= 1
-            elif _leads_to_a_stop(after, hop) and _leads_to_a_stop(after, _reverse(new, hop)):
-                return False
-        if unmatched.total():
-            return False
-    return True
+        lost, added = [_track(hop) for hop in old.hops[::2]], []
+        for hop, back in zip(new.hops[::2], new.hops[1::2], strict=True):
+            if (track := _track(hop)) in lost:
+                lost.remove(track)
+            elif _leads_to_a_stop(after, hop) and _leads_to_a_stop(after, back):
+                added.append(track)
+        if lost or added or _stops(old) != _stops(new):
+            changes.add((hex, _stops(new), _tally(lost), _tally(added)))
+    return frozenset(changes)
 
 
-def _stops(tile: PlacedTile) -> list[object]:
-    return [(place.stop, place.groups) for place in tile.places]
+def _tally(tracks: list[Hashable]) -> Hashable:
+    return frozenset(Counter(tracks).items())
+
+
+def _stops(tile: PlacedTile) -> Hashable:
+    return tuple([(place.stop, place.groups) for place in tile.places])
 
 
 def _track(hop: Hop) -> Hashable:
     """A path, whichever way round its tile gives the ends."""
     return frozenset(hop.path[:2]), hop.gauge, hop.terminal
-
-
-def _reverse(tile: PlacedTile, hop: Hop) -> Hop:
-    return tile.hops[tile.hops.index(hop) ^ 1]
 
 
 def _leads_to_a_stop(board: Board, first: Hop) -> bool:

@@ -4,7 +4,7 @@ Plain reachability would let a trace turn round, in a city or by a loop, and tak
 So a node counts only if some *trail* leads to it, which uses no piece of track twice.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -65,37 +65,52 @@ def reach(board: Board, company: str, *, blocking: bool = True) -> Reach:
     expect(board, Board, "a position has one as .board")
     key = ("reach", company, bool(blocking))
     if key not in board.worked_out:  # a turn asks several times on one board
-        board.worked_out[key] = _Tracer(board, company, blocking).reach()
+        board.worked_out[key] = _Tracer(
+            board, board.homes(company), _ends_of(board, company, blocking)
+        ).reach()
     found: Reach = board.worked_out[key]
     return found
 
 
+def joins_another_stop(board: Board, home: Place) -> bool:
+    """Whether track leads from this stop to any other, however far."""
+    return len(_Tracer(board, [home], lambda stop: True).reach().stops) > 1
+
+
+def _ends_of(board: Board, company: str, blocking: bool) -> Callable[[Place], bool]:
+    blocked = set(board.blocked(company))
+    return lambda stop: blocking and (stop in blocked or stop.kind == "offboard")
+
+
+_Tree = dict[Hop, Hop | None]
+"""The first hop of each stretch that a search found, and that of the stretch before it."""
+
+
 class _Tracer:
-    def __init__(self, board: Board, company: str, blocking: bool) -> None:
-        self.board, self.homes = board, board.homes(company)
-        self.blocked = set(board.blocked(company)) if blocking else None
-        self.starts = [hop for home in self.homes for hop in home.exits]
-        self.stretches: dict[Hop, Stretch] = {}
+    def __init__(self, board: Board, homes: list[Place], must_end_at: Callable[[Place], bool]) -> None:
+        self.board, self.homes, self.must_end_at = board, homes, must_end_at
+        self.starts = [hop for home in homes for hop in home.exits]
+        self.stretches: dict[Hop, Stretch] = board.worked_out.setdefault("stretches", {})
+        self.followers: dict[Hop, list[Hop]] = {}
+        self.trees: dict[frozenset[Hop], _Tree] = {}
 
     def reach(self) -> Reach:
         stops = {home.key for home in self.homes}
-        leads, passed = list(self.starts), set[Hashable]()
-        came_from = self._search(frozenset())
-        for hop in came_from:
+        leads, passed = set(self.starts), set[Hashable]()
+        trails = self._plain_trails()
+        for hop in (*trails, *[hop for hop in self._search(frozenset()) if hop not in trails]):
             stretch = self.stretches[hop]
-            if (
-                stretch.end is not None
-                and stretch.end not in passed
-                and self._has_trail(hop, came_from, frozenset())
-            ):
+            if stretch.end is None or stretch.end in passed:
+                continue
+            if hop in trails or self._has_trail(hop, frozenset()):
                 if isinstance(stretch.end, Place):
                     stops.add(stretch.end.key)
-                if self._leads_on(stretch):
+                if ways := self._ways_on(stretch):
                     passed.add(stretch.end)
-                    leads += self._ways_on(stretch)
+                    leads.update(ways)
         paths, sides = set(), set()
         for lead in leads:
-            for hop in (self.stretches.get(lead) or stretch_from(self.board, lead)).hops:
+            for hop in self._stretch(lead).hops:
                 if hop.path.ignored:
                     break
                 paths.add((hop.hex, hop.path))
@@ -105,55 +120,67 @@ class _Tracer:
 
     def _stretch(self, hop: Hop) -> Stretch:
         """One with an ignored path carries trains, but leads the trace nowhere."""
-        stretch = stretch_from(self.board, hop)
-        for each in stretch.hops:
-            if each.path.ignored:
-                stretch = Stretch(stretch.hops, stretch.piece, None, [])
-        self.stretches[hop] = stretch
+        stretch = self.stretches.get(hop)
+        if stretch is None:
+            stretch = stretch_from(self.board, hop)
+            for each in stretch.hops:
+                if each.path.ignored:
+                    stretch = Stretch(stretch.hops, stretch.piece, None, [])
+            self.stretches[hop] = stretch
         return stretch
-
-    def _leads_on(self, stretch: Stretch) -> bool:
-        end = stretch.end
-        if not isinstance(end, Place):
-            return True
-        blocked = self.blocked is not None and (end in self.blocked or end.kind == "offboard")
-        last = stretch.hops[-1]
-        return not blocked and (not last.terminal or last.start in self.homes)
 
     def _ways_on(self, stretch: Stretch) -> list[Hop]:
         """Terminal track leads away from a stop only where the trace begins."""
-        if isinstance(stretch.end, Place):
-            return [hop for hop in stretch.onward if not hop.terminal]
-        return stretch.onward
+        end, last = stretch.end, stretch.hops[-1]
+        if not isinstance(end, Place):
+            return stretch.onward
+        if self.must_end_at(end) or (last.terminal and last.start not in self.homes):
+            return []
+        return [hop for hop in stretch.onward if not hop.terminal]
 
-    def _search(self, barred: frozenset[Hop]) -> dict[Hop, Hop | None]:
-        """Breadth first, never turning straight back: each stretch's first hop, and the one before's."""
+    def _followers(self, hop: Hop) -> list[Hop]:
+        """The stretches that may come next, never turning straight back."""
+        stretch = self._stretch(hop)
+        ways = [way for way in self._ways_on(stretch) if self._stretch(way).piece != stretch.piece]
+        self.followers[hop] = ways
+        return ways
+
+    def _plain_trails(self) -> dict[Hop, tuple[int, ...]]:
+        """Most stretches, each with the pieces of a trail to it. Only the first trail to each goes on."""
         stretches = self.stretches
-        came_from: dict[Hop, Hop | None] = {hop: None for hop in self.starts if hop not in barred}
-        queue = list(came_from)
+        trails: dict[Hop, tuple[int, ...]] = {hop: (self._stretch(hop).piece,) for hop in self.starts}
+        queue = list(trails)
         for hop in queue:
-            stretch = stretches.get(hop) or self._stretch(hop)
-            for onward in self._ways_on(stretch) if self._leads_on(stretch) else ():
-                if onward in came_from or onward in barred:
-                    continue
-                if (stretches.get(onward) or self._stretch(onward)).piece != stretch.piece:
-                    came_from[onward] = hop
+            trail = trails[hop]
+            for onward in self._followers(hop):
+                if onward not in trails and stretches[onward].piece not in trail:
+                    trails[onward] = (*trail, stretches[onward].piece)
                     queue.append(onward)
-        return came_from
+        return trails
 
-    def _has_trail(self, goal: Hop, came_from: dict[Hop, Hop | None], barred: frozenset[Hop]) -> bool:
+    def _search(self, barred: frozenset[Hop]) -> _Tree:
+        """Breadth first. Many goals lie beyond the same reused piece, so each search is kept."""
+        if barred not in self.trees:
+            followers = self.followers
+            came_from = self.trees[barred] = dict.fromkeys([hop for hop in self.starts if hop not in barred])
+            queue = list(came_from)
+            for hop in queue:
+                for onward in followers[hop] if hop in followers else self._followers(hop):
+                    if onward not in came_from and onward not in barred:
+                        came_from[onward] = hop
+                        queue.append(onward)
+        return self.trees[barred]
+
+    def _has_trail(self, goal: Hop, barred: frozenset[Hop]) -> bool:
         """If the way found uses a piece twice, a trail must do without one of the two uses."""
+        came_from = self._search(barred)
+        if goal not in came_from:
+            return False
         used: dict[int, Hop] = {}
         hop: Hop | None = goal
         while hop:
             later = used.setdefault(self.stretches[hop].piece, hop)
             if later is not hop:
-                return any(
-                    self._has_trail_without(goal, barred | {use}) for use in (hop, later) if use is not goal
-                )
+                return any(self._has_trail(goal, barred | {use}) for use in (hop, later) if use is not goal)
             hop = came_from[hop]
         return True
-
-    def _has_trail_without(self, goal: Hop, barred: frozenset[Hop]) -> bool:
-        came_from = self._search(barred)
-        return goal in came_from and self._has_trail(goal, came_from, barred)

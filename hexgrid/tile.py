@@ -107,7 +107,7 @@ class Tile:
         return tuple(index for index, stop in enumerate(self.stops) if stop.kind in TOKEN_KINDS)
 
     def count(self, kind: str) -> int:
-        return sum(stop.kind == kind for stop in self.stops)
+        return [stop.kind for stop in self.stops].count(kind)
 
     def exits(self, rotation: int = 0) -> frozenset[int]:
         ends = (end for path in self.paths for end in (path.a, path.b))

@@ -1,10 +1,10 @@
 """The best total after each of many changes to one position."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import cast
 
 from bestrun.advice.moves import Move
-from hexgrid.change import adds_only_dead_ends
+from hexgrid.change import route_changes
 from hexgrid.errors import BadInput, at, expect, quote, unknown
 from routes import solver
 from titles.model.position import Position, TileLay
@@ -27,26 +27,25 @@ def totals_after(position: Position, options: Iterable[Option]) -> list[int]:
 
 
 class WhatIf:
+    """Options that are proven to make the same changes to the routes share one search."""
+
     def __init__(self, position: Position, total: int | None = None) -> None:
         """`total` is the position's best, if that is known."""
-        self.position, self._problem, self._total = position, position.problem(), total
-
-    @property
-    def total(self) -> int:
-        if self._total is None:
-            self._total = solver.best_total(self._problem)
-        return self._total
+        self.position = position
+        self.total = solver.best_total(position.problem()) if total is None else total
+        self._by_changes: dict[Hashable, int] = {frozenset(): self.total}
 
     def total_after(self, changes: Sequence[Change]) -> int:
-        after = self.position
+        before = after = self.position
         for change in changes:
             after = _made(after, change)
-        if after.trains != self.position.trains:
+        if after.trains != before.trains:
             return self._search(after, self.total)
-        hexes = {self.position.title.hex(change.hex) for change in changes}
-        if adds_only_dead_ends(self.position.board, after.board, hexes):
-            return self.total
-        return self._search(after, self.total)
+        hexes = {before.title.hex(change.hex) for change in changes}
+        noticed = route_changes(before.board, after.board, hexes)
+        if noticed not in self._by_changes:
+            self._by_changes[noticed] = self._search(after, self.total)
+        return self._by_changes[noticed]
 
     @staticmethod
     def _search(after: Position, likely: int) -> int:

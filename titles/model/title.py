@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexgrid.errors import BadInput
 from hexgrid.map import Map
 from hexgrid.tile import Tile
+from routes.model.rules import NeedsToken
 from routes.model.train import Train
 from titles.formats import values
 from titles.formats.game_facts import GameFacts
@@ -64,10 +65,29 @@ class Title:
         return {name: kind.train(name) for name, kind in self.trains.items()}
 
     @cached_property
+    def worked_out(self) -> dict[object, Any]:
+        """Tables derived from the title, such as the tiles that fit on a hex."""
+        return {}
+
+    @cached_property
+    def other_faces(self) -> dict[str, str]:
+        """Of each two-sided tile, from either face."""
+        backs = {name: supply.back for name, supply in self.tiles.items() if supply.back}
+        return backs | {back: name for name, back in backs.items()}
+
+    @cached_property
     def conditions_asked(self) -> frozenset[Condition]:
         """Those on which some rule or the improvement depends."""
         whens = [stated.when for stated in self.rules] + [self.improvement.when if self.improvement else ()]
         return frozenset(condition for when in whens for choices in when for condition in choices)
+
+    @cached_property
+    def grounds_trains(self) -> bool:
+        """Whether some rule can keep a train from running at all."""
+        rules = [stated.rule for stated in self.rules] + [
+            rule for train in self._trains.values() for rule in train.rules
+        ]
+        return any(isinstance(rule, NeedsToken) for rule in rules)
 
     @property
     def has_subsidy(self) -> bool:

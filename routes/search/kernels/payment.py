@@ -91,7 +91,7 @@ def _adds(fares: Fares, payment: Payment, node: int) -> bool:
 
 @helper
 def _fill(fares: Fares, payment: Payment) -> tuple[int, int, bool]:
-    """The paid stops' own scores (NOTHING if the forced ones do not fit), their bonuses, and whether they do."""
+    """The paid stops' scores, or NOTHING if too many are forced; their bonuses; and if they are legal."""
     state, train = payment.state[0], fares.train[0]
     count, large, takings, sides = 0, 0, 0, train.by_visit
     for filling in range(2):  # first the stops that must be paid, then the best of the rest

@@ -52,7 +52,7 @@ PROGRESS = record(
 
 
 class Tours(NamedTuple):
-    """The fines are for each node, each exclusion set, a large stop, a paid place, and each side, in order."""
+    """The fines are, in order, for each node, each exclusion set, a large stop, a paid place, each side."""
 
     progress: Records  # one PROGRESS
     fines: Records  # of FINE

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from hexgrid.errors import BadInput
-from hexgrid.reach import reach
+from hexgrid.reach import joins_another_stop
 from routes import solver
 from routes.model.run import IllegalRun, Run
 from routes.referee import runs as referee
@@ -31,6 +31,8 @@ EMPTY_RUN = RecordedRun(0, 0, (), (), [])
 def runnable(state: State, company: Corporation) -> list[TrainCard]:
     """The trains that the company may run now, which are those of its position."""
     rested = [card for card in company.trains if not card.resting]
+    if not state.title.grounds_trains:
+        return rested
     problem = _position(state, company, rested).problem()
     return [card for card, train in zip(rested, problem.trains, strict=True) if not problem.grounding(train)]
 
@@ -66,9 +68,7 @@ def _position(state: State, company: Corporation, cards: list[TrainCard]) -> Pos
 
 def has_somewhere_to_run(state: State, company: str) -> bool:
     """Whether track joins some token to another stop, however far."""
-    tokens = state.tokens_of(company)
-    alone = (state.board.without_tokens(other for other in tokens if other != token) for token in tokens)
-    return any(len(reach(board, company).stops) > 1 for board in alone)
+    return any(joins_another_stop(state.board, home) for home in state.board.homes(company))
 
 
 def record(state: State, company: Corporation, run: Run) -> list[Action]:

@@ -32,17 +32,32 @@ def ordinary(company: Corporation, holder: str) -> list[int]:
 
 
 def certificates(state: State, player: str) -> int:
-    return sum(list(company.shares.values()).count(player) for company in state.companies.values())
+    return [holder for company in state.companies.values() for holder in company.shares.values()].count(
+        player
+    )
 
 
 def certificate_limit(state: State) -> int:
     limits = state.facts.certificate_limit
-    counts = range(len(state.seats()), len(state.players) + 1)
-    return next(limits[str(count)] for count in counts if str(count) in limits)
+    count = [player.bankrupt for player in state.players.values()].count(False)
+    while str(count) not in limits and count < len(state.players):
+        count += 1
+    return limits[str(count)]
 
 
 def is_over_holding_limit(company: Corporation, count: int) -> bool:
     return company.size > 2 and count * 100 > HOLDING_LIMIT * company.size
+
+
+def is_over_a_limit(state: State, player: str) -> bool:
+    """In certificates, or in the shares of some company."""
+    count = 0
+    for company in state.companies.values():
+        here = list(company.shares.values()).count(player)
+        if is_over_holding_limit(company, here + 1) and is_over_holding_limit(company, held(company, player)):
+            return True
+        count += here
+    return count > certificate_limit(state)
 
 
 def score(state: State, player: Player) -> int:
@@ -110,6 +125,11 @@ def buy(state: State, player: str, action: BuyShare) -> None:
     hand_over(company, SOURCES[action.source], player, 1, action.numbers)
     cancel_shorts(company, player, newest_first=True)
     settle_presidency(state, company)
+
+
+def purchases(company: Corporation) -> list[BuyShare]:
+    holders = company.shares.values()
+    return [BuyShare(company.id, source) for source, holder in SOURCES.items() if holder in holders]
 
 
 def sales(company: Corporation, player: str) -> list[SellShares]:

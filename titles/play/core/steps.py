@@ -58,4 +58,7 @@ def open_steps(state: State) -> list[Step]:
 
 def first_objection(*objections: str | bool | None) -> str | None:
     """The first objection that holds, of several written as `condition and "reason"`."""
-    return next((objection for objection in objections if isinstance(objection, str) and objection), None)
+    for objection in objections:
+        if objection:
+            return str(objection)
+    return None

@@ -1,7 +1,7 @@
 """Which tiles a company may lay. It needs only a position, so advice and other engines can ask too."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -44,21 +44,23 @@ class TrackRules:
     def reach(self) -> Reach:
         return reach(self.board, self.position.company)
 
-    @property
+    @cached_property
     def lays_per_turn(self) -> int:
         return 2
 
-    @property
+    @cached_property
     def ordinary_lays(self) -> list[EarlierLay]:
         return [laid for laid in self.earlier if not laid.extra]
 
     def lays(self) -> Iterator[TileLay]:
         """Every legal lay, whether or not the company can pay. Rotations that look alike are all listed."""
+        colors = self.title.phases[self.position.phase].colors
         for hex in self.hexes_in_reach():
-            for tile in self.successors(hex):
-                for rotation in self.rotations(hex, tile):
-                    if not self.unusable(self.board.map.place(hex, tile, rotation)):
-                        yield TileLay(hex, tile.name, rotation, self.cost(hex, tile))
+            may_upgrade = _NEXT_COLOR.get(self.board.tiles[hex].tile.color) in colors
+            if may_upgrade and (successors := self.successors(hex)) and not self.not_now(hex):
+                for new in successors:
+                    if not self.unusable(new):
+                        yield TileLay(hex, new.tile.name, new.rotation, self.cost(hex, new.tile))
 
     def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
         """The rules for the next lay of the same turn."""
@@ -74,6 +76,7 @@ class TrackRules:
         return (
             self.not_now(hex)
             or self.misfit(hex, tile)
+            or self.lacking(tile)
             or self.breaks_track(new)
             or (None if recorded else self.unusable(new))
         )
@@ -85,21 +88,30 @@ class TrackRules:
         return f"that costs {cost}, and {self.position.company} can pay {means}" if cost > means else None
 
     def hexes_in_reach(self) -> list[str]:
-        near = {hex for hex, _ in self.reach.sides | self.reach.stops}
-        return [hex for hex in self.board.map.hexes if hex in near and not self.not_now(hex)]
+        near = self._edges_reached.keys() | {hex for hex, _ in self.reach.stops}
+        return sorted(near, key=self.board.map.numbers.__getitem__)
 
-    def successors(self, hex: str) -> list[Tile]:
-        if self.board.map.hexes[hex].fixed:
-            return []
-        color = _NEXT_COLOR.get(self.board.tiles[hex].tile.color)
-        tiles = (supply.tile for supply in self.title.tiles.values() if supply.tile.color == color)
-        return [tile for tile in tiles if not self.misfit(hex, tile)]
+    def successors(self, hex: str) -> list[PlacedTile]:
+        """Each tile in the box that fits on the hex, in each rotation that keeps the old track."""
+        table, key = self.title.worked_out, (type(self), self.board.tiles[hex], self.circumstances(hex))
+        if key not in table:
+            table[key] = list(self._fitting(hex))
+        return [new for tile, rotations in table[key] if not self.lacking(tile) for new in rotations]
 
-    def rotations(self, hex: str, tile: Tile) -> list[int]:
-        """Those in which the tile keeps the old track and stays on the map."""
-        old, links = self.board.tiles[hex].exits, self.board.map.links(hex).keys()
-        fitting = (rotation for rotation in EDGES if old <= tile.exits(rotation) <= links)
-        return [turn for turn in fitting if not self.breaks_track(self.board.map.place(hex, tile, turn))]
+    def circumstances(self, hex: str) -> Hashable:
+        """All that `misfit` and `breaks_track` depend on, besides the title and the tile on the hex."""
+        return None
+
+    def _fitting(self, hex: str) -> Iterator[tuple[Tile, list[PlacedTile]]]:
+        board_map = self.board.map
+        old, links = self.board.tiles[hex].exits, board_map.links(hex).keys()
+        for tile, _, _ in () if board_map.hexes[hex].fixed else self.title.tiles.values():
+            turns = (
+                [] if self.misfit(hex, tile) else [turn for turn in EDGES if old <= tile.exits(turn) <= links]
+            )
+            placed = [board_map.place(hex, tile, turn) for turn in turns]
+            if kept := [new for new in placed if not self.breaks_track(new)]:
+                yield tile, kept
 
     def laid(self, hex: str) -> EarlierLay:
         """How a lay on this hex counts towards the turn."""
@@ -110,6 +122,8 @@ class TrackRules:
 
     def not_now(self, hex: str) -> str | None:
         """Why the turn's earlier lays rule this hex out."""
+        if not self.earlier:
+            return None
         this, before = self.laid(hex), self.ordinary_lays
         return first_objection(
             self.is_touched(hex) and f"{hex} has already had a tile this turn",
@@ -135,7 +149,13 @@ class TrackRules:
             not tile.labels and len(tile.cities) != len(old.cities)
         ):
             return f"tile {tile.name} does not have the cities and towns of {hex}"
-        return f"no tile {tile.name} is left" if self._used_up(tile.name) else None
+        return None
+
+    def lacking(self, tile: Tile) -> str | None:
+        copies, name = self.title.tiles[tile.name].copies, tile.name
+        if copies is None or _out_of_the_box(self.title, self._laid, name) < copies:
+            return None
+        return f"no tile {name} is left"
 
     def breaks_track(self, new: PlacedTile) -> str | None:
         if keeps_track(self.board.tiles[new.hex], new, self.dropped):
@@ -151,31 +171,40 @@ class TrackRules:
         return None
 
     def is_connected(self, new: PlacedTile) -> bool:
-        at_home = any(home.hex == new.hex for home in self.board.homes(self.position.company))
-        return at_home or any((new.hex, edge) in self.reach.sides for edge in new.exits)
+        return new.hex in self._home_hexes or not new.exits.isdisjoint(self._edges_reached.get(new.hex, ()))
 
     def cost(self, hex: str, tile: Tile) -> int:
         fee = self.facts.second_lay_cost if self.ordinary_lays else 0
         return fee + sum(terrain.cost for terrain in self.board.tiles[hex].tile.terrain)
 
     @cached_property
-    def _left(self) -> dict[str, int | None]:
-        return tiles_left(self.title, self.board)
+    def _home_hexes(self) -> set[str]:
+        return {home.hex for home in self.board.homes(self.position.company)}
 
-    def _used_up(self, name: str) -> bool:
-        return self._left[name] == 0
+    @cached_property
+    def _edges_reached(self) -> dict[str, list[int]]:
+        edges: dict[str, list[int]] = {}
+        for hex, edge in self.reach.sides:
+            edges.setdefault(hex, []).append(edge)
+        return edges
+
+    @cached_property
+    def _laid(self) -> Counter[str]:
+        return Counter([lay.tile.name for lay in self.board.lays])
 
 
 def tiles_left(title: Title, board: Board) -> dict[str, int | None]:
-    """None where there is no limit. A two-sided tile is out of the box on both faces."""
+    """None where there is no limit."""
     laid = Counter(lay.tile.name for lay in board.lays)
-    for name, supply in title.tiles.items():
-        if supply.back:
-            laid[name] = laid[supply.back] = laid[name] + laid[supply.back]
     return {
-        name: None if supply.copies is None else max(supply.copies - laid[name], 0)
+        name: None if supply.copies is None else max(supply.copies - _out_of_the_box(title, laid, name), 0)
         for name, supply in title.tiles.items()
     }
+
+
+def _out_of_the_box(title: Title, laid: Counter[str], name: str) -> int:
+    """A two-sided tile is out on both faces."""
+    return laid.get(name, 0) + laid.get(title.other_faces.get(name, ""), 0)
 
 
 def lay_tile(state: State, action: LayTile) -> None:

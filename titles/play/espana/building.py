@@ -1,7 +1,7 @@
 """The first part of a turn: the home token, and then track, a pass and a token in any order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from hexgrid.placed import Place
 from hexgrid.reach import reach
@@ -177,7 +177,7 @@ class Building(CompanyStep):
 
     def do_open_pass(self, state: State, action: OpenPass) -> None:
         self.corporation(state).pay(state.bank, self.pass_cost(state, action))
-        state.board = replace(state.board, closed=state.board.closed - {action.hex})
+        state.board = state.board.with_pieces(closed=state.board.closed - {action.hex})
         if action.private:
             state.close_private(action.private)
         else:

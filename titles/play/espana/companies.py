@@ -49,6 +49,8 @@ def reach_goal(state: State, company: Corporation, goal: str) -> None:
 
 
 def reaches_destination(board: Board, company: str, destination: str | None) -> bool:
+    if destination is None or not board.tiles[destination].paths:
+        return False
     return any(hex == destination for hex, _ in reach(board, company, blocking=False).paths)
 
 

@@ -75,9 +75,12 @@ class Turn(StockTurn):
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
         yield from (*all_sales(state, self.player), RepayDebt())
-        for name in state.companies:
-            yield from (BuyShare(name, "treasury"), BuyShare(name, "market"))
-            yield from (Par(name, par) for par in state.facts.pars)
+        pars = [par for par in state.facts.pars if 2 * par <= state.players[self.player].cash]
+        for name, company in () if self.cannot_pay(state, 0) else state.companies.items():
+            if company.par:
+                yield from shares.purchases(company)
+            else:
+                yield from (Par(name, par) for par in pars)
 
     def check_pass(self, state: State, action: Pass) -> str | None:
         if state.players[self.player].debt and list(self.choices(state)) == [RepayDebt()]:

@@ -1,5 +1,7 @@
 """18ESP's own rules for laying tiles."""
 
+from functools import cached_property
+
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import BROAD, NARROW, Tile
 from hexgrid.upgrade import joins_cities
@@ -12,7 +14,7 @@ from titles.play.espana.privates import MINE_LAY
 class SpanishTrack(TrackRules):
     dropped = frozenset({"mine"})
 
-    @property
+    @cached_property
     def lays_per_turn(self) -> int:
         charter, phases = self.position.charter, list(self.title.phases)
         early = phases.index(self.position.phase) < phases.index(SOUTH_OPENS)
@@ -23,15 +25,15 @@ class SpanishTrack(TrackRules):
 
     def laid(self, hex: str) -> EarlierLay:
         """One yellow tile on an empty mine hex comes on top of the turn's lays."""
-        laid = super().laid(hex)
-        return laid._replace(extra=self.is_mine_hex(hex) and not laid.upgrade)
+        upgrade = super().laid(hex).upgrade
+        return EarlierLay(hex, upgrade, extra=not upgrade and self.is_mine_hex(hex))
 
     def is_touched(self, hex: str) -> bool:
         """The turn's first ordinary lay may upgrade a mine tile just laid."""
         return bool(self.ordinary_lays) and super().is_touched(hex)
 
     def not_now(self, hex: str) -> str | None:
-        second_mine = self.laid(hex).extra and any(laid.extra for laid in self.earlier)
+        second_mine = any(laid.extra for laid in self.earlier) and self.laid(hex).extra
         return super().not_now(hex) or ("only one mine may be opened in a turn" if second_mine else None)
 
     def misfit(self, hex: str, tile: Tile) -> str | None:

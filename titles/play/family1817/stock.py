@@ -65,17 +65,10 @@ class Turn(StockTurn):
     bought_back: bool = False
 
     def must_sell(self, state: State) -> bool:
-        crowded = any(
-            shares.is_over_holding_limit(company, shares.held(company, self.player))
-            for company in state.companies.values()
-        )
-        over = crowded or shares.certificates(state, self.player) > shares.certificate_limit(state)
+        if self.acting_for or not shares.is_over_a_limit(state, self.player):
+            return False
         sales = (sale for company in state.companies.values() for sale in shares.sales(company, self.player))
-        return (
-            over
-            and not self.acting_for
-            and any(not trading.cannot_sell(state, self.player, sale) for sale in sales)
-        )
+        return any(not trading.cannot_sell(state, self.player, sale) for sale in sales)
 
     def waits(self, state: State) -> bool:
         return super().waits(state) or self.is_asked_about_trains(state)
@@ -93,18 +86,31 @@ class Turn(StockTurn):
         )
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
+        cash, must_sell = state.players[self.player].cash, self.must_sell(state)
+        may_buy = not must_sell and not self.acting_for
         for name, company in state.companies.items():
-            yield from (BuyShare(name, "treasury"), BuyShare(name, "market"), Short(name))
-            yield from shares.sales(company, self.player)
-            if company.president == self.player:
-                yield TakeLoan(name)
-                yield from (
-                    BuyBack(name, count + 1) for count in range(len(shares.ordinary(company, MARKET)))
-                )
-                yield from depot.bank_offers(state, company) if state.facts.early_trains else ()
-        for name in state.title.companies:
+            if may_buy and market.price(state, company) <= cash:
+                yield from shares.purchases(company)
+            if not self.acting_for:
+                sales = shares.sales(company, self.player)
+                yield from sales or ([] if self.shorted or company.size == 2 else [Short(name)])
+            if (
+                company.president == self.player
+                and not must_sell
+                and (not self.acted or self.acting_for == name)
+            ):
+                yield from self._for_company(state, company)
+        for name in state.title.companies if may_buy else ():
             if name not in state.companies:
                 yield from FoundingAuction.opened_by(state, self.player, name).candidates(state)
+
+    def _for_company(self, state: State, company: Corporation) -> Iterator[LegalAction]:
+        yield TakeLoan(company.id)
+        for count in range(1, len(shares.ordinary(company, MARKET)) + 1):
+            if count * market.price(state, company) <= company.cash:
+                yield BuyBack(company.id, count)
+        if state.facts.early_trains and not company.operated:
+            yield from depot.bank_offers(state, company)
 
     # For oneself
 

@@ -1,5 +1,6 @@
 """The 1817 family's own rules for laying tiles, with and without a private."""
 
+from collections.abc import Hashable
 from functools import cached_property
 
 from hexgrid.coordinates import opposite
@@ -20,8 +21,14 @@ class Track1817(TrackRules):
     def label(self, hex: str, tile: Tile) -> tuple[str, ...]:
         return (MINE_LABEL,) if hex in self.position.mines else super().label(hex, tile)
 
+    def has_coal_mine(self, hex: str) -> bool:
+        return any(marker[:2] == (hex, "mine") for marker in self.position.markers)
+
+    def circumstances(self, hex: str) -> Hashable:
+        return self.has_coal_mine(hex), hex in self.position.mines
+
     def misfit(self, hex: str, tile: Tile) -> str | None:
-        if any(marker[:2] == (hex, "mine") for marker in self.position.markers):
+        if self.has_coal_mine(hex):
             return f"{hex} has a coal mine, and is never upgraded"
         if tile.name == self.facts.mill_tile:
             return f"tile {tile.name} is laid only by its private"
@@ -57,12 +64,8 @@ class Track1817(TrackRules):
 
     def _most_exits(self, hex: str) -> int:
         if hex not in self._exits_known:
-            tiles = (
-                (tile, rotation) for tile in self.successors(hex) for rotation in self.rotations(hex, tile)
-            )
-            placed = (self.board.map.place(hex, *each) for each in tiles)
             self._exits_known[hex] = max(
-                (len(new.exits) for new in placed if self.is_connected(new)), default=0
+                (len(new.exits) for new in self.successors(hex) if self.is_connected(new)), default=0
             )
         return self._exits_known[hex]
 
@@ -95,7 +98,13 @@ class PrivateLays(Track1817):
         self.tiles = self.facts.mine_tiles if mine else (self.facts.mill_tile,)
 
     def hexes_in_reach(self) -> list[str]:
-        return [hex for hex in self.hexes if not self.not_now(hex)]
+        return list(self.hexes)
+
+    def circumstances(self, hex: str) -> Hashable:
+        return self.private.name
+
+    def lacking(self, tile: Tile) -> str | None:
+        return None
 
     def misfit(self, hex: str, tile: Tile) -> str | None:
         if hex not in self.hexes or tile.name not in self.tiles or self.laid(hex).upgrade:
@@ -118,6 +127,6 @@ class PrivateLays(Track1817):
         beyond = self.board.tiles[self.board.map.links(hex)[edge]]
         tiles = (supply.tile for supply in self.title.tiles.values())
         upgradable = not self.board.map.hexes[beyond.hex].fixed and any(
-            not Track1817.misfit(self, beyond.hex, tile) for tile in tiles
+            not (Track1817.misfit(self, beyond.hex, tile) or Track1817.lacking(self, tile)) for tile in tiles
         )
         return bool(beyond.places) and (opposite(edge) in beyond.exits or upgradable)

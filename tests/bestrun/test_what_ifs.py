@@ -1,0 +1,81 @@
+"""`best_total`, `totals_after` and `solve(start=)` on real boards. The oracle has them on drawn ones."""
+
+import pytest
+
+import bestrun
+from bestrun import Move, TileLay
+from routes import solver
+from tests.support.examples import EXAMPLES, stated_total
+
+POSITION = bestrun.Position.load(EXAMPLES["1877"])
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_best_total(name):
+    assert bestrun.best_total(bestrun.Position.load(EXAMPLES[name])) == stated_total(EXAMPLES[name])
+
+
+@pytest.mark.parametrize("name", ["1877", "1817WO", "18ESP"])
+def test_totals_after_lays_are_those_of_laying_and_solving(name):
+    position = bestrun.Position.load(EXAMPLES[name])
+    lays = list(bestrun.legal_lays(position))
+    pairs = [
+        (first, second) for first, second in zip(lays, reversed(lays), strict=True) if first.hex != second.hex
+    ]
+    expected = [position.lay(lay) for lay in lays] + [position.lay(one).lay(other) for one, other in pairs]
+    assert pairs
+    assert bestrun.totals_after(position, [*lays, *pairs]) == [bestrun.solve(each).total for each in expected]
+
+
+def test_totals_after_advised_moves():
+    advice = bestrun.advise(POSITION)
+    assert bestrun.totals_after(POSITION, advice.moves) == [
+        advice.now.total + move.gain for move in advice.moves
+    ]
+    longer = bestrun.solve(POSITION.with_trains([*POSITION.trains, "4"])).total
+    assert bestrun.totals_after(POSITION, [Move("train", 0, 0, train="4"), []]) == [longer, advice.now.total]
+
+
+def test_track_that_ends_in_the_open_needs_no_search(monkeypatch):
+    hexes = {
+        "A1": "city=revenue:10;path=a:0,b:_0",
+        "A3": "path=a:0,b:3",
+        "A5": "city=revenue:20;path=a:3,b:_0",
+    }
+    board = bestrun.Board.from_hexes("flat", hexes | {"B4": ""}).place_token("A1", "US")
+    position = bestrun.Position.from_board(board, "US", [bestrun.Train("2", 2)])
+    searches, search = [], solver.best_total
+    monkeypatch.setattr(
+        solver, "best_total", lambda *given, **named: searches.append(1) or search(*given, **named)
+    )
+    assert bestrun.totals_after(position, [TileLay("A3", "path=a:0,b:3;path=a:3,b:5", 0)]) == [30]
+    assert len(searches) == 1
+    assert bestrun.totals_after(position, [TileLay("A3", "path=a:3,b:5", 0)]) == [0]
+
+
+@pytest.mark.parametrize(
+    ("option", "complaint"),
+    [
+        ("F3 57 1", "expected a TileLay"),
+        (("F3", "57", 1), "expected a TileLay"),
+        (TileLay("Z99", "57", 1), "unknown hex"),
+        (Move("token", 0, 0), "needs a hex"),
+        (Move("tokn", 0, 0), "the nearest is 'token'"),
+    ],
+)
+def test_a_bad_option_is_named_by_its_place(option, complaint):
+    with pytest.raises(bestrun.BadInput, match=rf"options\[1\]: .*{complaint}"):
+        bestrun.totals_after(POSITION, [[], option])
+
+
+def test_a_start_must_be_legal_and_meet_the_terms():
+    best = bestrun.solve(POSITION)
+    route = best.routes[0].to_dict()
+    with pytest.raises(bestrun.IllegalRun, match="two routes"):
+        bestrun.solve(POSITION, start=[route, route])
+    with pytest.raises(bestrun.BadInput, match="start: it does not keep the fixed routes"):
+        bestrun.solve(POSITION, start=[], fixed=[route])
+    with pytest.raises(bestrun.BadInput, match="start: it does not reach"):
+        bestrun.solve(POSITION, start=[], reaching="city")
+    kept = bestrun.solve(POSITION, start=best, fixed=[route], reaching="city")
+    assert (kept.routes, kept.optimal) == (best.routes, True)
