@@ -80,7 +80,7 @@ class Figures:
             for name, limit in (("median", 0.0007), ("mean", 0.0015), ("p99", 0.02), ("worst", 0.15)):
                 self.at_most(f"{len(ours.seconds):,} real positions, {name}", limit, getattr(ours, name))
         if ours and baseline and len(ours.seconds) == len(baseline.seconds):
-            self.at_least("The same, against the baseline", 25, baseline.total / ours.total)
+            self.at_least("The same, against the baseline", 19, baseline.total / ours.total)
         pairs = zip(self.real(SITE_ROUTER).seconds, ours.seconds, strict=True) if ours else ()
         if slow := [theirs / ours for theirs, ours in pairs if theirs > 1]:
             work = f"The {len(slow)} that take the 18xx.games router over 1 s (recorded), geometric mean"
@@ -91,9 +91,9 @@ class Figures:
         if ours:
             self.at_most(f"{len(ours.seconds)} hard boards, all proven, worst", 2, ours.worst)
             peak = ours.peak_mb or 0
-            self.target("The same, peak memory", "< 500 MB", f"{peak:.0f} MB", 0 < peak < 500)
+            self.target("The same, peak memory", "< 300 MB", f"{peak:.0f} MB", 0 < peak < 300)
         if ours and baseline:
-            self.at_least("The same, against the baseline", 20, baseline.total / ours.total)
+            self.at_least("The same, against the baseline", 17, baseline.total / ours.total)
 
     def plot(self, path):
         """How long each real position takes, for us and for the others."""

@@ -7,6 +7,7 @@ import pytest
 import bestrun
 from benchmarks.measure import show, time_each
 from hexgrid.coordinates import EDGES, across, name_of, opposite
+from tests.support.examples import EXAMPLES
 from tests.support.meshes import mesh
 
 LIMIT = 10  # seconds for one solve
@@ -81,3 +82,11 @@ def test_time_limit(benchmark, figures, engine):
     figures.target(
         work, "≤ 10% or 50 ms", f"{show(max(excess, 0))} on {show(limit)}", excess <= max(0.05, limit / 10)
     )
+
+
+def test_four_long_trains(benchmark, figures):
+    late = bestrun.Position.load(EXAMPLES["1861"])
+    positions = [late.with_trains(names) for names in ("8 8 7 7", "8 8 5+5E 2+2")]
+    timing = time_each(benchmark, lambda position: bestrun.solve(position, time_limit=LIMIT), positions)
+    assert all(result.optimal for result in timing.results)
+    figures.at_most("A late 1861 board with four long trains, proven", LIMIT, timing.worst)

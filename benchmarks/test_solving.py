@@ -1,4 +1,4 @@
-"""From a position to a refereed, proven result. Each position is solved once, so nothing is remembered."""
+"""From data to a refereed, proven result. Each position is solved once, so nothing is remembered."""
 
 import statistics
 from functools import partial
@@ -28,8 +28,10 @@ def solve(engine, position):
 
 
 def time_cases(benchmark, engine, listed):
-    positions = [bestrun.Position.from_dict(case["position"]) for case in listed]
-    timing = time_each(benchmark, partial(solve, engine), positions)
+    data = [case["position"] for case in listed]
+    for title in {each["title"] for each in data}:
+        bestrun.title(title)
+    timing = time_each(benchmark, lambda each: solve(engine, bestrun.Position.from_dict(each)), data)
     assert timing.results == [case["best"]["total"] for case in listed]
     return timing
 
@@ -55,7 +57,7 @@ def test_real(benchmark, figures, name, engine):
 
 
 @needs_corpus
-@pytest.mark.parametrize("engine", ["auto", "baseline"])
+@pytest.mark.parametrize("engine", ["auto", "cpsat", "baseline"])
 def test_hard(benchmark, figures, engine):
     figures.solves["hard", engine] = timing = time_cases(benchmark, engine, cases("hard"))
     if engine == "baseline":

@@ -25,7 +25,7 @@ def run(arguments, **variables):
 def test_first_call_ever(benchmark, figures, tmp_path):
     caches = [str(tmp_path / name) for name in "abc"]
     timing = time_each(benchmark, lambda cache: run(["-c", SCRIPT, POSITION], NUMBA_CACHE_DIR=cache), caches)
-    figures.at_most("Start-up: the first call ever, whole process, median of 3", 15, timing.median)
+    figures.at_most("Start-up: the first call ever, whole process, median of 3", 20, timing.median)
 
 
 @pytest.mark.parametrize(

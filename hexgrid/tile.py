@@ -99,7 +99,7 @@ class Tile:
     """Each stop's position among all the parts of `code`, which is how 18xx.games names it."""
 
     def __hash__(self) -> int:
-        return hash(self.code)
+        return hash(self.name) ^ hash(self.code)
 
     @cached_property
     def cities(self) -> tuple[int, ...]:

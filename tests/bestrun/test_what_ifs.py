@@ -58,7 +58,7 @@ def test_track_that_ends_in_the_open_needs_no_search(monkeypatch):
     [
         ("F3 57 1", "expected a TileLay"),
         (("F3", "57", 1), "expected a TileLay"),
-        (TileLay("Z99", "57", 1), "unknown hex"),
+        (TileLay("Z99", "5", 1), "unknown hex"),
         (Move("token", 0, 0), "needs a hex"),
         (Move("tokn", 0, 0), "the nearest is 'token'"),
     ],

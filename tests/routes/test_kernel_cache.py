@@ -33,7 +33,8 @@ def load(tmp_path, monkeypatch):
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 @pytest.mark.parametrize("share", [0, 0.5])
 def test_a_cut_off_file_is_compiled_again_and_mended(load, suffix, share):
-    assert (first := load())(2) == 4
+    first = load()
+    assert first(2) == 4
     (file,) = Path(first.stats.cache_path).glob(f"doubling.*.{suffix}")
     file.write_bytes(file.read_bytes()[: int(file.stat().st_size * share)])
     again, mended = load(), load()

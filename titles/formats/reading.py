@@ -157,7 +157,13 @@ def _clean_list_first(model: Any, read_slowly: ScopedReader) -> ScopedReader:
         if not sections or any(strange):
             return cast(tuple[object, ...], read_slowly(value, scope))
         if check := scope.checks.get(model):
-            _list_reader(lambda section, _: check(section))(sections, scope)
+            mistakes = Mistakes()
+            for index, section in enumerate(sections):
+                try:
+                    check(section)
+                except BadInput as error:
+                    mistakes.note(f"[{index}]", error)
+            mistakes.raise_any()
         return sections
 
     return read_items

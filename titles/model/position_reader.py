@@ -135,8 +135,11 @@ class _BoardBuilder:
     def _lay(self, entry: LayEntry) -> None:
         if entry.hex in self.lays:
             raise BadInput(f"{entry.hex} is given a second tile; list only the one on top")
-        lay = Lay(entry.hex, self.title.tiles[entry.tile].tile, entry.rotation)
-        self.title.map.place(*lay)
+        lay = self.title.worked_out.get(entry)
+        if lay is None:
+            lay = Lay(entry.hex, self.title.tiles[entry.tile].tile, entry.rotation)
+            self.title.map.place(*lay)
+            self.title.worked_out[entry] = lay  # it is known to fit
         self.lays[entry.hex] = lay
 
     def _add_slots(self, entry: SlotsEntry) -> None:
@@ -144,8 +147,11 @@ class _BoardBuilder:
             self.slots.append(Slots(entry.hex, city, entry.slots))
 
     def _add_token(self, entry: TokenEntry) -> None:
-        if (city := self._city(entry.hex, entry.city)) is not None:
-            self.tokens.append(Token(entry.hex, city, owner_of(entry)))
+        hex, city = entry.hex, entry.city
+        if city is None or city >= len(self._tiled.tiles[hex].cities):
+            city = self._city(hex, city)
+        if city is not None:
+            self.tokens.append(Token(hex, city, owner_of(entry)))
 
     def _city(self, hex: str, city: int | None) -> int | None:
         """None where a mistake in `tiles` leaves it open what cities the hex has."""
@@ -158,5 +164,8 @@ class _BoardBuilder:
         return self._tiled.only_city(hex) if city is None else self._tiled.city(hex, city).city
 
     def _mountain_pass(self, name: object) -> str:
-        passes = [hex for hex, placed in self._tiled.tiles.items() if placed.tile.count("pass")]
+        tiles = self._tiled.tiles
+        if isinstance(name, str) and name in tiles and tiles[name].tile.count("pass"):
+            return name
+        passes = [hex for hex, placed in tiles.items() if placed.tile.count("pass")]
         return values.choose("mountain pass", name, passes)
