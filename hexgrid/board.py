@@ -202,10 +202,10 @@ class Board:
         full = [
             place
             for place, holders in self._holders.items()
-            if len(holders) >= self._slots.get(place, place.stop.slots)
-            and company not in holders
-            and None not in holders
+            if len(holders) >= place.stop.slots and company not in holders and None not in holders
         ]
+        if self._slots:
+            full = [place for place in full if len(self._holders[place]) >= self.slots_of(place)]
         return full + [city for hex in self.closed for city in self.tiles[hex].cities]
 
     def describe(self, hex: str) -> str:

@@ -3,7 +3,7 @@
 A *hop* is a way of the tile on some hex, coded as `hex * CODES_PER_HEX + way`. A stop is coded likewise.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,14 +30,15 @@ class Ground(NamedTuple):
     rows: Ints  # by hex: the row of its shape
 
 
-def arrays_of(board: Board, company: str, closed: Iterable[Hop] = ()) -> tuple[Ints, Ints, Ints]:
+def arrays_of(board: Board, company: str, closed: Sequence[Hop] = ()) -> tuple[Ints, Ints, Ints]:
     """The map's table, the board's rows, and the company's marks.
 
     No route may use the `closed` hops' track.
     """
     marks = [place.code * MARKS + HOME for place in board.homes(company)]
     marks += [place.code * MARKS + BLOCKED for place in board.blocked(company)]
-    marks += [hop.code * MARKS + CLOSED for hop in closed]
+    if closed:
+        marks += [hop.code * MARKS + CLOSED for hop in closed]
     return (
         np.frombuffer(board.map.table.cells, np.int64),
         np.frombuffer(board.rows, np.int64),

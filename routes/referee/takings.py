@@ -84,10 +84,10 @@ class _Fares:
         return self._worth([bonus for rule in rules for bonus in self._route_bonus(rule, paid)])
 
     def takings(self, paid: list[Place]) -> Takings:
-        calls = [
-            call if place in paid else Call(call.hex, call.stop, call.kind, False, 0, 0)
-            for place, call in self.calls.items()
-        ]
+        calls = list(self.calls.values())
+        if paid is not self.places:
+            unpaid = [Call(call.hex, call.stop, call.kind, False, 0, 0) for call in calls]
+            calls = [self.calls[place] if place in paid else unpaid[n] for n, place in enumerate(self.places)]
         bonuses: list[Extra] = []
         for rule in self.train.rules:
             match rule:

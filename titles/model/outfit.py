@@ -43,7 +43,7 @@ def outfit(
     Also gives the improvement, if the company has one.
     """
     markers, company = situation.markers, situation.company
-    true_now = _that_matter(title, situation._replace(markers=()))
+    true_now = _that_matter(title, Situation(*situation[:-1], ()) if markers else situation)
     equipped = [_equipped(title, true_now, *owned, markers, company if markers else "") for owned in trains]
     extra = title.improvement
     return tuple(equipped), extra.improvement if extra and holds(extra.when, true_now) else None

@@ -49,7 +49,11 @@ def begin_payment(fares: Fares, payment: Payment, stops: Ints, count: int, sides
             place -= 1
         payment.line[place] = node
     state.stops, state.depth, state.best = count, 0, to_beat
-    state.all_bonuses = bonuses_of(fares, stops, count, sides)
+    state.all_bonuses = most = bonuses_of(fares, stops, count, sides)
+    for index in range(min(count, fares.train[0].paid_places)):
+        most += fares.stops[payment.line[index]].optional
+    if most <= to_beat:
+        state.depth = -1
 
 
 @helper

@@ -26,6 +26,8 @@ STATE = record(
     *("depth", "home"),
     "stops",  # on the route so far
     "cheapest",  # the fewest places that any stop takes
+    *("richest", "richest_small"),  # the most that a stop scores for a place
+    "placeless",  # all that a route could score without taking a place
     "priced",  # whether any toll is over 0
     "unsorted",  # how much of the shortlist is still a heap, once the walk is over; else -1
     "done",
@@ -37,6 +39,7 @@ FRAME = record(
     "may_turn",  # whether that is still to be tried from here
     "earlier_leg",  # what `barred` held for this junction before
     *("score", "toll"),  # earned for sure, and paid for track
+    "optional",  # what its stops would add if all were paid
     *("room", "large_room", "sides"),
     "places",  # left, as the outlook counts them
     "best",  # the best score of a route that this one extends
@@ -92,9 +95,7 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
     state.depth = state.unsorted = -1
     state.home = state.stops = state.priced = state.done = 0
     walk.payment.state[0].depth = -1
-    state.cheapest = 1
-    for node in graph.nodes:
-        state.cheapest = 0 if node.kind >= 0 and not node.cost else state.cheapest
+    _size_up_stops(graph, fares, state)
     for toll in walk.tolls:
         state.priced = state.priced > 0 or toll > 0
     for array in (walk.used, walk.barred, walk.sets_taken, walk.crossed):
@@ -103,6 +104,21 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
     shortlist.state[0].count, shortlist.state[0].least_net = 0, floor
     if floor <= 0 and not fares.train[0].compulsory:
         _list_route(walk, shortlist, 0, 0)
+
+
+@helper
+def _size_up_stops(graph: Graph, fares: Fares, state: Any) -> None:
+    state.cheapest, state.placeless = 1, fares.train[0].all_bonuses
+    state.richest = state.richest_small = 0
+    for number in range(len(graph.nodes)):
+        node, fare = graph.nodes[number], fares.stops[number]
+        if node.cost:
+            state.richest = max(state.richest, fare.sure + fare.optional)
+            state.richest_small = max(state.richest_small, 0 if fare.large else fare.sure + fare.optional)
+        elif node.kind >= 0:
+            state.cheapest, state.placeless = 0, state.placeless + fare.sure + fare.optional
+    for hex in range(fares.train[0].crossed_hexes):
+        state.placeless += fares.crossing_scores[hex]
 
 
 @kernel
@@ -147,7 +163,7 @@ def _start(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk) -> None:
     home = graph.nodes[state.home]
     frame.node, frame.arc, frame.next, frame.last = state.home, TURN, home.first_arc, home.last_arc
     frame.first_arm, frame.may_turn, frame.score, frame.toll, frame.best = False, False, 0, 0, NOTHING
-    frame.room, frame.large_room, frame.sides = train.places, train.large_places, 0
+    frame.room, frame.large_room, frame.sides, frame.optional = train.places, train.large_places, 0, 0
     frame.places = outlook.ahead.shape[1] - 1 - outlook.counts[state.home]
     if state.home == 0:
         for arc in range(len(outlook.both_for)):
@@ -174,6 +190,8 @@ def _next_arc(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, frame: A
         end = graph.nodes[arc.end]
         if walk.barred[arc.end] > 0 if end.kind >= 0 else walk.barred[arc.end] == state.stops:
             continue
+        if _ceiling(state, frame, fares.stops[arc.end], end.cost) < needed:
+            continue
         if not _promises(graph, outlook, walk, frame, number, needed) or uses_any(graph, arc, walk.used):
             continue
         if not fares.passages[number].open or walk.tolls[number] < 0:
@@ -185,6 +203,15 @@ def _next_arc(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, frame: A
             return number
     frame.next = frame.last
     return TURN
+
+
+@helper
+def _ceiling(state: Any, frame: Any, fare: Any, cost: int) -> int:
+    """A rough bound, for walks with no outlook: this stop, and the richest in every place after it."""
+    room = frame.room - cost
+    large_room = min(room, frame.large_room - cost * fare.large)
+    ahead = large_room * state.richest + (room - large_room) * state.richest_small + state.placeless
+    return int(frame.score + frame.optional + fare.sure + fare.optional + ahead)
 
 
 @helper
@@ -272,6 +299,7 @@ def _visit(fares: Fares, walk: Walk, frame: Any, cost: int) -> None:
     walk.line[state.stops] = frame.node
     state.stops += 1
     frame.score += fare.sure
+    frame.optional += fare.optional
     frame.sides |= fare.sides
     frame.room -= cost
     frame.large_room -= cost * fare.large
@@ -315,9 +343,11 @@ def _price_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> None:
     if frame.sides & train.required != train.required:
         return
     to_beat = max(shortlist.state[0].least_net - 1 + frame.toll, frame.best) - frame.score
+    if frame.optional + train.all_bonuses <= to_beat:
+        return
     if train.skips:
         begin_payment(fares, walk.payment, walk.line, state.stops, frame.sides, to_beat)
-    elif train.all_bonuses > to_beat:
+    else:
         _consider(walk, shortlist, bonuses_of(fares, walk.line, state.stops, frame.sides))
 
 
