@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hexgrid import limits
 from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Point, across, locate, opposite
 from hexgrid.errors import BadInput, quote, unknown
+from hexgrid.memo import Memo
 from hexgrid.placed import PlacedTile, Site
 from hexgrid.shape import shape_of
 from hexgrid.table import Table
@@ -50,6 +51,8 @@ class Map:
         sites = self._sites.values()
         self.table = Table({edge: self.numbers[to] for edge, to in site.neighbors.items()} for site in sites)
         self._placed: dict[tuple[str, Tile, int], PlacedTile] = {}
+        self.worked_out = Memo()
+        """What has been derived from `table`, whose numbers an equal map need not share."""
         self._identity = (layout, listed)
         self._hash = hash(self._identity)
         self.printed = {hex.id: self._print(hex) for hex in listed}

@@ -46,8 +46,12 @@ class _Row(NamedTuple):
     stops: Stops = EVERY_STOP
 
 
-@lru_cache(maxsize=4096)
 def lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], weights: Weights) -> Lineup:
+    known, key = board_map.worked_out, (runners, colors, weights)
+    return known.get(key) or known.keep(key, _lower(runners, board_map, colors, weights))
+
+
+def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], weights: Weights) -> Lineup:
     squads: dict[Runner, list[int]] = {}
     for number, runner in sorted(enumerate(runners), key=lambda each: -each[1].train.stops):
         squads.setdefault(runner, []).append(number)
@@ -61,16 +65,21 @@ def lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], 
     return Lineup(table, tuple(map(tuple, squads.values())), min(reach, UNLIMITED), free_kinds)
 
 
-@lru_cache(maxsize=4096)
 def _lower_squad(
     runner: Runner, count: int, board_map: Map, colors: tuple[str, ...], weights: Weights
 ) -> NDArray[np.int64]:
+    known, key = board_map.worked_out, (runner, count, colors, weights)
+    table: NDArray[np.int64] | None = known.get(key)
+    if table is not None:
+        return table
     rows = [_Row(Primitive.TRAIN, count), *_train_rows(runner.train, board_map, colors, weights)]
     if runner.goal:
         rows += _Row(Primitive.COMPULSORY), _Row(Primitive.REQUIRE_VISIT, 0, runner.goal)
-    return np.array(
-        [(primitive, amount, *_selection(stops, board_map)) for primitive, amount, stops in rows], np.int64
-    )
+    cells = [
+        (primitive, amount, *(known.get(stops) or known.keep(stops, _selection(stops, board_map))))
+        for primitive, amount, stops in rows
+    ]
+    return known.keep(key, np.array(cells, np.int64))
 
 
 def _train_rows(train: Train, board_map: Map, colors: tuple[str, ...], weights: Weights) -> Iterator[_Row]:
@@ -138,7 +147,6 @@ def _of_kinds(kinds: frozenset[str]) -> Stops:
     return Stops(kinds=kinds)
 
 
-@lru_cache(maxsize=4096)
 def _selection(stops: Stops, board_map: Map) -> tuple[int, ...]:
     """The columns that select these stops. Each word of the bitset has 32 hexes."""
     words = [ALL if stops.hexes is None else 0] * (len(board_map.names) // 32 + 1)

@@ -79,3 +79,16 @@ def test_a_start_must_be_legal_and_meet_the_terms():
         bestrun.solve(POSITION, start=[], reaching="city")
     kept = bestrun.solve(POSITION, start=best, fixed=[route], reaching="city")
     assert (kept.routes, kept.optimal) == (best.routes, True)
+
+
+def test_equal_maps_do_not_share_their_tables():
+    """Each numbers the names of values as it first meets them."""
+    hexes = {"A1": "city=revenue:10;path=a:0,b:_0", "A3": ""}
+    for first in ("green_1|brown_2", "brown_1|green_2"):
+        board = bestrun.Board.from_hexes("flat", hexes).place_token("A1", "US")
+        board.lay("A3", f"town=revenue:{first};path=a:3,b:_0")  # which numbers the names in this order
+        board = board.lay("A3", "town=revenue:green_30|brown_70;path=a:3,b:_0")
+        position = bestrun.Position.from_board(
+            board, "US", [bestrun.Train("2", 2)], colors=["yellow", "green"]
+        )
+        assert bestrun.best_total(position) == 40

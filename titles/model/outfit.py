@@ -1,6 +1,5 @@
 """Gives a company's trains the rules of its title that hold for them."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from routes.model.train import Improvement, Train
@@ -42,27 +41,21 @@ def outfit(
 
     Also gives the improvement, if the company has one.
     """
-    markers, company = situation.markers, situation.company
-    true_now = _that_matter(title, Situation(*situation[:-1], ()) if markers else situation)
-    equipped = [_equipped(title, true_now, *owned, markers, company if markers else "") for owned in trains]
+    known, key = title.worked_out, (situation, trains)
+    return known.get(key) or known.keep(key, _outfit(title, situation, trains))
+
+
+def _outfit(
+    title: Title, situation: Situation, trains: tuple[tuple[Train, bool], ...]
+) -> tuple[tuple[Train, ...], Improvement | None]:
+    # Only the conditions that some rule asks about count, so that most companies and phases share their
+    # trains.
+    true_now = conditions(title, situation) & title.conditions_asked
+    markers, company = situation.markers, situation.company if situation.markers else ""
+    known, equipped = title.worked_out, []
+    for train, first_run in trains:
+        own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
+        key = (train, true_now | own, markers, company)
+        equipped.append(known.get(key) or known.keep(key, equip(train, title.rules, *key[1:])))
     extra = title.improvement
     return tuple(equipped), extra.improvement if extra and holds(extra.when, true_now) else None
-
-
-@lru_cache(maxsize=4096)
-def _that_matter(title: Title, situation: Situation) -> frozenset[Condition]:
-    """Only the conditions that some rule asks about, so that most companies and phases share their trains."""
-    return conditions(title, situation) & title.conditions_asked
-
-
-@lru_cache(maxsize=4096)
-def _equipped(
-    title: Title,
-    true_now: frozenset[Condition],
-    train: Train,
-    first_run: bool,
-    markers: tuple[Marker, ...],
-    company: str,
-) -> Train:
-    own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
-    return equip(train, title.rules, true_now | own, markers, company)

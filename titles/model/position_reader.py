@@ -139,7 +139,7 @@ class _BoardBuilder:
         if lay is None:
             lay = Lay(entry.hex, self.title.tiles[entry.tile].tile, entry.rotation)
             self.title.map.place(*lay)
-            self.title.worked_out[entry] = lay  # it is known to fit
+            self.title.worked_out.keep(entry, lay)  # it is known to fit
         self.lays[entry.hex] = lay
 
     def _add_slots(self, entry: SlotsEntry) -> None:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hexgrid.errors import BadInput
 from hexgrid.map import Map
+from hexgrid.memo import Memo
 from hexgrid.tile import Tile
 from routes.model.rules import NeedsToken
 from routes.model.train import Train
@@ -65,9 +66,9 @@ class Title:
         return {name: kind.train(name) for name, kind in self.trains.items()}
 
     @cached_property
-    def worked_out(self) -> dict[object, Any]:
+    def worked_out(self) -> Memo:
         """Tables derived from the title, such as the tiles that fit on a hex."""
-        return {}
+        return Memo()
 
     @cached_property
     def other_faces(self) -> dict[str, str]:

@@ -94,9 +94,9 @@ class TrackRules:
     def successors(self, hex: str) -> list[PlacedTile]:
         """Each tile in the box that fits on the hex, in each rotation that keeps the old track."""
         table, key = self.title.worked_out, (type(self), self.board.tiles[hex], self.circumstances(hex))
-        if key not in table:
-            table[key] = list(self._fitting(hex))
-        return [new for tile, rotations in table[key] if not self.lacking(tile) for new in rotations]
+        if (fitting := table.get(key)) is None:
+            fitting = table.keep(key, list(self._fitting(hex)))
+        return [new for tile, rotations in fitting if not self.lacking(tile) for new in rotations]
 
     def circumstances(self, hex: str) -> Hashable:
         """All that `misfit` and `breaks_track` depend on, besides the title and the tile on the hex."""
