@@ -1,6 +1,5 @@
 """Tables that belong to one map or title, and go when it does."""
 
-from collections.abc import Hashable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -8,10 +7,10 @@ T = TypeVar("T")
 MOST_ENTRIES = 50_000
 
 
-class Memo(dict[Hashable, Any]):
+class Memo(dict[object, Any]):
     """It starts afresh when full, so that a process that runs for long stays small."""
 
-    def keep(self, key: Hashable, value: T) -> T:
+    def keep(self, key: object, value: T) -> T:
         if len(self) >= MOST_ENTRIES:
             self.clear()
         self[key] = value

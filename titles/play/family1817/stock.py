@@ -92,8 +92,9 @@ class Turn(StockTurn):
             if may_buy and market.price(state, company) <= cash:
                 yield from shares.purchases(company)
             if not self.acting_for:
-                sales = shares.sales(company, self.player)
-                yield from sales or ([] if self.shorted or company.size == 2 else [Short(name)])
+                yield from (sales := shares.sales(company, self.player))
+                if not sales and not self.shorted and company.size > 2:
+                    yield Short(name)
             if (
                 company.president == self.player
                 and not must_sell
