@@ -17,6 +17,7 @@ from routes.compile.task import Task
 from routes.cpsat.circuit import Circuit
 from routes.cpsat.network import Network
 from routes.cpsat.running import Attempt
+from routes.cpsat.scale import Scale
 from routes.cpsat.takings import Takings
 
 # Handing a model to CP-SAT, and freeing it, hold the GIL for about this share of the time it took to build.
@@ -34,7 +35,8 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
         network = Network(tables.graph, fares)
         trains |= {runner: Takings(Circuit(model, network, tick)) for runner in squad}
     _share_track(model, tables, [train.circuit for train in trains.values()], tick)
-    _set_objective(model, tables, trains)
+    scale = Scale(score for train in trains.values() for _, score in train.terms)
+    _set_objective(model, task, trains, scale)
     while not task.proven:
         attempt = Attempt(model, clock, workers)
         attempt.run()
@@ -44,7 +46,7 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
         if attempt.infeasible:
             task.limit(task.score)
         elif bound is not None:
-            task.limit(bound * tables.step)
+            task.limit(scale.up(bound))
         if not finished:
             raise OutOfTime
 
@@ -61,18 +63,17 @@ def _share_track(model: CpModel, tables: Tables, circuits: list[Circuit], tick: 
         model.add_at_most_one(steps)
 
 
-def _set_objective(model: CpModel, tables: Tables, trains: dict[int, Takings]) -> None:
-    task, step = tables.task, tables.step
-    scores = {runner: train.score(step) for runner, train in trains.items()}
+def _set_objective(model: CpModel, task: Task, trains: dict[int, Takings], scale: Scale) -> None:
+    scores = {runner: train.score(scale) for runner, train in trains.items()}
     for number, squad in enumerate(task.lineup.squads):
         if number in task.tops:
-            model.add(scores[squad[0]] <= max(task.tops[number], 0) // step)
+            model.add(scores[squad[0]] <= scale.down(max(task.tops[number], 0)))
         for better, worse in pairwise(squad):
             model.add(scores[better] >= scores[worse])
     whole = LinearExpr.sum(list(scores.values()))
-    model.add(whole >= tables.target // step)
+    model.add(whole > scale.down(task.score))
     if task.bound is not None:
-        model.add(whole <= task.bound // step)
+        model.add(whole <= scale.down(task.bound))
     model.maximize(whole)
 
 

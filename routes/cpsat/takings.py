@@ -5,6 +5,7 @@ from collections import defaultdict
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 
 from routes.cpsat.circuit import Circuit
+from routes.cpsat.scale import Scale
 
 Terms = list[tuple[IntVar, int]]
 
@@ -24,9 +25,8 @@ class Takings:
             *(term for amount, side in fares.bonuses.tolist() for term in self._bonus(amount, side)),
         ]
 
-    def score(self, step: int) -> LinearExpr:
-        """In units of `step`."""
-        return total([(variable, score // step) for variable, score in self.terms])
+    def score(self, scale: Scale) -> LinearExpr:
+        return total([(variable, scale.down(score)) for variable, score in self.terms])
 
     def _limit_visits(self) -> None:
         visits, network = self.circuit.visits, self.network

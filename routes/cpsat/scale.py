@@ -1,0 +1,21 @@
+"""Scores in smaller numbers, in the same order. CP-SAT's linear relaxation works badly with large ones."""
+
+from collections.abc import Iterable
+
+from routes.compile.scores import UNIT, objective_of
+
+
+class Scale:
+    def __init__(self, scores: Iterable[int]) -> None:
+        """For any sum of some of these."""
+        self.most_tie = sum(abs(score - objective_of(score) * UNIT) for score in scores)
+        self.unit = 2 * self.most_tie + 1
+
+    def down(self, score: int) -> int:
+        """The highest that a sum can be here if it scores no more than this."""
+        objective = objective_of(score)
+        return objective * self.unit + max(min(score - objective * UNIT, self.most_tie), -self.most_tie - 1)
+
+    def up(self, scaled: int) -> int:
+        objective = (scaled + self.most_tie) // self.unit
+        return objective * UNIT + scaled - objective * self.unit
