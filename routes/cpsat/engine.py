@@ -31,8 +31,7 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
     tables, model = Tables(task, both_ways=True), CpModel()
     trains: dict[int, Takings] = {}
     for squad, fares in zip(task.lineup.squads, tables.fares, strict=True):
-        tick()
-        network = Network(tables.graph, fares)
+        network = Network(tables.graph, fares, tick)
         trains |= {runner: Takings(Circuit(model, network, tick)) for runner in squad}
     _share_track(model, tables, [train.circuit for train in trains.values()], tick)
     scale = Scale(score for train in trains.values() for _, score in train.terms)

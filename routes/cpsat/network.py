@@ -1,6 +1,7 @@
 """The graph and one train's fares as Python lists, cut down to what that train can reach."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import networkx as nx
@@ -11,7 +12,8 @@ from routes.compile.fares import Fares
 
 
 class Network:
-    def __init__(self, graph: Graph, fares: Fares) -> None:
+    def __init__(self, graph: Graph, fares: Fares, tick: Callable[[], None] = lambda: None) -> None:
+        self.tick = tick
         self.graph, self.fares, self.train = graph, fares, fares.train.view(np.recarray)[0]
         self.starts: list[int] = graph.arcs["start"].tolist()
         self.ends: list[int] = graph.arcs["end"].tolist()
@@ -51,8 +53,17 @@ class Network:
         blocked, source = nodes["blocked"].tolist(), -1
         ways = [(source, home) for home in range(homes) if not stops["forbidden"][home]]
         ways += [(self.starts[arc], self.ends[arc]) for arc in arcs]
-        track = nx.DiGraph([(start, end) for start, end in ways if start < homes or not blocked[start]])
+        track: nx.DiGraph[int] = nx.DiGraph()
         track.add_node(source)
+        for start, end in ways:
+            self.tick()
+            if start < homes or not blocked[start]:
+                track.add_edge(start, end)
+
+        def cost_of_going(_: int, end: int, __: object) -> int:
+            self.tick()
+            return int(costs[end])
+
         places = self.train.large_places if large_only else self.train.places
-        found = nx.single_source_dijkstra_path_length(track, source, places, lambda _, end, __: costs[end])
+        found = nx.single_source_dijkstra_path_length(track, source, places, cost_of_going)
         return set(found) - {source}

@@ -11,11 +11,17 @@ from routes.search.listing import Listing, Walker
 from routes.search.rounds import Group, Rounds
 from routes.search.session import OutOfWork, Session
 
+# A route can be as long as the graph is large. Spelling it out and refereeing it, in Python, can take this
+# many times as long as the compiled code took to build the graph.
+WINDING_UP = 12
+
 
 def search(task: Task, clock: Clock, workers: int, work: float) -> None:
     """Prove the task's best run, or get as far as `work` steps allow."""
     clock.check()
+    keep_back = clock.keeping_back(WINDING_UP)
     session = Session(Tables(task), clock, workers, work)
+    keep_back()
     pending = [[Group(squad, runners) for squad, runners in enumerate(task.lineup.squads)]]
     with suppress(OutOfWork):
         while pending:

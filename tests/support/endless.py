@@ -10,6 +10,7 @@ SCRIPT = """
 import signal, threading, bestrun
 from tests.support.meshes import mesh
 signal.signal(signal.SIGINT, signal.default_int_handler)
+bestrun.warm_up()
 bestrun.solve(mesh(2, 2, [bestrun.Train("2", 2)]), engine="{engine}")
 position = mesh(12, 12, [bestrun.Train("20", 20)] * 3, junctions=0.6)
 threading.Timer({seconds}, print, ["solving"], {{"flush": True}}).start()
