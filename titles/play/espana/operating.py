@@ -49,6 +49,7 @@ def automatic(state: State) -> Action | None:
     step = state.steps[-1]
     if (
         isinstance(step, CompanyStep)
+        and not isinstance(step, Absorbing | TakingOver)  # the site looks only once the mergers are over
         and state.operating_round
         and companies.destination_is_due(state, step.corporation(state))
     ):
