@@ -49,7 +49,7 @@ def automatic(state: State) -> Action | None:
     step = state.steps[-1]
     if (
         isinstance(step, CompanyStep)
-        and not isinstance(step, Absorbing | TakingOver)  # the site looks only once the mergers are over
+        and not any(isinstance(each, Absorbing) and each.has_merged for each in state.steps)
         and state.operating_round
         and companies.destination_is_due(state, step.corporation(state))
     ):
@@ -153,6 +153,9 @@ class Paying(PayingOut):
 class Absorbing(CompanyStep):
     """Always asked, since exports record a pass here. With no minor to absorb, the game passes by itself."""
 
+    has_merged: bool = False
+    """While it goes on absorbing, the site does not notice a destination that a minor's token reaches."""
+
     doing = "absorb minors"
 
     def waits(self, state: State) -> bool:
@@ -173,6 +176,7 @@ class Absorbing(CompanyStep):
         )
 
     def do_merge(self, state: State, action: Merge) -> None:
+        self.has_merged = True
         state.schedule(TakingOver(self.company, action.company))
 
 
