@@ -35,10 +35,8 @@ class PlacedRun(Run):
     @property
     def goals(self) -> tuple[str, ...]:
         """Those of the company's goals that this run meets."""
-        board, goals = self.position.board, self.position.goals
-        visited = [board.tiles[hex].places[stop] for route in self.routes for hex, stop in route.stops]
-        homes = board.homes(self.position.company)
-        return tuple(key for key, goal in goals.items() if goal.stops.among(visited, homes))
+        problem, goals = self.position.problem(), self.position.goals
+        return tuple(key for key, goal in goals.items() if problem.is_reached(goal.stops, self))
 
     def to_dict(self) -> dict[str, Any]:
         routes = [route.to_dict() for route in self.routes]

@@ -9,7 +9,6 @@ from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.limits import Limit
 from hexgrid.tile import STOP_KINDS
 from routes import engines, solver
-from routes.compile.scenarios import reaches
 from routes.model.problem import OBJECTIVES, Objective
 from routes.model.rules import Stops, check_count
 from routes.model.run import IllegalRun, PricedRoute, Route, Run
@@ -117,7 +116,7 @@ def _start(
         run = referee.price_run(problem, routes, objective)
         if not {_course(route) for route in kept} <= {_course(route) for route in routes}:
             raise BadInput("it does not keep the fixed routes")
-        if goal and not reaches(problem, run, goal):
+        if goal and not problem.is_reached(goal, run):
             raise BadInput("it does not reach the kind of stop asked for")
     return run
 

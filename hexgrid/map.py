@@ -15,7 +15,6 @@ from hexgrid.table import Table
 from hexgrid.tile import Tile
 
 FIXED_COLORS = frozenset({"gray", "red", "blue", "orange", "purple"})
-_MOST_REMEMBERED = 50_000
 
 
 class Hex(NamedTuple):
@@ -50,7 +49,7 @@ class Map:
         self.numbers = {name: number for number, name in enumerate(self.names)}
         sites = self._sites.values()
         self.table = Table({edge: self.numbers[to] for edge, to in site.neighbors.items()} for site in sites)
-        self._placed: dict[tuple[str, Tile, int], PlacedTile] = {}
+        self._placed = Memo()
         self.worked_out = Memo()
         """What has been derived from `table`, whose numbers an equal map need not share."""
         self._identity = (layout, listed)
@@ -82,12 +81,10 @@ class Map:
     def place(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
         """The tile as it lies on that hex. Raises `BadInput` if it cannot lie so."""
         key = (hex, tile, rotation)
-        placed = self._placed.get(key)
+        placed: PlacedTile | None = self._placed.get(key)
         if placed is None:
             self._check_fits(self.hex(hex), tile, rotation)
-            if len(self._placed) >= _MOST_REMEMBERED:
-                self._placed.clear()
-            placed = self._placed[key] = self._put(self._sites[hex], tile, int(rotation))
+            placed = self._placed.keep(key, self._put(self._sites[hex], tile, int(rotation)))
         return placed
 
     def obstacle(self, hex: str, edge: int) -> str | None:

@@ -10,7 +10,7 @@ from routes.clock import Clock, OutOfTime
 from routes.compile.ceiling import ceiling
 from routes.compile.lowering import lower
 from routes.compile.scenarios import Scenario, scenarios
-from routes.compile.scores import TOTAL_ALONE, UNIT, WEIGHTS, Weights, objective_of
+from routes.compile.scores import UNIT, UNTIED, WEIGHTS, objective_of
 from routes.compile.task import Task
 from routes.model.problem import Objective, Problem
 from routes.model.rules import Stops
@@ -21,7 +21,6 @@ Engine = Literal["auto", "search", "cpsat"]
 ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
 
 HANDOVER = 150_000_000  # the search's steps under "auto": a few seconds
-UNTIED: dict[Objective, Weights] = {"total": TOTAL_ALONE, "revenue": Weights(UNIT, 0)}
 
 
 class Options(NamedTuple):

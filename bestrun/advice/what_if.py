@@ -40,17 +40,16 @@ class WhatIf:
         for change in changes:
             after = _made(after, change)
         if after.trains != before.trains:
-            return self._search(after, self.total)
+            return self._search(after)
         hexes = {before.title.hex(change.hex) for change in changes}
         noticed = route_changes(before.board, after.board, hexes)
         if noticed not in self._by_changes:
-            self._by_changes[noticed] = self._search(after, self.total)
+            self._by_changes[noticed] = self._search(after)
         return self._by_changes[noticed]
 
-    @staticmethod
-    def _search(after: Position, likely: int) -> int:
+    def _search(self, after: Position) -> int:
         """Most changes lose nothing, so poorer runs are looked at only if none is that good."""
-        problem, floor = after.problem(), max(likely - 1, 0)
+        problem, floor = after.problem(), max(self.total - 1, 0)
         total = solver.best_total(problem, at_least=floor)
         return total if total > floor or not floor else solver.best_total(problem)
 

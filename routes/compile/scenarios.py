@@ -44,19 +44,12 @@ def scenarios(
     track = FixedTrack.of(problem, fixed) if fixed else NO_TRACK
     for fixed_holder, earned in by_holder.items():
         improvement = problem.improvement if fixed_holder is None and free else None
-        needed = goal if goal and not reaches(problem, earned, goal) else None
+        needed = goal if goal and not problem.is_reached(goal, earned) else None
         if not improvement and not needed:
             yield Scenario(free, runners, fixed_holder, earned, track)
             continue
         for holder, appointed in _appointments(runners, improvement, needed):
             yield Scenario(free, appointed, fixed_holder if holder is None else free[holder], earned, track)
-
-
-def reaches(problem: Problem, run: Run, goal: Stops) -> bool:
-    """To reach a stop is to visit it, paid or not."""
-    board = problem.board
-    visited = [board.tiles[hex].places[stop] for route in run.routes for hex, stop in route.stops]
-    return bool(goal.among(visited, board.homes(problem.company)))
 
 
 @lru_cache(maxsize=1024)

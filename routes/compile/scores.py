@@ -21,8 +21,8 @@ class Weights(NamedTuple):
 
 
 WEIGHTS: dict[Objective, Weights] = {"total": Weights(UNIT, UNIT - 1), "revenue": Weights(UNIT, 1)}
-TOTAL_ALONE = Weights(UNIT, UNIT)
-"""For a caller who wants only the best total, where ties need not be looked into."""
+UNTIED: dict[Objective, Weights] = {"total": Weights(UNIT, UNIT), "revenue": Weights(UNIT, 0)}
+"""For a caller who wants only the best figure, where ties need not be looked into."""
 
 
 def objective_of(score: int) -> int:

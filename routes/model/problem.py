@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from hexgrid import limits
 from hexgrid.board import Board
-from routes.model.rules import NeedsToken
+from routes.model.rules import NeedsToken, Stops
+from routes.model.run import Run
 from routes.model.train import Improvement, Train
 
 Objective = Literal["total", "revenue"]
@@ -28,6 +29,11 @@ class Problem(NamedTuple):
                 if not rule.stops.among(homes, homes):
                     return rule.name
         return None
+
+    def is_reached(self, goal: Stops, run: Run) -> bool:
+        """To reach a stop is to visit it, paid or not."""
+        visited = [self.board.tiles[hex].places[stop] for route in run.routes for hex, stop in route.stops]
+        return bool(goal.among(visited, self.board.homes(self.company)))
 
 
 def rank(revenue: int, subsidy: int, objective: Objective) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from numba.core import event
 from hexgrid.board import Board
 from routes.clock import Clock
 from routes.compile.lowering import Runner, lower
-from routes.compile.scores import TOTAL_ALONE
+from routes.compile.scores import UNTIED
 from routes.compile.tables import Tables
 from routes.compile.task import Task
 from routes.model.train import Train
@@ -28,7 +28,7 @@ _lock = threading.Lock()
 def _small_task() -> Task:
     hexes = {"A1": "city=revenue:10;path=a:0,b:_0", "A3": "city=revenue:10;path=a:3,b:_0"}
     board = Board.from_hexes("flat", hexes).place_token("A1", "X")
-    return Task(board, "X", lower((Runner(Train("2", 2)),), board.map, (), TOTAL_ALONE))
+    return Task(board, "X", lower((Runner(Train("2", 2)),), board.map, (), UNTIED["total"]))
 
 
 @cache

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from routes.model.train import Improvement, Train
-from titles.formats.title_file import Company
 from titles.model.route_rules import Condition, Marker, equip, flag_condition, holds
 from titles.model.title import Title
 
@@ -20,7 +19,7 @@ class Situation(NamedTuple):
 
 
 def conditions(title: Title, situation: Situation) -> frozenset[Condition]:
-    charter = title.companies.get(situation.company) or Company()
+    charter = title.charter(situation.company)
     return frozenset(
         [
             ("phases", situation.phase),

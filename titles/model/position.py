@@ -148,7 +148,7 @@ class Position:
     @property
     def charter(self) -> Company:
         """What the title says of the running company."""
-        return self.title.companies.get(self.company) or Company()
+        return self.title.charter(self.company)
 
     @property
     def goals(self) -> dict[str, Goal]:

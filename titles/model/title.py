@@ -111,6 +111,10 @@ class Title:
             raise BadInput("a company needs a name")
         return values.text(name)
 
+    def charter(self, company: str) -> Company:
+        """What the title says of a company, which is nothing if it lists none."""
+        return self.companies.get(company) or Company()
+
     def token_owner(self, name: object) -> str | None:
         """A company, or None for "neutral"."""
         return None if values.fold(values.text(name)) == "neutral" else self.company(name)
