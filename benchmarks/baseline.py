@@ -18,7 +18,7 @@ from routes.cpsat.network import Network
 
 def best_total(position):
     problem = position.problem()
-    improvement = problem.improvement
+    improvement = next(iter(problem.run_rules), None)
     longer = improvement.small_stops if improvement else 0
     trains = [
         train.with_rules([], small_stops=longer) for train in problem.trains if not problem.grounding(train)

@@ -8,6 +8,7 @@ from bestrun.render import report
 from routes.model.problem import Objective, Problem
 from routes.model.rules import Require
 from routes.model.run import Run
+from routes.model.run_rules import LoseATrain
 from routes.model.train import Train
 from titles.model.position import Position
 from titles.site.route_writing import run_actions
@@ -18,6 +19,8 @@ class PlacedRun(Run):
     """A legal run, and the position that it is run in."""
 
     position: Position
+    doubts: tuple[str, ...] = field(default=(), kw_only=True)
+    """What an export leaves open that would change this answer, and how to settle it."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.position.company} runs for {self.total}>"
@@ -25,7 +28,7 @@ class PlacedRun(Run):
     def _repr_svg_(self) -> str:
         from bestrun.render.board import draw_board
 
-        return draw_board(self.position, self, self.verdict, crop=True)
+        return draw_board(self.position, self, self.caption, crop=True)
 
     @property
     def verdict(self) -> str:
@@ -33,14 +36,31 @@ class PlacedRun(Run):
         return ""
 
     @property
+    def caption(self) -> str:
+        return " ".join([self.verdict, *self.warnings]).strip()
+
+    @property
     def goals(self) -> tuple[str, ...]:
         """Those of the company's goals that this run meets."""
         problem, goals = self.position.problem(), self.position.goals
         return tuple(key for key, goal in goals.items() if problem.is_reached(goal.stops, self))
 
+    @property
+    def open_goals(self) -> tuple[str, ...]:
+        """Those of them that the company had yet to meet."""
+        return tuple(goal for goal in self.goals if goal not in self.position.goals_met)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"Doubt: {doubt}" for doubt in self.doubts]
+
     def to_dict(self) -> dict[str, Any]:
-        routes = [route.to_dict() for route in self.routes]
-        return {"total": self.total, "revenue": self.revenue, "subsidy": self.subsidy, "routes": routes}
+        data: dict[str, Any] = {"total": self.total, "revenue": self.revenue, "subsidy": self.subsidy}
+        if self.position.title.goals:
+            data["goals"] = list(self.open_goals)
+        if self.doubts:
+            data["doubts"] = list(self.doubts)
+        return data | {"routes": [route.to_dict() for route in self.routes]}
 
     def to_actions(self, train_ids: Iterable[str] | None = None) -> list[dict[str, Any]]:
         """Every 18xx.games action that the run needs: any `choose` for the improvement, and `run_routes`.
@@ -69,20 +89,30 @@ class Result(PlacedRun):
     engine: str = "search"
     earns_alone: dict[int, bool] = field(default_factory=dict, compare=False)
     """By train, where the solve has shown it: whether it could earn anything with the track to itself."""
+    is_a_choice: bool = False
+    """If so, `optimal` and `bound` speak of the runs that have at least its subsidy and its open goals."""
 
     def __str__(self) -> str:
+        closing = [self.verdict, *self.warnings]
         return report.describe_run(
-            self.position, self, goals=self.goals, closing=[self.verdict], fixed=self.fixed, idle=self.idle
+            self.position, self, goals=self.open_goals, closing=closing, fixed=self.fixed, idle=self.idle
         )
 
     @property
     def verdict(self) -> str:
+        if self.is_a_choice:
+            return (
+                "Proven: no other run does as well in every way."
+                if self.optimal
+                else "Not proven: time ran out."
+            )
         money, subsidised = self.position.title.money, report.has_subsidy(self.position, self)
         terms = ["keep the fixed routes"] if self.fixed else []
         if self.reaching:
             terms.append(f"reach any {report.KIND_NAMES.get(self.reaching, self.reaching)}")
         among = f" among runs that {' and '.join(terms)}" if terms else ""
         measure = "revenue plus subsidy" if subsidised and self.objective == "total" else "revenue"
+        among += " on this board, which is in doubt" if self.doubts else ""
         if self.optimal:
             return f"Proven best{among}: the most {measure}." if subsidised else f"Proven best{among}."
         return (
@@ -108,6 +138,9 @@ class Result(PlacedRun):
             return grounding
         if not problem.board.homes(problem.company):
             return f"{problem.company} has no token on the map"
+        for rule in problem.run_rules:
+            if isinstance(rule, LoseATrain) and len(self.routes) + 1 == len(problem.trains):
+                return f"one train earns nothing ({rule.name})"
         if not self.optimal:
             return "no route was found for it in the time allowed"
         twin_earns = any(problem.trains[route.train] == train and not route.improved for route in self.routes)
@@ -149,7 +182,7 @@ class CheckedRun(PlacedRun):
             for train, figure, stated, actual in self.mispriced
         ]
         return report.describe_run(
-            self.position, self, goals=self.goals, closing=[*notes, "The run is legal."]
+            self.position, self, goals=self.open_goals, closing=[*notes, "The run is legal.", *self.warnings]
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from hexgrid.errors import BadInput, expect, unknown
 from hexgrid.limits import Limit
-from routes.model.rules import check_count
+from routes.model.arguments import check_count
 from titles.model import catalogue
 from titles.model.position import Position, TileLay
 from titles.model.title import Title, facts_of

@@ -4,6 +4,7 @@ from hexgrid.board import Board, Lay
 from hexgrid.coordinates import EDGES, opposite
 from hexgrid.errors import expect
 from hexgrid.upgrade import keeps_track
+from titles.formats.title_rules import HexSet
 from titles.model.position import Position
 
 
@@ -11,7 +12,9 @@ def warnings(position: Position) -> list[str]:
     """Lines to show whoever typed the position in. They change no result."""
     expect(position, Position)
     misturned = [warning for lay in position.board.lays if (warning := _misturned(position.board, lay))]
-    owned = {rule.marker for rule in position.title.rules if rule.owned}
+    owned = {hexes.owned_marker for hexes in position.title.stated(HexSet)} - {
+        hexes.marker for hexes in position.title.stated(HexSet)
+    }
     return misturned + [
         f"the {marker} marker on {hex} names no company, so it pays none"
         for hex, marker, company in position.markers

@@ -4,14 +4,18 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
+from bestrun.doubts import about_a_run, about_a_solve, sentences
 from bestrun.result import CheckedRun, Mispricing, Result
 from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.limits import Limit
 from hexgrid.tile import STOP_KINDS
 from routes import engines, solver
-from routes.model.problem import OBJECTIVES, Objective
-from routes.model.rules import Stops, check_count
+from routes.clock import Clock
+from routes.model.arguments import check_count
+from routes.model.problem import OBJECTIVES, Objective, Problem
 from routes.model.run import IllegalRun, PricedRoute, Route, Run
+from routes.model.run_rules import OneRoute
+from routes.model.stops import Stops
 from routes.referee import runs as referee
 from routes.solver import ENGINES, Engine
 from titles.model.position import Position
@@ -54,12 +58,32 @@ def solve(
     kept = _fixed_routes(position, fixed) if fixed else ()
     goal = None if reaching is None else _goal(reaching)
     known = None if start is None else _start(position, start, objective, kept, goal)
-    run, optimal, bound, used, earns_alone = solver.solve(position.problem(), options, kept, goal, known)
+    problem = (
+        position.problem() if goal is None else position.problem().reaching(f"reaches any {reaching}", goal)
+    )
+    clock = Clock(time_limit) if position.doubts else None
+    run, optimal, bound, used, earns_alone = solver.solve(problem, options, kept, known)
     if run is None:
-        verdict = "no legal run reaches" if optimal else "no run was found in time that reaches"
-        raise Unreachable(f"{verdict} any {reaching}")
+        raise Unreachable(_unmet(problem, optimal, reaching))
     trains = tuple(sorted([route.train for route in kept]))
-    return Result(run.routes, position, optimal, bound, objective, trains, reaching, used, earns_alone)
+    told: tuple[str, ...] = ()
+    if clock:
+        is_free = optimal and not kept and not reaching
+        told = about_a_solve(position, run, options, clock) if is_free else sentences(position, _may_differ)
+    return Result(
+        run.routes, position, optimal, bound, objective, trains, reaching, used, earns_alone, doubts=told
+    )
+
+
+def _may_differ(_: Position) -> str:
+    return "the best run may be another"
+
+
+def _unmet(problem: Problem, proven: bool, reaching: str | None) -> str:
+    demands = [rule.name for rule in problem.run_rules if isinstance(rule, OneRoute)]
+    own = demands[:-1] if reaching else demands
+    terms = [f"meets the rule: {name}" for name in own] + demands[len(own) :]
+    return f"{'no legal run' if proven else 'no run was found in time that'} {' and '.join(terms)}"
 
 
 def best_total(position: Position, *, objective: Objective = "total") -> int:
@@ -86,9 +110,10 @@ def check(position: Position, routes: Routes) -> CheckedRun:
         Mispricing(route.train, figure, claim, getattr(route, figure))
         for route in run.routes
         for figure in ("revenue", "subsidy")
-        if (claim := getattr(claims[route.train], figure)) not in (None, getattr(route, figure))
+        if (claim := getattr(claims[route.train], figure))
+        not in (None, getattr(route, figure), route.forfeit or None)
     ]
-    return CheckedRun(run.routes, position, tuple(mispriced))
+    return CheckedRun(run.routes, position, tuple(mispriced), doubts=about_a_run(position, run))
 
 
 def check_options(options: solver.Options) -> None:
@@ -104,7 +129,7 @@ def check_options(options: solver.Options) -> None:
 
 def _fixed_routes(position: Position, fixed: Routes) -> tuple[Route, ...]:
     with at("fixed"):
-        return read_routes(position, fixed)
+        return read_routes(position, fixed, whole=False)
 
 
 def _start(

@@ -39,6 +39,8 @@ class Slots(NamedTuple):
     hex: str
     city: int
     slots: int
+    outside: int = 0
+    """How many of them hold a token that stands beside the city, and so never takes a slot of its tile."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Board:
             closed=frozenset(closed),
             slots=tuple(sorted(slots)),
         )
-        own["_slots"] = {self.city(hex, city): count for hex, city, count in self.slots}
+        own["_slots"] = {self.city(hex, city): count for hex, city, count, _ in self.slots}
         own["_holders"] = self._place_tokens()
         for hex in self.closed:
             self.city(hex, 0)
@@ -118,10 +120,13 @@ class Board:
         if self.tiles[hex].cities:
             moved = self._follow([token for token in self.tokens if token.hex == hex], new)
             slots = [each for each in self.slots if each.hex != hex]
+            beside = [each for each in self.slots if each.hex == hex and each.outside]
+            heirs = follow_cities(self.tiles[hex], new) if beside else None
             for number, city in enumerate(new.cities):
-                count = sum(token.city == number for token in moved)
+                outside = sum(each.outside for each in beside if heirs and heirs[each.city] == number)
+                count = max(sum(token.city == number for token in moved), city.stop.slots + outside)
                 if count > city.stop.slots:
-                    slots.append(Slots(hex, number, count))
+                    slots.append(Slots(hex, number, count, outside))
             staying = [token for token in self.tokens if token.hex != hex]
             board._settle_pieces([*staying, *moved], self.closed, slots)
         return board
@@ -178,7 +183,10 @@ class Board:
 
     def homes(self, company: str) -> list[Place]:
         """The cities that hold the company's token."""
-        return [place for place, holders in self._holders.items() if company in holders]
+        homes = [place for place, holders in self._holders.items() if company in holders]
+        if company == self.map.neutral:
+            homes += [place for place, held in self._holders.items() if None in held and company not in held]
+        return homes
 
     def slots_of(self, place: Place) -> int:
         return self._slots.get(place, place.stop.slots)

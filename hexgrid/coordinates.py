@@ -10,6 +10,8 @@ from typing import Literal
 from hexgrid.errors import BadInput, quote
 
 Layout = Literal["flat", "pointy"]
+Letters = Literal["columns", "rows"]
+"""What the letters of a map's names count."""
 Point = tuple[int, int]
 
 EDGES = range(6)
@@ -21,6 +23,8 @@ SIDES: dict[Layout, tuple[str, ...]] = {
     "flat": ("south", "south-west", "north-west", "north", "north-east", "south-east"),
     "pointy": ("south-west", "west", "north-west", "north-east", "east", "south-east"),
 }
+USUAL_LETTERS: dict[Layout, Letters] = {"flat": "columns", "pointy": "rows"}
+
 _NAME = re.compile(r"([A-Z]{1,3}|[a-z])(-?[0-9]{1,4})")
 
 
@@ -28,13 +32,13 @@ def opposite(edge: int) -> int:
     return (edge + 3) % 6
 
 
-def locate(name: str, layout: Layout) -> Point:
+def locate(name: str, layout: Layout, letters: Letters | None = None) -> Point:
     """The (x, y) of a hex; x grows to the right and y downwards."""
     match = _NAME.fullmatch(name)
     if not match:
         raise BadInput(f"{quote(name)} is not a hex name, which is letters and a number such as F24")
     letter, number = _letter_value(match[1]), int(match[2]) - 1
-    return (letter, number) if layout == "flat" else (number, letter)
+    return (letter, number) if (letters or USUAL_LETTERS[layout]) == "columns" else (number, letter)
 
 
 def name_of(point: Point, layout: Layout) -> str:

@@ -29,8 +29,9 @@ _OPTIONS = {"no_cfunc_wrapper": True, "no_rewrites": True, "error_model": "numpy
 
 # Kernels call each other from file to file, and numba would notice an edit only in a kernel's own.
 _KERNEL_SOURCES = (
-    *("hexgrid/jit.py", "hexgrid/table.py", "hexgrid/graph/*.py"),
-    *("routes/compile/primitives.py", "routes/compile/fares.py", "routes/search/kernels/*.py"),
+    *("hexgrid/jit.py", "hexgrid/table.py", "hexgrid/placed.py", "hexgrid/graph/*.py"),
+    *("routes/compile/primitives.py", "routes/compile/scores.py", "routes/compile/fares/*.py"),
+    "routes/search/kernels/*.py",
 )
 
 

@@ -14,8 +14,10 @@ from hexgrid.tile import COLORS, GAUGES, STOP_KINDS, TOKEN_KINDS, Border, End, P
 
 Attributes = dict[str, str]
 
-_IGNORED_PARTS = ("frame", "stripes", "icon", "stub", "partition")
-_PARTS = (*STOP_KINDS, "junction", "path", "label", "future_label", "upgrade", "border", *_IGNORED_PARTS)
+_IGNORED_PARTS = ("frame", "stripes", "icon")
+_MARKINGS = ("label", "future_label", "upgrade", "border", "stub", "partition")
+_UNBUILT = ("future", "thin")  # drawn, but no train runs on it
+_PARTS = (*STOP_KINDS, "junction", "path", *_MARKINGS, *_IGNORED_PARTS)
 _DRAWING = ("loc", "hide", "format", "style", "symbol", "rows", "outline", "boom", "size", "to_city", "color")
 _STOP_KEYS = ("revenue", "slots", "groups", "visit_cost", "route")
 _PATH_KEYS = ("a", "b", "track", "terminal", "lanes", "a_lane", "b_lane", "ignore")
@@ -54,6 +56,8 @@ def _parse(code: str) -> Tile:
         future_labels=tuple(reader.future_labels),
         terrain=tuple(reader.terrain),
         borders=tuple(reader.borders),
+        stubs=frozenset(reader.stubs),
+        river=reader.river,
         stop_parts=tuple(reader.stop_parts),
     )
 
@@ -67,6 +71,8 @@ class _Reader:
         self.future_labels: list[tuple[str, str]] = []
         self.terrain: list[Terrain] = []
         self.borders: list[Border] = []
+        self.stubs: set[int] = set()
+        self.river: tuple[frozenset[int], frozenset[int]] | None = None
         self.nodes: list[End] = []  # what `_0`, `_1`… refer to
         self.parts = 0
 
@@ -94,7 +100,7 @@ class _Reader:
             self.labels.append(rest)
         elif kind == "future_label":
             given = _attributes(rest, ("label", "color"))
-            self.future_labels.append((_needed(given, "color"), _needed(given, "label")))
+            self.future_labels.append((_needed(given, "color"), given.get("label", "")))
         elif kind == "upgrade":
             given = _attributes(rest, ("cost", "terrain"))
             self.terrain.append(Terrain(_money(_needed(given, "cost")), _list(given.get("terrain", ""))))
@@ -102,20 +108,24 @@ class _Reader:
             given = _attributes(rest, ("edge", "type", "cost"))
             edge, cost = _edge(_needed(given, "edge")), _money(given.get("cost", "0"))
             self.borders.append(Border(edge, given.get("type", ""), cost))
+        elif kind == "stub":
+            self.stubs.update(int(edge) for edge in re.findall(r"edge:\s*([0-5])", rest))
+        elif kind == "partition":
+            self.river = _banks(rest)
         elif kind not in _IGNORED_PARTS:
             raise unknown("or unsupported tile part", kind, _PARTS)
 
     def _add_paths(self, given: Attributes) -> None:
         a, b = self._end(_needed(given, "a")), self._end(_needed(given, "b"))
         track = given.get("track", "broad")
-        if track not in GAUGES and track != "future":
-            raise unknown("or unsupported track", track, [*GAUGES, "future"])
+        if track not in GAUGES and track not in _UNBUILT:
+            raise unknown("or unsupported track", track, [*GAUGES, *_UNBUILT])
         terminal, ignored = (_number(given.get(flag, "0")) > 0 for flag in ("terminal", "ignore"))
         pairs = _lanes(a, b, given)
         self.parts += len(pairs) - 1
         if any(one == other for one, other in pairs):
             raise BadInput("a path must join two different ends")
-        if track != "future":
+        if track in GAUGES:
             self.paths += [Path(one, other, GAUGES[track], terminal, ignored) for one, other in pairs]
         limits.PATHS.check(len(self.paths))
 
@@ -126,6 +136,19 @@ class _Reader:
         if number >= len(self.nodes):
             raise BadInput(f"{text} names no stop or junction; {len(self.nodes)} come before this path")
         return self.nodes[number]
+
+
+def _banks(text: str) -> tuple[frozenset[int], frozenset[int]] | None:
+    """The river runs between two corners; corner n is the one between edges n - 1 and n."""
+    corners = sorted(int(corner) for corner in re.findall(r"\b[ab]:\s*([0-5])", text))
+    if len(corners) != 2:
+        return None
+    inner = frozenset(range(*corners))
+    outer = frozenset(range(6)) - inner
+    restricted = re.search(r"restrict:\s*(inner|outer)", text)
+    if restricted:  # a stop stands on that bank, so no track may touch the other
+        return (inner, frozenset()) if restricted[1] == "inner" else (outer, frozenset())
+    return inner, outer
 
 
 def _stop(kind: str, given: Attributes) -> Stop:

@@ -6,7 +6,18 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from hexgrid import limits
-from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Point, across, locate, opposite
+from hexgrid.coordinates import (
+    EDGES,
+    OFFSETS,
+    SIDES,
+    USUAL_LETTERS,
+    Layout,
+    Letters,
+    Point,
+    across,
+    locate,
+    opposite,
+)
 from hexgrid.errors import BadInput, quote, unknown
 from hexgrid.memo import Memo
 from hexgrid.placed import PlacedTile, Site
@@ -21,27 +32,34 @@ class Hex(NamedTuple):
     id: str
     printed: Tile
     name: str = ""
+    special: bool = False
+    """Whether a tile of its own may go there, though its colour is one that takes none."""
 
     @property
     def fixed(self) -> bool:
         """Whether the hex never takes a tile."""
-        return self.printed.color in FIXED_COLORS
+        return self.printed.color in FIXED_COLORS and not self.special
 
     def impassable(self, edge: int) -> bool:
         return any(border.edge == edge and border.kind == "impassable" for border in self.printed.borders)
 
 
 class Map:
-    """An immutable map. `neighbors[hex][edge]` is the hex across that edge, whatever lies between."""
+    """An immutable map. `neighbors[hex][edge]` is the hex across that edge, whatever lies between.
 
-    def __init__(self, layout: Layout, hexes: Iterable[Hex]) -> None:
+    The company named `neutral`, if any, runs from the neutral tokens.
+    """
+
+    def __init__(
+        self, layout: Layout, hexes: Iterable[Hex], letters: Letters | None = None, neutral: str | None = None
+    ) -> None:
         if layout not in OFFSETS:
             raise unknown("layout", layout, OFFSETS)
         listed = tuple(hexes)
         limits.HEXES.check(len(listed))
-        self.layout = layout
+        self.layout, self.letters, self.neutral = layout, letters or USUAL_LETTERS[layout], neutral
         self.hexes: Mapping[str, Hex] = MappingProxyType({hex.id: hex for hex in listed})
-        self.points: Mapping[str, Point] = MappingProxyType(_locate_all(listed, layout))
+        self.points: Mapping[str, Point] = MappingProxyType(_locate_all(listed, layout, self.letters))
         self.neighbors: Mapping[str, Mapping[int, str]] = _find_neighbors(self.points, layout)
         self._sites = {hex.id: self._site(hex, number) for number, hex in enumerate(listed)}
         self.names = tuple(self.hexes)
@@ -52,7 +70,7 @@ class Map:
         self._placed = Memo()
         self.worked_out = Memo()
         """What has been derived from `table`, whose numbers an equal map need not share."""
-        self._identity = (layout, listed)
+        self._identity = (layout, listed, self.letters, neutral)
         self._hash = hash(self._identity)
         self.printed = {hex.id: self._print(hex) for hex in listed}
         self.printed_rows = array("q", [placed.row for placed in self.printed.values()])
@@ -126,10 +144,10 @@ class Map:
             )
 
 
-def _locate_all(hexes: tuple[Hex, ...], layout: Layout) -> dict[str, Point]:
+def _locate_all(hexes: tuple[Hex, ...], layout: Layout, letters: Letters) -> dict[str, Point]:
     names: dict[Point, str] = {}
     for hex in hexes:
-        point = locate(hex.id, layout)
+        point = locate(hex.id, layout, letters)
         if point in names:
             raise BadInput(f"hex {hex.id} is given twice")
         if names and (sum(point) - sum(next(iter(names)))) % 2:

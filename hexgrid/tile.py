@@ -95,6 +95,10 @@ class Tile:
     future_labels: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
     terrain: tuple[Terrain, ...] = field(default=(), compare=False, repr=False)
     borders: tuple[Border, ...] = field(default=(), compare=False, repr=False)
+    stubs: frozenset[int] = field(default=frozenset(), compare=False, repr=False)
+    """The edges that a hex's first tile must have track to."""
+    river: tuple[frozenset[int], frozenset[int]] | None = field(default=None, compare=False, repr=False)
+    """The edges on each bank of a river that parts the hex."""
     stop_parts: tuple[int, ...] = field(default=(), compare=False, repr=False)
     """Each stop's position among all the parts of `code`, which is how 18xx.games names it."""
 

@@ -1,38 +1,46 @@
 """Finds the best run: gives each scenario to the engines, and has the answer refereed."""
 
 import math
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple, cast
 
-from hexgrid.placed import Hop
+from hexgrid.board import Board
+from hexgrid.placed import CODES_PER_HEX, Place
 from routes import engines
 from routes.clock import Clock, OutOfTime
 from routes.compile.ceiling import ceiling
-from routes.compile.lowering import lower
-from routes.compile.scenarios import Scenario, scenarios
-from routes.compile.scores import UNIT, UNTIED, WEIGHTS, objective_of
+from routes.compile.lowering import Runner, keeping_all, lower
+from routes.compile.refinements import refinements
+from routes.compile.scenarios import Part, Scenario, scenarios
+from routes.compile.scores import NO_SCORE, UNIT, UNTIED, WEIGHTS, Weights, objective_of
 from routes.compile.task import Task
-from routes.model.problem import Objective, Problem
-from routes.model.rules import Stops
+from routes.model.problem import Aim, Objective, Problem
+from routes.model.rules import BestStopBonus, flattened
 from routes.model.run import IllegalRun, Route, Run
+from routes.model.run_rules import Improvement, LoseATrain
+from routes.model.train import Train
 from routes.referee import runs as referee
+from routes.referee.hops import Course, Journey
 
 Engine = Literal["auto", "search", "cpsat"]
 ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
-
 HANDOVER = 150_000_000  # the search's steps under "auto": a few seconds
 
 
 class Options(NamedTuple):
-    objective: Objective = "total"
+    objective: Aim = "total"
     engine: Engine = "auto"
     time_limit: float | None = None
     workers: int = 1
+    least_subsidy: int = 0
+    """Only runs with this much count. It takes the objective of revenue."""
 
 
 class Solution(NamedTuple):
     run: Run | None
-    """None if no run was found that reaches the goal."""
+    """None if no run was found that does all that is demanded."""
     optimal: bool
     bound: int
     engine: str
@@ -42,144 +50,289 @@ class Solution(NamedTuple):
 
 
 def solve(
-    problem: Problem,
-    options: Options,
-    fixed: Sequence[Route] = (),
-    goal: Stops | None = None,
-    start: Run | None = None,
+    problem: Problem, options: Options, fixed: Sequence[Route] = (), start: Run | None = None
 ) -> Solution:
-    """The best run that keeps the `fixed` routes and visits one of `goal`. `start` must be such a run."""
-    return _Solver(problem, options, list(scenarios(problem, fixed, options.objective, goal)), start).solve()
+    """The best run that keeps the `fixed` routes. `start` must be such a run."""
+    weights = WEIGHTS[options.objective]
+    solver = _Solver(
+        problem, options, weights, weights.score(start.revenue, start.subsidy) if start else NO_SCORE
+    )
+    solver.run, solver.claims = start, [route.train for route in fixed if route.improved]
+    solver.search(scenarios(problem, fixed, options.objective))
+    return solver.solution()
 
 
 def best_total(problem: Problem, objective: Objective = "total", at_least: int = 0) -> int:
-    """The objective of the best run, proven, with no routes built and no ties broken.
-
-    Never under `at_least`.
-    """
-    score, settle = at_least * UNIT, engines.quick()
-    for scenario in scenarios(problem, (), objective, None):
-        if scenario.runners:
-            lineup = lower(scenario.runners, problem.board.map, problem.colors, UNTIED[objective])
+    """The objective of the best run, proven, with no ties broken. Never under `at_least`."""
+    score, weights, cases = at_least * UNIT, UNTIED[objective], scenarios(problem)
+    if any(case.relaxed or len(case.parts) > 1 for case in cases):  # these need their routes looked at
+        solver = _Solver(problem, Options(objective), weights, score)
+        solver.search(cases)
+        return solver.score // UNIT
+    for (part,), *_ in cases:
+        if part.runners:
+            lineup = lower(part.runners, problem.board.map, problem.colors, weights)
             task = Task(problem.board, problem.company, lineup, score=score)
-            settle(task, False)
+            engines.quick()(task, False)
             if not task.proven:
-                engines.rounds()(task, Clock(None), 1, HANDOVER)
-            if not task.proven:
-                engines.cpsat()(task, Clock(None), 1)
+                _prove(task, Options(), Clock(None), HANDOVER)
             score = task.score
     return score // UNIT
+
+
+def _prove(task: Task, options: Options, clock: Clock, work: float) -> None:
+    if not task.proven and options.engine != "cpsat":
+        clock.wait_for(engines.rounds)(task, clock, options.workers, work)
+    if not task.proven:
+        task.engine = "cpsat"
+        clock.wait_for(engines.cpsat)(task, clock, options.workers)
 
 
 class _Branch(NamedTuple):
     """A scenario with runs yet to be ruled out."""
 
     scenario: Scenario
-    task: Task
+    tasks: list[Task | None]
+    """One for each part that has a train to run. All but the last are solved outright, and shared by the
+    scenarios that have the same part. The last need only make up what those leave to be beaten."""
     base: int
-    """The score of its fixed routes, which the task's scores leave out."""
+    """The score of its fixed routes, which the tasks' scores leave out."""
 
 
 class _Solver:
-    def __init__(self, problem: Problem, options: Options, cases: list[Scenario], start: Run | None) -> None:
-        self.problem, self.options, self.weights = problem, options, WEIGHTS[options.objective]
+    def __init__(self, problem: Problem, options: Options, weights: Weights, to_beat: int) -> None:
+        self.problem, self.options, self.weights = problem, options, weights
         self.clock = Clock(options.time_limit)
         self.engine = "cpsat" if options.engine == "cpsat" else "search"
-        self.run, self.score = start, self.weights.score(start.revenue, start.subsidy) if start else -1
-        """The best so far."""
-        self.work = HANDOVER / max(len(cases), 1) if options.engine == "auto" else math.inf
+        self.run: Run | None = None
+        self.score = to_beat
+        """Of the best run so far."""
+        self.claims: Sequence[int] = ()
         self.open: list[_Branch] = []
+        self.untried: list[_Branch] = []
+        self.side_tasks: dict[Hashable, Task] = {}
+        self.tops: dict[Hashable, int] = {}
+        """By runner, the most that it scores with all the track to itself."""
+        self.refined: dict[Hashable, Scenario] = {}
+
+    def search(self, cases: Sequence[Scenario]) -> None:
+        work = HANDOVER / max(len(cases), 1) if self.options.engine == "auto" else math.inf
         for scenario in cases:
             self._add(scenario)
-        self.first_branches = self.open[:]
-
-    def solve(self) -> Solution:
         try:
-            # Every scenario has its quick try first, so that the long ones start with a good run to beat.
-            for branch in self.first_branches if self.engine == "search" else ():
-                self._work_on(branch, quickly=True)
             while self.open:
-                self._work_on(self.open[0], quickly=False)
+                # Every scenario has its quick try first, so that the long ones start with a good run to beat.
+                if self.untried:
+                    self._work_on(self.untried.pop(0), None)
+                else:
+                    self._work_on(max(self.open, key=self._promise), work)
         except OutOfTime:
             pass
-        bound = max([objective_of(max(self.score, 0)), *map(self._bound, self.open)])
-        return Solution(self.run, not self.open, bound, self.engine, self._earns_alone())
+
+    def solution(self) -> Solution:
+        bound = max([objective_of(self.score if self.run else 0), *map(self._bound, self.open)])
+        alone = {number: self.tops.get(Runner(train)) for number, train in enumerate(self.problem.trains)}
+        earns_alone = {number: top > 0 for number, top in alone.items() if top is not None}
+        return Solution(self.run, not self.open, bound, self.engine, earns_alone)
 
     def _add(self, scenario: Scenario) -> None:
-        problem, earned, track = self.problem, scenario.earned, scenario.track
-        base = self.weights.score(earned.revenue, earned.subsidy) if earned.routes else 0
-        if base > self.score and not any(runner.goal for runner in scenario.runners):
-            self.run, self.score = earned, base
-        if scenario.runners:
-            lineup = lower(scenario.runners, problem.board.map, problem.colors, self.weights)
-            self.open.append(
-                _Branch(scenario, Task(problem.board, problem.company, lineup, track.closed), base)
-            )
+        earned, (*sides, main) = scenario.earned, scenario.parts
+        tasks = [self._side_task(scenario, part) for part in sides] + [self._task(scenario, main)]
+        branch = _Branch(
+            scenario, tasks, self.weights.score(earned.revenue, earned.subsidy) if earned.routes else 0
+        )
+        self.open.append(branch)
+        if self.options.engine != "cpsat":
+            self.untried.append(branch)
+        idling_will_do = not any(runner.compulsory for part in scenario.parts for runner in part.runners)
+        if branch.base > self.score and idling_will_do and not self.options.least_subsidy:
+            self._adopt(branch, self._fixed_alone(scenario), branch.base, proven=False)
 
-    def _work_on(self, branch: _Branch, quickly: bool) -> None:
-        """Unless it is to be done `quickly`, the branch is closed after this, or split, or time is up."""
-        task, clock, workers = branch.task, self.clock, self.options.workers
-        task.score, task.routes = max(self.score - branch.base, -1), None
-        clock.check()
-        try:
-            if quickly:
-                clock.wait_for(engines.quick)(task, True)
-                return
-            if not task.proven and self.options.engine != "cpsat":
-                clock.wait_for(engines.rounds)(task, clock, workers, self.work)
-            if not task.proven:
-                self.engine = "cpsat"
-                clock.wait_for(engines.cpsat)(task, clock, workers)
-        finally:
-            self._take_stock(branch)
+    def _fixed_alone(self, scenario: Scenario) -> dict[int, Journey]:
+        fixed = [part.track.beside(()) or {} for part in scenario.parts if part.track.trains]
+        return referee.follow_courses(
+            self.problem, {train: way for each in fixed for train, way in each.items()}
+        )
 
-    def _take_stock(self, branch: _Branch) -> None:
-        scenario, task, _ = branch
-        board = self.problem.board
-        found = {
-            scenario.trains[runner]: [*map(board.hop, codes)] for runner, codes in (task.routes or {}).items()
-        }
-        taken = [use for hops in found.values() for use in _track_of(hops)] if scenario.track.legs else []
-        fixed = scenario.track.beside(set(taken)) if scenario.track.legs else {}
-        if fixed is None:  # the run needs track that the fixed routes cannot all do without
-            self.open.remove(branch)
-            for track in scenario.track.narrowed(board, set(taken)):
-                self._add(scenario._replace(track=track))
+    def _task(self, scenario: Scenario, part: Part) -> Task | None:
+        if not part.runners:
+            return None
+        problem = self.problem
+        lineup = lower(part.runners, problem.board.map, problem.colors, self.weights)
+        if self.options.least_subsidy:
+            lineup = keeping_all(lineup)
+        shut = sorted(scenario.shut, key=lambda hop: hop.code) if scenario.shut else ()
+        return Task(
+            problem.board, problem.company, lineup, part.track.closed, shut, part.least_subsidy, _floor(part)
+        )
+
+    def _side_task(self, scenario: Scenario, part: Part) -> Task | None:
+        key = (part.runners, tuple(part.track.closed), scenario.shut, part.least_subsidy)
+        if key not in self.side_tasks and (task := self._task(scenario, part)):
+            self.side_tasks[key] = task
+        return self.side_tasks.get(key)
+
+    def _work_on(self, branch: _Branch, work: float | None) -> None:
+        """With no `work`, it is a quick try.
+
+        Otherwise the branch is closed after this, or split, or time is up.
+        """
+        *sides, main = branch.tasks
+        others = [side for side in sides if side]
+        self.clock.check()
+        for side in others:
+            self._run(side, work)
+        settled = all(side.proven for side in others)
+        if any(side.routes is None for side in others):
+            if settled:
+                self.open.remove(branch)
             return
-        if task.routes is not None:
-            self._adopt(branch, fixed | found)
-        if task.proven:
-            self.open.remove(branch)
+        rest = branch.base + sum([side.score for side in others])
+        if main and not settled:  # a bound found now would not hold once the other parts have done better
+            main = replace(main, tops={})
+        if main:
+            main.score, main.routes = max(self.score - rest, _floor(branch.scenario.parts[-1])), None
+            main.least_tie = max(self.options.least_subsidy - self._subsidy_beside(branch), 0)
+        try:
+            if main and not self._is_hopeless(branch.scenario.parts[-1], main):
+                self._run(main, work)
+        finally:
+            self._take_stock(branch, [*sides, main], rest, settled and (not main or main.proven))
 
-    def _adopt(self, branch: _Branch, routes: dict[int, list[Hop]]) -> None:
-        scenario, task, base = branch
+    def _run(self, task: Task, work: float | None) -> None:
+        if work is None and not task.proven and not task.tried:
+            task.tried = True
+            self.clock.wait_for(engines.quick)(task, True)
+        elif work is not None:
+            try:
+                _prove(task, self.options, self.clock, work)
+            finally:
+                self.engine = task.engine or self.engine
+
+    def _is_hopeless(self, part: Part, task: Task) -> bool:
+        """Scenarios have many runners in common, and none can score more than it does alone."""
+        if self.tops and all(runner in self.tops for runner in part.runners):
+            task.limit(sum([self.tops[runner] for runner in part.runners]))
+        return task.proven
+
+    def _promise(self, branch: _Branch) -> int:
+        runners = branch.scenario.parts[-1].runners
+        sides = sum(side.score for side in branch.tasks[:-1] if side)
+        return branch.base + sides + sum(self.tops.get(runner, 0) for runner in runners)
+
+    def _subsidy_beside(self, branch: _Branch) -> int:
+        return branch.scenario.earned.subsidy + sum(side.score % UNIT for side in branch.tasks[:-1] if side)
+
+    def _take_stock(self, branch: _Branch, tasks: list[Task | None], rest: int, proven: bool) -> None:
+        scenario, main = branch.scenario, tasks[-1]
+        self._note_tops(scenario, tasks)
+        if main and main.routes is not None:
+            narrower = self._weigh(branch, tasks, rest + main.score, proven)
+        elif not main and rest > self.score and self._subsidy_beside(branch) >= self.options.least_subsidy:
+            narrower = self._weigh(branch, tasks, rest, proven)
+        else:
+            narrower = None
+        if proven or narrower is not None:
+            self.open.remove(branch)
+            for each in self._richer_sides(branch) if narrower is None else narrower:
+                self._add_once(each)
+
+    def _note_tops(self, scenario: Scenario, tasks: list[Task | None]) -> None:
+        for part, task in zip(scenario.parts, tasks, strict=True):
+            for squad, top in task.tops.items() if task and not task.closed and not task.shut else ():
+                self.tops[part.runners[cast(Task, task).lineup.squads[squad][0]]] = top
+
+    def _weigh(
+        self, branch: _Branch, tasks: list[Task | None], score: int, proven: bool
+    ) -> list[Scenario] | None:
+        """Adopt the tasks' run.
+
+        If it breaks a rule that was left out, return the scenarios to try instead.
+        """
+        scenario, board = branch.scenario, self.problem.board
+        courses: dict[int, Course] = {}
+        for number, (part, task) in enumerate(zip(scenario.parts, tasks, strict=True)):
+            routes = (task.routes or {}) if task else {}
+            found = {part.trains[runner]: _course(board, codes) for runner, codes in routes.items()}
+            fixed = part.track.beside(_track_of(found)) if part.track.trains else {}
+            if fixed is None:  # the run needs track that the fixed routes cannot all do without
+                ways = part.track.narrowed(board, _track_of(found))
+                return [_with_part(scenario, number, part._replace(track=track)) for track in ways]
+            courses |= fixed | found
+        journeys = referee.follow_courses(self.problem, courses)
+        narrower = refinements(self.problem, scenario, journeys) if scenario.relaxed else None
+        if narrower is None:
+            self._adopt(branch, journeys, score, proven)
+        return narrower
+
+    def _adopt(self, branch: _Branch, journeys: dict[int, Journey], score: int, proven: bool) -> None:
+        problem, holdings = self.problem, branch.scenario.holdings
         disagreement = f"the {self.engine} engine and the referee disagree; please report this position"
         try:
-            insist = scenario.holder in scenario.track.trains
-            run = referee.price_hops(
-                self.problem, routes, scenario.holder, self.options.objective, insist=insist
-            )
+            run = referee.price_journeys(problem, journeys, holdings, self.options.objective, self.claims)
         except IllegalRun as complaint:
             raise RuntimeError(disagreement) from complaint
         self.run, self.score = run, self.weights.score(run.revenue, run.subsidy)
-        if self.score < base + task.score or (self.score > base + task.score and task.proven):
+        if self.score < score or (self.score > score and proven and _prices_in_full(problem)):
             raise RuntimeError(disagreement)
 
-    def _earns_alone(self) -> dict[int, bool]:
-        known: dict[int, bool] = {}
-        for scenario, task, _ in self.first_branches:
-            for squad, top in task.tops.items() if not task.closed and len(scenario.trains) > 1 else ():
-                for runner in task.lineup.squads[squad]:
-                    if not scenario.runners[runner].goal and scenario.trains[runner] != scenario.holder:
-                        known[scenario.trains[runner]] = top > 0
-        return known
+    def _richer_sides(self, branch: _Branch) -> list[Scenario]:
+        """Where subsidy is demanded, a part that was solved outright might also earn more of it, and less
+        else.
+        """
+        if self._subsidy_beside(branch) >= self.options.least_subsidy:
+            return []
+        parts = branch.scenario.parts
+        return [
+            _with_part(branch.scenario, number, parts[number]._replace(least_subsidy=side.score % UNIT + 1))
+            for number, side in enumerate(branch.tasks[:-1])
+            if side
+        ]
+
+    def _add_once(self, scenario: Scenario) -> None:
+        """Like trains can come to the same cases in another order."""
+        parts = tuple(
+            (frozenset(Counter(part.runners).items()), id(part.track), part.least_subsidy)
+            for part in scenario.parts
+        )
+        key = (parts, scenario.shut, id(scenario.earned))
+        if key not in self.refined:
+            self.refined[key] = scenario  # held, so that the ids stay its own
+            self._add(scenario)
 
     def _bound(self, branch: _Branch) -> int:
-        scenario, task, base = branch
-        crude = scenario.earned.total + ceiling(self.problem, [runner.train for runner in scenario.runners])
-        return crude if task.bound is None else min(crude, objective_of(base + task.bound))
+        bound = branch.base
+        for part, task in zip(branch.scenario.parts, branch.tasks, strict=True):
+            crude = UNIT * ceiling(self.problem, [runner.train for runner in part.runners])
+            bound += crude if not task or task.bound is None else min(crude, max(task.bound, task.score))
+        return objective_of(bound)
 
 
-def _track_of(hops: list[Hop]) -> list[int]:
+def _floor(part: Part) -> int:
+    """A score below that of any run worth having. Standing idle scores 0."""
+    return NO_SCORE if part.least_subsidy or any(runner.compulsory for runner in part.runners) else -1
+
+
+def _prices_in_full(problem: Problem) -> bool:
+    """Otherwise a scenario may count less than its run earns, which another scenario then makes good."""
+    holders: list[Train | Improvement] = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
+    holders += problem.trains
+    stated = [*problem.run_rules, *flattened(rule for holder in holders for rule in holder.rules)]
+    return not any(isinstance(rule, LoseATrain | BestStopBonus) for rule in stated)
+
+
+def _with_part(scenario: Scenario, number: int, part: Part) -> Scenario:
+    return scenario._replace(parts=(*scenario.parts[:number], part, *scenario.parts[number + 1 :]))
+
+
+def _course(board: Board, codes: Sequence[int]) -> Course:
+    if codes[0] >= 0:
+        return [*map(board.hop, codes)]
+    hex, stop = divmod(~codes[0], CODES_PER_HEX)
+    return board.tiles[board.map.names[hex]].places[stop]
+
+
+def _track_of(courses: dict[int, Course]) -> set[int]:
     """The paths, and the near half of each side crossed. A trace lists both halves."""
-    return [use for hop in hops for use in (hop.number, hop.side)]
+    hops = [hop for course in courses.values() if not isinstance(course, Place) for hop in course]
+    return {use for hop in hops for use in (hop.number, hop.side)}

@@ -12,8 +12,8 @@ from bestrun.result import Result
 from bestrun.solving import check_options, solve
 from hexgrid.errors import BadInput
 from hexgrid.limits import Limit
+from routes.model.arguments import check_count
 from routes.model.problem import Objective
-from routes.model.rules import check_count
 from routes.solver import Engine, Options
 from titles.model.position import Position
 from titles.model.position_reader import unwrap

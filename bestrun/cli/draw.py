@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from bestrun.cli.options import position_options, solver_options
+from bestrun.cli.output import note
 
 output_option = click.option(
     "-o", "--output", required=True, metavar="FILE", help="An .svg or .png file to write."
@@ -32,12 +33,15 @@ def draw(
     """Draw the board with its best run."""
     from bestrun import pictures
     from bestrun.cli.source import Source, legal_run
+    from bestrun.doubts import sentences
     from bestrun.solving import solve
 
     source = Source(**given)
     position = source.position(run_file)
     _check_suffix(output)
     source.protect(output, run_file, source.save)
+    if no_run:
+        note(*(f"doubt: {doubt}" for doubt in sentences(position, lambda _: "the board is another")))
     if no_run or run_file:
         picture = pictures.draw(legal_run(position, run_file) if run_file else position, crop=crop)
     else:

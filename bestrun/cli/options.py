@@ -22,14 +22,15 @@ title_option = click.option("--title", "title_file", metavar="FILE", help="A tit
 time_option = click.option(
     "--time-limit", type=float, metavar="SECONDS", help="Stop then, with the best run so far and a bound."
 )
+objective_option = click.option(
+    "--objective",
+    type=click.Choice(["total", "revenue"], case_sensitive=False),
+    default="total",
+    help="Count revenue plus subsidy (the default), or revenue alone.",
+)
 solver_options = _together(
     time_option,
-    click.option(
-        "--objective",
-        type=click.Choice(["total", "revenue"], case_sensitive=False),
-        default="total",
-        help="Maximise revenue plus subsidy (the default), or revenue alone.",
-    ),
+    objective_option,
     click.option(
         "--engine", type=click.Choice(["auto", "search", "cpsat"], case_sensitive=False), default="auto"
     ),
@@ -39,6 +40,7 @@ position_options = _together(
     title_option,
     click.option("--action", type=int, metavar="N", help="In an export, the position as action N is taken."),
     click.option("--company", metavar="NAME", help="Run another company."),
+    click.option("--assume", metavar="KEY", help="In an export, settle a doubt as its sentence says."),
     click.option("--phase", metavar="NAME", help="Run in another phase."),
     click.option("--trains", metavar="LIST", help='Run other trains, such as "4,5".'),
     click.option("--lay", "lays", multiple=True, metavar="HEX:TILE:ROTATION", help="Lay a tile first."),

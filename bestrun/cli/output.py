@@ -22,7 +22,8 @@ def say_json(data: object) -> None:
 
 
 def note(*rows: str) -> None:
-    click.echo(lines([f"bestrun: {row}" for row in rows]), err=True)
+    if rows:
+        click.echo(lines([f"bestrun: {row}" for row in rows]), err=True)
 
 
 def complain(*mistakes: str) -> None:

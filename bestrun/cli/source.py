@@ -25,6 +25,7 @@ class Source:
     title_file: FileName | None = None
     action: int | None = None
     company: str | None = None
+    assume: str | None = None
     phase: str | None = None
     trains: str | None = None
     lays: tuple[str, ...] = ()
@@ -36,6 +37,8 @@ class Source:
         if self.save:
             self.protect(self.save, *other_inputs)
             position.save(self.save)
+            if position.doubts:
+                note(f"{self.save} has the board as followed, without what the export leaves in doubt")
         return position
 
     def protect(self, output: str, *other_inputs: str | None) -> None:
@@ -43,16 +46,13 @@ class Source:
 
     def _read(self, text: str) -> Position:
         if looks_like_export(text):
-            from titles.play.positions import position_at
-            from titles.site.loading import export_in
-
-            if self.title_file:
-                raise BadInput(f"{label(self.file)}: --title is for a position, and this is an export")
-            return position_at(export_in(text, label(self.file)), self.action, self.company)
+            return self._from_export(text)
         with at(label(self.file)):
             data = parse(text, Path(self.file).suffix)
-            if self.action is not None:
-                raise BadInput("--action is for an export, and this is a position")
+            if self.action is not None or self.assume:
+                raise BadInput(
+                    f"--{'assume' if self.assume else 'action'} is for an export, and this is a position"
+                )
             if _looks_like_run(data):
                 raise BadInput("this looks like a run; a position or an export is needed here")
         title = load_title(self.title_file) if self.title_file else None
@@ -62,6 +62,17 @@ class Source:
             note(f"{label(self.file)}: warning: {warning}")
         with at("--company"):
             return position.with_company(self.company) if self.company else position
+
+    def _from_export(self, text: str) -> Position:
+        from titles.play.positions import find_position
+        from titles.site.loading import export_in
+
+        title = load_title(self.title_file) if self.title_file else None
+        position, which = find_position(export_in(text, label(self.file)), self.action, self.company, title)
+        if which:
+            note(which)
+        with at("--assume"):
+            return position.assuming(self.assume) if self.assume else position
 
     def _changed(self, position: Position) -> Position:
         if self.phase is not None:

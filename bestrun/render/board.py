@@ -8,6 +8,7 @@ from bestrun.render.hexes import Face, HexPainter, Layers
 from bestrun.render.legend import Legend
 from bestrun.render.report import heading
 from bestrun.render.symbols import Piece
+from hexgrid.map import Map
 from hexgrid.reach import reach
 from routes.model.run import Run
 from titles.model.position import Position
@@ -27,19 +28,14 @@ def network(position: Position) -> set[str]:
 
 
 def hexes_of(run: Run | None) -> set[str]:
-    return {hex for route in run.routes for hex, _ in route.track} if run else set()
+    return {hex for route in run.routes for hex, _ in (*route.track, *route.stops)} if run else set()
 
 
 def draw_hexes(position: Position, run: Run | None, verdict: str, wanted: set[str]) -> str:
     """Draw the smallest rectangle of the map that holds the `wanted` hexes; if none are, all of it."""
     board_map = position.board.map
-    centres = {hex: geometry.centre(point, board_map.layout) for hex, point in board_map.points.items()}
-    low, high = _extent([centres[hex] for hex in wanted or centres])
-    faces = {
-        hex: _face(position, hex)
-        for hex, at in centres.items()
-        if low.real - 1 <= at.real <= high.real + 1 and low.imag - 1 <= at.imag <= high.imag + 1
-    }
+    centres, low, high = window(board_map, wanted)
+    faces = {hex: face_of(position, hex) for hex in centres}
     if run:
         _add_run(faces, run)
     content = Element("g")
@@ -56,13 +52,25 @@ def draw_hexes(position: Position, run: Run | None, verdict: str, wanted: set[st
     )
 
 
+def window(board_map: Map, wanted: set[str]) -> tuple[dict[str, complex], complex, complex]:
+    """The centres of the hexes in the smallest rectangle about those wanted, or of all; and its corners."""
+    centres = {hex: geometry.centre(point, board_map.layout) for hex, point in board_map.points.items()}
+    low, high = _extent([centres[hex] for hex in wanted or centres])
+    inside = {
+        hex: at
+        for hex, at in centres.items()
+        if low.real - 1 <= at.real <= high.real + 1 and low.imag - 1 <= at.imag <= high.imag + 1
+    }
+    return inside, low, high
+
+
 def _extent(points: list[complex]) -> tuple[complex, complex]:
     xs, ys = [point.real for point in points] or [0], [point.imag for point in points] or [0]
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
-def _face(position: Position, hex: str) -> Face:
-    board, colors = position.board, position.title.phases[position.phase].colors
+def face_of(position: Position, hex: str) -> Face:
+    board, colors = position.board, position.title.phases[position.phase].columns
     placed, printed = board.tiles[hex], board.map.hexes[hex]
     values = [stop.value(colors) for stop in placed.tile.stops]
     face = Face(placed.tile, placed.rotation, values, hex, printed.name, printed.printed.borders)

@@ -1,5 +1,6 @@
 """Draws one hex."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from textwrap import wrap
 from xml.etree.ElementTree import Element
@@ -33,6 +34,20 @@ class Face:
     routes: dict[Path, int] = field(default_factory=dict)
     badges: list[tuple[int, int, str, bool]] = field(default_factory=list)
     """Each is a stop, a route, its label, and whether the stop is paid."""
+
+    def key(self) -> Hashable:
+        """The same for faces that look the same, routes apart."""
+        slots = tuple((stop, *pieces) for stop, pieces in self.slots.items())
+        return (
+            self.tile,
+            self.rotation,
+            *self.values,
+            self.caption,
+            self.name,
+            slots,
+            self.closed,
+            *self.markers,
+        )
 
 
 class Layers:

@@ -57,7 +57,7 @@ class Legend:
             f"{places[call.hex].name or call.hex} {call.revenue + call.subsidy if call.paid else '(skipped)'}"
             for call in route.calls
         ]
-        bonuses = [f"; {name} +{amount}" for _, name, _, amount, _ in report.bonus_rows(route.bonuses)]
+        bonuses = [f"; {name} {amount:+}" for _, name, _, amount, _ in report.bonus_rows(route.bonuses)]
         self._words(" – ".join(calls) + "".join(bonuses), 12, 44)  # noqa: RUF001
 
     def _key(self, entries: list[tuple[Mark, str]]) -> None:

@@ -26,7 +26,7 @@ def describe_run(
     if idle:
         rows += [*(f"{train_name(position, train)} stays idle: {why}." for train, why in idle.items()), ""]
     rows += _totals(position, run)
-    if position.goals:
+    if position.open_goals:
         reached = " and ".join(position.goals[goal].name for goal in goals) or "none"
         rows.append(f"Goals that this run reaches: {reached}.")
     return lines([*rows, *closing])
@@ -58,10 +58,9 @@ def has_subsidy(position: Position, run: Run) -> bool:
 
 
 def route_heading(position: Position, route: PricedRoute, fixed: bool = False) -> str:
-    extra = position.title.improvement
     name = train_name(position, route.train)
-    if extra and route.improved:
-        name += f" with the {extra.improvement.name}"
+    if route.improved:
+        name += f" with the {' and the '.join(route.improvements)}"
     if fixed:
         name += " (fixed)"
     return f"{name}: {takings(position, route.revenue, route.subsidy)}"
@@ -69,7 +68,7 @@ def route_heading(position: Position, route: PricedRoute, fixed: bool = False) -
 
 def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
     rows = [_call(position, call) for call in route.calls] + bonus_rows(route.bonuses)
-    hexes = [route.legs[0][0], *(hex for leg in route.legs for hex in leg[1:])]
+    hexes = [route.calls[0].hex, *(hex for leg in route.legs for hex in leg[1:])]
     track = wrap(" ".join(hexes), 100, initial_indent="  track: ", subsequent_indent=" " * 9)
     return [route_heading(position, route, fixed), *columns(rows, "<<<><", "  "), *track, ""]
 
@@ -89,7 +88,8 @@ def bonus_rows(bonuses: tuple[Extra, ...]) -> list[tuple[object, ...]]:
         earned = [bonus for bonus in bonuses if bonus.name == name]
         amount, note = _amount(sum(bonus.revenue for bonus in earned), sum(bonus.subsidy for bonus in earned))
         hexes = ", ".join(hex for bonus in earned for hex in bonus.hexes)
-        rows.append(("+", name, "bonus", amount, f"{note} ({hexes})".strip()))
+        sign, kind = ("-", "loss") if amount < 0 else ("+", "bonus")
+        rows.append((sign, name, kind, amount, f"{note} ({hexes})".strip() if hexes else note))
     return rows
 
 
@@ -118,3 +118,12 @@ def _dividend(position: Position, revenue: int) -> str:
     sizes = [known] if known else position.title.shares
     each = [f"{money(paid // n if paid % n == 0 else round(paid / n, 2))} with {n} shares" for n in sizes]
     return f"Dividend per share: {', '.join(each)}."
+
+
+def choice_phrase(position: Position, run: Run, goals: Sequence[str]) -> str:
+    money = position.title.money
+    subsidy = (
+        f" with {money(run.subsidy) if run.subsidy else 'no'} subsidy" if position.title.has_subsidy else ""
+    )
+    reached = " and ".join(position.goals[goal].name for goal in goals)
+    return money(run.revenue) + subsidy + (f", reaching {reached}" if goals else "")

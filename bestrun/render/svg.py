@@ -64,7 +64,11 @@ def document(content: Element, corner: complex, size: complex, description: str)
     add(root, "title").text = printable(description)
     box(root, corner + size / 2, size.real, size.imag, fill="white")
     root.append(content)
-    return tostring(root, encoding="unicode")
+    return markup(root)
+
+
+def markup(element: Element) -> str:
+    return tostring(element, encoding="unicode")
 
 
 def to_png(svg: str) -> bytes:

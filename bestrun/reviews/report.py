@@ -8,57 +8,74 @@ Rows = list[tuple[object, ...]]
 
 
 def describe_review(review: Findings) -> str:
-    notes = [f"Action {run.action}, {run.company}: {run.note}." for run in review.runs if run.note]
+    runs, players = runs_table(review), players_table(review)
     parts = [
         [summary(review)],
-        columns(runs_table(review), "><<<>>>") if review.runs else [],
-        notes,
+        columns(runs, "><<<>>>" if review.game else "><<>>>") if review.runs else [],
+        [f"Action {run.action}, {run.company}: {remark}" for run in review.runs for remark in remarks(run)],
         columns(companies_table(review), "<>>") if review.runs else [],
-        columns(players_table(review), "<>>"),
+        columns(players, "<" + ">" * (len(players[0]) - 1)) if len(players) > 1 else [],
     ]
     return "\n\n".join(lines(part) for part in parts if part)
 
 
+def remarks(run: ReviewedRun) -> list[str]:
+    """In a followed game, a doubt says what the note does."""
+    return list(run.doubts) or ([f"{run.note}."] if run.note else [])
+
+
 def summary(review: Findings) -> str:
-    game, short = review.game, [run for run in review.runs if run.shortfall]
-    state = "finished" if game.finished else f"as of {game.round}"
-    left = game.title.money(sum(run.shortfall for run in short))
-    verdict = f"{len(short)} of {len(review.runs)} runs fell short"
+    short = [run for run in review.runs if run.short]
+    state = "finished" if review.finished else f"as of {review.round}"
+    verdict = f"{len(short)} of {len(review.runs)} runs fell short{' in revenue' if review.objective == 'revenue' else ''}"
     if short:
-        verdict += f", by {left} in all"
-    if unproven := sum(not run.best.optimal for run in review.runs):
+        verdict += f", by {review.title.money(sum(run.short for run in short))} in all"
+    if unproven := sum(not run.proven for run in review.runs):
         verdict = f"at least {verdict}. Time ran out on {unproven}, which may have fallen further short"
-    return f"{game.title.full_name}, {state}: {verdict}."
+    if doubted := sum(bool(run.doubts) for run in review.runs):
+        verdict += f". {doubted} {'is' if doubted == 1 else 'are'} in doubt"
+    if traded := sum(run.shortfall > run.short for run in review.runs if review.objective == "total"):
+        verdict += f". In {traded}, a higher total would have cost a goal, revenue or subsidy, and that is not counted"
+    return f"{review.title.full_name}, {state}: {verdict}."
 
 
 def runs_table(review: Findings) -> Rows:
-    names = dict(review.game.setup.players)
-    rows = [
-        (
-            run.action,
-            run.round,
-            run.company,
-            names.get(run.player, ""),
-            run.played,
-            _best(run),
-            run.shortfall or "",
+    rows: Rows = [("Action", "Round", "Company", "President", "Played", "Best", "Short")]
+    for run in review.runs:
+        played = "?" if run.played is None else run.played
+        rows.append(
+            (
+                run.action,
+                run.round,
+                run.company,
+                review.players.get(run.player, ""),
+                played,
+                _best(run),
+                run.short or "",
+            )
         )
-        for run in review.runs
-    ]
-    return [("Action", "Round", "Company", "President", "Played", "Best", "Short"), *rows]
+    return rows if review.game else [(*row[:3], *row[4:]) for row in rows]
 
 
 def companies_table(review: Findings) -> Rows:
-    left = review.shortfall_by_company.items()
+    left = review.short_by_company.items()
     rows = [(name, sum(run.company == name for run in review.runs), amount) for name, amount in left]
     return [("Company", "Runs", "Left on the table"), *rows]
 
 
 def players_table(review: Findings) -> Rows:
-    names, left = dict(review.game.setup.players), review.shortfall_by_player
-    ranked = sorted(review.scores.items(), key=lambda item: -item[1])
-    heading = ("Player", "Final score" if review.game.finished else "Score so far", "Left on the table")
-    return [heading, *((names[player], score, left[player]) for player, score in ranked)]
+    left, lost = review.short_by_player, review.lost_as_shareholder
+    rows: Rows = [
+        (
+            "Player",
+            "Final score" if review.finished else "Score so far",
+            "Left on the table",
+            "Lost as a shareholder",
+        )
+    ]
+    for player, score in sorted(review.scores.items(), key=lambda item: -item[1]):
+        rows.append((review.players.get(player, player), score, left.get(player), lost.get(player)))
+    return rows if review.game else [row[:2] for row in rows]
 
 
 def _best(run: ReviewedRun) -> str:

@@ -1,21 +1,26 @@
 """Reviews a game: each run that was played, against the best that was open."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from bestrun.result import CheckedRun
+from bestrun.choosing import better_in_every_way
+from bestrun.doubts import price_in, sentences
+from bestrun.result import CheckedRun, Result
 from bestrun.reviews.findings import Findings, ReviewedRun
 from bestrun.reviews.report import describe_review
-from bestrun.solving import solve
-from hexgrid.errors import BadInput, at
-from routes.model.run import IllegalRun, Run
-from titles.play.core.actions import RecordedRun
-from titles.play.core.running import position_in
+from bestrun.solving import check_options
+from hexgrid.errors import at
+from routes import solver
+from routes.model.problem import Objective
+from routes.model.run import Run
+from titles.model.position import Position
+from titles.model.title import Title
 from titles.play.game import Game
-from titles.play.replay import Replay, Replayed, ReplayError
-from titles.site import route_reading as site
+from titles.play.streams import ReplayedGame, open_stream
 from titles.site.loading import ExportSource, LoadedExport, load_export
+from titles.site.records import judge
+from titles.site.stream import PlayedRun, ReplayError
 
 OTHER_RULES = "The game may have been played under other rules"
 
@@ -26,7 +31,7 @@ class Review(Findings):
         return describe_review(self)
 
     def to_html(self) -> str:
-        """One self-contained page, with a chart, and pictures of each run that fell short."""
+        """One self-contained page, with a chart, and a picture of each run that fell short."""
         from bestrun.reviews.page import review_page
 
         return review_page(self)
@@ -35,9 +40,14 @@ class Review(Findings):
         data = {
             "scores": self.scores,
             "runs": [run.to_dict() for run in self.runs],
-            "finished": self.game.finished,
+            "finished": self.finished,
         }
         data["shortfall"] = {"by_company": self.shortfall_by_company, "by_player": self.shortfall_by_player}
+        data["short"] = {
+            "by_company": self.short_by_company,
+            "by_player": self.short_by_player,
+            "as_shareholder": self.lost_as_shareholder,
+        }
         return data | ({"error": self.error} if self.error else {})
 
 
@@ -46,57 +56,108 @@ def review(
     *,
     time_limit: float | None = None,
     progress: Callable[[int, int], None] | None = None,
+    objective: Objective = "total",
+    title: Title | None = None,
 ) -> Review:
     """Review an export, given as a file name or as data.
 
     If it cannot be played to its end, `error` says why, and the runs before that are still there.
     `time_limit` is for each run. `progress` is told how many actions are done, and how many there are.
+    `objective` is what a run can fall short in. `title` is for a title of your own.
     """
+    check_options(solver.Options(objective, time_limit=time_limit))
     loaded = load_export(export)
     with at(loaded.label):
-        replay = Replay(loaded.export)
-    runs, records = [], loaded.export.actions
+        stream = open_stream(loaded.export, title)
+    runs, records, error = list[ReviewedRun](), loaded.export.actions, None
     try:
         for done, record in enumerate(records, 1):
-            for replayed in replay.play(record):
-                if isinstance(replayed.action, RecordedRun):
-                    runs.append(_judge(replayed, replayed.action, time_limit))  # noqa: PERF401
+            runs += (_review_run(played, objective, time_limit) for played in stream.play(record))
             if progress:
                 progress(done, len(records))
-    except ReplayError as error:
-        return Review(Game.replayed(replay), tuple(runs), f"{error}. {OTHER_RULES}")
-    game = Game.replayed(replay)
-    return Review(game, tuple(runs), loaded.cut_short or _discrepancy(loaded, game))
+    except ReplayError as refusal:
+        error = f"{refusal}. {OTHER_RULES}"
+    game = Game.replayed(stream.replay) if isinstance(stream, ReplayedGame) else None
+    error = error or loaded.cut_short or (_discrepancy(loaded, game) if game else None)
+    scores = game.scores if game else loaded.export.result
+    finished = game.finished if game else bool(scores) and not error
+    return Review(
+        stream.title,
+        loaded.export.players,
+        scores,
+        finished,
+        stream.round,
+        game,
+        tuple(runs),
+        error,
+        objective,
+    )
 
 
-def _judge(replayed: Replayed, recorded: RecordedRun, time_limit: float | None) -> ReviewedRun:
-    state, position = replayed.before, position_in(replayed.before, None)
-    company, played = state.companies[position.company], recorded.revenue + recorded.subsidy
-    try:
-        routes = site.read_site_routes(state.title, recorded.record)
-        run = CheckedRun(site.price(position, routes).routes, position)
-        by_hexes = site.price(position, site.as_the_site_reads(routes))
-        note = _mispricing(recorded, run, by_hexes)
-    except (IllegalRun, BadInput) as complaint:
-        run, note = None, f"the recorded run is not legal: {complaint}"
-    best = solve(position, time_limit=time_limit, start=run)
-    return ReviewedRun(replayed.id, state.round, company.id, company.president or "", played, best, run, note)
+def _review_run(played: PlayedRun, objective: Objective, time_limit: float | None) -> ReviewedRun:
+    position, payment = played.position, played.payment
+    priced, note, misfit = judge(played)
+    best = _best(position, priced, time_limit)
+    total = payment.revenue + payment.subsidy if payment else priced.total if priced else None
+    better, proven = (
+        better_in_every_way(best, priced, objective, time_limit) if priced else (best, best.optimal)
+    )
+    revenue = payment.revenue if payment else priced.revenue if priced else better.revenue
+    short = max(
+        better.revenue - revenue if objective == "revenue" else 0 if total is None else better.total - total,
+        0,
+    )
+    added = max(better.revenue - revenue, 0) if short else 0
+    return ReviewedRun(
+        played.action,
+        played.round,
+        position.company,
+        payment.president if payment else "",
+        total,
+        best,
+        CheckedRun(priced.routes, position) if priced else None,
+        note,
+        short,
+        better if short else None,
+        proven,
+        (*filter(None, [misfit]), *_doubts(position, priced, best, time_limit)),
+        tuple((player, stake * added) for player, stake in payment.stakes.items())
+        if payment and added
+        else (),
+    )
 
 
-def _mispricing(recorded: RecordedRun, run: Run, by_hexes: Run) -> str | None:
-    stored = (recorded.revenue, recorded.subsidy)
-    if (run.revenue, run.subsidy) != stored:
-        return f"it re-prices to {_figures(run)}, not the stored {_figures(recorded)}"
-    if (by_hexes.revenue, by_hexes.subsidy) != stored:
+def _best(position: Position, priced: Run | None, time_limit: float | None) -> Result:
+    """Without its doubts, which are weighed together with the played run's."""
+    certain = replace(position, doubts=()) if position.doubts else position
+    found = solver.solve(certain.problem(), solver.Options(time_limit=time_limit), (), priced)
+    routes = found.run.routes if found.run else ()
+    return Result(
+        routes, certain, found.optimal, found.bound, engine=found.engine, earns_alone=found.earns_alone
+    )
+
+
+def _doubts(
+    position: Position, priced: Run | None, best: Result, time_limit: float | None
+) -> tuple[str, ...]:
+    money = position.title.money
+
+    def difference(other: Position) -> str | None:
+        rival = _best(other, None, time_limit)
+        if rival.total != best.total or not rival.optimal:
+            return (
+                f"the best total is {money(rival.total)}, not {money(best.total)}"
+                if rival.optimal
+                else "the best total may be another"
+            )
+        total = price_in(other, position, priced) if priced else None
         return (
-            f"read by its hexes, as the site does, it re-prices to {_figures(by_hexes)}, not the stored "
-            f"{_figures(recorded)}; the stops that it names do earn what is stored"
+            f"the run that was played earns {money(total)}"
+            if priced and total not in (None, priced.total)
+            else None
         )
-    return None
 
-
-def _figures(run: Run | RecordedRun) -> str:
-    return f"revenue {run.revenue}" + (f" and subsidy {run.subsidy}" if run.subsidy else "")
+    return sentences(position, difference)
 
 
 def _discrepancy(loaded: LoadedExport, game: Game) -> str | None:

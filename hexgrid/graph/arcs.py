@@ -23,6 +23,7 @@ WORD = record("number", "bits")  # 64 pieces of a bitset; an arc lists only the 
 _TALLY = record("arcs", "words", "parts", "pieces", "steps_left")
 
 TURN = -1  # in place of an arc: back to the route's first stop, for its second arm
+ALONE = -2  # in place of any arc: the route is the one stop of node 0; one less for node 1, and so on
 PARTS_PER_ARC = 8  # on average, at most
 
 
@@ -185,10 +186,14 @@ def uses_any(graph: Graph, arc: Any, pieces: Ints) -> bool:
 def spell_route(ground: Ground, graph: Graph, arcs: NDArray[np.int32], hops: Ints) -> int:
     """Write out the hops of these arcs in running order, and return how many there are.
 
-    A route may be two arms that leave the same stop, with TURN between them.
+    A route may be two arms that leave the same stop, with TURN between them. A route of one stop is
+    written as the complement of that stop's code.
     """
     length = 0
     for number in arcs:
+        if number <= ALONE:
+            hops[0] = ~graph.nodes[ALONE - number].code
+            return 1
         if number == TURN:
             for index in range((length + 1) // 2):
                 hops[index], hops[length - 1 - index] = hops[length - 1 - index] ^ 1, hops[index] ^ 1

@@ -16,7 +16,7 @@ from hexgrid.table import NONE, WIDTH, NameRow, ShapeRow, StopRow, WayRow
 SHAPE, STOP, NAME, WAY = (record(*row._fields, width=WIDTH) for row in (ShapeRow, StopRow, NameRow, WayRow))
 
 # A mark says something of one stop or hop, as `code * MARKS + kind`.
-HOME, BLOCKED, CLOSED, MARKS = 0, 1, 2, 4
+HOME, BLOCKED, CLOSED, SHUT, MARKS = range(5)
 
 
 class Ground(NamedTuple):
@@ -30,15 +30,20 @@ class Ground(NamedTuple):
     rows: Ints  # by hex: the row of its shape
 
 
-def arrays_of(board: Board, company: str, closed: Sequence[Hop] = ()) -> tuple[Ints, Ints, Ints]:
+def arrays_of(
+    board: Board, company: str, closed: Sequence[Hop] = (), shut: Sequence[Hop] = ()
+) -> tuple[Ints, Ints, Ints]:
     """The map's table, the board's rows, and the company's marks.
 
-    No route may use the `closed` hops' track.
+    No route may use the `closed` hops' track, and so none that shares a side with them; nor the `shut`
+    hops' own paths.
     """
     marks = [place.code * MARKS + HOME for place in board.homes(company)]
     marks += [place.code * MARKS + BLOCKED for place in board.blocked(company)]
     if closed:
         marks += [hop.code * MARKS + CLOSED for hop in closed]
+    if shut:
+        marks += [code * MARKS + SHUT for hop in shut for code in (hop.code, hop.code ^ 1)]
     return (
         np.frombuffer(board.map.table.cells, np.int64),
         np.frombuffer(board.rows, np.int64),

@@ -4,7 +4,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hexgrid.graph.ground import BLOCKED, CLOSED, HOME, MARKS, Ground, first_hop_beyond, ground_of, way_of
+from hexgrid.graph.ground import (
+    BLOCKED,
+    CLOSED,
+    HOME,
+    MARKS,
+    SHUT,
+    Ground,
+    first_hop_beyond,
+    ground_of,
+    way_of,
+)
 from hexgrid.jit import Ints, Records, builder, helper, record
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.table import NONE
@@ -56,6 +66,7 @@ class _Draft(NamedTuple):
     node_at: Ints  # by cell: the node there, or for a way, the switch that it leads to
     piece_at: Ints  # by cell of a way that stands for a side or for an inner path
     barred: Ints  # by cell: a blocked stop, or a side or inner path that is closed
+    shut: Ints  # by cell of a way
     nodes: Records
     links: Records
     tally: Records  # one _TALLY
@@ -68,13 +79,14 @@ def find_links(cells: Ints, rows: Ints, marks: Ints, growth: Growth) -> Links:
     size = _number_cells(ground, bases)
     # A way begins one link, or one for each gauge of a switch, or one for each use of terminal track.
     nodes, links = np.empty(size, NODE), np.empty(3 * size, LINK)
-    by_cell = np.empty(3 * size, np.int64)
+    by_cell = np.empty(4 * size, np.int64)
     draft = _Draft(
         ground,
         bases,
         by_cell[:size],
         by_cell[size : 2 * size],
-        by_cell[2 * size :],
+        by_cell[2 * size : 3 * size],
+        by_cell[3 * size :],
         nodes,
         links,
         np.empty(1, _TALLY),
@@ -134,13 +146,15 @@ def _set_out(draft: _Draft, marks: Ints) -> int:
     tally.accepts_stops = True
     for cell in range(len(draft.node_at)):
         draft.node_at[cell] = draft.piece_at[cell] = NONE
-        draft.barred[cell] = False
+        draft.barred[cell] = draft.shut[cell] = False
     for mark in marks:
         code = mark // MARKS
         if mark % MARKS == BLOCKED:
             draft.barred[draft.bases[code // CODES_PER_HEX] + code % CODES_PER_HEX] = True
         elif mark % MARKS == CLOSED:
             draft.barred[_track_cell(draft, code)] = True
+        elif mark % MARKS == SHUT:
+            draft.shut[_way_cell(draft, code // CODES_PER_HEX, code % CODES_PER_HEX)] = True
     for mark in marks:
         if mark % MARKS == HOME:
             _tile_node(draft, mark // MARKS // CODES_PER_HEX, mark // MARKS % CODES_PER_HEX)
@@ -203,7 +217,7 @@ def _leave(draft: _Draft, number: int) -> None:
             leaves = same_side and way.gauge | way_of(ground, node.code).gauge != BOTH_GAUGES
         else:
             leaves = way.start == node.code % CODES_PER_HEX
-        if leaves:
+        if leaves and not draft.shut[_way_cell(draft, hex, hop % CODES_PER_HEX)]:
             _follow(draft, number, hop)
     node.last_link = draft.tally[0].links
 
@@ -231,7 +245,12 @@ def _follow(draft: _Draft, start: int, first_hop: int) -> None:
             if draft.node_at[cell] == NONE:
                 _new_node(draft, cell, hop, SWITCH)
             end = draft.node_at[cell]
-    if end == NONE and not closed:
+    # Only a path to a stop is ever shut, so it is a link's first hop or its last.
+    if (
+        end == NONE
+        and not closed
+        and not draft.shut[_way_cell(draft, hop // CODES_PER_HEX, hop % CODES_PER_HEX)]
+    ):
         end = _tile_node(draft, hop // CODES_PER_HEX, way.end)
     if end != NONE:
         _add_link(draft, start, end, first_hop, hop, gauges, piece)

@@ -4,18 +4,8 @@ from functools import cache
 from itertools import accumulate
 from typing import assert_never
 
+from routes.model import rules
 from routes.model.problem import Problem
-from routes.model.rules import (
-    AtMostOne,
-    CrossingBonus,
-    Forbid,
-    NeedsToken,
-    OnePerHex,
-    Require,
-    RouteBonus,
-    StopBonus,
-    Subsidy,
-)
 from routes.model.train import Train
 
 
@@ -32,22 +22,40 @@ def ceiling(problem: Problem, trains: list[Train]) -> int:
     for train in trains:
         visits = min(train.length + free, len(stops))
         paid = visits if train.pays is None else min(visits, train.pays + train.small_pays)
-        total += best_sums(train.column)[paid] * train.multiplier + _bonuses(train, visits)
-    return total
-
-
-def _bonuses(train: Train, visits: int) -> int:
-    total = 0
-    for rule in train.rules:
-        match rule:
-            case StopBonus():
-                total += rule.amount * visits
-            case CrossingBonus():
-                total += rule.amount * len(rule.hexes)
-            case RouteBonus():
-                total += rule.amount + 2 * max(dict(rule.extras).values(), default=0)
-            case Subsidy() | Forbid() | AtMostOne() | OnePerHex() | Require() | NeedsToken():
-                pass
-            case _:
+        revenue = best_sums(train.column)[paid] * train.multiplier
+        best_stop = best_sums(train.column)[min(len(stops), 1)]
+        for rule in sorted(train.rules, key=_stage):
+            if isinstance(rule, rules.Payment):
+                revenue = _at_most(rule, revenue, visits, best_stop * train.multiplier)
+            elif not isinstance(rule, rules.Restriction | rules.IfVisits | rules.Unshared | rules.NeedsToken):
                 assert_never(rule)
+        total += revenue
     return total
+
+
+def _stage(rule: rules.Rule) -> int:
+    return 0 if isinstance(rule, rules.MultiplyStops) else 2 if isinstance(rule, rules.ScaleRevenue) else 1
+
+
+def _at_most(rule: rules.Payment, earned: int, visits: int, best_stop: int) -> int:
+    """What a route can earn once the rule is counted in."""
+    match rule:
+        case rules.StopBonus():
+            return earned + max(rule.amount, 0) * visits
+        case rules.CrossingBonus():
+            return earned + rule.amount * len(rule.hexes)
+        case rules.RouteBonus():
+            again = best_stop if rule.again else 0
+            return earned + rule.amount + 2 * max(dict(rule.extras).values(), default=0) + again
+        case rules.BestStopBonus():
+            return earned + best_stop
+        case rules.EndBonus():
+            return earned + 2 * best_stop * rule.percent // 100
+        case rules.MultiplyStops():
+            return earned * max(rule.amount, 1)
+        case rules.ScaleRevenue():
+            return earned * max(rule.percent, 100) // 100 + rule.multiple
+        case rules.Subsidy() | rules.PaysOnly():
+            return earned
+        case _:
+            assert_never(rule)

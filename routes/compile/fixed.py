@@ -4,11 +4,12 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple, Self
 
 from hexgrid.board import Board
-from hexgrid.placed import Hop
+from hexgrid.placed import Hop, Place
 from hexgrid.reach import stretch_from
 from routes.model.problem import Problem
 from routes.model.run import IllegalRun, Route
 from routes.referee import runs as referee
+from routes.referee.hops import Course
 from routes.referee.track import Leg, Trace, read_legs, trace_legs
 
 
@@ -16,12 +17,14 @@ class FixedTrack(NamedTuple):
     trains: tuple[int, ...] = ()
     legs: tuple[Leg, ...] = ()
     """With the traces that are still allowed."""
+    first_stops: tuple[Place, ...] = ()
 
     @classmethod
     def of(cls, problem: Problem, routes: Sequence[Route]) -> Self:
-        """For routes that are known to be legal."""
-        legs = trace_legs(problem, routes, referee.stops_of(problem, routes), [""] * len(routes))
-        return cls(tuple(route.train for route in routes), _settled(problem.board, legs))
+        """For routes of one class of train that are known to be legal."""
+        places = referee.stops_of(problem, routes)
+        legs = _settled(problem.board, trace_legs(problem, routes, places, [""] * len(routes)))
+        return cls(tuple(route.train for route in routes), legs, tuple(stops[0] for stops in places))
 
     @property
     def closed(self) -> list[Hop]:
@@ -31,13 +34,16 @@ class FixedTrack(NamedTuple):
             closed += [hop for hop in first.hops if all(hop.number in other.uses for other in others)]
         return closed
 
-    def beside(self, taken: Collection[int]) -> dict[int, list[Hop]] | None:
+    def beside(self, taken: Collection[int]) -> dict[int, Course] | None:
         """The routes by train, clear of these paths and sides, if they can be."""
         try:
             routes = read_legs(list(self.legs), [""] * len(self.trains), taken)
         except IllegalRun:
             return None
-        return dict(zip(self.trains, routes, strict=True))
+        return {
+            train: hops or stop
+            for train, hops, stop in zip(self.trains, routes, self.first_stops, strict=True)
+        }
 
     def narrowed(self, board: Board, taken: Collection[int]) -> list[Self]:
         """Each way to settle one leg, for choice one that wants some of this track."""

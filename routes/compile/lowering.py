@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple, assert_never
 
 import numpy as np
@@ -11,10 +12,10 @@ from numpy.typing import NDArray
 from hexgrid.limits import UNLIMITED
 from hexgrid.map import Map
 from hexgrid.tile import STOP_KINDS
-from routes.compile.primitives import ALL, Primitive
+from routes.compile.primitives import ALL, OPERATION, Primitive
 from routes.compile.scores import Weights
 from routes.model import rules
-from routes.model.rules import Stops
+from routes.model.stops import Stops
 from routes.model.train import BARRED_GAUGES, Train
 
 EVERY_STOP = Stops()
@@ -24,8 +25,10 @@ class Runner(NamedTuple):
     """A train that is to be given a route. Equal runners are interchangeable."""
 
     train: Train
-    goal: Stops | None = None
-    """If given, it must run, and visit one of these."""
+    compulsory: bool = False
+    """Whether it must run, even for nothing."""
+    unpaid: bool = False
+    """Whether what it earns is lost."""
 
 
 class Lineup(NamedTuple):
@@ -44,6 +47,15 @@ class _Row(NamedTuple):
     primitive: Primitive
     amount: int = 0
     stops: Stops = EVERY_STOP
+    detail: int = 0
+
+
+def keeping_all(lineup: Lineup) -> Lineup:
+    """For a search in which a route that scores no more than a part of itself may still be needed."""
+    starts = np.flatnonzero(lineup.table[:, OPERATION] == Primitive.TRAIN)
+    rows = lineup.table[starts]
+    rows[:, OPERATION] = Primitive.KEEP_ALL
+    return lineup._replace(table=np.insert(lineup.table, starts + 1, rows, axis=0))
 
 
 def lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], weights: Weights) -> Lineup:
@@ -72,17 +84,18 @@ def _lower_squad(
     table: NDArray[np.int64] | None = known.get(key)
     if table is not None:
         return table
-    rows = [_Row(Primitive.TRAIN, count), *_train_rows(runner.train, board_map, colors, weights)]
-    if runner.goal:
-        rows += _Row(Primitive.COMPULSORY), _Row(Primitive.REQUIRE_VISIT, 0, runner.goal)
+    rows = [_Row(Primitive.TRAIN, count), *_allowance_rows(runner.train)]
+    rows += _money_rows(runner.train, board_map, colors, Weights(0, 0) if runner.unpaid else weights)
+    if runner.compulsory:
+        rows.append(_Row(Primitive.COMPULSORY))
     cells = [
-        (primitive, amount, *(known.get(stops) or known.keep(stops, _selection(stops, board_map))))
-        for primitive, amount, stops in rows
+        (primitive, amount, detail, *(known.get(stops) or known.keep(stops, _selection(stops, board_map))))
+        for primitive, amount, stops, detail in rows
     ]
     return known.keep(key, np.array(cells, np.int64))
 
 
-def _train_rows(train: Train, board_map: Map, colors: tuple[str, ...], weights: Weights) -> Iterator[_Row]:
+def _allowance_rows(train: Train) -> Iterator[_Row]:
     yield _Row(Primitive.BARRED_GAUGES, BARRED_GAUGES[train.gauge])
     yield _Row(Primitive.PLACES, train.length)
     yield _Row(Primitive.LARGE_PLACES, train.stops, _of_kinds(frozenset(STOP_KINDS).difference(train.small)))
@@ -90,15 +103,42 @@ def _train_rows(train: Train, board_map: Map, colors: tuple[str, ...], weights: 
         yield _Row(Primitive.PAID_PLACES, train.pays + train.small_pays)
         yield _Row(Primitive.LARGE_PAID_PLACES, train.pays)
         yield _Row(Primitive.MUST_PAY, 0, _of_kinds(frozenset(train.must_pay)))
+    if not train.local:
+        yield _Row(Primitive.LEAST_STOPS, 2)
+    if train.hexes is not None:
+        yield _Row(Primitive.DISTANCE, train.hexes)
+    if train.gauge_costs:
+        yield _Row(Primitive.GAUGE_COSTS, train.gauge_costs[0], detail=train.gauge_costs[1])
+
+
+def _money_rows(train: Train, board_map: Map, colors: tuple[str, ...], weights: Weights) -> Iterator[_Row]:
+    for scale in train.rules:
+        if isinstance(scale, rules.ScaleRevenue) and weights.revenue:
+            yield _Row(Primitive.SCALE, weights.revenue, detail=scale.percent)
+            yield _Row(Primitive.ROUND, scale.multiple, detail=scale.round_up)
+            # Stretched like this, what the stops score bounds what they earn once scaled.
+            weights = weights._replace(revenue=weights.revenue * ceil(scale.percent / 100))
     for name in (*colors, train.column) if train.column else colors:
         yield _Row(Primitive.COLUMN, board_map.table.name(name))
     yield _Row(Primitive.SHOWN, weights.revenue * train.multiplier)
     yield _Row(Primitive.REQUIRE_PAID, 0, _TOKENED)
-    for rule in train.rules:
-        yield from _rule_rows(rule, board_map, weights)
+    for rule in sorted(train.rules, key=lambda rule: isinstance(rule, rules.Subsidy)):  # it is not multiplied
+        yield from _rule_rows(rule, train, board_map, weights)
 
 
-def _rule_rows(rule: rules.Rule, board_map: Map, weights: Weights) -> list[_Row]:
+def _rule_rows(rule: rules.Rule, train: Train, board_map: Map, weights: Weights) -> list[_Row]:
+    if isinstance(rule, rules.Payment):
+        return _payment_rows(rule, train, weights)
+    if isinstance(rule, rules.Restriction):
+        return _restriction_rows(rule, board_map)
+    if isinstance(rule, rules.IfVisits | rules.Unshared):
+        return []  # left out until an answer breaks them: see `refinements`
+    if isinstance(rule, rules.NeedsToken):
+        return []  # a train that it grounds is no runner
+    assert_never(rule)
+
+
+def _payment_rows(rule: rules.Payment, train: Train, weights: Weights) -> list[_Row]:
     match rule:
         case rules.StopBonus():
             score = rule.amount * (weights.subsidy if rule.subsidy else weights.revenue)
@@ -106,9 +146,26 @@ def _rule_rows(rule: rules.Rule, board_map: Map, weights: Weights) -> list[_Row]
         case rules.CrossingBonus():
             return [_Row(Primitive.CROSSED, rule.amount * weights.revenue, Stops(rule.hexes))]
         case rules.RouteBonus():
-            return _bonus_rows(rule, weights)
+            return _bonus_rows(rule, train, weights)
+        case rules.EndBonus():
+            weight = weights.subsidy if rule.subsidy else weights.revenue
+            return [_Row(Primitive.AT_END, weight, rule.stops, rule.percent)]
         case rules.Subsidy():
             return [_Row(Primitive.SHOWN, weights.subsidy, rule.stops)]
+        case rules.MultiplyStops():
+            return [_Row(Primitive.TIMES, rule.amount, rule.stops)]
+        case rules.PaysOnly():
+            return _condition_rows(Primitive.PAYABLE, rule.sets)
+        case rules.ScaleRevenue():
+            return []  # it comes before all other money: see `_money_rows`
+        case rules.BestStopBonus():
+            raise AssertionError(f"{rule} should have been split into cases")
+        case _:
+            assert_never(rule)
+
+
+def _restriction_rows(rule: rules.Restriction, board_map: Map) -> list[_Row]:
+    match rule:
         case rules.Forbid():
             return [_Row(Primitive.FORBID, 0, rule.stops)]
         case rules.AtMostOne():
@@ -117,26 +174,32 @@ def _rule_rows(rule: rules.Rule, board_map: Map, weights: Weights) -> list[_Row]
             counted = Stops(board_map.hexes.keys() - set(rule.exempt)) if rule.exempt else EVERY_STOP
             return [_Row(Primitive.ONE_PER_HEX, 0, counted)]
         case rules.Require():
-            return [_Row(Primitive.REQUIRE_PAID, 0, rule.stops)]
-        case rules.NeedsToken():
-            return []  # a train that it grounds is no runner
+            return [_Row(Primitive.REQUIRE_VISIT if rule.visited else Primitive.REQUIRE_PAID, 0, rule.stops)]
+        case rules.LeastStops():
+            return [_Row(Primitive.LEAST_STOPS, rule.count)]
+        case rules.EndsAt():
+            return _condition_rows(Primitive.END, rule.sets)
+        case rules.Consecutive():
+            return [_Row(Primitive.CONSECUTIVE)]
         case _:
             assert_never(rule)
 
 
-def _bonus_rows(rule: rules.RouteBonus, weights: Weights) -> list[_Row]:
+def _condition_rows(primitive: Primitive, sets: tuple[Stops, ...]) -> list[_Row]:
+    return [_Row(primitive, 0, stops, min(number, 1)) for number, stops in enumerate(sets or [Stops(())])]
+
+
+def _bonus_rows(rule: rules.RouteBonus, train: Train, weights: Weights) -> list[_Row]:
     """A bonus with one side has it twice, and its extras once."""
     by_amount = defaultdict(list)
     for hex, extra in dict(rule.extras).items():
         by_amount[extra * weights.revenue].append(hex)
     extras = [_Row(Primitive.EXTRA, amount, Stops(hexes)) for amount, hexes in by_amount.items()]
-    rows = [
-        _Row(Primitive.BONUS, rule.amount * weights.revenue),
-        _Row(Primitive.SIDE, 0, rule.first),
-        *extras,
-    ]
-    rows.append(_Row(Primitive.SIDE, 0, rule.second or rule.first))
-    return rows + extras if rule.second else rows
+    again = [_Row(Primitive.EXTRA_SHOWN, weights.revenue * train.multiplier)] if rule.again else []
+    rows = [_Row(Primitive.BONUS, rule.amount * weights.revenue), _Row(Primitive.SIDE, 0, rule.first)]
+    if rule.second:
+        rows += extras
+    return [*rows, _Row(Primitive.SIDE, 0, rule.second or rule.first), *extras, *again]
 
 
 _TOKENED = Stops(tokened=True)
@@ -153,7 +216,8 @@ def _selection(stops: Stops, board_map: Map) -> tuple[int, ...]:
     for hex in stops.hexes or ():
         if (number := board_map.numbers.get(hex)) is not None:
             words[number // 32] |= 1 << number % 32
-    return ALL if stops.kinds is None else _kind_bits(stops.kinds), int(stops.tokened), *words
+    numbers = ALL if stops.numbers is None else sum(1 << number for number in stops.numbers)
+    return ALL if stops.kinds is None else _kind_bits(stops.kinds), int(stops.tokened), numbers, *words
 
 
 def _kind_bits(kinds: Collection[str]) -> int:

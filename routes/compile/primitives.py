@@ -1,12 +1,13 @@
 """The few primitives to which all rules are lowered. Only `fares` reads them.
 
 A *lineup* is a table with a row for each primitive: a TRAIN row, and then those that speak of that train.
-A row selects stops by kind, by the company's token, and by hex; the hexes are a bitset in its last columns.
+A row selects stops by kind, by the company's token, by their number on the tile, and by hex; the hexes are a
+bitset in its last columns.
 """
 
 from enum import IntEnum
 
-OPERATION, AMOUNT, KINDS, TOKENED, HEXES = range(5)
+OPERATION, AMOUNT, DETAIL, KINDS, TOKENED, NUMBERS, HEXES = range(7)
 ALL = -1
 
 
@@ -48,3 +49,35 @@ class Primitive(IntEnum):
     SIDE = 19
     EXTRA = 20
     """Added for the stop that counts on that side."""
+    EXTRA_SHOWN = 21
+    """Likewise, for each unit of money that it shows."""
+
+    # More allowances
+    LEAST_STOPS = 22
+    """A route has at least this many, whatever earlier rows say. Without this row, one will do."""
+    DISTANCE = 23
+    """The hex edges that it may cross."""
+    GAUGE_COSTS = 24
+    """An edge counts `amount` on a leg with broad track, and `detail` on one with narrow. None has both."""
+    CONSECUTIVE = 25
+    """The stops that it makes in one hex follow each other."""
+
+    # Stops that never pay, and a route's ends
+    TIMES = 26
+    """Multiplies the weight that SHOWN has given."""
+    PAYABLE = 27
+    END = 28
+    """With a `detail` of 0 these two begin a condition, which the selected stops meet. With 1 they add more
+    stops that meet it. A stop must meet every condition to be paid, or to be an end."""
+    AT_END = 29
+    """At an end of the route, `detail` percent of what a stop shows scores `amount` for each unit of money.
+    """
+
+    # A scale on all but AT_END, which must score `amount` for each unit of money, times `stretch`
+    SCALE = 30
+    """To `detail` percent."""
+    ROUND = 31
+    """To a multiple of `amount`; upwards if `detail` is 1."""
+
+    KEEP_ALL = 32
+    """A route is of interest even if a part of it scores as much."""

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from hexgrid.limits import Limit
-from routes.model.problem import Objective
+from routes.model.problem import Aim, Objective
 
 UNIT = 1 << 24
+NO_SCORE = -(1 << 48)  # below that of any run
 # Within this, a tie-break stays under half a unit, and a score is exact in an int64 and in a double.
 MONEY = Limit("for all the money within reach, times the number of trains", 5_000_000)
 
@@ -20,7 +21,11 @@ class Weights(NamedTuple):
         return revenue * self.revenue + subsidy * self.subsidy
 
 
-WEIGHTS: dict[Objective, Weights] = {"total": Weights(UNIT, UNIT - 1), "revenue": Weights(UNIT, 1)}
+WEIGHTS: dict[Aim, Weights] = {
+    "total": Weights(UNIT, UNIT - 1),
+    "revenue": Weights(UNIT, 1),
+    "subsidy": Weights(1, UNIT),
+}
 UNTIED: dict[Objective, Weights] = {"total": Weights(UNIT, UNIT), "revenue": Weights(UNIT, 0)}
 """For a caller who wants only the best figure, where ties need not be looked into."""
 

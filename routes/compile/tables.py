@@ -2,13 +2,14 @@
 
 from math import gcd
 
-from hexgrid.graph.arcs import TURN, Graph, join_links
+from hexgrid.graph.arcs import ALONE, TURN, Graph, join_links
 from hexgrid.graph.ground import arrays_of
 from hexgrid.graph.links import Growth, find_links
 from hexgrid.reach import stretch_from
 from routes.compile import task as tasks
-from routes.compile.fares import Fares, work_out_fares
-from routes.compile.scores import MONEY
+from routes.compile.fares.records import Fares
+from routes.compile.fares.working import work_out_fares
+from routes.compile.scores import MONEY, UNIT
 from routes.compile.task import Task
 
 
@@ -17,7 +18,7 @@ class Tables:
 
     def __init__(self, task: Task, both_ways: bool = False) -> None:
         self.task, lineup = task, task.lineup
-        cells, rows, marks = arrays_of(task.board, task.company, task.closed)
+        cells, rows, marks = arrays_of(task.board, task.company, task.closed, task.shut)
         growth = Growth(lineup.reach, lineup.free_kinds, True, both_ways)
         self.graph: Graph = join_links(find_links(cells, rows, marks, growth), tasks.MOST_LEGS)
         self.fares: list[Fares] = []
@@ -41,7 +42,7 @@ class Tables:
         """A run, as the arcs of each runner that has a route."""
         squads = zip(self.task.lineup.squads, self._each("compulsory"), strict=True)
         complete = all(runner in routes for squad, compulsory in squads if compulsory for runner in squad)
-        if score > self.task.score and complete:
+        if score > self.task.score and complete and score % UNIT >= self.task.least_tie:
             self.task.score, self.task.routes = (
                 score,
                 {runner: self.hops_of(arcs) for runner, arcs in routes.items()},
@@ -51,6 +52,8 @@ class Tables:
         """The codes of a route's hops, in running order."""
         board, codes = self.task.board, list[int]()
         for number in arcs:
+            if number <= ALONE:
+                return [~int(self.graph.nodes["code"][ALONE - number])]
             if number == TURN:
                 codes = [code ^ 1 for code in reversed(codes)]
                 continue
@@ -60,7 +63,7 @@ class Tables:
         return codes
 
     def pieces_of(self, arcs: list[int]) -> frozenset[int]:
-        return frozenset().union(*(self._pieces(number) for number in arcs if number != TURN))
+        return frozenset().union(*(self._pieces(number) for number in arcs if number >= 0))
 
     def _pieces(self, number: int) -> list[int]:
         arc, pieces = self.graph.arcs[number], []

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
+from hexgrid.graph.arcs import ALONE
 from hexgrid.graph.links import FIRST_ONLY, JUNCTION, LAST_ONLY
 from routes.cpsat.network import Network
 
@@ -52,7 +53,7 @@ class Circuit:
         while vertex in onward:
             arcs.append(onward[vertex])
             vertex = self._head(arcs[-1])
-        return arcs
+        return arcs if arcs or vertex == DEPOT else [ALONE - (vertex - 1)]
 
     def _flags(self, keys: Iterable[K]) -> dict[K, IntVar]:
         return {key: self.model.new_bool_var("") for key in self._ticking(keys)}
@@ -104,7 +105,12 @@ class Circuit:
         model, network = self.model, self.network
         for node, visit in self._ticking(self.visits.items()):
             at_an_end = self.starts[node] + self.ends[node]
-            model.add(at_an_end == visit if network.graph.nodes["blocked"][node] else at_an_end <= visit)
+            if network.graph.nodes["blocked"][node]:
+                model.add(at_an_end >= visit)
+            if network.train.least_stops > 1:
+                model.add(at_an_end <= visit)
+            if network.stops[node].no_end:
+                model.add(at_an_end == 0)
         # A route is the same from either end, so it is run only towards the higher number.
         first, last = (
             LinearExpr.weighted_sum([*ends.values()], [*ends]) for ends in (self.starts, self.ends)

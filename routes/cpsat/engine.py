@@ -1,7 +1,8 @@
 """The CP-SAT engine: a circuit for each train, and at most one train on each piece of track.
 
 Where the graph keeps its junctions, a circuit cannot say that one leg crosses each only once. Such a loop is
-cut out of the answer, and if it earned anything it is forbidden and the model is solved again.
+cut out of the answer, and if it earned anything it is forbidden and the model is solved again. So is a route
+that breaks a rule about whole legs.
 """
 
 from collections import defaultdict
@@ -12,13 +13,14 @@ from itertools import pairwise
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from routes.clock import Clock, OutOfTime
+from routes.compile.scores import UNIT
 from routes.compile.tables import Tables
 from routes.compile.task import Task
 from routes.cpsat.circuit import Circuit
 from routes.cpsat.network import Network
 from routes.cpsat.running import Attempt
 from routes.cpsat.scale import Scale
-from routes.cpsat.takings import Takings
+from routes.cpsat.takings import Takings, total
 
 # Handing a model to CP-SAT, and freeing it, hold the GIL for about this share of the time it took to build.
 UNINTERRUPTIBLE = 0.15
@@ -34,7 +36,7 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
         network = Network(tables.graph, fares, tick)
         trains |= {runner: Takings(Circuit(model, network, tick)) for runner in squad}
     _share_track(model, tables, [train.circuit for train in trains.values()], tick)
-    scale = Scale(score for train in trains.values() for _, score in train.terms)
+    scale = Scale(term for train in trains.values() for term in train.terms)
     _set_objective(model, task, trains, scale)
     while not task.proven:
         attempt = Attempt(model, clock, workers)
@@ -71,6 +73,9 @@ def _set_objective(model: CpModel, task: Task, trains: dict[int, Takings], scale
             model.add(scores[better] >= scores[worse])
     whole = LinearExpr.sum(list(scores.values()))
     model.add(whole > scale.down(task.score))
+    if task.least_tie:
+        ties = [(variable, score % UNIT) for train in trains.values() for variable, score in train.terms]
+        model.add(total(ties) >= task.least_tie)
     if task.bound is not None:
         model.add(whole <= scale.down(task.bound))
     model.maximize(whole)
@@ -80,8 +85,15 @@ def _offer(tables: Tables, trains: dict[int, Takings], solution: list[int]) -> N
     score, routes = 0, {}
     for runner, train in trains.items():
         network = train.network
-        arcs, loops = _without_loops(network, train.circuit.arcs_in(solution))
-        hexes = {hex for arc in arcs for hex in network.crossings(arc)}
+        walked = train.circuit.arcs_in(solution)
+        has_legs = bool(walked) and walked[0] >= 0
+        arcs, loops = _without_loops(network, walked) if has_legs else (walked, [])
+        if has_legs and not network.keeps_leg_rules(arcs):
+            for each in trains.values():
+                if each.network is network:
+                    each.circuit.forbid(walked)
+            return
+        hexes = {hex for arc in arcs if has_legs for hex in network.crossings(arc)}
         lost = [hex for hex, crossed in train.crossed.items() if solution[crossed.index] and hex not in hexes]
         score += sum(solution[variable.index] * weight for variable, weight in train.terms)
         score -= sum(int(network.fares.crossing_scores[hex]) for hex in lost)

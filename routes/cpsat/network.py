@@ -2,13 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import groupby, pairwise
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
 from hexgrid.graph.arcs import Graph
-from routes.compile.fares import Fares
+from hexgrid.placed import CODES_PER_HEX
+from hexgrid.table import NONE
+from hexgrid.tile import BOTH_GAUGES, BROAD, NARROW
+from routes.compile.fares.records import Fares
 
 
 class Network:
@@ -42,9 +46,30 @@ class Network:
 
     def crossings(self, arc: int) -> list[int]:
         """The paying hexes that the arc crosses."""
-        _, first, last = self.fares.passages[arc].tolist()
+        _, first, last, _ = self.fares.passages[arc].tolist()
         hexes: list[int] = self.fares.crossings[first:last].tolist()
         return hexes
+
+    def distance(self, arcs: list[int]) -> int:
+        """What a leg counts for a hex train: more than it has, if it may not run that leg at all."""
+        edges = int(self.fares.passages["edges"][arcs].sum())
+        gauges = int(np.bitwise_or.reduce(self.graph.arcs["gauges"][arcs]))
+        if gauges == BOTH_GAUGES and self.train.broad_cost:
+            return int(self.train.distance) + 1
+        return edges * int({BROAD: self.train.broad_cost, NARROW: self.train.narrow_cost}.get(gauges) or 1)
+
+    def hex_of(self, node: int) -> int:
+        return int(self.graph.nodes["code"][node]) // CODES_PER_HEX
+
+    def keeps_leg_rules(self, arcs: list[int]) -> bool:
+        """Those that the model states in full only where each arc is a whole leg."""
+        ends = [index + 1 for index, arc in enumerate(arcs) if self.ends[arc] in self.stops]
+        legs = [arcs[start:end] for start, end in pairwise([0, *ends])]
+        if self.train.distance != NONE and sum(map(self.distance, legs)) > self.train.distance:
+            return False
+        stops = [self.starts[arcs[0]], *(self.ends[leg[-1]] for leg in legs)]
+        hexes = [hex for hex, _ in groupby(map(self.hex_of, stops))]
+        return not self.train.consecutive or len(set(hexes)) == len(hexes)
 
     def _within_reach(self, arcs: list[int], large_only: bool) -> set[int]:
         """Of a token, counting either all stops or only the large ones against the train's places."""

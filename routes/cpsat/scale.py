@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 
+from ortools.sat.python.cp_model import IntVar
+
 from routes.compile.scores import UNIT, objective_of
 
 
 class Scale:
-    def __init__(self, scores: Iterable[int]) -> None:
-        """For any sum of some of these."""
-        self.most_tie = sum(abs(score - objective_of(score) * UNIT) for score in scores)
+    def __init__(self, terms: Iterable[tuple[IntVar, int]]) -> None:
+        """For any sum of these variables, each with its score."""
+        ties = ((abs(score - objective_of(score) * UNIT), variable) for variable, score in terms)
+        self.most_tie = sum(tie * max(variable.proto.domain) for tie, variable in ties if tie)
         self.unit = 2 * self.most_tie + 1
 
     def down(self, score: int) -> int:

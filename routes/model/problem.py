@@ -4,11 +4,15 @@ from typing import Literal, NamedTuple
 
 from hexgrid import limits
 from hexgrid.board import Board
-from routes.model.rules import NeedsToken, Stops
+from routes.model.rules import NeedsToken, Require
 from routes.model.run import Run
-from routes.model.train import Improvement, Train
+from routes.model.run_rules import OneRoute, RunRule
+from routes.model.stops import Stops
+from routes.model.train import Train
 
 Objective = Literal["total", "revenue"]
+Aim = Objective | Literal["subsidy"]
+"""The most subsidy is no objective of a player's, but it is one end of a company's choices."""
 OBJECTIVES: tuple[Objective, ...] = ("total", "revenue")
 TRAINS = limits.Limit("trains for a company", 24)
 
@@ -19,7 +23,7 @@ class Problem(NamedTuple):
     trains: tuple[Train, ...]
     colors: tuple[str, ...]
     """The tile colours in play, oldest first, which set what stops pay."""
-    improvement: Improvement | None = None
+    run_rules: tuple[RunRule, ...] = ()
 
     def grounding(self, train: Train) -> str | None:
         """The rule, if any, that keeps the train from running at all."""
@@ -30,12 +34,18 @@ class Problem(NamedTuple):
                     return rule.name
         return None
 
+    def reaching(self, name: str, goal: Stops) -> "Problem":
+        """With the demand that some train visits one of these stops."""
+        return self._replace(run_rules=(*self.run_rules, OneRoute(name, [Require(name, goal, visited=True)])))
+
     def is_reached(self, goal: Stops, run: Run) -> bool:
         """To reach a stop is to visit it, paid or not."""
         visited = [self.board.tiles[hex].places[stop] for route in run.routes for hex, stop in route.stops]
         return bool(goal.among(visited, self.board.homes(self.company)))
 
 
-def rank(revenue: int, subsidy: int, objective: Objective) -> tuple[int, int]:
+def rank(revenue: int, subsidy: int, objective: Aim) -> tuple[int, int]:
     """What is maximised, and then what breaks a tie."""
+    if objective == "subsidy":
+        return subsidy, revenue
     return (revenue + subsidy, revenue) if objective == "total" else (revenue, subsidy)

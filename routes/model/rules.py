@@ -4,70 +4,26 @@ Rules are data, never callbacks, so the referee, the search and the CP-SAT model
 statement. Each has a `name`, by which a report or an error refers to it.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral
-from typing import assert_never
+from typing import assert_never, cast
 
 from hexgrid import limits
-from hexgrid.errors import BadInput, expect, quote, unknown
-from hexgrid.placed import Place
-from hexgrid.tile import STOP_KINDS
+from hexgrid.errors import BadInput, expect, quote
+from routes.model.arguments import check_count, name_set, settle_count
+from routes.model.stops import Stops
 
-
-def name_set(names: Iterable[str], what: str, valid: Collection[str] | None = None) -> frozenset[str]:
-    """A caller's collection of names, frozen and checked."""
-    if isinstance(names, str):
-        raise BadInput(f"give each {what} in a list, such as [{quote(names)}]")
-    frozen = frozenset(names)
-    if valid is not None:
-        for name in frozen.difference(valid):
-            raise unknown(what, name, valid)
-    return frozen
-
-
-def check_count(count: int, what: str, limit: limits.Limit, least: int = 0) -> int:
-    """Returns a plain int, though the caller's may be NumPy's."""
-    if not isinstance(count, (int, Integral)) or count < least:
-        raise BadInput(f"{what} must be a whole number, {least} or more, not {quote(count)}")
-    limit.check(int(count))
-    return int(count)
-
-
-def settle_count(owner: object, key: str, limit: limits.Limit, least: int = 0) -> None:
-    """Check a field of a frozen dataclass as it is made."""
-    object.__setattr__(owner, key, check_count(getattr(owner, key), key, limit, least))
-
-
-@dataclass(frozen=True)
-class Stops:
-    """A set of stops: those that meet every condition given."""
-
-    hexes: Collection[str] | None = None
-    kinds: Collection[str] | None = None
-    tokened: bool = False
-    """If true, only cities that hold the running company's token."""
-
-    def __post_init__(self) -> None:
-        if self.hexes is not None:
-            object.__setattr__(self, "hexes", name_set(self.hexes, "hex"))
-        if self.kinds is not None:
-            object.__setattr__(self, "kinds", name_set(self.kinds, "kind of stop", STOP_KINDS))
-
-    def among(self, places: Iterable[Place], homes: Collection[Place]) -> list[Place]:
-        hexes, kinds, tokened = self.hexes, self.kinds, self.tokened
-        return [
-            place
-            for place in places
-            if (hexes is None or place.hex in hexes)
-            and (kinds is None or place.kind in kinds)
-            and (not tokened or place in homes)
-        ]
+MULTIPLIER = limits.Limit("for a multiplier", 100)
+PERCENT = limits.Limit("for a percentage", 1_000)
+LENGTH = limits.Limit("stops for a train", limits.UNLIMITED)
 
 
 @dataclass(frozen=True)
 class StopBonus:
-    """Revenue (or `subsidy`) for each paid stop of a set; with `visited`, for unpaid ones too."""
+    """Revenue (or `subsidy`) for each paid stop of a set; with `visited`, for unpaid ones too.
+
+    Revenue may be negative. A train cannot leave a paid place empty to escape it.
+    """
 
     name: str
     stops: Stops
@@ -76,7 +32,7 @@ class StopBonus:
     subsidy: bool = False
 
     def __post_init__(self) -> None:
-        settle_count(self, "amount", limits.REVENUE)
+        settle_count(self, "amount", limits.REVENUE, least=0 if self.subsidy else -limits.REVENUE.most)
 
 
 @dataclass(frozen=True)
@@ -97,6 +53,7 @@ class RouteBonus:
     """Revenue, once, for a route with a paid stop in `first` and (if given) one in `second`.
 
     `extras` adds an amount by hex for the stop that counts on each side: the highest, if several could.
+    With `again`, the stop that counts on the last side also pays once more, times the train's multiplier.
     """
 
     name: str
@@ -104,6 +61,7 @@ class RouteBonus:
     second: Stops | None = None
     amount: int = 0
     extras: Mapping[str, int] | tuple[tuple[str, int], ...] = ()
+    again: bool = False
 
     def __post_init__(self) -> None:
         extras = {
@@ -115,6 +73,79 @@ class RouteBonus:
     @property
     def sides(self) -> tuple[Stops, ...]:
         return (self.first,) if self.second is None else (self.first, self.second)
+
+
+@dataclass(frozen=True)
+class BestStopBonus:
+    """A route with a paid stop in `first` and one in `second` is paid twice for its best paid stop."""
+
+    name: str
+    first: Stops
+    second: Stops
+
+
+@dataclass(frozen=True)
+class EndBonus:
+    """That share of what each of these stops shows, rounded down, if the route begins or ends there."""
+
+    name: str
+    stops: Stops
+    percent: int = 100
+    subsidy: bool = False
+
+    def __post_init__(self) -> None:
+        settle_count(self, "percent", PERCENT)
+
+
+@dataclass(frozen=True)
+class MultiplyStops:
+    """These stops pay that many times what they otherwise would. Bonuses and subsidy do not."""
+
+    name: str
+    stops: Stops
+    amount: int
+
+    def __post_init__(self) -> None:
+        settle_count(self, "amount", MULTIPLIER)
+
+
+@dataclass(frozen=True)
+class ScaleRevenue:
+    """A route earns that share of its revenue, bonuses included, rounded to a `multiple`."""
+
+    name: str
+    percent: int
+    multiple: int = 10
+    round_up: bool = False
+
+    def __post_init__(self) -> None:
+        settle_count(self, "percent", PERCENT, least=1)
+        settle_count(self, "multiple", limits.REVENUE, least=1)
+
+
+@dataclass(frozen=True)
+class _OfAnySet:
+    name: str
+    stops: Stops | Sequence[Stops]
+    """A stop in any of several sets will do."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.stops, list):
+            object.__setattr__(self, "stops", tuple(self.stops))
+
+    @property
+    def sets(self) -> tuple[Stops, ...]:
+        return self.stops if isinstance(self.stops, tuple) else (cast(Stops, self.stops),)
+
+
+@dataclass(frozen=True)
+class PaysOnly(_OfAnySet):
+    """No other stop is ever paid."""
+
+
+@dataclass(frozen=True)
+class EndsAt(_OfAnySet):
+    """A route begins and ends at these stops."""
 
 
 @dataclass(frozen=True)
@@ -154,10 +185,53 @@ class OnePerHex:
 
 @dataclass(frozen=True)
 class Require:
-    """A route is paid for at least one of these stops."""
+    """A route is paid for at least one of these stops; with `visited`, an unpaid one will do."""
 
     name: str
     stops: Stops
+    visited: bool = False
+
+
+@dataclass(frozen=True)
+class LeastStops:
+    """A route has at least this many stops, whatever their visit costs."""
+
+    name: str
+    count: int
+
+    def __post_init__(self) -> None:
+        settle_count(self, "count", LENGTH)
+
+
+@dataclass(frozen=True)
+class Consecutive:
+    """A route's stops in one hex follow each other, with no other stop between."""
+
+    name: str = "stops in one hex must follow each other"
+
+
+@dataclass(frozen=True)
+class Unshared:
+    """No two trains that have a rule of this name visit the same one of these stops."""
+
+    name: str
+    stops: Stops
+
+
+@dataclass(frozen=True)
+class IfVisits:
+    """The rules of `then` hold for a route that visits any of these stops, and `otherwise` for any other."""
+
+    name: str
+    stops: Stops
+    then: "Sequence[Rule]" = ()
+    otherwise: "Sequence[Rule]" = ()
+
+    def __post_init__(self) -> None:
+        vars(self).update(then=tuple(self.then), otherwise=tuple(self.otherwise))
+        for rule in (*self.then, *self.otherwise):
+            if not isinstance(rule, Rule) or isinstance(rule, NeedsToken | Unshared):
+                raise BadInput(f"rule {quote(self.name)} may hold only rules that speak of one route")
 
 
 @dataclass(frozen=True)
@@ -168,37 +242,64 @@ class NeedsToken:
     stops: Stops
 
 
-Bonus = StopBonus | CrossingBonus | RouteBonus
-Rule = Bonus | Subsidy | Forbid | AtMostOne | OnePerHex | Require | NeedsToken
+Bonus = StopBonus | CrossingBonus | RouteBonus | BestStopBonus | EndBonus
+Payment = Bonus | Subsidy | MultiplyStops | ScaleRevenue | PaysOnly
+"""Rules that say what a route earns."""
+Restriction = Forbid | AtMostOne | OnePerHex | Require | LeastStops | EndsAt | Consecutive
+"""Rules that say which routes there are."""
+Rule = Payment | Restriction | IfVisits | Unshared | NeedsToken
+
+
+def flattened(rules: Iterable[Rule]) -> Iterator[Rule]:
+    """The rules, and all that they hold."""
+    for rule in rules:
+        yield rule
+        if isinstance(rule, IfVisits):
+            yield from flattened((*rule.then, *rule.otherwise))
+
+
+def only_restricts(rule: Rule) -> bool:
+    """Whether it has no bearing on what a route earns. A requirement to be paid can change the paid stops."""
+    if isinstance(rule, IfVisits):
+        return all(map(only_restricts, (*rule.then, *rule.otherwise)))
+    return rule.visited if isinstance(rule, Require) else isinstance(rule, Restriction)
+
+
+def pays_subsidy(rule: Rule) -> bool:
+    return any(
+        isinstance(each, Subsidy) or (isinstance(each, StopBonus | EndBonus) and each.subsidy)
+        for each in flattened([rule])
+    )
 
 
 def hexes_named(rule: Rule) -> list[str]:
     """Raises `TypeError` if the rule has something else in the place of a `Stops`."""
+    return [hex for each in flattened([rule]) for hex in _own_hexes(each)]
+
+
+def _own_hexes(rule: Rule) -> Iterable[str]:
     match rule:
         case OnePerHex():
-            return [*rule.exempt]
+            return rule.exempt
         case CrossingBonus():
-            return [*rule.hexes]
+            return rule.hexes
         case RouteBonus():
-            return [*dict(rule.extras), *(hex for side in rule.sides for hex in _hexes_of(side, rule.name))]
-        case StopBonus() | Subsidy() | Forbid() | AtMostOne() | Require() | NeedsToken():
-            return [*_hexes_of(rule.stops, rule.name)]
+            return [*dict(rule.extras), *_hexes_of(rule.name, *rule.sides)]
+        case BestStopBonus():
+            return _hexes_of(rule.name, rule.first, rule.second)
+        case PaysOnly() | EndsAt():
+            return _hexes_of(rule.name, *rule.sets)
+        case StopBonus() | EndBonus() | MultiplyStops() | Subsidy() | Forbid() | AtMostOne() | Require():
+            return _hexes_of(rule.name, rule.stops)
+        case IfVisits() | Unshared() | NeedsToken():
+            return _hexes_of(rule.name, rule.stops)
+        case ScaleRevenue() | LeastStops() | Consecutive():
+            return ()
         case _:
             assert_never(rule)
 
 
-def pays_subsidy(rule: Rule) -> bool:
-    match rule:
-        case Subsidy():
-            return True
-        case StopBonus():
-            return rule.subsidy
-        case CrossingBonus() | RouteBonus() | Forbid() | AtMostOne() | OnePerHex() | Require() | NeedsToken():
-            return False
-        case _:
-            assert_never(rule)
-
-
-def _hexes_of(stops: Stops, rule: str) -> Collection[str]:
-    expect(stops, Stops, f"in rule {quote(rule)}, write Stops(hexes=[...])")
-    return stops.hexes or ()
+def _hexes_of(rule: str, *sets: Stops) -> list[str]:
+    for stops in sets:
+        expect(stops, Stops, f"in rule {quote(rule)}, write Stops(hexes=[...])")
+    return [hex for stops in sets for hex in stops.hexes or ()]

@@ -59,9 +59,16 @@ class PricedRoute(NamedTuple):
     legs: tuple[tuple[str, ...], ...]
     track: tuple[tuple[str, Path], ...]
     """Each path run over, in order, with its hex."""
-    improved: bool = False
+    improvements: tuple[str, ...] = ()
+    """The names of those that it makes use of."""
     lengthened: bool = False
-    """Whether the improvement is one that lengthens the train."""
+    """Whether one of them lengthens the train."""
+    forfeit: int = 0
+    """The revenue that the whole run costs this route, which a record of the route still shows."""
+
+    @property
+    def improved(self) -> bool:
+        return bool(self.improvements)
 
     @property
     def tender(self) -> bool:

@@ -2,21 +2,22 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, Self
 
 from hexgrid import limits
 from hexgrid.errors import BadInput, at, quote, unknown
 from hexgrid.limits import UNLIMITED
 from hexgrid.tile import BROAD, NARROW, STOP_KINDS
-from routes.model.rules import Bonus, Require, RouteBonus, Rule, check_count, name_set, settle_count
+from routes.model.arguments import check_count, name_set, settle_count
+from routes.model.rules import LENGTH, MULTIPLIER, BestStopBonus, Require, RouteBonus, Rule, flattened
+from routes.model.run_rules import Improvement
 
 Gauge = Literal["any", "broad", "narrow"]
 
 BARRED_GAUGES = {"any": 0, "broad": NARROW, "narrow": BROAD}
 SMALL_KINDS = frozenset({"town", "halt", "mine", "harbour"})
 
-LENGTH = limits.Limit("stops for a train", UNLIMITED)
-MULTIPLIER = limits.Limit("for a multiplier", 100)
 RULES = limits.Limit("rules for one train", 64)
 PAID_SETS = limits.Limit("required stops and route bonuses for one train", 24)
 
@@ -43,6 +44,17 @@ class Train:
     column: str | None = None
     """A value, such as "diesel", that this train takes at stops that list it."""
     rules: Sequence[Rule] = ()
+    hexes: int | None = None
+    """How many hex edges it may cross, if it is a hex train."""
+    gauge_costs: tuple[int, int] | None = None
+    """What crossing an edge counts on a leg with broad track, and on one with narrow.
+
+    No leg may have both.
+    """
+    local: bool = False
+    """Whether one stop is enough for a route."""
+    track_class: str = ""
+    """Trains of different classes may use the same track."""
     _rules_hash: int | None = field(default=None, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -67,6 +79,13 @@ class Train:
         if self.pays is not None:
             settle_count(self, "pays", LENGTH, least=1)
         settle_count(self, "multiplier", MULTIPLIER, least=1)
+        if self.hexes is not None:
+            settle_count(self, "hexes", LENGTH)
+        if self.gauge_costs is not None:
+            costs = tuple(check_count(cost, "a gauge's cost", MULTIPLIER, 1) for cost in self.gauge_costs)
+            if self.hexes is None or len(costs) != 2:
+                raise BadInput("gauge_costs are two numbers, for broad and narrow track, and need `hexes`")
+            object.__setattr__(self, "gauge_costs", costs)
         if self.gauge not in BARRED_GAUGES:
             raise unknown("gauge", self.gauge, BARRED_GAUGES)
         _check_rules(self.rules)
@@ -92,29 +111,15 @@ class Train:
             _check_rules(changed.rules)
         return changed
 
-    def improved(self, improvement: "Improvement") -> Self:
+    def improved(self, improvement: Improvement) -> Self:
         return self.with_rules(improvement.rules, small_stops=improvement.small_stops)
 
 
 def _check_rules(rules: Sequence[Rule]) -> None:
     RULES.check(len(rules))
+    rules = list(islice(flattened(rules), RULES.most + 1))
+    RULES.check(len(rules))
     for rule in rules:
         if not isinstance(rule, Rule):
             raise BadInput(f"{quote(rule)} is not a route rule")
-    PAID_SETS.check(sum(isinstance(rule, Require | RouteBonus) for rule in rules))
-
-
-@dataclass(frozen=True)
-class Improvement:
-    """Something that one of the company's trains gets, whichever earns most by it."""
-
-    name: str
-    small_stops: int = 0
-    rules: Sequence[Rule] = ()
-    """Bonuses only, since an improvement never makes a train worse."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "rules", tuple(self.rules))
-        settle_count(self, "small_stops", LENGTH)
-        if not all(isinstance(rule, Bonus) for rule in self.rules):
-            raise BadInput(f"the rules of improvement {quote(self.name)} must all be bonuses")
+    PAID_SETS.check(sum(isinstance(rule, Require | RouteBonus | BestStopBonus) for rule in rules))

@@ -8,6 +8,9 @@ from hexgrid.tile import BOTH_GAUGES
 from routes.model.run import IllegalRun
 from routes.model.train import BARRED_GAUGES
 
+Course = list[Hop] | Place
+"""A route's hops in running order, or its stop if it has only one."""
+
 
 class Journey(NamedTuple):
     """A route that is known to follow the track."""
@@ -17,8 +20,10 @@ class Journey(NamedTuple):
     hops: list[Hop]
 
 
-def follow_hops(board: Board, hops: list[Hop], gauge: str, used: set[int]) -> Journey:
+def follow_hops(board: Board, hops: Course, gauge: str, used: set[int]) -> Journey:
     """Adds the route's sides and paths to `used`. Raises `IllegalRun` if no train could run these hops."""
+    if isinstance(hops, Place):
+        return Journey([hops], (), [])
     first, last, tiles, barred = hops[0], hops[-1], board.tiles, BARRED_GAUGES[gauge]
     if not isinstance(first.start, Place) or not isinstance(last.node, Place):
         raise IllegalRun("a route begins and ends at a stop")

@@ -1,5 +1,6 @@
 """Chooses the stops that pay, for a train that is paid for only some."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ def best_paid_stops(
     richest = sorted(candidates, key=lambda stop: -stop.worth)
     compulsory = [stop for stop in richest if stop.place.kind in train.must_pay]
     best: list[Place] | None = None
-    most = -1
+    most = -math.inf
     branches = [(compulsory, _undominated(train, richest))] if fits(train, _places(compulsory)) else []
     while branches:
         forced, others = branches.pop()

@@ -1,26 +1,22 @@
 """May this train call at these stops?"""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import groupby
 from typing import assert_never
 
 from hexgrid.board import Board
 from hexgrid.errors import BadInput
 from hexgrid.placed import Place
+from hexgrid.tile import BOTH_GAUGES, BROAD, DUAL, NARROW
+from routes.model import rules
 from routes.model.problem import Problem
-from routes.model.rules import (
-    AtMostOne,
-    CrossingBonus,
-    Forbid,
-    NeedsToken,
-    OnePerHex,
-    Require,
-    RouteBonus,
-    Rule,
-    StopBonus,
-    Subsidy,
-)
+from routes.model.rules import IfVisits, Rule
 from routes.model.run import IllegalRun, Route
+from routes.model.stops import among_any
 from routes.model.train import Train
+from routes.referee.hops import Journey
+
+TOO_FEW = "a route needs at least two stops"
 
 
 def find_places(board: Board, route: Route) -> list[Place]:
@@ -33,8 +29,8 @@ def find_places(board: Board, route: Route) -> list[Place]:
                 f"{board.describe(hex)} has no stop {index}; it has {len(there)}, counted from 0"
             )
         places.append(there[index])
-    if len(places) < 2:
-        raise IllegalRun("a route needs at least two stops")
+    if not places:
+        raise IllegalRun(TOO_FEW)
     if len(route.legs) != len(places) - 1:
         raise BadInput(f"{len(places)} stops take {len(places) - 1} legs, not {len(route.legs)}")
     for leg, start, end in zip(route.legs, places, places[1:], strict=False):
@@ -46,8 +42,38 @@ def find_places(board: Board, route: Route) -> list[Place]:
     return places
 
 
-def check_stops(problem: Problem, train: Train, places: list[Place]) -> None:
-    board = problem.board
+def in_force(problem: Problem, stated: Sequence[Rule], places: list[Place]) -> Sequence[Rule]:
+    """The rules that hold for a route with these stops."""
+    for rule in stated:
+        if isinstance(rule, IfVisits):
+            break
+    else:
+        return stated
+    homes, found = problem.board.homes(problem.company), list[Rule]()
+    for rule in stated:
+        if isinstance(rule, IfVisits):
+            found += in_force(
+                problem, rule.then if rule.stops.among(places, homes) else rule.otherwise, places
+            )
+        else:
+            found.append(rule)
+    return found
+
+
+def keeps(problem: Problem, restrictions: Sequence[Rule], places: list[Place]) -> bool:
+    try:
+        for rule in in_force(problem, restrictions, places):
+            _check_rule(problem, rule, places)
+    except IllegalRun:
+        return False
+    return True
+
+
+def check_stops(problem: Problem, train: Train, active: Sequence[Rule], journey: Journey) -> None:
+    """`active` are the train's rules that are in force."""
+    board, places = problem.board, journey.places
+    if len(places) < 2 and not train.local:
+        raise IllegalRun(TOO_FEW)
     if grounding := problem.grounding(train):
         raise IllegalRun(f"it may not run: {grounding}")
     for place in places[1:-1]:
@@ -57,10 +83,12 @@ def check_stops(problem: Problem, train: Train, places: list[Place]) -> None:
                 f"it runs through {board.describe(place.hex)}, which is {why}, so blocks the way"
             )
     _check_length(train, places)
+    if train.hexes is not None:
+        _check_distance(train, train.hexes, journey)
     _check_apart(
         board, [place for place in places if place.groups], lambda place: place.groups, "one stop of a group"
     )
-    for rule in train.rules:
+    for rule in active:
         _check_rule(problem, rule, places)
 
 
@@ -75,25 +103,66 @@ def _check_length(train: Train, places: list[Place]) -> None:
         )
 
 
+def _check_distance(train: Train, most: int, journey: Journey) -> None:
+    broad, narrow = train.gauge_costs or (1, 1)
+    costs = {DUAL: 1, BROAD: broad, NARROW: narrow, BOTH_GAUGES: 1}
+    distance = edges = gauges = 0
+    for hop in journey.hops:
+        gauges |= hop.gauge
+        if gauges == BOTH_GAUGES and train.gauge_costs:
+            raise IllegalRun(f"it changes gauge in {hop.hex}, and may do so only at a stop")
+        if hop.node is None:
+            edges += 1
+        elif isinstance(hop.node, Place):
+            distance, edges, gauges = distance + edges * costs[gauges], 0, 0
+    if distance > most:
+        raise IllegalRun(
+            f"too long: the hex edges that it crosses count {distance}, and the train makes {most}"
+        )
+
+
 def _check_rule(problem: Problem, rule: Rule, places: list[Place]) -> None:
+    if isinstance(rule, rules.Restriction):
+        _check_restriction(problem, rule, places)
+    elif not isinstance(rule, rules.Payment | IfVisits | rules.Unshared | rules.NeedsToken):
+        assert_never(rule)  # for those, see `takings`, `in_force`, `whole_run` and `Problem.grounding`
+
+
+def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[Place]) -> None:
+    board = problem.board
     match rule:
-        case OnePerHex():
+        case rules.OnePerHex():
             counted = [place for place in places if place.hex not in rule.exempt]
             if len({place.hex for place in counted}) < len(counted):
-                _check_apart(problem.board, counted, lambda place: (place.hex,), rule.name)
-        case Forbid():
+                _check_apart(board, counted, lambda place: (place.hex,), rule.name)
+        case rules.Forbid():
             _check_visits(problem, rule, places, most=0)
-        case AtMostOne():
+        case rules.AtMostOne():
             _check_visits(problem, rule, places, most=1)
-        case NeedsToken():
-            pass  # it speaks of the train, not the route: see `Problem.grounding`
-        case Require() | Subsidy() | StopBonus() | CrossingBonus() | RouteBonus():
-            pass  # they depend on which stops are paid: see `takings`
+        case rules.Require():
+            _insist(rule.stops.among(places, board.homes(problem.company)), "none of its stops meets", rule)
+        case rules.LeastStops():
+            _insist(len(places) >= rule.count, f"it has fewer than {rule.count} stops, against", rule)
+        case rules.EndsAt():
+            for end in (places[0], places[-1]):
+                allowed = among_any(rule.sets, [end], board.homes(problem.company))
+                _insist(allowed, f"it ends at {board.describe(end.hex)}, against", rule)
+        case rules.Consecutive():
+            hexes = [hex for hex, _ in groupby(place.hex for place in places)]
+            again = max(hexes, key=hexes.count)
+            _insist(hexes.count(again) == 1, f"it comes back to {board.describe(again)}, against", rule)
         case _:
             assert_never(rule)
 
 
-def _check_visits(problem: Problem, rule: Forbid | AtMostOne, places: list[Place], most: int) -> None:
+def _insist(condition: object, complaint: str, rule: Rule) -> None:
+    if not condition:
+        raise IllegalRun(f"{complaint} the rule: {rule.name}")
+
+
+def _check_visits(
+    problem: Problem, rule: rules.Forbid | rules.AtMostOne, places: list[Place], most: int
+) -> None:
     board = problem.board
     visited = rule.stops.among(places, board.homes(problem.company) if rule.stops.tokened else ())
     if len(visited) > most:

@@ -1,22 +1,16 @@
 """Which of a route's stops pay, and what the route earns."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from hexgrid.placed import Place
-from routes.model.problem import Objective, Problem, rank
-from routes.model.rules import (
-    AtMostOne,
-    CrossingBonus,
-    Forbid,
-    NeedsToken,
-    OnePerHex,
-    Require,
-    RouteBonus,
-    StopBonus,
-    Subsidy,
-)
+from routes.model import rules
+from routes.model.problem import Aim, Problem, rank
+from routes.model.rules import BestStopBonus, Require, RouteBonus, Rule, StopBonus
 from routes.model.run import Call, Extra, IllegalRun
+from routes.model.stops import among_any
 from routes.model.train import Train
+from routes.referee.hops import Journey
 from routes.referee.paid_stops import Candidate, best_paid_stops, fits
 
 FIRST_PLACE = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
@@ -25,93 +19,119 @@ Takings = tuple[tuple[Call, ...], tuple[Extra, ...]]
 
 
 def price_route(
-    problem: Problem,
-    train: Train,
-    places: list[Place],
-    legs: tuple[tuple[str, ...], ...],
-    objective: Objective,
+    problem: Problem, train: Train, active: Sequence[Rule], journey: Journey, objective: Aim
 ) -> Takings:
-    fares = _Fares(problem, train, places, legs, objective)
-    if fits(train, places):
-        return fares.takings(places)
-    paid = best_paid_stops(train, [fares.candidate(place) for place in places], fares.route_bonuses)
+    """`active` are the train's rules that are in force."""
+    fares = _Fares(problem, train, active, journey, objective)
+    if fits(train, fares.payable):
+        return fares.takings(fares.payable)
+    paid = best_paid_stops(train, [fares.candidate(place) for place in fares.payable], fares.route_bonuses)
     if paid is None:
         raise IllegalRun(f"the train is paid for {train.pays} stops, too few for those that must be paid")
-    return fares.takings([place for place in places if place in paid])
+    return fares.takings([place for place in journey.places if place in paid])
 
 
 class _Fares:
     def __init__(
-        self,
-        problem: Problem,
-        train: Train,
-        places: list[Place],
-        legs: tuple[tuple[str, ...], ...],
-        objective: Objective,
+        self, problem: Problem, train: Train, active: Sequence[Rule], journey: Journey, objective: Aim
     ) -> None:
-        self.train, self.places, self.legs, self.objective = train, places, legs, objective
+        self.train, self.rules, self.objective = train, active, objective
+        self.places, self.legs, _ = journey
         self.homes = problem.board.homes(problem.company)
+        self.shown = {place: place.stop.value(problem.colors, train.column) for place in self.places}
+        self.payable = self.places
+        self.calls = {
+            place: Call(place.hex, place.index, place.kind, True, value * train.multiplier, 0)
+            for place, value in self.shown.items()
+        }
+        for rule in active:
+            if isinstance(rule, rules.Subsidy | rules.MultiplyStops | rules.PaysOnly):
+                self._change_calls(rule)
         self.required = self._required(problem.company)
-        subsidised = [
-            place
-            for rule in train.rules
-            if isinstance(rule, Subsidy)
-            for place in rule.stops.among(places, self.homes)
-        ]
-        self.calls: dict[Place, Call] = {}
-        for place in places:
-            value = place.stop.value(problem.colors, train.column)
-            revenue, subsidy = (0, value) if place in subsidised else (value * train.multiplier, 0)
-            self.calls[place] = Call(place.hex, place.index, place.kind, True, revenue, subsidy)
+
+    def _change_calls(self, rule: rules.Subsidy | rules.MultiplyStops | rules.PaysOnly) -> None:
+        if isinstance(rule, rules.PaysOnly):
+            self.payable = among_any(rule.sets, self.payable, self.homes)
+            return
+        for place in rule.stops.among(self.places, self.homes):
+            hex, index, kind, _, revenue, subsidy = self.calls[place]
+            earned = (
+                (0, self.shown[place])
+                if isinstance(rule, rules.Subsidy)
+                else (revenue * rule.amount, subsidy)
+            )
+            self.calls[place] = Call(hex, index, kind, True, *earned)
 
     def candidate(self, place: Place) -> Candidate:
         earned: list[Call | Extra] = [self.calls[place]]
         uses: dict[object, int] = {need: 0 for need, stops in enumerate(self.required) if place in stops}
-        for number, rule in enumerate(self.train.rules):
+        for number, rule in enumerate(self.rules):
             if isinstance(rule, StopBonus) and not rule.visited:
                 earned += self._stop_bonuses(rule, [place])
             elif isinstance(rule, RouteBonus):
-                extra = dict(rule.extras).get(place.hex, 0)
-                sides = enumerate(rule.sides)
-                uses |= {(number, side): extra for side, stops in sides if stops.among([place], self.homes)}
+                for side, stops in enumerate(rule.sides):
+                    if stops.among([place], self.homes):
+                        uses[number, side] = self._extra(rule, side, place)
+            elif isinstance(rule, BestStopBonus):
+                sides = enumerate((rule.first, rule.second))
+                uses |= {(number, side): 0 for side, stops in sides if stops.among([place], self.homes)}
+                uses[number, "best"] = self.shown[place]
         return Candidate(place, self._worth(earned), uses)
 
     def route_bonuses(self, paid: list[Place]) -> int | None:
         """Their worth with these stops paid, or None if a requirement is then not met."""
         if any(set(stops).isdisjoint(paid) for stops in self.required):
             return None
-        rules = [rule for rule in self.train.rules if isinstance(rule, RouteBonus)]
-        return self._worth([bonus for rule in rules for bonus in self._route_bonus(rule, paid)])
+        of_routes = [rule for rule in self.rules if isinstance(rule, RouteBonus | BestStopBonus)]
+        return self._worth([bonus for rule in of_routes for bonus in self._bonuses(rule, paid)])
 
     def takings(self, paid: list[Place]) -> Takings:
         calls = list(self.calls.values())
-        if paid is not self.places:
+        if len(paid) < len(calls):
             unpaid = [Call(call.hex, call.stop, call.kind, False, 0, 0) for call in calls]
             calls = [self.calls[place] if place in paid else unpaid[n] for n, place in enumerate(self.places)]
         bonuses: list[Extra] = []
-        for rule in self.train.rules:
-            match rule:
-                case StopBonus():
-                    bonuses += self._stop_bonuses(rule, self.places if rule.visited else paid)
-                case RouteBonus():
-                    bonuses += self._route_bonus(rule, paid)
-                case CrossingBonus():
-                    crossed = dict.fromkeys([hex for leg in self.legs for hex in leg if hex in rule.hexes])
-                    bonuses += [Extra(rule.name, (hex,), rule.amount) for hex in crossed]
-                case Subsidy() | Forbid() | AtMostOne() | OnePerHex() | Require() | NeedsToken():
-                    pass
-                case _:
-                    assert_never(rule)
+        scales: list[rules.ScaleRevenue] = []
+        for rule in self.rules:
+            if isinstance(rule, rules.Bonus):
+                bonuses += self._bonuses(rule, paid)
+            elif isinstance(rule, rules.ScaleRevenue):
+                scales.append(rule)
+        for scale in scales:
+            revenue = sum([call.revenue for call in calls]) + sum([bonus.revenue for bonus in bonuses])
+            multiples, rest = divmod(revenue * scale.percent, 100 * scale.multiple)
+            scaled = scale.multiple * (multiples + 1 if rest and scale.round_up else multiples)
+            bonuses.append(Extra(scale.name, (), scaled - revenue))
         return tuple(calls), tuple(bonuses)
+
+    def _bonuses(self, rule: rules.Bonus, paid: list[Place]) -> list[Extra]:
+        match rule:
+            case StopBonus():
+                return self._stop_bonuses(rule, self.places if rule.visited else paid)
+            case RouteBonus():
+                return self._route_bonus(rule, paid)
+            case BestStopBonus():
+                if not (rule.first.among(paid, self.homes) and rule.second.among(paid, self.homes)):
+                    return []
+                best = max(paid, key=self.shown.__getitem__)
+                return [Extra(rule.name, (best.hex,), self.shown[best] * self.train.multiplier)]
+            case rules.CrossingBonus():
+                crossed = dict.fromkeys([hex for leg in self.legs for hex in leg if hex in rule.hexes])
+                return [Extra(rule.name, (hex,), rule.amount) for hex in crossed]
+            case rules.EndBonus():
+                ends = rule.stops.among(dict.fromkeys([self.places[0], self.places[-1]]), self.homes)
+                return [_extra_at(end, rule, self.shown[end] * rule.percent // 100) for end in ends]
+            case _:
+                assert_never(rule)
 
     def _required(self, company: str) -> list[list[Place]]:
         """For each requirement, the stops that would meet it."""
-        required = [[place for place in self.places if place in self.homes]]
+        required = [[place for place in self.payable if place in self.homes]]
         if not required[0]:
             raise IllegalRun(f"none of its stops holds a token of {company}")
-        for rule in self.train.rules:
-            if isinstance(rule, Require):
-                required.append(rule.stops.among(self.places, self.homes))
+        for rule in self.rules:
+            if isinstance(rule, Require) and not rule.visited:
+                required.append(rule.stops.among(self.payable, self.homes))
                 if not required[-1]:
                     raise IllegalRun(f"none of its stops meets the rule: {rule.name}")
         return required
@@ -122,13 +142,24 @@ class _Fares:
         return first * FIRST_PLACE + second
 
     def _stop_bonuses(self, rule: StopBonus, places: list[Place]) -> list[Extra]:
-        amounts = (0, rule.amount) if rule.subsidy else (rule.amount, 0)
-        return [Extra(rule.name, (place.hex,), *amounts) for place in rule.stops.among(places, self.homes)]
+        return [_extra_at(place, rule, rule.amount) for place in rule.stops.among(places, self.homes)]
 
     def _route_bonus(self, rule: RouteBonus, paid: list[Place]) -> list[Extra]:
         sides = [side.among(paid, self.homes) for side in rule.sides]
         if not all(sides):
             return []
-        extras = dict(rule.extras)
-        ends = tuple(max((place.hex for place in side), key=lambda hex: extras.get(hex, 0)) for side in sides)
-        return [Extra(rule.name, ends, rule.amount + sum(extras.get(hex, 0) for hex in ends))]
+        offers = [
+            [(self._extra(rule, n, place), place.hex) for place in side] for n, side in enumerate(sides)
+        ]
+        best = [max(side, key=lambda offer: offer[0]) for side in offers]
+        return [
+            Extra(rule.name, tuple(hex for _, hex in best), rule.amount + sum(extra for extra, _ in best))
+        ]
+
+    def _extra(self, rule: RouteBonus, side: int, place: Place) -> int:
+        again = self.shown[place] * self.train.multiplier if rule.again and side == len(rule.sides) - 1 else 0
+        return dict(rule.extras).get(place.hex, 0) + again
+
+
+def _extra_at(place: Place, rule: StopBonus | rules.EndBonus, amount: int) -> Extra:
+    return Extra(rule.name, (place.hex,), *((0, amount) if rule.subsidy else (amount, 0)))

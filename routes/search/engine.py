@@ -34,6 +34,8 @@ def search(task: Task, clock: Clock, workers: int, work: float) -> None:
 def _split(session: Session, groups: list[Group]) -> list[list[Group]]:
     """Take a piece that two trains' best routes want: either the first does without it, or all others do."""
     tables = session.tables
+    if tables.task.least_tie:  # the best routes need not then make the best run, even if they share no track
+        raise OutOfWork
     singles = [group._replace(runners=(runner,)) for group in groups for runner in group.runners]
     no_prices = np.zeros(tables.graph.pieces, np.int64)
     listings = [Listing(Walker(tables, single.squad, single.closed), no_prices, 1) for single in singles]

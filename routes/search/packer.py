@@ -20,7 +20,7 @@ class Squad(NamedTuple):
 class Packer:
     """Looks for runs that score `target` or more. No list may be empty."""
 
-    def __init__(self, squads: list[Squad], prices: Ints, target: int, step: int) -> None:
+    def __init__(self, squads: list[Squad], prices: Ints, target: int, step: int, least_tie: int = 0) -> None:
         self.squads, self.step, self.done = squads, step, False
         counts = np.array([len(squad.listing.routes) for squad in squads])
         self._ranges = ranges = np.empty(len(squads), SQUAD)
@@ -32,7 +32,7 @@ class Packer:
         track = np.concatenate(
             [squad.listing.shortlist.track[: len(squad.listing.routes)] for squad in squads]
         )
-        self.packing = new_packing(routes, track, prices, ranges, target, step)
+        self.packing = new_packing(routes, track, prices, ranges, target, step, least_tie)
 
     def advance(self, work: int) -> int:
         spent = pack_on(self.packing, work)

@@ -15,7 +15,7 @@ FIRST_SIZE = 256
 def try_to_settle(task: Task, with_routes: bool = True) -> None:
     table, squads, reach, free_kinds = task.lineup
     size = 1 if len(squads) == len(squads[0]) == 1 else FIRST_SIZE
-    cells, rows, marks = arrays_of(task.board, task.company, task.closed)
+    cells, rows, marks = arrays_of(task.board, task.company, task.closed, task.shut)
     status, score, report = settle(
         cells,
         rows,
@@ -25,6 +25,7 @@ def try_to_settle(task: Task, with_routes: bool = True) -> None:
         reach,
         free_kinds,
         task.score,
+        task.least_tie,
         size,
         tasks.MOST_LEGS,
         ALLOWANCE,

@@ -155,7 +155,7 @@ class Rounds:
         this = _Round(prices, listings, int(prices.sum()) + tops)
         self._limit(this.bound)
         if not self.proven:
-            packer = Packer(squads, prices, tables.target, tables.step)
+            packer = Packer(squads, prices, tables.target, tables.step, tables.task.least_tie)
             allowance = SLICE + self.cost
             while not self._run_packer(packer, allowance) and this.complete(tables.target):
                 if self.size < self.most and (allowance := allowance * 2) > 16 * (SLICE + self.cost):

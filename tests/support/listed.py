@@ -1,6 +1,6 @@
 import numpy as np
 
-from routes.compile.lowering import EVERY_STOP, Runner, lower
+from routes.compile.lowering import Runner, lower
 from routes.compile.scores import UNTIED
 from routes.compile.tables import Tables
 from routes.compile.task import Task
@@ -11,7 +11,7 @@ def listed_routes(position):
     """How many routes the walk lists for the position's one train, given room for all."""
     problem = position.problem()
     lineup = lower(
-        (Runner(problem.trains[0], EVERY_STOP),), problem.board.map, problem.colors, UNTIED["total"]
+        (Runner(problem.trains[0], compulsory=True),), problem.board.map, problem.colors, UNTIED["total"]
     )
     tables = Tables(Task(problem.board, problem.company, lineup))
     for size in (1_000, 200_000):

@@ -1,10 +1,15 @@
 """An oracle that tries everything. It shares nothing with the product but the tiles and the rules as data."""
 
-from itertools import combinations, groupby
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from itertools import chain, combinations, groupby, product
+from math import ceil, floor, prod
 
 import bestrun
 
 TOKENED = bestrun.Stops(tokened=True)
+RANKS = {"total": lambda money: (sum(money), money[0]), "revenue": lambda money: money}
 
 
 def routes(problem, train):
@@ -15,9 +20,55 @@ def routes(problem, train):
         return
     for tile in board.tiles.values():
         for place in tile.places:
-            yield from _extend(
+            found = _extend(
                 problem, train, [place], tile.hex, ("stop", place.index, 0, 1), None, [], set(), set()
             )
+            alone = [([place], [], frozenset())] if train.local and _allowed(problem, train, [place]) else []
+            for stops, steps, track in chain(alone, found):
+                if _keeps(problem, _in_force(problem, train.rules, stops), stops) and _near_enough(
+                    train, steps
+                ):
+                    yield stops, [hex for hex, _, _ in steps], track
+
+
+def _in_force(problem, rules, stops):
+    found = []
+    for rule in rules:
+        if isinstance(rule, bestrun.IfVisits):
+            found += _in_force(
+                problem, rule.then if _among(problem, rule.stops, stops) else rule.otherwise, stops
+            )
+        else:
+            found.append(rule)
+    return found
+
+
+def _keeps(problem, rules, stops):
+    hexes, ends = [place.hex for place in stops], {stops[0], stops[-1]}
+    runs = [hex for hex, _ in groupby(hexes)]
+    checks = {
+        bestrun.Forbid: lambda rule: not _among(problem, rule.stops, stops),
+        bestrun.AtMostOne: lambda rule: len(_among(problem, rule.stops, stops)) < 2,
+        bestrun.OnePerHex: lambda rule: all(hexes.count(hex) == 1 or hex in rule.exempt for hex in hexes),
+        bestrun.Require: lambda rule: _among(problem, rule.stops, stops),
+        bestrun.LeastStops: lambda rule: len(stops) >= rule.count,
+        bestrun.EndsAt: lambda rule: all(any(_among(problem, s, [end]) for s in rule.sets) for end in ends),
+        bestrun.Consecutive: lambda rule: len(runs) == len(set(runs)),
+    }
+    return all(checks[type(rule)](rule) for rule in rules if type(rule) in checks)
+
+
+def _near_enough(train, steps):
+    distance, leg = 0, []
+    for _, gauge, end in steps:
+        leg.append((gauge, end))
+        if end == "stop":
+            gauges = {gauge for gauge, _ in leg} - {0}
+            if train.gauge_costs and len(gauges) > 1:
+                return False
+            cost = train.gauge_costs[gauges.pop() - 1] if train.gauge_costs and gauges else 1
+            distance, leg = distance + cost * [end for _, end in leg].count("edge"), []
+    return train.hexes is None or distance <= train.hexes
 
 
 def _extend(problem, train, stops, hex, at, gauge, hexes, track, junctions):
@@ -32,7 +83,7 @@ def _extend(problem, train, stops, hex, at, gauge, hexes, track, junctions):
             first = not track
             if path.terminal and ("junction" in (start.kind, end.kind) or not (first or end.kind == "stop")):
                 continue
-            used, seen = track | {(hex, number)}, [*hexes, hex]
+            used, seen = track | {(hex, number)}, [*hexes, (hex, path.gauge, end.kind)]
             if end.kind == "junction" and (hex, end) not in junctions:
                 yield from _extend(
                     problem, train, stops, hex, end, None, seen, used, junctions | {(hex, end)}
@@ -78,6 +129,7 @@ def _among(problem, wanted, stops):
         if (wanted.hexes is None or place.hex in wanted.hexes)
         and (wanted.kinds is None or place.kind in wanted.kinds)
         and (not wanted.tokened or problem.company in _holders(problem, place))
+        and (wanted.numbers is None or place.index in wanted.numbers)
     ]
 
 
@@ -99,38 +151,66 @@ def _allowed(problem, train, stops):
 
 
 def payments(problem, train, stops, hexes):
-    """(revenue, subsidy) for each legal choice of paid stops."""
+    """(revenue, subsidy) for each legal choice of paid stops.
+
+    No paid place is left empty that could be filled.
+    """
+    train = replace(train, rules=_in_force(problem, train.rules, stops))
+    only = [rule.sets for rule in _rules(train, bestrun.PaysOnly)]
+    payable = [p for p in stops if all(any(_among(problem, s, [p]) for s in sets) for sets in only)]
+    demands = [TOKENED, *(rule.stops for rule in _rules(train, bestrun.Require) if not rule.visited)]
+
+    def fits(paid):
+        large = sum(place.kind not in train.small for place in paid)
+        return train.pays is None or (large <= train.pays and len(paid) <= train.pays + train.small_pays)
+
     sizes = (
-        [len(stops)] if train.pays is None else range(1, min(len(stops), train.pays + train.small_pays) + 1)
+        [len(payable)] if train.pays is None else range(1, min(len(stops), train.pays + train.small_pays) + 1)
     )
-    demands = [TOKENED, *(rule.stops for rule in _rules(train, bestrun.Require))]
-    for paid in (paid for size in sizes for paid in combinations(stops, size)):
+    for paid in (paid for size in sizes for paid in combinations(payable, size)):
         if (
-            (train.pays is None or sum(place.kind not in train.small for place in paid) <= train.pays)
-            and all(place in paid for place in stops if place.kind in train.must_pay)
+            fits(paid)
+            and not any(fits([*paid, place]) for place in payable if place not in paid)
+            and all(place in paid for place in payable if place.kind in train.must_pay)
             and all(_among(problem, demand, paid) for demand in demands)
         ):
             yield _price(problem, train, stops, hexes, paid)
 
 
 def _price(problem, train, stops, hexes, paid):
+    def shown(place):
+        return place.stop.value(problem.colors, train.column)
+
     money = [0, 0]
     for place in paid:
         subsidy = any(_among(problem, rule.stops, [place]) for rule in _rules(train, bestrun.Subsidy))
-        money[subsidy] += place.stop.value(problem.colors, train.column) * (
-            1 if subsidy else train.multiplier
-        )
+        times = [r.amount for r in _rules(train, bestrun.MultiplyStops) if _among(problem, r.stops, [place])]
+        money[subsidy] += shown(place) * (1 if subsidy else train.multiplier * prod(times))
     for rule in _rules(train, bestrun.StopBonus):
         money[rule.subsidy] += rule.amount * len(_among(problem, rule.stops, stops if rule.visited else paid))
     for rule in _rules(train, bestrun.CrossingBonus):
         money[0] += rule.amount * len(set(hexes) & set(rule.hexes))
-    for rule in _rules(train, bestrun.RouteBonus):
-        sides = [_among(problem, side, paid) for side in rule.sides]
-        if all(sides):
-            money[0] += rule.amount + sum(
-                max(dict(rule.extras).get(p.hex, 0) for p in side) for side in sides
-            )
+    for rule in _rules(train, bestrun.EndBonus):
+        ends = _among(problem, rule.stops, {stops[0], stops[-1]})
+        money[rule.subsidy] += sum(shown(end) * rule.percent // 100 for end in ends)
+    money[0] += _route_bonuses(problem, train, paid, lambda place: shown(place) * train.multiplier)
+    for rule in _rules(train, bestrun.ScaleRevenue):
+        rounded = ceil if rule.round_up else floor
+        money[0] = rounded(Fraction(money[0] * rule.percent, 100 * rule.multiple)) * rule.multiple
     return tuple(money)
+
+
+def _route_bonuses(problem, train, paid, value):
+    total = 0
+    for rule in _rules(train, bestrun.RouteBonus):
+        sides, extras = [_among(problem, side, paid) for side in rule.sides], dict(rule.extras)
+        if all(sides):
+            total += rule.amount + sum(max(extras.get(p.hex, 0) for p in side) for side in sides[:-1])
+            total += max(extras.get(p.hex, 0) + (value(p) if rule.again else 0) for p in sides[-1])
+    for rule in _rules(train, bestrun.BestStopBonus):
+        if _among(problem, rule.first, paid) and _among(problem, rule.second, paid):
+            total += max(map(value, paid))
+    return total
 
 
 def count_routes(problem, train):
@@ -145,41 +225,95 @@ def count_routes(problem, train):
 
 def best(problem, objective="total", reaching=None, fixed=()):
     """The best (revenue, subsidy), or None if no run visits that kind of stop and keeps those routes."""
+    goals = {"": bestrun.Stops(kinds=[reaching])} if reaching else {}
+    found = [money for money, met in outcomes(problem, goals, objective, fixed) if len(met) == len(goals)]
+    return max(found, key=RANKS[objective], default=None)
+
+
+def choices(problem, goals):
+    """Each (revenue, subsidy, goals met) that no other run matches or beats in all three."""
+    every = {(*money, met) for money, met in outcomes(problem, goals, "revenue")}
+    return {
+        a for a in every if not any(b != a and all(x >= y for x, y in zip(b, a, strict=True)) for b in every)
+    }
+
+
+def outcomes(problem, goals, objective, fixed=()):
+    """Each ((revenue, subsidy), goals met) of some legal run."""
     kept = {route.train: _course(route.stops, [hex for leg in route.legs for hex in leg]) for route in fixed}
+    demands = [rule for rule in problem.run_rules if isinstance(rule, bestrun.OneRoute)]
+    loses = any(isinstance(rule, bestrun.LoseATrain) for rule in problem.run_rules)
 
-    def rank(money):
-        return (sum(money), money[0]) if objective == "total" else money
-
+    @cache
     def options(number, train):
-        """Each is ((its track, whether it reaches), money), best first."""
-        found = {} if number in kept else {(frozenset(), False): (0, 0)}
+        """Each is (what it uses up, its money or None if it is idle, the goals and demands that it meets)."""
+        found = set() if number in kept else {(frozenset(), None, frozenset())}
         for stops, hexes, track in routes(problem, train):
             allowed = number not in kept or kept[number] == _course([place.key for place in stops], hexes)
-            if allowed and (paid := list(payments(problem, train, stops, hexes))):
-                key = track, any(place.kind == reaching for place in stops)
-                found[key] = max([*paid, found.get(key, (0, 0))], key=rank)
-        return sorted(found.items(), key=lambda item: rank(item[1]), reverse=True)
+            uses = _uses(problem, train, stops, track)
+            if allowed and uses is not None and (paid := list(payments(problem, train, stops, hexes))):
+                met = {key for key, goal in goals.items() if _among(problem, goal, stops)}
+                met |= {
+                    rule for rule in demands if _keeps(problem, _in_force(problem, rule.rules, stops), stops)
+                }
+                found.add((uses, max(paid, key=RANKS[objective]), frozenset(met)))
+        return found
 
-    def runs(lists, used, reached):
-        fitting = (
-            (track, reached or reaches, money) for (track, reaches), money in lists[0] if not track & used
-        )
-        if len(lists) == 1:
-            return next((money for _, done, money in fitting if done), None)
-        both = ((money, runs(lists[1:], used | track, done)) for track, done, money in fitting)
-        return max(
-            ((own[0] + rest[0], own[1] + rest[1]) for own, rest in both if rest), key=rank, default=None
-        )
+    found = set()
+    for lineup in _lineups(problem):
+        runs = {(frozenset(), (), frozenset())}
+        for number, train in enumerate(lineup):
+            runs = {
+                (used | uses if number + 1 < len(lineup) else None, (*takings, money), done | met)
+                for used, takings, done in runs
+                for uses, money, met in options(number, train)
+                if not _clash(used, uses)
+            }
+        for _, takings, met in runs:
+            earned = sorted((money for money in takings if money), key=RANKS[objective])
+            counted = earned[1:] if loses and len(earned) == len(lineup) else earned
+            if met.issuperset(demands):
+                found.add(((sum(r for r, _ in counted), sum(s for _, s in counted)), met.difference(demands)))
+    return found
 
-    lineups = [list(problem.trains)]
-    for holder, train in enumerate(problem.trains if problem.improvement else ()):
-        lineups.append(
-            [*problem.trains[:holder], train.improved(problem.improvement), *problem.trains[holder + 1 :]]
-        )
-    found = (
-        runs([options(*each) for each in enumerate(lineup)], frozenset(), not reaching) for lineup in lineups
-    )
-    return max(filter(None, found), key=rank, default=None)
+
+def _lineups(problem):
+    improvements = [rule for rule in problem.run_rules if isinstance(rule, bestrun.Improvement)]
+    ways = []
+    for each in improvements:
+        takers = [
+            n for n, train in enumerate(problem.trains) if each.trains is None or train.name in each.trains
+        ]
+        ways.append([chosen for size in range(each.count + 1) for chosen in combinations(takers, size)])
+    for holders in product(*ways):
+        lineup = list(problem.trains)
+        for improvement, chosen in zip(improvements, holders, strict=True):
+            for number in chosen:
+                lineup[number] = lineup[number].improved(improvement)
+        yield lineup
+
+
+def _uses(problem, train, stops, track):
+    """None if the route itself takes two paths that exclude each other."""
+    uses = {(train.track_class, piece) for piece in track}
+    uses |= {
+        (r.name, place.key)
+        for r in _rules(train, bestrun.Unshared)
+        for place in _among(problem, r.stops, stops)
+    }
+    for rule in problem.run_rules:
+        if isinstance(rule, bestrun.ExclusiveTrack):
+            for number, path in enumerate(problem.board.tiles[rule.hex].tile.paths):
+                ends = {end.kind: end.number for end in (path.a, path.b)}
+                if (rule.hex, number) in track and "stop" in ends and ends.get("edge") in rule.edges:
+                    uses.add((rule, number))
+    return None if _clash(frozenset(), uses) else frozenset(uses)
+
+
+def _clash(used, uses):
+    exclusive = [rule for rule, _ in used | uses if isinstance(rule, bestrun.ExclusiveTrack)]
+    shared = [kind for kind, _ in used & uses if not isinstance(kind, bestrun.ExclusiveTrack)]
+    return shared or len(set(exclusive)) < len(exclusive)
 
 
 def _course(stops, hexes):

@@ -168,12 +168,15 @@ class Setup(NamedTuple):
     tokens: list
     trains: list
     improvement: bestrun.Improvement | None
+    run_rules: tuple = ()
 
     def position(self):
         board = bestrun.Board.from_hexes("flat", self.hexes)
         for token in self.tokens:
             board = board.place_token(*token)
-        return bestrun.Position.from_board(board, "US", self.trains, improvement=self.improvement)
+        return bestrun.Position.from_board(
+            board, "US", self.trains, improvement=self.improvement, rules=self.run_rules
+        )
 
 
 @st.composite
@@ -184,6 +187,96 @@ def setups(draw):
     if draw(chance(40)):
         owned.append(owned[0])
     return Setup(hexes, tokens, owned, draw(IMPROVEMENTS))
+
+
+RESTRICTIONS = st.one_of(
+    named(bestrun.LeastStops, "least", pick(3, 3, 4)),
+    named(bestrun.EndsAt, "ends", st.lists(STOP_SETS, min_size=1, max_size=2)),
+    named(bestrun.OnePerHex, "one per hex"),
+    named(bestrun.Consecutive, "consecutive"),
+    named(bestrun.Require, "visit", STOP_SETS, st.just(True)),
+)
+BONUSES = st.one_of(
+    named(bestrun.EndBonus, "mail", st.just(Stops()), st.just(50), st.just(True)),
+    named(bestrun.EndBonus, "end", STOP_SETS),
+    named(bestrun.RouteBonus, "again", STOP_SETS, st.none() | STOP_SETS, again=st.just(True)),
+    named(bestrun.BestStopBonus, "best", STOP_SETS, STOP_SETS),
+    named(bestrun.StopBonus, "first stops", st.just(Stops(numbers=[0])), st.just(10)),
+)
+PAYMENTS = st.one_of(
+    named(bestrun.MultiplyStops, "times", STOP_SETS, pick(2, 0, 3)),
+    named(
+        bestrun.PaysOnly,
+        "pays only",
+        st.lists(STOP_SETS, max_size=1).map(lambda sets: [*sets, Stops(tokened=True)]),
+    ),
+    named(bestrun.StopBonus, "loss", STOP_SETS, pick(-20, -50), visited=chance(20)),
+    named(bestrun.ScaleRevenue, "scale", pick(50, 150), pick(10, 5), chance(50)),
+    BONUSES,
+)
+_INNER = st.lists(RESTRICTIONS | PAYMENTS, max_size=1)
+LATER_RULES = st.one_of(
+    RESTRICTIONS,
+    PAYMENTS,
+    PAYMENTS,
+    named(bestrun.IfVisits, "if", STOP_SETS, _INNER, _INNER),
+    named(
+        bestrun.IfVisits,
+        "unless",
+        STOP_SETS,
+        st.lists(RESTRICTIONS, max_size=1),
+        st.lists(RESTRICTIONS, max_size=1),
+    ),
+    named(bestrun.Unshared, "unshared", STOP_SETS),
+    named(bestrun.Subsidy, "subsidy", st.just(Stops(kinds=["mine", "town"]))),
+)
+RUN_RULES = st.one_of(
+    named(
+        bestrun.Improvement,
+        "once",
+        st.just(0),
+        st.lists(BONUSES, min_size=1, max_size=1),
+        count=pick(1, 1, 2),
+    ),
+    named(bestrun.Improvement, "Pullman", st.just(bestrun.UNLIMITED), trains=pick(None, ("T0",))),
+    named(bestrun.OneRoute, "demand", st.lists(RESTRICTIONS, min_size=1, max_size=1)),
+    named(bestrun.LoseATrain, "war"),
+    named(bestrun.ExclusiveTrack, "either", pick("B4", "B2", "A3", "C3"), several(range(6), 4)),
+)
+
+
+def later_train(draw, name, shared_rules):
+    kind = draw(pick("plain", "plain", "hex", "hex", "local", "skipping"))
+    counts = {
+        "plain": {"stops": draw(pick(2, 3, 4))},
+        "hex": {"hexes": draw(pick(2, 3, 4)), "gauge_costs": draw(pick(None, (1, 2), (2, 1)))},
+        "local": {"stops": 1, "small_stops": 1, "local": True},
+        "skipping": {"stops": 4, "pays": draw(pick(2, 1)), "small_pays": draw(pick(0, 1))},
+    }
+    own = draw(st.lists(LATER_RULES, max_size=1))
+    classed = draw(pick("", "", "", "E"))
+    return bestrun.Train(
+        name, multiplier=draw(pick(1, 1, 2)), track_class=classed, rules=shared_rules + own, **counts[kind]
+    )
+
+
+@st.composite
+def later_setups(draw):
+    """With hex trains, locals, classes of train, rules about ends and conditions, and choices for a whole
+    run.
+    """
+    hexes, tokens = draw(boards())
+    shared = draw(st.lists(LATER_RULES, max_size=2))
+    owned = [later_train(draw, f"T{number}", shared) for number in range(draw(pick(1, 2, 2, 2)))]
+    if len(owned) < 2 and draw(chance(70)):
+        owned.append(owned[0])
+    return Setup(
+        hexes,
+        tokens,
+        owned,
+        None,
+        tuple(draw(st.lists(RUN_RULES, max_size=2, unique_by=lambda rule: rule.name))),
+    )
 
 
 @st.composite

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from hexgrid.errors import BadInput, at, quote
 from titles.formats import values
-from titles.formats.fields import Count, HexName, OpenSection, ReadBy, SpeltOut, Text, format_number
+from titles.formats.fields import Count, HexName, OpenSection, ReadBy, SpeltOut, Takings, Text, format_number
 
 FORMAT = 2
 
@@ -55,8 +55,17 @@ class SiteRoute(OpenSection, frozen=True):
     """The legs, each in either direction."""
     hexes: tuple[HexName, ...] = ()
     nodes: tuple[Text, ...] = ()
-    revenue: Count | None = None
+    revenue: Takings | None = None
     subsidy: Count | None = None
+
+    @classmethod
+    def spelt_out(cls, value: object) -> object:
+        """A route of one stop may have the one leg `["local", hex]`."""
+        match value:
+            case {"connections": [["local", hex]]} if isinstance(value, dict):
+                return value | {"connections": [], "hexes": [hex]}
+            case _:
+                return value
 
     def __post_init__(self) -> None:
         if not all(self.connections):

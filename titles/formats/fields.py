@@ -14,6 +14,7 @@ from hexgrid import limits
 from hexgrid.errors import BadInput
 from hexgrid.limits import Limit
 from hexgrid.tile import COLORS, STOP_KINDS
+from routes.model.rules import LENGTH
 from titles.formats import values
 
 ALL_TYPES = "all types"  # msgspec would overwrite "type" itself
@@ -105,12 +106,38 @@ def _american(value: object) -> object:
     return "gray" if values.fold(values.text(value)) == "grey" else value
 
 
+def is_any(value: object) -> bool:
+    return isinstance(value, str) and values.fold(value) == "any"
+
+
+def for_every_key(figures: object) -> object:
+    return figures if isinstance(figures, dict) else {"": figures}
+
+
+def _signed(value: object) -> int:
+    is_loss = isinstance(value, int | str) and str(value).strip().startswith("-")
+    return -values.number(str(value).strip()[1:]) if is_loss else values.number(value)
+
+
+def _gain_or_loss(value: object) -> int:
+    limits.REVENUE.check(abs(amount := _signed(value)))
+    return amount
+
+
 LIST_OR_LINE = typed_as("array", "string", "integer")
 
 Text = Annotated[str, typed_as("string", "integer")]
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
 Money = Annotated[Count, AtMost(limits.REVENUE)]
+Takings = Annotated[int, ReadBy(_signed)]
+GainOrLoss = Annotated[int, ReadBy(_gain_or_loss)]
+Length = Annotated[
+    Count,
+    AtMost(LENGTH),
+    SpeltOut(lambda value: limits.UNLIMITED if is_any(value) else value),
+    typed_as("integer", "string", pattern="^any$"),
+]
 Texts = Annotated[tuple[Text, ...], LIST_OR_LINE]
 
 Color = Annotated[str, *one_of("colour", COLORS), SpeltOut(_american)]
@@ -134,3 +161,11 @@ RegionNames = Annotated[tuple[RegionName, ...], OneLine("region"), LIST_OR_LINE]
 FlagNames = Annotated[tuple[FlagName, ...], OneLine("flag"), LIST_OR_LINE]
 PrivateNames = Annotated[tuple[Annotated[Text, Named("private")], ...], OneLine("private"), LIST_OR_LINE]
 OptionNames = Annotated[tuple[Annotated[Text, Named("option")], ...], OneLine("option"), LIST_OR_LINE]
+PrivateName = Annotated[Text, Named("private")]
+CompanyKinds = Annotated[
+    tuple[Annotated[Text, Named("kind of company")], ...], OneLine("kind of company"), LIST_OR_LINE
+]
+TileNames = Annotated[tuple[TileName, ...], OneLine("tile"), LIST_OR_LINE]
+MarkerNames = Annotated[tuple[MarkerName, ...], OneLine("marker"), LIST_OR_LINE]
+ByPlayers = Annotated[dict[Text, Count], SpeltOut(for_every_key), typed_as("object", "integer")]
+"""A figure for each number of players, where "" stands for any other."""

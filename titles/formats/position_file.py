@@ -128,6 +128,7 @@ class SlotsEntry(Section, frozen=True, kw_only=True):
     hex: HexName
     city: Count | None = None
     slots: Count
+    outside: Count = 0
 
 
 def _as_lines(value: object) -> object:
@@ -175,6 +176,12 @@ class PositionFile(FlagKeys, frozen=True):
     shares: Count | None = None
     cash: Count | None = None
     spare_tokens: Count | None = None
+    goals_met: Annotated[tuple[Annotated[Text, Named("goal")], ...], OneLine("goal"), LIST_OR_LINE] = ()
+    unbought: PrivateNames | None = None
+    laid: HexNames = ()
+    upgraded: HexNames = ()
+    token_placed: bool = False
+    first_turn: bool = False
     format: Annotated[int, *format_number("position", FORMAT)] = FORMAT
     schema: Any = msgspec.field(default=None, name="$schema")
 

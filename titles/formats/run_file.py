@@ -4,7 +4,7 @@ import msgspec
 
 from hexgrid.errors import BadInput, quote
 from routes.model.run import IMPROVED_KEY
-from titles.formats.fields import Count, HexName, HexNames, Section
+from titles.formats.fields import Count, HexName, HexNames, Section, Takings
 
 
 class StopEntry(Section, frozen=True):
@@ -24,6 +24,6 @@ class RouteEntry(Section, frozen=True):
     train: Count
     stops: tuple[StopEntry, ...]
     legs: tuple[HexNames, ...]
-    revenue: Count | None = None
+    revenue: Takings | None = None
     subsidy: Count | None = None
     improved: bool = msgspec.field(default=False, name=IMPROVED_KEY)

@@ -8,15 +8,21 @@ from hexgrid.coordinates import OFFSETS
 from hexgrid.errors import BadInput, quote
 from hexgrid.language import parse_tile
 from hexgrid.limits import UNLIMITED
-from routes.model.train import LENGTH, SMALL_KINDS, Gauge, Train
+from routes.model.rules import LENGTH
+from routes.model.train import SMALL_KINDS, Gauge, Train
 from titles.formats import values
 from titles.formats.fields import (
     AtMost,
+    ByPlayers,
     Color,
     Count,
     HexName,
     HexNames,
+    Length,
+    MarkerName,
     Money,
+    Named,
+    OptionNames,
     PhaseName,
     Positive,
     ReadBy,
@@ -28,27 +34,19 @@ from titles.formats.fields import (
     Texts,
     TileName,
     TrainName,
+    for_every_key,
     format_number,
+    is_any,
     one_of,
     typed_as,
 )
+from titles.formats.following_rules import Following
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_rules import GaugeName, GoalSection, ImprovementSection, Multiplier, RuleSection
+from titles.formats.track_rules import TrackSection
 
 FORMAT = 2
 POWERS = ("mine", "bridge", "mill", "engineers", "station", "mail")
-
-
-def _is_any(value: object) -> bool:
-    return isinstance(value, str) and values.fold(value) == "any"
-
-
-def _unlimited_if_any(value: object) -> object:
-    return UNLIMITED if _is_any(value) else value
-
-
-def _for_every_kind(limit: object) -> object:
-    return limit if isinstance(limit, dict) else {"": limit}
 
 
 def _tile_string(code: str) -> str:
@@ -62,9 +60,6 @@ def _currency(value: object) -> str:
 
 
 TileString = Annotated[str, ReadBy(_tile_string)]
-Length = Annotated[
-    Count, AtMost(LENGTH), SpeltOut(_unlimited_if_any), typed_as("integer", "string", pattern="^any$")
-]
 
 
 class HexSection(Section, frozen=True):
@@ -73,6 +68,8 @@ class HexSection(Section, frozen=True):
     name: Text = ""
     color: Color = "white"
     code: TileString = ""
+    special: bool = False
+    """Whether a tile of its own may go there, though its colour is one that takes none."""
 
     short_types = ("string",)
 
@@ -95,7 +92,7 @@ class TileSection(Section, frozen=True):
     def spelt_out(cls, value: object) -> object:
         if isinstance(value, dict):
             return value
-        return {} if _is_any(value) else {"count": value}
+        return {} if is_any(value) else {"count": value}
 
     def __post_init__(self) -> None:
         if (self.color is None) != (self.code is None):
@@ -106,18 +103,29 @@ class Phase(Section, frozen=True):
     colors: tuple[Color, ...]
     on: TrainName | None = None
     """The train whose first sale starts it."""
-    train_limit: Annotated[dict[Text, Count], SpeltOut(_for_every_kind), typed_as("object", "integer")] = {}
+    train_limit: Annotated[dict[Text, Count], SpeltOut(for_every_key), typed_as("object", "integer")] = {}
     """By kind of company; "" stands for every kind."""
     operating_rounds: Positive = 2
     sizes: tuple[Positive, ...] = ()
     """The numbers of shares with which a company may start."""
+    values: Texts = ()
+    """The names under which stops list what they pay now, oldest first, where those are not `colors`."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.values or self.colors
 
     def train_limit_for(self, kind: str) -> int | None:
         return self.train_limit.get(kind, self.train_limit.get(""))
 
 
+class GaugeCosts(Section, frozen=True):
+    broad: Multiplier = 1
+    narrow: Multiplier = 1
+
+
 class TrainType(Section, frozen=True):
-    stops: Length
+    stops: Length | None = None
     small_stops: Length = 0
     pays: Annotated[Positive, AtMost(LENGTH)] | None = None
     small_pays: Length = 0
@@ -136,11 +144,22 @@ class TrainType(Section, frozen=True):
     """The phase from which it is on sale beside the bank's next train."""
     version_of: TrainName | None = None
     """The type whose card it shares."""
+    count_by_players: ByPlayers = {}
+    hexes: Length | None = None
+    gauge_costs: GaugeCosts | None = None
+    local: bool = False
+    track_class: Text = ""
+
+    def __post_init__(self) -> None:
+        if self.stops is None and self.hexes is None:
+            raise BadInput("key 'stops' is missing")
+        if self.gauge_costs and self.hexes is None:
+            raise BadInput("gauge_costs are for a train that counts hexes")
 
     def train(self, name: str) -> Train:
         return Train(
             name,
-            stops=self.stops,
+            stops=UNLIMITED if self.stops is None else self.stops,
             small_stops=self.small_stops,
             pays=self.pays,
             small_pays=self.small_pays,
@@ -149,6 +168,10 @@ class TrainType(Section, frozen=True):
             gauge=cast(Gauge, self.gauge),
             multiplier=self.multiplier,
             column=self.column,
+            hexes=self.hexes,
+            gauge_costs=(self.gauge_costs.broad, self.gauge_costs.narrow) if self.gauge_costs else None,
+            local=self.local,
+            track_class=self.track_class,
         )
 
 
@@ -165,6 +188,11 @@ class Company(Section, frozen=True):
     destination: HexName | None = None
     tokens: Count | None = None
     token_costs: tuple[Money, ...] = ()
+    second_home: HexName | None = None
+    reserves: HexName | None = None
+    """A city besides its home that keeps a slot for it, until the last phase."""
+    neutral_tokens: bool = False
+    """Whether the neutral tokens are its own."""
 
 
 class Private(Section, frozen=True):
@@ -175,6 +203,18 @@ class Private(Section, frozen=True):
     uses: Positive = 1
     amount: Money = 0
     hexes: HexNames = ()
+    blocks: HexNames = ()
+    """They take no tile while a player owns it."""
+    marker: MarkerName | None = None
+    """What it puts on a hex, if that has not its own name."""
+    token: Annotated[Text, Named("owner of a token")] | None = None
+    """Whose token it places, if not its owner's."""
+    uses_lay: bool = False
+    """Whether a tile that it lays counts as one of the turn's."""
+    adds_slot: bool = False
+    """Whether that token may go into a full city."""
+    train: Text | None = None
+    """The id of the train that it turns into when a company gets it."""
 
 
 class Flag(Section, frozen=True):
@@ -183,6 +223,10 @@ class Flag(Section, frozen=True):
     phrase: Text
     """How a report's heading says it."""
     of: Annotated[str, *one_of("holder of a flag", ("company", "game"))] = "game"
+    lasts: Annotated[str, *one_of("life of a flag", ("for good", "to the next run", "for an extra run"))] = (
+        "for good"
+    )
+    """In a followed game."""
 
 
 class TitleFile(Section, frozen=True):
@@ -209,5 +253,12 @@ class TitleFile(Section, frozen=True):
     full_name: Text | None = None
     aliases: Texts = ()
     game: GameFacts | None = None
+    letters: Annotated[str, *one_of("meaning of letters", ("columns", "rows"))] | None = None
+    track: TrackSection | None = None
+    following: Following | None = None
+    extends: Text | None = None
+    without: dict[Text, Texts] = {}
+    variants: dict[Annotated[Text, Named("option")], dict[Text, Any]] = {}
+    implied: dict[Annotated[Text, Named("option")], OptionNames] = {}
     format: Annotated[int, *format_number("title file", FORMAT)] = 1
     schema: Any = msgspec.field(default=None, name="$schema")

@@ -3,18 +3,14 @@
 import copyreg
 import tomllib
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cache
 
 from hexgrid.errors import unknown
 from titles.formats import values
 from titles.model.title import Title
-from titles.model.title_reader import DATA, read_title
-
-
-@cache
-def title_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in DATA.glob("*.toml")))
+from titles.model.title_reader import DATA, read_built_in, with_options
+from titles.model.title_reader import title_names as title_names
 
 
 def title(name: object) -> Title:
@@ -33,7 +29,7 @@ def is_called(own: Title, name: str) -> bool:
 
 @cache
 def _load(name: str) -> Title:
-    return replace(read_title(tomllib.loads(_source(name))), built_in=True)
+    return read_built_in(name)
 
 
 @cache
@@ -54,10 +50,14 @@ def _simplify(name: str) -> str:
     return "".join(filter(str.isalnum, values.fold(name)))
 
 
+def _varied(name: str, options: frozenset[str]) -> Title:
+    return with_options(title(name), options)
+
+
 def _for_pickling(pickled: Title) -> tuple[Callable[..., Title], tuple[object, ...]]:
     """A built-in title travels as its name."""
     if pickled.built_in:
-        return title, (pickled.name,)
+        return _varied, (pickled.name, pickled.varied_by)
     return Title, tuple(getattr(pickled, field.name) for field in fields(Title))
 
 

@@ -2,24 +2,60 @@
 
 from typing import NamedTuple
 
-from routes.model.train import Improvement, Train
-from titles.model.route_rules import Condition, Marker, equip, flag_condition, holds
-from titles.model.title import Title
+from routes.model.run_rules import RunRule
+from routes.model.stops import Stops
+from routes.model.train import Train
+from titles.formats.title_rules import RunAsOneRule
+from titles.model.bearings import Bearings
+from titles.model.conditions import Condition, flag_condition, holds, when_of
+from titles.model.title import Marker, Title
+from titles.model.wording import Wording, name_of
+
+Outfit = tuple[tuple[Train, ...], tuple[RunRule, ...]]
 
 
 class Situation(NamedTuple):
-    """All that a title's rules may depend on, but for the train itself."""
+    """All that a title's rules may depend on."""
 
     phase: str
     company: str
+    trains: tuple[tuple[Train, bool], ...]
+    """Each with whether it is its first run."""
     flags: frozenset[str]
     privates: frozenset[str]
     options: frozenset[str]
     markers: tuple[Marker, ...]
+    token_hexes: frozenset[str]
+    """Of those that a rule asks about, the ones with a token of the company."""
+    bearings: Bearings
 
 
-def conditions(title: Title, situation: Situation) -> frozenset[Condition]:
+class Goal(NamedTuple):
+    """Something that a company gains by visiting one of these stops."""
+
+    name: str
+    stops: Stops
+
+
+def outfit(title: Title, situation: Situation) -> Outfit:
+    known = title.worked_out
+    return known.get(situation) or known.keep(situation, _outfit(title, situation))
+
+
+def goals(title: Title, situation: Situation) -> dict[str, Goal]:
+    wording = Wording(
+        title, _conditions(title, situation), situation.company, situation.markers, situation.bearings
+    )
+    return {
+        key: Goal(goal.name or key, wording.stops(goal.stops))
+        for key, goal in title.goals.items()
+        if holds(when_of(goal.when), wording.true_now)
+    }
+
+
+def _conditions(title: Title, situation: Situation) -> frozenset[Condition]:
     charter = title.charter(situation.company)
+    asked = title.board_questions.token_at if title.board_questions else frozenset()
     return frozenset(
         [
             ("phases", situation.phase),
@@ -28,33 +64,43 @@ def conditions(title: Title, situation: Situation) -> frozenset[Condition]:
             ("region", charter.region or ""),
             *[flag_condition(flag, flag in situation.flags) for flag in title.flags],
             *[("private", private) for private in situation.privates],
-            *[("option", option) for option in situation.options],
+            *[("option", option) for option in title.with_implied(situation.options)],
+            *[("owns", train.name) for train, _ in situation.trains],
+            *[("token_at", hex) for hex in situation.token_hexes],
+            *[("no_token_at", hex) for hex in asked - situation.token_hexes],
         ]
     )
 
 
-def outfit(
-    title: Title, situation: Situation, trains: tuple[tuple[Train, bool], ...]
-) -> tuple[tuple[Train, ...], Improvement | None]:
-    """`trains` come with whether it is their first run.
-
-    Also gives the improvement, if the company has one.
-    """
-    known, key = title.worked_out, (situation, trains)
-    return known.get(key) or known.keep(key, _outfit(title, situation, trains))
-
-
-def _outfit(
-    title: Title, situation: Situation, trains: tuple[tuple[Train, bool], ...]
-) -> tuple[tuple[Train, ...], Improvement | None]:
-    # Only the conditions that some rule asks about count, so that most companies and phases share their
-    # trains.
-    true_now = conditions(title, situation) & title.conditions_asked
-    markers, company = situation.markers, situation.company if situation.markers else ""
+def _outfit(title: Title, situation: Situation) -> Outfit:
+    # Only what some rule asks about counts, so that most companies and phases share their trains.
+    true_now = _conditions(title, situation) & title.conditions_asked
+    company = situation.company if situation.markers or title.reads_charters else ""
+    setting = (company, situation.markers, situation.bearings)
     known, equipped = title.worked_out, []
-    for train, first_run in trains:
+    for number, (train, first_run) in enumerate(situation.trains):
         own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
-        key = (train, true_now | own, markers, company)
-        equipped.append(known.get(key) or known.keep(key, equip(train, title.rules, *key[1:])))
-    extra = title.improvement
-    return tuple(equipped), extra.improvement if extra and holds(extra.when, true_now) else None
+        teamed = _as_one(title, situation, number, true_now | own)
+        key = (train, true_now | own, setting, teamed)
+        equipped.append(
+            known.get(key) or known.keep(key, Wording(title, true_now | own, *setting).equip(train, *teamed))
+        )
+    wording, names = Wording(title, true_now, *setting), [train.name for train in equipped]
+    whole = [wording.run_rule(section, names) for section, when in title.run_rules if holds(when, true_now)]
+    return tuple(equipped), (*title.own_run_rules, *whole)
+
+
+def _as_one(
+    title: Title, situation: Situation, number: int, true_now: frozenset[Condition]
+) -> tuple[str | None, int]:
+    """Why the train is idle, if another runs for it; and for how many trains it runs."""
+    for section, when in title.train_rules:
+        if isinstance(section, RunAsOneRule) and holds(when, true_now):
+            team = [
+                (train.stops, n)
+                for n, (train, _) in enumerate(situation.trains)
+                if train.name in section.trains
+            ]
+            if any(member == number for _, member in team):
+                return (None, len(team)) if min(team)[1] == number else (name_of(section), 1)
+    return None, 1

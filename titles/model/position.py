@@ -1,7 +1,8 @@
 """A position: all that decides one company's best run."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,9 +11,11 @@ from hexgrid.board import Board
 from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.language import parse_tile
 from hexgrid.tile import COLORS, TILE_COLORS, Tile
+from routes.model.arguments import name_set
 from routes.model.problem import TRAINS, Problem
-from routes.model.rules import hexes_named, name_set
-from routes.model.train import Improvement, Train
+from routes.model.rules import hexes_named
+from routes.model.run_rules import RUN_RULES, Improvement, RunRule, hexes_in
+from routes.model.train import Train
 from titles import notebook
 from titles.formats import released, values
 from titles.formats.files import FileName, label, read_data, write_whole
@@ -26,10 +29,10 @@ from titles.formats.position_file import (
 )
 from titles.formats.reading import read
 from titles.formats.title_file import Company, Phase
-from titles.model.outfit import Situation, conditions, outfit
+from titles.model.bearings import NO_BEARINGS, take_bearings
+from titles.model.outfit import Goal, Situation, goals, outfit
 from titles.model.position_reader import name_in_file, read_position, scope_of, title_file_named, unwrap
-from titles.model.route_rules import Goal, Marker, TitleImprovement, holds
-from titles.model.title import Title
+from titles.model.title import Marker, Title
 from titles.model.title_reader import load_title
 
 
@@ -44,6 +47,42 @@ class OwnedTrain(NamedTuple):
     train: Train
     first_run: bool = False
     """Whether it has yet to run, where that matters."""
+
+
+class EarlierLay(NamedTuple):
+    """A lay made earlier in the same turn."""
+
+    hex: str
+    upgrade: bool
+    extra: bool = False
+    """Whether it was besides the turn's ordinary lays."""
+
+
+class Turn(NamedTuple):
+    """What the company has done so far in its turn."""
+
+    laid: tuple[EarlierLay, ...] = ()
+    token_placed: bool = False
+    first: bool = False
+    """Whether it is the company's first."""
+
+
+START_OF_TURN = Turn()
+
+
+class Doubt(NamedTuple):
+    """Something that an export leaves open."""
+
+    supposition: str
+    """What may be so, as a clause; or with no other position, what is amiss, as a sentence."""
+    position: "Position | None" = None
+    """As it would then be."""
+    key: str = ""
+    """By which a user says that it is so."""
+    evidence: str = ""
+    """What to look at on the site, to tell."""
+    is_joint: bool = False
+    """Whether it is several of the others together."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,6 +109,11 @@ class Position:
     """The trains that the bank sells now, if that is known."""
     train_ids: tuple[str, ...] | None = field(default=None, compare=False)
     """What the game calls the trains, if the position comes from one."""
+    goals_met: frozenset[str] = frozenset()
+    unbought: frozenset[str] | None = None
+    """The privates that players own, if that is known."""
+    turn: Turn = START_OF_TURN
+    doubts: tuple[Doubt, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         TRAINS.check(len(self.trains))
@@ -119,6 +163,9 @@ class Position:
             cash=file.cash,
             spare_tokens=file.spare_tokens,
             on_sale=file.on_sale,
+            unbought=None if file.unbought is None else frozenset(file.unbought),
+            goals_met=frozenset(file.goals_met),
+            turn=_turn_in(file),
         )
 
     @classmethod
@@ -130,15 +177,22 @@ class Position:
         *,
         colors: Sequence[str] = TILE_COLORS,
         improvement: Improvement | None = None,
+        rules: Iterable[RunRule] = (),
     ) -> Self:
-        """A position with no title file. `colors` are the tile colours in play, oldest first."""
+        """A position with no title file. `colors` are the tile colours in play, oldest first.
+
+        `rules` speak of the whole run, as `improvement` does.
+        """
         expect(board, Board)
         if not name_set(colors, "colour", COLORS) or not isinstance(colors, Sequence):
             raise BadInput("give the colours in play as a list, oldest first")
-        if improvement:
-            _check_hexes(improvement, board)
-        extra = TitleImprovement(improvement) if improvement else None
-        title = Title("", board.map, {"": Phase(tuple(colors))}, improvement=extra)
+        run_rules = (improvement, *rules) if improvement else tuple(rules)
+        RUN_RULES.check(len(run_rules))
+        for rule in run_rules:
+            if not isinstance(rule, RunRule):
+                raise BadInput(f"{quote(rule)} is not a rule for a whole run")
+            _check_hexes(rule.name, hexes_in(rule), board)
+        title = Title("", board.map, {"": Phase(tuple(colors))}, own_run_rules=run_rules)
         return cls(title, "", title.company(company), (), board).with_trains(trains)
 
     @property
@@ -153,8 +207,25 @@ class Position:
     @property
     def goals(self) -> dict[str, Goal]:
         """Those of the title's goals that the running company has."""
-        true_now = conditions(self.title, self._situation)
-        return {key: goal for key, goal in self.title.goals.items() if holds(goal.when, true_now)}
+        return goals(self.title, self._situation) if self.title.goals else {}
+
+    @property
+    def open_goals(self) -> dict[str, Goal]:
+        return {key: goal for key, goal in self.goals.items() if key not in self.goals_met}
+
+    def assuming(self, key: str) -> "Position":
+        """The position if the doubt with that key is so."""
+        settled = {doubt.key: doubt.position for doubt in self.doubts if doubt.position}
+        return settled[values.choose("doubt", key, settled)]
+
+    def _with_doubts(self, before: Self, change: Callable[["Position"], "Position"]) -> Self:
+        """For a position just made by that change, which is made in what may be so too, where it can be."""
+        doubts = []
+        for doubt in before.doubts:
+            with suppress(BadInput):
+                doubts.append(doubt._replace(position=change(doubt.position) if doubt.position else None))
+        vars(self)["doubts"] = tuple(doubts)
+        return self
 
     def lay(self, hex: str | TileLay, tile: str | Tile | None = None, rotation: int = 0) -> Self:
         """With a tile laid: one of the title's by name, a tile string or a `Tile`. Tokens follow.
@@ -168,7 +239,8 @@ class Position:
         if not isinstance(tile, Tile):
             defined = not self.title.tiles or "=" in str(tile)
             tile = parse_tile(tile) if defined else self.title.tile(tile)
-        return self.with_board(self.board.lay(self.title.hex(hex), tile, rotation))
+        laid = self.with_board(self.board.lay(self.title.hex(hex), tile, rotation))
+        return laid._with_doubts(self, lambda other: other.lay(hex, tile, rotation)) if self.doubts else laid
 
     def place_token(self, hex: str, company: str | None = None, city: int | None = None) -> Self:
         """With one more token: the running company's, or another's, or a "neutral" one.
@@ -176,13 +248,14 @@ class Position:
         `city` is needed where the hex has several.
         """
         owner = self.company if company is None else self.title.token_owner(company)
-        return self.with_board(self.board.place_token(self.title.hex(hex), owner, city))
+        placed = self.with_board(self.board.place_token(self.title.hex(hex), owner, city))
+        return placed._with_doubts(self, lambda other: other.place_token(hex, company, city))
 
     def with_board(self, board: Board) -> Self:
         if board.map is not self.title.map and board.map != self.title.map:
             raise BadInput("that board is of another map")
         changed = object.__new__(type(self))  # bots do this for every lay, and the rest is known to be sound
-        vars(changed).update(vars(self), board=board)
+        vars(changed).update(vars(self), board=board, doubts=())
         return changed
 
     def with_company(self, company: str) -> Self:
@@ -197,20 +270,24 @@ class Position:
             shares=None,
             cash=None,
             spare_tokens=None,
-        )
+            goals_met=frozenset(),
+            turn=START_OF_TURN,
+        )._with_doubts(self, lambda other: other.with_company(company))
 
     def with_phase(self, phase: str) -> Self:
-        return replace(self, phase=values.choose("phase", phase, self.title.phases), on_sale=())
+        changed = replace(self, phase=values.choose("phase", phase, self.title.phases), on_sale=())
+        return changed._with_doubts(self, lambda other: other.with_phase(phase))
 
     def with_trains(self, trains: Iterable[str | Train | OwnedTrain]) -> Self:
         listed = values.words(trains) if isinstance(trains, str) else trains
-        return replace(self, trains=tuple(map(self._owned, listed)), train_ids=None)
+        changed = replace(self, trains=tuple(map(self._owned, listed)), train_ids=None)
+        return changed._with_doubts(self, lambda other: other.with_trains(changed.trains))
 
     def problem(self) -> Problem:
         """The position in the solver's terms: each train carries the rules that hold for it."""
         title = self.title
-        trains, improvement = outfit(title, self._situation, self.trains)
-        return Problem(self.board, self.company, trains, title.phases[self.phase].colors, improvement)
+        trains, run_rules = outfit(title, self._situation)
+        return Problem(self.board, self.company, trains, title.phases[self.phase].columns, run_rules)
 
     def to_dict(self) -> dict[str, Any]:
         """The position in its file format, which `from_dict` reads back."""
@@ -245,6 +322,12 @@ class Position:
             shares=self.shares,
             cash=self.cash,
             spare_tokens=self.spare_tokens,
+            unbought=None if self.unbought is None else tuple(sorted(self.unbought)),
+            goals_met=tuple(sorted(self.goals_met)),
+            laid=tuple(lay.hex for lay in self.turn.laid if not lay.upgrade and not lay.extra),
+            upgraded=tuple(lay.hex for lay in self.turn.laid if lay.upgrade and not lay.extra),
+            token_placed=self.turn.token_placed,
+            first_turn=self.turn.first,
             **dict.fromkeys(self.flags & released.FLAGS.keys(), True),
         )
 
@@ -268,20 +351,42 @@ class Position:
         if not isinstance(train, Train):
             entry = read(TrainEntry, train, scope_of(self.title))
             return OwnedTrain(self.title.train(entry.name), entry.first_run)
-        _check_hexes(train, self.board)
+        for rule in train.rules:
+            _check_hexes(rule.name, hexes_named(rule), self.board)
         return OwnedTrain(train)
 
     @property
     def _situation(self) -> Situation:
-        return Situation(self.phase, self.company, self.flags, self.privates, self.options, self.markers)
+        title, token_hexes, bearings = self.title, _NO_HEXES, NO_BEARINGS
+        if asked := title.board_questions:
+            token_hexes = asked.token_at.intersection([home.hex for home in self.board.homes(self.company)])
+            bearings = take_bearings(title, self.board, self.company, title.phases[self.phase].columns)
+        return Situation(
+            self.phase,
+            self.company,
+            self.trains,
+            self.flags,
+            self.privates,
+            self.options,
+            self.markers,
+            token_hexes,
+            bearings,
+        )
 
 
-def _check_hexes(holder: Train | Improvement, board: Board) -> None:
+_NO_HEXES = frozenset[str]()
+
+
+def _turn_in(file: PositionFile) -> Turn:
+    laid = [EarlierLay(hex, False) for hex in file.laid] + [EarlierLay(hex, True) for hex in file.upgraded]
+    return Turn(tuple(laid), file.token_placed, file.first_turn)
+
+
+def _check_hexes(rule: str, hexes: Iterable[str], board: Board) -> None:
     """A misspelt hex would match no stop, and so change the run without a word."""
-    for rule in holder.rules:
-        for hex in sorted(set(hexes_named(rule)) - board.map.hexes.keys(), key=str):
-            with at(f"rule {quote(rule.name)}"):
-                board.map.hex(hex)
+    for hex in sorted(set(hexes) - board.map.hexes.keys(), key=str):
+        with at(f"rule {quote(rule)}"):
+            board.map.hex(hex)
 
 
 def _marker_order(marker: Marker) -> tuple[str, str, str]:

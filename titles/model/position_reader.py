@@ -1,6 +1,7 @@
 """Reads a position's data against its title, and sets up its board."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from titles.formats.position_file import LayEntry, PositionFile, SlotsEntry, Tok
 from titles.formats.reading import known_keys, read, read_key
 from titles.model import catalogue
 from titles.model.title import Title
+from titles.model.title_reader import with_options
 
 TITLE_SUFFIXES = (".toml", ".json")
 NEUTRAL = ""  # no company has an empty name
@@ -33,6 +35,11 @@ def read_position(data: object, own_title: Title | None) -> PositionParts:
     given = known_keys(PositionFile, data, mistakes)
     read_key(PositionFile, given, "format")
     title = _title(given.get("title"), own_title, mistakes)
+    if title.variants:
+        with suppress(BadInput):  # it is reported below, with the rest
+            title = with_options(
+                title, values.choose_all("option", given.get("options") or (), title.options)
+            )
     builder = _BoardBuilder(title)
     with mistakes.at():
         file = read(PositionFile, given | {"title": title.name}, builder.scope)
@@ -55,6 +62,7 @@ def scope_of(title: Title) -> Scope:
         "private": title.privates,
         "option": title.options,
         "flag": title.flags,
+        "goal": title.goals,
     }
     finders = {
         "train": lambda name: title.train(name).name,
@@ -144,7 +152,7 @@ class _BoardBuilder:
 
     def _add_slots(self, entry: SlotsEntry) -> None:
         if (city := self._city(entry.hex, entry.city)) is not None:
-            self.slots.append(Slots(entry.hex, city, entry.slots))
+            self.slots.append(Slots(entry.hex, city, entry.slots, entry.outside))
 
     def _add_token(self, entry: TokenEntry) -> None:
         hex, city = entry.hex, entry.city

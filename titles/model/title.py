@@ -1,21 +1,45 @@
 """A title: one 18xx game's map, components and route rules."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from hexgrid.errors import BadInput
 from hexgrid.map import Map
 from hexgrid.memo import Memo
 from hexgrid.tile import Tile
-from routes.model.rules import NeedsToken
+from routes.model.run_rules import RunRule
 from routes.model.train import Train
+from titles.formats import title_rules as sections
 from titles.formats import values
+from titles.formats.fields import Section
+from titles.formats.following_rules import Following
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_file import Company, Flag, Phase, Private, TrainType
-from titles.model.route_rules import Condition, Goal, TitleImprovement, TitleRule, pays_subsidy
+from titles.formats.track_rules import TrackSection
+from titles.model.conditions import Condition, When, sections_in, when_of
+
+S = TypeVar("S", bound=Section)
+
+
+class Marker(NamedTuple):
+    """A counter on a hex, such as a coal mine, and the company that it belongs to, if any."""
+
+    hex: str
+    marker: str
+    company: str | None = None
+
+
+class BoardQuestions(NamedTuple):
+    """What a title's rules ask of the board."""
+
+    home_city: bool
+    tokens_of: frozenset[str]
+    token_at: frozenset[str]
+    feeders: bool
+    values: tuple[str, ...]
 
 
 class TileSupply(NamedTuple):
@@ -38,9 +62,10 @@ class Title:
     """If there are none, any name is a company."""
     privates: Mapping[str, Private] = field(default_factory=dict)
     regions: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    rules: tuple[TitleRule, ...] = ()
-    improvement: TitleImprovement | None = None
-    goals: Mapping[str, Goal] = field(default_factory=dict)
+    rules: tuple[sections.RuleSection, ...] = ()
+    own_run_rules: tuple[RunRule, ...] = ()
+    """Those of a position that has no title file."""
+    goals: Mapping[str, sections.GoalSection] = field(default_factory=dict)
     flags: Mapping[str, Flag] = field(default_factory=dict)
     markers: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
@@ -51,6 +76,17 @@ class Title:
     aliases: tuple[str, ...] = ()
     game: GameFacts | None = None
     """None for a title with no rules layer."""
+    track: TrackSection | None = None
+    following: Following | None = None
+    """None for a title whose exports are replayed, or cannot be read."""
+    implied: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By option, the others that it brings with it."""
+    variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By option, what it changes in the title's data."""
+    varied_by: frozenset[str] = frozenset()
+    """The options whose changes have been made."""
+    data: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What it was read from, before any such change."""
     built_in: bool = False
     source: str = field(default="", compare=False)
     """How a stored position finds a title that is not built in, if it can."""
@@ -77,23 +113,60 @@ class Title:
         return backs | {back: name for name, back in backs.items()}
 
     @cached_property
+    def train_rules(self) -> list[tuple[sections.TrainSection, When]]:
+        return [(rule, when_of(rule.when)) for rule in self.rules if isinstance(rule, sections.TrainSection)]
+
+    @cached_property
+    def run_rules(self) -> list[tuple[sections.RunSection, When]]:
+        return [(rule, when_of(rule.when)) for rule in self.rules if isinstance(rule, sections.RunSection)]
+
+    def stated(self, kind: type[S]) -> list[S]:
+        """Every section of that kind among its rules and goals, however deep."""
+        return [section for section in self._sections if isinstance(section, kind)]
+
+    @cached_property
+    def _sections(self) -> list[Section]:
+        return list(sections_in([*self.rules, *self.goals.values()]))
+
+    @cached_property
     def conditions_asked(self) -> frozenset[Condition]:
-        """Those on which some rule or the improvement depends."""
-        whens = [stated.when for stated in self.rules] + [self.improvement.when if self.improvement else ()]
+        """Those on which some rule depends."""
+        whens = map(when_of, self.stated(sections.RunConditions))
         return frozenset(condition for when in whens for choices in when for condition in choices)
+
+    @cached_property
+    def reads_charters(self) -> bool:
+        return any(stops.charter for stops in self.stated(sections.StopSet))
+
+    @cached_property
+    def board_questions(self) -> BoardQuestions | None:
+        asked = BoardQuestions(
+            any(stops.charter == "home city" for stops in self.stated(sections.StopSet)),
+            frozenset(hexes.token_of for hexes in self.stated(sections.HexSet) if hexes.token_of),
+            frozenset(
+                hex
+                for when in self.stated(sections.RunConditions)
+                for hex in (*(when.token_at or ()), *(when.no_token_at or ()))
+            ),
+            bool(self.stated(sections.FeederBonusRule)),
+            tuple(hex for rule in self.stated(sections.TwinBonusRule) for hex in rule.hexes),
+        )
+        return asked if any(asked) else None
 
     @cached_property
     def grounds_trains(self) -> bool:
         """Whether some rule can keep a train from running at all."""
-        rules = [stated.rule for stated in self.rules] + [
-            rule for train in self._trains.values() for rule in train.rules
-        ]
-        return any(isinstance(rule, NeedsToken) for rule in rules)
+        grounding = sections.NeedsTokenRule | sections.IdleRule | sections.RunAsOneRule
+        return any(isinstance(rule, grounding) for rule in self.rules)
 
-    @property
+    @cached_property
     def has_subsidy(self) -> bool:
         """Whether a run can earn anything besides revenue."""
-        return any(pays_subsidy(stated.rule) for stated in self.rules)
+        bonuses = self.stated(sections.StopBonusRule) + self.stated(sections.EndBonusRule)
+        return bool(self.stated(sections.SubsidyRule)) or any(bonus.subsidy for bonus in bonuses)
+
+    def with_implied(self, options: Iterable[str]) -> frozenset[str]:
+        return frozenset(each for option in options for each in (option, *self.implied.get(option, ())))
 
     def money(self, amount: float) -> str:
         return self.currency.replace("{}", str(amount))
@@ -136,7 +209,10 @@ def combined_train(stops: int, small_stops: int) -> Train:
 
 def facts_of(title: Title) -> GameFacts:
     if title.game is None:
-        raise BadInput(
-            f"{title.name or 'this board'} has no rules layer; its routes and revenue are all that is known"
-        )
+        works = "its routes and revenue are all that is known"
+        if title.following:
+            works = (
+                "its exports work with position_at and review, and with every command that takes an export"
+            )
+        raise BadInput(f"{title.name or 'this board'} has no rules layer; {works}")
     return title.game

@@ -2,27 +2,28 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
-from hexgrid.coordinates import Layout
+from hexgrid.coordinates import Layout, Letters
 from hexgrid.errors import BadInput, Mistakes, at, unknown
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
 from hexgrid.tile import COLORS
-from routes.model.rules import Stops
 from titles.formats import released, values
 from titles.formats.fields import Scope
 from titles.formats.files import FileName, label, read_data
+from titles.formats.merging import inherited, merged
 from titles.formats.reading import known_keys, read, read_key
 from titles.formats.title_file import Company, Flag, HexSection, TileSection, TitleFile
-from titles.model.route_rules import Goal
-from titles.model.rules_reader import RulesReader
+from titles.formats.title_rules import GoalSection, RunConditions, StopSet
+from titles.model.conditions import flags_in
 from titles.model.title import TileSupply, Title
 
+NEUTRAL = "neutral"
 DATA = Path(__file__).parents[1] / "data"
 
 # The section of the file that declares each kind of name.
@@ -48,15 +49,63 @@ def load_title(path: FileName) -> Title:
 
 
 def read_title(data: object) -> Title:
-    """Raises `BadInput` with every mistake found."""
+    """Raises `BadInput` with every mistake found, in the title and in what each option makes of it."""
+    title = _read(_with_parent(data), frozenset())
+    mistakes = Mistakes()
+    for option in title.variants:
+        with mistakes.at(f"variants: {option}"):
+            with_options(title, [option])
+    mistakes.raise_any()
+    return title
+
+
+def read_built_in(name: str) -> Title:
+    """The tests check its variants, so that a command need not."""
+    return replace(_read(_with_parent(built_in_data(name)), frozenset()), built_in=True)
+
+
+def built_in_data(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def title_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in DATA.glob("*.toml")))
+
+
+def with_options(title: Title, options: Iterable[str]) -> Title:
+    """The title with the map, tiles, trains and companies that these options give it."""
+    chosen = title.with_implied(options).intersection(title.variants) if title.variants else frozenset()
+    if chosen == title.varied_by:
+        return title
+    if (varied := title.worked_out.get(chosen)) is None:
+        varied = replace(_read(title.data, chosen), built_in=title.built_in, source=title.source)
+        title.worked_out.keep(chosen, varied)
+    return cast(Title, varied)
+
+
+def _with_parent(data: object) -> dict[str, Any]:
+    mistakes = Mistakes()
+    given = known_keys(TitleFile, data, mistakes)
+    if given.get("extends") is None:
+        return dict(values.mapping(data)) if mistakes.found else given  # type: ignore[arg-type]
+    mistakes.raise_any()
+    with at("extends"):
+        parent = _with_parent(built_in_data(values.choose("title", given["extends"], title_names())))
+    return inherited({key: value for key, value in parent.items() if key != "game"}, given)
+
+
+def _read(base: Mapping[str, Any], chosen: frozenset[str]) -> Title:
+    data = base
+    for option, changes in base["variants"].items() if chosen else ():
+        data = merged(data, changes) if option in chosen else data
     given = known_keys(TitleFile, data, Mistakes())
     version = read_key(TitleFile, given, "format") or 1
     file = read(TitleFile, data, _scope(given, version))
     with at("hexes"):
-        hexes = [Hex(id, parse_tile(hex.code, id, hex.color), hex.name) for id, hex in file.hexes.items()]
-        board_map = Map(cast(Layout, file.layout), hexes)
-    regions = {name: frozenset(listed) for name, listed in file.regions.items()}
-    reader = RulesReader(board_map, regions)
+        hexes = [Hex(id, parse_tile(h.code, id, h.color), h.name, h.special) for id, h in file.hexes.items()]
+        neutral = next((id for id, company in file.companies.items() if company.neutral_tokens), None)
+        board_map = Map(cast(Layout, file.layout), hexes, cast(Letters | None, file.letters), neutral)
     title = Title(
         file.name,
         board_map,
@@ -65,10 +114,9 @@ def read_title(data: object) -> Title:
         tiles=_supply(file.tiles),
         companies=file.companies,
         privates=file.privates,
-        regions=regions,
-        rules=tuple(map(reader.rule, file.rules)),
-        improvement=reader.improvement(file.improvement) if file.improvement else None,
-        goals={key: reader.goal(key, goal) for key, goal in file.goals.items()},
+        regions={name: frozenset(listed) for name, listed in file.regions.items()},
+        rules=(*file.rules, file.improvement.as_rule()) if file.improvement else file.rules,
+        goals=file.goals,
         flags=file.flags,
         markers=file.markers,
         options=file.options,
@@ -78,11 +126,18 @@ def read_title(data: object) -> Title:
         full_name=file.name if file.full_name is None else file.full_name,
         aliases=file.aliases,
         game=file.game,
+        track=file.track,
+        following=file.following,
+        implied=file.implied,
+        variants=file.variants,
+        varied_by=chosen,
+        data={**base, "variants": file.variants} if file.variants else {},
     )
     _check_columns(title)
+    flags_used = {flag for when in title.stated(RunConditions) for flag in flags_in(when)}
     if version == 1:
-        return _from_format_1(title, reader.flags_used)
-    for flag in sorted(reader.flags_used - title.flags.keys()):  # those with keys of their own
+        return _from_format_1(title, flags_used)
+    for flag in sorted(flags_used - title.flags.keys()):  # those with keys of their own
         raise unknown("flag", flag, title.flags)
     return title
 
@@ -92,6 +147,7 @@ def _scope(given: Mapping[str, object], version: int) -> Scope:
     names = {what: _declared(given.get(key)) for what, key in _DECLARED_IN.items()}
     if version == 1:
         names["flag"] |= dict.fromkeys(released.FLAGS)
+    names["owner of a token"] = {**names["company"], NEUTRAL: None}
     labels = names["label"] = {}
     kinds = names["kind of company"] = {}
     checks: dict[type, Callable[[Any], object]] = {
@@ -133,8 +189,9 @@ def standard_tiles() -> dict[str, tuple[str, str]]:
 def _from_format_1(title: Title, flags_used: set[str]) -> Title:
     """Format 1 declares no flags or goals, and takes those of release 1 as given."""
     flags = {name: Flag(**flag) for name, flag in released.FLAGS.items() if name in flags_used}
-    seekers = frozenset(("companies", id) for id, company in title.companies.items() if company.destination)
-    goals = {kind: Goal(name, Stops(kinds=[kind]), (seekers,)) for kind, name in released.GOALS.items()}
+    seekers = tuple(id for id, company in title.companies.items() if company.destination)
+    when = RunConditions(companies=seekers)
+    goals = {kind: GoalSection(StopSet(kinds=(kind,)), name, when) for kind, name in released.GOALS.items()}
     return replace(title, flags={**flags, **title.flags}, goals=title.goals or (goals if seekers else {}))
 
 
@@ -151,7 +208,14 @@ def _check_columns(title: Title) -> None:
         for column, _ in stop.revenue
     }
     # Pasted tiles often list a diesel value that no train here takes.
-    known = dict.fromkeys((*COLORS, *taken.values(), "diesel"))
+    known = dict.fromkeys(
+        (
+            *COLORS,
+            *taken.values(),
+            "diesel",
+            *(name for phase in title.phases.values() for name in phase.values),
+        )
+    )
     columns = sorted({column for _, column in listed} | {"diesel"})
     mistakes = Mistakes()
     for place, column in sorted(listed):

@@ -3,20 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hexgrid.errors import BadInput, quote
-from routes.model.run import IllegalRun
 from titles.formats.export_file import Record
 from titles.play.core.actions import Action, IllegalAction, Skip
 from titles.play.core.state import State
 from titles.play.core.taking import after
 from titles.play.rulebooks import checked_setup, family_of, opening_state
+from titles.site.follow.actions import actions_in
 from titles.site.log import Export
-
-
-class ReplayError(BadInput):
-    """An export cannot be played past the action with the id `action`."""
-
-    action = 0
+from titles.site.stream import stopping_at
 
 
 class Replayed(NamedTuple):
@@ -39,19 +33,10 @@ class Replay:
 
     def play(self, record: Record) -> Iterator[Replayed]:
         """Apply one record and its automatic actions, yielding each once it is taken."""
-        try:
-            automatic = record.get("auto_actions") or []
-            if not isinstance(automatic, list) or not all(isinstance(each, dict) for each in automatic):
-                raise BadInput("auto_actions: expected a list of actions")
-            for each in (record, *automatic):
-                if replayed := self._take(record["id"], each):
+        with stopping_at(record, "replayed", IllegalAction):
+            for action in actions_in(record, 0):
+                if replayed := self._take(record["id"], action.record):
                     yield replayed
-        except (BadInput, IllegalAction, IllegalRun) as cause:
-            error = ReplayError(
-                f"action {record['id']} ({quote(record.get('type'))}) cannot be replayed: {cause}"
-            )
-            error.action = record["id"]
-            raise error from None
 
     def _take(self, id: int, record: Record) -> Replayed | None:
         if not self.state.steps:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from hexgrid.board import Board
 from hexgrid.errors import BadInput, at, quote
+from hexgrid.placed import Hop, Junction, Place
 from routes.model.problem import TRAINS
 from routes.model.run import IllegalRun, Route, Run, StopKey
 from routes.referee import runs as referee
@@ -24,9 +25,10 @@ from titles.site.route_writing import card_of, part_of
 
 MOST_READINGS = 256
 Leg = tuple[str, ...]
+Itinerary = tuple[tuple[StopKey, ...], tuple[Leg, ...]]
 
 
-def read_routes(position: Position, value: object) -> tuple[Route, ...]:
+def read_routes(position: Position, value: object, *, whole: bool = True) -> tuple[Route, ...]:
     """Routes in any form that `check` takes: bestrun's own, or the site's action, alone or in a list."""
     actions = value if isinstance(value, list | tuple) else [value]
     runs = [action for action in actions if isinstance(action, dict) and action.get("type") == "run_routes"]
@@ -39,7 +41,7 @@ def read_routes(position: Position, value: object) -> tuple[Route, ...]:
         raise BadInput(f"the run is by {quote(entity)}, but the position is that of {position.company}")
     with at("routes"):
         routes = read_site_routes(position.title, runs[0].get("routes") or [])
-    return _legal_reading(position, routes)[0]
+    return _legal_reading(position, routes, whole)[0]
 
 
 def read_site_routes(title: Title, record: object) -> tuple[SiteRoute, ...]:
@@ -51,17 +53,33 @@ def price(position: Position, routes: tuple[SiteRoute, ...]) -> Run:
     return _legal_reading(position, routes)[1]
 
 
-def _legal_reading(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[tuple[Route, ...], Run]:
+def misfit(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[Run, list[tuple[int, int]]]:
+    """The run, and for each route that does not earn what is recorded, both figures.
+
+    May raise `IllegalRun`.
+    """
+    reading, run = _legal_reading(position, routes)
+    return run, _differences(reading, run)
+
+
+def _differences(reading: tuple[Route, ...], run: Run) -> list[tuple[int, int]]:
+    stated = {route.train: route.revenue for route in reading}
+    figures = ((stated[route.train], route.revenue + route.forfeit) for route in run.routes)
+    return [(recorded, earned) for recorded, earned in figures if recorded is not None and recorded != earned]
+
+
+def _legal_reading(
+    position: Position, routes: tuple[SiteRoute, ...], whole: bool = True
+) -> tuple[tuple[Route, ...], Run]:
     """The first that is legal and earns what the routes say, or failing that, the first that is legal."""
     problem, legal, complaints = position.problem(), [], []
     for reading in islice(_whole_readings(position, routes), MOST_READINGS):
         try:
-            run = referee.price_as_stated(problem, reading)
+            run = referee.price_as_stated(problem, reading, whole=whole)
         except IllegalRun as complaint:
             complaints.append(complaint)
             continue
-        stated = {route.train: route.revenue for route in reading}
-        if all(stated[route.train] in (None, route.revenue) for route in run.routes):
+        if not _differences(reading, run):
             return reading, run
         legal.append((reading, run))
     if legal:
@@ -70,7 +88,7 @@ def _legal_reading(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[t
 
 
 def _whole_readings(position: Position, routes: tuple[SiteRoute, ...]) -> Iterator[tuple[Route, ...]]:
-    tracks = [list(islice(_readings(position.board, route), MOST_READINGS)) for route in routes]
+    tracks = [list(islice(_readings(position, route), MOST_READINGS)) for route in routes]
     for route, readings in zip(routes, tracks, strict=True):
         if not readings:
             raise IllegalRun(f"the legs of train {route.train} do not join stops end to end")
@@ -118,14 +136,51 @@ def as_the_site_reads(routes: tuple[SiteRoute, ...]) -> tuple[SiteRoute, ...]:
     return tuple(replace(route, nodes=()) if len(route.connections) == 1 else route for route in unpriced)
 
 
-def _readings(board: Board, route: SiteRoute) -> Iterator[Route]:
+def _readings(position: Position, route: SiteRoute) -> Iterator[Route]:
     """With the train yet to be filled in."""
+    board = position.board
+    if not route.connections:
+        lone = len(route.hexes) < 2
+        for stops, legs in _lone_stops(position, route) if lone else _walks(board, route.hexes):
+            yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
     for legs in _end_to_end(route.connections):
         options = [
             _stops_between(board, route, *pair) for pair in zip((None, *legs), (*legs, None), strict=True)
         ]
         for stops in product(*options):
             yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+
+
+def _lone_stops(position: Position, route: SiteRoute) -> list[Itinerary]:
+    board = position.board
+    homes = [
+        home.key for home in board.homes(position.company) if not route.hexes or home.hex == route.hexes[0]
+    ]
+    named = [home for home in homes if f"{home[0]}-{part_of(board, home)}" in route.nodes]
+    return [((home,), ()) for home in named or (homes if route.hexes else ())]
+
+
+def _walks(board: Board, hexes: tuple[str, ...]) -> Iterator[Itinerary]:
+    """The oldest records list every hex crossed, and each stop on the way is visited."""
+    tries: list[tuple[int, list[Hop], tuple[StopKey, ...], tuple[Leg, ...]]]
+    tries = [(0, place.exits, (place.key,), ((place.hex,),)) for place in board.tiles[hexes[0]].places]
+    for _ in range(MOST_READINGS * len(hexes)):
+        if not tries:
+            return
+        at, ways, stops, legs = tries.pop()
+        for hop in ways:
+            onward = [way for way in hop.node.exits if way.number != hop.number] if hop.node else []
+            if isinstance(hop.node, Place) and hop.node.key not in stops:
+                if at + 1 == len(hexes):
+                    yield (*stops, hop.node.key), legs
+                tries.append((at, onward, (*stops, hop.node.key), (*legs, (hop.hex,))))
+            elif isinstance(hop.node, Junction):
+                tries.append((at, onward, stops, legs))
+            elif hop.next_hex and hexes[at + 1 : at + 2] == (hop.next_hex,):
+                inlet = board.tiles[hop.next_hex].inlets[hop.crossing]
+                tries.append(
+                    (at + 1, inlet.hops if inlet else [], stops, (*legs[:-1], (*legs[-1], hop.next_hex)))
+                )
 
 
 def _end_to_end(legs: tuple[Leg, ...]) -> list[tuple[Leg, ...]]:

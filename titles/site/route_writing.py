@@ -8,6 +8,8 @@ from typing import Any
 from hexgrid.board import Board
 from hexgrid.errors import BadInput
 from routes.model.run import PricedRoute, Run, StopKey
+from routes.model.run_rules import Improvement
+from routes.referee.runs import may_have
 from titles.model.position import Position
 from titles.model.title import Title
 
@@ -18,6 +20,9 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
     kind = "minor" if position.charter.kind == "independent" else "corporation"
     entity = {"entity": position.company, "entity_type": kind}
     runnable = [number for number, train in enumerate(problem.trains) if not problem.grounding(train)]
+    for rule in problem.run_rules:
+        if isinstance(rule, Improvement) and rule.small_stops:
+            runnable = [number for number in runnable if may_have(problem, number, rule)]
     choices = [str(runnable.index(route.train)) for route in run.routes if route.lengthened]
     routes = [site_route(position.board, route, ids[route.train]) for route in run.routes]
     return [
@@ -48,11 +53,12 @@ def card_of(title: Title, train: str) -> str:
 def site_route(board: Board, route: PricedRoute, train_id: str) -> dict[str, Any]:
     hexes = [call.hex for call in route.calls]
     legs = zip(route.legs, pairwise(route.stops), strict=True)
+    connections = [list(leg) if len(leg) > 1 else [_inner_leg(board, *ends)] for leg, ends in legs]
     return {
         "train": train_id,
-        "connections": [list(leg) if len(leg) > 1 else [_inner_leg(board, *ends)] for leg, ends in legs],
+        "connections": connections or [["local", *hexes]],
         "hexes": hexes,
-        "revenue": route.revenue,
+        "revenue": route.revenue + route.forfeit,
         "revenue_str": "-".join(call.hex if call.paid else f"({call.hex})" for call in route.calls),
         **({"subsidy": route.subsidy} if route.subsidy else {}),
         "nodes": [f"{hex}-{part_of(board, (hex, index))}" for hex, index in route.stops],

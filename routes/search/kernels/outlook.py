@@ -11,7 +11,7 @@ import numpy as np
 from hexgrid.graph.arcs import Graph, share_track
 from hexgrid.graph.links import FIRST_ONLY
 from hexgrid.jit import Ints, builder, helper
-from routes.compile.fares import Fares
+from routes.compile.fares.records import Fares
 
 DEAD = -(1 << 61)
 

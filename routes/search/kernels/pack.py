@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hexgrid.jit import Ints, Records, builder, helper, kernel, record
+from routes.compile.scores import UNIT
 
 SQUAD = record("first", "last", "count")  # its routes, and how many trains pick from them
 LEVEL = record(
@@ -19,8 +20,9 @@ LEVEL = record(
     "score",  # of the routes picked above
     "ceiling",  # with the price of the track still in play, and the best net scores of the later squads
     "spare",  # the price of that track alone
+    "later_ties",  # the most that the later trains can add to the tie-break
 )
-STATE = record("depth", "target", "step", "indexed", "found", "done")
+STATE = record("depth", "target", "step", "least_tie", "indexed", "found", "done")
 
 
 class Packing(NamedTuple):
@@ -41,9 +43,12 @@ class Packing(NamedTuple):
 
 @builder
 def new_packing(
-    routes: Records, track: Ints, prices: Ints, squads: Records, target: int, step: int
+    routes: Records, track: Ints, prices: Ints, squads: Records, target: int, step: int, least_tie: int
 ) -> Packing:
-    """To look for runs that score `target` or more. No list may be empty."""
+    """To look for runs that score `target` or more. No list may be empty.
+
+    If `least_tie` is over 0, the low bits of the score must come to that much, and none may be negative.
+    """
     trains, blocks = 0, len(routes) // 64 + 1
     for squad in squads:
         trains += squad.count
@@ -61,6 +66,7 @@ def new_packing(
         np.empty(1, STATE),
     )
     _set_out(packing, target, step)
+    _count_ties(packing, least_tie)
     return packing
 
 
@@ -84,6 +90,17 @@ def _set_out(packing: Packing, target: int, step: int) -> None:
         packing.candidates[0, block] = -1
 
 
+@helper
+def _count_ties(packing: Packing, least_tie: int) -> None:
+    packing.state[0].least_tie, later = least_tie, 0
+    for depth in range(len(packing.levels) - 1, -1, -1):
+        level, most = packing.levels[depth], 0
+        squad = packing.squads[level.squad]
+        for route in range(squad.first, squad.last if least_tie else 0):
+            most = max(most, packing.routes[route].score % UNIT)
+        level.later_ties, later = later, later + most
+
+
 @kernel
 def pack_on(packing: Packing, allowance: int) -> int:
     """Go on for about `allowance` steps, and return how many were made.
@@ -104,6 +121,8 @@ def pack_on(packing: Packing, allowance: int) -> int:
         spent += 1
         if level.pick < 0 or packing.routes[level.pick].net < least:
             state.depth -= 1
+        elif (level.score + packing.routes[level.pick].score) % UNIT + level.later_ties < state.least_tie:
+            continue
         elif state.depth + 1 < len(packing.levels):
             spent += _descend(packing, level)
         elif level.score + packing.routes[level.pick].score >= state.target:

@@ -8,13 +8,14 @@ a branch is cut when even all the route's bonuses could not lift it above the be
 from typing import NamedTuple
 
 from hexgrid.jit import Ints, Records, helper, record
-from routes.compile.fares import Fares
+from routes.compile.fares.records import Fares
 from routes.search.kernels.shortlist import NOTHING
 
 PAYMENT_STATE = record(
     "stops",  # of the route
     "depth",  # how many are forced; below 0 once the search is over
     *("best", "all_bonuses"),
+    "found",  # whether some choice has beaten the score given
 )
 
 
@@ -48,10 +49,10 @@ def begin_payment(fares: Fares, payment: Payment, stops: Ints, count: int, sides
             payment.line[place] = payment.line[place - 1]
             place -= 1
         payment.line[place] = node
-    state.stops, state.depth, state.best = count, 0, to_beat
+    state.stops, state.depth, state.best, state.found = count, 0, to_beat, False
     state.all_bonuses = most = bonuses_of(fares, stops, count, sides)
     for index in range(min(count, fares.train[0].paid_places)):
-        most += fares.stops[payment.line[index]].optional
+        most += max(fares.stops[payment.line[index]].optional, 0)
     if most <= to_beat:
         state.depth = -1
 
@@ -61,8 +62,8 @@ def try_next_payment(fares: Fares, payment: Payment) -> None:
     """Price the forced set in hand, and move on to the next."""
     state, forced = payment.state[0], payment.forced
     takings, bonuses, legal = _fill(fares, payment)
-    if legal:
-        state.best = max(state.best, takings + bonuses)
+    if legal and takings + bonuses > state.best:
+        state.best, state.found = takings + bonuses, True
     candidate = forced[state.depth - 1] + 1 if state.depth else 0
     if takings + state.all_bonuses <= state.best:  # forcing more stops never raises the takings
         candidate = state.stops
@@ -109,7 +110,7 @@ def _fill(fares: Fares, payment: Payment) -> tuple[int, int, bool]:
             compulsory = forced or fare.must_pay > 0
             if compulsory and not filling and not fits:
                 return NOTHING, 0, False
-            if fits and compulsory != (filling > 0):
+            if fits and compulsory != (filling > 0) and not fare.unpayable:
                 payment.paid[count] = payment.line[index]
                 count, large = count + 1, large + fare.large
                 takings, sides = takings + fare.optional, sides | fare.sides

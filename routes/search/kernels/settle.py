@@ -11,15 +11,16 @@ from hexgrid.graph.arcs import join_links, most_hops, spell_route
 from hexgrid.graph.ground import ground_of
 from hexgrid.graph.links import Growth, find_links
 from hexgrid.jit import Ints, Records, builder, helper, inner_builder, merged, record
-from routes.compile.fares import greatest_common_divisor, work_out_fares
+from routes.compile.fares.working import greatest_common_divisor, work_out_fares
 from routes.compile.scores import MONEY
+from routes.model.problem import TRAINS
 from routes.search.kernels.outlook import new_outlook
 from routes.search.kernels.pack import SQUAD, new_packing, pack_on
 from routes.search.kernels.shortlist import ENTRY, LIST_STATE, NO_FLOOR, NOTHING, Shortlist
 from routes.search.kernels.walk import new_walk, walk_on
 
 PROVEN, OPEN, TOO_RICH = range(3)
-MOST_MONEY = MONEY.most
+MOST_MONEY, MOST_TRAINS = MONEY.most, TRAINS.most
 LENGTHENING = 16  # of the lists, from one round to the next
 MOST_CELLS = 2_000_000  # routes listed, times the arcs that each might have
 
@@ -49,6 +50,7 @@ def settle(
     reach: int,
     free_kinds: int,
     to_beat: int,
+    least_tie: int,
     size: int,
     most_legs: int,
     allowance: int,
@@ -63,7 +65,7 @@ def settle(
     ground, words, width = ground_of(cells, rows), graph.pieces // 64 + 1, graph.most_arcs + 2
     free_track = np.zeros(max(len(graph.arcs), graph.pieces), np.int64)
     squads, listed = np.empty(squad_count, SQUAD), np.empty(squad_count, LISTED)
-    report, status = np.empty(len(lineup) + most_hops(ground), np.int64), OPEN
+    report, status = np.empty(3 * MOST_TRAINS + most_hops(ground), np.int64), OPEN
     for each in listed:
         each.top, each.floor = NOTHING, NO_FLOOR
     while status == OPEN and allowance > 0 and size * squad_count * width <= MOST_CELLS:
@@ -90,7 +92,9 @@ def settle(
                 return PROVEN, to_beat, _with_tops(report, listed)
             first = _note_list(shortlist, first, train.count, squads[number], listed[number])
         step = max(step, 1)
-        packing = _new_packing(routes[:first], track, free_track[: graph.pieces], squads, to_beat + 1, step)
+        packing = _new_packing(
+            routes[:first], track, free_track[: graph.pieces], squads, to_beat + 1, step, least_tie
+        )
         allowance -= _pack_on(packing, max(allowance, 0) + 1000)
         if packing.state[0].found:
             to_beat, length = packing.state[0].target - step, squad_count

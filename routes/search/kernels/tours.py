@@ -15,7 +15,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import Graph, share_track
 from hexgrid.jit import Ints, Records, builder, helper, kernel, record
-from routes.compile.fares import Fares
+from routes.compile.fares.records import Fares
 from routes.search.kernels.outlook import DEAD, Outlook, find_second_arms
 
 # Each view keeps this share of the fines on repeats. Full fines suit a route with far to go; near its end
@@ -131,7 +131,7 @@ def begin_outlook(
     """
     progress, train = tours.progress[0], fares.train[0]
     progress.descents_left, progress.in_view, progress.places, progress.goal = descents, 0, 0, goal
-    progress.best_bound, progress.setbacks, progress.refund = -DEAD, 0, 0
+    progress.best_bound, progress.setbacks, progress.refund = -DEAD, 0, train.end_bonuses + train.rounding
     for fine in tours.fines:
         fine.trial, fine.heading = fine.best, 0
     for bonus in fares.bonuses:

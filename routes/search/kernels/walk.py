@@ -12,10 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hexgrid.graph.arcs import TURN, Graph, uses_any
+from hexgrid.graph.arcs import ALONE, TURN, Graph, uses_any
 from hexgrid.graph.links import FIRST_ONLY, LAST_ONLY
 from hexgrid.jit import Ints, Records, builder, helper, kernel, record
-from routes.compile.fares import Fares
+from hexgrid.placed import CODES_PER_HEX
+from hexgrid.table import NONE
+from routes.compile.fares.passages import leg_cost
+from routes.compile.fares.records import Fares
 from routes.search.kernels.outlook import Outlook, add_second_arm, find_second_arms
 from routes.search.kernels.payment import PAYMENT_STATE, Payment, begin_payment, bonuses_of, try_next_payment
 from routes.search.kernels.shortlist import NOTHING, Shortlist, enlist, sort_one
@@ -25,6 +28,8 @@ MOST_VIEWS = 4
 STATE = record(
     *("depth", "home"),
     "stops",  # on the route so far
+    "first_end",  # the stop at which the route begins: its token, or after the turn, the end of its first arm
+    "looks_back",  # whether a rule asks how the route came to an arc
     "cheapest",  # the fewest places that any stop takes
     *("richest", "richest_small"),  # the most that a stop scores for a place
     "placeless",  # all that a route could score without taking a place
@@ -39,7 +44,7 @@ FRAME = record(
     "may_turn",  # whether that is still to be tried from here
     "earlier_leg",  # what `barred` held for this junction before
     *("score", "toll"),  # earned for sure, and paid for track
-    "optional",  # what its stops would add if all were paid
+    "optional",  # the most that paying its stops could add
     *("room", "large_room", "sides"),
     "places",  # left, as the outlook counts them
     "best",  # the best score of a route that this one extends
@@ -58,6 +63,7 @@ class Walk(NamedTuple):
     sets_taken: Ints  # by exclusion set
     crossed: Ints  # by paying hex: how often
     line: Ints  # the route's stops
+    travelled: Ints  # by depth of a stop: what the route so far counts for a hex train
     payment: Payment
 
 
@@ -78,6 +84,7 @@ def new_walk(graph: Graph, fares: Fares, tolls: Ints, shortlist: Shortlist, floo
         np.empty(train.sets, np.int64),
         np.empty(train.crossed_hexes, np.int64),
         np.empty(depth, np.int64),
+        np.empty(depth + 1, np.int64),
         Payment(
             np.empty(1, PAYMENT_STATE),
             np.empty(depth, np.int64),
@@ -95,6 +102,7 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
     state.depth = state.unsorted = -1
     state.home = state.stops = state.priced = state.done = 0
     walk.payment.state[0].depth = -1
+    state.looks_back = fares.train[0].distance != NONE or fares.train[0].consecutive > 0
     _size_up_stops(graph, fares, state)
     for toll in walk.tolls:
         state.priced = state.priced > 0 or toll > 0
@@ -108,15 +116,17 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
 
 @helper
 def _size_up_stops(graph: Graph, fares: Fares, state: Any) -> None:
-    state.cheapest, state.placeless = 1, fares.train[0].all_bonuses
+    train = fares.train[0]
+    state.cheapest, state.placeless = 1, train.all_bonuses + train.end_bonuses + train.rounding
     state.richest = state.richest_small = 0
     for number in range(len(graph.nodes)):
         node, fare = graph.nodes[number], fares.stops[number]
+        worth = max(fare.sure + max(fare.optional, 0), 0)
         if node.cost:
-            state.richest = max(state.richest, fare.sure + fare.optional)
-            state.richest_small = max(state.richest_small, 0 if fare.large else fare.sure + fare.optional)
+            state.richest = max(state.richest, worth)
+            state.richest_small = max(state.richest_small, 0 if fare.large else worth)
         elif node.kind >= 0:
-            state.cheapest, state.placeless = 0, state.placeless + fare.sure + fare.optional
+            state.cheapest, state.placeless = 0, state.placeless + worth
     for hex in range(fares.train[0].crossed_hexes):
         state.placeless += fares.crossing_scores[hex]
 
@@ -132,8 +142,8 @@ def walk_on(
         if payment.depth >= 0:
             try_next_payment(fares, walk.payment)
             spent += payment.stops >> 2
-            if payment.depth < 0:
-                _consider(walk, shortlist, payment.best)
+            if payment.depth < 0 and payment.found:
+                _consider(fares, walk, shortlist, payment.best)
         elif state.depth >= 0:
             frame = walk.stack[state.depth]
             arc = _next_arc(graph, fares, outlook, walk, frame, shortlist.state[0].least_net)
@@ -145,7 +155,8 @@ def walk_on(
             else:
                 _retreat(graph, fares, walk, frame)
         elif state.home < graph.homes:
-            _start(graph, fares, outlook, walk)
+            if _start(graph, fares, outlook, walk):
+                _price_route(fares, walk, shortlist)
         else:
             state.unsorted = shortlist.state[0].count if state.unsorted < 0 else state.unsorted - 1
             state.done = state.unsorted <= 1
@@ -158,7 +169,8 @@ def walk_on(
 
 
 @helper
-def _start(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk) -> None:
+def _start(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk) -> bool:
+    """Returns whether the token's city is a route by itself."""
     state, train, frame = walk.state[0], fares.train[0], walk.stack[0]
     home = graph.nodes[state.home]
     frame.node, frame.arc, frame.next, frame.last = state.home, TURN, home.first_arc, home.last_arc
@@ -172,11 +184,12 @@ def _start(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk) -> None:
     for view in range(outlook.gains.shape[1]):
         walk.gains[0, view] = outlook.home_gains[state.home, view]
     if not fares.stops[state.home].forbidden and _may_visit(fares, walk, frame, state.home, home.cost):
-        state.depth = 0
+        state.depth, state.first_end, walk.travelled[0] = 0, state.home, 0
         _visit(fares, walk, frame, home.cost)
-    else:
-        walk.barred[state.home] = True
-        state.home += 1
+        return bool(train.least_stops == 1)
+    walk.barred[state.home] = True
+    state.home += 1
+    return False
 
 
 @helper
@@ -196,8 +209,10 @@ def _next_arc(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, frame: A
             continue
         if not fares.passages[number].open or walk.tolls[number] < 0:
             continue
-        if (state.depth == 0 or not arc.terminal & FIRST_ONLY) and _may_visit(
-            fares, walk, frame, arc.end, end.cost
+        if state.depth and arc.terminal & FIRST_ONLY:
+            continue
+        if _may_visit(fares, walk, frame, arc.end, end.cost) and (
+            not state.looks_back or _may_follow(graph, fares, walk, number)
         ):
             frame.next = number + 1
             return number
@@ -206,12 +221,35 @@ def _next_arc(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, frame: A
 
 
 @helper
+def _may_follow(graph: Graph, fares: Fares, walk: Walk, number: int) -> bool:
+    """The rules that look back along the leg: a hex train's distance, and stops that must be consecutive."""
+    state, train, arc = walk.state[0], fares.train[0], graph.arcs[number]
+    depth, edges, gauges = state.depth, fares.passages[number].edges, arc.gauges
+    while graph.nodes[walk.stack[depth].node].kind < 0:
+        edges += fares.passages[walk.stack[depth].arc].edges
+        gauges |= graph.arcs[walk.stack[depth].arc].gauges
+        depth -= 1
+    if train.distance != NONE:
+        walk.travelled[state.depth + 1] = walk.travelled[depth] + leg_cost(train, edges, gauges)
+        if walk.travelled[state.depth + 1] > train.distance:
+            return False
+    hex = graph.nodes[arc.end].code // CODES_PER_HEX
+    leaves_its_hex = graph.nodes[walk.stack[depth].node].code // CODES_PER_HEX != hex
+    for index in range(
+        state.stops if train.consecutive and leaves_its_hex and graph.nodes[arc.end].kind >= 0 else 0
+    ):
+        if graph.nodes[walk.line[index]].code // CODES_PER_HEX == hex:
+            return False
+    return True
+
+
+@helper
 def _ceiling(state: Any, frame: Any, fare: Any, cost: int) -> int:
     """A rough bound, for walks with no outlook: this stop, and the richest in every place after it."""
     room = frame.room - cost
     large_room = min(room, frame.large_room - cost * fare.large)
     ahead = large_room * state.richest + (room - large_room) * state.richest_small + state.placeless
-    return int(frame.score + frame.optional + fare.sure + fare.optional + ahead)
+    return int(frame.score + frame.optional + fare.sure + max(fare.optional, 0) + ahead)
 
 
 @helper
@@ -271,7 +309,8 @@ def _advance(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, number: i
         return False
     _visit(fares, walk, frame, end.cost)
     has_room = has_room and frame.room >= state.cheapest
-    frame.may_turn = frame.first_arm > 0 and has_room and state.depth + 2 < len(walk.stack)
+    may_end = not fares.stops[arc.end].no_end
+    frame.may_turn = frame.first_arm > 0 and has_room and may_end and state.depth + 2 < len(walk.stack)
     if end.blocked or arc.terminal & LAST_ONLY or not has_room:
         frame.last = 0
     return promising
@@ -299,7 +338,7 @@ def _visit(fares: Fares, walk: Walk, frame: Any, cost: int) -> None:
     walk.line[state.stops] = frame.node
     state.stops += 1
     frame.score += fare.sure
-    frame.optional += fare.optional
+    frame.optional += max(fare.optional, 0)
     frame.sides |= fare.sides
     frame.room -= cost
     frame.large_room -= cost * fare.large
@@ -308,8 +347,9 @@ def _visit(fares: Fares, walk: Walk, frame: Any, cost: int) -> None:
 @helper
 def _turn(graph: Graph, outlook: Outlook, walk: Walk, end: Any) -> None:
     state = walk.state[0]
-    end.may_turn = False
+    end.may_turn, state.first_end = False, end.node
     frame = _push(walk, state.home, TURN)
+    walk.travelled[state.depth] = walk.travelled[state.depth - 1]
     frame.next, frame.last, frame.first_arm = walk.stack[1].arc + 1, graph.nodes[state.home].last_arc, False
     for view in range(outlook.gains.shape[1]):
         walk.gains[state.depth, view] = walk.gains[state.depth - 1, view]
@@ -320,6 +360,8 @@ def _retreat(graph: Graph, fares: Fares, walk: Walk, frame: Any) -> None:
     state, fare = walk.state[0], fares.stops[frame.node]
     if frame.arc != TURN:
         _toggle_track(graph, fares, walk, frame.arc, -1)
+    else:
+        state.first_end = state.home
     if graph.nodes[frame.node].kind < 0:
         walk.barred[frame.node] = frame.earlier_leg
     elif frame.arc != TURN or state.depth == 0:
@@ -340,24 +382,43 @@ def _price_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> None:
     """For the route that ends here. Where the train skips stops, this only begins the choice of them."""
     state, train = walk.state[0], fares.train[0]
     frame = walk.stack[state.depth]
-    if frame.sides & train.required != train.required:
+    if frame.sides & train.required != train.required or state.stops < train.least_stops:
         return
-    to_beat = max(shortlist.state[0].least_net - 1 + frame.toll, frame.best) - frame.score
+    if fares.stops[frame.node].no_end or fares.stops[state.first_end].no_end:
+        return
+    to_beat = max(shortlist.state[0].least_net - 1 + frame.toll, frame.best)
+    to_beat -= frame.score + _end_bonuses(fares, walk) + train.rounding
     if frame.optional + train.all_bonuses <= to_beat:
         return
     if train.skips:
         begin_payment(fares, walk.payment, walk.line, state.stops, frame.sides, to_beat)
     else:
-        _consider(walk, shortlist, bonuses_of(fares, walk.line, state.stops, frame.sides))
+        _consider(fares, walk, shortlist, bonuses_of(fares, walk.line, state.stops, frame.sides))
 
 
 @helper
-def _consider(walk: Walk, shortlist: Shortlist, more: int) -> None:
+def _end_bonuses(fares: Fares, walk: Walk) -> int:
+    first, last = walk.state[0].first_end, walk.stack[walk.state[0].depth].node
+    return int(fares.stops[first].at_end + (fares.stops[last].at_end if last != first else 0))
+
+
+@helper
+def _scaled(train: Any, score: int) -> int:
+    revenue = score // (train.money_score * ((train.percent + 99) // 100))
+    multiples = (revenue * train.percent + train.round_up * (100 * train.multiple - 1)) // (
+        100 * train.multiple
+    )
+    return int(multiples * train.multiple * train.money_score)
+
+
+@helper
+def _consider(fares: Fares, walk: Walk, shortlist: Shortlist, more: int) -> None:
     """List the route that ends here, unless it is too poor, or no better than a part of itself."""
-    frame = walk.stack[walk.state[0].depth]
-    score = frame.score + more
+    train, frame = fares.train[0], walk.stack[walk.state[0].depth]
+    score = _scaled(train, frame.score + more) if train.percent else frame.score + more
+    score += _end_bonuses(fares, walk)
     if score > frame.best and score - frame.toll >= shortlist.state[0].least_net:
-        frame.best = score
+        frame.best = NOTHING if train.keeps_all else score
         _list_route(walk, shortlist, score - frame.toll, score)
 
 
@@ -369,3 +430,5 @@ def _list_route(walk: Walk, shortlist: Shortlist, net: int, score: int) -> None:
     shortlist.arcs[slot, 0] = depth
     for index in range(1, depth + 1):
         shortlist.arcs[slot, index] = walk.stack[index].arc
+    if walk.state[0].depth == 0:
+        shortlist.arcs[slot, 0], shortlist.arcs[slot, 1] = 1, ALONE - walk.state[0].home

@@ -56,6 +56,9 @@ def _position(state: State, company: Corporation, cards: list[TrainCard]) -> Pos
         removed=state.removed,
         train_ids=tuple(card.id for card in cards),
         shares=company.size,
+        goals_met=frozenset(state.title.goals).difference(company.goals_left)
+        if company.size > 1
+        else frozenset(),
         cash=max(company.cash, 0),
         spare_tokens=company.spare_tokens,
         on_sale=tuple(

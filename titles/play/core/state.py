@@ -11,8 +11,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar
 from hexgrid.board import Board, Token
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_file import Company, Phase
-from titles.model.route_rules import Marker
-from titles.model.title import Title
+from titles.model.title import Marker, Title
 from titles.play.core.actions import Action, LegalAction, Pass, Priced, Skip
 from titles.play.core.holders import Corporation, Player, Purse, TrainCard
 

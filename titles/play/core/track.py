@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from hexgrid.board import Board
 from hexgrid.coordinates import EDGES
@@ -12,22 +11,13 @@ from hexgrid.placed import PlacedTile
 from hexgrid.reach import Reach, reach
 from hexgrid.tile import TILE_COLORS, Tile
 from hexgrid.upgrade import keeps_track
-from titles.model.position import Position, TileLay
+from titles.model.position import EarlierLay, Position, TileLay
 from titles.model.title import Title, facts_of
 from titles.play.core.actions import LayTile
 from titles.play.core.state import State
 from titles.play.core.steps import first_objection
 
 _NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
-
-
-class EarlierLay(NamedTuple):
-    """A lay made earlier in the same turn."""
-
-    hex: str
-    upgrade: bool
-    extra: bool = False
-    """Whether it was besides the turn's ordinary lays."""
 
 
 class TrackRules:

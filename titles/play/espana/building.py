@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from hexgrid.placed import Place
 from hexgrid.reach import reach
+from titles.model.position import EarlierLay
 from titles.play.core import tokens
 from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player
 from titles.play.core.running import position_of
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
-from titles.play.core.track import EarlierLay, lay_tile
+from titles.play.core.track import lay_tile
 from titles.play.espana import companies
 from titles.play.espana.privates import MINE_LAY, PASS_OPENING
 from titles.play.espana.track import PrivateLay, SpanishTrack

@@ -5,8 +5,9 @@ from functools import cached_property
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import BROAD, NARROW, Tile
 from hexgrid.upgrade import joins_cities
+from titles.model.position import EarlierLay
 from titles.play.core.steps import first_objection
-from titles.play.core.track import EarlierLay, TrackRules
+from titles.play.core.track import TrackRules
 from titles.play.espana.companies import SOUTH_OPENS
 from titles.play.espana.privates import MINE_LAY
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hexgrid.placed import Place
-from titles.model.route_rules import Marker
+from titles.model.position import EarlierLay
+from titles.model.title import Marker
 from titles.play.core import depot, market, tokens
 from titles.play.core.actions import (
     Action,
@@ -22,7 +23,7 @@ from titles.play.core.actions import (
 from titles.play.core.running import PayingOut, Running, position_of
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, Event, first_objection
-from titles.play.core.track import EarlierLay, lay_tile
+from titles.play.core.track import lay_tile
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
 from titles.play.family1817.track import PrivateLays, Track1817

@@ -1,0 +1,81 @@
+"""What a company can trade between revenue, subsidy and goals."""
+
+from bestrun.doubts import sentences
+from bestrun.result import Result
+from bestrun.solving import Unreachable, check_options
+from hexgrid.errors import expect
+from routes.model.problem import Objective
+from routes.model.run import Run
+from routes.solver import Engine, Options
+from routes.tradeoffs import Outcome, Tradeoffs
+from titles.model.position import Position
+
+
+def choices(position: Position, *, time_limit: float | None = None, engine: Engine = "auto") -> list[Result]:
+    """Each run that no other matches or beats in revenue, subsidy and open goals, the most revenue first.
+
+    If time runs out, they are the best found, and none is `optimal`.
+    """
+    expect(position, Position, "see Position.from_dict")
+    options = Options("revenue", engine, time_limit)
+    check_options(options)
+    search = _tradeoffs(position, options)
+    found = search.undominated()
+    if not found and search.proven:
+        raise Unreachable("no legal run does all that the rules demand")
+
+    def difference(other: Position) -> str | None:
+        is_same = _figures(_tradeoffs(other, options).undominated()) == _figures(found)
+        return None if is_same else "the choices are others"
+
+    doubts, proven = sentences(position, difference), search.proven
+    ceiling = 0 if proven else search.bound()
+    return [
+        Result(
+            run.routes,
+            position,
+            proven,
+            max(run.revenue, ceiling),
+            "revenue",
+            is_a_choice=True,
+            doubts=doubts,
+        )
+        for run, _ in found
+    ]
+
+
+def has_choices(position: Position) -> bool:
+    """Whether a run can be worth anything besides its revenue."""
+    return position.title.has_subsidy or bool(position.open_goals)
+
+
+def better_in_every_way(
+    best: Result, played: Run, objective: Objective, time_limit: float | None
+) -> tuple[Run, bool]:
+    """Of the runs that give up nothing that `played` has, the one that adds most; and whether that is proven.
+
+    `best` has the best total. Under the objective of revenue, subsidy counts for nothing, and may be given
+    up.
+    """
+    position = best.position
+    if not has_choices(position):
+        return (best if best.total > played.total else played), best.optimal
+    search = _tradeoffs(position, Options("revenue", "auto", time_limit))
+    own, rival = search.note(played), search.note(best)
+    if objective == "revenue":
+        found = search.best(own.goals, "revenue", 0)
+        return (found.run if found and found.run.revenue > played.revenue else played), search.proven
+    if not rival.covers(own) and best.total > played.total:
+        search.explore(own.goals, played.subsidy, played.revenue)
+    covering = [outcome.run for outcome in search.found if outcome.covers(own)]
+    return max(covering, key=lambda run: run.total), search.proven and best.optimal
+
+
+def _tradeoffs(position: Position, options: Options) -> Tradeoffs:
+    return Tradeoffs(
+        position.problem(), {key: goal.stops for key, goal in position.open_goals.items()}, options
+    )
+
+
+def _figures(found: list[Outcome]) -> list[tuple[int, int, frozenset[str]]]:
+    return [(run.revenue, run.subsidy, goals) for run, goals in found]

@@ -1,0 +1,98 @@
+"""Hex trains, locals, ends, conditions and whole-run choices: both engines against the oracle."""
+
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import given, reject
+
+import bestrun
+from routes.compile import task
+from routes.search import listing, quick, rounds
+from tests.support import naive
+from tests.support.strategies import KINDS, later_setups, pick, share_of_examples
+
+OBJECTIVES = pick("total", "total", "revenue")
+
+
+@contextmanager
+def unless_refused():
+    try:
+        yield
+    except bestrun.BadInput as error:
+        if "cannot be solved exactly together" not in str(error):
+            raise
+        reject()
+
+
+def assert_best(position, objective, engines, **terms):
+    expected = naive.best(position.problem(), objective, **terms)
+    for engine in engines:
+        with unless_refused():
+            if expected is None:
+                with pytest.raises(bestrun.Unreachable):
+                    bestrun.solve(position, engine=engine, objective=objective, **terms)
+                return None
+            result = bestrun.solve(position, engine=engine, objective=objective, **terms)
+        assert (result.revenue, result.subsidy, result.optimal, result.gap) == (*expected, True, 0), engine
+        assert bestrun.check(position, result.to_dict()).total >= result.total
+    return result
+
+
+def test_the_engines_find_the_naive_best():
+    runs = []
+
+    @share_of_examples(2)
+    @given(later_setups(), OBJECTIVES)
+    def compare(setup, objective):
+        position = setup.position()
+        if result := assert_best(position, objective, ["search", "cpsat"]):
+            runs.append(result)
+            assert bestrun.best_total(position, objective=objective) == result.bound
+            if not setup.run_rules:
+                assert bestrun.solve(position, objective=objective, time_limit=0).bound >= result.bound
+
+    compare()
+    routes = [route for run in runs for route in run.routes]
+    assert sum(len(run.routes) > 1 for run in runs) > len(runs) / 5
+    assert any(len(route.stops) == 1 for route in routes)
+    assert {"mail", "end", "again", "best", "scale", "loss"} <= {
+        b.name for route in routes for b in route.bonuses
+    }
+
+
+@given(later_setups(), OBJECTIVES, pick(task.MOST_LEGS, 0))
+def test_outlooks_prices_and_parts_of_legs_cut_nothing_off(setup, objective, most_legs):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(listing, "STAGES", ((1, 2), (5, 15), (3, 1 << 62)))
+        patch.setattr(quick, "ALLOWANCE", 0)
+        patch.setattr(rounds, "FIRST_SIZE", 1)
+        patch.setattr(rounds, "CHEAP", 0)
+        patch.setattr(task, "MOST_LEGS", most_legs)
+        assert_best(setup.position(), objective, ["search"] if most_legs else ["search", "cpsat"])
+
+
+@share_of_examples(0.4)
+@given(later_setups(), OBJECTIVES, pick(*KINDS), pick("search", "cpsat"))
+def test_reaching_a_kind_of_stop(setup, objective, kind, engine):
+    assert_best(setup.position(), objective, [engine], reaching=kind)
+
+
+@share_of_examples(0.5)
+@given(later_setups(), OBJECTIVES, pick("search", "cpsat"))
+def test_fixed_routes(setup, objective, engine):
+    with unless_refused():
+        alone = bestrun.solve(setup._replace(trains=setup.trains[:1], run_rules=()).position())
+    try:
+        assert_best(setup.position(), objective, [engine], fixed=alone.routes)
+    except bestrun.IllegalRun as complaint:  # the route was found without the rules for a whole run
+        if "exclude each other" not in str(complaint):
+            raise
+
+
+def test_a_combination_that_cannot_be_solved_exactly_is_refused_by_name():
+    board = bestrun.Board.from_hexes("flat", {"A1": "city=revenue:10"}).place_token("A1", "US")
+    rules = [bestrun.ScaleRevenue("half", 50), bestrun.Subsidy("mines", bestrun.Stops(kinds=["mine"]))]
+    with pytest.raises(
+        bestrun.BadInput, match="the rules 'half' and 'mines' cannot be solved exactly together"
+    ):
+        bestrun.solve(bestrun.Position.from_board(board, "US", [bestrun.Train("2", 2, rules=rules)]))

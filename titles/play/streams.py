@@ -1,0 +1,71 @@
+"""Opens an export as a stream of positions and played runs, replayed or followed as its title allows."""
+
+from collections.abc import Iterator
+
+from hexgrid.errors import BadInput, expect, quote
+from titles.formats.export_file import Record
+from titles.model import catalogue
+from titles.model.position import Position
+from titles.model.title import Title
+from titles.play import sheets
+from titles.play.core.actions import RecordedRun
+from titles.play.core.running import due_to_run, position_in
+from titles.play.replay import Replay
+from titles.site.follow.following import FollowedGame
+from titles.site.log import Export
+from titles.site.stream import OWN_TITLE, Payment, PlayedRun, Stream, known_options
+
+
+def open_stream(export: Export, own_title: Title | None = None) -> Stream:
+    title = title_of(export, own_title)
+    if title.following:
+        return FollowedGame(title, export)
+    if not title.game or not title.built_in:
+        raise BadInput(f"to follow an export, the title file of {title.name} needs a [following] section")
+    known_options(title, export)
+    return ReplayedGame(export)
+
+
+def title_of(export: Export, own_title: Title | None) -> Title:
+    if own_title is None:
+        try:
+            return catalogue.title(export.title)
+        except BadInput as error:
+            raise BadInput(f"{error}. {OWN_TITLE}") from None
+    expect(own_title, Title, "see load_title")
+    if not catalogue.is_called(own_title, export.title):
+        raise BadInput(
+            f"the export is of {quote(export.title)}, but the title given is {quote(own_title.name)}; "
+            "if they are the same, add that name to the title's aliases"
+        )
+    return own_title
+
+
+class ReplayedGame:
+    def __init__(self, export: Export) -> None:
+        self.replay = Replay(export)
+        self.title = self.replay.state.title
+
+    @property
+    def round(self) -> str:
+        return self.replay.state.round
+
+    def play(self, record: Record) -> Iterator[PlayedRun]:
+        for id, action, state in self.replay.play(record):
+            if isinstance(action, RecordedRun):
+                position = position_in(state, None)
+                company = state.companies[position.company]
+                paid_out = position.charter.payout / 100 / company.size
+                held = {key: sheet.shares.get(company.id, 0) for key, sheet in sheets.players(state).items()}
+                stakes = {player: count * paid_out for player, count in held.items() if count}
+                payment = Payment(action.revenue, action.subsidy, company.president or "", stakes)
+                yield PlayedRun(id, state.round, position, action.record, payment)
+
+    def approach(self, record: Record) -> None:
+        """The rules layer has made every silent change as soon as it was due."""
+
+    def due_to_run(self) -> str | None:
+        return due_to_run(self.replay.state)
+
+    def position(self, company: str | None = None) -> Position:
+        return position_in(self.replay.state, company)
