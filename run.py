@@ -51,7 +51,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("bestrun needs Python 3.11 or later.")
     if not arguments or arguments[0] not in TASKS:
-        install("png")
+        install("png,table" if arguments[:1] == ["table"] else "png")
         return subprocess.call([PYTHON, "-m", "bestrun", *arguments])
     extra, programs = TASKS[arguments[0]]
     install(extra)

@@ -3,7 +3,9 @@
 from bestrun import actions as actions
 from bestrun.advice.advising import Advice as Advice
 from bestrun.advice.advising import advise as advise
+from bestrun.advice.advising import best_turns as best_turns
 from bestrun.advice.moves import Move as Move
+from bestrun.advice.moves import Plan as Plan
 from bestrun.advice.what_if import totals_after as totals_after
 from bestrun.batch.solving import solve_batch as solve_batch
 from bestrun.choosing import choices as choices
@@ -20,7 +22,7 @@ from bestrun.single_rules import dividend_move as dividend_move
 from bestrun.single_rules import interest_rate as interest_rate
 from bestrun.single_rules import legal_lays as legal_lays
 from bestrun.single_rules import price_after_dividend as price_after_dividend
-from bestrun.slips import warnings as warnings
+from bestrun.slips.warning import warnings as warnings
 from bestrun.solving import Unreachable as Unreachable
 from bestrun.solving import best_total as best_total
 from bestrun.solving import check as check

@@ -27,7 +27,8 @@ def _sentences(position: Position, difference: Callable[[Position], str | None])
 
 def _sentence(doubt: Doubt, effect: str) -> str:
     return (
-        f"The export does not show whether {doubt.supposition}. If so, {effect}. To settle it, look on the site at "
+        f"The export does not show whether {doubt.supposition}. If so, "
+        f"{effect}. To settle it, look on the site at "
         f"{doubt.evidence}; if it is so, solve with --assume {shlex.quote(doubt.key)}."
     )
 

@@ -6,9 +6,12 @@ from hexgrid.errors import expect
 from titles.model.position import Position
 
 
-def draw(subject: Position | PlacedRun, *, crop: bool = False) -> str:
-    """An SVG of a position, or of a run on its board. `crop` keeps to the company's network."""
+def draw(subject: Position | PlacedRun, *, crop: bool = False, labels: bool = False) -> str:
+    """An SVG of a position, or of a run on its board. `crop` keeps to the company's network.
+
+    `labels` gives each laid tile its number and rotation, for proofreading.
+    """
     if isinstance(subject, PlacedRun):
-        return draw_board(subject.position, subject, subject.caption, crop=crop)
+        return draw_board(subject.position, subject, subject.caption, crop=crop, labels=labels)
     expect(subject, Position, "see Position.from_board")
-    return draw_board(subject, crop=crop)
+    return draw_board(subject, crop=crop, labels=labels)

@@ -112,9 +112,18 @@ class Board:
         """A new board with that tile (or tile string) on the hex. Tokens follow their city's track."""
         tile = tile if isinstance(tile, Tile) else parse_tile(tile)
         new = self.map.place(hex, tile, rotation)
-        board = self._copy()
         lays = [lay for lay in self.lays if lay.hex != hex]
         insort(lays, Lay(hex, tile, new.rotation), key=_HEX)
+        return self._with_tile(new, lays)
+
+    def lift(self, hex: str) -> Self:
+        """A new board with the hex as it is printed."""
+        return self._with_tile(
+            self.map.printed[self.map.hex(hex).id], [lay for lay in self.lays if lay.hex != hex]
+        )
+
+    def _with_tile(self, new: PlacedTile, lays: list[Lay]) -> Self:
+        board, hex = self._copy(), new.hex
         vars(board).update(lays=tuple(lays), tiles={**self.tiles, hex: new}, rows=self.rows[:])
         board.rows[new.site.number] = new.row
         if self.tiles[hex].cities:

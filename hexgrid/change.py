@@ -23,11 +23,25 @@ def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozense
         for hop, back in zip(new.hops[::2], new.hops[1::2], strict=True):
             if (track := _track(hop)) in lost:
                 lost.remove(track)
-            elif _leads_to_a_stop(after, hop) and _leads_to_a_stop(after, back):
+            elif _dead_end(after, hop) is None and _dead_end(after, back) is None:
                 added.append(track)
         if lost or added or _stops(old) != _stops(new):
             changes.add((hex, _stops(new), _tally(lost), _tally(added)))
     return frozenset(changes)
+
+
+def loose_ends(before: Board, after: Board, hex: str) -> frozenset[str] | None:
+    """For one new tile that no route could notice: the hexes on which a later one might make it matter.
+
+    None if routes could notice it as it is.
+    """
+    if route_changes(before, after, [hex]):
+        return None
+    known, hexes = [_track(hop) for hop in before.tiles[hex].hops], {hex}
+    for hop in after.tiles[hex].hops:
+        if _track(hop) not in known:
+            hexes.update(_dead_end(after, hop) or ())
+    return frozenset(hexes)
 
 
 def _tally(tracks: list[Hashable]) -> Hashable:
@@ -43,13 +57,14 @@ def _track(hop: Hop) -> Hashable:
     return frozenset(hop.path[:2]), hop.gauge, hop.terminal
 
 
-def _leads_to_a_stop(board: Board, first: Hop) -> bool:
-    """It may say yes of track that no train could follow, but never no of track that one could."""
-    leads = [first]
+def _dead_end(board: Board, first: Hop) -> list[str] | None:
+    """The hexes that this track runs through or up to, or None if it may lead to a stop."""
+    leads, hexes = [first], list[str]()
     for hop in leads:
         stretch = stretch_from(board, hop)
         if isinstance(stretch.end, Place):
-            return True
+            return None
+        hexes += [hop.next_hex for hop in stretch.hops if hop.next_hex]
         way_back = stretch.hops[-1].number if isinstance(stretch.end, Junction) else None
         leads += [onward for onward in stretch.onward if onward.number != way_back and onward not in leads]
-    return False
+    return hexes

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hexgrid.board import Board
+from hexgrid.coordinates import opposite
 from hexgrid.errors import expect
 from hexgrid.placed import Hop, Place
 from hexgrid.tile import BOTH_GAUGES, Path
@@ -63,12 +64,32 @@ def stretch_from(board: Board, hop: Hop) -> Stretch:
 def reach(board: Board, company: str, *, blocking: bool = True) -> Reach:
     """What the company reaches. Without `blocking`, track is traced through full cities and off-boards."""
     expect(board, Board, "a position has one as .board")
-    key = ("reach", company, bool(blocking))
+    return _traced(board, company, bool(blocking))[1]
+
+
+def runs_into(board: Board, company: str, hex: str, edge: int, sparing: int | None = None) -> bool:
+    """Whether a train could come into the hex by that side, without having crossed the side `sparing`.
+
+    `Reach.sides` also has the sides that it could only leave by.
+    """
+    tracer, _ = _traced(board, company, True)
+    spared = [] if sparing is None else [(hex, sparing), (board.map.links(hex)[sparing], opposite(sparing))]
+    barred = frozenset(lead for side in spared for lead in tracer.leads_to.get(side, ()))
+    return any(tracer.can_take(lead, barred) for lead in tracer.leads_to.get((hex, edge), ()))
+
+
+def reach_by_gauge(board: Board, starts: list[Place], gauge: int, blocked_for: str | None) -> Reach:
+    """What track of one gauge leads to from these stops. Full cities block it only if a company is given."""
+    ends = _ends_of(board, blocked_for or "", blocked_for is not None)
+    return _Tracer(board, starts, ends, barred_gauge=gauge ^ BOTH_GAUGES).reach()
+
+
+def _traced(board: Board, company: str, blocking: bool) -> tuple["_Tracer", Reach]:
+    key = ("reach", company, blocking)
     if key not in board.worked_out:  # a turn asks several times on one board
-        board.worked_out[key] = _Tracer(
-            board, board.homes(company), _ends_of(board, company, blocking)
-        ).reach()
-    found: Reach = board.worked_out[key]
+        tracer = _Tracer(board, board.homes(company), _ends_of(board, company, blocking))
+        board.worked_out[key] = tracer, tracer.reach()
+    found: tuple[_Tracer, Reach] = board.worked_out[key]
     return found
 
 
@@ -87,35 +108,43 @@ _Tree = dict[Hop, Hop | None]
 
 
 class _Tracer:
-    def __init__(self, board: Board, homes: list[Place], must_end_at: Callable[[Place], bool]) -> None:
-        self.board, self.homes, self.must_end_at = board, homes, must_end_at
+    def __init__(
+        self, board: Board, homes: list[Place], must_end_at: Callable[[Place], bool], barred_gauge: int = 0
+    ) -> None:
+        self.board, self.homes, self.must_end_at, self.barred_gauge = board, homes, must_end_at, barred_gauge
         self.starts = [hop for home in homes for hop in home.exits]
-        self.stretches: dict[Hop, Stretch] = board.worked_out.setdefault("stretches", {})
+        self.stretches: dict[Hop, Stretch] = board.worked_out.setdefault(("stretches", barred_gauge), {})
         self.followers: dict[Hop, list[Hop]] = {}
         self.trees: dict[frozenset[Hop], _Tree] = {}
+        self.trails = self._plain_trails()
+        self.leads_to: dict[tuple[str, int], list[Hop]] = {}
+        """By side, the first hops of the stretches that arrive at it."""
+
+    def can_take(self, hop: Hop, barred: frozenset[Hop] = frozenset()) -> bool:
+        return (hop in self.trails and not barred) or self._has_trail(hop, barred)
 
     def reach(self) -> Reach:
         stops = {home.key for home in self.homes}
         leads, passed = set(self.starts), set[Hashable]()
-        trails = self._plain_trails()
+        trails = self.trails
         for hop in (*trails, *[hop for hop in self._search(frozenset()) if hop not in trails]):
             stretch = self.stretches[hop]
             if stretch.end is None or stretch.end in passed:
                 continue
-            if hop in trails or self._has_trail(hop, frozenset()):
+            if self.can_take(hop):
                 if isinstance(stretch.end, Place):
                     stops.add(stretch.end.key)
                 if ways := self._ways_on(stretch):
                     passed.add(stretch.end)
                     leads.update(ways)
-        paths, sides = set(), set()
+        paths, sides = set(), self.leads_to
         for lead in leads:
             for hop in self._stretch(lead).hops:
-                if hop.path.ignored:
+                if hop.path.ignored or hop.gauge & self.barred_gauge:
                     break
                 paths.add((hop.hex, hop.path))
                 if hop.next_hex:
-                    sides.add((hop.next_hex, hop.crossing[0]))
+                    sides.setdefault((hop.next_hex, hop.crossing[0]), []).append(lead)
         return Reach(frozenset(stops), frozenset(paths), frozenset(sides))
 
     def _stretch(self, hop: Hop) -> Stretch:
@@ -124,7 +153,7 @@ class _Tracer:
         if stretch is None:
             stretch = stretch_from(self.board, hop)
             for each in stretch.hops:
-                if each.path.ignored:
+                if each.path.ignored or each.gauge & self.barred_gauge:
                     stretch = Stretch(stretch.hops, stretch.piece, None, [])
             self.stretches[hop] = stretch
         return stretch

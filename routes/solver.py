@@ -26,6 +26,7 @@ from routes.referee.hops import Course, Journey
 
 Engine = Literal["auto", "search", "cpsat"]
 ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
+NO_LIMIT = Clock(None)
 HANDOVER = 150_000_000  # the search's steps under "auto": a few seconds
 
 
@@ -34,8 +35,6 @@ class Options(NamedTuple):
     engine: Engine = "auto"
     time_limit: float | None = None
     workers: int = 1
-    least_subsidy: int = 0
-    """Only runs with this much count. It takes the objective of revenue."""
 
 
 class Solution(NamedTuple):
@@ -50,24 +49,40 @@ class Solution(NamedTuple):
 
 
 def solve(
-    problem: Problem, options: Options, fixed: Sequence[Route] = (), start: Run | None = None
+    problem: Problem,
+    options: Options,
+    fixed: Sequence[Route] = (),
+    start: Run | None = None,
+    least_subsidy: int = 0,
 ) -> Solution:
-    """The best run that keeps the `fixed` routes. `start` must be such a run."""
+    """The best run that keeps the `fixed` routes. `start` must be such a run.
+
+    With `least_subsidy`, only runs that earn so much count, and the objective must be revenue.
+    """
     weights = WEIGHTS[options.objective]
     solver = _Solver(
         problem, options, weights, weights.score(start.revenue, start.subsidy) if start else NO_SCORE
     )
     solver.run, solver.claims = start, [route.train for route in fixed if route.improved]
+    solver.least_subsidy = least_subsidy
     solver.search(scenarios(problem, fixed, options.objective))
     return solver.solution()
 
 
-def best_total(problem: Problem, objective: Objective = "total", at_least: int = 0) -> int:
-    """The objective of the best run, proven, with no ties broken. Never under `at_least`."""
+def best_total(
+    problem: Problem, objective: Objective = "total", at_least: int = 0, clock: Clock = NO_LIMIT
+) -> int:
+    """The objective of the best run, proven, with no ties broken. Never under `at_least`.
+
+    Raises `OutOfTime` if the clock runs out first.
+    """
     score, weights, cases = at_least * UNIT, UNTIED[objective], scenarios(problem)
     if any(case.relaxed or len(case.parts) > 1 for case in cases):  # these need their routes looked at
         solver = _Solver(problem, Options(objective), weights, score)
+        solver.clock = clock
         solver.search(cases)
+        if solver.open:
+            raise OutOfTime
         return solver.score // UNIT
     for (part,), *_ in cases:
         if part.runners:
@@ -75,7 +90,7 @@ def best_total(problem: Problem, objective: Objective = "total", at_least: int =
             task = Task(problem.board, problem.company, lineup, score=score)
             engines.quick()(task, False)
             if not task.proven:
-                _prove(task, Options(), Clock(None), HANDOVER)
+                _prove(task, Options(), clock, HANDOVER)
             score = task.score
     return score // UNIT
 
@@ -108,6 +123,7 @@ class _Solver:
         self.score = to_beat
         """Of the best run so far."""
         self.claims: Sequence[int] = ()
+        self.least_subsidy = 0
         self.open: list[_Branch] = []
         self.untried: list[_Branch] = []
         self.side_tasks: dict[Hashable, Task] = {}
@@ -145,7 +161,7 @@ class _Solver:
         if self.options.engine != "cpsat":
             self.untried.append(branch)
         idling_will_do = not any(runner.compulsory for part in scenario.parts for runner in part.runners)
-        if branch.base > self.score and idling_will_do and not self.options.least_subsidy:
+        if branch.base > self.score and idling_will_do and not self.least_subsidy:
             self._adopt(branch, self._fixed_alone(scenario), branch.base, proven=False)
 
     def _fixed_alone(self, scenario: Scenario) -> dict[int, Journey]:
@@ -159,7 +175,7 @@ class _Solver:
             return None
         problem = self.problem
         lineup = lower(part.runners, problem.board.map, problem.colors, self.weights)
-        if self.options.least_subsidy:
+        if self.least_subsidy:
             lineup = keeping_all(lineup)
         shut = sorted(scenario.shut, key=lambda hop: hop.code) if scenario.shut else ()
         return Task(
@@ -192,7 +208,7 @@ class _Solver:
             main = replace(main, tops={})
         if main:
             main.score, main.routes = max(self.score - rest, _floor(branch.scenario.parts[-1])), None
-            main.least_tie = max(self.options.least_subsidy - self._subsidy_beside(branch), 0)
+            main.least_tie = max(self.least_subsidy - self._subsidy_beside(branch), 0)
         try:
             if main and not self._is_hopeless(branch.scenario.parts[-1], main):
                 self._run(main, work)
@@ -228,7 +244,7 @@ class _Solver:
         self._note_tops(scenario, tasks)
         if main and main.routes is not None:
             narrower = self._weigh(branch, tasks, rest + main.score, proven)
-        elif not main and rest > self.score and self._subsidy_beside(branch) >= self.options.least_subsidy:
+        elif not main and rest > self.score and self._subsidy_beside(branch) >= self.least_subsidy:
             narrower = self._weigh(branch, tasks, rest, proven)
         else:
             narrower = None
@@ -280,7 +296,7 @@ class _Solver:
         """Where subsidy is demanded, a part that was solved outright might also earn more of it, and less
         else.
         """
-        if self._subsidy_beside(branch) >= self.options.least_subsidy:
+        if self._subsidy_beside(branch) >= self.least_subsidy:
             return []
         parts = branch.scenario.parts
         return [

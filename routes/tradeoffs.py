@@ -88,8 +88,8 @@ class Tradeoffs:
         known = [each.run for each in self.found if each.goals >= goals and each.run.subsidy >= least_subsidy]
         start = max(known, key=lambda run: rank(run.revenue, run.subsidy, aim), default=None)
         limit = None if self.options.time_limit is None else max(self.clock.left, 0)
-        options = self.options._replace(objective=aim, least_subsidy=least_subsidy, time_limit=limit)
-        solution = solver.solve(problem, options, (), start)
+        options = self.options._replace(objective=aim, time_limit=limit)
+        solution = solver.solve(problem, options, (), start, least_subsidy)
         self.proven &= solution.optimal
         answers.append((goals, self.note(solution.run) if solution.run else None))
         return answers[-1][1]
@@ -105,7 +105,8 @@ def _has_subsidy(problem: Problem) -> bool:
             at_paid_stops = isinstance(rule, Subsidy) or (isinstance(rule, StopBonus) and not rule.visited)
             if at_paid_stops and train.pays is not None:
                 raise BadInput(
-                    f"the choices cannot be worked out exactly: the {train.name}-train is paid for only some stops, "
+                    "the choices cannot be worked out exactly: "
+                    f"the {train.name}-train is paid for only some stops, "
                     f"and the rule {quote(rule.name)} gives subsidy for those"
                 )
     return found

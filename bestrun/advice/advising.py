@@ -1,32 +1,40 @@
 """What to build next: each tile, token and train, ranked by how much it raises the best run."""
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
-from bestrun.advice import prospects
-from bestrun.advice.moves import Move, Pair
+from bestrun.advice import prospects, purchases
+from bestrun.advice.findings import Findings
+from bestrun.advice.moves import Move, Pair, Plan, tile_move
+from bestrun.advice.planning import Planner, distinct_lays
 from bestrun.advice.report import describe_advice
-from bestrun.advice.what_if import WhatIf
+from bestrun.advice.what_if import WhatIf, made
 from bestrun.result import Result
-from bestrun.solving import solve
-from titles.model.position import Position, TileLay
-from titles.play.core.track import TrackRules
+from bestrun.solving import check_options, solve
+from hexgrid.errors import expect
+from hexgrid.limits import Limit
+from routes import engines
+from routes.clock import Clock, OutOfTime
+from routes.model.arguments import check_count
+from routes.solver import Options
+from titles.model.position import Position
 from titles.play.rulebooks import track_rules
+
+PLANS = Limit("plans", 100)
+Progress = Callable[[int, int | None], None]
 
 
 @dataclass(frozen=True)
-class Advice:
-    now: Result
-    moves: tuple[Move, ...]
-    """The greatest gain first, and of equal ones the cheapest."""
-    pair: Pair | None
-    """The best two lays, if they were asked for and the company has two."""
-    notes: tuple[str, ...]
-    """What was assumed, and what is left out."""
-
+class Advice(Findings):
     def __str__(self) -> str:
-        return describe_advice(self.now, self.moves, self.pair, self.notes)
+        return describe_advice(self)
+
+    def after(self, plan: Plan) -> Position:
+        """The position once the plan is carried out."""
+        return made((self.supposed or self.now).position, plan.moves)
 
     def to_dict(self) -> dict[str, Any]:
         data = {
@@ -34,45 +42,105 @@ class Advice:
             "moves": [move.to_dict() for move in self.moves],
             "notes": list(self.notes),
         }
+        data["proven"] = self.proven
+        if self.plans is not None:
+            data["plans"] = [plan.to_dict() for plan in self.plans]
+        if self.supposed:
+            data["supposed"] = {"train": self.supposed.position.train_names[-1], "total": self.supposed.total}
+        if self.now.doubts:
+            data["doubts"] = list(self.now.doubts)
         return data | ({"pair": self.pair.to_dict()} if self.pair else {})
 
 
-def advise(position: Position, *, pair: bool = False) -> Advice:
-    """Every gain is exact: it is the difference between two proven best runs."""
-    now, notes = solve(position), list[str]()
-    what_if = WhatIf(position, now.total)
-    rules = track_rules(position) if position.title.game else None
-    moves = [
-        Move("tile", 0, lay.cost, lay.hex, lay.tile, lay.rotation) for lay in (rules.lays() if rules else ())
-    ]
-    notes += prospects.track_notes(position)
-    for city, cost in prospects.token_places(position, notes):
-        moves.append(Move("token", 0, cost, city.hex, city=city.city))
-    for name, cost in prospects.trains_on_sale(position, notes):
-        moves.append(Move("train", 0, cost, train=name))
-    moves = [move._replace(gain=what_if.total_after([move]) - now.total) for move in moves]
-    best_pair = max(_pairs(rules, what_if), key=_merit, default=None) if pair and rules else None
-    if pair and rules and not best_pair:
-        notes.append(f"{position.company} cannot lay two tiles in this turn.")
-    notes.append(prospects.cash_note(position))
-    return Advice(now, tuple(sorted(moves, key=_merit, reverse=True)), best_pair, tuple(notes))
+def advise(
+    position: Position,
+    *,
+    pair: bool = False,
+    plans: int = 0,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+) -> Advice:
+    """Every gain is exact: it is the difference between two proven best runs.
+
+    `plans` is how many of the best whole turns to find. `progress` is told how many options have been tried,
+    and how many there are if that is known.
+    """
+    expect(position, Position, "see Position.from_dict")
+    check_options(Options(time_limit=time_limit))
+    return _Adviser(position, time_limit, progress).advice(pair, check_count(plans, "plans", PLANS))
+
+
+def best_turns(position: Position, count: int = 3, *, time_limit: float | None = None) -> Advice:
+    """As `advise`, with the plans alone."""
+    expect(position, Position, "see Position.from_dict")
+    check_options(Options(time_limit=time_limit))
+    return _Adviser(position, time_limit, None).advice(
+        False, check_count(count, "count", PLANS, least=1), singles=False
+    )
+
+
+class _Adviser:
+    def __init__(self, position: Position, time_limit: float | None, progress: Progress | None) -> None:
+        self.clock, self.progress = Clock(time_limit), progress or (lambda done, total: None)
+        self.clock.wait_for(engines.quick)
+        self.notes = prospects.track_notes(position) + prospects.token_notes(position)
+        self.on_sale = purchases.trains_on_sale(position, self.notes)
+        self.now = self._solve(position)
+        self.position = replace(position, doubts=())
+        self.supposed: Result | None = None
+        if not position.trains and self.on_sale:
+            cheapest, _ = min(self.on_sale, key=lambda offer: offer[1])
+            self.supposed = self._solve(self.position.with_trains([cheapest]))
+        self.moves: list[Move] = []
+        self.pair: Pair | None = None
+
+    def _solve(self, position: Position) -> Result:
+        return solve(position, time_limit=None if self.clock.left == math.inf else max(self.clock.left, 0))
+
+    def advice(self, pair: bool, plans: int, singles: bool = True) -> Advice:
+        base = self.supposed or self.now
+        what_if = WhatIf(replace(base.position, doubts=()), base.total, self.clock)
+        planner, proven = Planner(what_if, plans, self.progress), False
+        with suppress(OutOfTime):
+            if not (self.now.optimal and base.optimal):
+                raise OutOfTime
+            if singles:
+                self._rank_moves(what_if)
+            if pair:
+                self._find_pair(what_if)
+            if plans:
+                planner.search()
+            proven = True
+        notes = (*self.notes, prospects.cash_note(self.position))
+        moves = tuple(sorted(self.moves, key=_merit, reverse=True))
+        return Advice(
+            self.now, moves, self.pair, notes, tuple(planner.plans) if plans else None, proven, self.supposed
+        )
+
+    def _rank_moves(self, what_if: WhatIf) -> None:
+        moves = [*map(tile_move, track_rules(self.position).lays()), *prospects.token_moves(self.position)]
+        moves += [Move("train", 0, cost, train=name) for name, cost in self.on_sale]
+        as_it_is = WhatIf(self.position, self.now.total, self.clock)
+        for done, move in enumerate(moves, 1):
+            base = as_it_is if move.train else what_if
+            self.moves.append(move._replace(gain=base.total_after([move]) - base.total))
+            self.progress(done, len(moves))
+
+    def _find_pair(self, what_if: WhatIf) -> None:
+        for done, pair in enumerate(_pairs(what_if), 1):
+            self.pair = max(self.pair or pair, pair, key=_merit)
+            self.progress(done, None)
+        if not self.pair and self.position.title.tiles:
+            self.notes.append(f"{self.position.company} cannot lay two tiles in this turn.")
 
 
 def _merit(option: Move | Pair) -> tuple[int, int]:
     return option.gain, -option.cost
 
 
-def _pairs(rules: TrackRules, what_if: WhatIf) -> Iterator[Pair]:
-    for first in _distinct(rules):
-        then = rules.after(*first[:3])
-        for second in _distinct(then):
+def _pairs(what_if: WhatIf) -> Iterator[Pair]:
+    rules = track_rules(what_if.position)
+    for first in distinct_lays(rules):
+        for second in distinct_lays(rules.after(*first[:3])):
+            what_if.clock.check()
             yield Pair((first, second), what_if.total_after((first, second)) - what_if.total)
-
-
-def _distinct(rules: TrackRules) -> list[TileLay]:
-    """The legal lays, less the rotations of a plain or one-stop tile that look like an earlier one."""
-    looks: dict[Hashable, TileLay] = {}
-    for lay in rules.lays():
-        paths = rules.board.map.place(lay.hex, rules.title.tile(lay.tile), lay.rotation).paths
-        looks.setdefault((lay.hex, lay.tile, frozenset(frozenset(path[:2]) for path in paths)), lay)
-    return list(looks.values())

@@ -23,6 +23,27 @@ class Move(NamedTuple):
         return given | {key: given.pop(key) for key in ("gain", "cost")}
 
 
+class Plan(NamedTuple):
+    """The lays and the token of one turn, in a legal order. Each move's gain is left at 0."""
+
+    moves: tuple[Move, ...]
+    gain: int
+
+    @property
+    def cost(self) -> int:
+        return sum(move.cost for move in self.moves)
+
+    def to_dict(self) -> dict[str, Any]:
+        moves = [
+            {key: value for key, value in move.to_dict().items() if key != "gain"} for move in self.moves
+        ]
+        return {"moves": moves, "gain": self.gain, "cost": self.cost}
+
+
+def tile_move(lay: TileLay) -> Move:
+    return Move("tile", 0, lay.cost, lay.hex, lay.tile, lay.rotation)
+
+
 class Pair(NamedTuple):
     """Two lays of one turn, in order."""
 

@@ -4,9 +4,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import cast
 
 from bestrun.advice.moves import Move
+from bestrun.advice.purchases import after_buying
 from hexgrid.change import route_changes
 from hexgrid.errors import BadInput, at, expect, quote, unknown
 from routes import solver
+from routes.clock import Clock
 from titles.model.position import Position, TileLay
 
 Change = TileLay | Move
@@ -29,29 +31,49 @@ def totals_after(position: Position, options: Iterable[Option]) -> list[int]:
 class WhatIf:
     """Options that are proven to make the same changes to the routes share one search."""
 
-    def __init__(self, position: Position, total: int | None = None) -> None:
-        """`total` is the position's best, if that is known."""
-        self.position = position
-        self.total = solver.best_total(position.problem()) if total is None else total
+    def __init__(self, position: Position, total: int | None = None, clock: Clock = solver.NO_LIMIT) -> None:
+        """`total` is the position's best, if that is known.
+
+        A search raises `OutOfTime` if the clock runs out.
+        """
+        self.position, self.clock = position, clock
+        self.total = solver.best_total(position.problem(), clock=clock) if total is None else total
         self._by_changes: dict[Hashable, int] = {frozenset(): self.total}
 
     def total_after(self, changes: Sequence[Change]) -> int:
-        before = after = self.position
-        for change in changes:
-            after = _made(after, change)
-        if after.trains != before.trains:
+        after = made(self.position, changes)
+        if after.trains != self.position.trains or after.phase != self.position.phase:
             return self._search(after)
-        hexes = {before.title.hex(change.hex) for change in changes}
-        noticed = route_changes(before.board, after.board, hexes)
+        noticed = self.noticed(after, changes)
         if noticed not in self._by_changes:
             self._by_changes[noticed] = self._search(after)
         return self._by_changes[noticed]
 
+    def total_if_over(self, after: Position, noticed: Hashable, floor: int) -> int | None:
+        """For a position with the same trains. It is quicker to prove that no run is that good."""
+        if noticed not in self._by_changes:
+            self.clock.check()
+            if (total := solver.best_total(after.problem(), at_least=floor, clock=self.clock)) == floor:
+                return None
+            self._by_changes[noticed] = total
+        return self._by_changes[noticed] if self._by_changes[noticed] > floor else None
+
+    def noticed(self, after: Position, changes: Sequence[Change]) -> Hashable:
+        hexes = {after.title.hex(change.hex) for change in changes if change.hex}
+        return route_changes(self.position.board, after.board, hexes)
+
     def _search(self, after: Position) -> int:
         """Most changes lose nothing, so poorer runs are looked at only if none is that good."""
+        self.clock.check()
         problem, floor = after.problem(), max(self.total - 1, 0)
-        total = solver.best_total(problem, at_least=floor)
-        return total if total > floor or not floor else solver.best_total(problem)
+        total = solver.best_total(problem, at_least=floor, clock=self.clock)
+        return total if total > floor or not floor else solver.best_total(problem, clock=self.clock)
+
+
+def made(position: Position, changes: Iterable[Change]) -> Position:
+    for change in changes:
+        position = _made(position, change)
+    return position
 
 
 def _changes(option: object) -> Sequence[Change]:
@@ -70,7 +92,7 @@ def _made(position: Position, change: Change) -> Position:
     if kind == "token" and hex is not None:
         return position.place_token(hex, city=city)
     if kind == "train" and train is not None:
-        return position.with_trains([*position.trains, train])
+        return after_buying(position, train)
     if kind in (needs := {"tile": "a hex and a tile", "token": "a hex", "train": "a train"}):
         raise BadInput(f"a {kind} move needs {needs[kind]}")
     raise unknown("kind of move", kind, needs)

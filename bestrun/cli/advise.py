@@ -1,26 +1,75 @@
 """`bestrun advise`"""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from bestrun.cli.options import json_option, position_options
-from bestrun.cli.output import say_json
+from bestrun.cli.draw import check_suffix, write_picture
+from bestrun.cli.options import json_option, position_options, time_option
+from bestrun.cli.output import note, progress_bar, say_json
+
+if TYPE_CHECKING:
+    from bestrun.advice.advising import Advice
 
 
 @click.command()
 @position_options
+@click.option(
+    "--plans", type=click.IntRange(0, 100), default=3, metavar="N", help="How many whole turns to find."
+)
+@click.option("--draw", "picture", metavar="FILE", help="Draw the best whole turn, as .svg or .png.")
 @click.option("--pair", is_flag=True, help="Also find the best two lays of one turn.")
 @click.option("--all", "everything", is_flag=True, help="List every move, not just the best.")
+@time_option
 @json_option
-def advise(pair: bool, everything: bool, as_json: bool, **source: Any) -> None:
-    """Rank the tiles, tokens and trains that would raise the best run."""
+def advise(
+    plans: int,
+    picture: str | None,
+    pair: bool,
+    everything: bool,
+    time_limit: float | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Rank the tiles, tokens and trains that would raise the best run, and find the best whole turn."""
     from bestrun.advice import advising
     from bestrun.advice.report import describe_advice
     from bestrun.cli.source import Source
 
-    given = advising.advise(Source(**source).position(), pair=pair)
+    source = Source(**given)
+    position = source.position()
+    if picture:
+        check_suffix(picture, "--draw")
+        source.protect(picture, source.save)
+    with progress_bar("Advising") as progress:
+        advice = advising.advise(
+            position,
+            pair=pair,
+            plans=max(plans, 1) if picture else plans,
+            time_limit=time_limit,
+            progress=progress,
+        )
     if as_json:
-        say_json(given.to_dict())
+        say_json(advice.to_dict())
     else:
-        click.echo(describe_advice(given.now, given.moves, given.pair, given.notes, everything))
+        click.echo(describe_advice(advice, everything))
+    if picture and advice.plans:
+        write_picture(picture, _draw_best_plan(advice, time_limit))
+    elif picture:
+        note(f"no turn was found that raises the run, so {picture} is not written")
+
+
+def _draw_best_plan(advice: "Advice", time_limit: float | None) -> str:
+    from bestrun.advice.report import describe_plan
+    from bestrun.render.board import draw_board
+    from bestrun.solving import solve
+
+    plan = (advice.plans or ())[0]
+    run = solve(advice.after(plan), time_limit=time_limit)
+    words = (
+        f"After this turn, which gains {plan.gain} and costs {plan.cost}: "
+        f"{describe_plan(advice.now.position, plan)}."
+    )
+    return draw_board(
+        run.position, run, words, crop=True, ringed={move.hex for move in plan.moves if move.hex}
+    )

@@ -24,7 +24,7 @@ def check(run_file: str, time_limit: float | None, objective: Any, as_json: bool
     RUN is a list of routes, what `solve --json` printed, or an 18xx.games `run_routes` action.
     """
     from bestrun import solving
-    from bestrun.choosing import better_in_every_way
+    from bestrun.choosing import better_in_every_way, has_choices
     from bestrun.cli.source import Source
     from bestrun.doubts import sentences
     from hexgrid.errors import at
@@ -47,7 +47,7 @@ def check(run_file: str, time_limit: float | None, objective: Any, as_json: bool
     better, proven = better_in_every_way(best, run, objective, time_limit)
     short = better.total - run.total if objective == "total" else better.revenue - run.revenue
     if as_json:
-        say_json(_summary(run, best, short))
+        say_json(_summary(run, best, short if has_choices(position) else None))
     else:
         click.echo(run)
         say(_verdict(run, best, short if proven else None, objective), *_further_doubts(run, best))
@@ -69,14 +69,16 @@ def _further_doubts(run: "CheckedRun", best: "Result") -> list[str]:
     return [warning for warning in best.warnings if warning not in run.warnings]
 
 
-def _summary(run: "CheckedRun", best: "Result", short: int) -> dict[str, object]:
+def _summary(run: "CheckedRun", best: "Result", short: int | None) -> dict[str, object]:
     summary: dict[str, object] = {
         "legal": True,
         "total": run.total,
         "revenue": run.revenue,
         "subsidy": run.subsidy,
     }
-    summary |= {"best": best.total, "short": short}
+    summary["best"] = best.total
+    if short is not None:
+        summary["short"] = short
     if not best.optimal:
         summary |= {"optimal": False, "bound": best.bound}
     if run.mispriced:
@@ -90,7 +92,10 @@ def _verdict(run: "CheckedRun", best: "Result", short: int | None, objective: st
     """`short` is None if time ran out before it was proven."""
     money, gap = run.position.title.money, best.total - run.total
     if short is None:
-        return f"Time ran out: it is {money(max(gap, 0))} to {money(best.bound - run.total)} short of the best total."
+        return (
+            f"Time ran out: it is {money(max(gap, 0))} to "
+            f"{money(best.bound - run.total)} short of the best total."
+        )
     if objective == "revenue":
         return (
             f"Its revenue could be {money(short)} higher."

@@ -19,12 +19,14 @@ output_option = click.option(
 @click.option("--crop", is_flag=True, help="Show only the company's network.")
 @click.option("--run", "run_file", metavar="RUN", help="Draw this run, not the best one.")
 @click.option("--no-run", is_flag=True, help="Draw the board alone.")
+@click.option("--labels", is_flag=True, help="Label each laid tile with its number and rotation.")
 @solver_options
 def draw(
     output: str,
     crop: bool,
     run_file: str | None,
     no_run: bool,
+    labels: bool,
     time_limit: float | None,
     objective: Any,
     engine: Any,
@@ -38,17 +40,21 @@ def draw(
 
     source = Source(**given)
     position = source.position(run_file)
-    _check_suffix(output)
+    check_suffix(output)
     source.protect(output, run_file, source.save)
     if no_run:
         note(*(f"doubt: {doubt}" for doubt in sentences(position, lambda _: "the board is another")))
     if no_run or run_file:
-        picture = pictures.draw(legal_run(position, run_file) if run_file else position, crop=crop)
+        picture = pictures.draw(
+            legal_run(position, run_file) if run_file else position, crop=crop, labels=labels
+        )
     else:
         picture = pictures.draw(
-            solve(position, time_limit=time_limit, objective=objective, engine=engine), crop=crop
+            solve(position, time_limit=time_limit, objective=objective, engine=engine),
+            crop=crop,
+            labels=labels,
         )
-    _write(output, picture)
+    write_picture(output, picture)
 
 
 @click.command()
@@ -64,21 +70,21 @@ def tiles(name: str, wanted: tuple[str, ...], output: str) -> None:
     from titles.formats.values import choose
 
     title = find_title(name)
-    _check_suffix(output)
+    check_suffix(output)
     refuse_to_overwrite(output, [name])
     chosen = {choose("tile or colour", word, [*title.tiles, *TILE_COLORS]) for word in wanted}
     every = [supply.tile for supply in title.tiles.values()]
-    _write(
+    write_picture(
         output, draw_tiles(title, [tile for tile in every if not chosen or chosen & {tile.name, tile.color}])
     )
 
 
-def _check_suffix(output: str) -> None:
+def check_suffix(output: str, option: str = "--output") -> None:
     if Path(output).suffix.lower() not in (".svg", ".png"):
-        raise click.BadParameter("the name must end in .svg or .png", param_hint="--output")
+        raise click.BadParameter("the name must end in .svg or .png", param_hint=option)
 
 
-def _write(output: str, picture: str) -> None:
+def write_picture(output: str, picture: str) -> None:
     from bestrun.render.svg import to_png
     from titles.formats.files import write_whole
 

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from bestrun.cli import advise, batch, check, draw, new, review, solve, titles
+from bestrun.cli import advise, batch, check, draw, new, review, solve, table, titles
 from bestrun.cli.output import BAD_INPUT, INTERRUPTED, complain
 from bestrun.version import __version__
 
@@ -49,6 +49,7 @@ for _command in (
     advise.advise,
     draw.draw,
     draw.tiles,
+    table.table,
     batch.batch,
     new.new,
     new.schema,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bestrun.cli.output import note
 from bestrun.result import CheckedRun
-from bestrun.slips import warnings
+from bestrun.slips.warning import warnings
 from bestrun.solving import check
 from hexgrid.errors import BadInput, at
 from routes.model.run import IllegalRun
@@ -15,7 +15,7 @@ from titles.formats.files import FileName, label, read_data, read_text, refuse_t
 from titles.formats.position_file import LayEntry, TokenEntry
 from titles.formats.reading import read
 from titles.model.position import Position
-from titles.model.position_reader import owner_of, scope_of
+from titles.model.position_reader import lay_of, owner_of, scope_of
 from titles.model.title_reader import load_title
 
 
@@ -58,10 +58,11 @@ class Source:
         title = load_title(self.title_file) if self.title_file else None
         position = Position.from_file_data(data, self.file, title)
         self.title_file = self.title_file or position.title.source
+        with at("--company"):
+            position = position.with_company(self.company) if self.company else position
         for warning in warnings(position):
             note(f"{label(self.file)}: warning: {warning}")
-        with at("--company"):
-            return position.with_company(self.company) if self.company else position
+        return position
 
     def _from_export(self, text: str) -> Position:
         from titles.play.positions import find_position
@@ -83,8 +84,9 @@ class Source:
                 position = position.with_trains(self.trains)
         for lay in self.lays:
             with at("--lay"):
-                laid = read(LayEntry, lay, scope_of(position.title))
-                position = position.lay(laid.hex, position.title.tile(laid.tile), laid.rotation)
+                position = position.lay(
+                    *lay_of(position.title, read(LayEntry, lay, scope_of(position.title)))
+                )
         for token in self.tokens:
             with at("--token"):
                 owned = token if re.search(r"[\s:,]", token.strip()) else f"{token} {position.company}"

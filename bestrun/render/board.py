@@ -1,5 +1,6 @@
 """Draws a position, and a run on it."""
 
+from collections.abc import Collection
 from xml.etree.ElementTree import Element
 
 from bestrun.render import geometry, svg
@@ -13,12 +14,9 @@ from hexgrid.reach import reach
 from routes.model.run import Run
 from titles.model.position import Position
 
+RING = "#7b1fa2"
 MARGIN = 10.0
 LEAST_WIDTH = 520.0
-
-
-def draw_board(position: Position, run: Run | None = None, verdict: str = "", *, crop: bool = False) -> str:
-    return draw_hexes(position, run, verdict, network(position) | hexes_of(run) if crop else set())
 
 
 def network(position: Position) -> set[str]:
@@ -31,17 +29,28 @@ def hexes_of(run: Run | None) -> set[str]:
     return {hex for route in run.routes for hex, _ in (*route.track, *route.stops)} if run else set()
 
 
-def draw_hexes(position: Position, run: Run | None, verdict: str, wanted: set[str]) -> str:
-    """Draw the smallest rectangle of the map that holds the `wanted` hexes; if none are, all of it."""
+def draw_board(
+    position: Position,
+    run: Run | None = None,
+    verdict: str = "",
+    *,
+    crop: bool = False,
+    labels: bool = False,
+    ringed: Collection[str] = (),
+) -> str:
+    wanted = network(position) | hexes_of(run) | set(ringed) if crop else set()
     board_map = position.board.map
     centres, low, high = window(board_map, wanted)
-    faces = {hex: face_of(position, hex) for hex in centres}
+    faces = {hex: face_of(position, hex, labels or hex in ringed) for hex in centres}
     if run:
         _add_run(faces, run)
     content = Element("g")
     layers = Layers(content)
     for hex, face in faces.items():
         HexPainter(layers, face, centres[hex], board_map.layout).paint()
+    for hex in sorted(ringed):
+        corners = [centres[hex] + corner for corner in geometry.corners(board_map.layout)[:6]]
+        svg.polygon(content, corners, fill="none", stroke=RING, stroke_width=5)
     corner = low - (RADIUS + MARGIN) * (1 + 1j)
     size = high - low + 2 * (RADIUS + MARGIN) * (1 + 1j)
     width = max(size.real, LEAST_WIDTH)
@@ -69,7 +78,7 @@ def _extent(points: list[complex]) -> tuple[complex, complex]:
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
-def face_of(position: Position, hex: str) -> Face:
+def face_of(position: Position, hex: str, labelled: bool = False) -> Face:
     board, colors = position.board, position.title.phases[position.phase].columns
     placed, printed = board.tiles[hex], board.map.hexes[hex]
     values = [stop.value(colors) for stop in placed.tile.stops]
@@ -77,6 +86,8 @@ def face_of(position: Position, hex: str) -> Face:
     for city in placed.cities:
         pieces = [_piece(position, company) for company in board.holders(city)]
         face.slots[city.index] = [*pieces, *[None] * (board.slots_of(city) - len(pieces))]
+    if labelled and placed is not board.map.printed[hex]:
+        face.caption = f"{hex} {placed.tile.name} {placed.rotation}"
     face.closed = hex in board.closed
     face.markers = [" ".join(filter(None, marker[1:])) for marker in position.markers if marker.hex == hex]
     if hex in position.mines and not placed.paths:

@@ -52,13 +52,7 @@ class Legend:
         start, end = complex(0, self.y + 12), complex(34, self.y + 12)
         symbols.line(self.group, (start, start, end, end), symbols.route_color(number), symbols.ROUTE_WIDTH)
         self._words(report.route_heading(position, route), 15, 44, font_weight="bold")
-        places = position.board.map.hexes
-        calls = [
-            f"{places[call.hex].name or call.hex} {call.revenue + call.subsidy if call.paid else '(skipped)'}"
-            for call in route.calls
-        ]
-        bonuses = [f"; {name} {amount:+}" for _, name, _, amount, _ in report.bonus_rows(route.bonuses)]
-        self._words(" – ".join(calls) + "".join(bonuses), 12, 44)  # noqa: RUF001
+        self._words(report.route_line(position, route), 12, 44)
 
     def _key(self, entries: list[tuple[Mark, str]]) -> None:
         x = 0.0

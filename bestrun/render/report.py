@@ -25,11 +25,13 @@ def describe_run(
         rows += _route(position, route, route.train in fixed)
     if idle:
         rows += [*(f"{train_name(position, train)} stays idle: {why}." for train, why in idle.items()), ""]
-    rows += _totals(position, run)
-    if position.open_goals:
-        reached = " and ".join(position.goals[goal].name for goal in goals) or "none"
-        rows.append(f"Goals that this run reaches: {reached}.")
-    return lines([*rows, *closing])
+    rows += totals(position, run)
+    return lines([*rows, *goals_reached(position, goals), *closing])
+
+
+def goals_reached(position: Position, goals: Sequence[str]) -> list[str]:
+    reached = " and ".join(position.goals[goal].name for goal in goals) or "none"
+    return [f"Goals that this run reaches: {reached}."] if position.open_goals else []
 
 
 def heading(position: Position) -> str:
@@ -66,6 +68,16 @@ def route_heading(position: Position, route: PricedRoute, fixed: bool = False) -
     return f"{name}: {takings(position, route.revenue, route.subsidy)}"
 
 
+def route_line(position: Position, route: PricedRoute) -> str:
+    places = position.board.map.hexes
+    calls = [
+        f"{places[call.hex].name or call.hex} {call.revenue + call.subsidy if call.paid else '(skipped)'}"
+        for call in route.calls
+    ]
+    bonuses = [f"; {name} {amount:+}" for _, name, _, amount, _ in bonus_rows(route.bonuses)]
+    return " – ".join(calls) + "".join(bonuses)  # noqa: RUF001
+
+
 def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
     rows = [_call(position, call) for call in route.calls] + bonus_rows(route.bonuses)
     hexes = [route.calls[0].hex, *(hex for leg in route.legs for hex in leg[1:])]
@@ -99,12 +111,12 @@ def _amount(revenue: int, subsidy: int) -> tuple[int, str]:
     return (subsidy, "subsidy") if subsidy else (revenue, "")
 
 
-def _totals(position: Position, run: Run) -> list[str]:
+def totals(position: Position, run: Run) -> list[str]:
     money = position.title.money
-    totals = f"Revenue {money(run.revenue)}"
+    sums = f"Revenue {money(run.revenue)}"
     if has_subsidy(position, run):
-        totals += f", subsidy {money(run.subsidy)} to the treasury, total {money(run.total)}"
-    return [f"{totals}.", _dividend(position, run.revenue)]
+        sums += f", subsidy {money(run.subsidy)} to the treasury, total {money(run.total)}"
+    return [f"{sums}.", _dividend(position, run.revenue)]
 
 
 def _dividend(position: Position, revenue: int) -> str:

@@ -90,8 +90,7 @@ class Findings:
 
     @property
     def lost_as_shareholder(self) -> dict[str, int]:
-        """What full dividends on the missed revenue would have paid each player; negative for a short seller.
-        """
+        """What full dividends on the missed revenue would have paid each player; negative if short."""
         lost: dict[str, float] = dict.fromkeys(self.scores if self.game else (), 0)
         for player, amount in (loss for run in self.runs for loss in run.losses):
             lost[player] = lost.get(player, 0) + amount

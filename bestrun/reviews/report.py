@@ -27,7 +27,10 @@ def remarks(run: ReviewedRun) -> list[str]:
 def summary(review: Findings) -> str:
     short = [run for run in review.runs if run.short]
     state = "finished" if review.finished else f"as of {review.round}"
-    verdict = f"{len(short)} of {len(review.runs)} runs fell short{' in revenue' if review.objective == 'revenue' else ''}"
+    verdict = (
+        f"{len(short)} of {len(review.runs)} runs fell "
+        f"short{' in revenue' if review.objective == 'revenue' else ''}"
+    )
     if short:
         verdict += f", by {review.title.money(sum(run.short for run in short))} in all"
     if unproven := sum(not run.proven for run in review.runs):
@@ -35,7 +38,10 @@ def summary(review: Findings) -> str:
     if doubted := sum(bool(run.doubts) for run in review.runs):
         verdict += f". {doubted} {'is' if doubted == 1 else 'are'} in doubt"
     if traded := sum(run.shortfall > run.short for run in review.runs if review.objective == "total"):
-        verdict += f". In {traded}, a higher total would have cost a goal, revenue or subsidy, and that is not counted"
+        verdict += (
+            f". In {traded}, a higher total would have cost a goal, "
+            "revenue or subsidy, and that is not counted"
+        )
     return f"{review.title.full_name}, {state}: {verdict}."
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hexgrid.errors import BadInput, quote
+from hexgrid.limits import Limit
 from routes.model import rules
 from routes.model.rules import (
     BestStopBonus,
@@ -18,6 +19,10 @@ from routes.model.rules import (
 from routes.model.stops import Stops
 from routes.model.train import Train
 from routes.referee.runs import WAYS
+
+# The engines give a bit of one word to each set that a route must visit, or may earn a bonus in.
+SIDES = Limit("sets of stops that one train's rules speak of", 61)
+_SIDES_OF: dict[type, int] = {RouteBonus: 2, Require: 1, IfVisits: 1}
 
 
 def priced_cases(train: Train) -> list[Train]:
@@ -36,6 +41,7 @@ def priced_cases(train: Train) -> list[Train]:
             pending += split(case, rule)
         else:
             _check_scale(case)
+            SIDES.check(sum(_SIDES_OF.get(type(rule), 0) for rule in rules.flattened(case.rules)))
             cases.append(case)
         WAYS.check(len(cases))
     return cases
@@ -52,7 +58,10 @@ def split(train: Train, rule: IfVisits | BestStopBonus) -> list[Train]:
         sides = [Require(rule.name, side) for side in (rule.first, rule.second)]
         ways = [[], [*sides, RouteBonus(rule.name, Stops(), again=True)]]
     at = train.rules.index(rule)
-    return [replace(train, rules=(*train.rules[:at], *way, *train.rules[at + 1 :])) for way in ways]
+    return [
+        replace(train, rules=()).with_demands((*train.rules[:at], *way, *train.rules[at + 1 :]))
+        for way in ways
+    ]
 
 
 def is_a_loss(rule: Rule) -> bool:

@@ -174,7 +174,7 @@ def _runners(train: Train, roles: tuple[RunRule, ...]) -> list[Runner]:
         if isinstance(role, Improvement):
             train = train.improved(role)
         elif isinstance(role, OneRoute):
-            train, compulsory = train.with_rules(role.rules), True
+            train, compulsory = train.with_demands(role.rules), True
         else:
             unpaid = True
     return [Runner(case, compulsory, unpaid) for case in priced_cases(train) if compulsory or not unpaid]

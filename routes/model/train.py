@@ -111,6 +111,12 @@ class Train:
             _check_rules(changed.rules)
         return changed
 
+    def with_demands(self, restrictions: Sequence[Rule]) -> Self:
+        """What a whole run demands of it does not count against its own limits."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), rules=(*self.rules, *restrictions), _rules_hash=None)
+        return changed
+
     def improved(self, improvement: Improvement) -> Self:
         return self.with_rules(improvement.rules, small_stops=improvement.small_stops)
 

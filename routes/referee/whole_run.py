@@ -56,8 +56,7 @@ def shared_stop(
 def exclusive_hops(
     board: Board, rule: ExclusiveTrack, journeys: Iterable[Journey] | None = None
 ) -> list[Hop]:
-    """The paths that the rule speaks of, each from its stop outwards; with `journeys`, those that they use.
-    """
+    """The paths that the rule speaks of, each from its stop outwards; with `journeys`, those in use."""
     placed = board.tiles[rule.hex]
     edges = {(edge + placed.rotation + 3) % 6 for edge in rule.edges}
     hops = [

@@ -6,7 +6,7 @@ import pytest
 
 import bestrun
 from routes.compile.ceiling import ceiling
-from routes.model.rules import hexes_named, pays_subsidy
+from routes.model.rules import hexes_named
 from routes.referee import runs as referee
 from routes.solver import Options, solve
 from tests.support.sketch import plain
@@ -26,7 +26,6 @@ READERS = {
     "referee": lambda: referee.price_run(TOLLED, read_routes(POSITION, bestrun.solve(POSITION))),
     "ceiling": lambda: ceiling(TOLLED, list(TOLLED.trains)),
     "hexes": lambda: hexes_named(Toll()),
-    "subsidy": lambda: pays_subsidy(Toll()),
 }
 
 

@@ -34,6 +34,8 @@ from titles.formats.released import FlagKeys
 FORMAT = 1
 
 _HEX = r"(?P<hex>[^\s:,.]+)"
+_PLACE = r"(?P<hex>[^\s:,.]+|[^\d:]+?)"  # a hex, or the name of a place, which may have spaces
+_ID = r"[^\s:,.]*\d"
 _GAP = r"[\s:,]+"
 _WORD = r"[^\s:,/]+"
 _COMPANY = r"(?P<company>[^\s:,].*)"
@@ -81,13 +83,29 @@ class _Line(Section, frozen=True):
         return " ".join(map(str, words)) if simple else msgspec.to_builtins(self)
 
 
+def _places(value: object) -> object:
+    """On one line, hexes are parted by spaces, and the names of places by commas."""
+    if not isinstance(value, str):
+        return value
+    parts = [part.strip() for part in value.split(",") if part.strip()]
+    return [word for part in parts for word in (part.split() if re.search(r"\d", part) else [part])]
+
+
 class LayEntry(_Line, frozen=True):
     hex: HexName
     tile: TileName
-    rotation: Annotated[Count, msgspec.Meta(le=5)]
+    rotation: Annotated[Count, msgspec.Meta(le=5)] | None = None
+    to: Annotated[tuple[HexName, ...], SpeltOut(_places), LIST_OR_LINE] = ()
+    """In place of the rotation: hexes that its track leads to."""
 
-    pattern = rf"{_HEX}{_GAP}(?P<tile>{_WORD})[\s:,/]+(?P<rotation>{_WORD})"
-    example = '"F3 57 1": hex, tile and rotation'
+    pattern = rf"{_PLACE}{_GAP}(?P<tile>{_WORD})[\s:,/]+(?:(?i:to)[\s:]+(?P<to>.+)|(?P<rotation>{_WORD}))"
+    example = '"F3 57 1": hex, tile and rotation; or "F3 57 to E2 G4"'
+
+    def __post_init__(self) -> None:
+        if self.rotation is None and not self.to:
+            raise BadInput("key 'rotation' is missing")
+        if self.rotation is not None and self.to:
+            raise BadInput("give rotation or to, not both")
 
     def short_form(self) -> object:
         return self._joined(self.hex, self.tile, self.rotation)
@@ -99,7 +117,7 @@ class TokenEntry(_Line, frozen=True):
     company: Annotated[Text, Named("owner of a token")] | None = None
     neutral: bool = False
 
-    pattern = rf"{_HEX}(?:\.(?P<city>\d+))?{_GAP}{_COMPANY}"
+    pattern = rf"(?P<hex>{_ID}|[^\d:]+?(?=(?:\.\d+)?{_GAP}[^\s:,]+$))(?:\.(?P<city>\d+))?{_GAP}{_COMPANY}"
     example = '"F3 CLG", or "F1.1 CLG" for city 1 of F1'
 
     def __post_init__(self) -> None:
@@ -178,8 +196,10 @@ class PositionFile(FlagKeys, frozen=True):
     spare_tokens: Count | None = None
     goals_met: Annotated[tuple[Annotated[Text, Named("goal")], ...], OneLine("goal"), LIST_OR_LINE] = ()
     unbought: PrivateNames | None = None
+    checked: HexNames = ()
     laid: HexNames = ()
     upgraded: HexNames = ()
+    laid_extra: HexNames = ()
     token_placed: bool = False
     first_turn: bool = False
     format: Annotated[int, *format_number("position", FORMAT)] = FORMAT

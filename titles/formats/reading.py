@@ -152,7 +152,7 @@ def _clean_list_first(model: Any, read_slowly: ScopedReader) -> ScopedReader:
         except ValidationError:
             sections = ()
         strange = (
-            set(map(get, sections)).difference(scope.names.get(what, ()), [None]) for get, what in named
+            set(map(get, sections)).difference(scope.names.get(what, ()), [None, ()]) for get, what in named
         )
         if not sections or any(strange):
             return cast(tuple[object, ...], read_slowly(value, scope))

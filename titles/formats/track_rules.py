@@ -5,6 +5,7 @@ from typing import Annotated
 from titles.formats.fields import (
     Color,
     CompanyKinds,
+    CompanyNames,
     Count,
     HexName,
     HexNames,
@@ -14,6 +15,7 @@ from titles.formats.fields import (
     PhaseNames,
     PrivateNames,
     Section,
+    StopKinds,
     Text,
     TileNames,
     one_of,
@@ -69,6 +71,10 @@ class TrackSection(Section, frozen=True):
     """They go only where `upgrades` puts them, or by a private's power."""
     final_tiles: TileNames = ()
     """They are never upgraded."""
+    removable: StopKinds = ()
+    """The kinds of stop that a private may replace with plain track."""
+    early_upgrades: bool = False
+    """Whether a private may upgrade track without a city one colour ahead of the phase."""
     last_resort: TileNames = ()
     """They go only where no other tile of their colour fits."""
     most_exits: bool = False
@@ -78,10 +84,14 @@ class TrackSection(Section, frozen=True):
     """They take no tile until a token is there."""
     bridges: PrivateNames = ()
     """No track crosses a river within a hex while a player owns one of these."""
+    free_lays: dict[HexName, CompanyNames] = {}
+    """By hex, the companies whose first tile there costs nothing."""
     least_cost: Money = 0
     narrow_percent: Count = 100
     """Of the terrain's cost, for a tile that adds only narrow track."""
     lasting_terrain: bool = False
     """Whether terrain is paid again at each upgrade."""
-    gauges: Annotated[str, *one_of("rule for gauges", ("meet", "match"))] | None = None
+    gauges: Annotated[str, *one_of("rule for gauges", ("meet", "apart"))] | None = None
+    early_borders: bool = False
+    """Whether a border is paid by each tile that comes up to it, whether or not track meets there."""
     discounts: tuple[Discount, ...] = ()

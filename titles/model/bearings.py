@@ -85,8 +85,7 @@ def _is_feeder(place: Place) -> bool:
 
 
 def _fed_from(board: Board, start: Place) -> list[Place]:
-    """Any other stop ends a line the first time that the trace comes to it, and is passed through after that.
-    """
+    """Any other stop ends a line when the trace first comes to it, and is passed through after that."""
     found: dict[Place, None] = {}
     leads = [(hop, frozenset[object]([start])) for hop in reversed(start.exits)]
     steps = 0

@@ -112,7 +112,9 @@ class Position:
     goals_met: frozenset[str] = frozenset()
     unbought: frozenset[str] | None = None
     """The privates that players own, if that is known."""
-    turn: Turn = START_OF_TURN
+    checked: frozenset[str] = field(default=frozenset(), compare=False)
+    """The hexes whose loose track ends are really so, and need no warning."""
+    turn: Turn = field(default=START_OF_TURN, compare=False)
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
@@ -163,6 +165,7 @@ class Position:
             cash=file.cash,
             spare_tokens=file.spare_tokens,
             on_sale=file.on_sale,
+            checked=frozenset(file.checked),
             unbought=None if file.unbought is None else frozenset(file.unbought),
             goals_met=frozenset(file.goals_met),
             turn=_turn_in(file),
@@ -294,6 +297,11 @@ class Position:
         self._check_storable()
         return self._as_file(self.title.name).to_data()
 
+    def to_toml(self) -> str:
+        """As a position file. A title of your own is named as it names itself, so needs `--title`."""
+        self._check_storable()
+        return self._as_file(self.title.name).to_toml()
+
     def save(self, path: FileName) -> None:
         """Write TOML if the name ends in .toml, and otherwise JSON. An own title is named by its file."""
         self._check_storable()
@@ -322,10 +330,12 @@ class Position:
             shares=self.shares,
             cash=self.cash,
             spare_tokens=self.spare_tokens,
+            checked=tuple(sorted(self.checked)),
             unbought=None if self.unbought is None else tuple(sorted(self.unbought)),
             goals_met=tuple(sorted(self.goals_met)),
             laid=tuple(lay.hex for lay in self.turn.laid if not lay.upgrade and not lay.extra),
             upgraded=tuple(lay.hex for lay in self.turn.laid if lay.upgrade and not lay.extra),
+            laid_extra=tuple(lay.hex for lay in self.turn.laid if lay.extra),
             token_placed=self.turn.token_placed,
             first_turn=self.turn.first,
             **dict.fromkeys(self.flags & released.FLAGS.keys(), True),
@@ -379,6 +389,7 @@ _NO_HEXES = frozenset[str]()
 
 def _turn_in(file: PositionFile) -> Turn:
     laid = [EarlierLay(hex, False) for hex in file.laid] + [EarlierLay(hex, True) for hex in file.upgraded]
+    laid += [EarlierLay(hex, False, extra=True) for hex in file.laid_extra]
     return Turn(tuple(laid), file.token_placed, file.first_turn)
 
 

@@ -7,7 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hexgrid.board import Board, Lay, Slots, Token
+from hexgrid.coordinates import EDGES
 from hexgrid.errors import BadInput, Mistakes, expect, quote
+from hexgrid.map import Map
+from hexgrid.shape import shape_of
+from hexgrid.tile import Tile
 from titles.formats import released, values
 from titles.formats.fields import Scope
 from titles.formats.files import FileName
@@ -65,6 +69,7 @@ def scope_of(title: Title) -> Scope:
         "goal": title.goals,
     }
     finders = {
+        "hex": title.hex,
         "train": lambda name: title.train(name).name,
         "type of train": lambda name: values.choose("train", name, title.trains),
         "company": title.company,
@@ -72,6 +77,36 @@ def scope_of(title: Title) -> Scope:
         "owner of a token": lambda name: title.token_owner(name) or NEUTRAL,
     }
     return Scope(names, finders)
+
+
+def lay_of(title: Title, entry: LayEntry) -> Lay:
+    tile = title.tiles[entry.tile].tile
+    return Lay(
+        entry.hex,
+        tile,
+        _rotation_to(title.map, entry.hex, tile, entry.to) if entry.rotation is None else entry.rotation,
+    )
+
+
+def _rotation_to(board_map: Map, hex: str, tile: Tile, goals: tuple[str, ...]) -> int:
+    """The one at which the tile has track to all these hexes. Refuses to guess between several."""
+    edges = {beyond: edge for edge, beyond in board_map.links(hex).items()}
+    for goal in goals:
+        if goal not in edges:
+            raise BadInput(f"track on {hex} cannot lead to {goal}; it can to {', '.join(edges) or 'no hex'}")
+    looks: dict[object, int] = {}
+    for rotation in EDGES:
+        if {edges[goal] for goal in goals} <= tile.exits(rotation) <= set(edges.values()):
+            paths = shape_of(tile, rotation).paths
+            looks.setdefault(frozenset((frozenset(path[:2]), path.gauge) for path in paths), rotation)
+    if len(looks) == 1:
+        return next(iter(looks.values()))
+    if not looks:
+        raise BadInput(f"at no rotation does tile {tile.name} on {hex} lead to {', '.join(goals)}")
+    fitting = " or ".join(map(str, looks.values()))
+    raise BadInput(
+        f"tile {tile.name} on {hex} leads there at rotation {fitting}; name more hexes, or give the rotation"
+    )
 
 
 def owner_of(token: TokenEntry) -> str | None:
@@ -145,7 +180,7 @@ class _BoardBuilder:
             raise BadInput(f"{entry.hex} is given a second tile; list only the one on top")
         lay = self.title.worked_out.get(entry)
         if lay is None:
-            lay = Lay(entry.hex, self.title.tiles[entry.tile].tile, entry.rotation)
+            lay = lay_of(self.title, entry)
             self.title.map.place(*lay)
             self.title.worked_out.keep(entry, lay)  # it is known to fit
         self.lays[entry.hex] = lay

@@ -1,12 +1,13 @@
 """A title: one 18xx game's map, components and route rules."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from hexgrid.errors import BadInput
+from hexgrid.errors import BadInput, quote, unknown
 from hexgrid.map import Map
 from hexgrid.memo import Memo
 from hexgrid.tile import Tile
@@ -165,6 +166,11 @@ class Title:
         bonuses = self.stated(sections.StopBonusRule) + self.stated(sections.EndBonusRule)
         return bool(self.stated(sections.SubsidyRule)) or any(bonus.subsidy for bonus in bonuses)
 
+    @cached_property
+    def owned_markers(self) -> frozenset[str]:
+        """Those that pay a company for being its own."""
+        return frozenset(hexes.owned_marker for hexes in self.stated(sections.HexSet) if hexes.owned_marker)
+
     def with_implied(self, options: Iterable[str]) -> frozenset[str]:
         return frozenset(each for option in options for each in (option, *self.implied.get(option, ())))
 
@@ -172,7 +178,30 @@ class Title:
         return self.currency.replace("{}", str(amount))
 
     def hex(self, name: object) -> str:
-        return values.choose("hex", name, self.map.hexes)
+        """By its id, or by the name of its place if that is on one hex only."""
+        if isinstance(name, str) and name in self.map.hexes:
+            return name
+        typed = values.text(name)
+        if not (places := self._places.get(_plainly(typed))) or values.fold(typed) in map(
+            values.fold, self.map.hexes
+        ):
+            if self._places and not any(map(str.isdigit, typed)):
+                raise unknown(
+                    "hex or place", typed, {hex.name: None for hex in self.map.hexes.values() if hex.name}
+                )
+            return values.choose("hex", typed, self.map.hexes)
+        if len(places) > 1:
+            raise BadInput(f"{quote(typed)} is on several hexes; say which: {', '.join(places)}")
+        return places[0]
+
+    @cached_property
+    def _places(self) -> dict[str, list[str]]:
+        """A hex with two places, such as "Reading & Allentown", goes by either or both."""
+        places: dict[str, list[str]] = {}
+        for hex in self.map.hexes.values():
+            for name in {_plainly(each) for each in (hex.name, *re.split(r"[&/,]| and ", hex.name))} - {""}:
+                places.setdefault(name, []).append(hex.id)
+        return places
 
     def tile(self, name: object) -> Tile:
         return self.tiles[values.choose("tile", name, self.tiles)].tile
@@ -200,6 +229,11 @@ class Title:
         if combined and self.combined_trains:
             return combined_train(int(combined[1]), int(combined[2] or 0))
         return self._trains[values.choose("train", name, self.trains)]
+
+
+def _plainly(name: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 @lru_cache(maxsize=256)

@@ -25,13 +25,13 @@ from titles.play.core.running import Running, due_to_run, position_in
 from titles.play.core.state import Actor, State, shallow_copy
 from titles.play.core.steps import open_steps
 from titles.play.core.taking import after, automatic
-from titles.play.core.track import tiles_left
 from titles.play.keys import key_of
 from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
 from titles.play.saving import site_obstacles, write_export
 from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
 from titles.site.loading import ExportSource, load_export
+from titles.track.rules import tiles_left
 
 
 class _History(NamedTuple):

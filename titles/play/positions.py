@@ -55,7 +55,10 @@ def find_position(
                 position, "" if company else f"{position.company} is in its turn, and has yet to run."
             )
         run = list(latest.values())[-1]
-        which = f"No company is due to run. This is the latest run: {run.position.company}'s, at action {run.action}."
+        which = (
+            "No company is due to run. This is the latest run: "
+            f"{run.position.company}'s, at action {run.action}."
+        )
         return Found(_with_misfits(run.position, {run.position.company: run}), which)
 
 

@@ -6,7 +6,7 @@ Each class stands in for the step that it extends, and undoes one later correcti
 from dataclasses import dataclass, replace
 
 from hexgrid.placed import Place
-from titles.play.core import depot, market, shares, stock_round, tokens
+from titles.play.core import depot, market, shares, stock_round
 from titles.play.core.actions import Action, BuyTrain, GoBankrupt, Pass
 from titles.play.core.auction import Auction
 from titles.play.core.holders import MARKET, Corporation, TrainCard
@@ -18,6 +18,7 @@ from titles.play.espana import stock as spanish_stock
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
 from titles.play.family1817.rulebook import Family1817
+from titles.track.tokens import reachable_cities
 
 
 class _Unasked(Step):
@@ -183,7 +184,7 @@ class Building(building.Building):
             state.charter(other) for other in state.companies.values() if not state.tokens_of(other.id)
         ]
         kept = [city for charter in waiting for city in companies.home_cities(board, charter)]
-        cities = tokens.reachable_cities(board, self.company)
+        cities = reachable_cities(board, self.company)
         return [city for city in cities if len(board.holders(city)) + kept.count(city) < board.slots_of(city)]
 
 

@@ -14,7 +14,6 @@ from titles.play.core import shares
 from titles.play.core.holders import MARKET, TREASURY, Player
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import advance
-from titles.play.core.track import TrackRules
 from titles.play.espana.records import SpanishReader, SpanishWriter
 from titles.play.espana.rulebook import Espana
 from titles.play.espana.track import SpanishTrack
@@ -22,6 +21,8 @@ from titles.play.exports.reading import RecordReader
 from titles.play.exports.writing import RecordWriter
 from titles.play.family1817.rulebook import Family1817
 from titles.play.family1817.track import Track1817
+from titles.track.rules import TrackRules
+from titles.track.stated import StatedTrack
 
 
 class Family(NamedTuple):
@@ -52,8 +53,9 @@ def family_of(title: Title) -> Family:
 
 
 def track_rules(position: Position) -> TrackRules:
-    """The tile lays open to the position's company at the start of its turn."""
-    return family_of(position.title).track_rules(position)
+    """The tile lays open to the position's company, after those that it has made in this turn."""
+    rules = family_of(position.title).track_rules if position.title.game else StatedTrack
+    return rules(position, position.turn.laid)
 
 
 def checked_setup(

@@ -38,7 +38,8 @@ def judge(played: PlayedRun) -> Judgement:
 
 def _doubt(played: PlayedRun, fault: str) -> str:
     return (
-        f"On the board as followed, {played.position.company}'s recorded run at action {played.action} {fault}. "
+        f"On the board as followed, {played.position.company}'s "
+        f"recorded run at action {played.action} {fault}. "
         "Either the game was played under older rules or the board is wrong: "
         f"compare `bestrun draw --action {played.action}` with the site."
     )

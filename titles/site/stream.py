@@ -1,5 +1,4 @@
-"""What the rules layer and the follower have in common: both turn an export into positions and played runs.
-"""
+"""What the rules layer and the follower share: both turn an export into positions and played runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,9 +61,10 @@ class Stream(Protocol):
 
 @contextmanager
 def stopping_at(record: Record, verb: str, *also: type[Exception]) -> Iterator[None]:
+    refusals: tuple[type[Exception], ...] = (BadInput, IllegalRun, *also)
     try:
         yield
-    except (BadInput, IllegalRun, *also) as cause:
+    except refusals as cause:
         error = ReplayError(f"action {record['id']} ({quote(record.get('type'))}) cannot be {verb}: {cause}")
         error.action = record["id"]
         raise error from None

@@ -54,7 +54,13 @@ def apply_primitives(ground: Ground, graph: Graph, primitives: Ints, fares: Fare
         for number in range(len(graph.nodes) if _speaks_of_stops(primitive) else 0):
             if selects(graph, primitives, row, number):
                 _apply_to_stop(ground, fares, primitive, amount, detail, number, graph.nodes[number].row)
-    for number in range(len(graph.nodes)):
+    _settle_stops(fares)
+
+
+@helper
+def _settle_stops(fares: Fares) -> None:
+    train = fares.train[0]
+    for number in range(len(fares.stops)):
         fare = fares.stops[number]
         fare.optional += fare.shown * fare.weight
         if fare.unpayable:
@@ -129,9 +135,9 @@ def _apply_to_train(fares: Fares, primitive: int, amount: int, detail: int) -> N
 
 
 @helper
-def _apply_to_stop(
+def _apply_to_stop(  # noqa: C901
     ground: Ground, fares: Fares, primitive: int, amount: int, detail: int, number: int, row: int
-) -> None:  # noqa: C901
+) -> None:
     fare, side = fares.stops[number], fares.train[0].sides - 1
     if primitive == Primitive.LARGE_PLACES:
         fare.large = True

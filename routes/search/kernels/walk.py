@@ -140,10 +140,7 @@ def walk_on(
     while spent < allowance and not state.done:
         spent += 1
         if payment.depth >= 0:
-            try_next_payment(fares, walk.payment)
-            spent += payment.stops >> 2
-            if payment.depth < 0 and payment.found:
-                _consider(fares, walk, shortlist, payment.best)
+            spent += _go_on_paying(fares, walk, shortlist)
         elif state.depth >= 0:
             frame = walk.stack[state.depth]
             arc = _next_arc(graph, fares, outlook, walk, frame, shortlist.state[0].least_net)
@@ -394,6 +391,16 @@ def _price_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> None:
         begin_payment(fares, walk.payment, walk.line, state.stops, frame.sides, to_beat)
     else:
         _consider(fares, walk, shortlist, bonuses_of(fares, walk.line, state.stops, frame.sides))
+
+
+@helper
+def _go_on_paying(fares: Fares, walk: Walk, shortlist: Shortlist) -> int:
+    """Try one more choice of paid stops. Returns the steps that it counts for."""
+    payment = walk.payment.state[0]
+    try_next_payment(fares, walk.payment)
+    if payment.depth < 0 and payment.found:
+        _consider(fares, walk, shortlist, payment.best)
+    return int(payment.stops >> 2)
 
 
 @helper

@@ -1,6 +1,6 @@
 """Running trains. This is the one place where the rules layer meets the solver."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from hexgrid.errors import BadInput
@@ -8,7 +8,7 @@ from hexgrid.reach import joins_another_stop
 from routes import solver
 from routes.model.run import IllegalRun, Run
 from routes.referee import runs as referee
-from titles.model.position import OwnedTrain, Position
+from titles.model.position import START_OF_TURN, OwnedTrain, Position
 from titles.play.core import depot
 from titles.play.core.actions import (
     Action,
@@ -102,6 +102,7 @@ class Running(CompanyStep):
         return [RunTrains()]
 
     def finish(self, state: State) -> None:
+        state.progress = START_OF_TURN
         self.earned(state, self.run or EMPTY_RUN)
 
     def resolve(self, state: State, action: RunTrains) -> list[Action]:
@@ -159,4 +160,5 @@ def position_in(state: State, company: str | None) -> Position:
         raise BadInput("no company is due to run; name the one to solve for")
     if name not in state.companies or state.companies[name].space is None:
         raise BadInput(f"{name} is not in play")
-    return position_of(state, state.companies[name])
+    position = position_of(state, state.companies[name])
+    return replace(position, turn=state.progress) if name == due_to_run(state) else position

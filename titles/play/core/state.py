@@ -11,6 +11,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar
 from hexgrid.board import Board, Token
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_file import Company, Phase
+from titles.model.position import START_OF_TURN, Turn
 from titles.model.title import Marker, Title
 from titles.play.core.actions import Action, LegalAction, Pass, Priced, Skip
 from titles.play.core.holders import Corporation, Player, Purse, TrainCard
@@ -54,6 +55,8 @@ class State:
     last_turn_rounds: int = 0
     moves: int = 0
     """Counts arrivals on the market."""
+    progress: Turn = START_OF_TURN
+    """Of the company that is due to run, for advice."""
     replaying: bool = False
     """Whether the action in hand is from an export, of which the site checks less."""
 

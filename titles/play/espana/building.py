@@ -139,6 +139,7 @@ class Building(CompanyStep):
             state.close_private(action.private)
         else:
             self.earlier += (rules.laid(action.hex),)
+            state.progress = state.progress._replace(laid=self.earlier)
         # Homes on a hex with no track have yet to choose between its cities.
         undecided = not state.board.tiles[action.hex].paths and len(tile.cities) > 1
         lifted = [token for token in state.board.tokens if token.hex == action.hex and undecided]
@@ -198,6 +199,7 @@ class Building(CompanyStep):
         ) or tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
+        state.progress = state.progress._replace(token_placed=True)
         """The second token on a pass is paid for to the company already there."""
         city = state.board.city(action.hex, action.city)
         hosts = [state.companies[name] for name in state.board.holders(city) if name and city.kind == "pass"]

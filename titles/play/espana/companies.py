@@ -7,10 +7,11 @@ from hexgrid.placed import Place
 from hexgrid.reach import reach
 from hexgrid.upgrade import follow_cities
 from titles.formats.title_file import Company
-from titles.play.core import depot, market, shares, tokens
+from titles.play.core import depot, market, shares
 from titles.play.core.holders import TREASURY, Corporation
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
+from titles.track.tokens import reachable_cities
 
 SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
 LATE_PHASE = "5"  # from this phase: no minors or privates, and majors float with all their capital
@@ -108,7 +109,7 @@ def open_cities(state: State, company: Corporation) -> list[Place]:
         for other in state.companies.values()
         if other.home_reserved and other.id not in placed
     ]
-    return unreserved(state.board, tokens.reachable_cities(state.board, company.id), waiting)
+    return unreserved(state.board, reachable_cities(state.board, company.id), waiting)
 
 
 def place_home(state: State, company: str, city: Place) -> None:

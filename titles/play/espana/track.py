@@ -2,17 +2,18 @@
 
 from functools import cached_property
 
+from hexgrid.coordinates import opposite
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import BROAD, NARROW, Tile
 from hexgrid.upgrade import joins_cities
 from titles.model.position import EarlierLay
 from titles.play.core.steps import first_objection
-from titles.play.core.track import TrackRules
+from titles.play.core.track import GameTrack
 from titles.play.espana.companies import SOUTH_OPENS
 from titles.play.espana.privates import MINE_LAY
 
 
-class SpanishTrack(TrackRules):
+class SpanishTrack(GameTrack):
     dropped = frozenset({"mine"})
 
     @cached_property
@@ -20,6 +21,24 @@ class SpanishTrack(TrackRules):
         charter, phases = self.position.charter, list(self.title.phases)
         early = phases.index(self.position.phase) < phases.index(SOUTH_OPENS)
         return 1 if charter.kind == "minor" or (early and charter.region == "north") else 2
+
+    def has_lays_left(self) -> bool:
+        if super().has_lays_left():
+            return True
+        mines = [] if any(laid.extra for laid in self.earlier) else self._mine_hexes()
+        return any(self.laid(hex).extra and self._has_track_to(hex) for hex in mines)
+
+    def _mine_hexes(self) -> list[str]:
+        known = self.title.worked_out
+        return known.get("mine hexes") or known.keep(
+            "mine hexes", list(filter(self.is_mine_hex, self.board.map.hexes))
+        )
+
+    def _has_track_to(self, hex: str) -> bool:
+        links = self.board.map.links(hex).items()
+        return hex in self._home_hexes or any(
+            opposite(edge) in self.board.tiles[beyond].exits for edge, beyond in links
+        )
 
     def is_mine_hex(self, hex: str) -> bool:
         return self.board.map.hexes[hex].printed.count("mine") > 0

@@ -10,6 +10,7 @@ from titles.play.core.holders import MARKET, TREASURY, Corporation
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, Event
 from titles.play.family1817 import money
+from titles.track.tokens import free_cities
 
 
 def private_sums(state: State, privates: tuple[str, ...]) -> set[int]:
@@ -84,7 +85,7 @@ class FreeToken(Step):
         return Actor("company", self.company, self.player)
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [*tokens.placings(tokens.free_cities(state.board, self.company))]
+        return [*tokens.placings(free_cities(state.board, self.company))]
 
     def waits(self, state: State) -> bool:
         return bool(self.candidates(state))
@@ -93,9 +94,7 @@ class FreeToken(Step):
         return iter(self.candidates(state))
 
     def check_place_token(self, state: State, action: PlaceToken) -> str | None:
-        return tokens.cannot_place(
-            state.board, self.company, action, tokens.free_cities(state.board, self.company)
-        )
+        return tokens.cannot_place(state.board, self.company, action, free_cities(state.board, self.company))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
         is_home = not state.tokens_of(self.company)

@@ -27,6 +27,7 @@ from titles.play.core.track import lay_tile
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
 from titles.play.family1817.track import PrivateLays, Track1817
+from titles.track.tokens import reachable_cities
 
 
 def begin(state: State) -> None:
@@ -141,6 +142,7 @@ class Laying(money.Spending):
         )
         company.pay(state.bank, rules.cost(action.hex, tile) - rules.income(action.hex))
         self.earlier += (rules.laid(action.hex),)
+        state.progress = state.progress._replace(laid=self.earlier)
         lay_tile(state, action)
         state.look_at_map_afresh()
         if action.private:
@@ -156,9 +158,7 @@ class PlacingToken(CompanyStep):
     doing = "place a token"
 
     def cities(self, state: State) -> list[Place]:
-        return (
-            tokens.reachable_cities(state.board, self.company) if self.corporation(state).spare_tokens else []
-        )
+        return reachable_cities(state.board, self.company) if self.corporation(state).spare_tokens else []
 
     def waits(self, state: State) -> bool:
         """The site looks again only after a tile or token is placed, so overlooks a slot freed meanwhile."""
@@ -178,6 +178,7 @@ class PlacingToken(CompanyStep):
         return tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
+        state.progress = state.progress._replace(token_placed=True)
         state.board = state.board.place_token(action.hex, self.company, action.city)
         state.look_at_map_afresh()
         self.corporation(state).spare_tokens -= 1

@@ -5,13 +5,13 @@ from functools import cached_property
 
 from hexgrid.coordinates import opposite
 from hexgrid.placed import PlacedTile
-from hexgrid.tile import End, Tile
-from titles.play.core.track import TrackRules
+from hexgrid.tile import Tile
+from titles.play.core.track import GameTrack
+from titles.track.fitting import MINE_LABEL
+from titles.track.rules import TrackRules
 
-MINE_LABEL = "Mine"
 
-
-class Track1817(TrackRules):
+class Track1817(GameTrack):
     def has_power(self, power: str) -> bool:
         return any(self.title.privates[private].power == power for private in self.position.privates)
 
@@ -37,7 +37,7 @@ class Track1817(TrackRules):
     def unusable(self, new: PlacedTile) -> str | None:
         if objection := super().unusable(new):
             return objection
-        if self.laid(new.hex).upgrade and not self._is_of_use(new):
+        if self.laid(new.hex).upgrade and not any(self.uses_of(new)):
             return f"the upgrade adds no track, and changes no city, that {self.position.company} reaches"
         if new.cities and len(new.exits) < self._most_exits(new.hex):
             return (
@@ -68,23 +68,6 @@ class Track1817(TrackRules):
                 (len(new.exits) for new in self.successors(hex) if self.is_connected(new)), default=0
             )
         return self._exits_known[hex]
-
-    def _is_of_use(self, new: PlacedTile) -> bool:
-        """Follows track across the new tile alone, from the sides and cities at which the company arrives."""
-        old, company = self.board.tiles[new.hex], self.position.company
-        board = self.board.lay(new.hex, new.tile, new.rotation) if new.cities else self.board
-        homes = [End("stop", city.index) for city in new.cities if company in board.holders(city)]
-        ends = {End("edge", edge) for edge in new.exits if (new.hex, edge) in self.reach.sides}.union(homes)
-        touched = {end for path in new.paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
-        stops = [place for place in new.places if End("stop", place.index) in touched]
-        ends |= {end for end in touched if end.kind == "junction"}
-        ends |= {End("stop", place.index) for place in stops if not board.blocks(place, company)}
-        known = {frozenset(path[:2]) for path in old.paths}
-        if any(ends & {path.a, path.b} and frozenset(path[:2]) not in known for path in new.paths):
-            return True
-        return any(
-            place.stop.revenue not in [before.stop.revenue for before in old.places] for place in stops
-        )
 
 
 class PrivateLays(Track1817):

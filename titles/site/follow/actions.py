@@ -13,7 +13,8 @@ from titles.formats.export_file import Record
 class Action(NamedTuple):
     """A record, or one of its automatic actions. A field is checked as it is read."""
 
-    index: int
+    place: int
+    """Among all the actions of the log."""
     record: Record
     type: str
     entity: str
@@ -96,31 +97,31 @@ class Foresight:
             for action in actions:
                 self._note(action)
                 if action.type == "run_routes":
-                    self._runs[action.entity].append(action.index)
+                    self._runs[action.entity].append(action.place)
         self._whole_round_after = max([own[-3] for own in self._runs.values() if len(own) > 2], default=-1)
 
     def _note(self, action: Action) -> None:
         record = action.record
         if action.actor == "company":
-            self._by_companies.add(action.index)
-            self._lives[action.entity].append((action.index, False))
+            self._by_companies.add(action.place)
+            self._lives[action.entity].append((action.place, False))
         if action.type == "par":
-            self._lives[str(record.get("corporation"))].append((action.index, True))
+            self._lives[str(record.get("corporation"))].append((action.place, True))
         elif action.type in ("merge", "buy_company") and action.actor == "company":
             # A minor that is bought was there to buy. A major that is named in a merger starts with it.
             named = str(record.get("corporation") or record.get("company"))
-            self._lives[named].append((action.index, action.type == "merge"))
+            self._lives[named].append((action.place, action.type == "merge"))
         elif (
             action.type in ("buy_shares", "sell_shares")
             and isinstance(shares := record.get("shares"), list)
             and shares
         ):
-            self._lives[str(shares[0]).rpartition("_")[0]].append((action.index, False))
+            self._lives[str(shares[0]).rpartition("_")[0]].append((action.place, False))
         runner = action.entity if action.type == "run_routes" else None
         for train in [str(record.get("train"))] if action.type == "buy_train" else action.trains_run():
             if train not in self._seen:
                 self._seen.add(train)
-                self._trains.append((action.index, train, runner))
+                self._trains.append((action.place, train, runner))
 
     def lives_on(self, company: str, index: int) -> bool:
         """Whether it shows itself after that action, before anything starts it afresh."""
@@ -133,8 +134,7 @@ class Foresight:
         return sign[1] if sign else self._whole_round_after > index
 
     def trains_to_come(self, index: int) -> Iterable[tuple[int, str, str | None]]:
-        """Each train that is first named after that action: where, and who runs it there if it is not bought.
-        """
+        """Each train that is first named after that action: where, and who runs it if it is not bought."""
         first = bisect_right(self._trains, index, key=lambda mention: mention[0])
         return (self._trains[number] for number in range(first, len(self._trains)))
 

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from hexgrid.limits import Limit
 from titles.formats.following_rules import Event
+from titles.model.position_reader import lay_of
 from titles.site.follow.actions import split_id
 from titles.site.follow.layout import DESTINATION, Piece
 from titles.site.follow.ledger import Happening, Ledger
@@ -120,7 +121,7 @@ def _change_map(event: Event, company: str | None, ledger: Ledger) -> None:
         if lifted and hex in lifted.hexes and lifted.color in (None, tile.color):
             layout.lift_tile(hex)
     for lay in event.lay_tiles:
-        layout.lay(lay.hex, f"{lay.tile}-0", lay.tile, lay.rotation)
+        layout.lay(lay.hex, f"{lay.tile}-0", lay.tile, lay_of(ledger.title, lay).rotation)
     for token in event.place_tokens:
         owner = None if token.company == "neutral" else token.company
         if owner is None or not layout.is_in(owner, token.hex):

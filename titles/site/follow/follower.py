@@ -35,7 +35,7 @@ class Follower(Rounds):
 
     def prepare(self, action: Action) -> None:
         """Make the silent changes that the action shows to have come before it."""
-        self.index = action.index
+        self.index = action.place
         if action.actor == "company" and self.is_known(action):
             self.title.company(action.entity)
         self.notice(action)
@@ -59,6 +59,12 @@ class Follower(Rounds):
 
     def wind_up(self, company: str | None) -> None:
         """The log ends here, or is read no further. `company` is the one that is asked about, if any is."""
+
+    def ready_for_next_run(self, company: str) -> None:
+        self.ledger.place_home(company)
+        if company in self.had_turn and (company != self.current or self.stage >= RUN):
+            for card in self.ledger.firms[company].trains:
+                card.resting = False
 
     def open_questions(self, company: str) -> list[Suspicion]:
         """As that company is about to run."""
@@ -141,6 +147,7 @@ class Follower(Rounds):
         adding = action.actor == "private" and self.title.privates[action.entity].adds_slot
         if None not in city.slots and not adding:
             self.make_room(city)
+            adding = None not in city.slots and bool(self._may_have_closed(city))
         self.place(action, city, piece, adding)
         self.announce(action, city.hex)
 
@@ -165,11 +172,15 @@ class Follower(Rounds):
         """A token goes into a city that seemed full, so a company with a token there has closed."""
         holders = [piece.company for piece in city.slots if piece and piece.company in self.ledger.firms]
         silent = [Closure(each) for each in holders if each and not self.foresight.lives_on(each, self.index)]
+        for closure in silent if self.prices and not self._may_have_closed(city) else ():
+            self.suspicions[closure.key] = closure
         suspected = [closure.key for closure in silent if closure.key in self.suspicions]
-        if suspected:
+        if len(suspected) == 1:  # of several, each stays a doubt, and the city has a slot too many meanwhile
             self.settle(suspected[0])
-        elif len(silent) == 1 and self.prices:
-            silent[0].come_true(self.ledger)
+
+    def _may_have_closed(self, city: City) -> list[str]:
+        holders = [piece.company for piece in city.slots if piece and piece.company]
+        return [company for company in holders if Closure(company).key in self.suspicions]
 
     def on_remove_token(self, action: Action) -> None:
         self.ledger.layout.take(self.ledger.layout.city_called(action.text("city")), action.number("slot"))
@@ -263,6 +274,8 @@ class Follower(Rounds):
         self._float(company)
 
     def on_buy_shares(self, action: Action) -> None:
+        if action.actor == "private":  # it is given up for the share
+            self.ledger.owners.pop(action.entity, None)
         for company, share in action.shares():
             firm = self.ledger.firms.get(company) if action.actor != "private" else self.ledger.firm(company)
             if firm and share not in firm.shares and len(firm.shares) < 100:
@@ -284,8 +297,7 @@ class Follower(Rounds):
             self.watch_price(company)
 
     def on_bankrupt(self, action: Action) -> None:
-        """Which other companies the player presides over is not known, but for what the log goes on to show.
-        """
+        """Which other companies the player presides over is known only as far as the log shows."""
         ledger, effect = self.ledger, self.rules.bankruptcy
         self.index += 1
         if effect in ("closes the company", "closes the player's companies"):

@@ -63,7 +63,7 @@ class FollowedGame:
         if name is None:
             raise BadInput("no company is due to run; name the one to solve for")
         if name in self._follower.ledger.firms:
-            self._follower.ledger.place_home(name)
+            self._follower.ready_for_next_run(name)
         return self._with_doubts(name)
 
     def _run(self, id: int, action: Action) -> PlayedRun:

@@ -120,8 +120,7 @@ class Layout:
             city.reserved = {slot: kept_for for slot, kept_for in city.reserved.items() if kept_for != owner}
 
     def place(self, city: City, piece: Piece, *, adding: bool = False) -> int:
-        """Returns the slot. If there is no room, a slot is added with `adding`, and otherwise it is an error.
-        """
+        """Returns the slot. With no room, `adding` adds a slot, and otherwise it is an error."""
         slot = city.free_slot(piece.company)
         if (
             slot is None and not adding and None in city.slots
@@ -171,7 +170,7 @@ class Layout:
         self.hex_of_tile[id] = hex
 
     def lift_tile(self, hex: str) -> None:
-        self._change(hex, Board(self.title.map, tuple(lay for lay in self.tiles.lays if lay.hex != hex)))
+        self._change(hex, self.tiles.lift(hex))
 
     def _change(self, hex: str, tiles: Board) -> None:
         old, new, before = self.tiles.tiles[hex], tiles.tiles[hex], self.cities.get(hex, [])

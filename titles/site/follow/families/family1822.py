@@ -159,8 +159,20 @@ class Family1822(Follower):
 
     def on_lay_tile(self, action: Action) -> None:
         super().on_lay_tile(action)
+        laid = self.turn.laid
+        if (
+            action.entity == self.national
+            and laid
+            and (len(laid) > 1 or laid[0].upgrade or self.ledger.phase in ("1", TWO))
+        ):
+            self.on_pass(action)
         for city in self.ledger.layout.cities.get(self.title.hex(action.text("hex")), ()):
             self._remove_doubles(city)
+
+    def on_pass(self, action: Action) -> None:
+        """The national railway has a set of lays for each of its shareholders."""
+        if action.entity == self.national:
+            self.turn = self.turn._replace(laid=())
 
     def _remove_doubles(self, city: City) -> None:
         for slot, piece in reversed(list(enumerate(city.slots))):

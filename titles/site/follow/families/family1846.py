@@ -18,9 +18,13 @@ class Family1846(Follower):
         The one that it names comes first.
         """
         super().set_up()
+        self.ledger.owners = {}  # only those that are drafted are in the game
 
     def on_bid(self, action: Action) -> None:
-        self.drafted.add(action.given("company") or "")
+        if private := action.given("company"):
+            self.drafted.add(private)
+            if private in self.title.privates:
+                self.ledger.owners.setdefault(private, None)
 
     def on_par(self, action: Action) -> None:
         if not self.draft_is_over:

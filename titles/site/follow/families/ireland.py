@@ -7,18 +7,12 @@ from titles.site.follow.follower import Follower
 class Ireland(Follower):
     def set_up(self) -> None:
         self.proposal: list[str] = []
-        self.proposed: set[frozenset[str]] = set()
         self.is_naming = False
         super().set_up()
-
-    def begin_round(self) -> None:
-        self.proposed = set()
-        super().begin_round()
 
     def apply(self, action: Action) -> None:
         if action.type != "merge" and self.is_naming and not action.type.startswith(("program_", "message")):
             self.is_naming = False
-            self.proposed.add(frozenset(self.proposal))
         super().apply(action)
 
     def on_merge(self, action: Action) -> None:

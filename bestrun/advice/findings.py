@@ -1,0 +1,23 @@
+"""What advice holds, as plain data."""
+
+from dataclasses import dataclass
+
+from bestrun.advice.moves import Move, Pair, Plan
+from bestrun.result import Result
+
+
+@dataclass(frozen=True)
+class Findings:
+    now: Result
+    moves: tuple[Move, ...]
+    """The greatest gain first, and of equal ones the cheapest."""
+    pair: Pair | None
+    """The best two lays, if they were asked for and the company has two."""
+    notes: tuple[str, ...]
+    """What was assumed, and what is left out."""
+    plans: tuple[Plan, ...] | None = None
+    """The best whole turns that gain anything, if they were asked for."""
+    proven: bool = True
+    """If not, time ran out: each gain is exact, but some moves and plans were never tried."""
+    supposed: Result | None = None
+    """For a company with no train, its run with the one on sale. Tiles and tokens gain over that."""

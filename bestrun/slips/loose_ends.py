@@ -1,0 +1,110 @@
+"""Track in a company's network that stops dead, where a tile may be missing or turned wrongly.
+
+Real boards have loose ends too. What marks out a slip is that a tile which met them would change the run.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from bestrun.advice.what_if import WhatIf
+from bestrun.slips.slip import Slip
+from hexgrid.board import Board
+from hexgrid.errors import BadInput
+from hexgrid.placed import PlacedTile
+from hexgrid.reach import reach
+from routes.clock import Clock, OutOfTime
+from titles.model.position import Position, TileLay
+from titles.track.fitting import fitting, joins, keeps_printed_track, rotations, waiting
+
+MOST_REPAIRS = 4
+"""That are tried on one hex."""
+SECONDS = 1.0
+"""For all the trials together."""
+
+
+class LooseEnd(NamedTuple):
+    hex: str
+    coming_from: list[str]
+    """The neighbours whose track stops at it."""
+    repairs: list[PlacedTile]
+    """What would meet more of that track, the best first: other rotations of a laid tile, or else new tiles.
+    """
+
+
+def loose_ends(position: Position) -> list[Slip]:
+    """Those that would change the run most come first."""
+    ends = sorted(_in_network(position), key=lambda end: -len(end.coming_from))  # the likelier slips first
+    changes: dict[str, int] = {} if position.trains else {end.hex: 0 for end in ends}
+    with suppress(OutOfTime, BadInput):  # a position that cannot be solved is refused when that is asked for
+        if len(changes) < len(ends):
+            what_if = WhatIf(position, clock=Clock(SECONDS))
+            changes.update((end.hex, _change(what_if, end)) for end in ends)
+    ends.sort(key=lambda end: -abs(changes.get(end.hex, 0)))
+    found = [_slip(position, end, changes.get(end.hex, 0)) for end in ends]
+    if untried := [end.hex for end in ends if end.hex not in changes]:
+        found.append(
+            Slip(f"there was no time to see whether the loose track ends at {', '.join(untried)} matter")
+        )
+    return found
+
+
+def _in_network(position: Position) -> Iterator[LooseEnd]:
+    board = position.board
+    if not board.lays:  # the printed map is full of loose ends
+        return
+    reached = reach(board, position.company)
+    network = reached.hexes | {hex for hex, _ in reached.sides}
+    near = network.union(*(board.map.links(hex).values() for hex in network))
+    colors = position.title.phases[position.phase].colors
+    for hex in sorted(near, key=board.map.numbers.__getitem__):
+        placed, links = board.tiles[hex], board.map.links(hex)
+        unmet = [links[edge] for edge in sorted(waiting(board, hex) - placed.exits)]
+        if board.map.hexes[hex].fixed or not unmet or hex in position.checked:
+            continue
+        if _is_laid(board, hex):
+            others = [new for new in rotations(board, hex, placed.tile) if keeps_printed_track(position, new)]
+        else:
+            others = [new for new in fitting(position, hex) if new.tile.color in colors]
+        repairs = [new for new in others if joins(board, new)[0] > joins(board, placed)[0]]
+        if repairs:
+            repairs.sort(key=lambda new: joins(board, new), reverse=True)
+            yield LooseEnd(hex, unmet, repairs[:MOST_REPAIRS])
+
+
+def _is_laid(board: Board, hex: str) -> bool:
+    return board.tiles[hex] is not board.map.printed[hex]
+
+
+def _change(what_if: WhatIf, end: LooseEnd) -> int:
+    """To the best total, by the first repair that makes any."""
+    position, total = what_if.position, what_if.total
+    for new in end.repairs:
+        lay = TileLay(end.hex, new.tile.name, new.rotation)
+        with suppress(BadInput):  # the tokens there have no place on it
+            if _is_laid(position.board, end.hex):
+                repaired = what_if.total_after([lay])
+            else:
+                after = position.lay(lay)
+                repaired = what_if.total_if_over(after, what_if.noticed(after, [lay]), total) or total
+            if repaired != total:
+                return repaired - total
+    return 0
+
+
+def _slip(position: Position, end: LooseEnd, change: int) -> Slip:
+    board, placed = position.board, position.board.tiles[end.hex]
+    track, where = f"the track from {', '.join(end.coming_from)}", board.describe(end.hex)
+    if _is_laid(board, end.hex):
+        turns = " or ".join(str(new.rotation) for new in end.repairs)
+        words = (
+            f"tile {placed.tile.name} on {where} misses {track} at "
+            f"rotation {placed.rotation}; did you mean {turns}?"
+        )
+    else:
+        words = f"{track} stops at {where}; is a tile missing there?"
+    if change:
+        words += (
+            f" The best run could be {position.title.money(abs(change))} {'more' if change > 0 else 'less'}."
+        )
+    return Slip(words, end.hex, is_faint=not change, change=change)

@@ -1,0 +1,48 @@
+"""Gathers all that is worth a second look in a position."""
+
+from collections.abc import Iterator
+
+from bestrun.slips.impossible import impossibilities
+from bestrun.slips.loose_ends import loose_ends
+from bestrun.slips.slip import Slip
+from hexgrid.errors import expect
+from titles.model.position import Position
+from titles.track.fitting import keeps_printed_track, rotations, waiting
+
+
+def warnings(position: Position) -> list[str]:
+    """Lines to show whoever typed the position in. They change no result."""
+    expect(position, Position)
+    found = slips(position)
+    lines = [slip.words for slip in found if not slip.is_faint]
+    if telling := [slip.hex for slip in found if slip.change and slip.hex]:
+        if faint := [slip.hex for slip in found if slip.is_faint and slip.hex]:
+            lines.append(f"track also stops at {', '.join(faint)}")
+        lines.append(f'if the board is as typed, say so with checked = "{" ".join(telling)}"')
+    return lines
+
+
+def slips(position: Position) -> list[Slip]:
+    """What cannot be so comes first. A hex that has been named is not named again for its loose ends."""
+    found = list(impossibilities(position))
+    for finder in (_stranded, loose_ends):
+        named = {slip.hex for slip in found}
+        found += [slip for slip in finder(position) if slip.hex not in named]
+    return found
+
+
+def _stranded(position: Position) -> Iterator[Slip]:
+    """Tiles that join nothing, anywhere on the map, though they could be turned to."""
+    board = position.board
+    with_tokens = {token.hex for token in board.tokens}
+    for hex, tile, rotation in board.lays:
+        wanted = waiting(board, hex)
+        if hex in with_tokens or board.tiles[hex].exits & wanted:
+            continue
+        joining = [new for new in rotations(board, hex, tile) if new.exits & wanted]
+        if better := [str(new.rotation) for new in joining if keeps_printed_track(position, new)]:
+            yield Slip(
+                f"tile {tile.name} on {board.describe(hex)} joins no other track at rotation {rotation}; "
+                f"did you mean {' or '.join(better)}?",
+                hex,
+            )

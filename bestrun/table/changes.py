@@ -1,0 +1,157 @@
+"""The changes that the page can ask for, and what each makes of the position."""
+
+from dataclasses import replace
+from typing import Annotated, Literal, assert_never
+
+from msgspec import Meta, Struct
+
+from hexgrid.board import Slots, Token
+from hexgrid.errors import BadInput
+from titles.formats import values
+from titles.model.position import START_OF_TURN, Position
+from titles.model.title import Marker
+
+Name = Annotated[str, Meta(max_length=values.TEXT.most)]
+Small = Annotated[int, Meta(ge=0, le=100)]
+
+
+class _Change(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
+    pass
+
+
+class Lay(_Change, frozen=True, tag="lay"):
+    hex: Name
+    tile: Name
+    rotation: Small
+
+
+class Lift(_Change, frozen=True, tag="lift"):
+    hex: Name
+
+
+class SetToken(_Change, frozen=True, tag="token"):
+    hex: Name
+    city: Small
+    company: Name
+    there: bool
+
+
+class SetMarker(_Change, frozen=True, tag="marker"):
+    hex: Name
+    marker: Name
+    there: bool
+
+
+class SetClosed(_Change, frozen=True, tag="closed"):
+    hex: Name
+    there: bool
+
+
+class SetPhase(_Change, frozen=True, tag="phase"):
+    phase: Name
+
+
+class SetTrain(_Change, frozen=True, tag="train"):
+    train: Name
+    there: bool
+
+
+class Switch(_Change, frozen=True, tag="switch"):
+    kind: Literal["privates", "flags", "options", "goals_met"]
+    name: Name
+    there: bool
+
+
+class SetCash(_Change, frozen=True, tag="cash"):
+    cash: Annotated[int, Meta(ge=0, le=values.COUNT.most)] | None
+
+
+class ChooseCompany(_Change, frozen=True, tag="company"):
+    company: Name
+
+
+class ChooseTitle(_Change, frozen=True, tag="title"):
+    title: Name
+
+
+class ChooseRun(_Change, frozen=True, tag="run"):
+    action: Annotated[int, Meta(ge=0, le=values.COUNT.most)]
+
+
+class Undo(_Change, frozen=True, tag="undo"):
+    pass
+
+
+class Redo(_Change, frozen=True, tag="redo"):
+    pass
+
+
+BoardChange = Lay | Lift | SetToken | SetMarker | SetClosed
+PositionChange = BoardChange | SetPhase | SetTrain | Switch | SetCash
+Change = PositionChange | ChooseCompany | ChooseTitle | ChooseRun | Undo | Redo
+
+
+def changed(position: Position, change: PositionChange) -> Position:
+    """Raises `BadInput` if the change does not fit."""
+    if isinstance(change, BoardChange):
+        return replace(_on_the_board(position, position.title.hex(change.hex), change), turn=START_OF_TURN)
+    match change:
+        case SetPhase():
+            return position.with_phase(change.phase)
+        case SetTrain():
+            name, trains = position.title.train(change.train).name, list(position.trains)
+            if change.there:
+                return position.with_trains([*trains, name])
+            gone = [number for number, owned in enumerate(position.train_names) if owned == name][-1:]
+            return position.with_trains([owned for number, owned in enumerate(trains) if number not in gone])
+        case Switch():
+            data = position.to_dict() | {"flags": sorted(position.flags)}
+            listed = {*data.get(change.kind, ())} - {change.name} | ({change.name} if change.there else set())
+            kept = {key: value for key, value in data.items() if key not in position.title.flags}
+            return Position.from_dict(kept | {change.kind: sorted(listed)}, position.title)
+        case SetCash():
+            return replace(position, cash=change.cash)
+        case _:
+            assert_never(change)
+
+
+def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position:
+    board, title = position.board, position.title
+    match change:
+        case Lay():
+            return position.lay(hex, title.tile(change.tile), change.rotation)
+        case Lift():
+            return position.with_board(board.lift(hex))
+        case SetToken():
+            return _with_token(
+                position, Token(hex, change.city, title.token_owner(change.company)), change.there
+            )
+        case SetMarker():
+            name = values.choose("marker", change.marker, title.markers)
+            others = tuple(marker for marker in position.markers if marker[:2] != (hex, name))
+            owner = position.company if name in title.owned_markers else None
+            return replace(position, markers=(*others, Marker(hex, name, owner)) if change.there else others)
+        case SetClosed():
+            if not board.tiles[hex].tile.count("pass"):
+                raise BadInput(f"{hex} has no mountain pass")
+            return position.with_board(
+                board.with_pieces(closed=board.closed - {hex} | ({hex} if change.there else set()))
+            )
+        case _:
+            assert_never(change)
+
+
+def _with_token(position: Position, token: Token, there: bool) -> Position:
+    """A token in a full city adds a slot, which goes when a token there does."""
+    board = position.board
+    city, tokens = board.city(token.hex, token.city), list(board.tokens)
+    if there and (token.company is None or token not in tokens):
+        tokens.append(token)
+    elif not there and token in tokens:
+        tokens.remove(token)
+    count = sum(each[:2] == token[:2] for each in tokens)
+    if count == len(board.holders(city)) or (there and count <= board.slots_of(city)):
+        return position.with_board(board.with_pieces(tokens))
+    slots = [each for each in board.slots if each[:2] != token[:2]]
+    slots += [Slots(token.hex, token.city, count)] if count > city.stop.slots else []
+    return position.with_board(board.with_pieces(tokens, slots=slots))

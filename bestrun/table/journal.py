@@ -1,0 +1,90 @@
+"""Keeps every step of a sitting on disk as it is made, for undo and for a restart."""
+
+import hashlib
+import json
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from hexgrid.errors import BadInput
+
+FORMAT = 1
+MOST_STEPS = 1_000
+
+
+def journal_for(*names: object) -> Path:
+    """The same file for the same start."""
+    digest = hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
+    return platformdirs.user_state_path("bestrun") / f"table-{digest}.sqlite"
+
+
+class Journal:
+    """One process has it at a time. Its caller keeps threads apart."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)  # it holds the secret
+            self._db = sqlite3.connect(path, timeout=0, check_same_thread=False)
+            self._open()
+        except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+                raise BadInput(
+                    "this table is open already; use the address that it printed, or stop it first"
+                ) from None
+            raise BadInput(
+                f"{path} cannot keep the table's changes: {error}. Move it away to start afresh"
+            ) from None
+
+    def _open(self) -> None:
+        self._db.executescript(
+            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; BEGIN EXCLUSIVE; COMMIT"
+        )
+        if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+            raise BadInput(f"{self.path} was written by a later bestrun")
+        self._db.executescript(
+            f"""PRAGMA user_version = {FORMAT};
+            CREATE TABLE IF NOT EXISTS steps (number INTEGER PRIMARY KEY, state TEXT NOT NULL);
+            CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value NOT NULL);"""
+        )
+
+    def close(self) -> None:
+        self._db.close()
+
+    def fact(self, name: str, default: Any = None) -> Any:
+        row = self._db.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
+        return row[0] if row else default
+
+    def note(self, **facts: object) -> None:
+        with self._db:
+            self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
+
+    def state(self, offset: int = 0) -> dict[str, Any] | None:
+        """That of the step in hand, or of the one that many steps on."""
+        row = self._db.execute(
+            "SELECT state FROM steps WHERE number = ?", [self.fact("step", 0) + offset]
+        ).fetchone()
+        return dict(json.loads(row[0])) if row else None
+
+    def has(self, offset: int) -> bool:
+        return bool(
+            self._db.execute(
+                "SELECT 1 FROM steps WHERE number = ?", [self.fact("step", 0) + offset]
+            ).fetchone()
+        )
+
+    def add(self, state: dict[str, Any]) -> None:
+        """In place of any steps that were undone."""
+        number = self.fact("step", 0) + 1
+        with self._db:
+            self._db.execute(
+                "DELETE FROM steps WHERE number >= ? OR number <= ?", [number, number - MOST_STEPS]
+            )
+            self._db.execute("INSERT INTO steps VALUES (?, ?)", [number, json.dumps(state)])
+            self.move(1)
+
+    def move(self, offset: int) -> None:
+        self.note(step=self.fact("step", 0) + offset, revision=self.fact("revision", 0) + 1)

@@ -1,0 +1,98 @@
+"""What a table is started on: nothing, a title, a position file or an export."""
+
+import hashlib
+import os
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from hexgrid.board import Board
+from hexgrid.errors import BadInput, at
+from titles.formats.decoding import looks_like_export, parse
+from titles.formats.files import label, read_text
+from titles.model import catalogue
+from titles.model.position import Position
+from titles.model.position_reader import TITLE_SUFFIXES
+from titles.model.title import Title
+from titles.model.title_reader import load_title
+from titles.play.positions import find_position
+from titles.play.streams import open_stream
+from titles.site.loading import LoadedExport, export_in
+
+
+class Start:
+    """`name` is a file, or else a built-in title, or a position file that is yet to be saved."""
+
+    def __init__(
+        self,
+        name: str | None,
+        title_file: str | None = None,
+        action: int | None = None,
+        company: str | None = None,
+    ) -> None:
+        self.own_title = load_title(title_file) if title_file else None
+        self.action, self.company = action, company
+        self.export: LoadedExport | None = None
+        self.file: Path | None = None
+        """The position file that saving writes."""
+        self.position = empty_position(self.own_title) if self.own_title else None
+        self.digest = ""
+        """Of the file as it was read."""
+        self.names = [
+            os.path.realpath(each) if each and os.path.lexists(each) else each for each in (name, title_file)
+        ]
+        if name and (name == "-" or os.path.lexists(name)):
+            self._read(name, read_text(name))
+        elif name and name.lower().endswith(TITLE_SUFFIXES):
+            self.file, self.names[0] = Path(name).absolute(), os.path.realpath(name)
+        elif name:
+            self.position = empty_position(catalogue.title(name))
+        if action is not None and not self.export:
+            raise BadInput("--action is for an export")
+        if self.position and not self.export and company:
+            self.position = self.position.with_company(company)
+
+    def _read(self, name: str, text: str) -> None:
+        self.digest = digest_of(text)
+        if looks_like_export(text):
+            self.export = export_in(text, label(name))
+            self.position = self.at(self.action, self.company)
+            return
+        with at(label(name)):
+            data = parse(text, Path(name).suffix)
+        if isinstance(data, dict) and "company" not in data and {"hexes", "extends"} & data.keys():
+            self.own_title = load_title(name)
+            self.position = empty_position(self.own_title)
+            return
+        self.position = Position.from_file_data(data, name, self.own_title)
+        self.own_title = None if self.position.title.built_in else self.position.title
+        self.file = None if name == "-" else Path(name).absolute()
+
+    def at(self, action: int | None, company: str | None) -> Position:
+        if not self.export:
+            raise BadInput("the table was not started on an export")
+        return find_position(self.export, action, company, self.own_title).position
+
+    @cached_property
+    def runs(self) -> list[tuple[int, str]]:
+        """Each run of the export: its action, and words for it."""
+        found = []
+        if self.export:
+            stream = open_stream(self.export.export, self.own_title)
+            with suppress(BadInput):  # the runs before it are still there to choose
+                for record in self.export.export.actions:
+                    found += [
+                        (run.action, f"{run.round}: {run.position.company}") for run in stream.play(record)
+                    ]
+        return found
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+def empty_position(title: Title) -> Position:
+    passes = frozenset(hex for hex, placed in title.map.printed.items() if placed.tile.count("pass"))
+    majors = [id for id, charter in title.companies.items() if charter.kind == "major"]
+    company = next(iter(majors or title.companies), "A")
+    return Position(title, next(iter(title.phases)), company, (), Board(title.map, closed=passes))

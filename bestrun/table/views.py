@@ -1,0 +1,192 @@
+"""The board and its controls, as the data that the page shows."""
+
+import hashlib
+from collections.abc import Hashable
+from typing import Any
+
+from bestrun.render import geometry, svg
+from bestrun.render.atlas import paint_apart
+from bestrun.render.board import face_of
+from bestrun.render.hexes import Face
+from bestrun.render.text import printable
+from bestrun.table.sitting import Sitting, Snapshot
+from hexgrid.coordinates import Layout
+from hexgrid.placed import PlacedTile
+from hexgrid.tile import TILE_COLORS
+from titles.model import catalogue
+from titles.model.position import Position
+from titles.track import fitting
+from titles.track.rules import tiles_left
+
+MOST_DRAWINGS = 2_000
+_drawings: dict[Hashable, tuple[str, str]] = {}
+
+
+def table_view(sitting: Sitting, now: Snapshot) -> dict[str, Any]:
+    start, position = sitting.start, now.position
+    view = {
+        "revision": now.revision,
+        "canUndo": now.can_undo,
+        "canRedo": now.can_redo,
+        "file": printable(start.file.name) if start.file else None,
+        "isSaved": now.is_saved,
+        "titles": [*([start.own_title.name] if start.own_title else []), *catalogue.title_names()],
+        "runs": start.runs,
+        "action": now.action,
+        "doubts": now.doubts,
+    }
+    return view | _position_view(position, now.kits) if position else view
+
+
+def _position_view(position: Position, kits: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    title, board = position.title, position.board
+    centres = {hex: geometry.centre(point, board.map.layout) for hex, point in board.map.points.items()}
+    active = {
+        position.company,
+        *(token.company for token in board.tokens),
+        *(id for id, kit in kits.items() if kit["trains"]),
+    }
+    companies = dict.fromkeys([*title.companies, *sorted(id for id in active if id), *kits])
+    switches = {
+        "privates": {id: private.name or id for id, private in title.privates.items()},
+        "flags": {name: flag.phrase for name, flag in title.flags.items()},
+        "goals_met": {key: goal.name for key, goal in position.goals.items()},
+        "options": {option: option for option in title.options},
+    }
+    return {
+        "title": title.name,
+        "fullName": title.full_name,
+        "corners": [svg.pair(corner) for corner in geometry.corners(board.map.layout)[:6]],
+        "hexes": [
+            {
+                "id": hex,
+                "name": board.map.hexes[hex].name,
+                "x": at.real,
+                "y": at.imag,
+                "face": _face_id(position, hex),
+            }
+            for hex, at in centres.items()
+        ],
+        "phases": list(title.phases),
+        "phase": position.phase,
+        "company": position.company,
+        "companies": [
+            {
+                "id": id,
+                "name": title.charter(id).name,
+                "color": svg.color(title.charter(id).color),
+                "active": id in active,
+            }
+            for id in companies
+        ],
+        "anyCompany": not title.companies,
+        "trainTypes": list(title.trains),
+        "anyTrain": title.combined_trains,
+        "trains": position.train_names,
+        "cash": position.cash,
+        "switches": {
+            kind: [
+                {"name": name, "words": words, "on": name in getattr(position, kind)}
+                for name, words in listed.items()
+            ]
+            for kind, listed in switches.items()
+        },
+    }
+
+
+def _face_id(position: Position, hex: str) -> str:
+    """It changes whenever the hex would look different."""
+    board = position.board
+    placed = board.tiles[hex]
+    pieces = [
+        (board.holders(city), board.slots_of(city), position.company in board.holders(city))
+        for city in placed.cities
+    ]
+    columns = position.title.phases[position.phase].columns
+    values = [place.stop.value(columns) for place in placed.places]
+    markers = [marker for marker in position.markers if marker.hex == hex]
+    looks = (
+        position.title.name,
+        placed.tile.code,
+        placed.tile.name,
+        placed.rotation,
+        values,
+        pieces,
+        markers,
+        hex in board.closed,
+    )
+    return hashlib.blake2s(repr(looks).encode(), digest_size=6).hexdigest()
+
+
+def faces_view(position: Position, hexes: list[str]) -> dict[str, Any]:
+    layout, known = position.board.map.layout, [hex for hex in hexes if hex in position.board.tiles]
+    return {
+        hex: [_face_id(position, hex), *_drawing(face_of(position, hex, labelled=True), layout)]
+        for hex in known
+    }
+
+
+def _drawing(face: Face, layout: Layout) -> tuple[str, str]:
+    key = (layout, face.key(), face.borders)
+    if (drawing := _drawings.get(key)) is None:
+        if len(_drawings) >= MOST_DRAWINGS:
+            _drawings.clear()
+        under, over = paint_apart(face, layout)
+        drawing = _drawings[key] = svg.markup(under), svg.markup(over)
+    return drawing
+
+
+def hex_view(position: Position, name: str) -> dict[str, Any]:
+    """What can be done on a hex.
+
+    The tiles that fit come first, and of them those that join the neighbours best.
+    """
+    title, board = position.title, position.board
+    hex = title.hex(name)
+    placed, left = board.tiles[hex], tiles_left(title, board)
+
+    def merit(new: PlacedTile) -> tuple[object, ...]:
+        met, loose = fitting.joins(board, new)
+        return -met, left[new.tile.name] == 0, -loose, _age(new.tile.color)
+
+    return {
+        "hex": hex,
+        "heading": board.describe(hex),
+        "laid": None if placed is board.map.printed[hex] else [placed.tile.name, placed.rotation],
+        "fitting": [_tile_view(new) for new in sorted(fitting.fitting(position, hex), key=merit)],
+        "others": [] if board.map.hexes[hex].fixed else list(title.tiles),
+        "cities": [
+            {
+                "towards": [hop.next_hex for hop in city.exits if hop.next_hex],
+                "holders": [holder or "neutral" for holder in board.holders(city)],
+                "isFull": len(board.holders(city)) >= board.slots_of(city),
+            }
+            for city in placed.cities
+        ],
+        "markers": [
+            {"name": name, "on": any(each[:2] == (hex, name) for each in position.markers)}
+            for name in title.markers
+        ],
+        "closed": hex in board.closed if placed.tile.count("pass") else None,
+    }
+
+
+def rotations_view(position: Position, hex: str, tile: str) -> list[dict[str, Any]]:
+    placings = fitting.rotations(position.board, position.title.hex(hex), position.title.tile(tile))
+    return [_tile_view(new) for new in placings]
+
+
+def _tile_view(new: PlacedTile) -> dict[str, Any]:
+    return {"tile": new.tile.name, "rotation": new.rotation, "color": new.tile.color}
+
+
+def tile_picture(position: Position, name: str, rotation: int) -> str:
+    tile, corner = position.title.tile(name), geometry.RADIUS * (1 + 1j)
+    values = [stop.value(position.title.phases[position.phase].columns) for stop in tile.stops]
+    under, over = paint_apart(Face(tile, rotation % 6, values), position.board.map.layout)
+    under.append(over)
+    return svg.document(under, -corner, 2 * corner, f"tile {tile.name} at rotation {rotation}")
+
+
+def _age(color: str) -> int:
+    return TILE_COLORS.index(color) if color in TILE_COLORS else len(TILE_COLORS)

@@ -1,0 +1,43 @@
+"""The corpus's real games of followed titles, and what the site made of them."""
+
+import json
+from functools import cache
+
+from tests.support.corpus import CORPUS
+from titles.play.streams import open_stream
+from titles.site.loading import load_export
+
+FOLDERS = sorted(path.name for path in (CORPUS / "followed").glob("*"))
+
+
+def games(folder):
+    found = sorted((CORPUS / "followed" / folder).glob("*.runs.jsonl"))
+    assert found
+    return [path.with_name(path.name.replace(".runs.jsonl", ".json")) for path in found]
+
+
+def lines(game, kind):
+    path = game.with_suffix(f".{kind}.jsonl")
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
+
+
+@cache
+def followed_runs(game):
+    export = load_export(game).export
+    stream = open_stream(export)
+    return [run for record in export.actions for run in stream.play(record)]
+
+
+def boards_before(game, actions):
+    """The site's board as each of those actions is about to be taken."""
+    changes, board = lines(game, "board")[::-1], {}
+    for action in actions:
+        while changes and changes[-1]["action"] < action:
+            board |= changes.pop()["changed"]
+        yield {key: value for key, value in board.items() if value}
+
+
+def cut_before(data, action):
+    """The export as it would have been downloaded just before that action."""
+    ids = [record.get("id") for record in data["actions"]]
+    return data | {"actions": data["actions"][: ids.index(action)], "result": {}, "status": "active"}

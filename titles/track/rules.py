@@ -1,0 +1,243 @@
+"""Which tiles a company may lay."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+
+from hexgrid.board import Board
+from hexgrid.coordinates import EDGES
+from hexgrid.errors import BadInput
+from hexgrid.placed import PlacedTile
+from hexgrid.reach import Reach, reach, runs_into
+from hexgrid.tile import TILE_COLORS, End, Tile
+from hexgrid.upgrade import keeps_track
+from titles.model.position import EarlierLay, Position, TileLay
+from titles.model.title import Title
+
+NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
+
+
+class TrackRules:
+    """The rules that all titles share. A family adds its own by extending `misfit`, `unusable` and `cost`."""
+
+    dropped: frozenset[str] = frozenset()
+    """Kinds of stop that an upgrade may remove."""
+
+    def __init__(self, position: Position, earlier: tuple[EarlierLay, ...] = ()) -> None:
+        self.position, self.earlier = position, earlier
+        self.title, self.board = position.title, position.board
+
+    @cached_property
+    def reach(self) -> Reach:
+        return reach(self.board, self.position.company)
+
+    @cached_property
+    def lays_per_turn(self) -> int:
+        return 2
+
+    @cached_property
+    def ordinary_lays(self) -> list[EarlierLay]:
+        return [laid for laid in self.earlier if not laid.extra]
+
+    def lays(self, within: Iterable[str] | None = None) -> Iterator[TileLay]:
+        """Every legal lay, or those on these hexes, whether or not the company can pay.
+
+        Rotations that look alike are all listed.
+        """
+        if not self.has_lays_left():
+            return
+        for hex in self.hexes_in_reach() if within is None else within:
+            for new in self.successors(hex) if self.is_open(hex) else ():
+                if not self.unusable(new):
+                    yield TileLay(hex, new.tile.name, new.rotation, self.price(new))
+
+    def is_open(self, hex: str) -> bool:
+        """Whether the phase and the turn so far would let some tile go there."""
+        return self.may_take_a_tile(hex) and not self.not_now(hex)
+
+    def has_lays_left(self) -> bool:
+        """If not, that spares tracing the company's track."""
+        return len(self.ordinary_lays) < self.lays_per_turn
+
+    def may_take_a_tile(self, hex: str) -> bool:
+        """A quick test, which `misfit` and `unusable` bear out."""
+        return (
+            NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.title.phases[self.position.phase].colors
+        )
+
+    def price(self, new: PlacedTile) -> int:
+        return self.cost(new.hex, new.tile)
+
+    def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
+        """The rules for the next lay of the same turn."""
+        return type(self)(self.position.lay(hex, tile, rotation), (*self.earlier, self.laid(hex)))
+
+    def objection(self, hex: str, name: str, rotation: int, recorded: bool = False) -> str | None:
+        """Why a lay is illegal. Of a `recorded` one the site does not check that the company may use it."""
+        try:
+            tile = self.title.tile(name)
+            new = self.board.map.place(hex, tile, rotation)
+        except BadInput as error:
+            return str(error)
+        return (
+            self.not_now(hex)
+            or self.misfit(hex, tile)
+            or self.lacking(tile)
+            or self.breaks_track(new)
+            or (None if recorded else self.unusable(new))
+        )
+
+    def hexes_in_reach(self) -> list[str]:
+        near = self._edges_reached.keys() | {hex for hex, _ in self.reach.stops}
+        return sorted(near, key=self.board.map.numbers.__getitem__)
+
+    def successors(self, hex: str) -> list[PlacedTile]:
+        """Each tile in the box that fits on the hex, in each rotation that keeps the old track."""
+        table, key = self.title.worked_out, (type(self), self.board.tiles[hex], self.circumstances(hex))
+        if (fitting := table.get(key)) is None:
+            fitting = table.keep(key, list(self._fitting(hex)))
+        return [new for tile, rotations in fitting if not self.lacking(tile) for new in rotations]
+
+    def circumstances(self, hex: str) -> Hashable:
+        """All that `misfit` and `breaks_track` depend on, besides the title and the tile on the hex."""
+        return None
+
+    def _fitting(self, hex: str) -> Iterator[tuple[Tile, list[PlacedTile]]]:
+        board_map = self.board.map
+        old, links = self.board.tiles[hex].exits, board_map.links(hex).keys()
+        for tile, _, _ in () if board_map.hexes[hex].fixed else self.title.tiles.values():
+            turns = (
+                [] if self.misfit(hex, tile) else [turn for turn in EDGES if old <= tile.exits(turn) <= links]
+            )
+            placed = [board_map.place(hex, tile, turn) for turn in turns]
+            if kept := [new for new in placed if not self.breaks_track(new)]:
+                yield tile, kept
+
+    def laid(self, hex: str) -> EarlierLay:
+        """How a lay on this hex counts towards the turn."""
+        return EarlierLay(hex, upgrade=self.board.tiles[hex].tile.color != "white")
+
+    def is_touched(self, hex: str) -> bool:
+        return any(laid.hex == hex for laid in self.earlier)
+
+    def not_now(self, hex: str) -> str | None:
+        """Why the turn's earlier lays rule this hex out."""
+        if not self.earlier:
+            return None
+        this, before = self.laid(hex), self.ordinary_lays
+        if self.is_touched(hex):
+            return f"{hex} has already had a tile this turn"
+        if not this.extra and len(before) >= self.lays_per_turn:
+            return "no more tiles may be laid this turn"
+        if this.upgrade and any(laid.upgrade for laid in before):
+            return "only one tile may be upgraded in a turn"
+        return None
+
+    def label(self, hex: str, tile: Tile) -> tuple[str, ...]:
+        """The labels that a tile of this colour must have to go on the hex."""
+        future = dict(self.board.map.hexes[hex].printed.future_labels)
+        return (future[tile.color],) if tile.color in future else self.board.tiles[hex].tile.labels
+
+    def misfit(self, hex: str, tile: Tile) -> str | None:
+        """Why the tile cannot follow the one on the hex, in any rotation."""
+        old = self.board.tiles[hex].tile
+        if tile.color != NEXT_COLOR.get(old.color):
+            return f"tile {tile.name} is {tile.color}, and cannot go on {hex}, which is {old.color}"
+        if tile.labels != self.label(hex, tile):
+            return f"tile {tile.name} does not have the label of {hex}"
+        if tile.count("town") != old.count("town") or (
+            not tile.labels and len(tile.cities) != len(old.cities)
+        ):
+            return f"tile {tile.name} does not have the cities and towns of {hex}"
+        return None
+
+    def lacking(self, tile: Tile) -> str | None:
+        copies, name = self.title.tiles[tile.name].copies, tile.name
+        if copies is None or _out_of_the_box(self.title, self._laid, name) < copies:
+            return None
+        return f"no tile {name} is left"
+
+    def breaks_track(self, new: PlacedTile) -> str | None:
+        if keeps_track(self.board.tiles[new.hex], new, self.dropped):
+            return None
+        return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
+
+    def unusable(self, new: PlacedTile) -> str | None:
+        """Why this company may not lay a tile that fits."""
+        if new.tile.color not in self.title.phases[self.position.phase].colors:
+            return f"{new.tile.color} tiles are not yet available"
+        if not self.is_connected(new):
+            return f"{self.position.company} has no token on {new.hex}, and no track to an exit of the tile"
+        return None
+
+    def is_connected(self, new: PlacedTile) -> bool:
+        return new.hex in self._home_hexes or not new.exits.isdisjoint(self._edges_reached.get(new.hex, ()))
+
+    def uses_of(self, new: PlacedTile) -> tuple[bool, bool]:
+        """Whether the company would reach new track, and whether a stop whose value has changed.
+
+        It follows track across the new tile alone, from the sides and cities at which the company arrives.
+        """
+        old, company = self.board.tiles[new.hex], self.position.company
+        board = self.board.lay(new.hex, new.tile, new.rotation) if new.cities else self.board
+        homes = [End("stop", city.index) for city in new.cities if company in board.holders(city)]
+        ends = {End("edge", edge) for edge in new.exits & self._ways_in(new.hex)}.union(homes)
+        touched = {end for path in new.paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
+        stops = [place for place in new.places if End("stop", place.index) in touched]
+        ends |= {end for end in touched if end.kind == "junction"}
+        ends |= {End("stop", place.index) for place in stops if not board.blocks(place, company)}
+        known = {frozenset(path[:2]) for path in old.paths}
+        added = [path for path in new.paths if frozenset(path[:2]) not in known]
+        return (
+            any(
+                start in ends and self._can_go_on(new.hex, start, end)
+                for a, b, *_ in added
+                for start, end in ((a, b), (b, a))
+            ),
+            any(place.stop.revenue not in [before.stop.revenue for before in old.places] for place in stops),
+        )
+
+    def _can_go_on(self, hex: str, start: End, end: End) -> bool:
+        """Track that leads round from a side cannot leave by that side again."""
+        if start.kind != "edge" or end.kind != "edge" or end.number not in self.board.tiles[hex].exits:
+            return True
+        return runs_into(self.board, self.position.company, hex, start.number, sparing=end.number)
+
+    def _ways_in(self, hex: str) -> set[int]:
+        return {
+            edge
+            for edge in self._edges_reached.get(hex, ())
+            if runs_into(self.board, self.position.company, hex, edge)
+        }
+
+    def cost(self, hex: str, tile: Tile) -> int:
+        return sum(terrain.cost for terrain in self.board.tiles[hex].tile.terrain)
+
+    @cached_property
+    def _home_hexes(self) -> set[str]:
+        return {home.hex for home in self.board.homes(self.position.company)}
+
+    @cached_property
+    def _edges_reached(self) -> dict[str, list[int]]:
+        edges: dict[str, list[int]] = {}
+        for hex, edge in self.reach.sides:
+            edges.setdefault(hex, []).append(edge)
+        return edges
+
+    @cached_property
+    def _laid(self) -> Counter[str]:
+        return Counter([lay.tile.name for lay in self.board.lays])
+
+
+def tiles_left(title: Title, board: Board) -> dict[str, int | None]:
+    """None where there is no limit."""
+    laid = Counter(lay.tile.name for lay in board.lays)
+    return {
+        name: None if supply.copies is None else max(supply.copies - _out_of_the_box(title, laid, name), 0)
+        for name, supply in title.tiles.items()
+    }
+
+
+def _out_of_the_box(title: Title, laid: Counter[str], name: str) -> int:
+    """A two-sided tile is out on both faces."""
+    return laid.get(name, 0) + laid.get(title.other_faces.get(name, ""), 0)
