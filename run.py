@@ -22,7 +22,10 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 # For each task: the extra that it needs, and the programs that it runs.
 TASKS = {
-    "test": ("test", [["pytest"]]),
+    "test": (
+        "test",
+        [["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", "-pno:benchmark"]],
+    ),
     "bench": ("bench", [["pytest", "benchmarks", "--benchmark-quiet"]]),
     "compare": ("bench", [["python", "-m", "benchmarks.compare"]]),
     "lint": (

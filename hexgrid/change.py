@@ -1,9 +1,10 @@
 """What a change of tiles can mean for routes."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 
 from hexgrid.board import Board
+from hexgrid.coordinates import opposite
 from hexgrid.placed import Hop, Junction, Place, PlacedTile
 from hexgrid.reach import stretch_from
 
@@ -42,6 +43,27 @@ def loose_ends(before: Board, after: Board, hex: str) -> frozenset[str] | None:
         if _track(hop) not in known:
             hexes.update(_dead_end(after, hop) or ())
     return frozenset(hexes)
+
+
+def at_most_reached(board: Board, company: str, rebuilt: Collection[str]) -> set[str]:
+    """All the hexes that the company's track could lead into, whatever tiles these hexes had."""
+    entered = {home.hex for home in board.homes(company)}
+    passed = list(entered)
+    for hex in passed:
+        for edge, beyond in board.map.links(hex).items():
+            if hex in rebuilt or edge in board.tiles[hex].exits:
+                entered.add(beyond)
+                there = board.tiles[beyond]
+                goes_on = opposite(edge) in there.exits and not _is_shut(board, there, company)
+                if (beyond in rebuilt or goes_on) and beyond not in passed:
+                    passed.append(beyond)
+    return entered
+
+
+def _is_shut(board: Board, tile: PlacedTile, company: str) -> bool:
+    """Whether all its track ends at one stop that the company cannot pass."""
+    is_star = len(tile.places) == 1 and all("stop" in (a.kind, b.kind) for a, b, *_ in tile.paths)
+    return is_star and board.blocks(tile.places[0], company)
 
 
 def _tally(tracks: list[Hashable]) -> Hashable:

@@ -1,5 +1,6 @@
 """`bestrun advise`"""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,19 +12,24 @@ from bestrun.cli.output import note, progress_bar, say_json
 if TYPE_CHECKING:
     from bestrun.advice.advising import Advice
 
+USUAL_PLANS, USUAL_SECONDS = 3, 5
+"""Whole turns can take minutes, so those that were not asked for get a limit of their own."""
+CUT_SHORT = (
+    f"Only the whole turns were cut short, after {USUAL_SECONDS} s. "
+    f"Give --plans {USUAL_PLANS} to try them all."
+)
+
 
 @click.command()
 @position_options
-@click.option(
-    "--plans", type=click.IntRange(0, 100), default=3, metavar="N", help="How many whole turns to find."
-)
+@click.option("--plans", type=click.IntRange(0, 100), metavar="N", help="How many whole turns to find.")
 @click.option("--draw", "picture", metavar="FILE", help="Draw the best whole turn, as .svg or .png.")
 @click.option("--pair", is_flag=True, help="Also find the best two lays of one turn.")
 @click.option("--all", "everything", is_flag=True, help="List every move, not just the best.")
 @time_option
 @json_option
 def advise(
-    plans: int,
+    plans: int | None,
     picture: str | None,
     pair: bool,
     everything: bool,
@@ -42,13 +48,15 @@ def advise(
         check_suffix(picture, "--draw")
         source.protect(picture, source.save)
     with progress_bar("Advising") as progress:
+        count = USUAL_PLANS if plans is None else max(plans, 1) if picture else plans
+        is_unasked = plans is None and time_limit is None
         advice = advising.advise(
-            position,
-            pair=pair,
-            plans=max(plans, 1) if picture else plans,
-            time_limit=time_limit,
-            progress=progress,
+            position, pair=pair, plans=0 if is_unasked else count, time_limit=time_limit, progress=progress
         )
+        if is_unasked:
+            turns = advising.best_turns(position, count, time_limit=USUAL_SECONDS)
+            notes = advice.notes if turns.proven else (*advice.notes, CUT_SHORT)
+            advice = replace(advice, plans=turns.plans, proven=turns.proven, notes=notes)
     if as_json:
         say_json(advice.to_dict())
     else:

@@ -19,8 +19,6 @@ from titles.track.fitting import fitting, joins, keeps_printed_track, rotations,
 
 MOST_REPAIRS = 4
 """That are tried on one hex."""
-SECONDS = 1.0
-"""For all the trials together."""
 
 
 class LooseEnd(NamedTuple):
@@ -32,13 +30,13 @@ class LooseEnd(NamedTuple):
     """
 
 
-def loose_ends(position: Position) -> list[Slip]:
+def loose_ends(position: Position, clock: Clock) -> list[Slip]:
     """Those that would change the run most come first."""
     ends = sorted(_in_network(position), key=lambda end: -len(end.coming_from))  # the likelier slips first
     changes: dict[str, int] = {} if position.trains else {end.hex: 0 for end in ends}
     with suppress(OutOfTime, BadInput):  # a position that cannot be solved is refused when that is asked for
         if len(changes) < len(ends):
-            what_if = WhatIf(position, clock=Clock(SECONDS))
+            what_if = WhatIf(position, clock=clock)
             changes.update((end.hex, _change(what_if, end)) for end in ends)
     ends.sort(key=lambda end: -abs(changes.get(end.hex, 0)))
     found = [_slip(position, end, changes.get(end.hex, 0)) for end in ends]

@@ -6,8 +6,12 @@ from bestrun.slips.impossible import impossibilities
 from bestrun.slips.loose_ends import loose_ends
 from bestrun.slips.slip import Slip
 from hexgrid.errors import expect
+from routes.clock import Clock
 from titles.model.position import Position
 from titles.track.fitting import keeps_printed_track, rotations, waiting
+
+SECONDS = 2.0
+"""For trying out what would mend the loose ends."""
 
 
 def warnings(position: Position) -> list[str]:
@@ -22,12 +26,12 @@ def warnings(position: Position) -> list[str]:
     return lines
 
 
-def slips(position: Position) -> list[Slip]:
+def slips(position: Position, clock: Clock | None = None) -> list[Slip]:
     """What cannot be so comes first. A hex that has been named is not named again for its loose ends."""
     found = list(impossibilities(position))
-    for finder in (_stranded, loose_ends):
+    for more in (_stranded(position), loose_ends(position, clock or Clock(SECONDS))):
         named = {slip.hex for slip in found}
-        found += [slip for slip in finder(position) if slip.hex not in named]
+        found += [slip for slip in more if slip.hex not in named]
     return found
 
 

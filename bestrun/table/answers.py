@@ -11,11 +11,12 @@ from bestrun.choosing import choices, has_choices
 from bestrun.render import geometry, report, svg, symbols
 from bestrun.render.atlas import draw_strokes
 from bestrun.result import Result
-from bestrun.slips.warning import slips
+from bestrun.slips.warning import SECONDS, slips
 from bestrun.solving import solve
 from bestrun.table.sitting import Sitting, Snapshot
 from hexgrid.errors import BadInput
 from hexgrid.tile import End
+from routes.clock import Clock, OutOfTime
 from routes.model.run import IllegalRun
 from titles.model.position import Position
 
@@ -25,6 +26,19 @@ EFFORTS = (0.25, 1.5, 6.0, 20.0)
 NOTES_TIME, TURN_TIME = 1.0, 10.0
 
 Answer = dict[str, Any]
+
+
+class _UntilChanged(Clock):
+    """Time is also up once the board has changed, since nobody then waits for the answer."""
+
+    def __init__(self, seconds: float, sitting: Sitting, revision: int) -> None:
+        super().__init__(seconds)
+        self.sitting, self.revision = sitting, revision
+
+    def check(self) -> None:
+        super().check()
+        if self.sitting.now.revision != self.revision:
+            raise OutOfTime
 
 
 class Answers:
@@ -50,10 +64,11 @@ class Answers:
         return self._answer(answer, is_long=effort > 0)
 
     def notes(self) -> Answer:
-        def answer(_: Snapshot, position: Position) -> Answer:
+        def answer(now: Snapshot, position: Position) -> Answer:
+            clock = _UntilChanged(SECONDS, self.sitting, now.revision)
             found = choices(position, time_limit=NOTES_TIME) if has_choices(position) else []
             return {
-                "slips": [slip._asdict() for slip in slips(position)],
+                "slips": [slip._asdict() for slip in slips(position, clock)],
                 "choices": [
                     _run_view(each) | {"words": report.choice_phrase(position, each, each.open_goals)}
                     for each in (found if len(found) > 1 else ())

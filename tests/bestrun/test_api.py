@@ -122,16 +122,24 @@ def test_the_wheel_works_elsewhere_with_nowhere_to_cache(tmp_path, monkeypatch):
     for variable in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
         monkeypatch.setenv(variable, str(blocked / "below"))
     monkeypatch.setenv("PYTHONPATH", str(site))
-    for name in ("own_title.toml", "own_position.toml", "1830.toml"):
+    for name in ("own_title.toml", "own_position.toml", "1830.toml", "generated_1877.json"):
         shutil.copy(ROOT / "examples" / name, tmp_path)
     script = """
 import sys, bestrun
 sys.stderr.isatty = lambda: True
 positions = map(bestrun.Position.load, ("own_position.toml", "1830.toml"))
 print(bestrun.__file__, *(bestrun.solve(each).total for each in positions))
+assert "<html" in bestrun.review("generated_1877.json").to_html()
+
+from pathlib import Path
+from bestrun.table import app, journal, sitting, start
+table = sitting.Sitting(start.Start("1830.toml"), journal.Journal(Path("table.sqlite")))
+client = app.make_app(table, "127.0.0.1", "secret").test_client()
+assert all(client.get(f"/secret/{path}").status_code == 200 for path in ("", "page/table.js",
+"page/table.css")) print(client.get("/secret/run").json["total"])
 """
     outcome = python(script, cwd=tmp_path)
-    assert outcome.stdout == f"{site / 'bestrun' / '__init__.py'} 120 440\n", outcome.stderr
+    assert outcome.stdout == f"{site / 'bestrun' / '__init__.py'} 120 440\n440\n", outcome.stderr
     assert outcome.stderr.count("compiling the search") == 1
 
 

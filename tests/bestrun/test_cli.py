@@ -16,7 +16,8 @@ POSITIONS = [path for path in sorted((ROOT / "examples").glob("*.toml")) if path
 @pytest.mark.parametrize("path", POSITIONS, ids=lambda path: path.stem)
 def test_each_example_solves_to_its_stated_total_without_a_warning(path, tmp_path):
     result = run_json("solve", path)
-    assert list(result) == ["total", "revenue", "subsidy", "optimal", "bound", "routes"]
+    goals = ["goals"] * (path.stem == "18ESP")
+    assert set(result) == {"total", "revenue", "subsidy", "optimal", "bound", "routes", *goals}
     assert (result["total"], result["bound"], result["optimal"]) == (
         stated_total(path),
         stated_total(path),
@@ -24,11 +25,9 @@ def test_each_example_solves_to_its_stated_total_without_a_warning(path, tmp_pat
     )
     (tmp_path / "run.json").write_text(json.dumps(result))
     figures = {key: result[key] for key in ("total", "revenue", "subsidy")}
-    assert run_json("check", path, tmp_path / "run.json") == {
-        "legal": True,
-        **figures,
-        "best": result["total"],
-    }
+    checked = run_json("check", path, tmp_path / "run.json")
+    assert checked.pop("short", 0) == 0
+    assert checked == {"legal": True, **figures, "best": result["total"]}
     assert run("solve", path).stderr == ""
 
 
@@ -108,7 +107,8 @@ def test_a_new_file_solves_as_it_stands(tmp_path, title):
 
 
 def test_titles_and_version():
-    assert [title["name"] for title in run_json("titles")["titles"]] == list(EXAMPLES)
+    assert [title["name"] for title in run_json("titles")["titles"]] == list(bestrun.title_names())
+    assert len(bestrun.title_names()) == 35
     assert "CLG" in run("titles", "venezuela").stdout
     assert run("--version").stdout == f"bestrun {bestrun.__version__}\n"
 

@@ -94,8 +94,9 @@ def test_old_exports_without_figures_are_priced_whichever_way_their_legs_run(exp
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"title": "1830"}, "1830 has no rules layer"),
-        ({"title": "18MEX"}, "unknown title '18MEX'"),
+        ({"title": "18MEXX"}, "the nearest is '18MEX'"),
+        ({"title": "1862"}, "--title"),
+        ({"title": "1888", "settings": {"optional_rules": ["east"]}}, "unsupported option 'east'"),
         ({"settings": {"optional_rules": ["volatility"]}}, "unsupported option 'volatility'"),
     ],
 )

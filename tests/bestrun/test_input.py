@@ -157,7 +157,7 @@ def test_a_title_file_reports_its_mistakes_at_once(tmp_path):
     ],
 )
 def test_a_doubtful_rotation_gets_a_warning(tiles, warning):
-    outcome = run("solve", "-", stdin=json.dumps(CLEAN | {"tiles": tiles}))
+    outcome = run("solve", "-", stdin=json.dumps(CLEAN | {"tiles": tiles, "phase": "2+"}))
     assert outcome.exit_code == 0
     assert outcome.stderr == (f"bestrun: standard input: warning: {warning}\n" if warning else "")
 

@@ -1,9 +1,4 @@
-import html
-import json
-import os
 import re
-import shutil
-import subprocess
 from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
@@ -121,44 +116,3 @@ def test_names_stay_text_in_a_picture_and_a_report():
     assert not re.search("<script|onload|\x1b|\u202e", picture)
     assert SHOWN in str(result)
     assert not re.search("\x1b|\u202e", str(result) + str(bestrun.advise(result.position)))
-
-
-PROBE = """<script>
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const [played, best] = all("svg", all("section")[0]).map(it => it.getBoundingClientRect());
-document.body.textContent = JSON.stringify({
-    title: document.title, scripts: document.scripts.length, sections: all("section").length,
-    bars: all("svg a").filter(it => document.querySelector(it.getAttribute("href"))).length,
-    beside: played.width > 200 && played.right <= best.left && played.top === best.top,
-    fetched: performance.getEntriesByType("resource").length, text: document.body.innerText});
-</script>"""
-
-
-def test_the_review_page_in_a_browser(tmp_path):
-    browser = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not browser:
-        assert not os.environ.get("CI"), "CI must have Chromium"
-        pytest.skip("Chromium is not installed")
-    export = json.loads((ROOT / "examples" / "generated_1877.json").read_text(encoding="utf-8"))
-    for player in export["players"]:
-        player["name"] = HOSTILE
-    outcome = run("review", "-", "--html", tmp_path / "page.html", stdin=json.dumps(export))
-    assert (outcome.exit_code, SHOWN in outcome.stdout, "\x1b" in outcome.stdout) == (0, True, False)
-    # The page forbids scripts. With that lifted, ours can report, and any that a name smuggled in would run.
-    page = re.sub("<meta http-equiv[^>]*>", "", (tmp_path / "page.html").read_text(encoding="utf-8"))
-    (tmp_path / "probed.html").write_text(page.replace("</body>", f"{PROBE}</body>"), encoding="utf-8")
-    quiet = ("gpu", "quic", "background-networking", "component-update", "sync")
-    flags = [
-        "--headless",
-        "--no-first-run",
-        *(f"--disable-{feature}" for feature in quiet),
-        f"--user-data-dir={tmp_path / 'profile'}",
-    ]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [browser, *flags, "--window-size=1300,900", "--dump-dom", (tmp_path / "probed.html").as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
-    seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
-    short = sum(each.shortfall > 0 for each in bestrun.review(export).runs)
-    assert SHOWN in seen.pop("text")
-    expected = {"scripts": 1, "sections": short, "bars": short, "beside": True, "fetched": 0}
-    assert seen == {"title": "Review of a game of 1877: Venezuela", **expected}

@@ -35,7 +35,7 @@ def test_a_title_that_is_given_is_used_or_refused_but_never_ignored(tmp_path):
         "title given is '1830x'"
         in run("solve", EXAMPLES["1830"], "--title", doubled_1830(tmp_path, "1830x")).stderr
     )
-    assert "--title is for a position" in run("solve", EXPORT, "--title", OWN_TITLE).stderr
+    assert "title given is '18Valley'" in run("solve", EXPORT, "--title", OWN_TITLE).stderr
 
 
 def test_a_saved_position_keeps_a_title_of_ones_own(tmp_path):

@@ -33,7 +33,7 @@ def test_tokens_follow_their_track_and_get_extra_slots():
     swapped = board.lay("C3", "city;city;path=a:0,b:_0;path=a:3,b:_1")
     assert swapped.tokens == (("C3", 0, "THEM"), ("C3", 1, "US"))
     merged = board.lay("C3", "city;path=a:0,b:_0;path=a:3,b:_0")
-    assert (merged.slots, merged.holders(merged.city("C3", 0))) == ((("C3", 0, 2),), ("THEM", "US"))
+    assert (merged.slots, merged.holders(merged.city("C3", 0))) == ((("C3", 0, 2, 0),), ("THEM", "US"))
     with pytest.raises(bestrun.BadInput, match="no city for the tokens"):
         board.lay("C3", "path=a:0,b:3")
 

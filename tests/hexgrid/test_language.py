@@ -46,7 +46,7 @@ def test_lanes():
     ("code", "complaint"),
     [
         ("ferry=a:1", "unsupported tile part 'ferry'"),
-        ("path=a:0,b:1,track:thin", "unsupported track 'thin'"),
+        ("path=a:0,b:1,track:tram", "unsupported track 'tram'"),
         ("city=revnue:20", "attribute 'revnue'; the nearest is 'revenue'"),
         ("path=a:0,b:_0", "_0 names no stop"),
         ("path=a:0,b:6", "edges are 0 to 5"),

@@ -39,7 +39,9 @@ def test_no_token_is_advised_without_a_spare_one():
 def test_an_own_title_prices_tokens_and_trains():
     advice = bestrun.advise(position("line.toml"))
     assert ("A9", 0, 10, 40) in moves(advice, "token", "hex city")
-    assert ("3", 0, 180) in moves(advice, "train", "train")
+    trains = moves(advice, "train", "train")
+    assert ("2", 0, 80) in trains
+    assert ("3", 180) in {(train, cost) for train, _, cost in trains}
     assert any("cash" in note for note in advice.notes)
 
 

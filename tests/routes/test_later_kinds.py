@@ -1,13 +1,17 @@
 """Hex trains, locals, ends, conditions and whole-run choices: both engines against the oracle."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
 from hypothesis import given, reject
+from hypothesis import strategies as st
 
 import bestrun
 from routes.compile import task
 from routes.search import listing, quick, rounds
+from routes.solver import Options
+from routes.tradeoffs import Tradeoffs
 from tests.support import naive
 from tests.support.strategies import KINDS, later_setups, pick, share_of_examples
 
@@ -19,7 +23,7 @@ def unless_refused():
     try:
         yield
     except bestrun.BadInput as error:
-        if "cannot be solved exactly together" not in str(error):
+        if not re.search("cannot be (solved|worked out) exactly", str(error)):
             raise
         reject()
 
@@ -96,3 +100,12 @@ def test_a_combination_that_cannot_be_solved_exactly_is_refused_by_name():
         bestrun.BadInput, match="the rules 'half' and 'mines' cannot be solved exactly together"
     ):
         bestrun.solve(bestrun.Position.from_board(board, "US", [bestrun.Train("2", 2, rules=rules)]))
+
+
+@given(later_setups(), st.lists(pick(*KINDS), max_size=2, unique=True), pick("search", "cpsat"))
+def test_the_choices_are_the_naive_ones(setup, kinds, engine):
+    problem, goals = setup.position().problem(), {kind: bestrun.Stops(kinds=[kind]) for kind in kinds}
+    with unless_refused():
+        search = Tradeoffs(problem, goals, Options("revenue", engine))
+        found = [(run.revenue, run.subsidy, met) for run, met in search.undominated()]
+    assert (set(found), len(found), search.proven) == (naive.choices(problem, goals), len(set(found)), True)

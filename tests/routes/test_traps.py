@@ -10,6 +10,7 @@ from hexgrid.coordinates import across, locate, name_of
 from tests.support import naive
 from tests.support.meshes import mesh
 from tests.support.sketch import plain, sketch, under
+from titles.formats.title_rules import NeedsTokenRule
 
 
 @pytest.fixture(params=["search", "cpsat"])
@@ -161,7 +162,7 @@ def test_two_cities_of_one_hex(name, hex, tile, both):
     company = "FdSB" if narrow else next(iter(title.companies))
     data = {"phase": list(title.phases)[-1], "company": company, "trains": ["3+4" if narrow else "4"]}
     position = bestrun.Position.from_dict(data, replace(title, map=board.map, built_in=False))
-    rules = [stated for stated in position.title.rules if not isinstance(stated.rule, bestrun.NeedsToken)]
+    rules = [stated for stated in position.title.rules if not isinstance(stated, NeedsTokenRule)]
     position = replace(position, title=replace(position.title, rules=tuple(rules)))
     position = position.with_board(board.place_token(hex, company, tile.cities.index(ours.number)))
     expected = tile.stops[ours.number].revenue + 20 + (tile.stops[other.number].revenue if both else 0)

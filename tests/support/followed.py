@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from itertools import takewhile
 
 from tests.support.corpus import CORPUS
 from titles.play.streams import open_stream
@@ -37,7 +38,13 @@ def boards_before(game, actions):
         yield {key: value for key, value in board.items() if value}
 
 
-def cut_before(data, action):
+@cache
+def _loaded(game):
+    return load_export(game)
+
+
+def cut_before(game, action):
     """The export as it would have been downloaded just before that action."""
-    ids = [record.get("id") for record in data["actions"]]
-    return data | {"actions": data["actions"][: ids.index(action)], "result": {}, "status": "active"}
+    loaded = _loaded(game)
+    earlier = list(takewhile(lambda record: record["id"] != action, loaded.export.actions))
+    return loaded._replace(export=loaded.export._replace(actions=earlier, result={}))

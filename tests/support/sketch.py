@@ -23,7 +23,7 @@ def edge_to(hex, other, layout):
     return next(edge for edge in EDGES if across(locate(hex, layout), edge, layout) == locate(other, layout))
 
 
-def sketch(stops, tracks, layout="flat", us="US", rival="THEM"):
+def sketch(stops, tracks, layout="flat", us="US", rival="THEM", labels=()):
     parts, tokens = defaultdict(list), []
     for hex, words in stops.items():
         for word in words.split():
@@ -40,6 +40,8 @@ def sketch(stops, tracks, layout="flat", us="US", rival="THEM"):
         for hex, path in paths_of(track, layout):
             if path not in parts[hex]:
                 parts[hex].append(path)
+    for hex, label in (each for each in labels if each[0] in parts):
+        parts[hex].append(f"label={label}")
     board = bestrun.Board.from_hexes(layout, {hex: ";".join(listed) for hex, listed in parts.items()})
     for token in tokens:
         board = board.place_token(*token)
@@ -66,6 +68,7 @@ def under(title, stops, tracks, trains, **keys):
     real = bestrun.title(title)
     keys = {"company": next(iter(real.companies)), "phase": list(real.phases)[-1], **keys}
     rival = next(name for name in real.companies if name != keys["company"])
-    board = sketch(stops, tracks, real.map.layout, keys["company"], rival)
+    labels = [(hex.id, label) for hex in real.map.hexes.values() for label in hex.printed.labels]
+    board = sketch(stops, tracks, real.map.layout, keys["company"], rival, labels)
     own = replace(real, map=board.map, built_in=False)
     return bestrun.Position.from_dict({"trains": trains, **keys}, own).with_board(board)

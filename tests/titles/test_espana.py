@@ -124,7 +124,7 @@ def test_mz_and_mza_share_a_city_and_the_token_cannot_be_kept():
     major(game, "MZA", cash=500, tokens=[], spare_tokens=1)
     company(game, "MZ", "B", 70, cash=30, tokens=["F24.2"], par=70, flags=frozenset({"tender"}))
     apply(start(game, operating.begin), Pass(), Merge("MZ"))
-    assert game.state.board.slots == (("F24", 2, 2),)
+    assert game.state.board.slots == (("F24", 2, 2, 0),)
     assert KeepToken(replace=True) not in game.legal_actions()
     game.apply(KeepToken(replace=False))
     assert (game.state.board.slots, game.players["B"].shares, game.players["B"].cash) == ((), {"MZA": 1}, 930)

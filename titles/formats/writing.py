@@ -25,7 +25,11 @@ def schema(model: type[Section], title: str) -> dict[str, Any]:
         if section.short_types and section.__name__ in definitions:
             definitions[section.__name__][ALL_TYPES] = ["object", *section.short_types]
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    whole = head | definitions.pop(model.__name__) | {"title": f"bestrun {title}", "$defs": definitions}
+    body = definitions.pop(model.__name__)
+    if "extends" in body["properties"]:  # such a file has only what differs, so its tables may lack any key
+        keys_only = {"propertyNames": {"enum": list(body["properties"])}, "required": ["name"]}
+        body = {"type": "object", "if": {"required": ["extends"]}, "then": keys_only, "else": body}
+    whole = head | body | {"title": f"bestrun {title}", "$defs": definitions}
     return dict(_with_lists(_widened(whole)))
 
 

@@ -26,6 +26,8 @@ class TrackRules:
     def __init__(self, position: Position, earlier: tuple[EarlierLay, ...] = ()) -> None:
         self.position, self.earlier = position, earlier
         self.title, self.board = position.title, position.board
+        self.of_the_turn: dict[Hashable, bool] = {}
+        """What has been worked out that holds whichever tiles the turn's lays are. `after` hands it on."""
 
     @cached_property
     def reach(self) -> Reach:
@@ -70,7 +72,9 @@ class TrackRules:
 
     def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
         """The rules for the next lay of the same turn."""
-        return type(self)(self.position.lay(hex, tile, rotation), (*self.earlier, self.laid(hex)))
+        rules = type(self)(self.position.lay(hex, tile, rotation), (*self.earlier, self.laid(hex)))
+        rules.of_the_turn = self.of_the_turn
+        return rules
 
     def objection(self, hex: str, name: str, rotation: int, recorded: bool = False) -> str | None:
         """Why a lay is illegal. Of a `recorded` one the site does not check that the company may use it."""

@@ -5,7 +5,7 @@ import { MapView } from "./map.js";
 import * as panels from "./panels.js";
 import { get, post } from "./server.js";
 
-const POLL_MS = 1000, MESSAGE_MS = 6000;
+const POLL_MS = 1000, MESSAGE_MS = 6000, NOTES_MS = 400;
 
 let state = { revision: -1 };
 let opened = null; // the hex whose panel is showing, and the colour that it keeps to
@@ -80,7 +80,9 @@ function showRun(run) {
   fill(byId("run"), run.routes ? panels.runPanel(run) : []);
 }
 
+// They cost many solves, so they wait for a pause in the tapping.
 async function showNotes(revision) {
+  await new Promise((resolve) => setTimeout(resolve, NOTES_MS));
   const notes = await ask(revision, "notes");
   if (!notes?.slips) return;
   fill(byId("notes"), panels.notesPanel(state, notes, { open: (hex) => open(hex, "keyboard").catch(complain), show: showRun }));

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from hexgrid.coordinates import opposite
+from hexgrid.change import at_most_reached
 from hexgrid.placed import PlacedTile
 from hexgrid.tile import BROAD, NARROW, Tile
 from hexgrid.upgrade import joins_cities
@@ -25,20 +25,13 @@ class SpanishTrack(GameTrack):
     def has_lays_left(self) -> bool:
         if super().has_lays_left():
             return True
-        mines = [] if any(laid.extra for laid in self.earlier) else self._mine_hexes()
-        return any(self.laid(hex).extra and self._has_track_to(hex) for hex in mines)
-
-    def _mine_hexes(self) -> list[str]:
-        known = self.title.worked_out
-        return known.get("mine hexes") or known.keep(
-            "mine hexes", list(filter(self.is_mine_hex, self.board.map.hexes))
-        )
-
-    def _has_track_to(self, hex: str) -> bool:
-        links = self.board.map.links(hex).items()
-        return hex in self._home_hexes or any(
-            opposite(edge) in self.board.tiles[beyond].exits for edge, beyond in links
-        )
+        if any(laid.extra for laid in self.earlier):
+            return False
+        rebuilt = frozenset([laid.hex for laid in self.earlier])
+        if rebuilt not in self.of_the_turn:
+            hexes = at_most_reached(self.board, self.position.company, rebuilt)
+            self.of_the_turn[rebuilt] = any(self.laid(hex).extra for hex in hexes)
+        return self.of_the_turn[rebuilt]
 
     def is_mine_hex(self, hex: str) -> bool:
         return self.board.map.hexes[hex].printed.count("mine") > 0

@@ -35,11 +35,11 @@ class Prices:
         for _ in range(min(shares, len(self.market.rows)) if self.market.falls_per_share else 1):
             self._move(company, step)
 
-    def pay(self, company: str, paid: int) -> None:
+    def pay(self, company: str, paid: int, in_full: bool) -> None:
         if company not in self.spaces:
             return
         price, market = self._price(*self.spaces[company]), self.market
-        if paid and 100 * paid >= market.rises_at * price:
+        if paid and (in_full or market.rises_at) and 100 * paid >= market.rises_at * price:
             self._move(company, (0, 1), (-1, 0))
         elif not paid or 100 * paid < market.holds_at * price:
             self._move(company, (0, -1), (1, 0))

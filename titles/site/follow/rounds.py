@@ -181,7 +181,7 @@ class Rounds:
 
     def _move_price(self, company: str, paid: int) -> None:
         if self.prices:
-            self.prices.pay(company, paid)
+            self.prices.pay(company, paid, in_full=paid == self.takings)
             self.watch_price(company)
 
     # What the log leaves open

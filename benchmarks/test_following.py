@@ -1,0 +1,53 @@
+"""Following exports, and solving the runs of the titles that are followed."""
+
+import json
+import tracemalloc
+
+import bestrun
+from benchmarks.measure import time_each
+from tests.support.corpus import TITLES, needs_corpus
+from tests.support.followed import FOLDERS, followed_runs, games
+from tests.support.logs import export_of
+
+FIRST = [folder for folder in FOLDERS if folder in TITLES]
+
+
+@needs_corpus
+def test_review_of_the_longest_game(benchmark, figures):
+    exports = [json.loads(game.read_text("utf-8")) for folder in FIRST for game in games(folder)]
+    longest = max(exports, key=lambda export: len(export["actions"]))
+    bestrun.review(longest)
+    timing = time_each(benchmark, bestrun.review, [longest] * 3)
+    assert timing.results[0].error is None
+    work = f"Reviewing a {len(longest['actions']):,}-action game of {longest['title']}, median of 3"
+    figures.at_most(work, 1, timing.median)
+
+
+def test_a_log_ten_times_as_long(benchmark, figures):
+    def log(rounds):
+        turn = "B&O run; B&O pay; B&O pass; PRR run; PRR pay; PRR pass; player pass;"
+        return export_of("1830", "B&O lay J14 57 0; B&O buy 2-0; PRR buy 2-1;" + turn * rounds)
+
+    def peak(export):
+        tracemalloc.start()
+        bestrun.review(export)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    short, long = log(200), log(2000)
+    bestrun.review(short)
+    seconds = time_each(benchmark, bestrun.review, [short, long] * 2).seconds
+    ratios = {"Time": min(seconds[1::2]) / min(seconds[::2]), "Memory": peak(long) / peak(short)}
+    for what, ratio in ratios.items():
+        figures.target(f"{what} to review 14,000 actions, against 1,400", "13x", f"{ratio:.1f}x", ratio <= 13)
+
+
+@needs_corpus
+def test_the_runs_of_the_later_titles(benchmark, figures):
+    later = [game for folder in FOLDERS if folder not in FIRST for game in games(folder)]
+    runs = [run.position for game in later for run in followed_runs(game)]
+    timing = time_each(benchmark, bestrun.solve, [bestrun.Position.from_dict(run.to_dict()) for run in runs])
+    assert all(result.optimal for result in timing.results)
+    figures.at_most(f"Solving {len(runs):,} runs of the later titles, median", 0.0005, timing.median)
+    figures.at_most("The same, worst", 0.5, timing.worst)

@@ -1,0 +1,127 @@
+"""Whole turns, against trying every one, and carried out in games."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+import bestrun
+from bestrun.actions import LayTile, Pass, PlaceToken
+from bestrun.advice.prospects import token_moves
+from bestrun.advice.purchases import after_buying
+from tests.support import bots
+from tests.support.cli import run, run_json
+from tests.support.examples import EXAMPLES
+from tests.support.logs import export_of
+from titles.play.rulebooks import track_rules
+
+
+def every_total(rules, cash):
+    """Of each turn that can be paid for, with the token at any point in it."""
+    position = rules.position
+    yield bestrun.best_total(position)
+    for lay in rules.lays():
+        if lay.cost <= cash:
+            yield from every_total(rules.after(*lay[:3]), cash - lay.cost)
+    for token in token_moves(position):
+        if token.cost <= cash:
+            placed = replace(position.place_token(token.hex, city=token.city), spare_tokens=0)
+            yield from every_total(type(rules)(placed, rules.earlier), cash - token.cost)
+
+
+def small_board(title, seed):
+    """A company at home, with a few random turns behind it."""
+    rng, rules = random.Random(seed), bestrun.title(title)
+    company = rng.choice([id for id, each in rules.companies.items() if each.home and each.kind == "major"])
+    charter, phase = rules.charter(company), list(rules.phases)[1]
+    keys = {
+        "title": title,
+        "phase": phase,
+        "company": company,
+        "trains": list(rules.trains)[1:3],
+        "spare_tokens": 1,
+    }
+    position = bestrun.Position.from_dict(keys).place_token(charter.home, city=charter.city or 0)
+    for _ in range(3):
+        if lays := bestrun.legal_lays(position):
+            position = position.lay(rng.choice(lays))
+    return replace(position, cash=rng.choice([20, 60, 500]))
+
+
+@pytest.mark.parametrize("title", ["1830", "1846", "1882", "18TN", "18Neb", "1849"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_best_plan_is_that_of_brute_force(title, seed):
+    position = small_board(title, seed)
+    advice = bestrun.best_turns(position)
+    best = max(every_total(track_rules(position), position.cash))
+    assert (advice.proven, advice.now.total + max([0, *(plan.gain for plan in advice.plans)])) == (True, best)
+    for plan in advice.plans:
+        assert bestrun.solve(advice.after(plan)).total == advice.now.total + plan.gain
+        assert plan.cost <= position.cash
+
+
+@pytest.mark.parametrize("title", ["1877", "1817WO", "18ESP"])
+def test_a_game_takes_each_plan_and_pays_its_gain(title):
+    game, rng, carried_out = bestrun.Game(title, ["A", "B", "C"], 3), random.Random(3), 0
+    while carried_out < 12:
+        is_laying = any(isinstance(each, LayTile) and not each.private for each in game.legal_actions())
+        if is_laying and game.position().trains:
+            position = game.position()
+            for plan in bestrun.best_turns(position).plans:
+                after = carry_out(game.copy(), plan).position(position.company)
+                assert bestrun.best_total(after) == bestrun.best_total(position) + plan.gain
+                carried_out += 1
+        game.apply(bots.choose(game, rng))
+
+
+def carry_out(game, plan):
+    for move in plan.moves:
+        action = LayTile(move.hex, move.tile, move.rotation) if move.tile else PlaceToken(move.hex, move.city)
+        if not move.tile and action not in game.legal_actions():
+            game.apply(Pass())
+        game.apply(action)
+    return game
+
+
+def test_an_export_knows_what_has_been_laid_this_turn():
+    def colors(script):
+        position = bestrun.position_at(
+            export_of("1846", f"player par IC; IC buy 4-0; IC lay J4 9 0; {script}")
+        )
+        return {position.title.tile(lay.tile).color for lay in bestrun.legal_lays(position)}
+
+    assert colors("") == {"yellow", "green"}
+    assert colors("IC run; IC lay J4 24 0") == {"yellow"}
+    assert colors("IC lay I3 9 0") == set()
+
+
+def test_a_company_with_no_train_is_advised_for_the_one_on_sale():
+    position = bestrun.Position.from_dict(
+        {"title": "1830", "phase": 2, "company": "B&O", "trains": [], "tokens": "I15 B&O"}
+    )
+    advice = bestrun.advise(position, plans=1)
+    assert "has no train" in str(advice)
+    assert max(move.gain for move in advice.moves if move.kind == "tile") > 0
+
+
+def test_tile_advice_for_a_followed_title():
+    best = run_json("advise", EXAMPLES["1830"])["moves"]
+    assert {"hex": "I15", "tile": "61", "gain": 40}.items() <= next(
+        m for m in best if m["kind"] == "tile"
+    ).items()
+
+
+def test_a_train_starts_its_phase_and_rusts_others():
+    keys = {"title": "1830", "company": "B&O", "tokens": ["I15 B&O"], "tiles": ["I17 7 1"]}
+    position = bestrun.Position.from_dict(keys | {"phase": "3", "trains": "2 3", "on_sale": "4"})
+    (buy,) = [move for move in bestrun.advise(position).moves if move.kind == "train"]
+    after = bestrun.Position.from_dict(keys | {"phase": "4", "trains": "3 4"})
+    assert buy.gain == bestrun.best_total(after) - bestrun.best_total(position)
+    assert after_buying(position, "4") == after
+
+
+def test_a_time_limit_gives_the_best_so_far_and_says_so(tmp_path):
+    assert run_json("advise", EXAMPLES["18ESP"], "--plans", 2, "--time-limit", 0)["proven"] is False
+    assert "ot proven" in run("advise", EXAMPLES["18ESP"], "--time-limit", 0).stdout
+    assert run("advise", EXAMPLES["1830"], "--draw", tmp_path / "plan.svg").exit_code == 0
+    assert "After this turn" in (tmp_path / "plan.svg").read_text("utf-8")

@@ -1,0 +1,37 @@
+"""Choices, legal lays and fair reviews, over the whole corpus."""
+
+import bestrun
+from tests.support.corpus import cases, needs_corpus
+from tests.support.followed import FOLDERS, games, lines
+from tests.support.traces import GAMES
+from titles.site.loading import load_export
+
+pytestmark = needs_corpus
+
+
+def test_choices():
+    positions = {case["id"]: case["position"] for case in cases("real/18ESP")}
+    for case in cases("choices"):
+        found = bestrun.choices(bestrun.Position.from_dict(positions[case["id"]]))
+        assert {(each.revenue, each.subsidy, frozenset(each.goals)) for each in found} == {
+            (revenue, subsidy, frozenset(goals)) for revenue, subsidy, goals in case["choices"]
+        }, case["id"]
+
+
+def test_the_lays_that_the_site_offers():
+    """docs/titles.md lists what is left out."""
+    agreed = []
+    for game in (game for folder in FOLDERS for game in games(folder)):
+        export = load_export(game)
+        for moment in lines(game, "lays"):
+            position = bestrun.position_at(export, moment["action"], moment["company"])
+            ours = {lay[:3] for lay in bestrun.legal_lays(position)}
+            site = {tuple(lay[:3]) for lay in moment["lays"]}
+            agreed.append(ours <= site and {lay[:2] for lay in ours} == {lay[:2] for lay in site})
+    assert sum(agreed) >= 0.95 * len(agreed) > 0
+
+
+def test_a_run_that_earned_a_goal_is_not_short():
+    reviews = [bestrun.review(game) for game in GAMES if game.parent.name == "18ESP"]
+    traded = [run for review in reviews for run in review.runs if run.shortfall > run.short]
+    assert {238, 393, 498} <= {run.action for run in traded if not run.short}

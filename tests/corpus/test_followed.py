@@ -1,0 +1,92 @@
+"""Real games of the followed titles, against what the site made of them."""
+
+import json
+
+import pytest
+
+import bestrun
+from tests.support.corpus import needs_corpus
+from tests.support.followed import FOLDERS, boards_before, cut_before, followed_runs, games, lines
+
+pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS or [None])]
+
+
+@pytest.fixture
+def step(request):
+    return 1 if request.config.getoption("--whole-corpus") else 25
+
+
+def test_each_run_has_the_sites_figures_or_a_doubt(folder):
+    count = differing = 0
+    for game in games(folder):
+        review = bestrun.review(game)
+        assert review.error is None
+        for run, site in zip(review.runs, lines(game, "runs"), strict=True):
+            assert (run.action, run.company, run.best.optimal) == (site["action"], site["company"], True)
+            assert run.best.total >= (run.played or 0)
+            ours = {"played": run.played, "best": run.best.total}
+            is_same = all(site[key]["total"] == ours[key] for key in ours if key in site)
+            assert is_same or run.doubts, (game.name, run.action)
+            count, differing = count + 1, differing + (not is_same)
+    assert differing <= 0.02 * count
+
+
+def test_the_board_is_the_sites_or_in_doubt(folder):
+    for game in games(folder):
+        export = json.loads(game.read_text("utf-8"))
+        stated = {record.get("id") for record in export["actions"] if record["type"] == "run_routes"}
+        runs = [run for run in followed_runs(game) if run.action in stated]  # the others come amid an action
+        for run, site in zip(runs, boards_before(game, [run.action for run in runs]), strict=True):
+            ours = pieces(run.position)
+            others = [pieces(doubt.position) for doubt in run.position.doubts if doubt.position]
+            in_doubt = set().union(*(ours ^ other for other in others))
+            assert ours ^ pieces_of(site) <= in_doubt | beside_a_city(run.position), (game.name, run.action)
+
+
+def pieces(position):
+    board, charter = position.board, position.title.charter
+    tiles = {(lay.hex, f"{lay.tile.name} {lay.rotation}") for lay in board.lays}
+    tokens = {
+        (hex, city, owner and owner.upper())
+        for hex, city, owner in board.tokens
+        if owner is None or charter(owner).kind != "filler"
+    }
+    return {position.phase} | tiles | tokens
+
+
+def beside_a_city(position):
+    """The tokens that may fill no slot, which the site's lists of slots leave out."""
+    outside = {(each.hex, each.city) for each in position.board.slots if each.outside}
+    destinations = {(charter.destination, id) for id, charter in position.title.companies.items()}
+    return {
+        tuple(token)
+        for token in position.board.tokens
+        if token[:2] in outside and (token.hex, token.company) in destinations
+    }
+
+
+def pieces_of(site):
+    tiles = {(key[5:], value) for key, value in site.items() if key[:5] == "tile " and "printed" not in value}
+    tokens = {
+        (key[7:], number, None if "neutral" in token else token.partition(":")[0].upper())
+        for key, cities in site.items()
+        if key.startswith("tokens ")
+        for number, city in enumerate(cities)
+        for token in filter(None, city or ())
+    }
+    return {site["phase"]} | tiles | tokens
+
+
+def test_a_saved_position_solves_to_the_same_total(folder, step, tmp_path):
+    for run in (run for game in games(folder) for run in followed_runs(game)[::-step]):
+        run.position.save(tmp_path / "saved.toml")
+        saved = bestrun.Position.load(tmp_path / "saved.toml")
+        assert bestrun.best_total(saved) == bestrun.best_total(run.position)
+
+
+def test_a_game_cut_off_before_a_run_gives_its_best_or_a_doubt(folder, step):
+    for game in games(folder):
+        for run, site in list(zip(followed_runs(game), lines(game, "runs"), strict=True))[::-step]:
+            result = bestrun.solve(bestrun.position_at(cut_before(game, run.action), None, site["company"]))
+            best = site["best"]["total"] if "best" in site else bestrun.best_total(run.position)
+            assert result.total == best or result.doubts, (game.name, run.action)
