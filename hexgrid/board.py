@@ -192,10 +192,12 @@ class Board:
 
     def homes(self, company: str) -> list[Place]:
         """The cities that hold the company's token."""
-        homes = [place for place, holders in self._holders.items() if company in holders]
-        if company == self.map.neutral:
-            homes += [place for place, held in self._holders.items() if None in held and company not in held]
-        return homes
+        homes: list[Place] | None = self.worked_out.get(key := ("homes", company))
+        if homes is None:  # one solve asks for every route and rule
+            owners = (company, None) if company == self.map.neutral else (company,)
+            homes = [place for owner in owners for place, held in self._holders.items() if owner in held]
+            homes = self.worked_out[key] = list(dict.fromkeys(homes))
+        return homes.copy()
 
     def slots_of(self, place: Place) -> int:
         return self._slots.get(place, place.stop.slots)

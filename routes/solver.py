@@ -147,8 +147,8 @@ class _Solver:
 
     def solution(self) -> Solution:
         bound = max([objective_of(self.score if self.run else 0), *map(self._bound, self.open)])
-        alone = {number: self.tops.get(Runner(train)) for number, train in enumerate(self.problem.trains)}
-        earns_alone = {number: top > 0 for number, top in alone.items() if top is not None}
+        alone = enumerate([self.tops.get(Runner(train)) for train in self.problem.trains])
+        earns_alone = {number: top > 0 for number, top in alone if top is not None}
         return Solution(self.run, not self.open, bound, self.engine, earns_alone)
 
     def _add(self, scenario: Scenario) -> None:
@@ -162,7 +162,10 @@ class _Solver:
             self.untried.append(branch)
         idling_will_do = not any(runner.compulsory for part in scenario.parts for runner in part.runners)
         if branch.base > self.score and idling_will_do and not self.least_subsidy:
-            self._adopt(branch, self._fixed_alone(scenario), branch.base, proven=False)
+            if earned.routes:
+                self._adopt(branch, self._fixed_alone(scenario), branch.base, proven=False)
+            else:
+                self.run, self.score = earned, 0
 
     def _fixed_alone(self, scenario: Scenario) -> dict[int, Journey]:
         fixed = [part.track.beside(()) or {} for part in scenario.parts if part.track.trains]

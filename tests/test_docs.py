@@ -13,7 +13,7 @@ import pytest
 import bestrun
 from bestrun.cli.main import cli
 from tests.support.corpus import ROOT
-from titles.formats import position_file, title_file, title_rules
+from titles.formats import following_rules, position_file, title_file, title_rules, track_rules
 from titles.formats.fields import Section
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -98,7 +98,8 @@ def keys_of(*modules):
         ("games.md", set(bestrun.actions.__all__) - {"Action"}),
         ("commands.md", [*cli.commands, *FLAGS]),
         ("positions.md", position_file.PositionFile.__struct_encode_fields__),
-        ("titles.md", keys_of(title_file, title_rules) - {"$schema"}),
+        ("titles.md", keys_of(title_file, title_rules, track_rules) - {"$schema"}),
+        ("following.md", keys_of(following_rules)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -98,11 +98,11 @@ class Run:
 
     @property
     def revenue(self) -> int:
-        return sum(route.revenue for route in self.routes)
+        return sum([route.revenue for route in self.routes])
 
     @property
     def subsidy(self) -> int:
-        return sum(route.subsidy for route in self.routes)
+        return sum([route.subsidy for route in self.routes])
 
     @property
     def total(self) -> int:

@@ -17,6 +17,7 @@ from routes.model.train import Train
 from routes.referee.hops import Journey
 
 TOO_FEW = "a route needs at least two stops"
+_CheckedElsewhere = rules.Payment | IfVisits | rules.Unshared | rules.NeedsToken
 
 
 def find_places(board: Board, route: Route) -> list[Place]:
@@ -85,9 +86,8 @@ def check_stops(problem: Problem, train: Train, active: Sequence[Rule], journey:
     _check_length(train, places)
     if train.hexes is not None:
         _check_distance(train, train.hexes, journey)
-    _check_apart(
-        board, [place for place in places if place.groups], lambda place: place.groups, "one stop of a group"
-    )
+    if len(grouped := [place for place in places if place.groups]) > 1:
+        _check_apart(board, grouped, lambda place: place.groups, "one stop of a group")
     for rule in active:
         _check_rule(problem, rule, places)
 
@@ -124,7 +124,7 @@ def _check_distance(train: Train, most: int, journey: Journey) -> None:
 def _check_rule(problem: Problem, rule: Rule, places: list[Place]) -> None:
     if isinstance(rule, rules.Restriction):
         _check_restriction(problem, rule, places)
-    elif not isinstance(rule, rules.Payment | IfVisits | rules.Unshared | rules.NeedsToken):
+    elif not isinstance(rule, _CheckedElsewhere):
         assert_never(rule)  # for those, see `takings`, `in_force`, `whole_run` and `Problem.grounding`
 
 

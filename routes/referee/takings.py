@@ -16,6 +16,7 @@ from routes.referee.paid_stops import Candidate, best_paid_stops, fits
 FIRST_PLACE = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
 
 Takings = tuple[tuple[Call, ...], tuple[Extra, ...]]
+_OfCalls = rules.Subsidy | rules.MultiplyStops | rules.PaysOnly
 
 
 def price_route(
@@ -38,18 +39,19 @@ class _Fares:
         self.train, self.rules, self.objective = train, active, objective
         self.places, self.legs, _ = journey
         self.homes = problem.board.homes(problem.company)
-        self.shown = {place: place.stop.value(problem.colors, train.column) for place in self.places}
+        colors, column, multiplier = problem.colors, train.column, train.multiplier
+        self.shown = {place: place.stop.value(colors, column) for place in self.places}
         self.payable = self.places
         self.calls = {
-            place: Call(place.hex, place.index, place.kind, True, value * train.multiplier, 0)
+            place: Call(place.hex, place.index, place.kind, True, value * multiplier, 0)
             for place, value in self.shown.items()
         }
         for rule in active:
-            if isinstance(rule, rules.Subsidy | rules.MultiplyStops | rules.PaysOnly):
+            if isinstance(rule, _OfCalls):
                 self._change_calls(rule)
         self.required = self._required(problem.company)
 
-    def _change_calls(self, rule: rules.Subsidy | rules.MultiplyStops | rules.PaysOnly) -> None:
+    def _change_calls(self, rule: _OfCalls) -> None:
         if isinstance(rule, rules.PaysOnly):
             self.payable = among_any(rule.sets, self.payable, self.homes)
             return

@@ -11,6 +11,7 @@ let state = { revision: -1 };
 let opened = null; // the hex whose panel is showing, and the colour that it keeps to
 let changes = Promise.resolve();
 let messageTimer;
+let panelsShow; // most taps change only the map
 const map = new MapView((hex, by) => open(hex, by).catch(complain));
 
 function complain(error) {
@@ -31,22 +32,27 @@ function show(next) {
   const isNew = next.revision > state.revision;
   if (next.title !== undefined && next.title !== state.title) close();
   state = isNew ? next : { ...state, ...next };
+  // Asked for first, so that the server works while the panels are redrawn.
+  if (isNew) Promise.all([solve(state.revision), map.show(state), opened && refreshHex()]).catch(complain);
   const actions = { save: () => post("save", {}).then(show, complain), find: (name) => name && open(name, "keyboard").catch(complain) };
-  fill(byId("settings"), panels.settings(state, change, actions));
+  const { hexes, revision, canUndo, canRedo, ...shown } = state, words = JSON.stringify(shown);
+  if (words !== panelsShow) {
+    panelsShow = words;
+    fill(byId("settings"), panels.settings(state, change, actions));
+    fill(byId("companies"), state.title ? panels.companies(state, change) : []);
+    fill(byId("controls"), state.title ? panels.controls(state, change) : []);
+  }
   if (!isNew) return;
   document.title = state.title ? `${state.title}: ${state.company}` : "bestrun";
   [byId("undo").disabled, byId("redo").disabled] = [!state.canUndo, !state.canRedo];
-  fill(byId("companies"), state.title ? panels.companies(state, change) : []);
-  fill(byId("controls"), state.title ? panels.controls(state, change) : []);
   fill(byId("turn"), state.title ? panels.turnPanel(null, { ask: () => askForTurn().catch(complain) }) : []);
   fill(byId("notes"));
-  setStale(true);
-  Promise.all([map.show(state), opened && refreshHex(), solve(state.revision)]).catch(complain);
+  setStale(Boolean(state.title));
 }
 
 function setStale(isStale) {
   for (const id of ["summary", "run", "routes"]) byId(id).classList.toggle("stale", isStale);
-  if (isStale) byId("verdict").textContent = state.title ? "Working it out…" : "";
+  if (isStale) byId("verdict").textContent = "Working it out…";
 }
 
 // Asks until the server has time for it. Gives nothing if the board has changed meanwhile.
