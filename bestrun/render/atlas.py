@@ -63,11 +63,14 @@ def paint_apart(face: Face, layout: Layout) -> tuple[Element, Element]:
 def draw_strokes(
     parent: Element, position: Position, centres: dict[str, complex], strokes: Iterable[Stroke]
 ) -> None:
-    board = position.board
+    board, drawn = position.board, dict[tuple[str, Path], str]()
     for hex, path, color in strokes:
         placed = board.tiles[hex]
         a, b, c, d = (
             centres[hex] + point
             for point in geometry.plan(placed.tile, placed.rotation, board.map.layout).curves[path]
         )
-        symbols.track(parent, (a, b, c, d), path.gauge, color, symbols.ROUTE_WIDTH)
+        if drawn.setdefault((hex, path), color) == color:
+            symbols.track(parent, (a, b, c, d), path.gauge, color, symbols.ROUTE_WIDTH)
+        else:
+            symbols.second_route(parent, (a, b, c, d), color)

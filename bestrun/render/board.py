@@ -106,6 +106,7 @@ def _piece(position: Position, company: str | None) -> Piece:
 def _add_run(faces: dict[str, Face], run: Run) -> None:
     for number, route in enumerate(run.routes):
         for hex, path in route.track:
-            faces[hex].routes[path] = number
+            face = faces[hex]
+            (face.second_routes if path in face.routes else face.routes)[path] = number
         for order, call in enumerate(route.calls, 1):
             faces[call.hex].badges.append((call.stop, number, str(order), call.paid))

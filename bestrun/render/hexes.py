@@ -32,6 +32,7 @@ class Face:
     closed: bool = False
     markers: list[str] = field(default_factory=list)
     routes: dict[Path, int] = field(default_factory=dict)
+    second_routes: dict[Path, int] = field(default_factory=dict)
     badges: list[tuple[int, int, str, bool]] = field(default_factory=list)
     """Each is a stop, a route, its label, and whether the stop is paid."""
 
@@ -111,6 +112,8 @@ class HexPainter:
                 self.room.mark_track(point, width / 2 + 2, route is not None)
         else:
             symbols.track(layer, (a, b, c, d), path.gauge, color, width)
+            if path in self.face.second_routes:
+                symbols.second_route(layer, (a, b, c, d), symbols.route_color(self.face.second_routes[path]))
 
     def _node(self, node: End, spot: complex) -> None:
         stop = self.face.tile.stops[node.number] if node.kind == "stop" else None

@@ -52,6 +52,11 @@ def track(parent: Element, curve: Curve, gauge: int, color: str = "#111", width:
         line(parent, curve, "white", 2.8)
 
 
+def second_route(parent: Element, curve: Curve, color: str) -> None:
+    """On track that trains of two classes share, the later one's colour alternates with the earlier one's."""
+    line(parent, curve, color, ROUTE_WIDTH, stroke_dasharray="13 13")
+
+
 def small_stop(parent: Element, at: complex, kind: str) -> None:
     if kind == "mine":
         svg.box(parent, at, 15, 15, fill="#333", stroke="white", stroke_width=1.5)

@@ -142,9 +142,10 @@ def _run_view(result: Result) -> Answer:
 def _overlay(result: Result) -> str:
     board, group = result.position.board, Element("g")
     centres = {hex: geometry.centre(point, board.map.layout) for hex, point in board.map.points.items()}
-    for number, route in enumerate(result.routes):
-        color = symbols.route_color(number)
-        draw_strokes(group, result.position, centres, [(hex, path, color) for hex, path in route.track])
+    colored = [(route, symbols.route_color(number)) for number, route in enumerate(result.routes)]
+    strokes = [(hex, path, color) for route, color in colored for hex, path in route.track]
+    draw_strokes(group, result.position, centres, strokes)
+    for route, color in colored:
         for hex, stop in route.stops if not route.track else ():
             placed = board.tiles[hex]
             spot = geometry.plan(placed.tile, placed.rotation, board.map.layout).nodes[End("stop", stop)]

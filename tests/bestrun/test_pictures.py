@@ -116,3 +116,12 @@ def test_names_stay_text_in_a_picture_and_a_report():
     assert not re.search("<script|onload|\x1b|\u202e", picture)
     assert SHOWN in str(result)
     assert not re.search("\x1b|\u202e", str(result) + str(bestrun.advise(result.position)))
+
+
+def test_two_routes_on_one_track_both_show():
+    def dashes(title):
+        return bestrun.draw(bestrun.solve(bestrun.Position.load(ROOT / "examples" / f"{title}.toml"))).count(
+            '"13 13"'
+        )
+
+    assert dashes("18LosAngeles2") > 0 == dashes("1830")

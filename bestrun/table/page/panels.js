@@ -37,8 +37,12 @@ export function controls(state, change) {
     heading(`Trains of ${state.company}`),
     row(
       state.trains.map((name, number) => button(`sell ${number}`, `${name} ✕`, () => train(name, false), true)),
-      state.trainTypes.map((name) => button(`buy ${name}`, `+${name}`, () => train(name, true))),
-      state.anyTrain && field("Another, as 6+2C", (name) => name && train(name, true)),
+      state.trains.length === 0 && element("span", { className: "quiet" }, "None yet."),
+    ),
+    row(
+      element("span", { className: "quiet" }, "Add"),
+      state.trainTypes.map((name) => button(`buy ${name}`, name, () => train(name, true))),
+      state.anyTrain && field("Such as 6+2C", (name) => name && train(name, true)),
     ),
     heading("Phase"),
     row(state.phases.map((phase) => button(`phase ${phase}`, phase, () => change({ do: "phase", phase }), phase === state.phase))),
@@ -106,13 +110,14 @@ export function hexPanel(state, view, color, change, actions) {
       button("close", "Close", actions.close),
     ),
     ...view.cities.flatMap((each, number) => city(state, view, each, number, change)),
+    colors.length > 1 && row(colors.map((each) => button(`color ${each}`, each, () => actions.filter(each), each === color))),
+    tilePictures(state, hex, shown, change),
     row(
       view.closed !== null && button("closed", "Pass closed", () => change({ do: "closed", hex, there: !view.closed }), view.closed),
       view.markers.map(({ name, on }) => button(`marker ${name}`, `Marker: ${name}`, () => change({ do: "marker", hex, marker: name, there: !on }), on)),
     ),
-    view.others.length > 0 && row(colors.length > 1 && colors.map((each) => button(`color ${each}`, each, () => actions.filter(each), each === color)), other),
+    view.others.length > 0 && row(other),
     turned,
-    tilePictures(state, hex, shown, change),
   ];
 }
 

@@ -10,7 +10,7 @@ const POLL_MS = 1000, MESSAGE_MS = 6000, NOTES_MS = 400;
 let state = { revision: -1 };
 let opened = null; // the hex whose panel is showing, and the colour that it keeps to
 let changes = Promise.resolve();
-let messageTimer;
+let messageTimer, mapShown;
 let panelsShow; // most taps change only the map
 const map = new MapView((hex, by) => open(hex, by).catch(complain));
 
@@ -33,13 +33,14 @@ function show(next) {
   if (next.title !== undefined && next.title !== state.title) close();
   state = isNew ? next : { ...state, ...next };
   // Asked for first, so that the server works while the panels are redrawn.
-  if (isNew) Promise.all([solve(state.revision), map.show(state), opened && refreshHex()]).catch(complain);
+  if (isNew) Promise.all([solve(state.revision), (mapShown = map.show(state)), opened && refreshHex()]).catch(complain);
   const actions = { save: () => post("save", {}).then(show, complain), find: (name) => name && open(name, "keyboard").catch(complain) };
   const { hexes, revision, canUndo, canRedo, ...shown } = state, words = JSON.stringify(shown);
   if (words !== panelsShow) {
     panelsShow = words;
     fill(byId("settings"), panels.settings(state, change, actions));
     fill(byId("companies"), state.title ? panels.companies(state, change) : []);
+    byId("companies").querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
     fill(byId("controls"), state.title ? panels.controls(state, change) : []);
   }
   if (!isNew) return;
@@ -86,8 +87,9 @@ function showRun(run) {
   fill(byId("run"), run.routes ? panels.runPanel(run) : []);
 }
 
-// They cost many solves, so they wait for a pause in the tapping.
+// They cost many solves, so they wait for the map, and for a pause in the tapping.
 async function showNotes(revision) {
+  await mapShown;
   await new Promise((resolve) => setTimeout(resolve, NOTES_MS));
   const notes = await ask(revision, "notes");
   if (!notes?.slips) return;
