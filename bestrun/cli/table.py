@@ -1,5 +1,7 @@
 """`bestrun table`"""
 
+import gc
+import sys
 from contextlib import closing
 
 import click
@@ -64,4 +66,6 @@ def table(
         closing(Journal(journal_for(*start.names, action, company))) as journal,
     ):
         sitting = Sitting(start, journal)
+        gc.set_threshold(5_000)  # the other commands seldom collect, since they are soon over
+        sys.setswitchinterval(0.001)  # a tap passes between threads several times
         serve(sitting, host, listener, announce)

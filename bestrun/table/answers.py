@@ -141,7 +141,8 @@ def _run_view(result: Result) -> Answer:
 
 def _overlay(result: Result) -> str:
     board, group = result.position.board, Element("g")
-    centres = {hex: geometry.centre(point, board.map.layout) for hex, point in board.map.points.items()}
+    hexes = {hex for route in result.routes for hex, _ in (*route.track, *route.stops)}
+    centres = {hex: geometry.centre(board.map.points[hex], board.map.layout) for hex in hexes}
     colored = [(route, symbols.route_color(number)) for number, route in enumerate(result.routes)]
     strokes = [(hex, path, color) for route, color in colored for hex, path in route.track]
     draw_strokes(group, result.position, centres, strokes)

@@ -46,7 +46,6 @@ def serve(
         threads=THREADS,
         max_request_body_size=2 * MOST_BYTES,
         max_request_header_size=16_000,
-        outbuf_high_watermark=500_000,  # or an open connection holds on to the last 16 MB that it was sent
     )
     announce([f"http://{f'[{name}]' if ':' in name else name}:{port}/{secret}/" for name in _names(host)])
     threading.Thread(target=warm_up, daemon=True).start()

@@ -5,12 +5,12 @@ import { MapView } from "./map.js";
 import * as panels from "./panels.js";
 import { get, post } from "./server.js";
 
-const POLL_MS = 1000, MESSAGE_MS = 6000, NOTES_MS = 400;
+const POLL_MS = 1000, MESSAGE_MS = 6000, NOTES_MS = 400, FADE_MS = 200;
 
 let state = { revision: -1 };
 let opened = null; // the hex whose panel is showing, and the colour that it keeps to
 let changes = Promise.resolve();
-let messageTimer, mapShown;
+let messageTimer, fadeTimer, mapShown;
 let panelsShow; // most taps change only the map
 const map = new MapView((hex, by) => open(hex, by).catch(complain));
 
@@ -22,8 +22,12 @@ function complain(error) {
 
 // One at a time, so that quick taps arrive in their order.
 function change(what) {
-  if (what.do === "lay" || what.do === "lift") close();
-  changes = changes.then(() => post("change", what)).then(show).catch(complain);
+  const panel = (what.do === "lay" || what.do === "lift") && opened;
+  const done = (next) => {
+    if (panel && opened === panel) close();
+    show(next);
+  };
+  changes = changes.then(() => post("change", what)).then(done).catch(complain);
   return changes;
 }
 
@@ -52,7 +56,11 @@ function show(next) {
 }
 
 function setStale(isStale) {
-  for (const id of ["summary", "run", "routes"]) byId(id).classList.toggle("stale", isStale);
+  for (const id of ["summary", "run"]) byId(id).classList.toggle("stale", isStale);
+  // The routes fade only after a moment, since the next run is usually there first, and a map is slow to paint.
+  clearTimeout(fadeTimer);
+  if (isStale) fadeTimer = setTimeout(() => byId("routes").classList.add("stale"), FADE_MS);
+  else byId("routes").classList.remove("stale");
   if (isStale) byId("verdict").textContent = "Working it out…";
 }
 
