@@ -135,8 +135,9 @@ from pathlib import Path
 from bestrun.table import app, journal, sitting, start
 table = sitting.Sitting(start.Start("1830.toml"), journal.Journal(Path("table.sqlite")))
 client = app.make_app(table, "127.0.0.1", "secret").test_client()
-assert all(client.get(f"/secret/{path}").status_code == 200 for path in ("", "page/table.js",
-"page/table.css")) print(client.get("/secret/run").json["total"])
+for path in ("", "page/table.js", "page/table.css"):
+    assert client.get(f"/secret/{path}").status_code == 200
+print(client.get("/secret/run").json["total"])
 """
     outcome = python(script, cwd=tmp_path)
     assert outcome.stdout == f"{site / 'bestrun' / '__init__.py'} 120 440\n440\n", outcome.stderr

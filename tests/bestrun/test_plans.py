@@ -92,7 +92,7 @@ def test_an_export_knows_what_has_been_laid_this_turn():
 
     assert colors("") == {"yellow", "green"}
     assert colors("IC run; IC lay J4 24 0") == {"yellow"}
-    assert colors("IC lay I3 9 0") == set()
+    assert colors("IC lay I3 9 1") == set()
 
 
 def test_a_company_with_no_train_is_advised_for_the_one_on_sale():

@@ -34,6 +34,7 @@ def test_each_run_meets_the_recorded_position(path):
             on_sale=(),
             mines=frozenset(),
             removed=frozenset(),
+            goals_met=frozenset(),
         )
         assert ours == bestrun.Position.from_dict(case["position"]), case["id"]
         assert run.best.total == case["best"]["total"]

@@ -199,8 +199,8 @@ class Building(CompanyStep):
         ) or tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
-        state.progress = state.progress._replace(token_placed=True)
         """The second token on a pass is paid for to the company already there."""
+        state.progress = state.progress._replace(token_placed=True)
         city = state.board.city(action.hex, action.city)
         hosts = [state.companies[name] for name in state.board.holders(city) if name and city.kind == "pass"]
         self.corporation(state).pay(hosts[0] if hosts else state.bank, state.facts.token_cost)
