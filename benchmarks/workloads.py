@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 import bestrun
 from tests.support.corpus import REAL, ROOT, TITLES, cases
 
-EXAMPLE = str(ROOT / "examples" / "18ESP.toml")
+EXAMPLE = str(ROOT / "examples" / "1830.toml")  # a file that release 1 can read too
 BUILDING = {"LayTile", "BuyTrain", "Par"}
 WHOLE = ("1877", "1817", "1817NA", "1817WO", "18ESP")
 

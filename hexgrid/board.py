@@ -57,7 +57,9 @@ class Board:
     rows: "array[int]" = field(init=False, compare=False, repr=False)
     """By hex, the row of its shape in the map's table: the board as the kernels read it."""
     worked_out: dict[object, Any] = field(init=False, compare=False, repr=False)
-    """What has been derived from this board, such as a company's reach."""
+    """What has been derived from this board, such as a company's network."""
+    inherited: dict[object, Any] = field(init=False, compare=False, repr=False)
+    """The networks last traced on this board or on those that it was made from, for a trace to start from."""
     _holders: dict[Place, list[str | None]] = field(init=False, compare=False, repr=False)
     _slots: dict[Place, int] = field(init=False, compare=False, repr=False)
 
@@ -72,7 +74,7 @@ class Board:
             raise BadInput(
                 *(f"{hex} is given two tiles" for hex in sorted(set(hexes)) if hexes.count(hex) > 1)
             )
-        vars(self).update(lays=lays, tiles=tiles, rows=rows, worked_out={})
+        vars(self).update(lays=lays, tiles=tiles, rows=rows, worked_out={}, inherited={})
         self._settle_pieces(self.tokens, self.closed, self.slots)
 
     def _settle_pieces(self, tokens: Iterable[Token], closed: Iterable[str], slots: Iterable[Slots]) -> None:
@@ -90,7 +92,7 @@ class Board:
 
     def _copy(self) -> Self:
         board = object.__new__(type(self))
-        vars(board).update(vars(self), worked_out={})
+        vars(board).update(vars(self), worked_out={}, inherited=self.inherited.copy())
         return board
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable
 from hexgrid.board import Board
 from hexgrid.coordinates import opposite
 from hexgrid.placed import Hop, Junction, Place, PlacedTile
-from hexgrid.reach import stretch_from
+from hexgrid.tracing.stretch import stretch_from
 
 
 def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozenset[Hashable]:

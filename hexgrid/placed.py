@@ -12,7 +12,7 @@ CODES_PER_HEX = 2 * limits.PATHS.most
 
 # Every lane of every side, and every path, has a number that is unique on the map.
 _SIDES_PER_HEX = 6 * limits.LANES.most
-_NUMBERS_PER_HEX = _SIDES_PER_HEX + limits.PATHS.most
+NUMBERS_PER_HEX = _SIDES_PER_HEX + limits.PATHS.most
 
 
 @dataclass(eq=False, slots=True)
@@ -128,7 +128,7 @@ class PlacedTile:
 
     def _lay_track(self, shape: Shape) -> dict[End, Inlet]:
         hex, number, neighbors, _ = self.site
-        first_side = number * _NUMBERS_PER_HEX
+        first_side = number * NUMBERS_PER_HEX
         junctions = [Junction(hex, index, []) for index in range(shape.junctions)]
         inlets: dict[End, Inlet] = {}
         for code, (path_number, path, start, end, alone) in enumerate(shape.ways, number * CODES_PER_HEX):

@@ -111,8 +111,16 @@ class Tile:
         return tuple(index for index, stop in enumerate(self.stops) if stop.kind in TOKEN_KINDS)
 
     def count(self, kind: str) -> int:
-        return [stop.kind for stop in self.stops].count(kind)
+        return self._kinds.count(kind)
+
+    @cached_property
+    def _kinds(self) -> tuple[str, ...]:
+        return tuple([stop.kind for stop in self.stops])
 
     def exits(self, rotation: int = 0) -> frozenset[int]:
-        ends = (end for path in self.paths for end in (path.a, path.b))
-        return frozenset((end.number + rotation) % 6 for end in ends if end.kind == "edge")
+        return self._exits_by_rotation[rotation % 6]
+
+    @cached_property
+    def _exits_by_rotation(self) -> tuple[frozenset[int], ...]:
+        edges = [end.number for path in self.paths for end in (path.a, path.b) if end.kind == "edge"]
+        return tuple(frozenset([(edge + rotation) % 6 for edge in edges]) for rotation in range(6))

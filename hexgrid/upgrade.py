@@ -1,15 +1,17 @@
 """What an upgrade must keep of the tile it replaces, and where each city's tokens go."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from hexgrid.placed import PlacedTile
-from hexgrid.tile import End
+from hexgrid.shape import shape_of
+from hexgrid.tile import End, Tile
 
 
 def city_exits(placed: PlacedTile) -> list[frozenset[int]]:
     """The edges that each city's own track reaches."""
-    joined = _joined(placed)
-    return [_edges(joined[End("stop", city.index)]) for city in placed.cities]
+    joined = _joined(placed.tile, placed.rotation)
+    return [_edges(joined.get(End("stop", city.index))) for city in placed.cities]
 
 
 def follow_cities(old: PlacedTile, new: PlacedTile) -> list[int] | None:
@@ -36,14 +38,19 @@ def joins_cities(old: PlacedTile, new: PlacedTile) -> bool:
 
 def keeps_track(old: PlacedTile, new: PlacedTile, dropped: frozenset[str] = frozenset()) -> bool:
     """Whether all of the old tile's connections survive. Stops of a `dropped` kind may disappear."""
-    before, after = _joined(old), _joined(new)
-    if not all(_edges(ends) <= _edges(after[end]) for end, ends in before.items() if end.kind == "edge"):
+    return not old.paths or _keeps_track(old.tile, new.tile, (new.rotation - old.rotation) % 6, dropped)
+
+
+@lru_cache(maxsize=16_384)
+def _keeps_track(old: Tile, new: Tile, turn: int, dropped: frozenset[str]) -> bool:
+    before, after = _joined(old, 0), _joined(new, turn)
+    if not all(_edges(ends) <= _edges(after.get(end)) for end, ends in before.items() if end.kind == "edge"):
         return False
-    for place in old.places:
-        exits = _edges(before[End("stop", place.index)])
-        heirs = [End("stop", heir.index) for heir in new.places if heir.kind == place.kind]
-        kept = not exits or any(exits <= _edges(after[heir]) for heir in heirs)
-        if not kept and not (place.kind in dropped and _still_joined(exits, after)):
+    for index, stop in enumerate(old.stops):
+        exits = _edges(before.get(End("stop", index)))
+        heirs = [End("stop", number) for number, heir in enumerate(new.stops) if heir.kind == stop.kind]
+        kept = not exits or any(exits <= _edges(after.get(heir)) for heir in heirs)
+        if not kept and not (stop.kind in dropped and _still_joined(exits, after)):
             return False
     return True
 
@@ -51,22 +58,23 @@ def keeps_track(old: PlacedTile, new: PlacedTile, dropped: frozenset[str] = froz
 def _still_joined(edges: frozenset[int], joined: dict[End, set[End]]) -> bool:
     if any(end.kind == "stop" and edges <= _edges(ends) for end, ends in joined.items()):
         return True
-    return all(edges - {edge} <= _edges(joined[End("edge", edge)]) for edge in edges)
+    return all(edges - {edge} <= _edges(joined.get(End("edge", edge))) for edge in edges)
 
 
-def _joined(placed: PlacedTile) -> dict[End, set[End]]:
+@lru_cache(maxsize=4096)
+def _joined(tile: Tile, rotation: int) -> dict[End, set[End]]:
     """For each end, the ends that track joins it to with no stop between."""
     direct: dict[End, set[End]] = defaultdict(set)
-    for path in placed.paths:
+    for path in shape_of(tile, rotation).paths:
         a, b = End(path.a.kind, path.a.number), End(path.b.kind, path.b.number)
         direct[a].add(b)
         direct[b].add(a)
-    joined: dict[End, set[End]] = defaultdict(set)
+    joined = {}
     for end, ends in direct.items():
         beyond = (direct[other] for other in ends if other.kind == "junction")
         joined[end] = ends.union(*beyond) - {end}
     return joined
 
 
-def _edges(ends: set[End]) -> frozenset[int]:
-    return frozenset(end.number for end in ends if end.kind == "edge")
+def _edges(ends: set[End] | None) -> frozenset[int]:
+    return frozenset(end.number for end in ends or () if end.kind == "edge")

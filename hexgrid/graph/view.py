@@ -6,8 +6,8 @@ from hexgrid.board import Board
 from hexgrid.errors import expect
 from hexgrid.limits import UNLIMITED
 from hexgrid.placed import CODES_PER_HEX
-from hexgrid.reach import stretch_from
 from hexgrid.tile import GAUGES
+from hexgrid.tracing.stretch import stretch_from
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from hexgrid.board import Board
 from hexgrid.placed import Hop, Place
-from hexgrid.reach import stretch_from
+from hexgrid.tracing.stretch import stretch_from
 from routes.model.problem import Problem
 from routes.model.run import IllegalRun, Route
 from routes.referee import runs as referee

@@ -5,7 +5,7 @@ from math import gcd
 from hexgrid.graph.arcs import ALONE, TURN, Graph, join_links
 from hexgrid.graph.ground import arrays_of
 from hexgrid.graph.links import Growth, find_links
-from hexgrid.reach import stretch_from
+from hexgrid.tracing.stretch import stretch_from
 from routes.compile import task as tasks
 from routes.compile.fares.records import Fares
 from routes.compile.fares.working import work_out_fares

@@ -223,7 +223,7 @@ class Title:
 
     def train(self, name: object) -> Train:
         """The train of that name. Where trains combine, `6+2C` makes six stops and two more small ones."""
-        if isinstance(name, str) and name in self._trains and not self.combined_trains:
+        if isinstance(name, str) and name in self._trains and not (self.combined_trains and name[-1] in "cC"):
             return self._trains[name]
         combined = re.fullmatch(r"(\d{1,3})(?:\+(\d{1,3}))?c", values.fold(values.text(name)))
         if combined and self.combined_trains:

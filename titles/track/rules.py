@@ -8,8 +8,8 @@ from hexgrid.board import Board
 from hexgrid.coordinates import EDGES
 from hexgrid.errors import BadInput
 from hexgrid.placed import PlacedTile
-from hexgrid.reach import Reach, reach, runs_into
 from hexgrid.tile import TILE_COLORS, End, Tile
+from hexgrid.tracing.network import Network, network, runs_into
 from hexgrid.upgrade import keeps_track
 from titles.model.position import EarlierLay, Position, TileLay
 from titles.model.title import Title
@@ -30,8 +30,9 @@ class TrackRules:
         """What has been worked out that holds whichever tiles the turn's lays are. `after` hands it on."""
 
     @cached_property
-    def reach(self) -> Reach:
-        return reach(self.board, self.position.company)
+    def networks(self) -> tuple[Network, ...]:
+        """All that the company reaches."""
+        return (network(self.board, self.position.company),)
 
     @cached_property
     def lays_per_turn(self) -> int:
@@ -92,7 +93,7 @@ class TrackRules:
         )
 
     def hexes_in_reach(self) -> list[str]:
-        near = self._edges_reached.keys() | {hex for hex, _ in self.reach.stops}
+        near = self._edges_reached.keys() | self._home_hexes
         return sorted(near, key=self.board.map.numbers.__getitem__)
 
     def successors(self, hex: str) -> list[PlacedTile]:
@@ -185,7 +186,8 @@ class TrackRules:
         old, company = self.board.tiles[new.hex], self.position.company
         board = self.board.lay(new.hex, new.tile, new.rotation) if new.cities else self.board
         homes = [End("stop", city.index) for city in new.cities if company in board.holders(city)]
-        ends = {End("edge", edge) for edge in new.exits & self._ways_in(new.hex)}.union(homes)
+        ways_in = network(self.board, company).edges.get(new.hex, ())
+        ends = {End("edge", edge) for edge in new.exits.intersection(ways_in)}.union(homes)
         touched = {end for path in new.paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
         stops = [place for place in new.places if End("stop", place.index) in touched]
         ends |= {end for end in touched if end.kind == "junction"}
@@ -207,13 +209,6 @@ class TrackRules:
             return True
         return runs_into(self.board, self.position.company, hex, start.number, sparing=end.number)
 
-    def _ways_in(self, hex: str) -> set[int]:
-        return {
-            edge
-            for edge in self._edges_reached.get(hex, ())
-            if runs_into(self.board, self.position.company, hex, edge)
-        }
-
     def cost(self, hex: str, tile: Tile) -> int:
         return sum(terrain.cost for terrain in self.board.tiles[hex].tile.terrain)
 
@@ -222,10 +217,10 @@ class TrackRules:
         return {home.hex for home in self.board.homes(self.position.company)}
 
     @cached_property
-    def _edges_reached(self) -> dict[str, list[int]]:
-        edges: dict[str, list[int]] = {}
-        for hex, edge in self.reach.sides:
-            edges.setdefault(hex, []).append(edge)
+    def _edges_reached(self) -> dict[str, frozenset[int]]:
+        edges, *others = [each.edges for each in self.networks]
+        for more in others:
+            edges = edges | {hex: found.union(edges.get(hex, ())) for hex, found in more.items()}
         return edges
 
     @cached_property

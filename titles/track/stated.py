@@ -6,8 +6,8 @@ from functools import cached_property
 from hexgrid.coordinates import opposite
 from hexgrid.map import FIXED_COLORS
 from hexgrid.placed import PlacedTile
-from hexgrid.reach import Reach, reach, reach_by_gauge
 from hexgrid.tile import BOTH_GAUGES, BROAD, DUAL, NARROW, Path, Tile
+from hexgrid.tracing.network import Network, network_by_gauge
 from hexgrid.upgrade import follow_cities
 from titles.formats.track_rules import Allowance, TrackSection, Upgrade
 from titles.track.rules import NEXT_COLOR, TrackRules
@@ -190,7 +190,9 @@ class StatedTrack(TrackRules):
         if not self.stated.gauges or new.hex in self._home_hexes:
             return super().is_connected(new)
         if self.stated.gauges == "apart":
-            return any((new.hex, edge) in each.sides for each in self._reaches_for(new) for edge in new.exits)
+            return any(
+                (new.hex, edge) in each.arrivals for each in self._reaches_for(new) for edge in new.exits
+            )
         links = self.board.map.links(new.hex)
         for edge in new.exits.intersection(self._edges_reached.get(new.hex, ())):
             arriving = _gauges_at(self.board.tiles[links[edge]], opposite(edge))
@@ -199,26 +201,21 @@ class StatedTrack(TrackRules):
         return False
 
     @cached_property
-    def _by_gauge(self) -> tuple[Reach, Reach]:
+    def _by_gauge(self) -> tuple[Network, Network]:
         """What the company reaches on broad track, and the narrow lines from the stops there."""
         board, company = self.board, self.position.company
-        broad = reach_by_gauge(board, board.homes(company), BROAD, company)
-        return broad, reach_by_gauge(
-            board, [board.tiles[hex].places[stop] for hex, stop in sorted(broad.stops)], NARROW, None
-        )
+        broad = network_by_gauge(board, board.homes(company), BROAD, company)
+        return broad, network_by_gauge(board, sorted(broad.stops, key=lambda stop: stop.code), NARROW, None)
 
-    def _reaches_for(self, new: PlacedTile) -> tuple[Reach, ...]:
+    def _reaches_for(self, new: PlacedTile) -> tuple[Network, ...]:
         """A lay that adds broad track needs broad reach."""
         old = self.board.tiles[new.hex]
         is_narrow = all(_gauges_at(new, edge) == {NARROW} for edge in new.exits - old.exits)
         return self._by_gauge if is_narrow else self._by_gauge[:1]
 
     @cached_property
-    def reach(self) -> Reach:
-        if self.stated.gauges != "apart":
-            return reach(self.board, self.position.company)
-        broad, narrow = self._by_gauge
-        return Reach(broad.stops | narrow.stops, broad.paths | narrow.paths, broad.sides | narrow.sides)
+    def networks(self) -> tuple[Network, ...]:
+        return self._by_gauge if self.stated.gauges == "apart" else super().networks
 
     def _meets_restriction(self, new: PlacedTile) -> bool:
         old, restriction = self.board.tiles[new.hex], self.stated.restriction

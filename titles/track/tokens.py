@@ -2,7 +2,7 @@
 
 from hexgrid.board import Board
 from hexgrid.placed import Place
-from hexgrid.reach import reach
+from hexgrid.tracing.network import network
 from titles.model.bearings import home_city
 from titles.model.position import Position
 
@@ -15,8 +15,10 @@ def free_cities(board: Board, company: str) -> list[Place]:
 
 
 def reachable_cities(board: Board, company: str) -> list[Place]:
-    stops = reach(board, company).stops
-    return [city for city in free_cities(board, company) if city.key in stops]
+    """Those of the free cities that its track leads to."""
+    ours, reached = {home.hex for home in board.homes(company)}, network(board, company).stops
+    cities = [stop for stop in reached if stop.city is not None and stop.hex not in ours]
+    return sorted(filter(board.has_room, cities), key=lambda city: city.code)
 
 
 def unreserved(position: Position, cities: list[Place]) -> list[Place]:

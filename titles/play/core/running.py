@@ -1,10 +1,11 @@
 """Running trains. This is the one place where the rules layer meets the solver."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from hexgrid.errors import BadInput
-from hexgrid.reach import joins_another_stop
+from hexgrid.tracing.network import joins_another_stop
 from routes import solver
 from routes.model.run import IllegalRun, Run
 from routes.referee import runs as referee
@@ -33,20 +34,31 @@ def runnable(state: State, company: Corporation) -> list[TrainCard]:
     rested = [card for card in company.trains if not card.resting]
     if not state.title.grounds_trains:
         return rested
-    problem = _position(state, company, rested).problem()
+    problem = bare_position(state, company, rested).problem()
     return [card for card, train in zip(rested, problem.trains, strict=True) if not problem.grounding(train)]
 
 
 def position_of(state: State, company: Corporation) -> Position:
-    return _position(state, company, runnable(state, company))
+    cards = runnable(state, company)
+    on_sale = [version for card in depot.on_sale(state) for version in depot.versions(state, card.type)]
+    return replace(
+        bare_position(state, company, cards),
+        train_ids=tuple(card.id for card in cards),
+        shares=company.size,
+        goals_met=frozenset(state.title.goals if company.size > 1 else ()).difference(company.goals_left),
+        cash=max(company.cash, 0),
+        spare_tokens=company.spare_tokens,
+        on_sale=tuple(dict.fromkeys(on_sale)),
+    )
 
 
-def _position(state: State, company: Corporation, cards: list[TrainCard]) -> Position:
+def bare_position(state: State, company: Corporation, cards: Sequence[TrainCard] = ()) -> Position:
+    """With those trains, and without what only reports and advice read."""
     return Position(
         state.title,
         state.phase,
         company.id,
-        tuple(OwnedTrain(state.title.train(card.name), card.first_run) for card in cards),
+        tuple([OwnedTrain(state.title.train(card.name), card.first_run) for card in cards]),
         state.board,
         state.markers,
         frozenset(company.privates),
@@ -54,18 +66,6 @@ def _position(state: State, company: Corporation, cards: list[TrainCard]) -> Pos
         flags=company.flags | state.rules.game_flags(state),
         mines=state.mines,
         removed=state.removed,
-        train_ids=tuple(card.id for card in cards),
-        shares=company.size,
-        goals_met=frozenset(state.title.goals).difference(company.goals_left)
-        if company.size > 1
-        else frozenset(),
-        cash=max(company.cash, 0),
-        spare_tokens=company.spare_tokens,
-        on_sale=tuple(
-            dict.fromkeys(
-                version for card in depot.on_sale(state) for version in depot.versions(state, card.type)
-            )
-        ),
     )
 
 
@@ -76,7 +76,8 @@ def has_somewhere_to_run(state: State, company: str) -> bool:
 
 def record(state: State, company: Corporation, run: Run) -> list[Action]:
     """The run as an export holds it."""
-    pairs = [(route, runnable(state, company)[route.train].id) for route in run.routes]
+    cards = runnable(state, company)
+    pairs = [(route, cards[route.train].id) for route in run.routes]
     routes = [site_route(state.board, route, train) for route, train in pairs]
     hexes = tuple(call.hex for route in run.routes for call in route.calls)
     recorded = RecordedRun(run.revenue, run.subsidy, tuple(train for _, train in pairs), hexes, routes)

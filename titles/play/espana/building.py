@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hexgrid.placed import Place
-from hexgrid.reach import reach
+from hexgrid.tracing.network import network
 from titles.model.position import EarlierLay
 from titles.play.core import tokens
 from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player
-from titles.play.core.running import position_of
+from titles.play.core.running import bare_position
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.core.track import lay_tile
 from titles.play.espana import companies
 from titles.play.espana.privates import MINE_LAY, PASS_OPENING
-from titles.play.espana.track import PrivateLay, SpanishTrack
+from titles.play.espana.track import PrivateLay, SpanishTrack, lays_per_turn
 
 
 @dataclass
@@ -77,7 +77,7 @@ class Building(CompanyStep):
     doing = "lay track, open a pass or place a token"
 
     def rules(self, state: State, private: str | None = None) -> SpanishTrack:
-        position = position_of(state, self.corporation(state))
+        position = bare_position(state, self.corporation(state))
         return PrivateLay(position) if private else SpanishTrack(position, self.earlier)
 
     def own(self, state: State, private: str) -> list[str | None]:
@@ -98,19 +98,18 @@ class Building(CompanyStep):
 
     def may_lay(self, state: State) -> bool:
         """As on the site, it is enough that a lay is left, or that P1 could give one, hex or no hex."""
-        rules, cash, owner = self.rules(state), self.corporation(state).cash, state.owner_of(MINE_LAY)
+        cash, owner = self.corporation(state).cash, state.owner_of(MINE_LAY)
         if owner is self.corporation(state) or (isinstance(owner, Player) and cash > 0):
             return True
-        if len(rules.ordinary_lays) < rules.lays_per_turn:
-            return cash >= (state.facts.second_lay_cost if rules.ordinary_lays else 0)
-        return len(rules.ordinary_lays) == len(self.earlier)
+        ordinary = [laid for laid in self.earlier if not laid.extra]
+        if len(ordinary) < lays_per_turn(state.title, self.company, state.phase):
+            return cash >= (state.facts.second_lay_cost if ordinary else 0)
+        return len(ordinary) == len(self.earlier)
 
     def choices(self, state: State) -> Iterator[LegalAction]:
         for private in self.own(state, MINE_LAY) if self.may_lay(state) else ():
-            lays = self.rules(state, private).lays()
-            yield from (
-                LayTile(*lay[:3], private) for lay in lays if lay.cost <= self.corporation(state).cash
-            )
+            lays, cash = self.rules(state, private).lays(), self.corporation(state).cash
+            yield from [LayTile(hex, tile, turn, private) for hex, tile, turn, cost in lays if cost <= cash]
         passes = (
             OpenPass(hex, private)
             for hex in sorted(state.board.closed)
@@ -173,7 +172,7 @@ class Building(CompanyStep):
             and "a minor may not open a pass",
             not action.private and self.opened and "only one pass may be opened in a turn",
         ) or first_objection(
-            (action.hex, 0) not in reach(state.board, self.company).stops
+            state.board.city(action.hex, 0) not in network(state.board, self.company).stops
             and f"{self.company} has no track to it"
         )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hexgrid.board import Board, Slots
 from hexgrid.placed import Place
-from hexgrid.reach import reach
+from hexgrid.tracing.network import network
 from hexgrid.upgrade import follow_cities
 from titles.formats.title_file import Company
 from titles.play.core import depot, market, shares
@@ -52,7 +52,7 @@ def reach_goal(state: State, company: Corporation, goal: str) -> None:
 def reaches_destination(board: Board, company: str, destination: str | None) -> bool:
     if destination is None or not board.tiles[destination].paths:
         return False
-    return any(hex == destination for hex, _ in reach(board, company, blocking=False).paths)
+    return network(board, company, blocking=False).has_track_on(destination)
 
 
 def destination_is_due(state: State, company: Corporation) -> bool:

@@ -30,7 +30,9 @@ STRIDE = 2  # the market is a zigzag, on which left and right are two spaces, an
 def begin(state: State) -> None:
     privates.pay_income(state)
     for company in state.companies.values():
-        company.trains = tuple(card._replace(resting=False) for card in company.trains)
+        company.trains = tuple(
+            [card._replace(resting=False) if card.resting else card for card in company.trains]
+        )
     _next_turn(state, frozenset())
 
 

@@ -7,10 +7,17 @@ from hexgrid.placed import PlacedTile
 from hexgrid.tile import BROAD, NARROW, Tile
 from hexgrid.upgrade import joins_cities
 from titles.model.position import EarlierLay
+from titles.model.title import Title
 from titles.play.core.steps import first_objection
 from titles.play.core.track import GameTrack
 from titles.play.espana.companies import SOUTH_OPENS
 from titles.play.espana.privates import MINE_LAY
+
+
+def lays_per_turn(title: Title, company: str, phase: str) -> int:
+    charter, phases = title.charter(company), list(title.phases)
+    early = phases.index(phase) < phases.index(SOUTH_OPENS)
+    return 1 if charter.kind == "minor" or (early and charter.region == "north") else 2
 
 
 class SpanishTrack(GameTrack):
@@ -18,9 +25,7 @@ class SpanishTrack(GameTrack):
 
     @cached_property
     def lays_per_turn(self) -> int:
-        charter, phases = self.position.charter, list(self.title.phases)
-        early = phases.index(self.position.phase) < phases.index(SOUTH_OPENS)
-        return 1 if charter.kind == "minor" or (early and charter.region == "north") else 2
+        return lays_per_turn(self.title, self.position.company, self.position.phase)
 
     def has_lays_left(self) -> bool:
         if super().has_lays_left():
@@ -50,9 +55,11 @@ class SpanishTrack(GameTrack):
         return super().not_now(hex) or ("only one mine may be opened in a turn" if second_mine else None)
 
     def misfit(self, hex: str, tile: Tile) -> str | None:
+        if objection := super().misfit(hex, tile):
+            return objection
         old, northern = self.board.tiles[hex].tile, hex in self.title.regions["north"]
         wrong_gauge = any(path.gauge == (BROAD if northern else NARROW) for path in tile.paths)
-        return super().misfit(hex, tile) or first_objection(
+        return first_objection(
             wrong_gauge and f"{hex} takes only {'narrow' if northern else 'broad'}-gauge tiles",
             old.color == "white"
             and tile.count("mine") != old.count("mine")

@@ -1,0 +1,1 @@
+"""Following track in plain Python, for the rules about tiles and tokens."""
