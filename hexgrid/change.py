@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
+from typing import NamedTuple
 
 from hexgrid.board import Board
 from hexgrid.coordinates import opposite
 from hexgrid.placed import Hop, Junction, Place, PlacedTile
+from hexgrid.tile import Tile
 from hexgrid.tracing.stretch import stretch_from
 
 
@@ -31,18 +33,22 @@ def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozense
     return frozenset(changes)
 
 
-def loose_ends(before: Board, after: Board, hex: str) -> frozenset[str] | None:
-    """For one new tile that no route could notice: the hexes on which a later one might make it matter.
+class Effect(NamedTuple):
+    """Of one new tile."""
 
-    None if routes could notice it as it is.
-    """
-    if route_changes(before, after, [hex]):
-        return None
-    known, hexes = [_track(hop) for hop in before.tiles[hex].hops], {hex}
+    changes: frozenset[Hashable]
+    """As `route_changes` gives them."""
+    loose_ends: frozenset[str]
+    """The hexes on which a later tile might make more of it matter, its own among them."""
+
+
+def effect_of(board: Board, hex: str, tile: Tile, rotation: int) -> Effect:
+    after = board.lay(hex, tile, rotation)
+    known, hexes = [_track(hop) for hop in board.tiles[hex].hops], {hex}
     for hop in after.tiles[hex].hops:
         if _track(hop) not in known:
             hexes.update(_dead_end(after, hop) or ())
-    return frozenset(hexes)
+    return Effect(route_changes(board, after, [hex]), frozenset(hexes))
 
 
 def at_most_reached(board: Board, company: str, rebuilt: Collection[str]) -> set[str]:

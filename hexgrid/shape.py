@@ -22,6 +22,8 @@ class Shape(NamedTuple):
     exits: frozenset[int]
     ways: tuple[Way, ...]
     junctions: int
+    look: frozenset[object]
+    """The same for two rotations that cannot be told apart."""
 
 
 @lru_cache(maxsize=8192)
@@ -34,7 +36,8 @@ def shape_of(tile: Tile, rotation: int) -> Shape:
         alone = all(ends.count(end) == 1 for end in (path.a, path.b) if end.kind == "edge")
         ways += [Way(number, path, path.a, path.b, alone), Way(number, path, path.b, path.a, alone)]
     junctions = max((end.number + 1 for end in ends if end.kind == "junction"), default=0)
-    return Shape(paths, tile.exits(rotation), tuple(ways), junctions)
+    look = frozenset[object]([(frozenset(path[:2]), path.gauge) for path in paths])
+    return Shape(paths, tile.exits(rotation), tuple(ways), junctions, look)
 
 
 def _usable(path: Path) -> bool:

@@ -9,8 +9,9 @@ from typing import Any
 from bestrun.advice import prospects, purchases
 from bestrun.advice.findings import Findings
 from bestrun.advice.moves import Move, Pair, Plan, tile_move
-from bestrun.advice.planning import Planner, distinct_lays
+from bestrun.advice.planning import Planner
 from bestrun.advice.report import describe_advice
+from bestrun.advice.turns import distinct_lays
 from bestrun.advice.what_if import WhatIf, made
 from bestrun.result import Result
 from bestrun.solving import check_options, solve

@@ -1,5 +1,6 @@
 """What can be advised."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from titles.model.position import TileLay
@@ -18,6 +19,11 @@ class Move(NamedTuple):
     city: int | None = None
     train: str | None = None
 
+    @property
+    def deed(self) -> Hashable:
+        """What is done, whatever it costs at that point of a turn."""
+        return self[3:]
+
     def to_dict(self) -> dict[str, Any]:
         given = {key: value for key, value in self._asdict().items() if value is not None}
         return given | {key: given.pop(key) for key in ("gain", "cost")}
@@ -31,13 +37,17 @@ class Plan(NamedTuple):
 
     @property
     def cost(self) -> int:
-        return sum(move.cost for move in self.moves)
+        return cost_of(self.moves)
 
     def to_dict(self) -> dict[str, Any]:
         moves = [
             {key: value for key, value in move.to_dict().items() if key != "gain"} for move in self.moves
         ]
         return {"moves": moves, "gain": self.gain, "cost": self.cost}
+
+
+def cost_of(moves: Iterable[Move]) -> int:
+    return sum([move.cost for move in moves])
 
 
 def tile_move(lay: TileLay) -> Move:

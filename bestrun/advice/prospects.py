@@ -1,7 +1,10 @@
 """The tokens that a company could place, and what has to be assumed to advise it."""
 
 from bestrun.advice.moves import Move
+from hexgrid.board import Token
 from hexgrid.placed import Place
+from routes.model.rules import is_never_hurt_by_a_token
+from routes.model.run_rules import Improvement
 from titles.model.position import Position
 from titles.play.espana import companies as espana
 from titles.track import tokens
@@ -84,13 +87,31 @@ def token_moves(position: Position) -> list[Move]:
     return [Move("token", 0, cost, city.hex, city=city.city) for city in cities]
 
 
+def with_tokens(position: Position, moves: list[Move]) -> Position:
+    """With all these tokens at once, as no turn could place them."""
+    added = [Token(move.hex or "", move.city or 0, position.company) for move in moves]
+    return position.with_board(position.board.with_pieces([*position.board.tokens, *added]))
+
+
+def can_only_help(position: Position, moves: list[Move]) -> bool:
+    """Whether it is sure that none of these tokens lowers the best total, whichever others are there."""
+    asked, problem = position.title.board_questions, position.problem()
+    if asked and (position.company in asked.tokens_of or any(move.hex in asked.token_at for move in moves)):
+        return False
+    improvements = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
+    rules = [rule for train in problem.trains for rule in train.rules]
+    rules += [rule for improvement in improvements for rule in improvement.rules]
+    return len(improvements) == len(problem.run_rules) and all(map(is_never_hurt_by_a_token, rules))
+
+
 def _unreserved(position: Position, cities: list[Place]) -> list[Place]:
     phases = list(position.title.phases)
     late = espana.LATE_PHASE in phases[: phases.index(position.phase) + 1]
+    placed = {token.company for token in position.board.tokens}
     homes = [
         charter
         for name, charter in position.title.companies.items()
-        if charter.home and name not in position.removed and not position.board.homes(name)
+        if charter.home and name not in position.removed and name not in placed
         if not (late and charter.kind == "minor")
     ]
     return espana.unreserved(position.board, cities, homes)

@@ -58,6 +58,10 @@ class WhatIf:
             self._by_changes[noticed] = total
         return self._by_changes[noticed] if self._by_changes[noticed] > floor else None
 
+    def is_over(self, after: Position, floor: int) -> bool:
+        self.clock.check()
+        return solver.best_total(after.problem(), at_least=floor, clock=self.clock) > floor
+
     def noticed(self, after: Position, changes: Sequence[Change]) -> Hashable:
         hexes = {after.title.hex(change.hex) for change in changes if change.hex}
         return route_changes(self.position.board, after.board, hexes)

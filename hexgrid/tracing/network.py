@@ -6,7 +6,6 @@ narrow on both tiles: a trail may cross it once in each gauge.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from hexgrid.board import Board
 from hexgrid.coordinates import opposite
@@ -27,7 +26,7 @@ from hexgrid.tracing.wiring import (
 
 BLOCKING, UNBLOCKED = Tracing(frozenset({"offboard"})), Tracing(frozenset())
 TO_THE_NEXT_STOP = Tracing(frozenset(STOP_KINDS))
-_UNMARKED = Marks()
+_UNMARKED, _NO_EDGES = Marks(), frozenset[int]()
 
 Side = tuple[str, int]
 """A hex and one of its edges."""
@@ -41,23 +40,22 @@ class Network:
         """The company's own cities included."""
         self.arrivals: dict[Side, int] = {}
         """The sides by which a trail comes into a hex, whether or not it goes on; with its last port."""
+        self.edges: dict[str, frozenset[int]] = {}
+        """The same sides, by hex."""
         self.wirings: dict[str, Wiring] = {}
         """Of every hex that the trace has looked at."""
         self.trails = Trails()
 
     def copy(self) -> "Network":
         copy = object.__new__(Network)
-        copy.stops, copy.arrivals = self.stops.copy(), self.arrivals.copy()
+        copy.stops, copy.arrivals, copy.edges = self.stops.copy(), self.arrivals.copy(), self.edges.copy()
         copy.wirings, copy.trails = self.wirings.copy(), self.trails.copy()
         return copy
 
-    @cached_property
-    def edges(self) -> dict[str, frozenset[int]]:
-        """By hex, the edges of its arrivals."""
-        edges: dict[str, frozenset[int]] = {}
-        for hex, edge in self.arrivals:
-            edges[hex] = edges[hex] | {edge} if hex in edges else frozenset((edge,))
-        return edges
+    def arrive(self, hex: str, edge: int, port: int) -> None:
+        if (hex, edge) not in self.arrivals:
+            self.arrivals[hex, edge] = port
+            self.edges[hex] = self.edges.get(hex, _NO_EDGES) | {edge}
 
     def entries(self, hex: str) -> Iterator[tuple[int, Entry]]:
         """Each port of the hex that a trail comes out of, with what follows."""
@@ -79,6 +77,14 @@ def network(board: Board, company: str, *, blocking: bool = True) -> Network:
         marks = _marks(board.homes(company), board.blocked(company) if blocking else ())
         tracer = _Tracer(board, marks, BLOCKING if blocking else UNBLOCKED)
         found = board.worked_out[key] = board.inherited[key] = tracer.trace(board.inherited.get(key))
+    return found
+
+
+def network_with_tokens(board: Board, company: str, cities: list[Place]) -> Network:
+    """As it would be if the company had a token in each of these too."""
+    key = ("network with tokens", company)
+    tracer = _Tracer(board, _marks([*board.homes(company), *cities], board.blocked(company)), BLOCKING)
+    found = board.inherited[key] = tracer.trace(board.inherited.get(key))
     return found
 
 
@@ -174,12 +180,12 @@ class _Tracer:
 
     def _go_on(self, network: Network, hexes: list[str]) -> None:
         """Try every turn in these hexes, and all that they lead to."""
-        wirings, arrivals = network.wirings, network.arrivals
+        wirings = network.wirings
         queue = [(port, wirings[hex], entry) for hex in hexes for port, entry in network.entries(hex)]
         found: list[int] = []
         for port, wiring, (edge, stops, leaving, _) in queue:
             if edge is not None:
-                arrivals.setdefault((wiring.tile.hex, edge), port)
+                network.arrive(wiring.tile.hex, edge, port)
             network.stops.update(stops)
             for hop in leaving:
                 if hop.node:
@@ -196,7 +202,7 @@ class _Tracer:
         inlet = there.tile.inlets[hop.crossing]
         beyond = there.gauges.get(inlet.side) if inlet else None
         if inlet is None or beyond is None or hop.gauge | beyond[0] == BOTH_GAUGES:
-            network.arrivals.setdefault((hex, hop.crossing[0]), port)
+            network.arrive(hex, hop.crossing[0], port)
             return
         (near, any_near), (far, any_far) = here.gauges[hop.side], beyond
         if near == far == DUAL and any_near and any_far and any_near | any_far == BOTH_GAUGES:

@@ -272,6 +272,13 @@ def pays_subsidy(rule: Rule) -> bool:
     )
 
 
+def is_never_hurt_by_a_token(rule: Rule) -> bool:
+    """Whether it is plain that under this rule, one more token leaves each route legal and no poorer."""
+    if isinstance(rule, NeedsToken) or (isinstance(rule, StopBonus) and rule.amount >= 0):
+        return True
+    return not any(stops.tokened for each in flattened([rule]) for stops in _sets_in(each))
+
+
 def hexes_named(rule: Rule) -> list[str]:
     """Raises `TypeError` if the rule has something else in the place of a `Stops`."""
     return [hex for each in flattened([rule]) for hex in _own_hexes(each)]
@@ -285,15 +292,23 @@ def _own_hexes(rule: Rule) -> Iterable[str]:
             return rule.hexes
         case RouteBonus():
             return [*dict(rule.extras), *_hexes_of(rule.name, *rule.sides)]
+        case _:
+            return _hexes_of(rule.name, *_sets_in(rule))
+
+
+def _sets_in(rule: Rule) -> Sequence[Stops]:
+    match rule:
+        case RouteBonus():
+            return rule.sides
         case BestStopBonus():
-            return _hexes_of(rule.name, rule.first, rule.second)
+            return rule.first, rule.second
         case PaysOnly() | EndsAt():
-            return _hexes_of(rule.name, *rule.sets)
+            return rule.sets
         case StopBonus() | EndBonus() | MultiplyStops() | Subsidy() | Forbid() | AtMostOne() | Require():
-            return _hexes_of(rule.name, rule.stops)
+            return (rule.stops,)
         case IfVisits() | Unshared() | NeedsToken():
-            return _hexes_of(rule.name, rule.stops)
-        case ScaleRevenue() | LeastStops() | Consecutive():
+            return (rule.stops,)
+        case OnePerHex() | CrossingBonus() | ScaleRevenue() | LeastStops() | Consecutive():
             return ()
         case _:
             assert_never(rule)

@@ -17,7 +17,7 @@ from titles.play.rulebooks import track_rules
 
 
 def every_total(rules, cash):
-    """Of each turn that can be paid for, with the token at any point in it."""
+    """Of each turn that can be paid for, with the token at any point that the title allows."""
     position = rules.position
     yield bestrun.best_total(position)
     for lay in rules.lays():
@@ -26,7 +26,10 @@ def every_total(rules, cash):
     for token in token_moves(position):
         if token.cost <= cash:
             placed = replace(position.place_token(token.hex, city=token.city), spare_tokens=0)
-            yield from every_total(type(rules)(placed, rules.earlier), cash - token.cost)
+            if rules.token_between_lays:
+                yield from every_total(rules.with_position(placed), cash - token.cost)
+            else:
+                yield bestrun.best_total(placed)
 
 
 def small_board(title, seed):
@@ -48,7 +51,7 @@ def small_board(title, seed):
     return replace(position, cash=rng.choice([20, 60, 500]))
 
 
-@pytest.mark.parametrize("title", ["1830", "1846", "1882", "18TN", "18Neb", "1849"])
+@pytest.mark.parametrize("title", ["1830", "1846", "1882", "18TN", "18Neb", "1849", "18ESP"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_best_plan_is_that_of_brute_force(title, seed):
     position = small_board(title, seed)
@@ -58,6 +61,16 @@ def test_the_best_plan_is_that_of_brute_force(title, seed):
     for plan in advice.plans:
         assert bestrun.solve(advice.after(plan)).total == advice.now.total + plan.gain
         assert plan.cost <= position.cash
+
+
+def test_a_token_can_open_a_fork_for_the_next_lay():
+    keys = {"title": "1846", "phase": "II", "company": "IC", "trains": "5 5", "tokens": "K3 IC", "cash": 200}
+    tiles = ["H2 8 3", "I3 24 5", "I7 7 0", "J4 25 0", "J6 24 1"]
+    position = bestrun.Position.from_dict(keys | {"tiles": tiles, "spare_tokens": 1})
+    advice = bestrun.best_turns(position)
+    plan = advice.plans[0]
+    assert [(move.kind, move.hex) for move in plan.moves] == [("tile", "G3"), ("token", "G3"), ("tile", "H2")]
+    assert advice.now.total + plan.gain == max(every_total(track_rules(position), 200)) == 140
 
 
 @pytest.mark.parametrize("title", ["1877", "1817WO", "18ESP"])

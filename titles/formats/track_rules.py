@@ -66,6 +66,8 @@ class TrackSection(Section, frozen=True):
     restriction: Annotated[str, *one_of("track restriction", RESTRICTIONS)] = "semi-restrictive"
     unrestricted: HexNames = ()
     allowances: tuple[Allowance, ...] = ()
+    token_between_lays: bool = False
+    """Whether the turn's token may come before a lay. Otherwise it follows them all."""
     upgrades: tuple[Upgrade, ...] = ()
     special_tiles: TileNames = ()
     """They go only where `upgrades` puts them, or by a private's power."""

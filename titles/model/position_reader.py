@@ -97,8 +97,7 @@ def _rotation_to(board_map: Map, hex: str, tile: Tile, goals: tuple[str, ...]) -
     looks: dict[object, int] = {}
     for rotation in EDGES:
         if {edges[goal] for goal in goals} <= tile.exits(rotation) <= set(edges.values()):
-            paths = shape_of(tile, rotation).paths
-            looks.setdefault(frozenset((frozenset(path[:2]), path.gauge) for path in paths), rotation)
+            looks.setdefault(shape_of(tile, rotation).look, rotation)
     if len(looks) == 1:
         return next(iter(looks.values()))
     if not looks:

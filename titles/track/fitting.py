@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hexgrid.board import Board
 from hexgrid.coordinates import EDGES, opposite
 from hexgrid.placed import PlacedTile
+from hexgrid.shape import shape_of
 from hexgrid.tile import TILE_COLORS, Tile
 from hexgrid.upgrade import keeps_track
 from titles.formats.track_rules import TrackSection
@@ -74,7 +75,7 @@ def rotations(board: Board, hex: str, tile: Tile) -> list[PlacedTile]:
     for rotation in EDGES if not board.map.hexes[hex].fixed else ():
         if tile.exits(rotation) <= links:
             placed = board.map.place(hex, tile, rotation)
-            looks.setdefault(frozenset((frozenset(path[:2]), path.gauge) for path in placed.paths), placed)
+            looks.setdefault(shape_of(tile, rotation).look, placed)
     return list(looks.values())
 
 

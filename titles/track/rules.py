@@ -22,10 +22,15 @@ class TrackRules:
 
     dropped: frozenset[str] = frozenset()
     """Kinds of stop that an upgrade may remove."""
+    token_between_lays = False
+    """Whether the turn's token may come before a lay."""
+    minds_direction = True
+    """Whether an upgrade's legality can depend on the sides by which the company comes into the hex."""
 
     def __init__(self, position: Position, earlier: tuple[EarlierLay, ...] = ()) -> None:
         self.position, self.earlier = position, earlier
         self.title, self.board = position.title, position.board
+        self.ordinary_lays = [laid for laid in earlier if not laid.extra]
         self.of_the_turn: dict[Hashable, bool] = {}
         """What has been worked out that holds whichever tiles the turn's lays are. `after` hands it on."""
 
@@ -37,10 +42,6 @@ class TrackRules:
     @cached_property
     def lays_per_turn(self) -> int:
         return 2
-
-    @cached_property
-    def ordinary_lays(self) -> list[EarlierLay]:
-        return [laid for laid in self.earlier if not laid.extra]
 
     def lays(self, within: Iterable[str] | None = None) -> Iterator[TileLay]:
         """Every legal lay, or those on these hexes, whether or not the company can pay.
@@ -73,7 +74,11 @@ class TrackRules:
 
     def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
         """The rules for the next lay of the same turn."""
-        rules = type(self)(self.position.lay(hex, tile, rotation), (*self.earlier, self.laid(hex)))
+        return self.with_position(self.position.lay(hex, tile, rotation), self.laid(hex))
+
+    def with_position(self, position: Position, *laid: EarlierLay) -> "TrackRules":
+        """The rules later in the same turn, after those lays."""
+        rules = type(self)(position, (*self.earlier, *laid))
         rules.of_the_turn = self.of_the_turn
         return rules
 
@@ -123,7 +128,7 @@ class TrackRules:
         return EarlierLay(hex, upgrade=self.board.tiles[hex].tile.color != "white")
 
     def is_touched(self, hex: str) -> bool:
-        return any(laid.hex == hex for laid in self.earlier)
+        return hex in [laid.hex for laid in self.earlier]
 
     def not_now(self, hex: str) -> str | None:
         """Why the turn's earlier lays rule this hex out."""
@@ -157,10 +162,14 @@ class TrackRules:
         return None
 
     def lacking(self, tile: Tile) -> str | None:
-        copies, name = self.title.tiles[tile.name].copies, tile.name
-        if copies is None or _out_of_the_box(self.title, self._laid, name) < copies:
-            return None
-        return f"no tile {name} is left"
+        return f"no tile {tile.name} is left" if self.is_scarce(tile, 1) else None
+
+    def is_scarce(self, tile: Tile, wanted: int) -> bool:
+        """Whether the box has fewer copies left than that."""
+        supply = self.title.tiles.get(tile.name)
+        if supply is None or supply.copies is None:
+            return False
+        return supply.copies - _out_of_the_box(self.title, self._laid, tile.name) < wanted
 
     def breaks_track(self, new: PlacedTile) -> str | None:
         if keeps_track(self.board.tiles[new.hex], new, self.dropped):

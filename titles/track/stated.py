@@ -10,15 +10,17 @@ from hexgrid.tile import BOTH_GAUGES, BROAD, DUAL, NARROW, Path, Tile
 from hexgrid.tracing.network import Network, network_by_gauge
 from hexgrid.upgrade import follow_cities
 from titles.formats.track_rules import Allowance, TrackSection, Upgrade
+from titles.model.position import EarlierLay, Position
 from titles.track.rules import NEXT_COLOR, TrackRules
 
 _USUAL_RULES, _ONE_LAY = TrackSection(), Allowance()
 
 
 class StatedTrack(TrackRules):
-    @cached_property
-    def stated(self) -> TrackSection:
-        return self.title.track or _USUAL_RULES
+    def __init__(self, position: Position, earlier: tuple[EarlierLay, ...] = ()) -> None:
+        super().__init__(position, earlier)
+        self.stated = self.title.track or _USUAL_RULES
+        self.token_between_lays = self.stated.token_between_lays
 
     @cached_property
     def phases_begun(self) -> tuple[str, ...]:
@@ -40,6 +42,10 @@ class StatedTrack(TrackRules):
             ):
                 return each
         return _ONE_LAY
+
+    @cached_property
+    def lays_per_turn(self) -> int:
+        return self.allowance.tiles
 
     @cached_property
     def upgrades_made(self) -> int:

@@ -83,7 +83,8 @@ def reserves_hex(board: Board, charter: Company) -> bool:
 
 def unreserved(board: Board, cities: list[Place], waiting: list[Company]) -> list[Place]:
     """The cities with room beyond what is kept for the homes of these companies."""
-    nearby = [charter for charter in waiting if any(city.hex == charter.home for city in cities)]
+    in_question = {city.hex for city in cities}
+    nearby = [charter for charter in waiting if charter.home in in_question]
     hexes = [charter.home for charter in nearby if reserves_hex(board, charter)]
     kept = [
         city for charter in nearby if not reserves_hex(board, charter) for city in home_cities(board, charter)

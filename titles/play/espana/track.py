@@ -22,6 +22,8 @@ def lays_per_turn(title: Title, company: str, phase: str) -> int:
 
 class SpanishTrack(GameTrack):
     dropped = frozenset({"mine"})
+    token_between_lays = True
+    minds_direction = False
 
     @cached_property
     def lays_per_turn(self) -> int:
@@ -30,7 +32,7 @@ class SpanishTrack(GameTrack):
     def has_lays_left(self) -> bool:
         if super().has_lays_left():
             return True
-        if any(laid.extra for laid in self.earlier):
+        if len(self.ordinary_lays) < len(self.earlier):
             return False
         rebuilt = frozenset([laid.hex for laid in self.earlier])
         if rebuilt not in self.of_the_turn:
@@ -43,7 +45,7 @@ class SpanishTrack(GameTrack):
 
     def laid(self, hex: str) -> EarlierLay:
         """One yellow tile on an empty mine hex comes on top of the turn's lays."""
-        upgrade = super().laid(hex).upgrade
+        upgrade = self.board.tiles[hex].tile.color != "white"
         return EarlierLay(hex, upgrade, extra=not upgrade and self.is_mine_hex(hex))
 
     def is_touched(self, hex: str) -> bool:
@@ -51,8 +53,10 @@ class SpanishTrack(GameTrack):
         return bool(self.ordinary_lays) and super().is_touched(hex)
 
     def not_now(self, hex: str) -> str | None:
-        second_mine = any(laid.extra for laid in self.earlier) and self.laid(hex).extra
-        return super().not_now(hex) or ("only one mine may be opened in a turn" if second_mine else None)
+        if objection := super().not_now(hex):
+            return objection
+        second_mine = len(self.ordinary_lays) < len(self.earlier) and self.laid(hex).extra
+        return "only one mine may be opened in a turn" if second_mine else None
 
     def misfit(self, hex: str, tile: Tile) -> str | None:
         if objection := super().misfit(hex, tile):

@@ -1,0 +1,132 @@
+"""The turns that are worth a search, grown one lay at a time.
+
+Of the lays on a hex that change the routes alike, one stands for the rest. Another is followed up only on the
+hexes where a later lay could tell them apart. For those that change nothing, laying nothing stands.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from bestrun.advice import prospects
+from bestrun.advice.moves import Move, cost_of, tile_move
+from bestrun.advice.what_if import made
+from hexgrid.change import Effect, effect_of
+from hexgrid.shape import shape_of
+from hexgrid.tracing.network import Network, network, network_with_tokens
+from routes.clock import Clock
+from titles.model.position import Position, TileLay
+from titles.play.rulebooks import track_rules
+from titles.track.rules import TrackRules
+from titles.track.tokens import reachable_cities
+
+Hexes = tuple[str, ...] | None
+"""None for anywhere."""
+_NOTHING: tuple[frozenset[Hashable], str | None] = (frozenset(), None)
+
+
+class Turn(NamedTuple):
+    """Its lays, and its token if that has to come before one of them."""
+
+    moves: tuple[Move, ...]
+    rules: TrackRules
+    follow_up: Hexes = None
+    """Where the next lay must go, if the turn is pointless without one."""
+
+
+class TurnFinder:
+    def __init__(self, position: Position, clock: Clock) -> None:
+        self.position, self.clock = position, clock
+        self._effects: dict[Hashable, Effect] = {}
+
+    def by_length(self) -> Iterator[list[Turn]]:
+        """The turns of no lay, then those of one, and so on."""
+        turns = [Turn((), track_rules(self.position))]
+        while turns:
+            yield [turn for turn in turns if turn.follow_up is None]
+            turns = self._longer(turns)
+
+    def can_pay(self, moves: Sequence[Move]) -> bool:
+        return self.position.cash is None or cost_of(moves) <= self.position.cash
+
+    def _longer(self, turns: list[Turn]) -> list[Turn]:
+        """Of the orders in which the same moves can be made, the cheapest is kept."""
+        longer: dict[Hashable, Turn] = {}
+        for turn in turns:
+            self.clock.check()
+            lays = distinct_lays(turn.rules, turn.follow_up)
+            for before, next_lays in ((turn, lays), *self._lays_behind_a_token(turn, lays)):
+                for lay, follow_up in self._with_follow_ups(before, next_lays):
+                    moves = (*before.moves, tile_move(lay))
+                    rival = longer.get(key := (frozenset([move.deed for move in moves]), follow_up))
+                    if self.can_pay(moves) and (rival is None or cost_of(moves) < cost_of(rival.moves)):
+                        longer[key] = Turn(moves, before.rules.after(*lay[:3]), follow_up)
+        return list(longer.values())
+
+    def _lays_behind_a_token(
+        self, turn: Turn, open_now: list[TileLay]
+    ) -> Iterator[tuple[Turn, list[TileLay]]]:
+        """From a new token, track can be traced back the way it came, and into a fork's other branch."""
+        rules, position = turn.rules, turn.rules.position
+        if not (rules.token_between_lays and rules.has_lays_left() and prospects.has_a_token(position)):
+            return
+        cities = reachable_cities(rules.board, position.company)
+        hexes = _opened(rules, network_with_tokens(rules.board, position.company, cities), turn.follow_up)
+        for token in prospects.token_moves(position) if hexes else ():
+            placed = made(position, [token])
+            then = rules.with_position(replace(placed, turn=placed.turn._replace(token_placed=True)))
+            within = _opened(rules, network(then.board, position.company), hexes)
+            lays = [lay for lay in distinct_lays(then, within) if lay not in open_now]
+            yield Turn((*turn.moves, token), then), lays
+
+    def _with_follow_ups(self, turn: Turn, lays: list[TileLay]) -> Iterator[tuple[TileLay, Hexes]]:
+        rules = turn.rules
+        for hex, options in groupby(lays, key=lambda lay: lay.hex):
+            then = rules.with_position(rules.position, rules.laid(hex))
+            # A lay that gives back the last copy of a tile matters, since the next might use it anywhere.
+            standing = {} if rules.is_scarce(rules.board.tiles[hex].tile, 1) else {_NOTHING: frozenset[str]()}
+            for lay in sorted(options, key=lambda lay: lay.cost):
+                changes, loose_ends = self._effect(turn, lay)
+                alike = [key for key in ((changes, None), (changes, lay.tile)) if key in standing]
+                if not alike:
+                    is_scarce = rules.is_scarce(rules.title.tiles[lay.tile].tile, rules.lays_per_turn + 1)
+                    standing[changes, lay.tile if is_scarce else None] = loose_ends
+                    yield lay, None
+                elif hexes := tuple(filter(then.is_open, sorted(loose_ends | standing[alike[0]]))):
+                    yield lay, hexes
+
+    def _effect(self, turn: Turn, lay: TileLay) -> Effect:
+        """Only the turn's lays on its loose ends have a bearing on it, so many turns share each effect."""
+        hexes = {lay.hex}
+        while True:
+            earlier = tuple([move.deed for move in turn.moves if move.tile and move.hex in hexes])
+            if (effect := self._effects.get(key := (lay[:3], earlier))) is None:
+                board = made(self.position, [move for move in turn.moves if move.deed in earlier]).board
+                tile = self.position.title.tiles[lay.tile].tile
+                effect = self._effects[key] = effect_of(board, lay.hex, tile, lay.rotation)
+            met = {move.hex for move in turn.moves if move.hex and move.hex in effect.loose_ends}
+            if met <= hexes:
+                return effect
+            hexes |= met
+
+
+def _opened(rules: TrackRules, wider: Network, within: Hexes) -> tuple[str, ...]:
+    """The hexes on which the wider network might allow a lay that is not allowed now."""
+    before, after = network(rules.board, rules.position.company).edges, wider.edges
+    return tuple(
+        hex
+        for hex in (after if within is None else within)
+        if after.get(hex) != before.get(hex)
+        and (rules.minds_direction or hex not in before or not rules.board.tiles[hex].paths)
+        and rules.is_open(hex)
+    )
+
+
+def distinct_lays(rules: TrackRules, within: Iterable[str] | None = None) -> list[TileLay]:
+    """The legal lays, less the rotations of a plain or one-stop tile that look like an earlier one."""
+    looks: dict[Hashable, TileLay] = {}
+    for lay in rules.lays(within):
+        look = shape_of(rules.title.tiles[lay.tile].tile, lay.rotation).look
+        looks.setdefault((lay.hex, lay.tile, look), lay)
+    return list(looks.values())
