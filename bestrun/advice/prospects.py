@@ -16,7 +16,8 @@ def track_notes(position: Position) -> list[str]:
         return [f"Tile advice is missing: {title.name or 'this board'} lists no tiles."]
     laid = ", ".join(lay.hex for lay in position.turn.laid)
     notes = [
-        f"It has laid on {laid} in this turn, and only what may follow is advised."
+        f"It has laid on {laid} in this turn, and only what may follow is advised. If it has "
+        "passed since, that takes an undo."
         if laid
         else "A tile is costed as the turn's first lay.",
         "Lays by a private's power are left out.",

@@ -1,5 +1,7 @@
 """Advice in words."""
 
+from collections import Counter
+
 from bestrun.advice.findings import Findings
 from bestrun.advice.moves import Move, Plan
 from bestrun.advice.what_if import made
@@ -73,9 +75,9 @@ def _lay(position: Position, lay: TileLay | Move) -> str:
 def _move(position: Position, move: Move) -> str:
     if move.hex is None:
         after = made(position, [move])
-        rusted = [name for name in position.train_names if name not in after.train_names]
+        gone = Counter([*position.train_names, move.train]) - Counter(after.train_names)
         effects = [f"starts phase {after.phase}"] if after.phase != position.phase else []
-        effects += [f"rusts the {', '.join(rusted)}"] if rusted else []
+        effects += [f"runs without the {', '.join(map(str, gone.elements()))}"] if gone else []
         return f"buy a {move.train}-train" + (f", which {' and '.join(effects)}" if effects else "")
     if move.tile is not None:
         return f"lay {_lay(position, move)}"

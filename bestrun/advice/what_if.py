@@ -41,7 +41,7 @@ class WhatIf:
         self._by_changes: dict[Hashable, int] = {frozenset(): self.total}
 
     def total_after(self, changes: Sequence[Change]) -> int:
-        after = made(self.position, changes)
+        after = made(self.position, changes, self.clock)
         if after.trains != self.position.trains or after.phase != self.position.phase:
             return self._search(after)
         noticed = self.noticed(after, changes)
@@ -74,9 +74,9 @@ class WhatIf:
         return total if total > floor or not floor else solver.best_total(problem, clock=self.clock)
 
 
-def made(position: Position, changes: Iterable[Change]) -> Position:
+def made(position: Position, changes: Iterable[Change], clock: Clock = solver.NO_LIMIT) -> Position:
     for change in changes:
-        position = _made(position, change)
+        position = _made(position, change, clock)
     return position
 
 
@@ -87,7 +87,7 @@ def _changes(option: object) -> Sequence[Change]:
     return cast(Sequence[Change], changes)
 
 
-def _made(position: Position, change: Change) -> Position:
+def _made(position: Position, change: Change, clock: Clock) -> Position:
     if isinstance(change, TileLay):
         return position.lay(change)
     kind, _, _, hex, tile, rotation, city, train = change
@@ -96,7 +96,7 @@ def _made(position: Position, change: Change) -> Position:
     if kind == "token" and hex is not None:
         return position.place_token(hex, city=city)
     if kind == "train" and train is not None:
-        return after_buying(position, train)
+        return after_buying(position, train, clock)
     if kind in (needs := {"tile": "a hex and a tile", "token": "a hex", "train": "a train"}):
         raise BadInput(f"a {kind} move needs {needs[kind]}")
     raise unknown("kind of move", kind, needs)

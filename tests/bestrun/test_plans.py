@@ -138,3 +138,48 @@ def test_a_time_limit_gives_the_best_so_far_and_says_so(tmp_path):
     assert "ot proven" in run("advise", EXAMPLES["18ESP"], "--time-limit", 0).stdout
     assert run("advise", EXAMPLES["1830"], "--draw", tmp_path / "plan.svg").exit_code == 0
     assert "After this turn" in (tmp_path / "plan.svg").read_text("utf-8")
+
+
+def trains_advised(title, phase, company, trains, on_sale):
+    """By train, those that the company would then have."""
+    keys = {"title": title, "phase": phase, "company": company, "trains": trains, "on_sale": on_sale}
+    position = bestrun.Position.from_dict(keys)
+    advised = [move.train for move in bestrun.advise(position).moves if move.train]
+    return {train: after_buying(position, train).train_names for train in advised}
+
+
+def test_obsolete_trains_have_gone_before_a_purchase():
+    assert trains_advised("1846", "III", "NYC", "2 2 4", "5") == {"5": ("4", "5")}
+    assert trains_advised("1846", "II", "NYC", "2", "5") == {"5": ("2", "5")}  # it has one run left
+
+
+def test_a_purchase_that_lowers_the_limit_costs_the_poorest_train():
+    position = bestrun.Position.load(EXAMPLES["1830"]).with_phase("4").with_trains("3 4")
+    assert after_buying(position, "5").train_names == ("4", "5")
+
+
+@pytest.mark.parametrize(
+    ("title", "phase", "company", "trains", "may_buy"),
+    [
+        ("1846", "II", "MS", "2", False),
+        ("18MEX", "3", "A", "2", False),
+        ("1822MX", "5", "NDEM", "4", False),
+        ("18MEX", "5", "NdM", "4 5", True),
+        ("18MEX", "5", "MC", "4 5", False),
+        ("1856", "6", "CGR", "5 6", True),
+    ],
+)
+def test_who_may_buy_a_train(title, phase, company, trains, may_buy):
+    assert bool(trains_advised(title, phase, company, trains, "6")) == may_buy
+
+
+def test_no_tile_follows_the_token_unless_the_title_allows_it():
+    def lays_after_a_token(title):
+        return bestrun.legal_lays(
+            bestrun.Position.from_dict(
+                bestrun.Position.load(EXAMPLES[title]).to_dict() | {"token_placed": True}
+            )
+        )
+
+    assert lays_after_a_token("1846")
+    assert not lays_after_a_token("1830")

@@ -32,7 +32,7 @@ def test_totals_after_advised_moves():
     assert bestrun.totals_after(POSITION, advice.moves) == [
         advice.now.total + move.gain for move in advice.moves
     ]
-    longer = bestrun.solve(POSITION.with_trains([*POSITION.trains, "4"])).total
+    longer = bestrun.solve(POSITION.with_trains("3 3 4")).total  # its 2+ is obsolete
     assert bestrun.totals_after(POSITION, [Move("train", 0, 0, train="4"), []]) == [longer, advice.now.total]
 
 

@@ -1,9 +1,13 @@
 """Choices, legal lays and fair reviews, over the whole corpus."""
 
+import pytest
+
 import bestrun
+from bestrun.advice.purchases import trains_on_sale
 from tests.support.corpus import cases, needs_corpus
 from tests.support.followed import FOLDERS, games, lines
 from tests.support.traces import GAMES
+from titles.play.streams import open_stream
 from titles.site.loading import load_export
 
 pytestmark = needs_corpus
@@ -35,3 +39,18 @@ def test_a_run_that_earned_a_goal_is_not_short():
     reviews = [bestrun.review(game) for game in GAMES if game.parent.name == "18ESP"]
     traded = [run for review in reviews for run in review.runs if run.shortfall > run.short]
     assert {238, 393, 498} <= {run.action for run in traded if not run.short}
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_no_company_that_bought_a_train_is_told_that_it_cannot(folder):
+    """Unless the phase is in doubt, and with it the limit."""
+    for game in games(folder):
+        export = load_export(game).export
+        stream = open_stream(export, None)
+        follower = stream._follower
+        ledger = follower.ledger
+        for record in export.actions:
+            is_purchase = record["type"] == "buy_train" and not record.get("exchange")
+            if is_purchase and record["entity"] in ledger.firms and not follower.open_questions(""):
+                assert trains_on_sale(ledger.position(record["entity"]), []), (game.stem, record["id"])
+            list(stream.play(record))

@@ -193,6 +193,10 @@ class Company(Section, frozen=True):
     """A city besides its home that keeps a slot for it, until the last phase."""
     neutral_tokens: bool = False
     """Whether the neutral tokens are its own."""
+    buys_trains: bool = True
+    """Whether it is a player who decides to buy it one."""
+    extra_trains: Count = 0
+    """Beyond the phase's limit."""
 
 
 class Private(Section, frozen=True):

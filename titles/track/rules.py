@@ -48,7 +48,7 @@ class TrackRules:
 
         Rotations that look alike are all listed.
         """
-        if not self.has_lays_left():
+        if not self.has_lays_left() or (self.position.turn.token_placed and not self.token_between_lays):
             return
         for hex in self.hexes_in_reach() if within is None else within:
             for new in self.successors(hex) if self.is_open(hex) else ():

@@ -73,7 +73,7 @@ class Bank:
 
     def on_sale(self, phases: list[str]) -> tuple[str, ...]:
         """The sides of the trains on sale, once these phases have begun."""
-        types = {card.type for card in self.pool.values()}
+        types = {card.type for card in self.pool.values() if self.title.trains[card.name].price is not None}
         types |= {name for name, kind in self.title.trains.items() if kind.available_on in phases}
         if upcoming := self.next_train():
             types.add(split_id(upcoming, "train")[0])
