@@ -204,6 +204,10 @@ class Board:
     def slots_of(self, place: Place) -> int:
         return self._slots.get(place, place.stop.slots)
 
+    def beside(self, place: Place) -> int:
+        """How many of the city's tokens stand beside it."""
+        return sum(each.outside for each in self.slots if each[:2] == (place.hex, place.city))
+
     def has_room(self, place: Place) -> bool:
         return place.hex not in self.closed and len(self.holders(place)) < self.slots_of(place)
 

@@ -63,7 +63,7 @@ def table(
     start = Start(file, title_file, action, company)
     with (
         listen(host, port) as listener,
-        closing(Journal(journal_for(*start.names, action, company))) as journal,
+        closing(Journal(journal_for(*start.names, action, company if start.export else None))) as journal,
     ):
         sitting = Sitting(start, journal)
         gc.set_threshold(5_000)  # the other commands seldom collect, since they are soon over

@@ -1,6 +1,7 @@
 """Gathers all that is worth a second look in a position."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bestrun.slips.impossible import impossibilities
 from bestrun.slips.loose_ends import loose_ends
@@ -35,13 +36,20 @@ def slips(position: Position, clock: Clock | None = None) -> list[Slip]:
     return found
 
 
+def as_checked(position: Position) -> Position:
+    """For a board that is known to be right, such as an export's: with each loose end marked as really so."""
+    board = position.board
+    loose = [hex for hex, placed in board.tiles.items() if waiting(board, hex) - placed.exits]
+    return replace(position, checked=frozenset(hex for hex in loose if not board.map.hexes[hex].fixed))
+
+
 def _stranded(position: Position) -> Iterator[Slip]:
     """Tiles that join nothing, anywhere on the map, though they could be turned to."""
     board = position.board
     with_tokens = {token.hex for token in board.tokens}
     for hex, tile, rotation in board.lays:
         wanted = waiting(board, hex)
-        if hex in with_tokens or board.tiles[hex].exits & wanted:
+        if hex in with_tokens or hex in position.checked or board.tiles[hex].exits & wanted:
             continue
         joining = [new for new in rotations(board, hex, tile) if new.exits & wanted]
         if better := [str(new.rotation) for new in joining if keeps_printed_track(position, new)]:

@@ -6,10 +6,11 @@ from typing import Annotated, Literal, assert_never
 from msgspec import Meta, Struct
 
 from hexgrid.board import Slots, Token
-from hexgrid.errors import BadInput
+from hexgrid.errors import BadInput, at
+from hexgrid.placed import Place
 from titles.formats import values
 from titles.model.position import START_OF_TURN, Position
-from titles.model.title import Marker
+from titles.model.title import Marker, Title
 
 Name = Annotated[str, Meta(max_length=values.TEXT.most)]
 Small = Annotated[int, Meta(ge=0, le=100)]
@@ -34,6 +35,14 @@ class SetToken(_Change, frozen=True, tag="token"):
     city: Small
     company: Name
     there: bool
+
+
+class SetBeside(_Change, frozen=True, tag="beside"):
+    """How many of a city's tokens stand beside it."""
+
+    hex: Name
+    city: Small
+    count: Small
 
 
 class SetMarker(_Change, frozen=True, tag="marker"):
@@ -63,7 +72,8 @@ class Switch(_Change, frozen=True, tag="switch"):
 
 
 class SetCash(_Change, frozen=True, tag="cash"):
-    cash: Annotated[int, Meta(ge=0, le=values.COUNT.most)] | None
+    cash: Name
+    """As typed; empty if it is not known."""
 
 
 class ChooseCompany(_Change, frozen=True, tag="company"):
@@ -86,7 +96,7 @@ class Redo(_Change, frozen=True, tag="redo"):
     pass
 
 
-BoardChange = Lay | Lift | SetToken | SetMarker | SetClosed
+BoardChange = Lay | Lift | SetToken | SetBeside | SetMarker | SetClosed
 PositionChange = BoardChange | SetPhase | SetTrain | Switch | SetCash
 Change = PositionChange | ChooseCompany | ChooseTitle | ChooseRun | Undo | Redo
 
@@ -99,9 +109,10 @@ def changed(position: Position, change: PositionChange) -> Position:
         case SetPhase():
             return position.with_phase(change.phase)
         case SetTrain():
-            name, trains = position.title.train(change.train).name, list(position.trains)
+            trains = list(position.trains)
             if change.there:
-                return position.with_trains([*trains, name])
+                return position.with_trains([*trains, change.train])
+            name = position.title.train(change.train).name
             gone = [number for number, owned in enumerate(position.train_names) if owned == name][-1:]
             return position.with_trains([owned for number, owned in enumerate(trains) if number not in gone])
         case Switch():
@@ -110,7 +121,8 @@ def changed(position: Position, change: PositionChange) -> Position:
             kept = {key: value for key, value in data.items() if key not in position.title.flags}
             return Position.from_dict(kept | {change.kind: sorted(listed)}, position.title)
         case SetCash():
-            return replace(position, cash=change.cash)
+            with at("cash"):
+                return replace(position, cash=values.number(change.cash) if change.cash else None)
         case _:
             assert_never(change)
 
@@ -126,6 +138,11 @@ def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position
             return _with_token(
                 position, Token(hex, change.city, title.token_owner(change.company)), change.there
             )
+        case SetBeside():
+            city = board.city(hex, change.city)
+            if change.count > len(board.holders(city)):
+                raise BadInput(f"{hex} does not have that many tokens")
+            return _with_city(position, city, list(board.tokens), change.count)
         case SetMarker():
             name = values.choose("marker", change.marker, title.markers)
             others = tuple(marker for marker in position.markers if marker[:2] != (hex, name))
@@ -142,16 +159,35 @@ def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position
 
 
 def _with_token(position: Position, token: Token, there: bool) -> Position:
-    """A token in a full city adds a slot, which goes when a token there does."""
-    board = position.board
+    """Where destination tokens stand beside their city, a token on its company's destination is one."""
+    board, title = position.board, position.title
     city, tokens = board.city(token.hex, token.city), list(board.tokens)
     if there and (token.company is None or token not in tokens):
         tokens.append(token)
     elif not there and token in tokens:
         tokens.remove(token)
-    count = sum(each[:2] == token[:2] for each in tokens)
-    if count == len(board.holders(city)) or (there and count <= board.slots_of(city)):
+    else:
+        return position
+    beside = board.beside(city)
+    if has_tokens_beside(title) and title.charter(token.company or "").destination == token.hex:
+        beside = beside + 1 if there else max(beside - 1, 0)
+    elif there and len(board.holders(city)) < board.slots_of(city):
         return position.with_board(board.with_pieces(tokens))
-    slots = [each for each in board.slots if each[:2] != token[:2]]
-    slots += [Slots(token.hex, token.city, count)] if count > city.stop.slots else []
+    return _with_city(position, city, tokens, beside)
+
+
+def has_tokens_beside(title: Title) -> bool:
+    return bool(
+        title.following and any(each.place_destination == "beside" for each in title.following.events)
+    )
+
+
+def _with_city(position: Position, city: Place, tokens: list[Token], beside: int) -> Position:
+    """A token in a full city adds a slot, which goes when a token there does."""
+    board, where = position.board, (city.hex, city.city or 0)
+    count = sum(token[:2] == where for token in tokens)
+    beside = min(beside, count)
+    room = max(count, city.stop.slots + beside)
+    slots = [each for each in board.slots if each[:2] != where]
+    slots += [Slots(*where, room, beside)] if room > city.stop.slots else []
     return position.with_board(board.with_pieces(tokens, slots=slots))

@@ -41,9 +41,28 @@ class Sitting:
         self.start, self.journal, self._lock = start, journal, threading.Lock()
         self.is_resumed = journal.has(0) and journal.fact("digest") == start.digest
         if not self.is_resumed:  # what was entered before a file changed is still an undo away
-            journal.add(self._from_the_start(start.position, start.action))
+            journal.add(self._with_kits(self._from_the_start(start.position, start.action)))
             journal.note(digest=start.digest, saved=journal.fact("revision") if start.digest else -1)
         self.now = self._read(journal.state())
+        if start.company and self.now.position and not start.export:
+            self.apply(changes.ChooseCompany(start.company))
+
+    def _with_kits(self, state: dict[str, Any]) -> dict[str, Any]:
+        """A position file has one company's trains. The others keep theirs, if they still fit its title."""
+        earlier = self.journal.state()
+        if (
+            not state
+            or not earlier
+            or state["export"]
+            or earlier["position"]["title"] != state["position"]["title"]
+        ):
+            return state
+        with suppress(BadInput):
+            if position := self._position_in(earlier):
+                kits = {**earlier["kits"], position.company: _kit(position)}
+                kits.pop(state["position"]["company"], None)
+                return state | {"kits": kits}
+        return state
 
     def apply(self, change: Change) -> Snapshot:
         """Raises `BadInput`, and changes nothing, if the change does not fit."""

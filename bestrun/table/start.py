@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from bestrun.slips.warning import as_checked
 from hexgrid.board import Board
 from hexgrid.errors import BadInput, at
 from titles.formats.decoding import looks_like_export, parse
@@ -45,12 +46,12 @@ class Start:
             self._read(name, read_text(name))
         elif name and name.lower().endswith(TITLE_SUFFIXES):
             self.file, self.names[0] = Path(name).absolute(), os.path.realpath(name)
+            if not self.file.parent.is_dir():
+                raise BadInput(f"{label(name)}: there is no such file, nor a folder to save it in")
         elif name:
             self.position = empty_position(catalogue.title(name))
         if action is not None and not self.export:
             raise BadInput("--action is for an export")
-        if self.position and not self.export and company:
-            self.position = self.position.with_company(company)
 
     def _read(self, name: str, text: str) -> None:
         self.digest = digest_of(text)
@@ -71,7 +72,7 @@ class Start:
     def at(self, action: int | None, company: str | None) -> Position:
         if not self.export:
             raise BadInput("the table was not started on an export")
-        return find_position(self.export, action, company, self.own_title).position
+        return as_checked(find_position(self.export, action, company, self.own_title).position)
 
     @cached_property
     def runs(self) -> list[tuple[int, str]]:

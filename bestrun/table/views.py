@@ -9,6 +9,7 @@ from bestrun.render.atlas import paint_apart
 from bestrun.render.board import face_of
 from bestrun.render.hexes import Face
 from bestrun.render.text import printable
+from bestrun.table.changes import has_tokens_beside
 from bestrun.table.sitting import Sitting, Snapshot
 from hexgrid.coordinates import Layout
 from hexgrid.placed import PlacedTile
@@ -19,6 +20,7 @@ from titles.track import fitting
 from titles.track.rules import tiles_left
 
 MOST_DRAWINGS = 2_000
+_ONLY_TOKENS = ("filler", "nobody")  # kinds of company
 _drawings: dict[Hashable, tuple[str, str]] = {}
 
 
@@ -76,8 +78,10 @@ def _position_view(position: Position, kits: dict[str, dict[str, Any]]) -> dict[
                 "name": title.charter(id).name,
                 "color": svg.color(title.charter(id).color),
                 "active": id in active,
+                "runs": title.charter(id).kind not in _ONLY_TOKENS,
             }
             for id in companies
+            if id in active or title.charter(id).kind != "filler"
         ],
         "anyCompany": not title.companies,
         "trainTypes": list(title.trains),
@@ -159,6 +163,7 @@ def hex_view(position: Position, name: str) -> dict[str, Any]:
             {
                 "towards": [hop.next_hex for hop in city.exits if hop.next_hex],
                 "holders": [holder or "neutral" for holder in board.holders(city)],
+                "beside": board.beside(city) if board.beside(city) or has_tokens_beside(title) else None,
                 "isFull": len(board.holders(city)) >= board.slots_of(city),
             }
             for city in placed.cities

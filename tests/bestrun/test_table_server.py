@@ -4,11 +4,13 @@ import json
 import shutil
 import socket
 import sys
+from contextlib import closing
 
 import pytest
 
 import bestrun
 from bestrun.table.app import make_app
+from bestrun.table.changes import ChooseCompany
 from bestrun.table.journal import Journal
 from bestrun.table.sitting import Sitting
 from bestrun.table.start import Start
@@ -130,3 +132,39 @@ def test_a_missing_extra_gets_one_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "platformdirs", None)
     outcome = run("table", "--no-browser")
     assert (outcome.exit_code, outcome.stderr.count("\n"), "[table]" in outcome.stderr) == (2, 1, True)
+
+
+def test_a_destination_token_of_1870_stands_beside_its_city(table):
+    client = table("1870")
+    change(client, "lay", hex="J5", tile="57", rotation=1)
+    for company in ("TP", "MP"):
+        state = change(client, "token", hex="J5", city=0, company=company, there=True)
+    change(client, "lay", hex="J5", tile="15", rotation=1)
+
+    def dallas():
+        (city,) = client.get("/secret/hex", query_string={"hex": "J5"}).json["cities"]
+        return city["beside"], city["isFull"]
+
+    assert dallas() == (1, False)
+    change(client, "beside", hex="J5", city=0, count=0)
+    assert dallas() == (0, True)
+    assert "filled" not in [company["id"] for company in state["companies"]]
+
+
+def test_trains_and_cash_as_they_are_typed(table):
+    client = table("18ESP")
+    change(client, "train", train="2P:first", there=True)
+    assert change(client, "cash", cash="120")["cash"] == 120
+    assert '"2P:first"' in client.get("/secret/position.toml").text
+    assert "cash: expected" in client.post("/secret/change", json={"do": "cash", "cash": "-5"}).json["error"]
+
+
+def test_the_other_companies_keep_their_trains_when_the_file_is_edited(tmp_path):
+    file = shutil.copy(EXAMPLES["1830"], tmp_path / "game.toml")
+    first = bestrun.Position.load(file)
+    with closing(Journal(tmp_path / "journal.sqlite")) as journal:
+        sitting = Sitting(Start(str(file)), journal)
+        sitting.apply(ChooseCompany("ERIE"))
+        sitting.save()
+        file.write_text(f"# Friday's game\n{file.read_text('utf-8')}", "utf-8")
+        assert Sitting(Start(str(file), company=first.company), journal).now.position.trains == first.trains

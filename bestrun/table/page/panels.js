@@ -21,7 +21,7 @@ function field(label, onEnter, properties = {}) {
 const activeFirst = (state) => [...state.companies].sort((one, other) => other.active - one.active);
 
 export function companies(state, change) {
-  return activeFirst(state).map(({ id, name, color }) => {
+  return activeFirst(state).filter(({ runs }) => runs).map(({ id, name, color }) => {
     const made = button(`company ${id}`, [dot(color), id], () => change({ do: "company", company: id }), id === state.company);
     made.title = name;
     return made;
@@ -67,7 +67,7 @@ export function settings(state, change, actions) {
     ),
     row(
       field("Go to hex or place", actions.find),
-      field("Cash, for the turn", (cash) => change({ do: "cash", cash: cash ? Number(cash) : null }), { type: "number", min: 0, value: state.cash ?? "" }),
+      field("Cash, for the turn", (cash) => change({ do: "cash", cash }), { type: "number", min: 0, value: state.cash ?? "" }),
       state.anyCompany && field("Another company", (company) => company && change({ do: "company", company })),
       runs.length > 0 && choice("Go to a run", runs, String(state.action), (action) => change({ do: "run", action: Number(action) })),
       title,
@@ -84,7 +84,7 @@ export function tilePictures(state, hex, tiles, change) {
   }));
 }
 
-function city(state, view, { towards, holders, isFull }, number, change) {
+function city(state, view, { towards, holders, beside, isFull }, number, change) {
   const colors = Object.fromEntries(state.companies.map(({ id, color }) => [id, color]));
   const owners = [...new Set([...holders, state.company, ...activeFirst(state).map(({ id }) => id), "neutral"])];
   const chips = owners.map((company) => {
@@ -95,7 +95,12 @@ function city(state, view, { towards, holders, isFull }, number, change) {
   const where = view.cities.length > 1 ? ` in the city towards ${towards.join(" and ") || `no hex (city ${number})`}` : "";
   const strip = row(chips);
   strip.classList.add("strip");
-  return [heading(`Tokens${where}${isFull ? "; it is full, so another adds a slot" : ""}`), strip];
+  const counts = beside !== null && holders.length > 0 && row(
+    element("span", { className: "quiet" }, "Beside the city, in no slot"),
+    [...Array(holders.length + 1).keys()].map((count) =>
+      button(`beside ${number} ${count}`, String(count), () => change({ do: "beside", hex: view.hex, city: number, count }), count === beside)),
+  );
+  return [heading(`Tokens${where}${isFull ? "; it is full, so another adds a slot" : ""}`), strip, counts];
 }
 
 export function hexPanel(state, view, color, change, actions) {
