@@ -31,8 +31,9 @@ def check(run_file: str, time_limit: float | None, objective: Any, as_json: bool
     from routes.model.run import IllegalRun
     from titles.formats.files import label, read_data
 
-    position = Source(**source).position(run_file)
     routes = read_data(run_file)
+    is_recorded = isinstance(routes, dict) and routes.get("type") == "run_routes"
+    position = Source(**source, run_id=routes.get("id") if is_recorded else None).position(run_file)
     try:
         with at(label(run_file)):
             run = solving.check(position, routes)

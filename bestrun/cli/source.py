@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bestrun.cli.output import note
 from bestrun.result import CheckedRun
-from bestrun.slips.warning import warnings
+from bestrun.slips.warning import as_checked, warnings
 from bestrun.solving import check
 from hexgrid.errors import BadInput, at
 from routes.model.run import IllegalRun
@@ -31,12 +31,16 @@ class Source:
     lays: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
     save: str | None = None
+    run_id: int | None = None
+    """Of a recorded run that is to be judged. If the export has that run, it stands in for `action`."""
 
     def position(self, *other_inputs: str | None) -> Position:
-        position = self._changed(self._read(read_text(self.file)))
+        text = read_text(self.file)
+        is_export = looks_like_export(text)
+        position = self._changed(self._from_export(text) if is_export else self._from_position_file(text))
         if self.save:
             self.protect(self.save, *other_inputs)
-            position.save(self.save)
+            (as_checked(position) if is_export else position).save(self.save)
             if position.doubts:
                 note(f"{self.save} has the board as followed, without what the export leaves in doubt")
         return position
@@ -44,9 +48,7 @@ class Source:
     def protect(self, output: str, *other_inputs: str | None) -> None:
         refuse_to_overwrite(output, (self.file, self.title_file, *other_inputs))
 
-    def _read(self, text: str) -> Position:
-        if looks_like_export(text):
-            return self._from_export(text)
+    def _from_position_file(self, text: str) -> Position:
         with at(label(self.file)):
             data = parse(text, Path(self.file).suffix)
             if self.action is not None or self.assume:
@@ -69,7 +71,12 @@ class Source:
         from titles.site.loading import export_in
 
         title = load_title(self.title_file) if self.title_file else None
-        position, which = find_position(export_in(text, label(self.file)), self.action, self.company, title)
+        loaded, action = export_in(text, label(self.file)), self.action
+        runs = [record["id"] for record in loaded.export.actions if record.get("type") == "run_routes"]
+        if action is None and self.company is None and self.run_id in runs:
+            action = self.run_id
+            note(f"The run has the id {action}, so this is the board at that action.")
+        position, which = find_position(loaded, action, self.company, title)
         if which:
             note(which)
         with at("--assume"):

@@ -105,3 +105,23 @@ def test_each_built_in_title_is_sound_with_each_of_its_options(name):
     assert title.following or title.game
     assert all(placed.exits <= title.map.neighbors[hex].keys() for hex, placed in title.map.printed.items())
     assert name in (ROOT / "docs" / "titles.md").read_text("utf-8")
+
+
+def test_a_recorded_run_is_checked_on_the_board_at_its_id(played, tmp_path):
+    upgrade = export_of("1830", "PRR buy 3-0; B&O lay J14 14 0")["actions"]
+    later = [action | {"id": 100 + action["id"]} for action in upgrade]
+    (file := tmp_path / "game.json").write_text(
+        json.dumps(played | {"actions": played["actions"] + later}), "utf-8"
+    )
+    checked = run_json("check", file, "-", stdin=json.dumps(played["actions"][-1]))
+    assert (checked["total"], "mispriced" in checked) == (50, False)
+
+
+def test_an_older_record_with_no_revenue_still_counts_as_a_dividend():
+    export = export_of("1846", "player par IC; player par PRR; IC lay J4 9 0; IC buy 2-2")
+    route = {"train": "2-2", "connections": [["K3", "J4", "I5"]]}
+    turn = export_of("1846", "IC run; IC pay payout")["actions"]
+    turn[0]["routes"] = [route]
+    for action in (turn + export_of("1846", "player pass")["actions"]) * 12:
+        export["actions"].append(action | {"id": len(export["actions"]) + 1})
+    assert bestrun.position_at(export, company="PRR").doubts == ()

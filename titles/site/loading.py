@@ -37,6 +37,8 @@ def export_in(text: str, name: str) -> LoadedExport:
         try:
             data = parse(text, ".json")
         except BadInput as error:
+            if name.lower().endswith(".toml"):
+                raise BadInput("an export from 18xx.games is needed here, which is JSON") from None
             return _salvage(text, name, error)
         return LoadedExport(read_export(data), name)
 

@@ -72,6 +72,6 @@ def stopping_at(record: Record, verb: str, *also: type[Exception]) -> Iterator[N
 
 def known_options(title: Title, export: Export) -> tuple[str, ...]:
     try:
-        return values.choose_all("or unsupported option", list(export.options), title.options)
+        return tuple(values.choose("or unsupported option", each, title.options) for each in export.options)
     except BadInput as error:
         raise BadInput(*(f"{title.name}: {mistake}. {OWN_TITLE}" for mistake in error.mistakes)) from None

@@ -43,6 +43,14 @@ class Action(NamedTuple):
         listed = routes if isinstance(routes, list) else []
         return [str(route.get("train")) for route in listed if isinstance(route, dict)]
 
+    def revenue(self) -> int | None:
+        """Of a run; None in the older records, which leave it out."""
+        routes = self.record.get("routes")
+        listed = routes if isinstance(routes, list) else []
+        figures = [route.get("revenue") for route in listed if isinstance(route, dict)]
+        stated = [figure for figure in figures if isinstance(figure, int)]
+        return sum(stated) if len(stated) == len(figures) else None
+
     def _field(self, key: str) -> object:
         if self.record.get(key) is None:
             raise BadInput("it is missing")

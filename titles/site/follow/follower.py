@@ -196,13 +196,7 @@ class Follower(Rounds):
         if self.has_extra_run(action.entity) or action.entity != self.current:
             self.use_up(action.entity)
             return
-        routes = action.record.get("routes")
-        figures = (
-            [route.get("revenue") for route in routes if isinstance(route, dict)]
-            if isinstance(routes, list)
-            else []
-        )
-        self.takings = sum(figure for figure in figures if isinstance(figure, int))
+        self.takings = self.priced_run if (stated := action.revenue()) is None else stated
         self.pass_dividend()
 
     def on_dividend(self, action: Action) -> None:

@@ -78,6 +78,8 @@ class FollowedGame:
                     follower.settle(suspicion.key)
                     break
         position = self._with_doubts(action.entity)
+        if follower.prices and action.revenue() is None:
+            follower.priced_run = _revenue(position, routes)
         return PlayedRun(id, follower.round, position, routes)
 
     def _with_doubts(self, company: str) -> Position:
@@ -125,6 +127,14 @@ def _position(follower: Follower, company: str) -> Position:
     return (
         ledger.position(company, follower.turn) if company == follower.current else ledger.position(company)
     )
+
+
+def _revenue(position: Position, routes: object) -> int:
+    """0 if the routes do not fit, which leaves the share price as low as it can be."""
+    try:
+        return site.misfit(position, site.read_site_routes(position.title, routes))[0].revenue
+    except (BadInput, IllegalRun):
+        return 0
 
 
 def _bears_out(position: Position | None, routes: object) -> bool:

@@ -39,6 +39,8 @@ class Rounds:
         self.current: str | None = None
         self.stage, self.turn = LAY, START_OF_TURN
         self.takings = self.paid_out = 0
+        self.priced_run = 0
+        """What the run in hand earns on the followed board, where its record does not say."""
         self._past_dividend = False
         self._times: Counter[tuple[str, str]] = Counter()
         self._happenings = 0
