@@ -106,3 +106,10 @@ def keys_of(*modules):
 def test_every_name_is_documented(page, names):
     quoted = " ".join(re.findall(r"`[^`\n]+`", text_of(ROOT / "docs" / page)))
     assert [name for name in names if name not in re.findall(r"[\w$-]+", quoted)] == []
+
+
+def test_the_example_of_a_variant_loads(tmp_path):
+    (variant,) = [block for block in blocks(ROOT / "docs" / "titles.md", "toml") if "extends" in block]
+    (file := tmp_path / "variant.toml").write_text(variant, "utf-8")
+    title = bestrun.load_title(file)
+    assert (title.trains["6"].count, "70" in title.tiles) == (3, False)

@@ -178,7 +178,9 @@ class HexPainter:
                 marks, self._place(symbols.tag_width(marker, 8), 12, 0j, 0.5), marker, 8, "#333", "white"
             )
         if caption := self.face.caption:
-            svg.text(marks, self._place(svg.text_width(caption, 10), 8, -44j), caption, 9, fill="#333")
+            svg.text(
+                marks, self._place(svg.text_width(caption, 10), 8, -44j), caption, 9, fill="#333", **HALO
+            )
         if label := " ".join(tile.labels):
             svg.text(
                 marks,

@@ -46,7 +46,10 @@ class OneRoute:
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
         if not all(isinstance(rule, Rule) and only_restricts(rule) for rule in self.rules):
-            raise BadInput(f"the rules of {quote(self.name)} must speak only of where a route goes")
+            raise BadInput(
+                f"the rules of {quote(self.name)} must speak only of where a route goes, "
+                "so a requirement among them needs `visited`"
+            )
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Slips in a typed board are pointed out."""
 
+import json
 import tomllib
 
 import pytest
@@ -8,6 +9,7 @@ import bestrun
 from tests.support.cli import run
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
+from tests.support.logs import export_of
 
 START = {"title": "1830", "phase": "2", "company": "B&O", "trains": "2", "tokens": ["I15 B&O"]}
 
@@ -77,3 +79,25 @@ def test_a_picture_for_proofreading(tmp_path):
         (tmp_path / f"{n}.svg").read_text("utf-8").count(f"{hex} {tile.name} {rotation}") for n in (0, 1)
     ]
     assert counts[0] == 0 < counts[1]
+
+
+def test_a_board_saved_from_an_export_gets_no_warning(tmp_path):
+    export, saved = tmp_path / "game.json", tmp_path / "saved.toml"
+    export.write_text(
+        json.dumps(export_of("1830", "B&O lay I17 9 1; B&O buy 3-0; B&O lay J14 57 0")), "utf-8"
+    )
+    assert bestrun.warnings(bestrun.position_at(export, company="B&O"))
+    run("solve", export, "--company", "B&O", "--save", saved)
+    assert bestrun.warnings(bestrun.Position.load(saved)) == []
+
+
+def test_places_of_several_words():
+    keys = {"title": "1846", "phase": "I", "company": "GT", "trains": []}
+    assert bestrun.Position.from_dict(keys | {"markers": ["Port Huron, SC GT"]}).markers == (
+        ("B16", "SC", "GT"),
+    )
+    keys = {"title": "1830", "phase": 2, "company": "B&O", "trains": []}
+    named, numbered = (["I17 9 to I15 Atlantic City"], ["I17 9 to I15 I19"])
+    assert bestrun.Position.from_dict(keys | {"tiles": named}) == bestrun.Position.from_dict(
+        keys | {"tiles": numbered}
+    )

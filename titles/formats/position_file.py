@@ -33,7 +33,6 @@ from titles.formats.released import FlagKeys
 
 FORMAT = 1
 
-_HEX = r"(?P<hex>[^\s:,.]+)"
 _PLACE = r"(?P<hex>[^\s:,.]+|[^\d:]+?)"  # a hex, or the name of a place, which may have spaces
 _ID = r"[^\s:,.]*\d"
 _GAP = r"[\s:,]+"
@@ -87,8 +86,8 @@ def _places(value: object) -> object:
     """On one line, hexes are parted by spaces, and the names of places by commas."""
     if not isinstance(value, str):
         return value
-    parts = [part.strip() for part in value.split(",") if part.strip()]
-    return [word for part in parts for word in (part.split() if re.search(r"\d", part) else [part])]
+    parts = re.split(r",|([^\s,]*\d[^\s,]*)", value)
+    return [part.strip() for part in parts if part and part.strip()]
 
 
 class LayEntry(_Line, frozen=True):
@@ -135,7 +134,7 @@ class MarkerEntry(_Line, frozen=True):
     marker: MarkerName
     company: CompanyName | None = None
 
-    pattern = rf"{_HEX}{_GAP}(?P<marker>[^\s:,]+)(?:{_GAP}{_COMPANY})?"
+    pattern = rf"(?P<hex>[^\d:,]+(?=[:,])|[^\s:,.]+){_GAP}(?P<marker>[^\s:,]+)(?:{_GAP}{_COMPANY})?"
     example = '"B25 mine", or "D6 MPC GT" with its company'
 
     def short_form(self) -> object:

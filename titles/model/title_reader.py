@@ -43,6 +43,8 @@ _DECLARED_IN = {
 
 def load_title(path: FileName) -> Title:
     """A title of your own, from its file."""
+    if os.fspath(path) in title_names() and not Path(path).exists():
+        raise BadInput(f"{label(path)} is built in, and needs no title file; only a title of your own does")
     data = read_data(path)
     with at(label(path)):
         return replace(read_title(data), source="" if os.fspath(path) == "-" else str(Path(path).absolute()))
