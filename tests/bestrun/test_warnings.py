@@ -84,7 +84,7 @@ def test_a_picture_for_proofreading(tmp_path):
 def test_a_board_saved_from_an_export_gets_no_warning(tmp_path):
     export, saved = tmp_path / "game.json", tmp_path / "saved.toml"
     export.write_text(
-        json.dumps(export_of("1830", "B&O lay I17 9 1; B&O buy 3-0; B&O lay J14 57 0")), "utf-8"
+        json.dumps(export_of("1830", "B&O lay I17 7 2; B&O buy 3-0; B&O lay J14 57 0")), "utf-8"
     )
     assert bestrun.warnings(bestrun.position_at(export, company="B&O"))
     run("solve", export, "--company", "B&O", "--save", saved)
