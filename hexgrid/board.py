@@ -185,8 +185,12 @@ class Board:
         return 0
 
     def hop(self, code: int) -> Hop:
-        """The one that the kernels name so."""
-        return self.tiles[self.map.names[code // CODES_PER_HEX]].hops[code % CODES_PER_HEX]
+        return self.hops([code])[0]
+
+    def hops(self, codes: Iterable[int]) -> list[Hop]:
+        """Those that the kernels name so."""
+        tiles, names = self.tiles, self.map.names
+        return [tiles[names[code // CODES_PER_HEX]].hops[code % CODES_PER_HEX] for code in codes]
 
     def holders(self, place: Place) -> tuple[str | None, ...]:
         """The companies with a token in that city."""
@@ -196,9 +200,12 @@ class Board:
         """The cities that hold the company's token."""
         homes: list[Place] | None = self.worked_out.get(key := ("homes", company))
         if homes is None:  # one solve asks for every route and rule
-            owners = (company, None) if company == self.map.neutral else (company,)
-            homes = [place for owner in owners for place, held in self._holders.items() if owner in held]
-            homes = self.worked_out[key] = list(dict.fromkeys(homes))
+            homes = [place for place, held in self._holders.items() if company in held]
+            if company == self.map.neutral:
+                homes += [
+                    place for place, held in self._holders.items() if None in held and company not in held
+                ]
+            self.worked_out[key] = homes
         return homes.copy()
 
     def slots_of(self, place: Place) -> int:

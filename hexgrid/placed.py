@@ -98,6 +98,18 @@ class Site(NamedTuple):
     city_groups: tuple[str, ...]
 
 
+class Placing(NamedTuple):
+    """A tile as it might lie on a hex. It is far quicker to make than the `PlacedTile`."""
+
+    hex: str
+    tile: Tile
+    rotation: int
+
+    @property
+    def exits(self) -> frozenset[int]:
+        return self.tile.exits(self.rotation)
+
+
 class PlacedTile:
     """Shared between all the boards of a map, so never changed once built."""
 

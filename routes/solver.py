@@ -211,7 +211,7 @@ class _Solver:
             main = replace(main, tops={})
         if main:
             main.score, main.routes = max(self.score - rest, _floor(branch.scenario.parts[-1])), None
-            main.least_tie = max(self.least_subsidy - self._subsidy_beside(branch), 0)
+            main.least_tie = self._subsidy_lacking(branch)
         try:
             if main and not self._is_hopeless(branch.scenario.parts[-1], main):
                 self._run(main, work)
@@ -239,15 +239,19 @@ class _Solver:
         sides = sum(side.score for side in branch.tasks[:-1] if side)
         return branch.base + sides + sum(self.tops.get(runner, 0) for runner in runners)
 
-    def _subsidy_beside(self, branch: _Branch) -> int:
-        return branch.scenario.earned.subsidy + sum(side.score % UNIT for side in branch.tasks[:-1] if side)
+    def _subsidy_lacking(self, branch: _Branch) -> int:
+        """What the last part must earn of it."""
+        if not self.least_subsidy:
+            return 0
+        sides = sum(side.score % UNIT for side in branch.tasks[:-1] if side)
+        return max(self.least_subsidy - branch.scenario.earned.subsidy - sides, 0)
 
     def _take_stock(self, branch: _Branch, tasks: list[Task | None], rest: int, proven: bool) -> None:
         scenario, main = branch.scenario, tasks[-1]
         self._note_tops(scenario, tasks)
         if main and main.routes is not None:
             narrower = self._weigh(branch, tasks, rest + main.score, proven)
-        elif not main and rest > self.score and self._subsidy_beside(branch) >= self.least_subsidy:
+        elif not main and rest > self.score and not self._subsidy_lacking(branch):
             narrower = self._weigh(branch, tasks, rest, proven)
         else:
             narrower = None
@@ -296,10 +300,8 @@ class _Solver:
             raise RuntimeError(disagreement)
 
     def _richer_sides(self, branch: _Branch) -> list[Scenario]:
-        """Where subsidy is demanded, a part that was solved outright might also earn more of it, and less
-        else.
-        """
-        if self._subsidy_beside(branch) >= self.least_subsidy:
+        """Where subsidy is demanded, a part that was solved outright might trade revenue for more of it."""
+        if not self._subsidy_lacking(branch):
             return []
         parts = branch.scenario.parts
         return [
@@ -346,7 +348,7 @@ def _with_part(scenario: Scenario, number: int, part: Part) -> Scenario:
 
 def _course(board: Board, codes: Sequence[int]) -> Course:
     if codes[0] >= 0:
-        return [*map(board.hop, codes)]
+        return board.hops(codes)
     hex, stop = divmod(~codes[0], CODES_PER_HEX)
     return board.tiles[board.map.names[hex]].places[stop]
 

@@ -11,7 +11,7 @@ from bestrun.advice.what_if import WhatIf
 from bestrun.slips.slip import Slip
 from hexgrid.board import Board
 from hexgrid.errors import BadInput
-from hexgrid.placed import PlacedTile
+from hexgrid.placed import Placing
 from hexgrid.reach import reach
 from routes.clock import Clock, OutOfTime
 from titles.model.position import Position, TileLay
@@ -25,7 +25,7 @@ class LooseEnd(NamedTuple):
     hex: str
     coming_from: list[str]
     """The neighbours whose track stops at it."""
-    repairs: list[PlacedTile]
+    repairs: list[Placing]
     """What would meet more of that track, the best first: other rotations of a laid tile, or else new tiles.
     """
 
@@ -64,7 +64,8 @@ def _in_network(position: Position) -> Iterator[LooseEnd]:
             others = [new for new in rotations(board, hex, placed.tile) if keeps_printed_track(position, new)]
         else:
             others = [new for new in fitting(position, hex) if new.tile.color in colors]
-        repairs = [new for new in others if joins(board, new)[0] > joins(board, placed)[0]]
+        wanted = waiting(board, hex)
+        repairs = [new for new in others if len(new.exits & wanted) > len(placed.exits & wanted)]
         if repairs:
             repairs.sort(key=lambda new: joins(board, new), reverse=True)
             yield LooseEnd(hex, unmet, repairs[:MOST_REPAIRS])

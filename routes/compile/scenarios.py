@@ -26,6 +26,7 @@ from routes.referee.runs import WAYS, Holdings
 from routes.referee.stops import keeps
 
 NO_RUN, NO_TRACK = Run(()), FixedTrack()
+_LEFT_OUT_AT_FIRST = frozenset({ExclusiveTrack, IfVisits, Unshared})
 
 Roles = tuple[tuple[RunRule, ...], ...]
 """By train."""
@@ -55,12 +56,11 @@ class Scenario(NamedTuple):
 
 def scenarios(problem: Problem, fixed: Sequence[Route] = (), objective: Aim = "total") -> Sequence[Scenario]:
     """Raises `IllegalRun` if the fixed routes are illegal."""
-    taken = tuple([route.train for route in fixed])
-    free = tuple(
-        [n for n, train in enumerate(problem.trains) if n not in taken and not problem.grounding(train)]
-    )
+    free = tuple([number for number, train in enumerate(problem.trains) if not problem.grounding(train)])
     if not fixed:
         return _free_scenarios(problem.trains, free, problem.run_rules)
+    taken = tuple([route.train for route in fixed])
+    free = tuple([number for number in free if number not in taken])
     referee.price_run(problem, fixed, objective, whole=False)
     journeys, claims = referee.trace_run(problem, fixed), referee.claims_of(problem, fixed)
     tracks = {
@@ -149,24 +149,26 @@ def _in_every_case(
     tracks: dict[str, FixedTrack],
 ) -> Iterator[Scenario]:
     cases = {number: runners for number in free if (runners := _runners(trains[number], roles[number]))}
-    lineups: dict[object, tuple[Runner, ...]] = {None: ()}
+    lineups: list[tuple[Runner, ...]] = [()]
     for runners in cases.values():
-        longer = ((*lineup, runner) for lineup in lineups.values() for runner in runners)
-        lineups = {frozenset(Counter(lineup).items()): lineup for lineup in longer}
-        WAYS.check(len(lineups))
-    for lineup in lineups.values():
+        lineups = [(*lineup, runner) for lineup in lineups for runner in runners]
+        if len(lineups) > 1:  # like trains can take the same cases in another order
+            lineups = list({frozenset(Counter(lineup).items()): lineup for lineup in lineups}.values())
+            WAYS.check(len(lineups))
+    for lineup in lineups:
         parts = {name: Part(track=track) for name, track in tracks.items()}
         for number, runner in zip(cases, lineup, strict=True):
             part = parts.get(runner.train.track_class, Part())
             parts[runner.train.track_class] = Part(
                 (*part.trains, number), (*part.runners, runner), part.track
             )
-        stated = [*run_rules, *(rule for runner in lineup for rule in runner.train.rules)]
-        relaxed = any(isinstance(rule, ExclusiveTrack | IfVisits | Unshared) for rule in stated)
+        stated = [*run_rules, *[rule for runner in lineup for rule in runner.train.rules]]
+        relaxed = not _LEFT_OUT_AT_FIRST.isdisjoint(map(type, stated))
         in_order = sorted(parts.values(), key=lambda part: len(part.trains)) or [Part()]
         yield Scenario(tuple(in_order), _holdings(roles), relaxed)
 
 
+@lru_cache(maxsize=4096)
 def _runners(train: Train, roles: tuple[RunRule, ...]) -> list[Runner]:
     """One for each case of the train in these roles; none if it may as well stay idle."""
     compulsory = unpaid = False

@@ -55,7 +55,7 @@ class Train:
     """Whether one stop is enough for a route."""
     track_class: str = ""
     """Trains of different classes may use the same track."""
-    _rules_hash: int | None = field(default=None, init=False, compare=False, repr=False)
+    _hash: int | None = field(default=None, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -64,12 +64,12 @@ class Train:
 
     def __hash__(self) -> int:
         """Every solve looks its trains up, so the rules are hashed only once."""
-        if self._rules_hash is None:
-            object.__setattr__(self, "_rules_hash", hash(self.rules))
-        return hash((self.name, self._rules_hash))
+        if (known := self._hash) is None:
+            known = vars(self)["_hash"] = hash((self.name, self.rules))
+        return known
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_rules_hash": None}  # another process hashes text otherwise
+        return vars(self) | {"_hash": None}  # another process hashes text otherwise
 
     def _check(self) -> None:
         for key in ("must_pay", "small"):
@@ -102,7 +102,7 @@ class Train:
         vars(changed).update(
             vars(self),
             rules=(*self.rules, *rules),
-            _rules_hash=None,
+            _hash=None,
             multiplier=self.multiplier * multiplier,
             small_stops=min(self.small_stops + small_stops, UNLIMITED),
         )
@@ -114,7 +114,7 @@ class Train:
     def with_demands(self, restrictions: Sequence[Rule]) -> Self:
         """What a whole run demands of it does not count against its own limits."""
         changed = object.__new__(type(self))
-        vars(changed).update(vars(self), rules=(*self.rules, *restrictions), _rules_hash=None)
+        vars(changed).update(vars(self), rules=(*self.rules, *restrictions), _hash=None)
         return changed
 
     def improved(self, improvement: Improvement) -> Self:

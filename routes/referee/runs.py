@@ -110,7 +110,9 @@ def price_journeys(
         priced.append(price_journey(problem, number, journey, held, objective))
     if len(priced) > 1 or problem.run_rules:
         whole_run.check_sharing(problem, journeys)
-        whole_run.check_demands(problem, journeys.values())
+    if not problem.run_rules:
+        return Run(tuple(priced))
+    whole_run.check_demands(problem, journeys.values())
     return Run(whole_run.after_losses(problem, priced, objective))
 
 
@@ -207,18 +209,19 @@ def price_journey(
         calls, bonuses = price_route(problem, train, active, journey, objective)
     except IllegalRun as complaint:
         raise IllegalRun(f"{name_of(problem, number)}: {complaint}") from None
-    earned = [bonus.name for bonus in bonuses]
+    revenue = subsidy = 0
+    for item in calls + bonuses:
+        revenue, subsidy = revenue + item.revenue, subsidy + item.subsidy
+    track = tuple([(hop.hex, hop.path) for hop in journey.hops])
+    route = PricedRoute(number, revenue, subsidy, calls, bonuses, journey.legs, track)
+    return _with_improvements(route, held) if held else route
+
+
+def _with_improvements(route: PricedRoute, held: Sequence[Improvement]) -> PricedRoute:
+    earned = [bonus.name for bonus in route.bonuses]
     used = [each for each in held if each.small_stops or any(rule.name in earned for rule in each.rules)]
-    return PricedRoute(
-        number,
-        revenue=sum([call.revenue for call in calls]) + sum([bonus.revenue for bonus in bonuses]),
-        subsidy=sum([call.subsidy for call in calls]) + sum([bonus.subsidy for bonus in bonuses]),
-        calls=calls,
-        bonuses=bonuses,
-        legs=journey.legs,
-        track=tuple([(hop.hex, hop.path) for hop in journey.hops]),
-        improvements=tuple([each.name for each in used]),
-        lengthened=any(each.small_stops for each in used),
+    return route._replace(
+        improvements=tuple([each.name for each in used]), lengthened=any(each.small_stops for each in used)
     )
 
 

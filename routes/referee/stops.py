@@ -94,6 +94,8 @@ def check_stops(problem: Problem, train: Train, active: Sequence[Rule], journey:
 
 def _check_length(train: Train, places: list[Place]) -> None:
     length = sum([place.stop.visit_cost for place in places])
+    if length <= train.stops:
+        return
     if length > train.length:
         raise IllegalRun(f"too long: its stops count {length}, and the train makes at most {train.length}")
     large = sum([place.stop.visit_cost for place in places if place.kind not in train.small])

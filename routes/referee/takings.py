@@ -1,6 +1,6 @@
 """Which of a route's stops pay, and what the route earns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from hexgrid.placed import Place
@@ -26,7 +26,7 @@ def price_route(
     fares = _Fares(problem, train, active, journey, objective)
     if fits(train, fares.payable):
         return fares.takings(fares.payable)
-    paid = best_paid_stops(train, [fares.candidate(place) for place in fares.payable], fares.route_bonuses)
+    paid = best_paid_stops(train, fares.candidates(), fares.route_bonuses)
     if paid is None:
         raise IllegalRun(f"the train is paid for {train.pays} stops, too few for those that must be paid")
     return fares.takings([place for place in journey.places if place in paid])
@@ -40,12 +40,12 @@ class _Fares:
         self.places, self.legs, _ = journey
         self.homes = problem.board.homes(problem.company)
         colors, column, multiplier = problem.colors, train.column, train.multiplier
-        self.shown = {place: place.stop.value(colors, column) for place in self.places}
         self.payable = self.places
-        self.calls = {
-            place: Call(place.hex, place.index, place.kind, True, value * multiplier, 0)
-            for place, value in self.shown.items()
-        }
+        self.shown: dict[Place, int] = {}
+        self.calls: dict[Place, Call] = {}
+        for place in self.places:
+            self.shown[place] = value = place.stop.value(colors, column)
+            self.calls[place] = Call(place.hex, place.index, place.kind, True, value * multiplier, 0)
         for rule in active:
             if isinstance(rule, _OfCalls):
                 self._change_calls(rule)
@@ -64,21 +64,30 @@ class _Fares:
             )
             self.calls[place] = Call(hex, index, kind, True, *earned)
 
-    def candidate(self, place: Place) -> Candidate:
-        earned: list[Call | Extra] = [self.calls[place]]
-        uses: dict[object, int] = {need: 0 for need, stops in enumerate(self.required) if place in stops}
+    def candidates(self) -> list[Candidate]:
+        earned: dict[Place, list[Call | Extra]] = {place: [self.calls[place]] for place in self.payable}
+        uses: dict[Place, dict[object, int]] = {place: {} for place in self.payable}
+        for need, stops in enumerate(self.required):
+            for place in stops:
+                uses[place][need] = 0
         for number, rule in enumerate(self.rules):
             if isinstance(rule, StopBonus) and not rule.visited:
-                earned += self._stop_bonuses(rule, [place])
-            elif isinstance(rule, RouteBonus):
-                for side, stops in enumerate(rule.sides):
-                    if stops.among([place], self.homes):
-                        uses[number, side] = self._extra(rule, side, place)
-            elif isinstance(rule, BestStopBonus):
-                sides = enumerate((rule.first, rule.second))
-                uses |= {(number, side): 0 for side, stops in sides if stops.among([place], self.homes)}
-                uses[number, "best"] = self.shown[place]
-        return Candidate(place, self._worth(earned), uses)
+                for place in rule.stops.among(self.payable, self.homes):
+                    earned[place].append(_extra_at(place, rule, rule.amount))
+            elif isinstance(rule, RouteBonus | BestStopBonus):
+                for use, place, extra in self._uses(rule):
+                    uses[place][number, use] = extra
+        return [Candidate(place, self._worth(earned[place]), uses[place]) for place in self.payable]
+
+    def _uses(self, rule: RouteBonus | BestStopBonus) -> Iterator[tuple[object, Place, int]]:
+        """Each part that a stop could play in the bonus, with the extra that it would earn by it."""
+        for side, stops in enumerate(
+            rule.sides if isinstance(rule, RouteBonus) else (rule.first, rule.second)
+        ):
+            for place in stops.among(self.payable, self.homes):
+                yield side, place, self._extra(rule, side, place) if isinstance(rule, RouteBonus) else 0
+        if isinstance(rule, BestStopBonus):
+            yield from (("best", place, self.shown[place]) for place in self.payable)
 
     def route_bonuses(self, paid: list[Place]) -> int | None:
         """Their worth with these stops paid, or None if a requirement is then not met."""
@@ -139,7 +148,9 @@ class _Fares:
         return required
 
     def _worth(self, items: list[Call | Extra]) -> int:
-        revenue, subsidy = sum(item.revenue for item in items), sum(item.subsidy for item in items)
+        revenue = subsidy = 0
+        for item in items:
+            revenue, subsidy = revenue + item.revenue, subsidy + item.subsidy
         first, second = rank(revenue, subsidy, self.objective)
         return first * FIRST_PLACE + second
 
@@ -147,9 +158,11 @@ class _Fares:
         return [_extra_at(place, rule, rule.amount) for place in rule.stops.among(places, self.homes)]
 
     def _route_bonus(self, rule: RouteBonus, paid: list[Place]) -> list[Extra]:
-        sides = [side.among(paid, self.homes) for side in rule.sides]
-        if not all(sides):
-            return []
+        sides = []
+        for stops in rule.sides:
+            sides.append(stops.among(paid, self.homes))
+            if not sides[-1]:
+                return []
         offers = [
             [(self._extra(rule, n, place), place.hex) for place in side] for n, side in enumerate(sides)
         ]

@@ -26,7 +26,11 @@ def test_a_late_network_goes_in_by_taps(page, tmp_path):
             table.change(key)
         for hex, tile, _ in lays.values():
             looks = set(board.tiles[hex].paths)
-            turn = next(new.rotation for new in rotations(board, hex, tile) if alike(new.paths, looks))
+            turn = next(
+                new.rotation
+                for new in rotations(board, hex, tile)
+                if alike(board.map.place(*new).paths, looks)
+            )
             table.open(hex)
             table.change(f"lay {tile.name} {turn}")
         for hex in dict.fromkeys([*passes, *(token.hex for token in tokens)]):

@@ -75,18 +75,28 @@ def _conditions(title: Title, situation: Situation) -> frozenset[Condition]:
 def _outfit(title: Title, situation: Situation) -> Outfit:
     # Only what some rule asks about counts, so that most companies and phases share their trains.
     true_now = _conditions(title, situation) & title.conditions_asked
-    company = situation.company if situation.markers or title.reads_charters else ""
-    setting = (company, situation.markers, situation.bearings)
-    known, equipped = title.worked_out, []
+    is_own = title.reads_charters or (situation.markers and title.owned_markers)
+    wording = Wording(
+        title, true_now, situation.company if is_own else "", situation.markers, situation.bearings
+    )
+    known, key = title.worked_out, (situation.trains, *wording[1:])
+    return known.get(key) or known.keep(key, _worded(wording, situation))
+
+
+def _worded(wording: Wording, situation: Situation) -> Outfit:
+    title, known, equipped = wording.title, wording.title.worked_out, []
     for number, (train, first_run) in enumerate(situation.trains):
         own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
-        teamed = _as_one(title, situation, number, true_now | own)
-        key = (train, true_now | own, setting, teamed)
+        true_now = wording.true_now | own
+        teamed = _as_one(title, situation, number, true_now) if title.grounds_trains else (None, 1)
+        key = (train, teamed, true_now, *wording[2:])
         equipped.append(
-            known.get(key) or known.keep(key, Wording(title, true_now | own, *setting).equip(train, *teamed))
+            known.get(key) or known.keep(key, wording._replace(true_now=true_now).equip(train, *teamed))
         )
-    wording, names = Wording(title, true_now, *setting), [train.name for train in equipped]
-    whole = [wording.run_rule(section, names) for section, when in title.run_rules if holds(when, true_now)]
+    names = [train.name for train in equipped]
+    whole = [
+        wording.run_rule(section, names) for section, when in title.run_rules if holds(when, wording.true_now)
+    ]
     return tuple(equipped), (*title.own_run_rules, *whole)
 
 

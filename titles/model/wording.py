@@ -31,17 +31,26 @@ class Wording(NamedTuple):
 
         `idle` and `times` are what running with other trains makes of it.
         """
-        active = [
-            section for section, when in self.title.train_rules if not when or holds(when, self.true_now)
-        ]
-        factor = times * prod(
-            [section.amount for section in active if isinstance(section, sections.MultiplyRule)]
-        )
+        stated = self.title.train_rules
+        active = [n for n, (_, when) in enumerate(stated) if not when or holds(when, self.true_now)]
+        amounts = [rule.amount for n in active if isinstance(rule := stated[n][0], sections.MultiplyRule)]
+        factor = times * prod(amounts)
         wording = self._replace(multiplier=train.multiplier * factor)
-        in_force = [rule for section in active for rule in wording._train_rules(section)]
+        in_force = [rule for number in active for rule in wording._known_rules(number)]
         if idle:
             in_force.append(rules.NeedsToken(idle, NOWHERE))
-        return train.with_rules(in_force, factor) if in_force or factor > 1 else train
+        if not in_force and factor == 1:
+            return train
+        # Equal trains are made one object, since every solve compares them with those that it has seen.
+        known, equipped = self.title.worked_out, train.with_rules(in_force, factor)
+        return known.get(equipped) or known.keep(equipped, equipped)
+
+    def _known_rules(self, number: int) -> list[Rule]:
+        """Those of the title's train rule at that place. Only one that holds others looks at conditions."""
+        section, known = self.title.train_rules[number][0], self.title.worked_out
+        key = (number, *self[1 if isinstance(section, sections.IfVisitsRule) else 2 :])
+        found: list[Rule] | None = known.get(key)
+        return known.keep(key, self._train_rules(section)) if found is None else found
 
     def run_rule(self, section: sections.RunSection, trains: Iterable[str]) -> run_rules.RunRule:
         """`trains` are the names of the company's."""
