@@ -21,7 +21,17 @@ from routes.compile.fares.passages import leg_cost
 from routes.compile.fares.records import Fares
 from routes.search.kernels.outlook import Outlook, add_second_arm, find_second_arms
 from routes.search.kernels.payment import PAYMENT_STATE, Payment, begin_payment, bonuses_of, try_next_payment
-from routes.search.kernels.shortlist import NOTHING, Shortlist, enlist, sort_one
+from routes.search.kernels.riches import (
+    MOST_RANKED,
+    RANKED,
+    RICHES_STATE,
+    Riches,
+    most_ahead,
+    most_by_way_of,
+    over_par,
+    rank_stops,
+)
+from routes.search.kernels.shortlist import NO_FLOOR, NOTHING, Shortlist, enlist, sort_one
 
 MOST_VIEWS = 4
 
@@ -30,9 +40,7 @@ STATE = record(
     "stops",  # on the route so far
     "first_end",  # the stop at which the route begins: its token, or after the turn, the end of its first arm
     "looks_back",  # whether a rule asks how the route came to an arc
-    "cheapest",  # the fewest places that any stop takes
-    *("richest", "richest_small"),  # the most that a stop scores for a place
-    "placeless",  # all that a route could score without taking a place
+    "blind",  # whether it has no outlook, and so must go by the ranking of stops
     "priced",  # whether any toll is over 0
     "unsorted",  # how much of the shortlist is still a heap, once the walk is over; else -1
     "done",
@@ -45,6 +53,7 @@ FRAME = record(
     "earlier_leg",  # what `barred` held for this junction before
     *("score", "toll"),  # earned for sure, and paid for track
     "optional",  # the most that paying its stops could add
+    "ahead",  # the most that further stops could add
     *("room", "large_room", "sides"),
     "places",  # left, as the outlook counts them
     "best",  # the best score of a route that this one extends
@@ -65,6 +74,7 @@ class Walk(NamedTuple):
     line: Ints  # the route's stops
     travelled: Ints  # by depth of a stop: what the route so far counts for a hex train
     payment: Payment
+    riches: Riches
 
 
 @builder
@@ -91,6 +101,7 @@ def new_walk(graph: Graph, fares: Fares, tolls: Ints, shortlist: Shortlist, floo
             np.empty(depth, np.int64),
             np.empty(depth, np.int64),
         ),
+        Riches(np.empty(1, RICHES_STATE), np.empty(MOST_RANKED + 1, RANKED)),
     )
     _set_out(graph, fares, walk, shortlist, floor)
     return walk
@@ -103,7 +114,7 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
     state.home = state.stops = state.priced = state.done = 0
     walk.payment.state[0].depth = -1
     state.looks_back = fares.train[0].distance != NONE or fares.train[0].consecutive > 0
-    _size_up_stops(graph, fares, state)
+    rank_stops(graph, fares, walk.riches)
     for toll in walk.tolls:
         state.priced = state.priced > 0 or toll > 0
     for array in (walk.used, walk.barred, walk.sets_taken, walk.crossed):
@@ -114,23 +125,6 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
         _list_route(walk, shortlist, 0, 0)
 
 
-@helper
-def _size_up_stops(graph: Graph, fares: Fares, state: Any) -> None:
-    train = fares.train[0]
-    state.cheapest, state.placeless = 1, train.all_bonuses + train.end_bonuses + train.rounding
-    state.richest = state.richest_small = 0
-    for number in range(len(graph.nodes)):
-        node, fare = graph.nodes[number], fares.stops[number]
-        worth = max(fare.sure + max(fare.optional, 0), 0)
-        if node.cost:
-            state.richest = max(state.richest, worth)
-            state.richest_small = max(state.richest_small, 0 if fare.large else worth)
-        elif node.kind >= 0:
-            state.cheapest, state.placeless = 0, state.placeless + worth
-    for hex in range(fares.train[0].crossed_hexes):
-        state.placeless += fares.crossing_scores[hex]
-
-
 @kernel
 def walk_on(
     graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, shortlist: Shortlist, allowance: int
@@ -138,31 +132,45 @@ def walk_on(
     """Go on for about `allowance` steps, and return how many were made. At the end the list is sorted."""
     state, payment, spent = walk.state[0], walk.payment.state[0], 0
     while spent < allowance and not state.done:
-        spent += 1
+        spent, paid = spent + 1, NOTHING
         if payment.depth >= 0:
-            spent += _go_on_paying(fares, walk, shortlist)
-        elif state.depth >= 0:
-            frame = walk.stack[state.depth]
-            arc = _next_arc(graph, fares, outlook, walk, frame, shortlist.state[0].least_net)
-            if arc != TURN:
-                if _advance(graph, fares, outlook, walk, arc, shortlist.state[0].least_net):
-                    _price_route(fares, walk, shortlist)
-            elif frame.may_turn:
-                _turn(graph, outlook, walk, frame)
-            else:
-                _retreat(graph, fares, walk, frame)
-        elif state.home < graph.homes:
-            if _start(graph, fares, outlook, walk):
-                _price_route(fares, walk, shortlist)
-        else:
-            state.unsorted = shortlist.state[0].count if state.unsorted < 0 else state.unsorted - 1
-            state.done = state.unsorted <= 1
-            if not state.done:
-                sort_one(shortlist.ranking, state.unsorted)
+            try_next_payment(fares, walk.payment)
+            spent += payment.stops >> 2
+            paid = payment.best if payment.depth < 0 and payment.found else NOTHING
+        elif state.depth < 0 and state.home == graph.homes:
+            _go_on_sorting(state, shortlist)
+        elif _move(graph, fares, outlook, walk, shortlist.state[0].least_net):
+            paid = _price_route(fares, walk, shortlist)
+        if paid != NOTHING:
+            _consider(fares, walk, shortlist, paid)
     return spent
 
 
+@helper
+def _go_on_sorting(state: Any, shortlist: Shortlist) -> None:
+    state.unsorted = shortlist.state[0].count if state.unsorted < 0 else state.unsorted - 1
+    state.done = state.unsorted <= 1
+    if not state.done:
+        sort_one(shortlist.ranking, state.unsorted)
+
+
 # Moving
+
+
+@helper
+def _move(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, least_net: int) -> bool:
+    """One step on or back. Returns whether a route ends there that might net `least_net`."""
+    if walk.state[0].depth < 0:
+        return _start(graph, fares, outlook, walk)
+    frame = walk.stack[walk.state[0].depth]
+    arc = _next_arc(graph, fares, outlook, walk, frame, least_net)
+    if arc != TURN:
+        return _advance(graph, fares, outlook, walk, arc, least_net)
+    if frame.may_turn:
+        _turn(graph, outlook, walk, frame)
+    else:
+        _retreat(graph, fares, walk, frame)
+    return False
 
 
 @helper
@@ -172,7 +180,9 @@ def _start(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk) -> bool:
     home = graph.nodes[state.home]
     frame.node, frame.arc, frame.next, frame.last = state.home, TURN, home.first_arc, home.last_arc
     frame.first_arm, frame.may_turn, frame.score, frame.toll, frame.best = False, False, 0, 0, NOTHING
-    frame.room, frame.large_room, frame.sides, frame.optional = train.places, train.large_places, 0, 0
+    frame.room, frame.large_room, frame.sides = train.places, train.large_places, 0
+    frame.optional = walk.riches.state[0].par * train.paid_places
+    state.blind, frame.ahead = outlook.gains.shape[1] == 0, -NO_FLOOR
     frame.places = outlook.ahead.shape[1] - 1 - outlook.counts[state.home]
     if state.home == 0:
         for arc in range(len(outlook.both_for)):
@@ -195,12 +205,14 @@ def _next_arc(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, frame: A
     state = walk.state[0]
     # With no prices, a net score is a score, and going on must also beat the route so far.
     needed = least_net if state.priced else max(least_net, frame.best + fares.train[0].step)
-    for number in range(frame.next, frame.last):
+    lacking = needed - frame.score - frame.optional
+    for number in range(frame.next, frame.last if frame.ahead >= lacking else 0):
         arc = graph.arcs[number]
         end = graph.nodes[arc.end]
         if walk.barred[arc.end] > 0 if end.kind >= 0 else walk.barred[arc.end] == state.stops:
             continue
-        if _ceiling(state, frame, fares.stops[arc.end], end.cost) < needed:
+        fare = fares.stops[arc.end]
+        if most_by_way_of(walk.riches.state[0], fare, end.cost, frame.room, frame.large_room) < lacking:
             continue
         if not _promises(graph, outlook, walk, frame, number, needed) or uses_any(graph, arc, walk.used):
             continue
@@ -238,15 +250,6 @@ def _may_follow(graph: Graph, fares: Fares, walk: Walk, number: int) -> bool:
         if graph.nodes[walk.line[index]].code // CODES_PER_HEX == hex:
             return False
     return True
-
-
-@helper
-def _ceiling(state: Any, frame: Any, fare: Any, cost: int) -> int:
-    """A rough bound, for walks with no outlook: this stop, and the richest in every place after it."""
-    room = frame.room - cost
-    large_room = min(room, frame.large_room - cost * fare.large)
-    ahead = large_room * state.richest + (room - large_room) * state.richest_small + state.placeless
-    return int(frame.score + frame.optional + fare.sure + max(fare.optional, 0) + ahead)
 
 
 @helper
@@ -305,7 +308,7 @@ def _advance(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, number: i
         frame.earlier_leg, walk.barred[arc.end] = walk.barred[arc.end], state.stops
         return False
     _visit(fares, walk, frame, end.cost)
-    has_room = has_room and frame.room >= state.cheapest
+    has_room = has_room and frame.room >= walk.riches.state[0].cheapest
     may_end = not fares.stops[arc.end].no_end
     frame.may_turn = frame.first_arm > 0 and has_room and may_end and state.depth + 2 < len(walk.stack)
     if end.blocked or arc.terminal & LAST_ONLY or not has_room:
@@ -335,10 +338,12 @@ def _visit(fares: Fares, walk: Walk, frame: Any, cost: int) -> None:
     walk.line[state.stops] = frame.node
     state.stops += 1
     frame.score += fare.sure
-    frame.optional += max(fare.optional, 0)
+    frame.optional += over_par(walk.riches.state[0], fare)
     frame.sides |= fare.sides
     frame.room -= cost
     frame.large_room -= cost * fare.large
+    if state.blind and walk.riches.state[0].ranked:
+        frame.ahead = most_ahead(walk.riches, walk.barred, frame.room, frame.large_room)
 
 
 @helper
@@ -375,32 +380,25 @@ def _retreat(graph: Graph, fares: Fares, walk: Walk, frame: Any) -> None:
 
 
 @helper
-def _price_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> None:
-    """For the route that ends here. Where the train skips stops, this only begins the choice of them."""
+def _price_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> int:
+    """What the route that ends here earns in bonuses, or NOTHING if it is not to be listed yet.
+
+    Where the train skips stops, this only begins the choice of them.
+    """
     state, train = walk.state[0], fares.train[0]
     frame = walk.stack[state.depth]
+    to_beat = max(shortlist.state[0].least_net - 1 + frame.toll, frame.best) - frame.score - train.rounding
+    if frame.optional + train.all_bonuses + train.end_bonuses <= to_beat:
+        return NOTHING
     if frame.sides & train.required != train.required or state.stops < train.least_stops:
-        return
+        return NOTHING
     if fares.stops[frame.node].no_end or fares.stops[state.first_end].no_end:
-        return
-    to_beat = max(shortlist.state[0].least_net - 1 + frame.toll, frame.best)
-    to_beat -= frame.score + _end_bonuses(fares, walk) + train.rounding
-    if frame.optional + train.all_bonuses <= to_beat:
-        return
-    if train.skips:
-        begin_payment(fares, walk.payment, walk.line, state.stops, frame.sides, to_beat)
-    else:
-        _consider(fares, walk, shortlist, bonuses_of(fares, walk.line, state.stops, frame.sides))
-
-
-@helper
-def _go_on_paying(fares: Fares, walk: Walk, shortlist: Shortlist) -> int:
-    """Try one more choice of paid stops. Returns the steps that it counts for."""
-    payment = walk.payment.state[0]
-    try_next_payment(fares, walk.payment)
-    if payment.depth < 0 and payment.found:
-        _consider(fares, walk, shortlist, payment.best)
-    return int(payment.stops >> 2)
+        return NOTHING
+    if not train.skips:
+        return bonuses_of(fares, walk.line, state.stops, frame.sides)
+    to_beat -= _end_bonuses(fares, walk)
+    begin_payment(fares, walk.payment, walk.line, state.stops, frame.sides, to_beat)
+    return NOTHING
 
 
 @helper
