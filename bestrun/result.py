@@ -88,7 +88,7 @@ class Result(PlacedRun):
     """The kind of stop that the run had to reach, to which `optimal` and `bound` are also subject."""
     engine: str = "search"
     earns_alone: dict[int, bool] = field(default_factory=dict, compare=False)
-    """By train, where the solve has shown it: whether it could earn anything with the track to itself."""
+    """By idle train, where the solve has shown it: whether it could earn with the track to itself."""
     is_a_choice: bool = False
     """If so, `optimal` and `bound` speak of the runs that have at least its subsidy and its open goals."""
 

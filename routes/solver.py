@@ -45,7 +45,7 @@ class Solution(NamedTuple):
     engine: str
     """The one that worked last."""
     earns_alone: dict[int, bool]
-    """By train, where the solve has shown it: whether it could earn anything with the track to itself."""
+    """By idle train, where the solve has shown it: whether it could earn with the track to itself."""
 
 
 def solve(
@@ -147,9 +147,12 @@ class _Solver:
 
     def solution(self) -> Solution:
         bound = max([objective_of(self.score if self.run else 0), *map(self._bound, self.open)])
+        all_run = self.run and len(self.run.routes) == len(self.problem.trains)
+        return Solution(self.run, not self.open, bound, self.engine, {} if all_run else self._earns_alone())
+
+    def _earns_alone(self) -> dict[int, bool]:
         alone = enumerate([self.tops.get(Runner(train)) for train in self.problem.trains])
-        earns_alone = {number: top > 0 for number, top in alone if top is not None}
-        return Solution(self.run, not self.open, bound, self.engine, earns_alone)
+        return {number: top > 0 for number, top in alone if top is not None}
 
     def _add(self, scenario: Scenario) -> None:
         earned, (*sides, main) = scenario.earned, scenario.parts
@@ -160,7 +163,7 @@ class _Solver:
         self.open.append(branch)
         if self.options.engine != "cpsat":
             self.untried.append(branch)
-        idling_will_do = not any(runner.compulsory for part in scenario.parts for runner in part.runners)
+        idling_will_do = not main.compulsory and not (sides and any(part.compulsory for part in sides))
         if branch.base > self.score and idling_will_do and not self.least_subsidy:
             if earned.routes:
                 self._adopt(branch, self._fixed_alone(scenario), branch.base, proven=False)
@@ -331,7 +334,7 @@ class _Solver:
 
 def _floor(part: Part) -> int:
     """A score below that of any run worth having. Standing idle scores 0."""
-    return NO_SCORE if part.least_subsidy or any(runner.compulsory for runner in part.runners) else -1
+    return NO_SCORE if part.least_subsidy or part.compulsory else -1
 
 
 def _prices_in_full(problem: Problem) -> bool:

@@ -40,6 +40,8 @@ class Part(NamedTuple):
     runners: tuple[Runner, ...] = ()
     """The same, as they run here."""
     track: FixedTrack = NO_TRACK
+    compulsory: bool = False
+    """Whether any of them must run."""
     least_subsidy: int = 0
 
 
@@ -160,7 +162,10 @@ def _in_every_case(
         for number, runner in zip(cases, lineup, strict=True):
             part = parts.get(runner.train.track_class, Part())
             parts[runner.train.track_class] = Part(
-                (*part.trains, number), (*part.runners, runner), part.track
+                (*part.trains, number),
+                (*part.runners, runner),
+                part.track,
+                part.compulsory or runner.compulsory,
             )
         stated = [*run_rules, *[rule for runner in lineup for rule in runner.train.rules]]
         relaxed = not _LEFT_OUT_AT_FIRST.isdisjoint(map(type, stated))

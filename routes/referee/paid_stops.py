@@ -17,7 +17,7 @@ class Candidate(NamedTuple):
 
 
 def fits(train: Train, paid: Collection[Place]) -> bool:
-    if train.pays is None:
+    if train.pays is None or len(paid) <= train.pays:
         return True
     large = sum(place.kind not in train.small for place in paid)
     return large <= train.pays and len(paid) <= train.pays + train.small_pays

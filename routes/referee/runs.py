@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from math import comb, prod
+from operator import attrgetter
 
 from hexgrid.errors import BadInput
 from hexgrid.limits import Limit
@@ -18,6 +19,7 @@ from routes.referee.takings import price_route
 from routes.referee.track import read_legs, trace_legs
 
 WAYS = Limit("ways to make the choices of a whole run", 20_000)
+_HEX_AND_PATH = attrgetter("hex", "path")
 
 Holdings = Mapping[int, tuple[Improvement, ...]]
 """By train, the improvements that it has."""
@@ -212,7 +214,7 @@ def price_journey(
     revenue = subsidy = 0
     for item in calls + bonuses:
         revenue, subsidy = revenue + item.revenue, subsidy + item.subsidy
-    track = tuple([(hop.hex, hop.path) for hop in journey.hops])
+    track = tuple(map(_HEX_AND_PATH, journey.hops))
     route = PricedRoute(number, revenue, subsidy, calls, bonuses, journey.legs, track)
     return _with_improvements(route, held) if held else route
 
