@@ -20,5 +20,6 @@ LINEUPS = {
 def test_the_engines_agree(lineup, seed):
     position = late_board(10, LINEUPS[lineup], seed)
     by_search, by_cpsat = (bestrun.solve(position, engine=engine) for engine in ("search", "cpsat"))
-    assert by_search.optimal and by_cpsat.optimal
+    assert by_search.optimal
+    assert by_cpsat.optimal
     assert by_search.total == by_cpsat.total > 0
