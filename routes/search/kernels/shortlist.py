@@ -14,6 +14,7 @@ ENTRY = record("net", "score", "slot")  # the net score is the score less the pr
 LIST_STATE = record(
     "count",
     "least_net",  # that a route needs to get on the list. Every route that nets this much is on it
+    "step",  # every net score is a multiple of this, so a bound that falls between two is worth the lower
 )
 
 
@@ -39,7 +40,7 @@ def enlist(shortlist: Shortlist, net: int, score: int) -> int:
         place = _sink(heap, state.count, net)
     heap[place].net, heap[place].score, heap[place].slot = net, score, slot
     if state.count == len(heap):
-        state.least_net = heap[0].net + 1
+        state.least_net = heap[0].net + state.step
     return int(slot)
 
 

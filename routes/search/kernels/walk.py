@@ -121,6 +121,7 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
         for index in range(len(array)):
             array[index] = 0
     shortlist.state[0].count, shortlist.state[0].least_net = 0, floor
+    shortlist.state[0].step = 1 if state.priced else max(fares.train[0].step, 1)
     if floor <= 0 and not fares.train[0].compulsory:
         _list_route(walk, shortlist, 0, 0)
 
