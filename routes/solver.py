@@ -146,7 +146,9 @@ class _Solver:
             pass
 
     def solution(self) -> Solution:
-        bound = max([objective_of(self.score if self.run else 0), *map(self._bound, self.open)])
+        bound = objective_of(self.score if self.run else 0)
+        for branch in self.open:
+            bound = max(bound, self._bound(branch))
         all_run = self.run and len(self.run.routes) == len(self.problem.trains)
         return Solution(self.run, not self.open, bound, self.engine, {} if all_run else self._earns_alone())
 
@@ -156,7 +158,8 @@ class _Solver:
 
     def _add(self, scenario: Scenario) -> None:
         earned, (*sides, main) = scenario.earned, scenario.parts
-        tasks = [self._side_task(scenario, part) for part in sides] + [self._task(scenario, main)]
+        tasks = [self._side_task(scenario, part) for part in sides] if sides else []
+        tasks.append(self._task(scenario, main))
         branch = _Branch(
             scenario, tasks, self.weights.score(earned.revenue, earned.subsidy) if earned.routes else 0
         )
@@ -200,16 +203,17 @@ class _Solver:
         Otherwise the branch is closed after this, or split, or time is up.
         """
         *sides, main = branch.tasks
-        others = [side for side in sides if side]
+        settled, all_have_runs, rest = True, True, branch.base
         self.clock.check()
-        for side in others:
+        for side in filter(None, sides):
             self._run(side, work)
-        settled = all(side.proven for side in others)
-        if any(side.routes is None for side in others):
+            settled &= side.proven
+            all_have_runs &= side.routes is not None
+            rest += side.score
+        if not all_have_runs:
             if settled:
                 self.open.remove(branch)
             return
-        rest = branch.base + sum([side.score for side in others])
         if main and not settled:  # a bound found now would not hold once the other parts have done better
             main = replace(main, tops={})
         if main:
