@@ -98,7 +98,8 @@ class Map:
 
     def place(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
         """The tile as it lies on that hex. Raises `BadInput` if it cannot lie so."""
-        key = (hex, tile.name, tile.color, tile.code, rotation)  # these hash faster than the tile does
+        # All that tiles are compared by. Text hashes faster than the tile does.
+        key = (hex, tile.name, tile.color, tile.code, rotation)
         placed: PlacedTile | None = self._placed.get(key)
         if placed is None:
             self._check_fits(self.hex(hex), tile, rotation)

@@ -158,7 +158,7 @@ class _Solver:
 
     def _add(self, scenario: Scenario) -> None:
         earned, (*sides, main) = scenario.earned, scenario.parts
-        tasks = [self._side_task(scenario, part) for part in sides] if sides else []
+        tasks = [self._side_task(scenario, part) for part in sides] if sides else []  # most have none
         tasks.append(self._task(scenario, main))
         branch = _Branch(
             scenario, tasks, self.weights.score(earned.revenue, earned.subsidy) if earned.routes else 0

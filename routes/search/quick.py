@@ -40,13 +40,13 @@ def try_to_settle(task: Task, with_routes: bool = True) -> None:
 
 
 def _read_report(task: Task, score: int, report: Ints) -> None:
-    squads, cells = task.lineup.squads, report.data  # a memoryview is far quicker to slice than an array
-    task.tops = {squad: top for squad, top in enumerate(cells[: len(squads)]) if top != NOTHING}
+    squads, numbers = task.lineup.squads, report.data  # a memoryview is quicker to slice than an array
+    task.tops = {squad: top for squad, top in enumerate(numbers[: len(squads)]) if top != NOTHING}
     if score > task.score:
         task.routes, start = {}, len(squads)
         for squad in squads:
             for runner in squad:
-                end = start + 1 + cells[start]
+                end = start + 1 + numbers[start]
                 if end > start + 1:
-                    task.routes[runner] = cells[start + 1 : end].tolist()
+                    task.routes[runner] = numbers[start + 1 : end].tolist()
                 start = end
