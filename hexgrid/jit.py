@@ -42,8 +42,24 @@ def _sources_digest() -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
+class _MachineCodeOnly(_caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """What is stored of an entry point. Only Python calls one, and it touches no Python object.
+
+    numba would add bitcode for other kernels to link with, and the globals of each library function that it
+    calls. Parsing the one and importing the other is an eighth of a command's time.
+    """
+
+    def reduce(self, compiled: Any) -> tuple[object, ...]:
+        (name, kind, (machine_code, _)), *description, _ = compiled._reduce()
+        wrapper = compiled.fndesc.llvm_cpython_wrapper_name  # the one symbol that numba looks up
+        symbols = _codegen.ll.parse_assembly(f'@"{wrapper}" = global i8 0')
+        return (name, kind, (machine_code, symbols.as_bitcode())), *description, ()
+
+
 class _Cache(_caching.FunctionCache):  # type: ignore[misc]
     """A cache that is damaged, or cannot be written, costs only a compile."""
+
+    _impl_class = _MachineCodeOnly
 
     def _index_key(self, signature: object, codegen: object) -> object:
         return super()._index_key(signature, codegen), _sources_digest()
