@@ -15,7 +15,7 @@ from hexgrid.placed import Placing
 from hexgrid.reach import reach
 from routes.clock import Clock, OutOfTime
 from titles.model.position import Position, TileLay
-from titles.track.fitting import fitting, joins, keeps_printed_track, rotations, waiting
+from titles.track.fitting import belongs, joins, keeps_printed_track, rotations, waiting
 
 MOST_REPAIRS = 4
 """That are tried on one hex."""
@@ -55,17 +55,23 @@ def _in_network(position: Position) -> Iterator[LooseEnd]:
     network = reached.hexes | {hex for hex, _ in reached.sides}
     near = network.union(*(board.map.links(hex).values() for hex in network))
     colors = position.title.phases[position.phase].colors
+    in_phase = [tile for tile, _, _ in position.title.tiles.values() if tile.color in colors]
     for hex in sorted(near, key=board.map.numbers.__getitem__):
         placed, links = board.tiles[hex], board.map.links(hex)
-        unmet = [links[edge] for edge in sorted(waiting(board, hex) - placed.exits)]
+        wanted = waiting(board, hex)
+        unmet = [links[edge] for edge in sorted(wanted - placed.exits)]
         if board.map.hexes[hex].fixed or not unmet or hex in position.checked:
             continue
         if _is_laid(board, hex):
-            others = [new for new in rotations(board, hex, placed.tile) if keeps_printed_track(position, new)]
+            tiles = [placed.tile]
         else:
-            others = [new for new in fitting(position, hex) if new.tile.color in colors]
-        wanted = waiting(board, hex)
-        repairs = [new for new in others if len(new.exits & wanted) > len(placed.exits & wanted)]
+            tiles = [tile for tile in in_phase if belongs(position, hex, tile)]
+        repairs = [
+            new
+            for tile in tiles
+            for new in rotations(board, hex, tile)
+            if len(new.exits & wanted) > len(placed.exits & wanted) and keeps_printed_track(position, new)
+        ]
         if repairs:
             repairs.sort(key=lambda new: joins(board, new), reverse=True)
             yield LooseEnd(hex, unmet, repairs[:MOST_REPAIRS])
