@@ -88,7 +88,7 @@ def best_total(
         if part.runners:
             lineup = lower(part.runners, problem.board.map, problem.colors, weights)
             task = Task(problem.board, problem.company, lineup, score=score)
-            engines.quick()(task, False)
+            clock.wait_for(engines.quick)(task, False)
             if not task.proven:
                 _prove(task, Options(), clock, HANDOVER)
             score = task.score

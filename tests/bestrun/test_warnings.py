@@ -1,11 +1,13 @@
 """Slips in a typed board are pointed out."""
 
 import json
+import time
 import tomllib
 
 import pytest
 
 import bestrun
+from routes import engines
 from tests.support.cli import run
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
@@ -101,3 +103,15 @@ def test_places_of_several_words():
     assert bestrun.Position.from_dict(keys | {"tiles": named}) == bestrun.Position.from_dict(
         keys | {"tiles": numbered}
     )
+
+
+def test_compiling_takes_none_of_the_time_for_loose_ends(monkeypatch):
+    position, load = bestrun.Position.load(EXAMPLES["1830"]), engines.quick
+    expected, now = bestrun.warnings(position), time.perf_counter
+
+    def load_slowly():
+        monkeypatch.setattr(time, "perf_counter", lambda: now() + 3600)
+        return load()
+
+    monkeypatch.setattr(engines, "quick", load_slowly)
+    assert bestrun.warnings(position) == expected
