@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, codegen, compiler
+from numba.core import caching, codegen, compiler, compiler_machinery, ir, typed_passes, types
 from numba.core.runtime import nrt
 from numpy.typing import NDArray
 
@@ -24,6 +24,7 @@ _njit: Any = numba.njit
 _caching: Any = caching
 _codegen: Any = codegen
 _compiler: Any = compiler
+_passes: Any = compiler_machinery
 _runtime: Any = nrt.rtsys
 _OPTIONS = {"no_cfunc_wrapper": True, "no_rewrites": True, "error_model": "numpy"}
 
@@ -106,7 +107,40 @@ class _Unbuilt(_codegen.JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda name, environment: None)
 
 
-class _MergingCompiler(_compiler.Compiler):  # type: ignore[misc]
+@_passes.register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(_passes.FunctionPass):  # type: ignore[misc]
+    """No kernel indexes an array from its end, so no access need test for a negative index."""
+
+    _name = "bestrun_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for use, signature in list(state.calltypes.items()):
+            if isinstance(use, ir.SetItem) or getattr(use, "op", "") == "getitem":
+                array, index, *value = signature.args
+                if isinstance(array, types.Array):
+                    del state.calltypes[use]
+                    state.calltypes[use] = signature.replace(args=(array, _unsigned(index), *value))
+        return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types(list(map(_unsigned, index)))
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
+class _KernelCompiler(_compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.add_pass_after(_UnsignedIndices, typed_passes.InlineOverloads)
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _MergingCompiler(_KernelCompiler):
     def __init__(self, *arguments: object) -> None:
         super().__init__(*arguments)
         self.state.library = _Unbuilt(self.state.targetctx.codegen(), "helper")
@@ -119,7 +153,7 @@ def _inner(function: F, **options: bool) -> F:
 
 
 def _cached(function: F, **options: bool) -> F:
-    dispatcher = _njit(function, nogil=True, **_OPTIONS, **options)
+    dispatcher = _njit(function, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS, **options)
     with suppress(RuntimeError):  # no folder can be written
         dispatcher._cache = _Cache(function)
     return cast(F, dispatcher)
