@@ -83,14 +83,24 @@ class _Cache(_caching.FunctionCache):  # type: ignore[misc]
                 self.flush()  # or the index might name a file that holds an older kernel
 
 
-class _Unbuilt(_codegen.JITCodeLibrary):  # type: ignore[misc]
+class _Compact(_codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code whose loops go round only a few times. Unrolling or vectorising them costs more than it saves."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        """They are optimised once all are merged."""
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            function.add_function_attribute("optsize")
+        super()._optimize_final_module()
+
+
+class _Unbuilt(_Compact):
     """Code that is only ever merged into an entry point, and is optimised and assembled there.
 
     numba would do both again at every level of call, which is a third of the time to compile.
     """
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         """Left to the entry point."""
@@ -128,7 +138,7 @@ class _UnsignedIndices(_passes.FunctionPass):  # type: ignore[misc]
 
 def _unsigned(index: Any) -> Any:
     if isinstance(index, types.BaseTuple):
-        return types.BaseTuple.from_types(list(map(_unsigned, index)))
+        return types.BaseTuple.from_types([_unsigned(each) for each in cast(Any, index)])
     return types.uintp if isinstance(index, types.Integer) else index
 
 
@@ -138,6 +148,13 @@ class _KernelCompiler(_compiler.Compiler):  # type: ignore[misc]
         pipeline.add_pass_after(_UnsignedIndices, typed_passes.InlineOverloads)
         pipeline.finalize()
         return [pipeline]
+
+
+class _CompactCompiler(_KernelCompiler):
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*arguments)
+        self.state.library = _Compact(self.state.targetctx.codegen(), "kernel")
+        self.state.library.enable_object_caching()
 
 
 class _MergingCompiler(_KernelCompiler):
@@ -152,8 +169,8 @@ def _inner(function: F, **options: bool) -> F:
     )
 
 
-def _cached(function: F, **options: bool) -> F:
-    dispatcher = _njit(function, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS, **options)
+def _cached(function: F, compiler: type, **options: bool) -> F:
+    dispatcher = _njit(function, nogil=True, pipeline_class=compiler, **_OPTIONS, **options)
     with suppress(RuntimeError):  # no folder can be written
         dispatcher._cache = _Cache(function)
     return cast(F, dispatcher)
@@ -161,12 +178,17 @@ def _cached(function: F, **options: bool) -> F:
 
 def kernel(function: F) -> F:
     """An entry point that allocates nothing, and so runs without counting references."""
-    return _cached(function, _nrt=False)
+    return _cached(function, _CompactCompiler, _nrt=False)
+
+
+def wide_kernel(function: F) -> F:
+    """A kernel with long loops, which gain by being vectorised."""
+    return _cached(function, _KernelCompiler, _nrt=False)
 
 
 def builder(function: F) -> F:
     """An entry point that allocates arrays."""
-    return _cached(function, _nrt=True)
+    return _cached(function, _CompactCompiler, _nrt=True)
 
 
 def helper(function: F) -> F:

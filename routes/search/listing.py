@@ -4,19 +4,19 @@ from functools import cached_property
 
 import numpy as np
 
-from hexgrid.jit import Ints, Records
+from hexgrid.jit import Floats, Ints, Records
 from routes.compile.tables import Tables
-from routes.search.kernels.outlook import DEAD, Outlook, new_outlook
+from routes.search.kernels.outlook import DEAD, VIEWS, Outlook, new_outlook
 from routes.search.kernels.prices import set_tolls
 from routes.search.kernels.shortlist import ENTRY, LIST_STATE, NO_FLOOR, Shortlist
-from routes.search.kernels.tours import VIEWS, Tours, begin_outlook, look_ahead, new_tours
+from routes.search.kernels.tours import Tours, begin_outlook, look_ahead, new_tours
 from routes.search.kernels.walk import new_walk, walk_on
 
 MOST_OUTLOOK_CELLS = 600_000  # arcs times places; past this, walks go without a bound
 
-# A good outlook takes longer to work out than most walks take with a rough one. So each time that a walk
-# outlasts a stage it starts again with a better one: (steps of descent on the fines, then steps of the walk).
-STAGES = ((0, 20_000), (15, 100_000), (40, 500_000), (100, 1 << 62))
+# A good outlook takes longer to work out than most walks take with a rough one. So each time that the walk
+# from one token outlasts a stage it gets a better one: (steps of descent on the fines, steps of the walk).
+STAGES = ((0, 10_000), (15, 50_000), (40, 200_000), (100, 1 << 62))
 
 
 class Walker:
@@ -25,12 +25,12 @@ class Walker:
     def __init__(self, tables: Tables, squad: int, closed: frozenset[int] = frozenset()) -> None:
         self.graph, self.fares, self.closed = tables.graph, tables.fares[squad], closed
         self.compulsory = bool(self.fares.train["compulsory"][0])
-        self.stage = 0
-        """Where the last walk finished. The next is likely to be as long."""
+        self.fines: dict[int, Floats] = {}
+        """By token: those of its last outlook."""
 
     @cached_property
     def outlook(self) -> Outlook:
-        return new_outlook(self.graph, self.fares, len(VIEWS), MOST_OUTLOOK_CELLS)
+        return new_outlook(self.graph, self.fares, VIEWS, MOST_OUTLOOK_CELLS)
 
     @cached_property
     def tours(self) -> Tours:
@@ -56,9 +56,8 @@ class Walker:
 class Listing:
     """Lists the `size` routes with the highest net scores, leaving out any that net less than `floor`.
 
-    Standing idle counts as a route. `known` is a net score that some route is known to reach. With
-    `most_arcs`, longer routes are passed over, so that the list is a sample and proves nothing. A walker
-    serves one listing at a time.
+    Standing idle counts as a route. With `most_arcs`, longer routes are passed over, so that the list is a
+    sample and proves nothing. A walker serves one listing at a time.
     """
 
     def __init__(
@@ -67,13 +66,12 @@ class Listing:
         prices: Ints,
         size: int,
         floor: int = NO_FLOOR,
-        known: int = DEAD,
         *,
         closed: frozenset[int] = frozenset(),
         most_arcs: int | None = None,
         stages: tuple[tuple[int, int], ...] | None = None,
     ) -> None:
-        self.walker, self.known, self.done = walker, known, False
+        self.walker, self.done = walker, False
         self._tolls = walker.tolls(prices, closed)
         longest = min(walker.most_arcs, most_arcs or walker.most_arcs)
         width = longest + 2  # with the token, and the turn back to it
@@ -83,38 +81,48 @@ class Listing:
             np.empty((size, walker.graph.pieces // 64 + 1), np.int64),
             np.empty((size, width), np.int32),
         )
-        self._is_own_stage = stages is None
-        self._stages = stages or STAGES
-        self._start(walker.stage if self._is_own_stage else 0, floor)
-
-    def _start(self, stage: int, floor: int) -> None:
-        walker, self._stage, self._walked = self.walker, stage, 0
         self._walk = new_walk(walker.graph, walker.fares, self._tolls, self.shortlist, floor)
-        self._looking_ahead = len(walker.outlook.gains) > 0
-        if self._looking_ahead:
-            descents = self._stages[stage][0]
-            begin_outlook(
-                walker.graph, walker.fares, walker.tours, walker.outlook, self._tolls, descents, self.known
-            )
+        self._stages, self._stage, self._looking_ahead = stages or STAGES, 0, False
+        self._home, self._walked = 0, 0
+        """The token that the outlook was made for, and the steps since."""
+        self._last_home = 0
+        if len(walker.outlook.gains):
+            self._begin_outlook(0, 0)
 
     def advance(self, work: int) -> int:
         """Go on for up to `work` steps, and return how many were made."""
-        walker, spent = self.walker, 0
-        graph, fares, outlook = walker.graph, walker.fares, walker.outlook
+        spent = 0
         while spent < work and not self.done:
-            allowed = self._stages[self._stage][1]
-            if self._looking_ahead:
-                spent += look_ahead(graph, fares, walker.tours, outlook, self._tolls, work - spent)
-                self._looking_ahead = walker.tours.progress["in_view"][0] < len(VIEWS)
-            elif self._walked < allowed or self._walk.state["unsorted"][0] >= 0 or not len(outlook.gains):
-                steps = walk_on(graph, fares, outlook, self._walk, self.shortlist, min(work - spent, allowed))
-                spent, self._walked = spent + steps, self._walked + steps
-                self.done = bool(self._walk.state["done"][0])
-            else:
-                self._restart()
-        if self.done and self._is_own_stage:
-            was_easy = self._stage > 0 and self._walked * 8 < self._stages[self._stage - 1][1]
-            walker.stage = self._stage - 1 if was_easy else self._stage
+            spent += self._look_ahead(work - spent) if self._looking_ahead else self._walk_on(work - spent)
+        return spent
+
+    def _begin_outlook(self, home: int, stage: int) -> None:
+        walker, tours, descents = self.walker, self.walker.tours, self._stages[stage][0]
+        self._home, self._stage, self._walked, self._looking_ahead = home, stage, 0, True
+        if home in walker.fines:
+            tours.fines["best"] = walker.fines[home]
+        goal = self.least_net - 1 if self.least_net > NO_FLOOR else DEAD
+        begin_outlook(walker.graph, walker.fares, tours, walker.outlook, self._tolls, home, descents, goal)
+
+    def _look_ahead(self, work: int) -> int:
+        walker, tours = self.walker, self.walker.tours
+        spent = look_ahead(walker.graph, walker.fares, tours, walker.outlook, work)
+        self._looking_ahead = tours.progress["in_view"][0] < VIEWS
+        walker.fines[self._home] = tours.fines["best"].copy()
+        return spent
+
+    def _walk_on(self, work: int) -> int:
+        walker, state = self.walker, self._walk.state
+        stretch = min(work, self._stages[0][1])
+        spent = walk_on(walker.graph, walker.fares, walker.outlook, self._walk, self.shortlist, stretch)
+        self.done, self._walked = bool(state["done"][0]), self._walked + spent
+        home = int(state["home"][0])
+        if len(walker.outlook.gains) and home < walker.graph.homes:
+            if home == self._home and self._walked >= self._stages[self._stage][1]:
+                self._begin_outlook(home, self._stage + 1)
+            elif home == self._last_home != self._home:  # a later token that has taken a whole stretch
+                self._begin_outlook(home, 0)
+        self._last_home = home
         return spent
 
     @property
@@ -144,10 +152,3 @@ class Listing:
         row = self.shortlist.arcs[self.routes["slot"][place]]
         arcs: list[int] = row[1 : 1 + row[0]].tolist()
         return arcs
-
-    def _restart(self) -> None:
-        """With a better outlook, and for routes no worse than those found."""
-        nets = self.routes["net"]
-        self.known = int(nets.max(initial=self.known))
-        is_full = len(nets) == len(self.shortlist.ranking)
-        self._start(self._stage + 1, int(nets.min()) if is_full else self.least_net)

@@ -11,9 +11,9 @@ from routes.search.kernels.prices import Sample, net_scores, subgradient_descent
 from routes.search.listing import Listing
 
 MOST_ROUTES = 20_000  # taken from one shortlist
-NEWCOMERS = 24  # routes for each train that join the descent in one pass
+NEWCOMERS = 48  # routes for each train that join the descent in one pass
 PASSES = 16
-STEPS = 500
+STEPS = 200
 MOST_WORK = 40_000_000  # steps of descent, times routes, times pieces
 
 

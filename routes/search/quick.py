@@ -8,8 +8,8 @@ from routes.compile.task import Task
 from routes.search.kernels.settle import PROVEN, TOO_RICH, settle
 from routes.search.kernels.shortlist import NOTHING
 
-ALLOWANCE = 150_000  # steps: a few milliseconds, since the clock is not looked at meanwhile
-FIRST_SIZE = 256
+ALLOWANCE = 300_000  # steps: some milliseconds, since the clock is not looked at meanwhile
+FIRST_SIZE = 512
 
 
 def try_to_settle(task: Task, with_routes: bool = True) -> None:

@@ -19,7 +19,7 @@ from routes.search.session import SLICE, Session
 FIRST_SIZE = 256
 MOST_CELLS = 16_000_000  # routes listed, times the arcs that each might have
 STEPS_PER_ROUTE = 20  # a walk is hardly slowed by listing one route for this many steps
-CHEAP = 30_000  # steps below which longer lists cost less than learning prices
+CHEAP = 15_000  # steps below which longer lists cost less than learning prices
 SCOUTING = 1_000_000  # steps after which a first walk may be lost in a mesh
 MOST_REPRICINGS = 8
 ROUGH = ((0, 1 << 62),)  # the stages of a walk that only looks for a good route
@@ -64,7 +64,7 @@ class Rounds:
         self.most = max(1, MOST_CELLS // cells // len(groups))
         self.size = min(FIRST_SIZE, self.most) if self.trains > 1 else 1
         self.cost = 0
-        """The steps that the last round's walks took."""
+        """The steps that the last round took."""
         self.bound: int | None = None
         """No run of these groups scores more than this, unless it is below the target."""
 
@@ -101,7 +101,7 @@ class Rounds:
 
     def _is_hard(self, best: _Round) -> bool:
         """Whether longer lists alone would cost more than learning prices."""
-        return self.size > FIRST_SIZE or (self.cost > CHEAP and not best.nearly_complete(self.tables.target))
+        return self.cost > CHEAP and (self.size > FIRST_SIZE or not best.nearly_complete(self.tables.target))
 
     def _first_round(self) -> _Round:
         session = self.session
@@ -123,19 +123,21 @@ class Rounds:
         return self._pack(self.no_prices, listings)
 
     def _reprice(self, quote: Quote) -> _Round:
-        # Routes outside the pool will raise the bound somewhat, and with it the need for poorer routes.
-        slack = max(quote.bound - self.tables.target, 0) + quote.bound // 40
+        # Routes outside the pool will raise the bound somewhat, and with it the need for poorer routes. But
+        # prices that would prove the run need only be checked against routes that beat the pool's.
+        gap = quote.bound - self.tables.target
+        slack = gap + quote.bound // 40 if gap >= 0 else 0
         squads = zip(self.walkers, quote.tops, strict=True)
         return self._round(
             quote.prices,
-            [Listing(walker, quote.prices, self.size, top - slack, top) for walker, top in squads],
+            [Listing(walker, quote.prices, self.size, top - slack) for walker, top in squads],
         )
 
     def _lengthen(self, last: _Round) -> _Round:
         """Lists that are complete already are kept."""
         self.size = min(max(self.size * 8, self.cost // STEPS_PER_ROUTE), self.most)
         listings = [
-            each if each.least_net <= floor else Listing(each.walker, last.prices, self.size, floor, each.top)
+            each if each.least_net <= floor else Listing(each.walker, last.prices, self.size, floor)
             for each, floor in zip(last.listings, last.floors(self.tables.target), strict=True)
         ]
         return self._round(last.prices, listings)
@@ -156,10 +158,11 @@ class Rounds:
         self._limit(this.bound)
         if not self.proven:
             packer = Packer(squads, prices, tables.target, tables.step, tables.task.least_tie)
-            allowance = SLICE + self.cost
+            allowance, start = SLICE + self.cost, self.session.spent
             while not self._run_packer(packer, allowance) and this.complete(tables.target):
                 if self.size < self.most and (allowance := allowance * 2) > 16 * (SLICE + self.cost):
                     break  # better prices would shorten the lists
+            self.cost += self.session.spent - start
             if packer.done and this.complete(tables.target):
                 self._limit(tables.task.score)
         return this

@@ -14,6 +14,7 @@ from hexgrid.jit import Ints, builder, helper
 from routes.compile.fares.records import Fares
 
 DEAD = -(1 << 61)
+VIEWS = 4
 
 
 class Outlook(NamedTuple):
@@ -23,7 +24,6 @@ class Outlook(NamedTuple):
     ahead: Ints  # (arcs, places + 1, views): the most gained by this arc and those after it
     # The rest are for one *opening*, the first arc of the first arm.
     second: Ints  # (places + 1, views): the most gained by a second arm
-    second_arcs: Ints  # by places: with which arc it begins in view 0, or -1
     both: Ints  # (arcs, places + 1, views): as `ahead`, with a second arm; worked out on demand
     both_for: Ints  # (arcs, places + 1): the opening for which that was done
 
@@ -41,7 +41,6 @@ def new_outlook(graph: Graph, fares: Fares, views: int, most_cells: int) -> Outl
         np.empty((graph.homes, views), np.int64),
         np.empty((arcs, columns, views), np.int64),
         np.empty((columns, views), np.int64),
-        np.empty(columns, np.int64),
         np.empty((arcs, columns, views), np.int64),
         np.empty((arcs, columns), np.int64),
     )
@@ -70,22 +69,27 @@ def _count_places(graph: Graph, fares: Fares, counts: Ints) -> int:
 
 
 @helper
-def find_second_arms(graph: Graph, outlook: Outlook, opening: int, views: int) -> None:
+def may_pair(graph: Graph, opening: int, later: int) -> bool:
+    """Whether these arcs out of a token's city can begin the two arms of a route."""
+    first, second = graph.arcs[opening], graph.arcs[later]
+    if graph.nodes[first.start].blocked or first.terminal & FIRST_ONLY:
+        return False
+    return not (first.end == second.end and graph.nodes[first.end].kind >= 0) and not share_track(
+        graph, first, second
+    )
+
+
+@helper
+def find_second_arms(graph: Graph, outlook: Outlook, opening: int) -> None:
     """A second arm leaves the same token by a later arc, so that each route comes up once."""
-    first = graph.arcs[opening]
-    home = graph.nodes[first.start]
     for places in range(len(outlook.second)):
-        outlook.second_arcs[places] = -1
-        for view in range(views):
+        for view in range(VIEWS):
             outlook.second[places, view] = 0
-    for number in range(opening + 1, 0 if home.blocked or first.terminal & FIRST_ONLY else home.last_arc):
-        arc = graph.arcs[number]
-        if (arc.end == first.end and graph.nodes[arc.end].kind >= 0) or share_track(graph, first, arc):
+    for number in range(opening + 1, graph.nodes[graph.arcs[opening].start].last_arc):
+        if not may_pair(graph, opening, number):
             continue
         for places in range(len(outlook.second)):
-            if outlook.ahead[number, places, 0] > outlook.second[places, 0]:
-                outlook.second_arcs[places] = number
-            for view in range(views):
+            for view in range(VIEWS):
                 outlook.second[places, view] = max(
                     outlook.second[places, view], outlook.ahead[number, places, view]
                 )
@@ -95,8 +99,15 @@ def find_second_arms(graph: Graph, outlook: Outlook, opening: int, views: int) -
 def add_second_arm(outlook: Outlook, arc: int, places: int, opening: int) -> None:
     """Fill in `both` for this arc, by sharing the places between the arms in every way."""
     outlook.both_for[arc, places] = opening
-    for view in range(outlook.both.shape[2]):
+    for view in range(VIEWS):
         best = DEAD
         for share in range(places + 1):
             best = max(best, outlook.ahead[arc, share, view] + outlook.second[places - share, view])
         outlook.both[arc, places, view] = best
+
+
+@helper
+def forget_second_arms(outlook: Outlook) -> None:
+    for arc in range(len(outlook.both_for)):
+        for places in range(outlook.both_for.shape[1]):
+            outlook.both_for[arc, places] = -1

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexgrid.graph.arcs import Graph
-from hexgrid.jit import Floats, Ints, helper, kernel
+from hexgrid.jit import Floats, Ints, helper, kernel, wide_kernel
 from routes.search.kernels.pack import lowest_bit
 
 PATIENCE = 12  # steps without a better bound, before the stride is shortened
@@ -30,7 +30,7 @@ class Sample(NamedTuple):
     heading: Floats  # scratch, by piece
 
 
-@kernel
+@wide_kernel
 def subgradient_descent(sample: Sample, goal: float, steps: int) -> float:
     """Lower the sample's bound towards `goal`. Return the lowest bound, whose prices are `best_prices`."""
     best, stride, stalled = np.inf, 1.0, 0

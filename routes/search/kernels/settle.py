@@ -21,6 +21,7 @@ from routes.search.kernels.walk import new_walk, walk_on
 
 PROVEN, OPEN, TOO_RICH = range(3)
 MOST_MONEY, MOST_TRAINS = MONEY.most, TRAINS.most
+WALKS = 6  # a walk that takes more than this share of the allowance would be quicker with an outlook
 LENGTHENING = 16  # of the lists, from one round to the next
 MOST_CELLS = 2_000_000  # routes listed, times the arcs that each might have
 
@@ -66,6 +67,7 @@ def settle(
     free_track = np.zeros(max(len(graph.arcs), graph.pieces), np.int64)
     squads, listed = np.empty(squad_count, SQUAD), np.empty(squad_count, LISTED)
     report, status = np.empty(3 * MOST_TRAINS + most_hops(ground), np.int64), OPEN
+    longest_walk = allowance // WALKS
     for each in listed:
         each.top, each.floor = NOTHING, NO_FLOOR
     while status == OPEN and allowance > 0 and size * squad_count * width <= MOST_CELLS:
@@ -85,7 +87,8 @@ def settle(
             )
             floor = max(listed[number].floor, to_beat + 1 if squad_count * train.count == 1 else NO_FLOOR)
             walk = _new_walk(graph, fares, free_track, shortlist, floor)
-            allowance -= _walk_on(graph, fares, _new_outlook(graph, fares, 0, 0), walk, shortlist, allowance)
+            no_outlook = _new_outlook(graph, fares, 0, 0)
+            allowance -= _walk_on(graph, fares, no_outlook, walk, shortlist, min(allowance, longest_walk))
             if not walk.state[0].done:
                 return OPEN, to_beat, _with_tops(report, listed)
             if not shortlist.state[0].count:  # no route of this train could be in a run good enough

@@ -1,7 +1,8 @@
 """The kernel that bounds what lies beyond each arc.
 
-It solves an easier problem by dynamic programming: the best *tour*, which is a route that may repeat stops
-and track so long as it never turns straight back. Every route is a tour, so no route gains more.
+It solves an easier problem (see `sequels`): the best *tour*, which is a route that may repeat stops and
+track, so long as it never turns straight back or returns to its token. Every route is a tour, so no route
+gains more.
 
 A tour knows the track and the train's length. The other rules come in as fines and rewards, by Lagrangian
 relaxation: a tour is fined for each visit to a stop, and refunded the fine for one; it is rewarded for each
@@ -9,18 +10,19 @@ visit to a side, and charged for one; and so on. Any fines give a true bound, si
 by them. Subgradient descent on the fines tightens it.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from hexgrid.graph.arcs import Graph, share_track
+from hexgrid.graph.arcs import Graph
 from hexgrid.jit import Ints, Records, builder, helper, kernel, record
 from routes.compile.fares.records import Fares
-from routes.search.kernels.outlook import DEAD, Outlook, find_second_arms
+from routes.search.kernels.outlook import DEAD, VIEWS, Outlook, forget_second_arms
+from routes.search.kernels.sequels import Sequels, best_arms, fill_column, new_sequels, open_arcs
 
 # Each view keeps this share of the fines on repeats. Full fines suit a route with far to go; near its end
 # they refund many stops that it can never reach, and lower ones give the tighter bound.
-VIEWS = (1.0, 0.6, 0.3, 0.0)
+SHARES = (1.0, 0.6, 0.3, 0.0)
 MOMENTUM, SHORTENING = 0.6, 0.88
 
 STOP = record(
@@ -43,9 +45,10 @@ FINE = np.dtype(
 )
 PROGRESS = record(
     "descents_left",
+    "home",  # the token whose routes are bounded. No tour enters its city, or that of an earlier token
     "in_view",  # in hand; past the last once the outlook is ready
     "places",  # the next column to fill in
-    "goal",  # a net score that some route reaches, or DEAD
+    "goal",  # a bound that would rule out all routes, or DEAD
     *("best_bound", "setbacks"),
     "refund",  # what every tour gains in advance
 )
@@ -58,8 +61,7 @@ class Tours(NamedTuple):
     fines: Records  # of FINE
     stops: Records  # of STOP, by node
     arc_gains: Ints  # by arc: its crossings less its price; over 0 only if the arc takes a place
-    then: Ints  # (arcs, places + 1): the next arc of the best tour, or -1
-    leaders: Ints  # (nodes, places + 1): the arc out of the node with most ahead, or -1
+    sequels: Sequels
 
 
 @builder
@@ -70,8 +72,7 @@ def new_tours(graph: Graph, fares: Fares, outlook: Outlook) -> Tours:
         np.empty(nodes + train.sets + 2 + train.sides, FINE),
         np.empty(nodes, STOP),
         np.empty(len(graph.arcs), np.int64),
-        np.empty((len(graph.arcs), columns), np.int64),
-        np.empty((nodes, columns), np.int64),
+        new_sequels(graph, columns),
     )
     _first_fines(graph, fares, tours, columns - 1)
     return tours
@@ -124,49 +125,71 @@ def _nth_richest(fares: Fares, rank: int, richest: int) -> int:
 
 @kernel
 def begin_outlook(
-    graph: Graph, fares: Fares, tours: Tours, outlook: Outlook, tolls: Ints, descents: int, goal: int
+    graph: Graph,
+    fares: Fares,
+    tours: Tours,
+    outlook: Outlook,
+    tolls: Ints,
+    home: int,
+    descents: int,
+    goal: int,
 ) -> None:
-    """Start on an outlook for these prices, by arc, with that many tries at bringing the bound down to
-    `goal`.
+    """Start on an outlook for these prices, by arc, that holds for this token and for the later ones.
+
+    It has that many tries at bringing this token's bound down to `goal`.
     """
     progress, train = tours.progress[0], fares.train[0]
+    progress.home = home
+    open_arcs(graph, fares, tours.sequels, outlook.counts, tolls, home)
     progress.descents_left, progress.in_view, progress.places, progress.goal = descents, 0, 0, goal
     progress.best_bound, progress.setbacks, progress.refund = -DEAD, 0, train.end_bonuses + train.rounding
+    for number in range(home + 1):
+        tours.fines[number].best = 0
     for fine in tours.fines:
         fine.trial, fine.heading = fine.best, 0
+    forget_second_arms(outlook)
     for bonus in fares.bonuses:
         for side in range(bonus.side, bonus.side + 2):
             progress.refund += int(tours.fines[len(tours.fines) - train.sides + side].most)
-    # An arc that takes no place could be toured for ever, so then all crossings are granted once, in advance.
-    in_advance = False
+    progress.refund += _price_arcs(graph, fares, tours, outlook, tolls)
+
+
+@helper
+def _price_arcs(graph: Graph, fares: Fares, tours: Tours, outlook: Outlook, tolls: Ints) -> int:
+    """Returns what is granted in advance.
+
+    An arc that takes no place could be toured for ever, so if it has a crossing, all are granted once.
+    """
+    in_advance, granted = False, 0
     for number in range(len(graph.arcs)):
         passage = fares.passages[number]
         if passage.last_crossing > passage.first_crossing and not outlook.counts[graph.arcs[number].end]:
             in_advance = True
-    for index in range(train.crossed_hexes if in_advance else 0):
-        progress.refund += fares.crossing_scores[index]
+    for index in range(fares.train[0].crossed_hexes if in_advance else 0):
+        granted += fares.crossing_scores[index]
     for number in range(len(graph.arcs)):
         passage = fares.passages[number]
         tours.arc_gains[number] = -tolls[number]
         for index in range(passage.first_crossing, 0 if in_advance else passage.last_crossing):
             tours.arc_gains[number] += fares.crossing_scores[fares.crossings[index]]
+    return granted
 
 
 @kernel
-def look_ahead(
-    graph: Graph, fares: Fares, tours: Tours, outlook: Outlook, tolls: Ints, allowance: int
-) -> int:
+def look_ahead(graph: Graph, fares: Fares, tours: Tours, outlook: Outlook, allowance: int) -> int:
     """Go on for about `allowance` steps, and return how many were made. It is done past the last view."""
     progress, spent = tours.progress[0], 0
-    while spent < allowance and progress.in_view < len(VIEWS):
+    while spent < allowance and progress.in_view < VIEWS:
         if progress.places == 0:
             _levy(graph, fares, tours, outlook)
-        spent += _fill_column(graph, fares, tours, outlook, tolls)
+        spent += fill_column(graph, tours.sequels, progress.places)
+        for arc in range(0 if progress.descents_left else len(graph.arcs)):
+            outlook.ahead[arc, progress.places, progress.in_view] = tours.sequels.most[progress.places, arc]
         progress.places += 1
         if progress.places == outlook.ahead.shape[1]:
             progress.places = 0
             if progress.descents_left:
-                _descend(tours, _best_tour(graph, fares, tours, outlook, tolls))
+                _descend(tours, _best_tour(graph, fares, tours, outlook))
             else:
                 progress.in_view += 1
     return spent
@@ -180,7 +203,7 @@ def _levy(graph: Graph, fares: Fares, tours: Tours, outlook: Outlook) -> None:
     for number in range(len(fines)):
         fine = fines[number]
         if not progress.descents_left:
-            fine.trial = fine.best * VIEWS[progress.in_view] if number < nodes + train.sets else fine.best
+            fine.trial = fine.best * SHARES[progress.in_view] if number < nodes + train.sets else fine.best
         refund += int(fine.trial) * int(fine.allowed)
     for number in range(nodes):
         fare, stop = fares.stops[number], tours.stops[number]
@@ -200,105 +223,31 @@ def _levy(graph: Graph, fares: Fares, tours: Tours, outlook: Outlook) -> None:
         stop.paid = payment > 0 or fare.must_pay > 0 or not train.skips
         gain = gain + payment if stop.paid else gain
         # Likewise a stop that takes no place is granted its gain once, in advance.
-        stop.granted = gain > 0 and not outlook.counts[number] and graph.nodes[number].kind >= 0
+        is_free = not outlook.counts[number] and graph.nodes[number].kind >= 0
+        stop.granted = gain > 0 and is_free and number >= progress.home
         refund += gain if stop.granted else 0
         stop.gain, stop.visits = 0 if stop.granted or graph.nodes[number].kind < 0 else gain, 0
     for number in range(len(graph.arcs)):
-        outlook.gains[number, progress.in_view] = (
-            tours.arc_gains[number] + tours.stops[graph.arcs[number].end].gain
-        )
+        gain = tours.arc_gains[number] + tours.stops[graph.arcs[number].end].gain
+        outlook.gains[number, progress.in_view] = tours.sequels.gains[number] = gain
     for home in range(graph.homes):
         outlook.home_gains[home, progress.in_view] = refund + tours.stops[home].gain
 
 
 @helper
-def _fill_column(graph: Graph, fares: Fares, tours: Tours, outlook: Outlook, tolls: Ints) -> int:
-    """Sweep until no arc improves; only arcs that take no place need more than one sweep.
-
-    Returns the steps.
-    """
-    view, places, ahead = tours.progress[0].in_view, tours.progress[0].places, outlook.ahead
-    for node in range(len(graph.nodes)):
-        tours.leaders[node, places] = -1
-    sweeps, again = 0, True
-    while again:
-        again = False
-        for number in range(len(graph.arcs) - 1, -1, -1):
-            arc = graph.arcs[number]
-            left = places - outlook.counts[arc.end]
-            if not sweeps:
-                ahead[number, places, view], tours.then[number, places] = DEAD, -1
-            if left < 0 or (left < places and sweeps) or not fares.passages[number].open or tolls[number] < 0:
-                continue
-            if left == places and not sweeps:
-                again = True
-                continue
-            onward = _best_onward(graph, tours, ahead, arc, left, view)
-            if onward < 0 and graph.nodes[arc.end].kind < 0:
-                continue
-            gain = outlook.gains[number, view] + (ahead[onward, left, view] if onward >= 0 else 0)
-            if gain > ahead[number, places, view]:
-                ahead[number, places, view], tours.then[number, places] = gain, onward
-                leader = tours.leaders[arc.start, places]
-                if leader < 0 or gain > ahead[leader, places, view]:
-                    tours.leaders[arc.start, places] = number
-                again = again or sweeps > 0
-        sweeps += 1
-    return 8 + sweeps * len(graph.arcs) // 2
-
-
-@helper
-def _best_onward(graph: Graph, tours: Tours, ahead: Ints, arc: Any, places: int, view: int) -> int:
-    """The best arc to follow this one, or -1 if it is better to stop, or there is none."""
-    end, leader = graph.nodes[arc.end], tours.leaders[arc.end, places]
-    best, chosen = 0 if end.kind >= 0 else DEAD, -1
-    if end.blocked or leader < 0 or ahead[leader, places, view] <= best:
-        return -1
-    if graph.arcs[leader].end != arc.start and not share_track(graph, arc, graph.arcs[leader]):
-        return int(leader)
-    for number in range(end.first_arc, end.last_arc):
-        onward = graph.arcs[number]
-        if (
-            ahead[number, places, view] > best
-            and onward.end != arc.start
-            and not share_track(graph, arc, onward)
-        ):
-            best, chosen = ahead[number, places, view], number
-    return chosen
-
-
-@helper
-def _best_tour(graph: Graph, fares: Fares, tours: Tours, outlook: Outlook, tolls: Ints) -> int:
+def _best_tour(graph: Graph, fares: Fares, tours: Tours, outlook: Outlook) -> int:
     """Returns its gain, and notes by how much it overuses each thing that is fined."""
-    best, best_opening, best_share = DEAD, -1, 0
-    for home in range(graph.homes):
-        node, places = graph.nodes[home], outlook.ahead.shape[1] - 1 - outlook.counts[home]
-        for opening in range(node.first_arc, node.last_arc if places >= 0 else 0):
-            alone = outlook.home_gains[home, 0] + outlook.ahead[opening, places, 0]
-            leader = tours.leaders[home, places]
-            if leader < 0 or alone + max(outlook.ahead[leader, places, 0], 0) <= best:
-                continue
-            find_second_arms(graph, outlook, opening, 1)
-            for share in range(places + 1):
-                gain = (
-                    outlook.home_gains[home, 0]
-                    + outlook.ahead[opening, share, 0]
-                    + outlook.second[places - share, 0]
-                )
-                if outlook.ahead[opening, share, 0] > DEAD and gain > best:
-                    best, best_opening, best_share = gain, opening, share
-    if best_opening >= 0:
-        home = graph.arcs[best_opening].start
-        rest = outlook.ahead.shape[1] - 1 - outlook.counts[home] - best_share
-        tours.stops[home].visits = 1
-        find_second_arms(graph, outlook, best_opening, 1)
-        for arc, places in ((best_opening, best_share), (outlook.second_arcs[rest], rest)):
-            while arc >= 0:
-                end = graph.arcs[arc].end
-                tours.stops[end].visits += 1
-                arc, places = tours.then[arc, places], places - outlook.counts[end]
+    home = tours.progress[0].home
+    places = outlook.ahead.shape[1] - 1 - outlook.counts[home]
+    gain, first, share, second = best_arms(graph, tours.sequels, home, places)
+    tours.stops[home].visits = 1
+    for arc, left in ((first, share), (second, places - share)):
+        while arc >= 0:
+            end = graph.arcs[arc].end
+            tours.stops[end].visits += 1
+            arc, left = tours.sequels.then[left, arc], left - outlook.counts[end]
     _tally(graph, fares, tours)
-    return best
+    return int(gain + outlook.home_gains[home, 0] if first >= 0 else DEAD)
 
 
 @helper

@@ -19,7 +19,7 @@ from hexgrid.placed import CODES_PER_HEX
 from hexgrid.table import NONE
 from routes.compile.fares.passages import leg_cost
 from routes.compile.fares.records import Fares
-from routes.search.kernels.outlook import Outlook, add_second_arm, find_second_arms
+from routes.search.kernels.outlook import VIEWS, Outlook, add_second_arm, find_second_arms
 from routes.search.kernels.payment import PAYMENT_STATE, Payment, begin_payment, bonuses_of, try_next_payment
 from routes.search.kernels.riches import (
     MOST_RANKED,
@@ -32,8 +32,6 @@ from routes.search.kernels.riches import (
     rank_stops,
 )
 from routes.search.kernels.shortlist import NO_FLOOR, NOTHING, Shortlist, enlist, sort_one
-
-MOST_VIEWS = 4
 
 STATE = record(
     *("depth", "home"),
@@ -87,7 +85,7 @@ def new_walk(graph: Graph, fares: Fares, tolls: Ints, shortlist: Shortlist, floo
     walk = Walk(
         np.empty(1, STATE),
         np.empty(depth, FRAME),
-        np.empty((depth, MOST_VIEWS), np.int64),
+        np.empty((depth, VIEWS), np.int64),
         tolls,
         np.empty(shortlist.track.shape[1], np.int64),
         np.empty(len(graph.nodes), np.int64),
@@ -130,8 +128,12 @@ def _set_out(graph: Graph, fares: Fares, walk: Walk, shortlist: Shortlist, floor
 def walk_on(
     graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, shortlist: Shortlist, allowance: int
 ) -> int:
-    """Go on for about `allowance` steps, and return how many were made. At the end the list is sorted."""
+    """Go on for about `allowance` steps, and return how many were made. At the end the list is sorted.
+
+    The outlook may be another from one call to the next.
+    """
     state, payment, spent = walk.state[0], walk.payment.state[0], 0
+    _take_outlook(graph, outlook, walk)
     while spent < allowance and not state.done:
         spent, paid = spent + 1, NOTHING
         if payment.depth >= 0:
@@ -145,6 +147,22 @@ def walk_on(
         if paid != NOTHING:
             _consider(fares, walk, shortlist, paid)
     return spent
+
+
+@helper
+def _take_outlook(graph: Graph, outlook: Outlook, walk: Walk) -> None:
+    """Work out what the route so far gains in each view."""
+    state, views = walk.state[0], outlook.gains.shape[1]
+    state.blind = views == 0
+    for view in range(views if state.depth >= 0 else 0):
+        walk.gains[0, view] = outlook.home_gains[state.home, view]
+        for depth in range(1, state.depth + 1):
+            arc = walk.stack[depth].arc
+            walk.gains[depth, view] = walk.gains[depth - 1, view] + (
+                0 if arc == TURN else outlook.gains[arc, view]
+            )
+    if views and state.depth > 0:
+        find_second_arms(graph, outlook, walk.stack[1].arc)
 
 
 @helper
@@ -183,12 +201,8 @@ def _start(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk) -> bool:
     frame.first_arm, frame.may_turn, frame.score, frame.toll, frame.best = False, False, 0, 0, NOTHING
     frame.room, frame.large_room, frame.sides = train.places, train.large_places, 0
     frame.optional = walk.riches.state[0].par * train.paid_places
-    state.blind, frame.ahead = outlook.gains.shape[1] == 0, -NO_FLOOR
+    frame.ahead = -NO_FLOOR
     frame.places = outlook.ahead.shape[1] - 1 - outlook.counts[state.home]
-    if state.home == 0:
-        for arc in range(len(outlook.both_for)):
-            for places in range(outlook.both_for.shape[1]):
-                outlook.both_for[arc, places] = -1
     for view in range(outlook.gains.shape[1]):
         walk.gains[0, view] = outlook.home_gains[state.home, view]
     if not fares.stops[state.home].forbidden and _may_visit(fares, walk, frame, state.home, home.cost):
@@ -212,12 +226,12 @@ def _next_arc(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, frame: A
         end = graph.nodes[arc.end]
         if walk.barred[arc.end] > 0 if end.kind >= 0 else walk.barred[arc.end] == state.stops:
             continue
+        if not state.blind and not _promises(graph, outlook, walk, frame, number, needed):
+            continue
         fare = fares.stops[arc.end]
         if most_by_way_of(walk.riches.state[0], fare, end.cost, frame.room, frame.large_room) < lacking:
             continue
-        if not _promises(graph, outlook, walk, frame, number, needed) or uses_any(graph, arc, walk.used):
-            continue
-        if not fares.passages[number].open or walk.tolls[number] < 0:
+        if uses_any(graph, arc, walk.used) or not fares.passages[number].open or walk.tolls[number] < 0:
             continue
         if state.depth and arc.terminal & FIRST_ONLY:
             continue
@@ -264,28 +278,31 @@ def _may_visit(fares: Fares, walk: Walk, frame: Any, node: int, cost: int) -> bo
 @helper
 def _promises(graph: Graph, outlook: Outlook, walk: Walk, frame: Any, arc: int, needed: int) -> bool:
     """Whether, in every view, this arm and any second one to come could net what is needed."""
-    depth, views, places = walk.state[0].depth, outlook.gains.shape[1], frame.places
-    if views and depth == 0:
-        find_second_arms(graph, outlook, arc, views)
-    two_arms = views > 0 and (depth == 0 or frame.first_arm > 0)
+    depth, places, promises = walk.state[0].depth, frame.places, True
+    if depth == 0:
+        find_second_arms(graph, outlook, arc)
+    two_arms = depth == 0 or frame.first_arm > 0
     if two_arms:
         opening = walk.stack[1].arc if depth else arc
         if outlook.both_for[arc, places] != opening:
             add_second_arm(outlook, arc, places, opening)
-    for view in range(views):
-        most = outlook.both[arc, places, view] if two_arms else outlook.ahead[arc, places, view]
-        if walk.gains[depth, view] + most < needed:
-            return False
-    return True
+    most = outlook.both if two_arms else outlook.ahead
+    for view in range(VIEWS):
+        promises &= walk.gains[depth, view] + most[arc, places, view] >= needed
+    return promises
 
 
 @helper
 def _push(walk: Walk, node: int, arc: int) -> Any:
     state = walk.state[0]
     state.depth += 1
-    walk.stack[state.depth] = walk.stack[state.depth - 1]
-    frame = walk.stack[state.depth]
+    before, frame = walk.stack[state.depth - 1], walk.stack[state.depth]
     frame.node, frame.arc, frame.may_turn = node, arc, False
+    # Field by field, since a processor stalls on copying whole a record that it has just written to.
+    frame.first_arm, frame.score, frame.toll = before.first_arm, before.score, before.toll
+    frame.optional, frame.ahead, frame.best = before.optional, before.ahead, before.best
+    frame.room, frame.large_room = before.room, before.large_room
+    frame.sides, frame.places = before.sides, before.places
     return frame
 
 
@@ -293,15 +310,18 @@ def _push(walk: Walk, node: int, arc: int) -> Any:
 def _advance(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, number: int, least_net: int) -> bool:
     """Take the arc. Returns whether a route ends there that might net `least_net`."""
     state, arc = walk.state[0], graph.arcs[number]
-    end, frame, promising = graph.nodes[arc.end], _push(walk, arc.end, number), True
-    for view in range(outlook.gains.shape[1]):
-        walk.gains[state.depth, view] = gain = walk.gains[state.depth - 1, view] + outlook.gains[number, view]
-        promising &= gain >= least_net
+    end, frame = graph.nodes[arc.end], _push(walk, arc.end, number)
+    frame.places -= outlook.counts[arc.end]
+    depth, promising, worth_turning = state.depth, True, True
+    if not state.blind:
+        for view in range(VIEWS):
+            walk.gains[depth, view] = gain = walk.gains[depth - 1, view] + outlook.gains[number, view]
+            promising &= gain >= least_net
+            worth_turning &= gain + outlook.second[frame.places, view] >= least_net
     if state.depth == 1:
         home = graph.nodes[arc.start]
         frame.first_arm = number + 1 < home.last_arc and not home.blocked and not arc.terminal & FIRST_ONLY
     frame.toll += walk.tolls[number]
-    frame.places -= outlook.counts[arc.end]
     frame.score += _toggle_track(graph, fares, walk, number, 1)
     has_room = state.depth + 1 < len(walk.stack)
     frame.next, frame.last = end.first_arc, end.last_arc if has_room else 0
@@ -310,7 +330,7 @@ def _advance(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, number: i
         return False
     _visit(fares, walk, frame, end.cost)
     has_room = has_room and frame.room >= walk.riches.state[0].cheapest
-    may_end = not fares.stops[arc.end].no_end
+    may_end = worth_turning and not fares.stops[arc.end].no_end
     frame.may_turn = frame.first_arm > 0 and has_room and may_end and state.depth + 2 < len(walk.stack)
     if end.blocked or arc.terminal & LAST_ONLY or not has_room:
         frame.last = 0
