@@ -3,6 +3,7 @@
 import operator
 from array import array
 from bisect import insort
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -12,17 +13,13 @@ from hexgrid.coordinates import Layout
 from hexgrid.errors import BadInput, at
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
-from hexgrid.placed import CODES_PER_HEX, Hop, Place, PlacedTile
+from hexgrid.placed import CODES_PER_HEX, Hop, Lay, Place, PlacedTile
 from hexgrid.tile import Tile
 from hexgrid.upgrade import follow_cities
 
-_HEX = operator.attrgetter("hex")
+_HEX, _COMPANY = operator.attrgetter("hex"), operator.attrgetter("company")
 
-
-class Lay(NamedTuple):
-    hex: str
-    tile: Tile
-    rotation: int = 0
+Holders = tuple[str | None, ...]
 
 
 class Token(NamedTuple):
@@ -60,30 +57,39 @@ class Board:
     """What has been derived from this board, such as a company's network."""
     inherited: dict[object, Any] = field(init=False, compare=False, repr=False)
     """The networks last traced on this board or on those that it was made from, for a trace to start from."""
-    _holders: dict[Place, list[str | None]] = field(init=False, compare=False, repr=False)
+    _holders: dict[Place, Holders] = field(init=False, compare=False, repr=False)
     _slots: dict[Place, int] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        lays = tuple(sorted(self.lays, key=_HEX))
-        tiles, rows = dict(self.map.printed), self.map.printed_rows[:]
-        for hex, tile, rotation in lays:
-            placed = tiles[hex] = self.map.place(hex, tile, rotation)
-            rows[placed.site.number] = placed.row
-        hexes = list(map(_HEX, lays))
-        if len(set(hexes)) < len(hexes):
-            raise BadInput(
-                *(f"{hex} is given two tiles" for hex in sorted(set(hexes)) if hexes.count(hex) > 1)
-            )
-        vars(self).update(lays=lays, tiles=tiles, rows=rows, worked_out={}, inherited={})
+        laid = {
+            hex: self.map.place(hex, tile, rotation) for hex, tile, rotation in sorted(self.lays, key=_HEX)
+        }
+        if len(laid) < len(self.lays):
+            counts = Counter(hex for hex, *_ in self.lays)
+            raise BadInput(*(f"{hex} is given two tiles" for hex in laid if counts[hex] > 1))
+        self._settle_tiles(laid)
         self._settle_pieces(self.tokens, self.closed, self.slots)
+
+    @classmethod
+    def with_tiles(cls, board_map: Map, laid: dict[str, PlacedTile]) -> Self:
+        """A board with nothing on it but these tiles, by hex, which the map has placed."""
+        board = object.__new__(cls)
+        vars(board).update(map=board_map, tokens=(), closed=cls.closed, slots=(), _holders={}, _slots={})
+        board._settle_tiles(laid)
+        return board
+
+    def _settle_tiles(self, laid: dict[str, PlacedTile]) -> None:
+        rows = self.map.printed_rows[:]
+        for placed in laid.values():
+            rows[placed.number] = placed.row
+        lays = tuple([laid[hex].lay for hex in sorted(laid)])
+        vars(self).update(lays=lays, tiles=self.map.printed | laid, rows=rows, worked_out={}, inherited={})
 
     def _settle_pieces(self, tokens: Iterable[Token], closed: Iterable[str], slots: Iterable[Slots]) -> None:
         """The last step in making a board, once its tiles lie."""
         own = vars(self)
         own.update(
-            tokens=tuple(sorted(tokens, key=_token_order)),
-            closed=frozenset(closed),
-            slots=tuple(sorted(slots)),
+            tokens=_in_order(tokens), closed=frozenset(closed) or Board.closed, slots=tuple(sorted(slots))
         )
         own["_slots"] = {self.city(hex, city): count for hex, city, count, _ in self.slots}
         own["_holders"] = self._place_tokens()
@@ -115,7 +121,7 @@ class Board:
         tile = tile if isinstance(tile, Tile) else parse_tile(tile)
         new = self.map.place(hex, tile, rotation)
         lays = [lay for lay in self.lays if lay.hex != hex]
-        insort(lays, Lay(hex, tile, new.rotation), key=_HEX)
+        insort(lays, new.lay, key=_HEX)
         return self._with_tile(new, lays)
 
     def lift(self, hex: str) -> Self:
@@ -127,7 +133,7 @@ class Board:
     def _with_tile(self, new: PlacedTile, lays: list[Lay]) -> Self:
         board, hex = self._copy(), new.hex
         vars(board).update(lays=tuple(lays), tiles={**self.tiles, hex: new}, rows=self.rows[:])
-        board.rows[new.site.number] = new.row
+        board.rows[new.number] = new.row
         if self.tiles[hex].cities:
             moved = self._follow([token for token in self.tokens if token.hex == hex], new)
             slots = [each for each in self.slots if each.hex != hex]
@@ -168,12 +174,12 @@ class Board:
 
     def city(self, hex: str, number: int) -> Place:
         cities = (self.tiles.get(hex) or self.tiles[self.map.hex(hex).id]).cities
+        if 0 <= number < len(cities):
+            return cities[number]
         if not cities:
             raise BadInput(f"{hex} has no city{self._nearest_city(hex)}")
-        if not 0 <= number < len(cities):
-            have = "only city 0" if len(cities) == 1 else f"cities 0 to {len(cities) - 1}"
-            raise BadInput(f"{hex} has no city {number}; it has {have}")
-        return cities[number]
+        have = "only city 0" if len(cities) == 1 else f"cities 0 to {len(cities) - 1}"
+        raise BadInput(f"{hex} has no city {number}; it has {have}")
 
     def only_city(self, hex: str) -> int:
         """The number of the hex's one city. Refuses to guess between several."""
@@ -192,9 +198,9 @@ class Board:
         tiles, names = self.tiles, self.map.names
         return [tiles[names[code // CODES_PER_HEX]].hops[code % CODES_PER_HEX] for code in codes]
 
-    def holders(self, place: Place) -> tuple[str | None, ...]:
+    def holders(self, place: Place) -> Holders:
         """The companies with a token in that city."""
-        return tuple(self._holders.get(place, ()))
+        return self._holders.get(place, ())
 
     def homes(self, company: str) -> list[Place]:
         """The cities that hold the company's token."""
@@ -244,23 +250,30 @@ class Board:
         """The hex as a player would say it: "F24 Madrid"."""
         return f"{hex} {self.map.hexes[hex].name}".rstrip()
 
-    def _place_tokens(self) -> dict[Place, list[str | None]]:
-        holders: dict[Place, list[str | None]] = {}
+    def _place_tokens(self) -> dict[Place, Holders]:
+        holders: dict[Place, Holders] = {}
+        in_doubt = []
         for hex, city, company in self.tokens:
-            holders.setdefault(self.city(hex, city), []).append(company)
+            place = self.city(hex, city)
+            others = holders.get(place, ())
+            holders[place] = (*others, company)
+            if len(others) >= place.stop.slots or company in others:
+                in_doubt.append(place)
         for place, slots in self._slots.items():
             limits.SLOTS.check(slots)
             if slots < place.stop.slots:
                 raise BadInput(
                     f"city {place.city} of {place.hex} shows {place.stop.slots} slots, not {slots}"
                 )
-        crowded = [(place, held) for place, held in holders.items() if len(held) > 1 or not place.stop.slots]
-        mistakes = [each for place, held in crowded if (each := self._crowding(place, held))]
-        if mistakes:
+        if in_doubt and (
+            mistakes := [
+                each for place in dict.fromkeys(in_doubt) if (each := self._crowding(place, holders[place]))
+            ]
+        ):
             raise BadInput(*mistakes)
         return holders
 
-    def _crowding(self, place: Place, holders: list[str | None]) -> str | None:
+    def _crowding(self, place: Place, holders: Holders) -> str | None:
         slots = self.slots_of(place)
         if len(holders) > slots:
             names = ", ".join(company or "neutral" for company in holders)
@@ -289,8 +302,12 @@ class Board:
         return f"; the nearest is {self.describe(name)}"
 
 
-def _token_order(token: Token) -> tuple[str, int, str]:
-    return token.hex, token.city, token.company or ""
+def _in_order(tokens: Iterable[Token]) -> tuple[Token, ...]:
+    """In one city, neutral tokens come first."""
+    listed = list(tokens)
+    has_neutral = None in map(_COMPANY, listed)
+    listed.sort(key=(lambda token: (token.hex, token.city, token.company or "")) if has_neutral else tuple)
+    return tuple(listed)
 
 
 def _track_from(city: Place) -> str:

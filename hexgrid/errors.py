@@ -41,13 +41,9 @@ class Mistakes:
     def __init__(self) -> None:
         self.found: list[str] = []
 
-    @contextmanager
-    def at(self, place: str = "") -> Iterator[None]:
+    def at(self, place: str = "") -> "_Noting":
         """Note the mistakes raised inside, and carry on after the block."""
-        try:
-            yield
-        except BadInput as error:
-            self.note(place, error)
+        return _Noting(self, place)
 
     def note(self, place: str, error: BadInput) -> None:
         """For readers that run for each tile and token, where a `with` would be most of the cost."""
@@ -59,6 +55,21 @@ class Mistakes:
     def raise_any(self) -> None:
         if self.found:
             raise BadInput(*self.found)
+
+
+class _Noting:
+    """Every reading enters several, and `contextmanager` takes three times as long."""
+
+    def __init__(self, mistakes: Mistakes, place: str) -> None:
+        self.mistakes, self.place = mistakes, place
+
+    def __enter__(self) -> None:
+        """Nothing happens until a mistake does."""
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, BadInput):
+            self.mistakes.note(self.place, error)
+        return isinstance(error, BadInput)
 
 
 def expect(value: object, kind: type, hint: str = "") -> None:

@@ -136,7 +136,7 @@ class Map:
         if hex.fixed:
             raise BadInput(f"{hex.id} is a printed {hex.printed.color} hex and takes no tile")
         links = self.links(hex.id).keys()
-        for edge in sorted(shape_of(tile, int(rotation)).exits - links):
+        for edge in sorted(shape_of(tile, int(rotation)).exits.difference(links)):
             fitting = ", ".join(str(other) for other in EDGES if tile.exits(other) <= links)
             raise BadInput(
                 f"tile {tile.name} at rotation {rotation} on {hex.id} runs {self.obstacle(hex.id, edge)} "

@@ -1,5 +1,6 @@
 """A tile on a hex, rotated and indexed once so that following its track is a matter of look-ups."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,7 +58,8 @@ class Hop:
     """The neighbour's edge, and the width and lane of the track that arrives at it."""
 
 
-class Inlet(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Inlet:
     """A lane of a hex side, and the ways on from it."""
 
     side: int
@@ -98,12 +100,12 @@ class Site(NamedTuple):
     city_groups: tuple[str, ...]
 
 
-class Placing(NamedTuple):
-    """A tile as it might lie on a hex. It is far quicker to make than the `PlacedTile`."""
+class Lay(NamedTuple):
+    """A tile as it lies on a hex, or might. It is far quicker to make than the `PlacedTile`."""
 
     hex: str
     tile: Tile
-    rotation: int
+    rotation: int = 0
 
     @property
     def exits(self) -> frozenset[int]:
@@ -119,6 +121,8 @@ class PlacedTile:
         "hex",
         "hops",
         "inlets",
+        "lay",
+        "number",
         "paths",
         "places",
         "rotation",
@@ -130,6 +134,7 @@ class PlacedTile:
     def __init__(self, site: Site, tile: Tile, rotation: int, row: int) -> None:
         shape = shape_of(tile, rotation)
         self.site, self.hex, self.tile, self.rotation = site, site.hex, tile, rotation
+        self.lay, self.number = Lay(site.hex, tile, rotation), site.number
         self.row = row
         """Of its shape, in the map's table."""
         self.paths, self.exits = shape.paths, shape.exits
@@ -142,9 +147,11 @@ class PlacedTile:
         hex, number, neighbors, _ = self.site
         first_side = number * NUMBERS_PER_HEX
         junctions = [Junction(hex, index, []) for index in range(shape.junctions)]
+        nodes: dict[str, Sequence[Place | Junction]] = {"stop": self.places, "junction": junctions}
         inlets: dict[End, Inlet] = {}
         for code, (path_number, path, start, end, alone) in enumerate(shape.ways, number * CODES_PER_HEX):
-            origin, goal = self._node(start, junctions), self._node(end, junctions)
+            origin = None if start.kind == "edge" else nodes[start.kind][start.number]
+            goal = None if end.kind == "edge" else nodes[end.kind][end.number]
             hop = Hop(
                 hex,
                 code,
@@ -167,11 +174,6 @@ class PlacedTile:
                 side = first_side + start.number * limits.LANES.most + start.lane
                 inlets[start] = Inlet(side, [hop], hop if alone else None)
         return inlets
-
-    def _node(self, end: End, junctions: list[Junction]) -> Place | Junction | None:
-        if end.kind == "edge":
-            return None
-        return self.places[end.number] if end.kind == "stop" else junctions[end.number]
 
 
 def _place(site: Site, tile: Tile, index: int) -> Place:

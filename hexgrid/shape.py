@@ -22,13 +22,24 @@ class Shape(NamedTuple):
     exits: frozenset[int]
     ways: tuple[Way, ...]
     junctions: int
-    look: frozenset[object]
-    """The same for two rotations that cannot be told apart."""
+
+    @property
+    def look(self) -> frozenset[object]:
+        """The same for two rotations that cannot be told apart."""
+        return _look_of(self.paths)
 
 
 @lru_cache(maxsize=8192)
 def shape_of(tile: Tile, rotation: int) -> Shape:
-    paths = tuple(path.rotated(rotation) for path in tile.paths) if rotation else tile.paths
+    return _shape_with(tuple([_rotated(path, rotation) for path in tile.paths]))
+
+
+_rotated = lru_cache(maxsize=4096)(Path.rotated)
+
+
+@lru_cache(maxsize=8192)
+def _shape_with(paths: tuple[Path, ...]) -> Shape:
+    """Tiles that differ only in their stops' values or their labels share it."""
     usable = [(number, path) for number, path in enumerate(paths) if _usable(path)]
     ends = [end for _, path in usable for end in (path.a, path.b)]
     ways = []
@@ -36,8 +47,13 @@ def shape_of(tile: Tile, rotation: int) -> Shape:
         alone = all(ends.count(end) == 1 for end in (path.a, path.b) if end.kind == "edge")
         ways += [Way(number, path, path.a, path.b, alone), Way(number, path, path.b, path.a, alone)]
     junctions = max((end.number + 1 for end in ends if end.kind == "junction"), default=0)
-    look = frozenset[object]([(frozenset(path[:2]), path.gauge) for path in paths])
-    return Shape(paths, tile.exits(rotation), tuple(ways), junctions, look)
+    exits = frozenset([end.number for path in paths for end in path[:2] if end.kind == "edge"])
+    return Shape(paths, exits, tuple(ways), junctions)
+
+
+@lru_cache(maxsize=8192)
+def _look_of(paths: tuple[Path, ...]) -> frozenset[object]:
+    return frozenset([(frozenset(path[:2]), path.gauge) for path in paths])
 
 
 def _usable(path: Path) -> bool:

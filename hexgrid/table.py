@@ -8,6 +8,7 @@ the table while another thread adds to it.
 import threading
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hexgrid.coordinates import EDGES
@@ -16,6 +17,7 @@ from hexgrid.tile import STOP_KINDS, TOKEN_KINDS, End, Stop, Tile
 
 WIDTH = 12
 NONE = -1
+_PADDING = (0,) * WIDTH
 
 
 class ShapeRow(NamedTuple):
@@ -70,8 +72,9 @@ class Table:
         self._length = 0
         self._names: dict[str, int] = {}
         self._shapes: dict[tuple[Tile, int, tuple[str, ...]], int] = {}
+        self._first_stops: dict[tuple[Tile, tuple[str, ...]], int] = {}
         self._lock = threading.RLock()
-        self._append([[links.get(edge, NONE) for edge in EDGES] for links in neighbors])
+        self._append(_cells([[links.get(edge, NONE) for edge in EDGES] for links in neighbors]))
 
     def name(self, name: str) -> int:
         """The number of a colour, column or group."""
@@ -82,17 +85,22 @@ class Table:
         """The row of the tile at that rotation, with its cities in those groups if any are given."""
         key = (tile, rotation, city_groups)
         with self._lock:
-            if key not in self._shapes:
-                self._shapes[key] = self._add_shape(*key)
-            return self._shapes[key]
+            if (row := self._shapes.get(key)) is None:
+                row = self._shapes[key] = self._add_shape(*key)
+            return row
 
     def _add_shape(self, tile: Tile, rotation: int, city_groups: tuple[str, ...]) -> int:
         shape, stops = shape_of(tile, rotation), len(tile.stops)
-        first_stop = self._append([self._stop_row(stop, city_groups) for stop in tile.stops])
-        first_way = self._append(_way_rows(shape.ways, stops))
-        return self._append(
-            [ShapeRow(first_stop, stops, stops + shape.junctions, first_way, len(shape.ways))]
-        )
+        first_stop = self._first_stop(tile, city_groups) if stops else 0
+        row = ShapeRow(first_stop, stops, stops + shape.junctions, self._length + 1, len(shape.ways))
+        return self._append(_cells([row]) + _way_cells(shape.ways, stops))
+
+    def _first_stop(self, tile: Tile, city_groups: tuple[str, ...]) -> int:
+        """All rotations share these rows."""
+        if (first := self._first_stops.get((tile, city_groups))) is None:
+            rows = [self._stop_row(stop, city_groups) for stop in tile.stops]
+            first = self._first_stops[tile, city_groups] = self._append(_cells(rows))
+        return first
 
     def _stop_row(self, stop: Stop, city_groups: tuple[str, ...]) -> StopRow:
         flat, listed = (stop.revenue, ()) if isinstance(stop.revenue, int) else (0, stop.revenue)
@@ -101,21 +109,38 @@ class Table:
             kind=STOP_KINDS.index(stop.kind),
             cost=stop.visit_cost,
             value=flat,
-            first_value=self._append([NameRow(self.name(name), amount) for name, amount in listed]),
+            first_value=self._add_names(listed),
             values=len(listed),
-            first_group=self._append([NameRow(self.name(group), 0) for group in groups]),
+            first_group=self._add_names([(group, 0) for group in groups]),
             groups=len(groups),
         )
 
-    def _append(self, rows: Sequence[Sequence[int]]) -> int:
-        """Returns the number of the first."""
+    def _add_names(self, amounts: Sequence[tuple[str, int]]) -> int:
+        rows = [NameRow(self.name(name), amount) for name, amount in amounts]
+        return self._append(_cells(rows)) if rows else 0
+
+    def _append(self, cells: "array[int]") -> int:
+        """Returns the number of the first row."""
         first = self._length
-        self._length += len(rows)
+        self._length += len(cells) // WIDTH
         if self._length * WIDTH > len(self.cells):
             self.cells = self.cells + array("q", bytes(8 * WIDTH * self._length))
-        for number, row in enumerate(rows, first):
-            self.cells[number * WIDTH : number * WIDTH + len(row)] = array("q", row)
+        self.cells[first * WIDTH : self._length * WIDTH] = cells
         return first
+
+
+def _cells(rows: Iterable[Sequence[int]]) -> "array[int]":
+    cells: list[int] = []
+    for row in rows:
+        cells += row
+        cells += _PADDING[len(row) :]
+    return array("q", cells)
+
+
+@lru_cache(maxsize=4096)
+def _way_cells(ways: tuple[Way, ...], stops: int) -> "array[int]":
+    """Many tiles have the same track, on every map."""
+    return _cells(_way_rows(ways, stops))
 
 
 def _way_rows(ways: Sequence[Way], stops: int) -> list[WayRow]:

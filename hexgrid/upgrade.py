@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from hexgrid.placed import PlacedTile, Placing
+from hexgrid.placed import Lay, PlacedTile
 from hexgrid.shape import shape_of
 from hexgrid.tile import End, Tile
 
@@ -36,7 +36,7 @@ def joins_cities(old: PlacedTile, new: PlacedTile) -> bool:
     return len(set(followed)) < len(followed)
 
 
-def keeps_track(old: PlacedTile, new: PlacedTile | Placing, dropped: frozenset[str] = frozenset()) -> bool:
+def keeps_track(old: PlacedTile, new: PlacedTile | Lay, dropped: frozenset[str] = frozenset()) -> bool:
     """Whether all of the old tile's connections survive. Stops of a `dropped` kind may disappear."""
     return not old.paths or _keeps_track(old.tile, new.tile, (new.rotation - old.rotation) % 6, dropped)
 

@@ -14,8 +14,9 @@ from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import FileName, label, read_data, read_text, refuse_to_overwrite
 from titles.formats.position_file import LayEntry, TokenEntry
 from titles.formats.reading import read
+from titles.model.board_reader import lay_of, owner_of
 from titles.model.position import Position
-from titles.model.position_reader import lay_of, owner_of, scope_of
+from titles.model.position_reader import scope_of
 from titles.model.title_reader import load_title
 
 

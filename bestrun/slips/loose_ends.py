@@ -11,7 +11,7 @@ from bestrun.advice.what_if import WhatIf
 from bestrun.slips.slip import Slip
 from hexgrid.board import Board
 from hexgrid.errors import BadInput
-from hexgrid.placed import Placing
+from hexgrid.placed import Lay
 from hexgrid.reach import reach
 from routes.clock import Clock, OutOfTime
 from titles.model.position import Position, TileLay
@@ -25,7 +25,7 @@ class LooseEnd(NamedTuple):
     hex: str
     coming_from: list[str]
     """The neighbours whose track stops at it."""
-    repairs: list[Placing]
+    repairs: list[Lay]
     """What would meet more of that track, the best first: other rotations of a laid tile, or else new tiles.
     """
 

@@ -12,7 +12,7 @@ from bestrun.render.text import printable
 from bestrun.table.changes import has_tokens_beside
 from bestrun.table.sitting import Sitting, Snapshot
 from hexgrid.coordinates import Layout
-from hexgrid.placed import Placing
+from hexgrid.placed import Lay
 from hexgrid.tile import TILE_COLORS
 from titles.model import catalogue
 from titles.model.position import Position
@@ -149,7 +149,7 @@ def hex_view(position: Position, name: str) -> dict[str, Any]:
     hex = title.hex(name)
     placed, left = board.tiles[hex], tiles_left(title, board)
 
-    def merit(new: Placing) -> tuple[object, ...]:
+    def merit(new: Lay) -> tuple[object, ...]:
         met, loose = fitting.joins(board, new)
         return -met, left[new.tile.name] == 0, -loose, _age(new.tile.color)
 
@@ -181,7 +181,7 @@ def rotations_view(position: Position, hex: str, tile: str) -> list[dict[str, An
     return [_tile_view(new) for new in placings]
 
 
-def _tile_view(new: Placing) -> dict[str, Any]:
+def _tile_view(new: Lay) -> dict[str, Any]:
     return {"tile": new.tile.name, "rotation": new.rotation, "color": new.tile.color}
 
 

@@ -25,13 +25,14 @@ class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
     short_types: ClassVar[tuple[str, ...]] = ()
     """The JSON types of its short forms, if it has any."""
-    names_and_numbers: ClassVar[bool] = False
-    """Whether it holds nothing but the scope's names, counts and yes or no, which msgspec can check."""
 
     @classmethod
     def spelt_out(cls, value: object) -> object:
         """The table that a short form stands for."""
         return value
+
+    def check_keys(self) -> None:
+        """Raises `BadInput` if those given do not go together."""
 
 
 class OpenSection(Section, frozen=True, forbid_unknown_fields=False):
@@ -48,6 +49,11 @@ class Scope:
     """For kinds of name that cannot all be listed, what finds the others."""
     checks: Mapping[type, Callable[[Any], object]] = field(default_factory=dict)
     """By model, what is called on each section as it is read, so that its mistakes get their place."""
+    takers: Mapping[str, Callable[[list[Any]], object]] = field(default_factory=dict)
+    """By key, what reads and checks a whole list at once, if it needs no forgiving and has no mistake.
+
+    Otherwise it changes nothing, and returns None.
+    """
     mistaken: set[str] = field(default_factory=set)
     """The keys under which a mistake has been found so far."""
 

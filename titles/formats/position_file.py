@@ -63,7 +63,6 @@ class _Line(Section, frozen=True):
     """An entry that may be typed as one line of text."""
 
     short_types = ("string",)
-    names_and_numbers = True
     pattern: ClassVar[str]
     example: ClassVar[str]
 
@@ -100,7 +99,7 @@ class LayEntry(_Line, frozen=True):
     pattern = rf"{_PLACE}{_GAP}(?P<tile>{_WORD})[\s:,/]+(?:(?i:to)[\s:]+(?P<to>.+)|(?P<rotation>{_WORD}))"
     example = '"F3 57 1": hex, tile and rotation; or "F3 57 to E2 G4"'
 
-    def __post_init__(self) -> None:
+    def check_keys(self) -> None:
         if self.rotation is None and not self.to:
             raise BadInput("key 'rotation' is missing")
         if self.rotation is not None and self.to:
@@ -119,7 +118,7 @@ class TokenEntry(_Line, frozen=True):
     pattern = rf"(?P<hex>{_ID}|[^\d:]+?(?=(?:\.\d+)?{_GAP}[^\s:,]+$))(?:\.(?P<city>\d+))?{_GAP}{_COMPANY}"
     example = '"F3 CLG", or "F1.1 CLG" for city 1 of F1'
 
-    def __post_init__(self) -> None:
+    def check_keys(self) -> None:
         if self.neutral and self.company is not None:
             raise BadInput("a token is neutral or a company's, not both")
         if not self.neutral and self.company is None:

@@ -7,7 +7,6 @@ once, into a function that reads it.
 import re
 from collections.abc import Callable, Collection
 from functools import cache
-from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 
@@ -38,6 +37,14 @@ def read_list(model: type[S], data: object, scope: Scope) -> tuple[S, ...]:
     return cast(tuple[S, ...], _list_reader(_section_reader(model))(data, scope))
 
 
+def strictly(listed: list[Any], kind: type[tuple[S, ...]]) -> tuple[S, ...]:
+    """The sections as msgspec alone reads them, names and keys unchecked; none if any needs forgiving."""
+    try:
+        return convert(listed, kind)
+    except ValidationError:
+        return ()
+
+
 def read_key(model: type[Section], given: dict[str, object], key: str) -> Any:
     """One key's value, where the reading of the rest depends on it. None if it is absent."""
     if given.get(key) is None:
@@ -49,6 +56,8 @@ def read_key(model: type[Section], given: dict[str, object], key: str) -> Any:
 def known_keys(model: type[Section], data: object, mistakes: Mistakes) -> dict[str, object]:
     """The table's values, under their keys as the model spells them."""
     keys = _fields(model)
+    if type(data) is dict and data.keys() <= keys.keys():
+        return data.copy()
     given: dict[str, object] = {}
     for typed, value in values.mapping(data).items():
         key = typed if typed in keys else values.fold(re.sub(r"(?<=\w)[ -](?=\w)", "_", str(typed)))
@@ -80,7 +89,7 @@ def _reader(annotation: Any) -> ScopedReader:
         choices = [choice for choice in arguments if choice is not NoneType]
         return _reader(choices[0]) if len(choices) == 1 else _tagged_reader(choices)
     if origin is tuple:
-        return _clean_list_first(arguments[0], _list_reader(_reader(arguments[0])))
+        return _list_reader(_reader(arguments[0]))
     if origin is dict:
         return _table_reader(_reader(arguments[0]), _reader(arguments[1]))
     return _PLAIN.get(annotation) or _section_reader(annotation)
@@ -137,44 +146,6 @@ def _list_reader(read_item: ScopedReader) -> ScopedReader:
     return read_items
 
 
-def _clean_list_first(model: Any, read_slowly: ScopedReader) -> ScopedReader:
-    """A list that a program wrote, with every name exact, needs no forgiving, so msgspec reads it."""
-    if not (isinstance(model, type) and issubclass(model, Section) and model.names_and_numbers):
-        return read_slowly
-    named = [
-        (attrgetter(field.name), what) for field in fields(model) if (what := _what_it_names(field.type))
-    ]
-    listed = tuple[model, ...]
-
-    def read_items(value: object, scope: Scope) -> tuple[object, ...]:
-        try:
-            sections: tuple[Section, ...] = convert(value, listed) if isinstance(value, list) else ()
-        except ValidationError:
-            sections = ()
-        strange = (
-            set(map(get, sections)).difference(scope.names.get(what, ()), [None, ()]) for get, what in named
-        )
-        if not sections or any(strange):
-            return cast(tuple[object, ...], read_slowly(value, scope))
-        if check := scope.checks.get(model):
-            mistakes = Mistakes()
-            for index, section in enumerate(sections):
-                try:
-                    check(section)
-                except BadInput as error:
-                    mistakes.note(f"[{index}]", error)
-            mistakes.raise_any()
-        return sections
-
-    return read_items
-
-
-def _what_it_names(annotation: Any) -> str | None:
-    if isinstance(annotation, Named):
-        return annotation.what
-    return next(filter(None, map(_what_it_names, get_args(annotation))), None)
-
-
 def _table_reader(read_name: ScopedReader, read_item: ScopedReader) -> ScopedReader:
     """For a table whose keys are the user's own names."""
 
@@ -208,7 +179,8 @@ def _section_reader(model: type[Section]) -> ScopedReader:
         for key, name, required, read_field in readers:
             if (item := given.get(key)) is not None:
                 try:
-                    found[name] = read_field(item, scope)
+                    taken = key in scope.takers and isinstance(item, list) and scope.takers[key](item)
+                    found[name] = taken or read_field(item, scope)
                 except BadInput as error:
                     mistakes.note("" if lone_word else key, error)
                     scope.mistaken.add(key)
@@ -216,6 +188,7 @@ def _section_reader(model: type[Section]) -> ScopedReader:
                 mistakes.found.append(f"key {quote(key)} is missing")
         mistakes.raise_any()
         section = model(**found)
+        section.check_keys()
         if check := scope.checks.get(model):
             check(section)
         return section

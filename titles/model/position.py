@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -121,7 +122,8 @@ class Position:
         TRAINS.check(len(self.trains))
         if self.phase not in self.title.phases:
             raise unknown("phase", self.phase, self.title.phases)
-        object.__setattr__(self, "markers", tuple(sorted(self.markers, key=_marker_order)))
+        if self.markers != ():
+            object.__setattr__(self, "markers", tuple(sorted(self.markers, key=_marker_order)))
 
     def __repr__(self) -> str:
         trains = " ".join(self.train_names) or "no trains"
@@ -153,21 +155,21 @@ class Position:
             title,
             file.phase,
             file.company,
-            tuple(OwnedTrain(title.train(train.name), train.first_run) for train in file.trains),
+            tuple([OwnedTrain(title.train(train.name), train.first_run) for train in file.trains]),
             board,
-            markers=tuple(Marker(entry.hex, entry.marker, entry.company) for entry in file.markers),
-            privates=frozenset(file.privates),
-            options=frozenset(file.options),
-            flags=frozenset(file.flags).union(name for name, value in file.keyed_flags.items() if value),
-            mines=frozenset(file.mines),
-            removed=frozenset(file.removed),
+            markers=tuple([Marker(entry.hex, entry.marker, entry.company) for entry in file.markers]),
+            privates=_shared_set(file.privates),
+            options=_shared_set(file.options),
+            flags=_shared_set((*file.flags, *[name for name, value in file.keyed_flags.items() if value])),
+            mines=_shared_set(file.mines),
+            removed=_shared_set(file.removed),
             shares=file.shares or None,
             cash=file.cash,
             spare_tokens=file.spare_tokens,
             on_sale=file.on_sale,
-            checked=frozenset(file.checked),
-            unbought=None if file.unbought is None else frozenset(file.unbought),
-            goals_met=frozenset(file.goals_met),
+            checked=_shared_set(file.checked),
+            unbought=None if file.unbought is None else _shared_set(file.unbought),
+            goals_met=_shared_set(file.goals_met),
             turn=_turn_in(file),
         )
 
@@ -387,7 +389,15 @@ class Position:
 _NO_HEXES = frozenset[str]()
 
 
+@lru_cache(maxsize=1024)
+def _shared_set(names: tuple[str, ...]) -> frozenset[str]:
+    """Positions have few distinct ones, and even an empty set is large."""
+    return frozenset(names)
+
+
 def _turn_in(file: PositionFile) -> Turn:
+    if not (file.laid or file.upgraded or file.laid_extra or file.token_placed or file.first_turn):
+        return START_OF_TURN
     laid = [EarlierLay(hex, False) for hex in file.laid] + [EarlierLay(hex, True) for hex in file.upgraded]
     laid += [EarlierLay(hex, False, extra=True) for hex in file.laid_extra]
     return Turn(tuple(laid), file.token_placed, file.first_turn)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hexgrid.board import Board
 from hexgrid.coordinates import EDGES, opposite
-from hexgrid.placed import PlacedTile, Placing
+from hexgrid.placed import Lay, PlacedTile
 from hexgrid.shape import shape_of
 from hexgrid.tile import TILE_COLORS, Tile
 from hexgrid.upgrade import keeps_track
@@ -69,16 +69,16 @@ def _may_have_a_mine(position: Position, hex: str, tile: Tile) -> bool:
     return bool(game and hex in (position.mines or game.mine_cities) and tile.labels == (MINE_LABEL,))
 
 
-def rotations(board: Board, hex: str, tile: Tile) -> list[Placing]:
+def rotations(board: Board, hex: str, tile: Tile) -> list[Lay]:
     """Those that stay on the map, of which any that look alike count once."""
-    links, looks = board.map.links(hex).keys(), dict[object, Placing]()
+    links, looks = board.map.links(hex).keys(), dict[object, Lay]()
     for rotation in EDGES if not board.map.hexes[hex].fixed else ():
         if tile.exits(rotation) <= links:
-            looks.setdefault(shape_of(tile, rotation).look, Placing(hex, tile, rotation))
+            looks.setdefault(shape_of(tile, rotation).look, Lay(hex, tile, rotation))
     return list(looks.values())
 
 
-def fitting(position: Position, hex: str) -> Iterator[Placing]:
+def fitting(position: Position, hex: str) -> Iterator[Lay]:
     """Each tile that belongs on the hex, in each rotation that keeps what is printed there."""
     for tile, _, _ in position.title.tiles.values():
         if belongs(position, hex, tile):
@@ -87,7 +87,7 @@ def fitting(position: Position, hex: str) -> Iterator[Placing]:
             )
 
 
-def keeps_printed_track(position: Position, new: PlacedTile | Placing) -> bool:
+def keeps_printed_track(position: Position, new: PlacedTile | Lay) -> bool:
     printed, upgrades = (
         position.board.map.printed[new.hex],
         position.title.track.upgrades if position.title.track else (),
@@ -103,7 +103,7 @@ def waiting(board: Board, hex: str) -> frozenset[int]:
     return frozenset([edge for edge, beyond in links if opposite(edge) in board.tiles[beyond].exits])
 
 
-def joins(board: Board, new: PlacedTile | Placing) -> tuple[int, int]:
+def joins(board: Board, new: PlacedTile | Lay) -> tuple[int, int]:
     """The higher, the better it joins its neighbours: how many it meets, and how few ends it leaves loose."""
     met = new.exits & waiting(board, new.hex)
     return len(met), len(met) - len(new.exits)

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from hexgrid.limits import Limit
 from titles.formats.following_rules import Event
-from titles.model.position_reader import lay_of
+from titles.model.board_reader import lay_of
 from titles.site.follow.actions import split_id
 from titles.site.follow.layout import DESTINATION, Piece
 from titles.site.follow.ledger import Happening, Ledger

@@ -1,0 +1,146 @@
+"""Sets up a position's board from its entries, as they are read."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from hexgrid.board import Board, Slots, Token
+from hexgrid.coordinates import EDGES
+from hexgrid.errors import BadInput, Mistakes
+from hexgrid.map import Map
+from hexgrid.placed import Lay, PlacedTile
+from hexgrid.shape import shape_of
+from hexgrid.tile import Tile
+from titles.formats import values
+from titles.formats.fields import Scope
+from titles.formats.position_file import LayEntry, SlotsEntry, TokenEntry
+from titles.formats.reading import strictly
+from titles.model.title import Title
+
+NEUTRAL = ""  # no company has an empty name
+_LAYS, _TOKENS = tuple[LayEntry, ...], tuple[TokenEntry, ...]
+
+
+def lay_of(title: Title, entry: LayEntry) -> Lay:
+    tile = title.tiles[entry.tile].tile
+    return Lay(
+        entry.hex,
+        tile,
+        _rotation_to(title.map, entry.hex, tile, entry.to) if entry.rotation is None else entry.rotation,
+    )
+
+
+def _rotation_to(board_map: Map, hex: str, tile: Tile, goals: tuple[str, ...]) -> int:
+    """The one at which the tile has track to all these hexes. Refuses to guess between several."""
+    edges = {beyond: edge for edge, beyond in board_map.links(hex).items()}
+    for goal in goals:
+        if goal not in edges:
+            raise BadInput(f"track on {hex} cannot lead to {goal}; it can to {', '.join(edges) or 'no hex'}")
+    looks: dict[object, int] = {}
+    for rotation in EDGES:
+        if {edges[goal] for goal in goals} <= tile.exits(rotation) <= set(edges.values()):
+            looks.setdefault(shape_of(tile, rotation).look, rotation)
+    if len(looks) == 1:
+        return next(iter(looks.values()))
+    if not looks:
+        raise BadInput(f"at no rotation does tile {tile.name} on {hex} lead to {', '.join(goals)}")
+    fitting = " or ".join(map(str, looks.values()))
+    raise BadInput(
+        f"tile {tile.name} on {hex} leads there at rotation {fitting}; name more hexes, or give the rotation"
+    )
+
+
+def owner_of(token: TokenEntry) -> str | None:
+    return None if token.company == NEUTRAL else token.company
+
+
+class BoardBuilder:
+    """Takes each tile, slot and token as it is read, so that one that does not fit is reported in place."""
+
+    def __init__(self, title: Title, scope: Scope) -> None:
+        """Has the scope call on it."""
+        self.title, self.mistaken = title, scope.mistaken
+        self.lays: dict[str, PlacedTile] = {}
+        self.slots: list[Slots] = []
+        self.tokens: list[Token] = []
+        scope.finders = {**scope.finders, "mountain pass": self._mountain_pass}
+        scope.checks = {LayEntry: self._add_lay, SlotsEntry: self._add_slots, TokenEntry: self._add_token}
+        scope.takers = {**scope.takers, "tiles": self._take_lays, "tokens": self._take_tokens}
+
+    def board(self, closed: tuple[str, ...], mistakes: Mistakes) -> Board:
+        board = self._tiled
+        if self.slots:
+            with mistakes.at("slots"):
+                board = board.with_pieces(slots=self.slots)
+        with mistakes.at("tokens"):
+            return board.with_pieces(self.tokens, closed)
+        return board
+
+    @cached_property
+    def _tiled(self) -> Board:
+        """Tiles are read before all that stands on them."""
+        return Board.with_tiles(self.title.map, self.lays)
+
+    # Entry by entry
+
+    def _add_lay(self, entry: LayEntry) -> None:
+        if entry.hex in self.lays:
+            raise BadInput(f"{entry.hex} is given a second tile; list only the one on top")
+        self.lays[entry.hex] = self.title.map.place(*lay_of(self.title, entry))
+
+    def _add_slots(self, entry: SlotsEntry) -> None:
+        if (city := self._city(entry.hex, entry.city)) is not None:
+            self.slots.append(Slots(entry.hex, city, entry.slots, entry.outside))
+
+    def _add_token(self, entry: TokenEntry) -> None:
+        if (city := self._city(entry.hex, entry.city)) is not None:
+            self.tokens.append(Token(entry.hex, city, owner_of(entry)))
+
+    def _city(self, hex: str, city: int | None) -> int | None:
+        """None where a mistake in `tiles` leaves it open what cities the hex has."""
+        if "tiles" in self.mistaken and hex not in self.lays and self.title.map.hexes[hex].printed.cities:
+            return None
+        return self._tiled.only_city(hex) if city is None else self._tiled.city(hex, city).city
+
+    def _mountain_pass(self, name: object) -> str:
+        tiles = self._tiled.tiles
+        if isinstance(name, str) and name in tiles and tiles[name].tile.count("pass"):
+            return name
+        passes = [hex for hex, placed in tiles.items() if placed.tile.count("pass")]
+        return values.choose("mountain pass", name, passes)
+
+    # Whole lists, as a program writes them. The title keeps what each exact entry stands for.
+
+    def _take_lays(self, listed: list[Any]) -> tuple[LayEntry, ...] | None:
+        entries, known = strictly(listed, _LAYS), self.title.worked_out
+        lays = {new.hex: new for entry in entries if (new := known.get(entry) or self._exact_lay(entry))}
+        if len(lays) < len(listed):
+            return None
+        self.lays = lays
+        return entries
+
+    def _exact_lay(self, entry: LayEntry) -> PlacedTile | None:
+        title = self.title
+        if entry.tile in title.tiles and entry.rotation is not None and not entry.to:
+            with suppress(BadInput):
+                return title.worked_out.keep(entry, title.map.place(*lay_of(title, entry)))
+        return None
+
+    def _take_tokens(self, listed: list[Any]) -> tuple[TokenEntry, ...] | None:
+        entries, known, tiles = strictly(listed, _TOKENS), self.title.worked_out, self._tiled.tiles
+        tokens = [
+            token
+            for entry in entries
+            if (token := known.get(entry) or self._exact_token(entry))
+            and token.city < len(tiles[token.hex].cities)
+        ]
+        if len(tokens) < len(listed):
+            return None
+        self.tokens = tokens
+        return entries
+
+    def _exact_token(self, entry: TokenEntry) -> Token | None:
+        is_owned = entry.company is None if entry.neutral else entry.company in self.title.companies
+        if is_owned and entry.hex in self.title.map.hexes and entry.city is not None:
+            return self.title.worked_out.keep(entry, Token(entry.hex, entry.city, entry.company))
+        return None
