@@ -6,7 +6,7 @@ from bestrun.solving import Unreachable, check_options
 from hexgrid.errors import expect
 from routes.model.problem import Objective
 from routes.model.run import Run
-from routes.solver import Engine, Options
+from routes.options import Engine, Options
 from routes.tradeoffs import Outcome, Tradeoffs
 from titles.model.position import Position
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from routes import solver
 from routes.clock import Clock
 from routes.model.run import IllegalRun, Route, Run
+from routes.options import Options
 from routes.referee import runs as referee
 from titles.model.position import Doubt, Position
 
@@ -33,7 +34,7 @@ def _sentence(doubt: Doubt, effect: str) -> str:
     )
 
 
-def about_a_solve(position: Position, run: Run, options: solver.Options, clock: Clock) -> tuple[str, ...]:
+def about_a_solve(position: Position, run: Run, options: Options, clock: Clock) -> tuple[str, ...]:
     """`run` is the best of all its runs. The other positions share what is left on the `clock`."""
     money, by_total = position.title.money, options.objective == "total"
 

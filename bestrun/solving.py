@@ -16,8 +16,8 @@ from routes.model.problem import OBJECTIVES, Objective, Problem
 from routes.model.run import IllegalRun, PricedRoute, Route, Run
 from routes.model.run_rules import OneRoute
 from routes.model.stops import Stops
+from routes.options import ENGINES, Engine, Options
 from routes.referee import runs as referee
-from routes.solver import ENGINES, Engine
 from titles.model.position import Position
 from titles.site.route_reading import read_routes
 
@@ -52,7 +52,7 @@ def solve(
     workers: how many cores a long solve may use.
     start: a legal run to beat, which the result is never worse than. Raises `IllegalRun` if it is not legal.
     """
-    options = solver.Options(objective, engine, time_limit, workers)
+    options = Options(objective, engine, time_limit, workers)
     check_options(options)
     expect(position, Position, "see Position.from_dict")
     kept = _fixed_routes(position, fixed) if fixed else ()
@@ -116,7 +116,7 @@ def check(position: Position, routes: Routes) -> CheckedRun:
     return CheckedRun(run.routes, position, tuple(mispriced), doubts=about_a_run(position, run))
 
 
-def check_options(options: solver.Options) -> None:
+def check_options(options: Options) -> None:
     if options.objective not in OBJECTIVES:
         raise unknown("objective", options.objective, OBJECTIVES)
     if options.engine not in ENGINES:

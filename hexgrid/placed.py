@@ -76,12 +76,10 @@ class _Inlets(dict[tuple[int, int, int], Inlet | None]):
 
     def __missing__(self, crossing: tuple[int, int, int]) -> Inlet | None:
         edge, lanes, lane = crossing
-        met = (
-            inlet
-            for end, inlet in self.by_end.items()
-            if end.number == edge and lanes_meet(lanes, lane, end.lanes, end.lane)
-        )
-        return self.setdefault(crossing, next(met, None))
+        for end, inlet in self.by_end.items():
+            if end.number == edge and lanes_meet(lanes, lane, end.lanes, end.lane):
+                return self.setdefault(crossing, inlet)
+        return self.setdefault(crossing, None)
 
 
 def lanes_meet(width: int, lane: int, other_width: int, other_lane: int) -> bool:

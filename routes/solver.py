@@ -1,51 +1,21 @@
-"""Finds the best run: gives each scenario to the engines, and has the answer refereed."""
+"""Finds the best run, or only its total."""
 
-import math
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
-from typing import Literal, NamedTuple, cast
+from collections.abc import Sequence
 
-from hexgrid.board import Board
-from hexgrid.placed import CODES_PER_HEX, Place
 from routes import engines
+from routes.branching import Branching
 from routes.clock import Clock, OutOfTime
-from routes.compile.ceiling import ceiling
-from routes.compile.lowering import Runner, keeping_all, lower
-from routes.compile.refinements import refinements
-from routes.compile.scenarios import Part, Scenario, scenarios
-from routes.compile.scores import NO_SCORE, UNIT, UNTIED, WEIGHTS, Weights, objective_of
+from routes.compile.lowering import lower
+from routes.compile.scenarios import Scenario, scenarios
+from routes.compile.scores import NO_SCORE, UNIT, UNTIED, WEIGHTS, objective_of
 from routes.compile.task import Task
-from routes.model.problem import Aim, Objective, Problem
-from routes.model.rules import BestStopBonus, flattened
-from routes.model.run import IllegalRun, Route, Run
-from routes.model.run_rules import Improvement, LoseATrain
-from routes.model.train import Train
+from routes.model.problem import Objective, Problem
+from routes.model.run import Route, Run
+from routes.options import Options
+from routes.proving import Claim, Solution, courses_of, earns_alone, prove, refereed, tops_of
 from routes.referee import runs as referee
-from routes.referee.hops import Course, Journey
 
-Engine = Literal["auto", "search", "cpsat"]
-ENGINES: tuple[Engine, ...] = ("auto", "search", "cpsat")
 NO_LIMIT = Clock(None)
-HANDOVER = 150_000_000  # the search's steps under "auto": a few seconds
-
-
-class Options(NamedTuple):
-    objective: Aim = "total"
-    engine: Engine = "auto"
-    time_limit: float | None = None
-    workers: int = 1
-
-
-class Solution(NamedTuple):
-    run: Run | None
-    """None if no run was found that does all that is demanded."""
-    optimal: bool
-    bound: int
-    engine: str
-    """The one that worked last."""
-    earns_alone: dict[int, bool]
-    """By idle train, where the solve has shown it: whether it could earn with the track to itself."""
 
 
 def solve(
@@ -59,13 +29,16 @@ def solve(
 
     With `least_subsidy`, only runs that earn so much count, and the objective must be revenue.
     """
-    weights = WEIGHTS[options.objective]
-    solver = _Solver(
-        problem, options, weights, weights.score(start.revenue, start.subsidy) if start else NO_SCORE
-    )
+    weights, cases = WEIGHTS[options.objective], scenarios(problem, fixed, options.objective)
+    has_terms = fixed or start or least_subsidy or problem.run_rules
+    is_one_task = len(cases) == 1 and _is_plain(cases[0]) and cases[0].parts[0].runners
+    if is_one_task and not has_terms and options.time_limit is None and options.engine != "cpsat":
+        return _solve_outright(problem, cases[0], options)
+    to_beat = weights.score(start.revenue, start.subsidy) if start else NO_SCORE
+    solver = Branching(problem, options, weights, to_beat)
     solver.run, solver.claims = start, [route.train for route in fixed if route.improved]
     solver.least_subsidy = least_subsidy
-    solver.search(scenarios(problem, fixed, options.objective))
+    solver.search(cases)
     return solver.solution()
 
 
@@ -77,8 +50,8 @@ def best_total(
     Raises `OutOfTime` if the clock runs out first.
     """
     score, weights, cases = at_least * UNIT, UNTIED[objective], scenarios(problem)
-    if any(case.relaxed or len(case.parts) > 1 for case in cases):  # these need their routes looked at
-        solver = _Solver(problem, Options(objective), weights, score)
+    if not all(map(_is_plain, cases)):  # these need their routes looked at
+        solver = Branching(problem, Options(objective), weights, score)
         solver.clock = clock
         solver.search(cases)
         if solver.open:
@@ -90,277 +63,24 @@ def best_total(
             task = Task(problem.board, problem.company, lineup, score=score)
             clock.wait_for(engines.quick)(task, False)
             if not task.proven:
-                _prove(task, Options(), clock, HANDOVER)
+                prove(task, Options(), clock)
             score = task.score
     return score // UNIT
 
 
-def _prove(task: Task, options: Options, clock: Clock, work: float) -> None:
-    if not task.proven and options.engine != "cpsat":
-        clock.wait_for(engines.rounds)(task, clock, options.workers, work)
-    if not task.proven:
-        task.engine = "cpsat"
-        clock.wait_for(engines.cpsat)(task, clock, options.workers)
+def _is_plain(scenario: Scenario) -> bool:
+    """Whether it is one task, whose answer can break no rule."""
+    return not scenario.relaxed and len(scenario.parts) == 1
 
 
-class _Branch(NamedTuple):
-    """A scenario with runs yet to be ruled out."""
-
-    scenario: Scenario
-    tasks: list[Task | None]
-    """One for each part that has a train to run. All but the last are solved outright, and shared by the
-    scenarios that have the same part. The last need only make up what those leave to be beaten."""
-    base: int
-    """The score of its fixed routes, which the tasks' scores leave out."""
-
-
-class _Solver:
-    def __init__(self, problem: Problem, options: Options, weights: Weights, to_beat: int) -> None:
-        self.problem, self.options, self.weights = problem, options, weights
-        self.clock = Clock(options.time_limit)
-        self.engine = "cpsat" if options.engine == "cpsat" else "search"
-        self.run: Run | None = None
-        self.score = to_beat
-        """Of the best run so far."""
-        self.claims: Sequence[int] = ()
-        self.least_subsidy = 0
-        self.open: list[_Branch] = []
-        self.untried: list[_Branch] = []
-        self.side_tasks: dict[Hashable, Task] = {}
-        self.tops: dict[Hashable, int] = {}
-        """By runner, the most that it scores with all the track to itself."""
-        self.refined: dict[Hashable, Scenario] = {}
-
-    def search(self, cases: Sequence[Scenario]) -> None:
-        work = HANDOVER / max(len(cases), 1) if self.options.engine == "auto" else math.inf
-        for scenario in cases:
-            self._add(scenario)
-        try:
-            while self.open:
-                # Every scenario has its quick try first, so that the long ones start with a good run to beat.
-                if self.untried:
-                    self._work_on(self.untried.pop(0), None)
-                else:
-                    self._work_on(max(self.open, key=self._promise), work)
-        except OutOfTime:
-            pass
-
-    def solution(self) -> Solution:
-        bound = objective_of(self.score if self.run else 0)
-        for branch in self.open:
-            bound = max(bound, self._bound(branch))
-        all_run = self.run and len(self.run.routes) == len(self.problem.trains)
-        return Solution(self.run, not self.open, bound, self.engine, {} if all_run else self._earns_alone())
-
-    def _earns_alone(self) -> dict[int, bool]:
-        alone = enumerate([self.tops.get(Runner(train)) for train in self.problem.trains])
-        return {number: top > 0 for number, top in alone if top is not None}
-
-    def _add(self, scenario: Scenario) -> None:
-        earned, (*sides, main) = scenario.earned, scenario.parts
-        tasks = [self._side_task(scenario, part) for part in sides] if sides else []  # most have none
-        tasks.append(self._task(scenario, main))
-        branch = _Branch(
-            scenario, tasks, self.weights.score(earned.revenue, earned.subsidy) if earned.routes else 0
-        )
-        self.open.append(branch)
-        if self.options.engine != "cpsat":
-            self.untried.append(branch)
-        idling_will_do = not main.compulsory and not (sides and any(part.compulsory for part in sides))
-        if branch.base > self.score and idling_will_do and not self.least_subsidy:
-            if earned.routes:
-                self._adopt(branch, self._fixed_alone(scenario), branch.base, proven=False)
-            else:
-                self.run, self.score = earned, 0
-
-    def _fixed_alone(self, scenario: Scenario) -> dict[int, Journey]:
-        fixed = [part.track.beside(()) or {} for part in scenario.parts if part.track.trains]
-        return referee.follow_courses(
-            self.problem, {train: way for each in fixed for train, way in each.items()}
-        )
-
-    def _task(self, scenario: Scenario, part: Part) -> Task | None:
-        if not part.runners:
-            return None
-        problem = self.problem
-        lineup = lower(part.runners, problem.board.map, problem.colors, self.weights)
-        if self.least_subsidy:
-            lineup = keeping_all(lineup)
-        shut = sorted(scenario.shut, key=lambda hop: hop.code) if scenario.shut else ()
-        return Task(
-            problem.board, problem.company, lineup, part.track.closed, shut, part.least_subsidy, _floor(part)
-        )
-
-    def _side_task(self, scenario: Scenario, part: Part) -> Task | None:
-        key = (part.runners, tuple(part.track.closed), scenario.shut, part.least_subsidy)
-        if key not in self.side_tasks and (task := self._task(scenario, part)):
-            self.side_tasks[key] = task
-        return self.side_tasks.get(key)
-
-    def _work_on(self, branch: _Branch, work: float | None) -> None:
-        """With no `work`, it is a quick try.
-
-        Otherwise the branch is closed after this, or split, or time is up.
-        """
-        *sides, main = branch.tasks
-        settled, all_have_runs, rest = True, True, branch.base
-        self.clock.check()
-        for side in filter(None, sides):
-            self._run(side, work)
-            settled &= side.proven
-            all_have_runs &= side.routes is not None
-            rest += side.score
-        if not all_have_runs:
-            if settled:
-                self.open.remove(branch)
-            return
-        if main and not settled:  # a bound found now would not hold once the other parts have done better
-            main = replace(main, tops={})
-        if main:
-            main.score, main.routes = max(self.score - rest, _floor(branch.scenario.parts[-1])), None
-            main.least_tie = self._subsidy_lacking(branch)
-        try:
-            if main and not self._is_hopeless(branch.scenario.parts[-1], main):
-                self._run(main, work)
-        finally:
-            self._take_stock(branch, [*sides, main], rest, settled and (not main or main.proven))
-
-    def _run(self, task: Task, work: float | None) -> None:
-        if work is None and not task.proven and not task.tried:
-            task.tried = True
-            self.clock.wait_for(engines.quick)(task, True)
-        elif work is not None:
-            try:
-                _prove(task, self.options, self.clock, work)
-            finally:
-                self.engine = task.engine or self.engine
-
-    def _is_hopeless(self, part: Part, task: Task) -> bool:
-        """Scenarios have many runners in common, and none can score more than it does alone."""
-        if self.tops and all(runner in self.tops for runner in part.runners):
-            task.limit(sum([self.tops[runner] for runner in part.runners]))
-        return task.proven
-
-    def _promise(self, branch: _Branch) -> int:
-        runners = branch.scenario.parts[-1].runners
-        sides = sum(side.score for side in branch.tasks[:-1] if side)
-        return branch.base + sides + sum(self.tops.get(runner, 0) for runner in runners)
-
-    def _subsidy_lacking(self, branch: _Branch) -> int:
-        """What the last part must earn of it."""
-        if not self.least_subsidy:
-            return 0
-        sides = sum(side.score % UNIT for side in branch.tasks[:-1] if side)
-        return max(self.least_subsidy - branch.scenario.earned.subsidy - sides, 0)
-
-    def _take_stock(self, branch: _Branch, tasks: list[Task | None], rest: int, proven: bool) -> None:
-        scenario, main = branch.scenario, tasks[-1]
-        self._note_tops(scenario, tasks)
-        if main and main.routes is not None:
-            narrower = self._weigh(branch, tasks, rest + main.score, proven)
-        elif not main and rest > self.score and not self._subsidy_lacking(branch):
-            narrower = self._weigh(branch, tasks, rest, proven)
-        else:
-            narrower = None
-        if proven or narrower is not None:
-            self.open.remove(branch)
-            for each in self._richer_sides(branch) if narrower is None else narrower:
-                self._add_once(each)
-
-    def _note_tops(self, scenario: Scenario, tasks: list[Task | None]) -> None:
-        for part, task in zip(scenario.parts, tasks, strict=True):
-            for squad, top in task.tops.items() if task and not task.closed and not task.shut else ():
-                self.tops[part.runners[cast(Task, task).lineup.squads[squad][0]]] = top
-
-    def _weigh(
-        self, branch: _Branch, tasks: list[Task | None], score: int, proven: bool
-    ) -> list[Scenario] | None:
-        """Adopt the tasks' run.
-
-        If it breaks a rule that was left out, return the scenarios to try instead.
-        """
-        scenario, board = branch.scenario, self.problem.board
-        courses: dict[int, Course] = {}
-        for number, (part, task) in enumerate(zip(scenario.parts, tasks, strict=True)):
-            routes = (task.routes or {}) if task else {}
-            found = {part.trains[runner]: _course(board, codes) for runner, codes in routes.items()}
-            fixed = part.track.beside(_track_of(found)) if part.track.trains else {}
-            if fixed is None:  # the run needs track that the fixed routes cannot all do without
-                ways = part.track.narrowed(board, _track_of(found))
-                return [_with_part(scenario, number, part._replace(track=track)) for track in ways]
-            courses |= fixed | found
-        journeys = referee.follow_courses(self.problem, courses)
-        narrower = refinements(self.problem, scenario, journeys) if scenario.relaxed else None
-        if narrower is None:
-            self._adopt(branch, journeys, score, proven)
-        return narrower
-
-    def _adopt(self, branch: _Branch, journeys: dict[int, Journey], score: int, proven: bool) -> None:
-        problem, holdings = self.problem, branch.scenario.holdings
-        disagreement = f"the {self.engine} engine and the referee disagree; please report this position"
-        try:
-            run = referee.price_journeys(problem, journeys, holdings, self.options.objective, self.claims)
-        except IllegalRun as complaint:
-            raise RuntimeError(disagreement) from complaint
-        self.run, self.score = run, self.weights.score(run.revenue, run.subsidy)
-        if self.score < score or (self.score > score and proven and _prices_in_full(problem)):
-            raise RuntimeError(disagreement)
-
-    def _richer_sides(self, branch: _Branch) -> list[Scenario]:
-        """Where subsidy is demanded, a part that was solved outright might trade revenue for more of it."""
-        if not self._subsidy_lacking(branch):
-            return []
-        parts = branch.scenario.parts
-        return [
-            _with_part(branch.scenario, number, parts[number]._replace(least_subsidy=side.score % UNIT + 1))
-            for number, side in enumerate(branch.tasks[:-1])
-            if side
-        ]
-
-    def _add_once(self, scenario: Scenario) -> None:
-        """Like trains can come to the same cases in another order."""
-        parts = tuple(
-            (frozenset(Counter(part.runners).items()), id(part.track), part.least_subsidy)
-            for part in scenario.parts
-        )
-        key = (parts, scenario.shut, id(scenario.earned))
-        if key not in self.refined:
-            self.refined[key] = scenario  # held, so that the ids stay its own
-            self._add(scenario)
-
-    def _bound(self, branch: _Branch) -> int:
-        bound = branch.base
-        for part, task in zip(branch.scenario.parts, branch.tasks, strict=True):
-            crude = UNIT * ceiling(self.problem, [runner.train for runner in part.runners])
-            bound += crude if not task or task.bound is None else min(crude, max(task.bound, task.score))
-        return objective_of(bound)
-
-
-def _floor(part: Part) -> int:
-    """A score below that of any run worth having. Standing idle scores 0."""
-    return NO_SCORE if part.least_subsidy or part.compulsory else -1
-
-
-def _prices_in_full(problem: Problem) -> bool:
-    """Otherwise a scenario may count less than its run earns, which another scenario then makes good."""
-    holders: list[Train | Improvement] = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
-    holders += problem.trains
-    stated = [*problem.run_rules, *flattened(rule for holder in holders for rule in holder.rules)]
-    return not any(isinstance(rule, LoseATrain | BestStopBonus) for rule in stated)
-
-
-def _with_part(scenario: Scenario, number: int, part: Part) -> Scenario:
-    return scenario._replace(parts=(*scenario.parts[:number], part, *scenario.parts[number + 1 :]))
-
-
-def _course(board: Board, codes: Sequence[int]) -> Course:
-    if codes[0] >= 0:
-        return board.hops(codes)
-    hex, stop = divmod(~codes[0], CODES_PER_HEX)
-    return board.tiles[board.map.names[hex]].places[stop]
-
-
-def _track_of(courses: dict[int, Course]) -> set[int]:
-    """The paths, and the near half of each side crossed. A trace lists both halves."""
-    hops = [hop for course in courses.values() if not isinstance(course, Place) for hop in course]
-    return {use for hop in hops for use in (hop.number, hop.side)}
+def _solve_outright(problem: Problem, scenario: Scenario, options: Options) -> Solution:
+    """Most problems are one plain scenario, and need none of the bookkeeping of `Branching`."""
+    (part,), weights = scenario.parts, WEIGHTS[options.objective]
+    lineup = lower(part.runners, problem.board.map, problem.colors, weights)
+    task = Task(problem.board, problem.company, lineup, score=0)
+    engines.quick()(task, True)
+    prove(task, options, NO_LIMIT)
+    claim = Claim(task.engine or "search", options.objective, weights, task.score, True)
+    run = refereed(problem, referee.follow_courses(problem, courses_of(task, part)), scenario.holdings, claim)
+    alone = {} if len(run.routes) == len(problem.trains) else earns_alone(problem, tops_of(task, part))
+    return Solution(run, True, objective_of(task.score), claim.engine, alone)

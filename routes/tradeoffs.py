@@ -18,6 +18,7 @@ from routes.model.rules import StopBonus, Subsidy, flattened, pays_subsidy
 from routes.model.run import Run
 from routes.model.run_rules import Improvement
 from routes.model.stops import Stops
+from routes.options import Options
 
 GOALS = Limit("open goals", 6)
 
@@ -33,7 +34,7 @@ class Outcome(NamedTuple):
 
 
 class Tradeoffs:
-    def __init__(self, problem: Problem, goals: Mapping[str, Stops], options: solver.Options) -> None:
+    def __init__(self, problem: Problem, goals: Mapping[str, Stops], options: Options) -> None:
         GOALS.check(len(goals))
         self.problem, self.goals, self.options = problem, goals, options
         self.has_subsidy = _has_subsidy(problem)

@@ -20,7 +20,7 @@ from hexgrid.limits import Limit
 from routes import engines
 from routes.clock import Clock, OutOfTime
 from routes.model.arguments import check_count
-from routes.solver import Options
+from routes.options import Options
 from titles.model.position import Position
 from titles.play.rulebooks import track_rules
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bestrun.batch.solving import CHUNK, attempt
 from hexgrid.errors import BadInput
-from routes.solver import Options
+from routes.options import Options
 from titles.formats.decoding import FILE_SIZE, parse_json
 from titles.model.title import Title
 

@@ -14,7 +14,7 @@ from hexgrid.errors import BadInput
 from hexgrid.limits import Limit
 from routes.model.arguments import check_count
 from routes.model.problem import Objective
-from routes.solver import Engine, Options
+from routes.options import Engine, Options
 from titles.model.position import Position
 from titles.model.position_reader import unwrap
 from titles.model.title import Title

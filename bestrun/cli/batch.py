@@ -32,7 +32,7 @@ def batch(file: str, title_file: str | None, jobs: int, scheduler: str | None, *
     """
     from bestrun.batch.json_lines import answer, read_blocks
     from bestrun.solving import check_options
-    from routes.solver import Options
+    from routes.options import Options
     from titles.model.title_reader import load_title
 
     if scheduler and jobs > 1:

@@ -14,6 +14,7 @@ from hexgrid.errors import at
 from routes import solver
 from routes.model.problem import Objective
 from routes.model.run import Run
+from routes.options import Options
 from titles.model.position import Position
 from titles.model.title import Title
 from titles.play.game import Game
@@ -65,7 +66,7 @@ def review(
     `time_limit` is for each run. `progress` is told how many actions are done, and how many there are.
     `objective` is what a run can fall short in. `title` is for a title of your own.
     """
-    check_options(solver.Options(objective, time_limit=time_limit))
+    check_options(Options(objective, time_limit=time_limit))
     loaded = load_export(export)
     with at(loaded.label):
         stream = open_stream(loaded.export, title)
@@ -130,7 +131,7 @@ def _review_run(played: PlayedRun, objective: Objective, time_limit: float | Non
 def _best(position: Position, priced: Run | None, time_limit: float | None) -> Result:
     """Without its doubts, which are weighed together with the played run's."""
     certain = replace(position, doubts=()) if position.doubts else position
-    found = solver.solve(certain.problem(), solver.Options(time_limit=time_limit), (), priced)
+    found = solver.solve(certain.problem(), Options(time_limit=time_limit), (), priced)
     routes = found.run.routes if found.run else ()
     return Result(
         routes, certain, found.optimal, found.bound, engine=found.engine, earns_alone=found.earns_alone

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from hexgrid import limits
 from hexgrid.board import Board
-from routes.model.rules import NeedsToken, Require
+from routes.model.rules import Require
 from routes.model.run import Run
 from routes.model.run_rules import OneRoute, RunRule
 from routes.model.stops import Stops
@@ -27,11 +27,10 @@ class Problem(NamedTuple):
 
     def grounding(self, train: Train) -> str | None:
         """The rule, if any, that keeps the train from running at all."""
-        for rule in train.rules:
-            if isinstance(rule, NeedsToken):
-                homes = self.board.homes(self.company)
-                if not rule.stops.among(homes, homes):
-                    return rule.name
+        for rule in train.by_kind.token_needs:
+            homes = self.board.homes(self.company)
+            if not rule.stops.among(homes, homes):
+                return rule.name
         return None
 
     def reaching(self, name: str, goal: Stops) -> "Problem":

@@ -76,7 +76,7 @@ class PricedRoute(NamedTuple):
 
     @property
     def stops(self) -> tuple[StopKey, ...]:
-        return tuple((call.hex, call.stop) for call in self.calls)
+        return tuple([call[:2] for call in self.calls])
 
     def to_dict(self) -> dict[str, Any]:
         route: dict[str, Any] = {"train": self.train, "revenue": self.revenue}

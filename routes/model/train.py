@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import Literal, Self
 
@@ -10,6 +11,7 @@ from hexgrid.errors import BadInput, at, quote, unknown
 from hexgrid.limits import UNLIMITED
 from hexgrid.tile import BROAD, NARROW, STOP_KINDS
 from routes.model.arguments import check_count, name_set, settle_count
+from routes.model.kinds import RulesByKind, by_kind
 from routes.model.rules import LENGTH, MULTIPLIER, BestStopBonus, Require, RouteBonus, Rule, flattened
 from routes.model.run_rules import Improvement
 
@@ -69,7 +71,14 @@ class Train:
         return known
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_hash": None}  # another process hashes text otherwise
+        """Without what is worked out from the rest. Another process hashes text otherwise."""
+        state = vars(self) | {"_hash": None}
+        state.pop("by_kind", None)
+        return state
+
+    @cached_property
+    def by_kind(self) -> RulesByKind:
+        return by_kind(self.rules)
 
     def _check(self) -> None:
         for key in ("must_pay", "small"):
@@ -100,9 +109,8 @@ class Train:
         # Every solve does this, so what is known to be sound goes unchecked.
         changed = object.__new__(type(self))
         vars(changed).update(
-            vars(self),
+            self.__getstate__(),
             rules=(*self.rules, *rules),
-            _hash=None,
             multiplier=self.multiplier * multiplier,
             small_stops=min(self.small_stops + small_stops, UNLIMITED),
         )
@@ -114,7 +122,7 @@ class Train:
     def with_demands(self, restrictions: Sequence[Rule]) -> Self:
         """What a whole run demands of it does not count against its own limits."""
         changed = object.__new__(type(self))
-        vars(changed).update(vars(self), rules=(*self.rules, *restrictions), _hash=None)
+        vars(changed).update(self.__getstate__(), rules=(*self.rules, *restrictions))
         return changed
 
     def improved(self, improvement: Improvement) -> Self:

@@ -9,6 +9,7 @@ from operator import attrgetter
 from hexgrid.errors import BadInput
 from hexgrid.limits import Limit
 from hexgrid.placed import Place
+from routes.model.kinds import by_kind
 from routes.model.problem import Aim, Problem, rank
 from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run
 from routes.model.run_rules import Improvement
@@ -205,7 +206,9 @@ def price_journey(
     train = problem.trains[number]
     for improvement in held:
         train = train.improved(improvement)
-    active = in_force(problem, train.rules, journey.places)
+    active = train.by_kind
+    if active.conditions:
+        active = by_kind(in_force(problem, train.rules, journey.places))
     try:
         check_stops(problem, train, active, journey)
         calls, bonuses = price_route(problem, train, active, journey, objective)

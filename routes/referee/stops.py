@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import assert_never
 
 from hexgrid.board import Board
@@ -9,6 +10,7 @@ from hexgrid.errors import BadInput
 from hexgrid.placed import Place
 from hexgrid.tile import BOTH_GAUGES, BROAD, DUAL, NARROW
 from routes.model import rules
+from routes.model.kinds import RulesByKind, by_kind
 from routes.model.problem import Problem
 from routes.model.rules import IfVisits, Rule
 from routes.model.run import IllegalRun, Route
@@ -17,7 +19,7 @@ from routes.model.train import Train
 from routes.referee.hops import Journey
 
 TOO_FEW = "a route needs at least two stops"
-_CheckedElsewhere = rules.Payment | IfVisits | rules.Unshared | rules.NeedsToken
+_VISIT_COST = attrgetter("stop.visit_cost")
 
 
 def find_places(board: Board, route: Route) -> list[Place]:
@@ -45,11 +47,6 @@ def find_places(board: Board, route: Route) -> list[Place]:
 
 def in_force(problem: Problem, stated: Sequence[Rule], places: list[Place]) -> Sequence[Rule]:
     """The rules that hold for a route with these stops."""
-    for rule in stated:
-        if isinstance(rule, IfVisits):
-            break
-    else:
-        return stated
     homes, found = problem.board.homes(problem.company), list[Rule]()
     for rule in stated:
         if isinstance(rule, IfVisits):
@@ -63,14 +60,14 @@ def in_force(problem: Problem, stated: Sequence[Rule], places: list[Place]) -> S
 
 def keeps(problem: Problem, restrictions: Sequence[Rule], places: list[Place]) -> bool:
     try:
-        for rule in in_force(problem, restrictions, places):
-            _check_rule(problem, rule, places)
+        for rule in by_kind(in_force(problem, restrictions, places)).restrictions:
+            _check_restriction(problem, rule, places)
     except IllegalRun:
         return False
     return True
 
 
-def check_stops(problem: Problem, train: Train, active: Sequence[Rule], journey: Journey) -> None:
+def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Journey) -> None:
     """`active` are the train's rules that are in force."""
     board, places = problem.board, journey.places
     if len(places) < 2 and not train.local:
@@ -88,12 +85,12 @@ def check_stops(problem: Problem, train: Train, active: Sequence[Rule], journey:
         _check_distance(train, train.hexes, journey)
     if len(grouped := [place for place in places if place.groups]) > 1:
         _check_apart(board, grouped, lambda place: place.groups, "one stop of a group")
-    for rule in active:
-        _check_rule(problem, rule, places)
+    for rule in active.restrictions:
+        _check_restriction(problem, rule, places)
 
 
 def _check_length(train: Train, places: list[Place]) -> None:
-    length = sum([place.stop.visit_cost for place in places])
+    length = sum(map(_VISIT_COST, places))
     if length <= train.stops:
         return
     if length > train.length:
@@ -121,13 +118,6 @@ def _check_distance(train: Train, most: int, journey: Journey) -> None:
         raise IllegalRun(
             f"too long: the hex edges that it crosses count {distance}, and the train makes {most}"
         )
-
-
-def _check_rule(problem: Problem, rule: Rule, places: list[Place]) -> None:
-    if isinstance(rule, rules.Restriction):
-        _check_restriction(problem, rule, places)
-    elif not isinstance(rule, _CheckedElsewhere):
-        assert_never(rule)  # for those, see `takings`, `in_force`, `whole_run` and `Problem.grounding`
 
 
 def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[Place]) -> None:

@@ -1,12 +1,13 @@
 """Which of a route's stops pay, and what the route earns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import assert_never
 
 from hexgrid.placed import Place
 from routes.model import rules
+from routes.model.kinds import OfCalls, RulesByKind
 from routes.model.problem import Aim, Problem, rank
-from routes.model.rules import BestStopBonus, Require, RouteBonus, Rule, StopBonus
+from routes.model.rules import BestStopBonus, RouteBonus, StopBonus
 from routes.model.run import Call, Extra, IllegalRun
 from routes.model.stops import among_any
 from routes.model.train import Train
@@ -16,11 +17,10 @@ from routes.referee.paid_stops import Candidate, best_paid_stops, fits
 FIRST_PLACE = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
 
 Takings = tuple[tuple[Call, ...], tuple[Extra, ...]]
-_OfCalls = rules.Subsidy | rules.MultiplyStops | rules.PaysOnly
 
 
 def price_route(
-    problem: Problem, train: Train, active: Sequence[Rule], journey: Journey, objective: Aim
+    problem: Problem, train: Train, active: RulesByKind, journey: Journey, objective: Aim
 ) -> Takings:
     """`active` are the train's rules that are in force."""
     fares = _Fares(problem, train, active, journey, objective)
@@ -34,7 +34,7 @@ def price_route(
 
 class _Fares:
     def __init__(
-        self, problem: Problem, train: Train, active: Sequence[Rule], journey: Journey, objective: Aim
+        self, problem: Problem, train: Train, active: RulesByKind, journey: Journey, objective: Aim
     ) -> None:
         self.train, self.rules, self.objective = train, active, objective
         self.places, self.legs, _ = journey
@@ -46,12 +46,11 @@ class _Fares:
         for place in self.places:
             self.shown[place] = value = place.stop.value(colors, column)
             self.calls[place] = Call(place.hex, place.index, place.kind, True, value * multiplier, 0)
-        for rule in active:
-            if isinstance(rule, _OfCalls):
-                self._change_calls(rule)
+        for rule in active.of_calls:
+            self._change_calls(rule)
         self.required = self._required(problem.company)
 
-    def _change_calls(self, rule: _OfCalls) -> None:
+    def _change_calls(self, rule: OfCalls) -> None:
         if isinstance(rule, rules.PaysOnly):
             self.payable = among_any(rule.sets, self.payable, self.homes)
             return
@@ -70,7 +69,7 @@ class _Fares:
         for need, stops in enumerate(self.required):
             for place in stops:
                 uses[place][need] = 0
-        for number, rule in enumerate(self.rules):
+        for number, rule in enumerate(self.rules.bonuses):
             if isinstance(rule, StopBonus) and not rule.visited:
                 for place in rule.stops.among(self.payable, self.homes):
                     earned[place].append(_extra_at(place, rule, rule.amount))
@@ -93,7 +92,7 @@ class _Fares:
         """Their worth with these stops paid, or None if a requirement is then not met."""
         if any(set(stops).isdisjoint(paid) for stops in self.required):
             return None
-        of_routes = [rule for rule in self.rules if isinstance(rule, RouteBonus | BestStopBonus)]
+        of_routes = [rule for rule in self.rules.bonuses if isinstance(rule, RouteBonus | BestStopBonus)]
         return self._worth([bonus for rule in of_routes for bonus in self._bonuses(rule, paid)])
 
     def takings(self, paid: list[Place]) -> Takings:
@@ -102,13 +101,9 @@ class _Fares:
             unpaid = [Call(call.hex, call.stop, call.kind, False, 0, 0) for call in calls]
             calls = [self.calls[place] if place in paid else unpaid[n] for n, place in enumerate(self.places)]
         bonuses: list[Extra] = []
-        scales: list[rules.ScaleRevenue] = []
-        for rule in self.rules:
-            if isinstance(rule, rules.Bonus):
-                bonuses += self._bonuses(rule, paid)
-            elif isinstance(rule, rules.ScaleRevenue):
-                scales.append(rule)
-        for scale in scales:
+        for rule in self.rules.bonuses:
+            bonuses += self._bonuses(rule, paid)
+        for scale in self.rules.scales:
             revenue = sum([call.revenue for call in calls]) + sum([bonus.revenue for bonus in bonuses])
             multiples, rest = divmod(revenue * scale.percent, 100 * scale.multiple)
             scaled = scale.multiple * (multiples + 1 if rest and scale.round_up else multiples)
@@ -140,11 +135,10 @@ class _Fares:
         required = [[place for place in self.payable if place in self.homes]]
         if not required[0]:
             raise IllegalRun(f"none of its stops holds a token of {company}")
-        for rule in self.rules:
-            if isinstance(rule, Require) and not rule.visited:
-                required.append(rule.stops.among(self.payable, self.homes))
-                if not required[-1]:
-                    raise IllegalRun(f"none of its stops meets the rule: {rule.name}")
+        for rule in self.rules.paid_needs:
+            required.append(rule.stops.among(self.payable, self.homes))
+            if not required[-1]:
+                raise IllegalRun(f"none of its stops meets the rule: {rule.name}")
         return required
 
     def _worth(self, items: list[Call | Extra]) -> int:

@@ -45,11 +45,10 @@ def shared_stop(
     """A stop that two trains visit and may not share, with the rule and those trains."""
     visitors: dict[tuple[str, Place], int] = {}
     for train, journey in journeys.items():
-        for rule in problem.trains[train].rules:
-            if isinstance(rule, Unshared):
-                for place in rule.stops.among(journey.places, problem.board.homes(problem.company)):
-                    if (first := visitors.setdefault((rule.name, place), train)) != train:
-                        return rule, place, [first, train]
+        for rule in problem.trains[train].by_kind.unshared:
+            for place in rule.stops.among(journey.places, problem.board.homes(problem.company)):
+                if (first := visitors.setdefault((rule.name, place), train)) != train:
+                    return rule, place, [first, train]
     return None
 
 

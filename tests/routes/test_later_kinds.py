@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import bestrun
 from routes.compile import task
+from routes.options import Options
 from routes.search import listing, quick, rounds
-from routes.solver import Options
 from routes.tradeoffs import Tradeoffs
 from tests.support import naive
 from tests.support.strategies import KINDS, later_setups, pick, share_of_examples

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import bestrun
-from routes import solver
+from routes import proving
 from routes.clock import Clock, OutOfTime
 from routes.search import quick
 from tests.support.corpus import ROOT
@@ -45,7 +45,7 @@ def test_cpsat_cut_short_gives_a_true_bound(seconds):
 
 
 def test_auto_hands_over_with_its_best_run(monkeypatch):
-    monkeypatch.setattr(solver, "HANDOVER", 1)
+    monkeypatch.setattr(proving, "HANDOVER", 1)
     monkeypatch.setattr(quick, "ALLOWANCE", 0)
     path = ROOT / "examples" / "1817WO.toml"
     result = bestrun.solve(bestrun.Position.load(path))

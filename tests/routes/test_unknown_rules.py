@@ -7,8 +7,9 @@ import pytest
 import bestrun
 from routes.compile.ceiling import ceiling
 from routes.model.rules import hexes_named
+from routes.options import Options
 from routes.referee import runs as referee
-from routes.solver import Options, solve
+from routes.solver import solve
 from tests.support.sketch import plain
 from titles.site.route_reading import read_routes
 

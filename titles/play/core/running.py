@@ -8,6 +8,7 @@ from hexgrid.errors import BadInput
 from hexgrid.tracing.network import joins_another_stop
 from routes import solver
 from routes.model.run import IllegalRun, Run
+from routes.options import Options
 from routes.referee import runs as referee
 from titles.model.position import START_OF_TURN, OwnedTrain, Position
 from titles.play.core import depot
@@ -111,7 +112,7 @@ class Running(CompanyStep):
         problem = position.problem()
         try:
             if action.routes is None:
-                run = solver.solve(problem, solver.Options()).run
+                run = solver.solve(problem, Options()).run
             else:
                 run = referee.price_as_stated(problem, read_routes(position, action.routes))
         except (IllegalRun, BadInput) as error:
