@@ -109,6 +109,10 @@ class Lay(NamedTuple):
     def exits(self) -> frozenset[int]:
         return self.tile.exits(self.rotation)
 
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return shape_of(self.tile, self.rotation).paths
+
 
 class PlacedTile:
     """Shared between all the boards of a map, so never changed once built."""

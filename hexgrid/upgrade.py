@@ -8,13 +8,13 @@ from hexgrid.shape import shape_of
 from hexgrid.tile import End, Tile
 
 
-def city_exits(placed: PlacedTile) -> list[frozenset[int]]:
+def city_exits(placed: PlacedTile | Lay) -> list[frozenset[int]]:
     """The edges that each city's own track reaches."""
     joined = _joined(placed.tile, placed.rotation)
-    return [_edges(joined.get(End("stop", city.index))) for city in placed.cities]
+    return [_edges(joined.get(End("stop", index))) for index in placed.tile.cities]
 
 
-def follow_cities(old: PlacedTile, new: PlacedTile) -> list[int] | None:
+def follow_cities(old: PlacedTile, new: PlacedTile | Lay) -> list[int] | None:
     """For each old city, the new city that takes its tokens; None if the new tile has no city for them."""
     before, after = city_exits(old), city_exits(new)
     if before and not after:
@@ -30,7 +30,7 @@ def follow_cities(old: PlacedTile, new: PlacedTile) -> list[int] | None:
     return followed
 
 
-def joins_cities(old: PlacedTile, new: PlacedTile) -> bool:
+def joins_cities(old: PlacedTile, new: Lay) -> bool:
     """Whether the track of two old cities leads to one new city."""
     followed = follow_cities(old, new) or []
     return len(set(followed)) < len(followed)

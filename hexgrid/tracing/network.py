@@ -147,7 +147,7 @@ class _Tracer:
             changed = self._changed_since(earlier, hexes)
             if not changed:
                 return earlier
-            if all(earlier.wirings[hex].turns <= new.turns for hex, new in changed if hex in earlier.wirings):
+            if all(new.keeps(earlier.wirings[hex]) for hex, new in changed if hex in earlier.wirings):
                 return self._carried_on(earlier, changed)
         network = Network()
         network.wirings = {hex: self._wiring(hex) for hex in hexes}

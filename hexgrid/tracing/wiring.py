@@ -55,8 +55,11 @@ class Entry(NamedTuple):
     """The hops on from each fork, junction or stop that is passed, the way back included."""
 
 
+_DEAD_ENDS = [Entry(edge, (), (), ()) for edge in range(6)]
+
+
 class Wiring:
-    __slots__ = ("entries", "gauges", "marks", "start", "tile", "tracing", "turns")
+    __slots__ = ("entries", "gauges", "marks", "start", "tile", "tracing")
 
     def __init__(self, tile: PlacedTile, marks: Marks, tracing: Tracing) -> None:
         self.tile, self.marks, self.tracing = tile, marks, tracing
@@ -71,15 +74,28 @@ class Wiring:
             hops = list(filter(self._is_usable, inlet.hops))
             for gauge in (DUAL, BROAD, NARROW) if hops else ():
                 taken = [hop for hop in hops if hop.gauge | gauge != BOTH_GAUGES]
-                leads = [] if inlet.through else taken
-                self.entries[side_port(inlet.side, gauge)] = self._entry(end.number, inlet.side, taken, leads)
+                if gauge != DUAL and len(taken) == len(hops):
+                    entry = self.entries[side_port(inlet.side, DUAL)]
+                elif taken:
+                    entry = self._entry(end.number, inlet.side, taken, [] if inlet.through else taken)
+                else:
+                    entry = _DEAD_ENDS[end.number]
+                self.entries[side_port(inlet.side, gauge)] = entry
             if gauges := {hop.gauge for hop in hops}:
                 self.gauges[inlet.side] = (hops[0].gauge if len(gauges) == 1 else DUAL, sum(gauges))
         for hop in tile.hops:
             if hop.start and hop.node and self._is_usable(hop):
                 self.entries[inner_port(hop.code)] = self._entry(None, None, [hop], [])
-        self.turns = self._turns()
-        """All that a search can have relied on. A tile with more of it leaves that search valid."""
+
+    def keeps(self, old: "Wiring") -> bool:
+        """Whether it has all that a search can have relied on in the old one, which then stays valid."""
+        inlets = self.tile.inlets.by_end
+        if not (old.tile.inlets.by_end.keys() <= inlets.keys() and old.gauges.items() <= self.gauges.items()):
+            return False
+        for port, entry in old.entries.items():
+            if port not in self.entries or not _turns(entry) <= _turns(self.entries[port]):
+                return False
+        return _turns(old.start) <= _turns(self.start)
 
     def _is_usable(self, hop: Hop) -> bool:
         """An ignored path carries trains, but leads the trace nowhere."""
@@ -109,13 +125,9 @@ class Wiring:
         """Terminal track joins other track at a stop only if the trace begins at its other end."""
         return not hop.terminal or other_end in self.start.stops
 
-    def _turns(self) -> frozenset[object]:
-        turns: set[object] = {(end, inlet.side) for end, inlet in self.tile.inlets.by_end.items()}
-        turns.update(self.gauges.items())
-        for port, entry in ((None, self.start), *self.entries.items()):
-            turns.add(port)
-            turns.update((port, hop.code if hop.node else (hop.side, hop.gauge)) for hop in entry.leaving)
-        return frozenset(turns)
+
+def _turns(entry: Entry) -> set[object]:
+    return {hop.code if hop.node else (hop.side, hop.gauge) for hop in entry.leaving}
 
 
 wiring_of = lru_cache(maxsize=16_384)(Wiring)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import bestrun
 from titles.play.core import market
-from titles.play.core.holders import MARKET, TREASURY, Corporation, TrainCard
+from titles.play.core.holders import MARKET, TREASURY, Certificates, Corporation, TrainCard
 from titles.play.core.steps import Event, advance
 
 HOLDERS = {"T": TREASURY, "M": MARKET}
@@ -31,8 +31,10 @@ def company(game, name, holders, price, cash=0, trains=(), tokens=(), shorts="",
     started = state.companies[name] = Corporation(
         id=name, size=len(holders) + 1 - len(shorts), cash=cash, operated=True
     )
-    started.shares = {number: HOLDERS.get(holder, holder) for number, holder in enumerate(holders)}
-    started.shorts = dict(enumerate(shorts, 20))
+    started.shares = Certificates(
+        {number: HOLDERS.get(holder, holder) for number, holder in enumerate(holders)}
+    )
+    started.shorts = Certificates(dict(enumerate(shorts, 20)))
     started.trains = tuple(
         TrainCard(train, train.rpartition("-")[0], train.rpartition("-")[0]) for train in trains
     )

@@ -108,6 +108,10 @@ class Title:
         return Memo()
 
     @cached_property
+    def phase_numbers(self) -> dict[str, int]:
+        return {phase: number for number, phase in enumerate(self.phases)}
+
+    @cached_property
     def other_faces(self) -> dict[str, str]:
         """Of each two-sided tile, from either face."""
         backs = {name: supply.back for name, supply in self.tiles.items() if supply.back}

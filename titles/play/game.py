@@ -3,8 +3,10 @@
 import json
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
-from typing import Any, NamedTuple, Self
+from dataclasses import fields, replace
+from functools import cache, partial
+from itertools import chain
+from typing import Any, NamedTuple, Self, cast
 
 from hexgrid.errors import BadInput, at, quote
 from titles.formats import values
@@ -24,7 +26,7 @@ from titles.play.core.actions import (
 from titles.play.core.running import Running, due_to_run, position_in
 from titles.play.core.state import Actor, State, shallow_copy
 from titles.play.core.steps import open_steps
-from titles.play.core.taking import after, automatic
+from titles.play.core.taking import automatic, take
 from titles.play.keys import key_of
 from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
@@ -70,7 +72,7 @@ class Game:
             if loaded.cut_short:
                 raise BadInput(loaded.cut_short)
         game = cls.replayed(replay)
-        game._catch_up()
+        game._play(())
         return game
 
     @classmethod
@@ -211,16 +213,15 @@ class Game:
     def apply(self, action: Action) -> None:
         """Raises `IllegalAction`, and changes nothing, if the rules do not allow it."""
         action = _well_formed(action)
-        state, history = self.state, self._history
-        for each in _spelt_out(state, action):
-            state, history = after(state, each), _History(each, history)
-        self.state, self._history = state, history
-        self._catch_up()
+        self._play(_spelt_out(self.state, action))
 
-    def _catch_up(self) -> None:
-        """Take the actions that are no decision. `apply` does; an export holds them, so a replay does not."""
-        while action := automatic(self.state):
-            self.state, self._history = after(self.state, action), _History(action, self._history)
+    def _play(self, actions: Sequence[Action]) -> None:
+        """Take these, and then those that are no decision. An export holds those, so a replay takes none."""
+        state, history = self.state.copy(), self._history
+        for action in chain(actions, iter(partial(automatic, state), None)):
+            take(state, action)
+            history = _History(action, history)
+        self.state, self._history = state, history
 
 
 def _spelt_out(state: State, action: Action) -> list[Action]:
@@ -238,9 +239,14 @@ def _well_formed(action: object) -> Action:
         raise IllegalAction("that is a range of prices; pick one with at()")
     if not isinstance(action, Action) or type(action) is Action or action.recorded_only:
         raise IllegalAction(f"{quote(action)} is not an action to apply")
-    given = {field.name: values.plain(getattr(action, field.name)) for field in fields(action)}
-    for field in fields(action):
-        value = given[field.name]
-        if field.type in (int, str, bool, str | None) and not isinstance(value, field.type):  # type: ignore[arg-type]
-            raise IllegalAction(f"the {field.name} of {type(action).__name__} cannot be {quote(value)}")
-    return type(action)(**given)
+    for name, kind in _simple_fields(cast(type, type(action))):
+        if not isinstance(value := getattr(action, name), kind):
+            if not isinstance(values.plain(value), kind):
+                raise IllegalAction(f"the {name} of {type(action).__name__} cannot be {quote(value)}")
+            action = replace(action, **{name: values.plain(value)})
+    return action
+
+
+@cache
+def _simple_fields(kind: type) -> list[tuple[str, Any]]:
+    return [(field.name, field.type) for field in fields(kind) if field.type in (int, str, bool, str | None)]

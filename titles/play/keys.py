@@ -1,6 +1,5 @@
 """A hashable key for a state: all that bears on the rest of the game, and nothing of how it came about."""
 
-from collections import Counter
 from collections.abc import Hashable
 
 from titles.play.core import market, shares
@@ -28,7 +27,7 @@ def key_of(state: State) -> tuple[object, ...]:
 
 def _company(company: Corporation) -> Hashable:
     """Which certificates a holder has matters only to an export."""
-    holdings = (frozenset(Counter(held.values()).items()) for held in (company.shares, company.shorts))
+    holdings = (frozenset(held.counts.items()) for held in (company.shares, company.shorts))
     return _fields(company), frozenset(company.privates), company.shares.get(shares.PRESIDENTS), *holdings
 
 

@@ -9,7 +9,7 @@ from hexgrid.placed import Place
 from titles.play.core import depot, market, shares, stock_round
 from titles.play.core.actions import Action, BuyTrain, GoBankrupt, Pass
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, Corporation, TrainCard
+from titles.play.core.holders import MARKET, Certificates, Corporation, TrainCard
 from titles.play.core.state import Rulebook, State, Step
 from titles.play.core.steps import CompanyStep
 from titles.play.espana import building, companies, privates, trains
@@ -122,8 +122,10 @@ class CashCrisis(crisis.CashCrisis):
         player = self.debtors(state)[0]
         lost = [company.id for company in state.companies.values() if company.president == player.id]
         for company in state.companies.values():
-            for holders in (company.shares, company.shorts):
-                holders.update({number: MARKET for number, holder in holders.items() if holder == player.id})
+            company.shares, company.shorts = (
+                Certificates(held | dict.fromkeys(held.of(player.id), MARKET))
+                for held in (company.shares, company.shorts)
+            )
             shares.cancel_shorts(company, MARKET)
         for name in lost:
             market.put(state, state.companies[name], market.LIQUIDATION)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import attrgetter
 
 from hexgrid.board import Board
 from hexgrid.coordinates import EDGES
 from hexgrid.errors import BadInput
-from hexgrid.placed import PlacedTile
+from hexgrid.placed import Lay
 from hexgrid.tile import TILE_COLORS, End, Tile
 from hexgrid.tracing.network import Network, network, runs_into
 from hexgrid.upgrade import keeps_track
@@ -15,6 +16,7 @@ from titles.model.position import EarlierLay, Position, TileLay
 from titles.model.title import Title
 
 NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
+_TILE_NAME = attrgetter("tile.name")
 
 
 class TrackRules:
@@ -69,7 +71,7 @@ class TrackRules:
             NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.title.phases[self.position.phase].colors
         )
 
-    def price(self, new: PlacedTile) -> int:
+    def price(self, new: Lay) -> int:
         return self.cost(new.hex, new.tile)
 
     def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
@@ -86,7 +88,7 @@ class TrackRules:
         """Why a lay is illegal. Of a `recorded` one the site does not check that the company may use it."""
         try:
             tile = self.title.tile(name)
-            new = self.board.map.place(hex, tile, rotation)
+            new = self.board.map.place(hex, tile, rotation).lay
         except BadInput as error:
             return str(error)
         return (
@@ -101,34 +103,49 @@ class TrackRules:
         near = self._edges_reached.keys() | self._home_hexes
         return sorted(near, key=self.board.map.numbers.__getitem__)
 
-    def successors(self, hex: str) -> list[PlacedTile]:
+    def successors(self, hex: str) -> list[Lay]:
         """Each tile in the box that fits on the hex, in each rotation that keeps the old track."""
         table, key = self.title.worked_out, (type(self), self.board.tiles[hex], self.circumstances(hex))
         if (fitting := table.get(key)) is None:
-            fitting = table.keep(key, list(self._fitting(hex)))
+            fitting = table.keep(key, self._fitting(hex))
         return [new for tile, rotations in fitting if not self.lacking(tile) for new in rotations]
 
     def circumstances(self, hex: str) -> Hashable:
-        """All that `misfit` and `breaks_track` depend on, besides the title and the tile on the hex."""
-        return None
+        """All that `misfit` depends on, besides the title and the tile on the hex. With the hex and that
+        tile's rotation, it is all that `breaks_track` depends on.
+        """
+        return hex
 
-    def _fitting(self, hex: str) -> Iterator[tuple[Tile, list[PlacedTile]]]:
-        board_map = self.board.map
-        old, links = self.board.tiles[hex].exits, board_map.links(hex).keys()
-        for tile, _, _ in () if board_map.hexes[hex].fixed else self.title.tiles.values():
-            turns = (
-                [] if self.misfit(hex, tile) else [turn for turn in EDGES if old <= tile.exits(turn) <= links]
-            )
-            placed = [board_map.place(hex, tile, turn) for turn in turns]
-            if kept := [new for new in placed if not self.breaks_track(new)]:
-                yield tile, kept
+    def _fitting(self, hex: str) -> list[tuple[Tile, list[Lay]]]:
+        fitting = []
+        for tile, rotations in self.on_the_map(hex):
+            if kept := [new for new in rotations if not self.breaks_track(new)]:
+                fitting.append((tile, kept))
+        return fitting
+
+    def on_the_map(self, hex: str, sides: frozenset[int] | None = None) -> Iterator[tuple[Tile, list[Lay]]]:
+        """Each tile that can follow the one on the hex, in each rotation that keeps its exits and stays on
+        the map. If `sides` are given, it must have an exit at one of them.
+        """
+        board_map, old = self.board.map, self.board.tiles[hex]
+        links = frozenset(board_map.links(hex))
+        for tile in () if board_map.hexes[hex].fixed else self._followers(hex):
+            if turns := _turns_within(tile.exits(), old.exits, links, sides):
+                yield tile, [Lay(hex, tile, turn) for turn in turns]
+
+    def _followers(self, hex: str) -> list[Tile]:
+        table, key = self.title.worked_out, (type(self), self.board.tiles[hex].tile, self.circumstances(hex))
+        if (followers := table.get(key)) is None:
+            tiles = [tile for tile, _, _ in self.title.tiles.values()]
+            followers = table.keep(key, [tile for tile in tiles if not self.misfit(hex, tile)])
+        return list(followers)
 
     def laid(self, hex: str) -> EarlierLay:
         """How a lay on this hex counts towards the turn."""
         return EarlierLay(hex, upgrade=self.board.tiles[hex].tile.color != "white")
 
     def is_touched(self, hex: str) -> bool:
-        return hex in [laid.hex for laid in self.earlier]
+        return any(laid.hex == hex for laid in self.earlier)
 
     def not_now(self, hex: str) -> str | None:
         """Why the turn's earlier lays rule this hex out."""
@@ -169,14 +186,14 @@ class TrackRules:
         supply = self.title.tiles.get(tile.name)
         if supply is None or supply.copies is None:
             return False
-        return supply.copies - _out_of_the_box(self.title, self._laid, tile.name) < wanted
+        return supply.copies - self.out_of_the_box[tile.name] < wanted
 
-    def breaks_track(self, new: PlacedTile) -> str | None:
+    def breaks_track(self, new: Lay) -> str | None:
         if keeps_track(self.board.tiles[new.hex], new, self.dropped):
             return None
         return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
 
-    def unusable(self, new: PlacedTile) -> str | None:
+    def unusable(self, new: Lay) -> str | None:
         """Why this company may not lay a tile that fits."""
         if new.tile.color not in self.title.phases[self.position.phase].colors:
             return f"{new.tile.color} tiles are not yet available"
@@ -184,15 +201,15 @@ class TrackRules:
             return f"{self.position.company} has no token on {new.hex}, and no track to an exit of the tile"
         return None
 
-    def is_connected(self, new: PlacedTile) -> bool:
+    def is_connected(self, new: Lay) -> bool:
         return new.hex in self._home_hexes or not new.exits.isdisjoint(self._edges_reached.get(new.hex, ()))
 
-    def uses_of(self, new: PlacedTile) -> tuple[bool, bool]:
+    def uses_of(self, lay: Lay) -> tuple[bool, bool]:
         """Whether the company would reach new track, and whether a stop whose value has changed.
 
         It follows track across the new tile alone, from the sides and cities at which the company arrives.
         """
-        old, company = self.board.tiles[new.hex], self.position.company
+        old, new, company = self.board.tiles[lay.hex], self.board.map.place(*lay), self.position.company
         board = self.board.lay(new.hex, new.tile, new.rotation) if new.cities else self.board
         homes = [End("stop", city.index) for city in new.cities if company in board.holders(city)]
         ways_in = network(self.board, company).edges.get(new.hex, ())
@@ -233,19 +250,33 @@ class TrackRules:
         return edges
 
     @cached_property
-    def _laid(self) -> Counter[str]:
-        return Counter([lay.tile.name for lay in self.board.lays])
+    def out_of_the_box(self) -> Counter[str]:
+        return _out_of_the_box(self.title, self.board)
+
+
+@lru_cache(maxsize=16_384)
+def _turns_within(
+    exits: frozenset[int], kept: frozenset[int], links: frozenset[int], sides: frozenset[int] | None
+) -> list[int]:
+    turned = [{(edge + turn) % 6 for edge in exits} for turn in EDGES]
+    return [
+        turn for turn in EDGES if kept <= turned[turn] <= links and (sides is None or sides & turned[turn])
+    ]
 
 
 def tiles_left(title: Title, board: Board) -> dict[str, int | None]:
     """None where there is no limit."""
-    laid = Counter(lay.tile.name for lay in board.lays)
+    out = _out_of_the_box(title, board)
     return {
-        name: None if supply.copies is None else max(supply.copies - _out_of_the_box(title, laid, name), 0)
+        name: None if supply.copies is None else max(supply.copies - out[name], 0)
         for name, supply in title.tiles.items()
     }
 
 
-def _out_of_the_box(title: Title, laid: Counter[str], name: str) -> int:
+def _out_of_the_box(title: Title, board: Board) -> Counter[str]:
     """A two-sided tile is out on both faces."""
-    return laid.get(name, 0) + laid.get(title.other_faces.get(name, ""), 0)
+    out: Counter[str] | None = board.worked_out.get(title)
+    if out is None:
+        laid = list(map(_TILE_NAME, board.lays))
+        out = board.worked_out[title] = Counter([*laid, *filter(None, map(title.other_faces.get, laid))])
+    return out

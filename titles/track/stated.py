@@ -5,7 +5,7 @@ from functools import cached_property
 
 from hexgrid.coordinates import opposite
 from hexgrid.map import FIXED_COLORS
-from hexgrid.placed import PlacedTile
+from hexgrid.placed import Lay, PlacedTile
 from hexgrid.tile import BOTH_GAUGES, BROAD, DUAL, NARROW, Path, Tile
 from hexgrid.tracing.network import Network, network_by_gauge
 from hexgrid.upgrade import follow_cities
@@ -84,7 +84,8 @@ class StatedTrack(TrackRules):
         return bool(self.stated.upgrades) or super().may_take_a_tile(hex)
 
     def circumstances(self, hex: str) -> Hashable:
-        return tuple(upgrade.from_phase in self.phases_begun for upgrade in self.stated.upgrades)
+        is_printed = self.board.tiles[hex] is self.board.map.printed[hex]
+        return hex, is_printed, *(upgrade.from_phase in self.phases_begun for upgrade in self.stated.upgrades)
 
     def _special_upgrades(self, hex: str, color: str) -> list[Upgrade]:
         """Those that speak of putting a tile of that colour on what is on the hex."""
@@ -123,7 +124,7 @@ class StatedTrack(TrackRules):
             return f"tile {tile.name} does not have the cities and towns of {hex}"
         return super().misfit(hex, tile)
 
-    def breaks_track(self, new: PlacedTile) -> str | None:
+    def breaks_track(self, new: Lay) -> str | None:
         old, printed = self.board.tiles[new.hex], self.board.map.hexes[new.hex].printed
         if not printed.stubs <= new.exits:
             return f"the tile on {new.hex} must meet the track that is printed at its edge"
@@ -139,7 +140,7 @@ class StatedTrack(TrackRules):
 
     # What the company may use
 
-    def unusable(self, new: PlacedTile) -> str | None:
+    def unusable(self, new: Lay) -> str | None:
         colors = self.allowance.colors
         if colors is not None and new.tile.color not in colors:
             return f"{self.position.company} may not lay {new.tile.color} tiles"
@@ -153,13 +154,15 @@ class StatedTrack(TrackRules):
         ):
             return f"tile {new.tile.name} goes only where no other fits"
         most = (
-            max(len(other.exits) for other in (new, *rivals)) if self.stated.most_exits and new.cities else 0
+            max(len(other.exits) for other in (new, *rivals))
+            if self.stated.most_exits and new.tile.cities
+            else 0
         )
         if len(new.exits) < most:
             return f"a city must take the tile with the most exits that fits, here {most}"
         return None
 
-    def _candidates(self, hex: str) -> list[PlacedTile]:
+    def _candidates(self, hex: str) -> list[Lay]:
         if not (self.stated.most_exits or self.stated.last_resort):
             return []
         if hex not in self._known_candidates:
@@ -169,10 +172,10 @@ class StatedTrack(TrackRules):
         return self._known_candidates[hex]
 
     @cached_property
-    def _known_candidates(self) -> dict[str, list[PlacedTile]]:
+    def _known_candidates(self) -> dict[str, list[Lay]]:
         return {}
 
-    def _misjoined(self, new: PlacedTile) -> str | None:
+    def _misjoined(self, new: Lay) -> str | None:
         """What depends on the neighbours, and on privates."""
         links = self.board.map.links(new.hex)
         for edge in new.exits:
@@ -192,7 +195,7 @@ class StatedTrack(TrackRules):
             return f"the river in {new.hex} may not be bridged yet"
         return None
 
-    def is_connected(self, new: PlacedTile) -> bool:
+    def is_connected(self, new: Lay) -> bool:
         if not self.stated.gauges or new.hex in self._home_hexes:
             return super().is_connected(new)
         if self.stated.gauges == "apart":
@@ -213,7 +216,7 @@ class StatedTrack(TrackRules):
         broad = network_by_gauge(board, board.homes(company), BROAD, company)
         return broad, network_by_gauge(board, sorted(broad.stops, key=lambda stop: stop.code), NARROW, None)
 
-    def _reaches_for(self, new: PlacedTile) -> tuple[Network, ...]:
+    def _reaches_for(self, new: Lay) -> tuple[Network, ...]:
         """A lay that adds broad track needs broad reach."""
         old = self.board.tiles[new.hex]
         is_narrow = all(_gauges_at(new, edge) == {NARROW} for edge in new.exits - old.exits)
@@ -223,19 +226,23 @@ class StatedTrack(TrackRules):
     def networks(self) -> tuple[Network, ...]:
         return self._by_gauge if self.stated.gauges == "apart" else super().networks
 
-    def _meets_restriction(self, new: PlacedTile) -> bool:
+    def _meets_restriction(self, new: Lay) -> bool:
         old, restriction = self.board.tiles[new.hex], self.stated.restriction
-        exempt = {"permissive": True, "city-permissive": new.cities, "station-restrictive": new.places}
+        exempt = {
+            "permissive": True,
+            "city-permissive": new.tile.cities,
+            "station-restrictive": new.tile.stops,
+        }
         if exempt.get(restriction) or not old.paths or new.hex in self.stated.unrestricted:
             return True
-        if self.stated.gauges == "apart" and new.places and len(self._reaches_for(new)) > 1:
+        if self.stated.gauges == "apart" and new.tile.stops and len(self._reaches_for(new)) > 1:
             return True  # its stop is reached, by one gauge or the other
         adds_track, changes_stop = self.uses_of(new)
         return adds_track or (changes_stop and restriction == "semi-restrictive")
 
     # What it costs
 
-    def price(self, new: PlacedTile) -> int:
+    def price(self, new: Lay) -> int:
         allowance, is_upgrade = self.allowance, self.laid(new.hex).upgrade
         second = allowance.second_upgrade_cost if is_upgrade else None
         fee = 0 if not self.ordinary_lays else allowance.second_cost if second is None else second
@@ -243,14 +250,14 @@ class StatedTrack(TrackRules):
             return fee + self._border_cost(new)
         return fee + max(self._terrain_cost(new), self.stated.least_cost) + self._border_cost(new)
 
-    def _terrain_cost(self, new: PlacedTile) -> int:
+    def _terrain_cost(self, new: Lay) -> int:
         old = self.board.tiles[new.hex]
         terrain = (self.board.map.printed[new.hex] if self.stated.lasting_terrain else old).tile.terrain
         cost = sum(self._discounted(each.cost, each.kinds) for each in terrain)
         is_narrow = all(path.gauge == NARROW for path in _added(old, new))
         return cost * self.stated.narrow_percent // 100 if is_narrow else cost
 
-    def _border_cost(self, new: PlacedTile) -> int:
+    def _border_cost(self, new: Lay) -> int:
         """A border is paid for when track first meets across it, or in some titles by each tile that comes up
         to it.
         """
@@ -275,30 +282,30 @@ def _allows(listed: Iterable[str] | None, present: Iterable[str]) -> bool:
     return listed is None or not set(listed).isdisjoint(present)
 
 
-def _gauges_at(placed: PlacedTile, edge: int) -> set[int]:
+def _gauges_at(placed: PlacedTile | Lay, edge: int) -> set[int]:
     return {
         path.gauge for path in placed.paths for end in path[:2] if end.kind == "edge" and end.number == edge
     }
 
 
-def _joined_edges(placed: PlacedTile) -> list[frozenset[int]]:
-    if placed.places:
+def _joined_edges(placed: Lay) -> list[frozenset[int]]:
+    if placed.tile.stops:
         return [placed.exits]
     return [frozenset(end.number for end in path[:2] if end.kind == "edge") for path in placed.paths]
 
 
-def _added(old: PlacedTile, new: PlacedTile) -> list[Path]:
+def _added(old: PlacedTile, new: Lay) -> list[Path]:
     known = {(frozenset(path[:2]), path.gauge) for path in old.paths}
     return [path for path in new.paths if (frozenset(path[:2]), path.gauge) not in known]
 
 
-def _keeps_cities(old: PlacedTile, new: PlacedTile) -> bool:
+def _keeps_cities(old: PlacedTile, new: Lay) -> bool:
     """Where a tile has as many cities as the one before, they stay apart."""
     heirs = follow_cities(old, new) or []
-    return len(new.cities) < len(old.cities) or len(set(heirs)) == len(heirs)
+    return len(new.tile.cities) < len(old.cities) or len(set(heirs)) == len(heirs)
 
 
-def _keeps_gauges(old: PlacedTile, new: PlacedTile) -> bool:
+def _keeps_gauges(old: PlacedTile, new: Lay) -> bool:
     """Track may become dual, but never the other gauge, nor stop being dual."""
     return all(
         any(after in (before, DUAL) for after in _gauges_at(new, edge))

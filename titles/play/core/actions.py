@@ -1,6 +1,7 @@
 """What a player can decide. An action never says who takes it: the game knows whose turn it is."""
 
 from dataclasses import dataclass, field, replace
+from sys import intern
 from typing import Any, ClassVar, NamedTuple
 
 
@@ -11,12 +12,16 @@ class IllegalAction(ValueError):
 @dataclass(frozen=True)
 class Action:
     kind: ClassVar[str]
-    """The class's name in snake case. A step deals with it in `check_<kind>` and `do_<kind>`."""
+    """The class's name in snake case."""
+    checked_by: ClassVar[str]
+    done_by: ClassVar[str]
+    """The names of the methods in which a step deals with it."""
     recorded_only: ClassVar[bool] = False
     """Whether only the replay of an export may take it."""
 
     def __init_subclass__(cls) -> None:
         cls.kind = "".join(f"_{char.lower()}" if char.isupper() else char for char in cls.__name__)[1:]
+        cls.checked_by, cls.done_by = intern(f"check_{cls.kind}"), intern(f"do_{cls.kind}")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Players and companies, and what they hold."""
 
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,6 +21,31 @@ class TrainCard(NamedTuple):
     """Whether it may not run again in this round."""
     base: str | None = None
     """For a combined train, what it ran as before."""
+
+
+class Certificates(dict[int, str]):
+    """Each one's holder by its number, longest held first. States share them, so they are never changed."""
+
+    __slots__ = ("counts",)
+
+    def __init__(self, holders: Mapping[int, str]) -> None:
+        super().__init__(holders)
+        self.counts = dict(Counter(holders.values()))
+        """By holder, where that is over 0."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Certificates, (dict(self),)
+
+    def given(self, numbers: Iterable[int], holder: str) -> "Certificates":
+        """With these as the holder's newest, whether or not they existed."""
+        moved = dict.fromkeys(numbers, holder)
+        return Certificates({number: old for number, old in self.items() if number not in moved} | moved)
+
+    def without(self, numbers: Collection[int]) -> "Certificates":
+        return Certificates({number: holder for number, holder in self.items() if number not in numbers})
+
+    def of(self, holder: str) -> list[int]:
+        return [number for number, owner in self.items() if owner == holder]
 
 
 @dataclass
@@ -46,9 +73,9 @@ class Corporation(Purse):
     id: str
     size: int
     """Its number of shares."""
-    shares: dict[int, str] = field(default_factory=dict)
-    """Each certificate's holder, longest held first. Number 0 is the president's."""
-    shorts: dict[int, str] = field(default_factory=dict)
+    shares: Certificates = field(default_factory=lambda: Certificates({}))
+    """Number 0 is the president's."""
+    shorts: Certificates = field(default_factory=lambda: Certificates({}))
     space: int | None = None
     """On the market. None before it has a price."""
     arrival: int = 0

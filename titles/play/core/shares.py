@@ -18,12 +18,14 @@ SOURCES = {"treasury": TREASURY, "market": MARKET}
 
 
 def long(company: Corporation, holder: str) -> int:
-    return list(company.shares.values()).count(holder) + (company.shares.get(PRESIDENTS) == holder)
+    return company.shares.counts.get(holder, 0) + (company.shares.get(PRESIDENTS) == holder)
 
 
 def held(company: Corporation, holder: str) -> int:
     """Shares, less shorts."""
-    return long(company, holder) - list(company.shorts.values()).count(holder)
+    shares = company.shares
+    count = shares.counts.get(holder, 0) - company.shorts.counts.get(holder, 0)
+    return count + 1 if shares.get(PRESIDENTS) == holder else count
 
 
 def ordinary(company: Corporation, holder: str) -> list[int]:
@@ -31,10 +33,12 @@ def ordinary(company: Corporation, holder: str) -> list[int]:
     return [number for number, owner in company.shares.items() if owner == holder and number != PRESIDENTS]
 
 
+def count_ordinary(company: Corporation, holder: str) -> int:
+    return company.shares.counts.get(holder, 0) - (company.shares.get(PRESIDENTS) == holder)
+
+
 def certificates(state: State, player: str) -> int:
-    return [holder for company in state.companies.values() for holder in company.shares.values()].count(
-        player
-    )
+    return sum([company.shares.counts.get(player, 0) for company in state.companies.values()])
 
 
 def certificate_limit(state: State) -> int:
@@ -53,8 +57,8 @@ def is_over_a_limit(state: State, player: str) -> bool:
     """In certificates, or in the shares of some company."""
     count = 0
     for company in state.companies.values():
-        here = list(company.shares.values()).count(player)
-        if is_over_holding_limit(company, here + 1) and is_over_holding_limit(company, held(company, player)):
+        here = company.shares.counts.get(player, 0)
+        if here and is_over_holding_limit(company, held(company, player)):
             return True
         count += here
     return count > certificate_limit(state)
@@ -73,8 +77,7 @@ def score(state: State, player: Player) -> int:
 
 
 def give(company: Corporation, number: int, holder: str) -> None:
-    company.shares.pop(number, None)
-    company.shares[number] = holder
+    company.shares = company.shares.given([number], holder)
 
 
 def hand_over(
@@ -82,8 +85,7 @@ def hand_over(
 ) -> list[int]:
     """Move single shares: those `named`, and then the longest held."""
     numbers = pick(company, giver, count, named)
-    for number in numbers:
-        give(company, number, taker)
+    company.shares = company.shares.given(numbers, taker)
     return numbers
 
 
@@ -93,14 +95,18 @@ def pick(company: Corporation, holder: str, count: int, named: Sequence[int] = (
 
 def cancel_shorts(company: Corporation, holder: str, newest_first: bool = False) -> None:
     """Each short, oldest first, cancels against the share that the holder has had longest, or least long."""
-    shorts = [number for number, owner in company.shorts.items() if owner == holder]
-    for short, share in zip(shorts, ordinary(company, holder)[:: -1 if newest_first else 1], strict=False):
-        del company.shorts[short], company.shares[share]
+    if shorts := company.shorts.of(holder):
+        held = ordinary(company, holder)[:: -1 if newest_first else 1][: len(shorts)]
+        company.shorts, company.shares = (
+            company.shorts.without(shorts[: len(held)]),
+            company.shares.without(held),
+        )
 
 
 def heir(state: State, company: Corporation) -> str | None:
     """The player other than the president with most shares, if two or more. Ties go clockwise."""
-    others = [player for player in state.seats_after(company.president) if player != company.president]
+    president, counts = company.president, company.shares.counts
+    others = [player for player in state.seats_after(president) if player != president and player in counts]
     largest = max(others, key=lambda player: held(company, player), default=None)
     return largest if largest and held(company, largest) >= 2 else None
 
@@ -114,7 +120,7 @@ def settle_presidency(state: State, company: Corporation) -> None:
 
 
 def cannot_supply(company: Corporation, source: str) -> str | None:
-    if source in SOURCES and ordinary(company, SOURCES[source]):
+    if source in SOURCES and count_ordinary(company, SOURCES[source]):
         return None
     return f"the {source} has no share of {company.id}"
 
@@ -128,7 +134,7 @@ def buy(state: State, player: str, action: BuyShare) -> None:
 
 
 def purchases(company: Corporation) -> list[BuyShare]:
-    holders = company.shares.values()
+    holders = company.shares.counts
     return [BuyShare(company.id, source) for source, holder in SOURCES.items() if holder in holders]
 
 
@@ -155,7 +161,7 @@ def cannot_sell(state: State, company: Corporation, player: str, count: int) -> 
     if not 0 < count <= held(company, player):
         name = state.players[player].name
         return f"{name} cannot sell {count} of {company.id}, holding {held(company, player)}"
-    if count > len(ordinary(company, player)) and not heir(state, company):
+    if count > count_ordinary(company, player) and not heir(state, company):
         return f"the presidency of {company.id} can be sold only if another player holds two shares"
     return None
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 def shallow_copy(original: T) -> T:
     copy = object.__new__(type(original))
-    vars(copy).update(vars(original))
+    copy.__dict__ = original.__dict__.copy()
     return copy
 
 
@@ -86,8 +86,6 @@ class State:
         copy.for_sale = dict(self.for_sale)
         copy.players = {key: shallow_copy(player) for key, player in self.players.items()}
         copy.companies = {key: shallow_copy(company) for key, company in self.companies.items()}
-        for company in copy.companies.values():
-            company.shares, company.shorts = dict(company.shares), dict(company.shorts)
         copy.steps = [shallow_copy(step) for step in self.steps]
         return copy
 
@@ -100,8 +98,8 @@ class State:
         return self.title.phases[self.phase]
 
     def has_reached(self, phase: str) -> bool:
-        phases = list(self.title.phases)
-        return phases.index(self.phase) >= phases.index(phase)
+        order = self.title.phase_numbers
+        return order[self.phase] >= order[phase]
 
     def charter(self, company: Corporation) -> Company:
         return self.title.companies[company.id]
@@ -125,8 +123,11 @@ class State:
         self.players = {player: self.players[player] for player in order}
 
     def owner_of(self, private: str) -> Player | Corporation | None:
-        owners: list[Player | Corporation] = [*self.players.values(), *self.companies.values()]
-        return next((owner for owner in owners if private in owner.privates), None)
+        for owners in (self.players, self.companies):
+            for owner in owners.values():
+                if private in owner.privates:
+                    return owner
+        return None
 
     def close_private(self, private: str) -> None:
         if owner := self.owner_of(private):
@@ -183,7 +184,7 @@ class Step:
 
     def waits(self, state: State) -> bool:
         """A step with nothing to decide is skipped."""
-        return any(True for _ in self.choices(state))
+        return next(self.choices(state), None) is not None
 
     def formality(self, state: State) -> Action | None:
         """The action that the site expects here although there is nothing to decide, if that is so."""
@@ -210,19 +211,21 @@ class Step:
         self.done = True
 
     def handles(self, action: Action) -> bool:
-        return hasattr(self, f"do_{action.kind}")
+        return hasattr(self, action.done_by)
 
     def objection(self, state: State, action: Action) -> str | None:
-        check: Callable[[State, Action], str | None] | None = getattr(self, f"check_{action.kind}", None)
+        check: Callable[[State, Action], str | None] | None = getattr(self, action.checked_by, None)
         return check(state, action) if check else None
 
     def take(self, state: State, action: Action) -> None:
-        getattr(self, f"do_{action.kind}")(state, action)
+        getattr(self, action.done_by)(state, action)
 
     def choices(self, state: State) -> Iterator[LegalAction]:
         for option in self.candidates(state):
-            action = option.action if isinstance(option, Priced) else option
-            if (not isinstance(option, Priced) or option.prices) and not self.objection(state, action):
+            if not isinstance(option, Priced):
+                if not self.objection(state, option):
+                    yield option
+            elif option.action.price <= option.most and not self.objection(state, option.action):
                 yield option
 
 

@@ -7,22 +7,31 @@ from titles.play.core.steps import advance, open_steps
 
 def after(before: State, action: Action, replaying: bool = False) -> State:
     """The state at the next decision. Raises `IllegalAction` if the rules do not allow the action."""
-    if not before.steps:
-        raise IllegalAction("the game is over")
     state = before.copy()
     state.replaying = replaying
+    take(state, action)
+    state.replaying = False
+    return state
+
+
+def take(state: State, action: Action) -> None:
+    """As `after`, in a copy that nothing else holds."""
+    if not state.steps:
+        raise IllegalAction("the game is over")
     if isinstance(action, EndGame):
         state.steps.clear()
     else:
         _dispatch(state, action)
         advance(state)
-    state.replaying = False
-    return state
 
 
 def _dispatch(state: State, action: Action) -> None:
     waiting = state.steps[-1]
-    step = next((step for step in open_steps(state) if step.handles(action)), None)
+    step = (
+        waiting
+        if waiting.handles(action)
+        else next((step for step in open_steps(state) if step.handles(action)), None)
+    )
     if step is None:
         actor = waiting.actor(state)
         name = state.players[actor.id].name if actor.kind == "player" else actor.id

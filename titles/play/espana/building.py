@@ -86,7 +86,7 @@ class Building(CompanyStep):
     def waits(self, state: State) -> bool:
         if self.may_lay(state):
             return True
-        passes = (OpenPass(hex) for hex in state.board.closed)
+        passes = (OpenPass(hex) for hex in self.passes_reached(state))
         return not self.tokened and (
             bool(self.cities(state)) or any(not self.cannot_open(state, opening) for opening in passes)
         )
@@ -108,11 +108,10 @@ class Building(CompanyStep):
 
     def choices(self, state: State) -> Iterator[LegalAction]:
         for private in self.own(state, MINE_LAY) if self.may_lay(state) else ():
-            lays, cash = self.rules(state, private).lays(), self.corporation(state).cash
-            yield from [LayTile(hex, tile, turn, private) for hex, tile, turn, cost in lays if cost <= cash]
+            yield from self.rules(state, private).actions(self.corporation(state).cash, private)
         passes = (
             OpenPass(hex, private)
-            for hex in sorted(state.board.closed)
+            for hex in self.passes_reached(state)
             for private in self.own(state, PASS_OPENING)
         )
         yield from (action for action in passes if not self.check_open_pass(state, action))
@@ -146,6 +145,11 @@ class Building(CompanyStep):
         lay_tile(state, action)
         state.schedule(*(PlacingHome(self.company, token.company) for token in lifted if token.company))
 
+    def passes_reached(self, state: State) -> list[str]:
+        """Of those that are closed."""
+        stops = network(state.board, self.company).stops
+        return [hex for hex in sorted(state.board.closed) if state.board.city(hex, 0) in stops]
+
     def pass_cost(self, state: State, action: OpenPass) -> int:
         cost = state.facts.pass_costs[action.hex]
         if not action.private:
@@ -172,8 +176,7 @@ class Building(CompanyStep):
             and "a minor may not open a pass",
             not action.private and self.opened and "only one pass may be opened in a turn",
         ) or first_objection(
-            state.board.city(action.hex, 0) not in network(state.board, self.company).stops
-            and f"{self.company} has no track to it"
+            action.hex not in self.passes_reached(state) and f"{self.company} has no track to it"
         )
 
     def do_open_pass(self, state: State, action: OpenPass) -> None:

@@ -51,9 +51,9 @@ def automatic(state: State) -> Action | None:
     step = state.steps[-1]
     if (
         isinstance(step, CompanyStep)
-        and not any(isinstance(each, Absorbing) and each.has_merged for each in state.steps)
         and state.operating_round
         and companies.destination_is_due(state, step.corporation(state))
+        and not any(isinstance(each, Absorbing) and each.has_merged for each in state.steps)
     ):
         return ReachDestination()
     return Pass() if isinstance(step, Absorbing) and not any(True for _ in step.choices(state)) else None
@@ -164,7 +164,11 @@ class Absorbing(CompanyStep):
         return True
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [Merge(name) for name in state.companies]
+        if state.charter(self.corporation(state)).region != "south":
+            return []
+        return [
+            Merge(name) for name, company in state.companies.items() if company.size == 2 and company.operated
+        ]
 
     def check_merge(self, state: State, action: Merge) -> str | None:
         company, minor = self.corporation(state), state.companies.get(action.company)

@@ -71,10 +71,12 @@ class BuyingPrivates(CompanyStep):
         return min(state.title.privates[private].value * percent // 100, self.corporation(state).cash)
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        yield from (
-            Priced(BuyPrivate(private, 1), self.most(state, private)) for private in state.title.privates
-        )
-        yield from (BuyTender(from_bank=False), BuyTender(from_bank=True))
+        if state.facts.private_price_percent.get(state.phase):
+            held = [private for player in state.players.values() for private in player.privates]
+            for private in filter(held.__contains__, state.title.privates):
+                yield Priced(BuyPrivate(private, 1), self.most(state, private))
+        if not has_tender(self.corporation(state)):
+            yield from [BuyTender(seller == BANK) for seller in (TENDERS, BANK) if state.for_sale[seller]]
 
     def check_buy_private(self, state: State, action: BuyPrivate) -> str | None:
         if not isinstance(state.owner_of(action.private), Player) or action.private == PRESIDENCY:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from titles.play.core import depot, market
 from titles.play.core.actions import Action
-from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.holders import TREASURY, Certificates, Corporation
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Event
 from titles.play.espana import companies, operating, privates, stock
@@ -29,7 +29,7 @@ class Espana(Rulebook):
         for name, charter in state.title.companies.items():
             if name not in state.removed:
                 size = 2 if charter.kind == "minor" else 10
-                unissued = dict.fromkeys(range(size - 1), TREASURY)
+                unissued = Certificates(dict.fromkeys(range(size - 1), TREASURY))
                 state.companies[name] = Corporation(id=name, size=size, shares=unissued, floated=False)
         northern = [name for name in state.companies if state.title.companies[name].region == "north"]
         presidency, share = (northern[generator.draw() // 4096 % len(northern)] for _ in range(2))

@@ -42,7 +42,12 @@ def cannot_par(state: State, action: Par) -> str | None:
 
 
 def all_sales(state: State, player: str) -> list[SellShares]:
-    return [sale for company in state.companies.values() for sale in shares.sales(company, player)]
+    held = [
+        company
+        for company in state.companies.values()
+        if company.operated and player in company.shares.counts
+    ]
+    return [sale for company in held for sale in shares.sales(company, player)]
 
 
 def cannot_sell(state: State, player: str, action: SellShares) -> str | None:
@@ -74,7 +79,9 @@ class Turn(StockTurn):
         )
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        yield from (*all_sales(state, self.player), RepayDebt())
+        yield from all_sales(state, self.player)
+        if state.players[self.player].debt:
+            yield RepayDebt()
         pars = [par for par in state.facts.pars if 2 * par <= state.players[self.player].cash]
         for name, company in () if self.cannot_pay(state, 0) else state.companies.items():
             if company.par:

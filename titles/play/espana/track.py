@@ -1,13 +1,16 @@
 """18ESP's own rules for laying tiles."""
 
+from collections.abc import Hashable
 from functools import cached_property
+from typing import NamedTuple
 
 from hexgrid.change import at_most_reached
-from hexgrid.placed import PlacedTile
+from hexgrid.placed import Lay
 from hexgrid.tile import BROAD, NARROW, Tile
 from hexgrid.upgrade import joins_cities
 from titles.model.position import EarlierLay
 from titles.model.title import Title
+from titles.play.core.actions import LayTile
 from titles.play.core.steps import first_objection
 from titles.play.core.track import GameTrack
 from titles.play.espana.companies import SOUTH_OPENS
@@ -15,9 +18,17 @@ from titles.play.espana.privates import MINE_LAY
 
 
 def lays_per_turn(title: Title, company: str, phase: str) -> int:
-    charter, phases = title.charter(company), list(title.phases)
-    early = phases.index(phase) < phases.index(SOUTH_OPENS)
+    charter, early = title.charter(company), title.phase_numbers[phase] < title.phase_numbers[SOUTH_OPENS]
     return 1 if charter.kind == "minor" or (early and charter.region == "north") else 2
+
+
+class _Offer(NamedTuple):
+    """A tile for a hex, in each legal rotation."""
+
+    tile: Tile
+    name: str
+    copies: int | None
+    lays: list[LayTile]
 
 
 class SpanishTrack(GameTrack):
@@ -39,6 +50,40 @@ class SpanishTrack(GameTrack):
             hexes = at_most_reached(self.board, self.position.company, rebuilt)
             self.of_the_turn[rebuilt] = any(self.laid(hex).extra for hex in hexes)
         return self.of_the_turn[rebuilt]
+
+    def actions(self, cash: int, private: str | None) -> list[LayTile]:
+        """Those of `lays` that cost no more than that, as a game lists them at every turn.
+
+        What a hex may take depends only on its tile, the sides reached and the phase, so it is tabulated.
+        """
+        colors, tiles, found = (
+            self.title.phases[self.position.phase].colors,
+            self.board.tiles,
+            list[LayTile](),
+        )
+        table, homes, edges = self.title.worked_out, self._home_hexes, self._edges_reached
+        out = self.out_of_the_box
+        for hex in self.hexes_in_reach():
+            key = (tiles[hex], None if hex in homes else edges[hex], colors, private)
+            if (offers := table.get(key)) is None:
+                offers = table.keep(key, self._offers(hex, key[1], private))
+            if offers and not self.not_now(hex) and self.cost(hex, offers[0].tile) <= cash:
+                for _, name, copies, lays in offers:
+                    if copies is None or out.get(name, 0) < copies:
+                        found += lays
+        return found
+
+    def _offers(self, hex: str, sides: frozenset[int] | None, private: str | None) -> list[_Offer]:
+        offers = []
+        for tile, rotations in self.on_the_map(hex, sides) if self.may_take_a_tile(hex) else ():
+            usable = [new for new in rotations if not (self.breaks_track(new) or self._joins_cities(new))]
+            if usable:
+                lays = [LayTile(hex, tile.name, new.rotation, private) for new in usable]
+                offers.append(_Offer(tile, tile.name, self.title.tiles[tile.name].copies, lays))
+        return offers
+
+    def circumstances(self, hex: str) -> Hashable:
+        return self.board.map.hexes[hex].printed.future_labels, hex in self.title.regions["north"]
 
     def is_mine_hex(self, hex: str) -> bool:
         return self.board.map.hexes[hex].printed.count("mine") > 0
@@ -70,17 +115,20 @@ class SpanishTrack(GameTrack):
             and f"the mines of {hex} and the tile differ",
         )
 
-    def breaks_track(self, new: PlacedTile) -> str | None:
+    def breaks_track(self, new: Lay) -> str | None:
         goal, links = self.facts.must_face.get(new.hex), self.board.map.links(new.hex)
         if goal and not any(links[edge] == goal for edge in new.exits):
             return f"the tile on {new.hex} must have an exit towards {self.board.describe(goal)}"
         return super().breaks_track(new)
 
-    def unusable(self, new: PlacedTile) -> str | None:
-        old = self.board.tiles[new.hex]
-        if len(old.cities) == len(new.cities) == 2 and joins_cities(old, new):
+    def unusable(self, new: Lay) -> str | None:
+        if self._joins_cities(new):
             return f"each city of {new.hex} must stay a city of its own"
         return super().unusable(new)
+
+    def _joins_cities(self, new: Lay) -> bool:
+        old = self.board.tiles[new.hex]
+        return len(old.cities) == len(new.tile.cities) == 2 and joins_cities(old, new)
 
     def cost(self, hex: str, tile: Tile) -> int:
         if not self.is_mine_hex(hex):

@@ -59,16 +59,19 @@ class BuyingTrains(CompanyStep):
 
     def most_for(self, state: State, card: TrainCard) -> int:
         """For another company's train, the president helps only up to face value, and with no loan."""
-        helped = min(self.corporation(state).cash + self.president(state).cash, depot.face_value(state, card))
-        return max(self.corporation(state).cash, helped if self.must_buy(state) else 0)
+        cash = self.corporation(state).cash
+        if not self.must_buy(state):
+            return max(cash, 0)
+        return max(cash, min(cash + self.president(state).cash, depot.face_value(state, card)))
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        yield from depot.bank_offers(state, self.corporation(state))
-        for card in depot.others_trains(state, self.corporation(state)):
-            yield Priced(
-                BuyTrain(self.company, card.id, self.least_for(state, card)), self.most_for(state, card)
-            )
-        yield from stock.all_sales(state, self.president(state).id)
+        company = self.corporation(state)
+        yield from depot.bank_offers(state, company)
+        for card in depot.others_trains(state, company) if state.has_reached(companies.SOUTH_OPENS) else ():
+            offer = BuyTrain(self.company, card.id, self.least_for(state, card))
+            yield Priced(offer, self.most_for(state, card))
+        if self.must_buy(state) and self.shortfall(state) > 0:
+            yield from stock.all_sales(state, self.president(state).id)
 
     def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
         company, trading = self.corporation(state), state.has_reached(companies.SOUTH_OPENS)

@@ -59,10 +59,8 @@ class CashCrisis(Step):
         player = self.debtors(state)[0]
         lost = self.companies_lost(state, player.id)
         for company in state.companies.values():
-            for holders in (company.shares, company.shorts):
-                for number in [number for number, holder in holders.items() if holder == player.id]:
-                    del holders[number]  # what the market receives goes to the back
-                    holders[number] = MARKET
+            company.shares = company.shares.given(company.shares.of(player.id), MARKET)
+            company.shorts = company.shorts.given(company.shorts.of(player.id), MARKET)
             shares.cancel_shorts(company, MARKET)
         for name in lost:
             money.liquidate(state, state.companies[name])

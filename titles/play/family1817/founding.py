@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from titles.play.core import market, shares, tokens
 from titles.play.core.actions import Bid, ChooseSize, HandIn, LegalAction, Pass, PlaceToken, Priced
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, TREASURY, Corporation
+from titles.play.core.holders import MARKET, TREASURY, Certificates, Corporation
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, Event
 from titles.play.family1817 import money
@@ -59,7 +59,7 @@ class FoundingAuction(Auction):
 
     def won(self, state: State, winner: str) -> None:
         company = state.companies[self.lot] = Corporation(
-            id=self.lot, size=2, shares={shares.PRESIDENTS: winner}
+            id=self.lot, size=2, shares=Certificates({shares.PRESIDENTS: winner})
         )
         market.put(state, company, market.space_for(state.facts.market, self.high // 2))
         if state.facts.bank_founds_companies:
@@ -145,7 +145,7 @@ class Sizing(FoundersStep):
     def finish(self, state: State) -> None:
         company = self.corporation(state)
         company.size = self.size or state.stage.sizes[0]
-        company.shares |= dict.fromkeys(
+        company.shares = company.shares.given(
             range(1, company.size - 1), MARKET if state.facts.bank_founds_companies else TREASURY
         )
 

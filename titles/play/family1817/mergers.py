@@ -102,7 +102,7 @@ class Growing(CompanyStep):
 
 def _issue(company: Corporation) -> None:
     numbers = range(company.size - 1, GROWN[company.size] - 1)
-    company.shares |= dict.fromkeys(numbers, TREASURY)
+    company.shares = company.shares.given(numbers, TREASURY)
     company.size = GROWN[company.size]
 
 
@@ -127,9 +127,11 @@ def _merge_fives(state: State, company: Corporation, target: Corporation) -> Non
     )
     for number in (shares.PRESIDENTS, *oldest_first):
         if number in target.shorts:
-            company.shorts[trading.next_number(company)] = target.shorts[number]
+            company.shorts = company.shorts.given([trading.next_number(company)], target.shorts[number])
         else:
-            company.shares[spare.pop(0) if spare else trading.next_number(company)] = target.shares[number]
+            shares.give(
+                company, spare.pop(0) if spare else trading.next_number(company), target.shares[number]
+            )
     shares.settle_presidency(state, company)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from hexgrid.coordinates import opposite
-from hexgrid.placed import PlacedTile
+from hexgrid.placed import Lay
 from hexgrid.tile import Tile
 from titles.play.core.track import GameTrack
 from titles.track.fitting import MINE_LABEL
@@ -25,7 +25,11 @@ class Track1817(GameTrack):
         return any(marker[:2] == (hex, "mine") for marker in self.position.markers)
 
     def circumstances(self, hex: str) -> Hashable:
-        return self.has_coal_mine(hex), hex in self.position.mines
+        return (
+            self.board.map.hexes[hex].printed.future_labels,
+            self.has_coal_mine(hex),
+            hex in self.position.mines,
+        )
 
     def misfit(self, hex: str, tile: Tile) -> str | None:
         if self.has_coal_mine(hex):
@@ -34,12 +38,12 @@ class Track1817(GameTrack):
             return f"tile {tile.name} is laid only by its private"
         return super().misfit(hex, tile)
 
-    def unusable(self, new: PlacedTile) -> str | None:
+    def unusable(self, new: Lay) -> str | None:
         if objection := super().unusable(new):
             return objection
         if self.laid(new.hex).upgrade and not any(self.uses_of(new)):
             return f"the upgrade adds no track, and changes no city, that {self.position.company} reaches"
-        if new.cities and len(new.exits) < self._most_exits(new.hex):
+        if new.tile.cities and len(new.exits) < self._most_exits(new.hex):
             return (
                 f"a city must take the tile with the most exits that fits, here {self._most_exits(new.hex)}"
             )
@@ -84,7 +88,7 @@ class PrivateLays(Track1817):
         return list(self.hexes)
 
     def circumstances(self, hex: str) -> Hashable:
-        return self.private.name
+        return self.private.name, hex
 
     def lacking(self, tile: Tile) -> str | None:
         return None
@@ -96,7 +100,7 @@ class PrivateLays(Track1817):
             )
         return None
 
-    def unusable(self, new: PlacedTile) -> str | None:
+    def unusable(self, new: Lay) -> str | None:
         if self.private.power != "mine":
             return None
         if not any(self._faces_a_stop(new.hex, edge) for edge in new.exits):

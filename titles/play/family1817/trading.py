@@ -66,7 +66,8 @@ def cannot_short(state: State, player: str, name: str) -> str | None:
 
 def short(state: State, player: str, company: Corporation) -> None:
     number = next_number(company)
-    company.shares[number], company.shorts[number + 1] = MARKET, player
+    shares.give(company, number, MARKET)
+    company.shorts = company.shorts.given([number + 1], player)
     state.bank.pay(state.players[player], market.price(state, company))
     shares.cancel_shorts(company, MARKET)
 
