@@ -168,14 +168,15 @@ class _Tracer:
         return [(hex, self._wiring(hex)) for hex in changed]
 
     def _carried_on(self, earlier: Network, changed: list[tuple[str, Wiring]]) -> Network:
-        network, hexes = earlier.copy(), []
+        network, hexes = earlier.copy(), [hex for hex, _ in changed]
+        neighbors = []
         for hex, wiring in changed:
             if old := earlier.wirings.get(hex):
                 network.stops.difference_update(old.tile.places)
             network.wirings[hex] = wiring
-            neighbors = wiring.tile.site.neighbors
-            hexes += [hex, *(neighbors[edge] for edge in wiring.tile.exits if edge in neighbors)]
-        self._go_on(network, hexes)
+            beyond, reached = wiring.tile.site.neighbors, earlier.edges.get(hex, _NO_EDGES)
+            neighbors += [beyond[edge] for edge in wiring.tile.exits & reached if edge in beyond]
+        self._go_on(network, hexes + neighbors)
         return network
 
     def _go_on(self, network: Network, hexes: list[str]) -> None:

@@ -108,6 +108,14 @@ class Title:
         return Memo()
 
     @cached_property
+    def train_versions(self) -> dict[str, tuple[str, ...]]:
+        """By type, what it can be bought as, itself first."""
+        kinds = self.trains.items()
+        return {
+            each: (each, *[name for name, kind in kinds if kind.version_of == each]) for each in self.trains
+        }
+
+    @cached_property
     def phase_numbers(self) -> dict[str, int]:
         return {phase: number for number, phase in enumerate(self.phases)}
 

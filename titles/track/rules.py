@@ -33,6 +33,8 @@ class TrackRules:
         self.position, self.earlier = position, earlier
         self.title, self.board = position.title, position.board
         self.ordinary_lays = [laid for laid in earlier if not laid.extra]
+        self.touched = [laid.hex for laid in earlier]
+        self.has_upgraded = True in [laid.upgrade for laid in self.ordinary_lays]
         self.of_the_turn: dict[Hashable, bool] = {}
         """What has been worked out that holds whichever tiles the turn's lays are. `after` hands it on."""
 
@@ -100,8 +102,7 @@ class TrackRules:
         )
 
     def hexes_in_reach(self) -> list[str]:
-        near = self._edges_reached.keys() | self._home_hexes
-        return sorted(near, key=self.board.map.numbers.__getitem__)
+        return sorted(self._home_hexes.union(self._edges_reached), key=self.board.map.numbers.__getitem__)
 
     def successors(self, hex: str) -> list[Lay]:
         """Each tile in the box that fits on the hex, in each rotation that keeps the old track."""
@@ -142,21 +143,27 @@ class TrackRules:
 
     def laid(self, hex: str) -> EarlierLay:
         """How a lay on this hex counts towards the turn."""
-        return EarlierLay(hex, upgrade=self.board.tiles[hex].tile.color != "white")
+        return EarlierLay(hex, self.is_upgrade(hex), self.is_extra(hex))
+
+    def is_upgrade(self, hex: str) -> bool:
+        return self.board.tiles[hex].tile.color != "white"
+
+    def is_extra(self, hex: str) -> bool:
+        """Whether a lay there is besides the turn's ordinary ones."""
+        return False
 
     def is_touched(self, hex: str) -> bool:
-        return any(laid.hex == hex for laid in self.earlier)
+        return hex in self.touched
 
     def not_now(self, hex: str) -> str | None:
         """Why the turn's earlier lays rule this hex out."""
         if not self.earlier:
             return None
-        this, before = self.laid(hex), self.ordinary_lays
         if self.is_touched(hex):
             return f"{hex} has already had a tile this turn"
-        if not this.extra and len(before) >= self.lays_per_turn:
+        if len(self.ordinary_lays) >= self.lays_per_turn and not self.is_extra(hex):
             return "no more tiles may be laid this turn"
-        if this.upgrade and any(laid.upgrade for laid in before):
+        if self.has_upgraded and self.is_upgrade(hex):
             return "only one tile may be upgraded in a turn"
         return None
 
@@ -236,7 +243,7 @@ class TrackRules:
         return runs_into(self.board, self.position.company, hex, start.number, sparing=end.number)
 
     def cost(self, hex: str, tile: Tile) -> int:
-        return sum(terrain.cost for terrain in self.board.tiles[hex].tile.terrain)
+        return self.board.tiles[hex].tile.terrain_cost
 
     @cached_property
     def _home_hexes(self) -> set[str]:

@@ -57,7 +57,7 @@ class StatedTrack(TrackRules):
         )
 
     def not_now(self, hex: str) -> str | None:
-        allowance, is_upgrade = self.allowance, self.laid(hex).upgrade
+        allowance, is_upgrade = self.allowance, self.is_upgrade(hex)
         if not self.has_lays_left():
             return "no more tiles may be laid this turn"
         if is_upgrade and (
@@ -243,7 +243,7 @@ class StatedTrack(TrackRules):
     # What it costs
 
     def price(self, new: Lay) -> int:
-        allowance, is_upgrade = self.allowance, self.laid(new.hex).upgrade
+        allowance, is_upgrade = self.allowance, self.is_upgrade(new.hex)
         second = allowance.second_upgrade_cost if is_upgrade else None
         fee = 0 if not self.ordinary_lays else allowance.second_cost if second is None else second
         if self.position.company in self.stated.free_lays.get(new.hex, ()) and not is_upgrade:

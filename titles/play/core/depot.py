@@ -30,8 +30,8 @@ def face_value(state: State, card: TrainCard) -> int:
     return state.title.trains[card.type].price or 0
 
 
-def versions(state: State, train_type: str) -> list[str]:
-    return [train_type, *(name for name, kind in state.title.trains.items() if kind.version_of == train_type)]
+def versions(state: State, train_type: str) -> tuple[str, ...]:
+    return state.title.train_versions[train_type]
 
 
 def find(state: State, train: str) -> tuple[Corporation | None, TrainCard] | None:
@@ -58,7 +58,8 @@ def rusted(state: State) -> list[str]:
 
 def counted(state: State, company: Corporation) -> list[TrainCard]:
     """The trains that count against the limit: all but those that the bank never sells."""
-    return [card for card in company.trains if face_value(state, card)]
+    kinds = state.title.trains
+    return [card for card in company.trains if kinds[card.type].price]
 
 
 def room(state: State, company: Corporation) -> int:
@@ -80,7 +81,7 @@ def others_trains(state: State, company: Corporation) -> list[TrainCard]:
     return [
         card
         for other in state.companies.values()
-        if other is not company
+        if other.trains and other is not company
         for card in counted(state, other)
         if not card.obsolete
     ]

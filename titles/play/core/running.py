@@ -33,10 +33,24 @@ EMPTY_RUN = RecordedRun(0, 0, (), (), [])
 def runnable(state: State, company: Corporation) -> list[TrainCard]:
     """The trains that the company may run now, which are those of its position."""
     rested = [card for card in company.trains if not card.resting]
-    if not state.title.grounds_trains:
+    if not rested or not state.title.grounds_trains:
         return rested
-    problem = bare_position(state, company, rested).problem()
-    return [card for card, train in zip(rested, problem.trains, strict=True) if not problem.grounding(train)]
+    known = state.board.worked_out  # a turn asks half a dozen times
+    key = (
+        company.id,
+        company.trains,
+        company.privates,
+        company.flags,
+        state.phase,
+        state.round,
+        state.markers,
+    )
+    if key not in known:
+        problem = bare_position(state, company, rested).problem()
+        known[key] = [
+            card for card, train in zip(rested, problem.trains, strict=True) if not problem.grounding(train)
+        ]
+    return list(known[key])
 
 
 def position_of(state: State, company: Corporation) -> Position:

@@ -146,9 +146,11 @@ class Building(CompanyStep):
         state.schedule(*(PlacingHome(self.company, token.company) for token in lifted if token.company))
 
     def passes_reached(self, state: State) -> list[str]:
-        """Of those that are closed."""
+        """Of those that are closed, once they can be opened."""
+        if not state.board.closed or not state.has_reached(companies.SOUTH_OPENS):
+            return []
         stops = network(state.board, self.company).stops
-        return [hex for hex in sorted(state.board.closed) if state.board.city(hex, 0) in stops]
+        return sorted([hex for hex in state.board.closed if state.board.tiles[hex].cities[0] in stops])
 
     def pass_cost(self, state: State, action: OpenPass) -> int:
         cost = state.facts.pass_costs[action.hex]

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from hexgrid.change import at_most_reached
 from hexgrid.placed import Lay
 from hexgrid.tile import BROAD, NARROW, Tile
 from hexgrid.upgrade import joins_cities
-from titles.model.position import EarlierLay
 from titles.model.title import Title
 from titles.play.core.actions import LayTile
 from titles.play.core.steps import first_objection
@@ -48,7 +48,7 @@ class SpanishTrack(GameTrack):
         rebuilt = frozenset([laid.hex for laid in self.earlier])
         if rebuilt not in self.of_the_turn:
             hexes = at_most_reached(self.board, self.position.company, rebuilt)
-            self.of_the_turn[rebuilt] = any(self.laid(hex).extra for hex in hexes)
+            self.of_the_turn[rebuilt] = any(map(self.is_extra, hexes))
         return self.of_the_turn[rebuilt]
 
     def actions(self, cash: int, private: str | None) -> list[LayTile]:
@@ -56,18 +56,15 @@ class SpanishTrack(GameTrack):
 
         What a hex may take depends only on its tile, the sides reached and the phase, so it is tabulated.
         """
-        colors, tiles, found = (
-            self.title.phases[self.position.phase].colors,
-            self.board.tiles,
-            list[LayTile](),
-        )
+        colors, tiles = self.title.phases[self.position.phase].colors, self.board.tiles
         table, homes, edges = self.title.worked_out, self._home_hexes, self._edges_reached
-        out = self.out_of_the_box
-        for hex in self.hexes_in_reach():
+        out, found = self.out_of_the_box, list[LayTile]()
+        hexes = self.hexes_in_reach()
+        for hex in filterfalse(self.not_now, hexes) if self.earlier or private else hexes:
             key = (tiles[hex], None if hex in homes else edges[hex], colors, private)
             if (offers := table.get(key)) is None:
                 offers = table.keep(key, self._offers(hex, key[1], private))
-            if offers and not self.not_now(hex) and self.cost(hex, offers[0].tile) <= cash:
+            if offers and self.cost(hex, offers[0].tile) <= cash:
                 for _, name, copies, lays in offers:
                     if copies is None or out.get(name, 0) < copies:
                         found += lays
@@ -88,10 +85,9 @@ class SpanishTrack(GameTrack):
     def is_mine_hex(self, hex: str) -> bool:
         return self.board.map.hexes[hex].printed.count("mine") > 0
 
-    def laid(self, hex: str) -> EarlierLay:
+    def is_extra(self, hex: str) -> bool:
         """One yellow tile on an empty mine hex comes on top of the turn's lays."""
-        upgrade = self.board.tiles[hex].tile.color != "white"
-        return EarlierLay(hex, upgrade, extra=not upgrade and self.is_mine_hex(hex))
+        return self.is_mine_hex(hex) and not self.is_upgrade(hex)
 
     def is_touched(self, hex: str) -> bool:
         """The turn's first ordinary lay may upgrade a mine tile just laid."""
@@ -100,7 +96,7 @@ class SpanishTrack(GameTrack):
     def not_now(self, hex: str) -> str | None:
         if objection := super().not_now(hex):
             return objection
-        second_mine = len(self.ordinary_lays) < len(self.earlier) and self.laid(hex).extra
+        second_mine = len(self.ordinary_lays) < len(self.earlier) and self.is_extra(hex)
         return "only one mine may be opened in a turn" if second_mine else None
 
     def misfit(self, hex: str, tile: Tile) -> str | None:
@@ -135,7 +131,7 @@ class SpanishTrack(GameTrack):
             return super().cost(hex, tile)
         old = self.board.tiles[hex].tile
         closing = self.facts.mine_cost if old.color == "yellow" else 0
-        return closing + sum(terrain.cost for terrain in old.terrain)
+        return closing + old.terrain_cost
 
 
 class PrivateLay(SpanishTrack):

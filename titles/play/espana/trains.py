@@ -80,8 +80,8 @@ class BuyingTrains(CompanyStep):
         ):
             return objection
         seller, card = depot.locate(state, action.train)
-        gauge = state.title.train(card.base or card.name if seller else action.version or card.name).gauge
-        if companies.is_minor(state, company) and gauge != "broad":
+        name = card.base or card.name if seller else action.version or card.name
+        if companies.is_minor(state, company) and state.title.train(name).gauge != "broad":
             return "a minor buys only broad-gauge trains"
         if seller and action.price < self.least_for(state, card):
             return f"after that sale of shares, it must cost at least {self.least_for(state, card)}"
@@ -148,10 +148,11 @@ class Combining(CompanyStep):
 
     def additions(self, state: State) -> dict[str, int]:
         """The cost of each version that could be added."""
+        rusted = depot.rusted(state)
         return {
-            version: 2 * (state.title.trains[kind].price or 0)
-            for kind in depot.rusted(state)
-            for version in depot.versions(state, kind)
+            name: 2 * (state.title.trains[kind].price or 0)
+            for kind in rusted
+            for name in depot.versions(state, kind)
         }
 
     def bases(self, state: State) -> list[TrainCard]:
@@ -163,20 +164,21 @@ class Combining(CompanyStep):
         return [card for card in own if card.name in state.title.trains]
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [
-            CombineTrains(card.id, rusted) for card in self.bases(state) for rusted in self.additions(state)
-        ]
+        additions = self.additions(state) if (bases := self.bases(state)) else {}
+        affordable = [rusted for rusted, cost in additions.items() if cost <= self.corporation(state).cash]
+        return [CombineTrains(card.id, rusted) for card in bases for rusted in affordable]
 
     def gauges_must_differ(self, state: State) -> bool:
         return not state.replaying  # the site checks that only in its interface
 
     def check_combine_trains(self, state: State, action: CombineTrains) -> str | None:
-        if action not in self.candidates(state):
+        bases, additions = {card.id: card for card in self.bases(state)}, self.additions(state)
+        if action.train not in bases or action.rusted not in additions:
             return "only a major's uncombined train can be combined, and only with a rusted type"
-        base = state.title.train(depot.locate(state, action.train)[1].name)
+        base = state.title.train(bases[action.train].name)
         if self.gauges_must_differ(state) and base.gauge == state.title.train(action.rusted).gauge:
             return "the two trains must be of different gauges"
-        cost = self.additions(state)[action.rusted]
+        cost = additions[action.rusted]
         return f"that costs {cost}" if cost > self.corporation(state).cash else None
 
     def do_combine_trains(self, state: State, action: CombineTrains) -> None:

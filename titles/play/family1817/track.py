@@ -41,7 +41,7 @@ class Track1817(GameTrack):
     def unusable(self, new: Lay) -> str | None:
         if objection := super().unusable(new):
             return objection
-        if self.laid(new.hex).upgrade and not any(self.uses_of(new)):
+        if self.is_upgrade(new.hex) and not any(self.uses_of(new)):
             return f"the upgrade adds no track, and changes no city, that {self.position.company} reaches"
         if new.tile.cities and len(new.exits) < self._most_exits(new.hex):
             return (
@@ -60,7 +60,7 @@ class Track1817(GameTrack):
             private.amount for private in privates if private.power == "engineers" and self.is_mountain(hex)
         )
         rewarded = "mine_upgrade_bonus" in self.position.options and hex in self.position.mines
-        return income + (self.facts.mine_upgrade_bonus if rewarded and self.laid(hex).upgrade else 0)
+        return income + (self.facts.mine_upgrade_bonus if rewarded and self.is_upgrade(hex) else 0)
 
     @cached_property
     def _exits_known(self) -> dict[str, int]:
@@ -94,7 +94,7 @@ class PrivateLays(Track1817):
         return None
 
     def misfit(self, hex: str, tile: Tile) -> str | None:
-        if hex not in self.hexes or tile.name not in self.tiles or self.laid(hex).upgrade:
+        if hex not in self.hexes or tile.name not in self.tiles or self.is_upgrade(hex):
             return (
                 f"{self.private.name} lays only {', '.join(self.tiles)} on an empty {', '.join(self.hexes)}"
             )
