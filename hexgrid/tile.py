@@ -111,10 +111,10 @@ class Tile:
         return tuple(index for index, stop in enumerate(self.stops) if stop.kind in TOKEN_KINDS)
 
     def count(self, kind: str) -> int:
-        return self._kinds.count(kind)
+        return self.kinds.count(kind)
 
     @cached_property
-    def _kinds(self) -> tuple[str, ...]:
+    def kinds(self) -> tuple[str, ...]:
         return tuple([stop.kind for stop in self.stops])
 
     @cached_property

@@ -6,6 +6,7 @@ narrow on both tiles: a trail may cross it once in each gauge.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from hexgrid.board import Board
 from hexgrid.coordinates import opposite
@@ -53,9 +54,8 @@ class Network:
         return copy
 
     def arrive(self, hex: str, edge: int, port: int) -> None:
-        if (hex, edge) not in self.arrivals:
-            self.arrivals[hex, edge] = port
-            self.edges[hex] = self.edges.get(hex, _NO_EDGES) | {edge}
+        if edge not in (edges := self.edges.get(hex, _NO_EDGES)):
+            self.arrivals[hex, edge], self.edges[hex] = port, _with_edge(edges, edge)
 
     def entries(self, hex: str) -> Iterator[tuple[int, Entry]]:
         """Each port of the hex that a trail comes out of, with what follows."""
@@ -117,6 +117,12 @@ def runs_into(board: Board, company: str, hex: str, edge: int, sparing: int) -> 
         marks = _marks(board.homes(company), board.blocked(company))
         board.worked_out[key] = _Tracer(board, marks, BLOCKING, shut).trace()
     return (hex, edge) in board.worked_out[key].arrivals
+
+
+@cache
+def _with_edge(edges: frozenset[int], edge: int) -> frozenset[int]:
+    """There are only 64 such sets, and tables are keyed by them."""
+    return edges | {edge}
 
 
 def _marks(homes: Iterable[Place], full: Iterable[Place]) -> dict[str, Marks]:

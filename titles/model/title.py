@@ -120,6 +120,11 @@ class Title:
         return {phase: number for number, phase in enumerate(self.phases)}
 
     @cached_property
+    def limited_tiles(self) -> dict[str, int]:
+        """How many copies there are of each."""
+        return {name: supply.copies for name, supply in self.tiles.items() if supply.copies is not None}
+
+    @cached_property
     def other_faces(self) -> dict[str, str]:
         """Of each two-sided tile, from either face."""
         backs = {name: supply.back for name, supply in self.tiles.items() if supply.back}

@@ -38,7 +38,7 @@ class TrackRules:
         self.of_the_turn: dict[Hashable, bool] = {}
         """What has been worked out that holds whichever tiles the turn's lays are. `after` hands it on."""
 
-    @cached_property
+    @property
     def networks(self) -> tuple[Network, ...]:
         """All that the company reaches."""
         return (network(self.board, self.position.company),)
@@ -74,7 +74,7 @@ class TrackRules:
         )
 
     def price(self, new: Lay) -> int:
-        return self.cost(new.hex, new.tile)
+        return self.cost(new.hex)
 
     def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
         """The rules for the next lay of the same turn."""
@@ -188,12 +188,15 @@ class TrackRules:
     def lacking(self, tile: Tile) -> str | None:
         return f"no tile {tile.name} is left" if self.is_scarce(tile, 1) else None
 
+    def sold_out(self) -> set[str]:
+        """The names of the tiles that are `lacking`."""
+        out = self._out_of_the_box.get
+        return {name for name, copies in self.title.limited_tiles.items() if out(name, 0) >= copies}
+
     def is_scarce(self, tile: Tile, wanted: int) -> bool:
         """Whether the box has fewer copies left than that."""
-        supply = self.title.tiles.get(tile.name)
-        if supply is None or supply.copies is None:
-            return False
-        return supply.copies - self.out_of_the_box[tile.name] < wanted
+        copies = self.title.limited_tiles.get(tile.name)
+        return copies is not None and copies - self._out_of_the_box[tile.name] < wanted
 
     def breaks_track(self, new: Lay) -> str | None:
         if keeps_track(self.board.tiles[new.hex], new, self.dropped):
@@ -242,8 +245,12 @@ class TrackRules:
             return True
         return runs_into(self.board, self.position.company, hex, start.number, sparing=end.number)
 
-    def cost(self, hex: str, tile: Tile) -> int:
+    def cost(self, hex: str) -> int:
         return self.board.tiles[hex].tile.terrain_cost
+
+    @cached_property
+    def _out_of_the_box(self) -> Counter[str]:
+        return _out_of_the_box(self.title, self.board)
 
     @cached_property
     def _home_hexes(self) -> set[str]:
@@ -255,10 +262,6 @@ class TrackRules:
         for more in others:
             edges = edges | {hex: found.union(edges.get(hex, ())) for hex, found in more.items()}
         return edges
-
-    @cached_property
-    def out_of_the_box(self) -> Counter[str]:
-        return _out_of_the_box(self.title, self.board)
 
 
 @lru_cache(maxsize=16_384)

@@ -222,7 +222,7 @@ class StatedTrack(TrackRules):
         is_narrow = all(_gauges_at(new, edge) == {NARROW} for edge in new.exits - old.exits)
         return self._by_gauge if is_narrow else self._by_gauge[:1]
 
-    @cached_property
+    @property
     def networks(self) -> tuple[Network, ...]:
         return self._by_gauge if self.stated.gauges == "apart" else super().networks
 

@@ -1,9 +1,7 @@
 """Laying tiles in a game."""
 
 from collections import Counter
-from functools import cached_property
 
-from hexgrid.tile import Tile
 from titles.formats.game_facts import GameFacts
 from titles.model.title import facts_of
 from titles.play.core.actions import LayTile
@@ -14,17 +12,17 @@ from titles.track.rules import TrackRules
 class GameTrack(TrackRules):
     """For a title with a rules layer."""
 
-    @cached_property
+    @property
     def facts(self) -> GameFacts:
         return facts_of(self.title)
 
-    def cost(self, hex: str, tile: Tile) -> int:
-        return super().cost(hex, tile) + (self.facts.second_lay_cost if self.ordinary_lays else 0)
+    def cost(self, hex: str) -> int:
+        return super().cost(hex) + (self.facts.second_lay_cost if self.ordinary_lays else 0)
 
     def cannot_take(self, action: LayTile, means: int, recorded: bool) -> str | None:
         if objection := self.objection(action.hex, action.tile, action.rotation, recorded):
             return objection
-        cost = self.cost(action.hex, self.title.tile(action.tile))
+        cost = self.cost(action.hex)
         return f"that costs {cost}, and {self.position.company} can pay {means}" if cost > means else None
 
 

@@ -132,7 +132,7 @@ class Building(CompanyStep):
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
         rules, tile = self.rules(state, action.private), state.title.tile(action.tile)
-        self.corporation(state).pay(state.bank, rules.cost(action.hex, tile))
+        self.corporation(state).pay(state.bank, rules.cost(action.hex))
         if action.private:
             state.close_private(action.private)
         else:

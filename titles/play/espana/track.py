@@ -1,8 +1,7 @@
 """18ESP's own rules for laying tiles."""
 
 from collections.abc import Hashable
-from functools import cached_property
-from itertools import filterfalse
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from hexgrid.change import at_most_reached
@@ -15,6 +14,7 @@ from titles.play.core.steps import first_objection
 from titles.play.core.track import GameTrack
 from titles.play.espana.companies import SOUTH_OPENS
 from titles.play.espana.privates import MINE_LAY
+from titles.track.rules import NEXT_COLOR
 
 
 def lays_per_turn(title: Title, company: str, phase: str) -> int:
@@ -22,13 +22,15 @@ def lays_per_turn(title: Title, company: str, phase: str) -> int:
     return 1 if charter.kind == "minor" or (early and charter.region == "north") else 2
 
 
-class _Offer(NamedTuple):
-    """A tile for a hex, in each legal rotation."""
+class _Offers(NamedTuple):
+    """What a hex may take, if the tiles are in the box."""
 
-    tile: Tile
-    name: str
-    copies: int | None
-    lays: list[LayTile]
+    lays: tuple[LayTile, ...]
+    tiles: tuple[str, ...]
+
+
+_NO_OFFERS = _Offers((), ())
+_lay_tile = lru_cache(maxsize=65_536)(LayTile)  # the table has each many times over
 
 
 class SpanishTrack(GameTrack):
@@ -54,36 +56,37 @@ class SpanishTrack(GameTrack):
     def actions(self, cash: int, private: str | None) -> list[LayTile]:
         """Those of `lays` that cost no more than that, as a game lists them at every turn.
 
-        What a hex may take depends only on its tile, the sides reached and the phase, so it is tabulated.
+        What a hex may take depends only on its tile and the sides reached, so it is tabulated.
         """
         colors, tiles = self.title.phases[self.position.phase].colors, self.board.tiles
         table, homes, edges = self.title.worked_out, self._home_hexes, self._edges_reached
-        out, found = self.out_of_the_box, list[LayTile]()
-        hexes = self.hexes_in_reach()
-        for hex in filterfalse(self.not_now, hexes) if self.earlier or private else hexes:
-            key = (tiles[hex], None if hex in homes else edges[hex], colors, private)
-            if (offers := table.get(key)) is None:
-                offers = table.keep(key, self._offers(hex, key[1], private))
-            if offers and self.cost(hex, offers[0].tile) <= cash:
-                for _, name, copies, lays in offers:
-                    if copies is None or out.get(name, 0) < copies:
-                        found += lays
+        hexes, sold_out, found = self.hexes_in_reach(), self.sold_out(), list[LayTile]()
+        for hex in hexes:
+            placed = tiles[hex]
+            if NEXT_COLOR.get(placed.tile.color) not in colors:
+                continue
+            key = (placed, None if hex in homes else edges[hex], private)
+            lays, names = table.get(key) or table.keep(key, self._offers(hex, key[1], private))
+            if lays and not self.not_now(hex) and self.cost(hex) <= cash:
+                found += (
+                    lays if sold_out.isdisjoint(names) else [lay for lay in lays if lay.tile not in sold_out]
+                )
         return found
 
-    def _offers(self, hex: str, sides: frozenset[int] | None, private: str | None) -> list[_Offer]:
-        offers = []
-        for tile, rotations in self.on_the_map(hex, sides) if self.may_take_a_tile(hex) else ():
-            usable = [new for new in rotations if not (self.breaks_track(new) or self._joins_cities(new))]
-            if usable:
-                lays = [LayTile(hex, tile.name, new.rotation, private) for new in usable]
-                offers.append(_Offer(tile, tile.name, self.title.tiles[tile.name].copies, lays))
-        return offers
+    def _offers(self, hex: str, sides: frozenset[int] | None, private: str | None) -> _Offers:
+        lays = [
+            _lay_tile(hex, tile.name, new.rotation, private)
+            for tile, rotations in self.on_the_map(hex, sides)
+            for new in rotations
+            if not (self.breaks_track(new) or self._joins_cities(new))
+        ]
+        return _Offers(tuple(lays), tuple({lay.tile for lay in lays})) if lays else _NO_OFFERS
 
     def circumstances(self, hex: str) -> Hashable:
         return self.board.map.hexes[hex].printed.future_labels, hex in self.title.regions["north"]
 
     def is_mine_hex(self, hex: str) -> bool:
-        return self.board.map.hexes[hex].printed.count("mine") > 0
+        return "mine" in self.board.map.printed[hex].tile.kinds
 
     def is_extra(self, hex: str) -> bool:
         """One yellow tile on an empty mine hex comes on top of the turn's lays."""
@@ -126,9 +129,9 @@ class SpanishTrack(GameTrack):
         old = self.board.tiles[new.hex]
         return len(old.cities) == len(new.tile.cities) == 2 and joins_cities(old, new)
 
-    def cost(self, hex: str, tile: Tile) -> int:
+    def cost(self, hex: str) -> int:
         if not self.is_mine_hex(hex):
-            return super().cost(hex, tile)
+            return super().cost(hex)
         old = self.board.tiles[hex].tile
         closing = self.facts.mine_cost if old.color == "yellow" else 0
         return closing + old.terrain_cost
@@ -140,5 +143,5 @@ class PrivateLay(SpanishTrack):
     def not_now(self, hex: str) -> str | None:
         return None if hex in self.title.privates[MINE_LAY].hexes else f"{MINE_LAY} lays only on a mine hex"
 
-    def cost(self, hex: str, tile: Tile) -> int:
-        return max(super().cost(hex, tile) - self.title.privates[MINE_LAY].amount, 0)
+    def cost(self, hex: str) -> int:
+        return max(super().cost(hex) - self.title.privates[MINE_LAY].amount, 0)

@@ -132,15 +132,11 @@ class Laying(money.Spending):
     def cost_of(self, state: State, action: Action) -> int:
         if not isinstance(action, LayTile):
             return 0
-        return self.rules(state, action.private).cost(action.hex, state.title.tile(action.tile))
+        return self.rules(state, action.private).cost(action.hex)
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
-        company, rules, tile = (
-            self.corporation(state),
-            self.rules(state, action.private),
-            state.title.tile(action.tile),
-        )
-        company.pay(state.bank, rules.cost(action.hex, tile) - rules.income(action.hex))
+        company, rules = self.corporation(state), self.rules(state, action.private)
+        company.pay(state.bank, rules.cost(action.hex) - rules.income(action.hex))
         self.earlier += (rules.laid(action.hex),)
         state.progress = state.progress._replace(laid=self.earlier)
         lay_tile(state, action)

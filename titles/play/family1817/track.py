@@ -49,9 +49,9 @@ class Track1817(GameTrack):
             )
         return None
 
-    def cost(self, hex: str, tile: Tile) -> int:
+    def cost(self, hex: str) -> int:
         rivers = [terrain.cost for terrain in self.board.tiles[hex].tile.terrain if "water" in terrain.kinds]
-        return super().cost(hex, tile) - (sum(rivers) if self.has_power("bridge") else 0)
+        return super().cost(hex) - (sum(rivers) if self.has_power("bridge") else 0)
 
     def income(self, hex: str) -> int:
         """What the bank pays for a lay on this hex."""
@@ -107,7 +107,7 @@ class PrivateLays(Track1817):
             return "a mine must face a city, town or off-board that has track on that side, or may yet get it"
         return super().unusable(new)
 
-    def cost(self, hex: str, tile: Tile) -> int:
+    def cost(self, hex: str) -> int:
         return self.facts.second_lay_cost if self.ordinary_lays else 0
 
     def _faces_a_stop(self, hex: str, edge: int) -> bool:
