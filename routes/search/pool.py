@@ -35,6 +35,9 @@ class Pool:
         self.sampled = [np.empty(0, np.int64) for _ in trains]
 
     def add(self, squad: int, listing: Listing) -> None:
+        if not len(self.scores[squad]) and not listing.walker.compulsory:  # a full list leaves idling out
+            self.scores[squad] = np.zeros(1, np.int64)
+            self.track[squad] = np.zeros((1, self.track[squad].shape[1]), np.int64)
         routes = listing.routes[:MOST_ROUTES]
         self.scores[squad] = np.concatenate((self.scores[squad], routes["score"]))
         self.track[squad] = np.concatenate((self.track[squad], listing.shortlist.track[routes["slot"]]))

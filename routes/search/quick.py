@@ -9,12 +9,13 @@ from routes.search.kernels.settle import PROVEN, TOO_RICH, settle
 from routes.search.kernels.shortlist import NOTHING
 
 ALLOWANCE = 300_000  # steps: some milliseconds, since the clock is not looked at meanwhile
-FIRST_SIZE = 512
+FIRST_SIZE, FIRST_SIZE_IF_LONG = 512, 256
+LONG = 8  # stops, beyond which filling a longer first list costs more than it saves
 
 
 def try_to_settle(task: Task, with_routes: bool = True) -> None:
     table, squads, reach, free_kinds = task.lineup
-    size = 1 if len(squads) == len(squads[0]) == 1 else FIRST_SIZE
+    size = 1 if len(squads) == len(squads[0]) == 1 else FIRST_SIZE_IF_LONG if reach > LONG else FIRST_SIZE
     cells, rows, marks = arrays_of(task.board, task.company, task.closed, task.shut)
     status, score, report = settle(
         cells,
