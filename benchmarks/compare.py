@@ -22,7 +22,7 @@ from tests.support.corpus import CORPUS, ROOT
 RELEASE_1 = "6d8cf26"
 PACKAGES = ("bestrun", "hexgrid", "routes", "titles")
 NO_SLOWER = 0.95  # two runs of the same code differ by about this much
-MEASURES = {"median": statistics.median, "total": sum, "worst": max}
+MEASURES = {"median": statistics.median, "mean": statistics.mean, "total": sum, "worst": max}
 
 
 class Comparison(NamedTuple):
@@ -42,8 +42,8 @@ COMPARISONS = [
     Comparison("`totals_after`, against laying and solving", "totals_after_pairs", {"total": 10}),
     Comparison("`solve`, hard positions", "solve_hard", {"total": 2, "worst": 2}),
     Comparison("`advise`, a hard 1817 board", "advise_hard", {"total": 10}),
-    Comparison("Random play, 18ESP", "rollouts_18esp", {"median": 8}, needs_corpus=False),
-    Comparison("Random play, 1877", "rollouts_1877", {"median": 3}, needs_corpus=False),
+    Comparison("Random play, 18ESP", "rollouts_18esp", {"median": 8, "mean": 8}, needs_corpus=False),
+    Comparison("Random play, 1877", "rollouts_1877", {"median": 3, "mean": 3}, needs_corpus=False),
     Comparison(
         "CP-SAT, hard, against the baseline", "cpsat_hard", {"total": NO_SLOWER}, against="baseline_hard"
     ),

@@ -20,6 +20,7 @@ from tests.support.corpus import REAL, ROOT, TITLES, cases
 
 EXAMPLE = str(ROOT / "examples" / "1830.toml")  # a file that release 1 can read too
 BUILDING = {"LayTile", "BuyTrain", "Par"}
+GAMES = 20  # one random game can take three times as long as another, in any release
 WHOLE = ("1877", "1817", "1817NA", "1817WO", "18ESP")
 
 
@@ -161,12 +162,12 @@ def rollout(title, seed, actions=1000):
 
 def rollouts_18esp():
     warm_up()
-    return [rollout("18ESP", seed) for seed in range(4)]
+    return [rollout("18ESP", seed) for seed in range(GAMES)]
 
 
 def rollouts_1877():
     warm_up()
-    return [rollout("1877", seed) for seed in range(8)]
+    return [rollout("1877", seed) for seed in range(GAMES)]
 
 
 def command(*arguments, repeats=5):

@@ -31,6 +31,8 @@ _UNMARKED, _NO_EDGES = Marks(), frozenset[int]()
 
 Side = tuple[str, int]
 """A hex and one of its edges."""
+_Lead = tuple[int, Wiring, Entry]
+"""A port that a trail comes out of, with its hex's wiring and what follows."""
 
 
 class Network:
@@ -174,21 +176,28 @@ class _Tracer:
         return [(hex, self._wiring(hex)) for hex in changed]
 
     def _carried_on(self, earlier: Network, changed: list[tuple[str, Wiring]]) -> Network:
-        network, hexes = earlier.copy(), [hex for hex, _ in changed]
-        neighbors = []
+        network = earlier.copy()
         for hex, wiring in changed:
             if old := earlier.wirings.get(hex):
                 network.stops.difference_update(old.tile.places)
             network.wirings[hex] = wiring
-            beyond, reached = wiring.tile.site.neighbors, earlier.edges.get(hex, _NO_EDGES)
-            neighbors += [beyond[edge] for edge in wiring.tile.exits & reached if edge in beyond]
-        self._go_on(network, hexes + neighbors)
+        ways_in: list[_Lead] = []
+        for hex, wiring in changed:
+            for edge in wiring.tile.exits & earlier.edges.get(hex, _NO_EDGES):
+                ways_in += self._ways_into(network, hex, wiring.tile.site.neighbors[edge])
+        self._go_on(network, [hex for hex, _ in changed], ways_in)
         return network
 
-    def _go_on(self, network: Network, hexes: list[str]) -> None:
-        """Try every turn in these hexes, and all that they lead to."""
+    def _ways_into(self, network: Network, hex: str, neighbor: str) -> Iterator[_Lead]:
+        for port, entry in network.entries(neighbor):
+            if leaving := [hop for hop in entry.leaving if hop.next_hex == hex]:
+                yield port, network.wirings[neighbor], Entry(None, (), tuple(leaving), ())
+
+    def _go_on(self, network: Network, hexes: list[str], more: Iterable[_Lead] = ()) -> None:
+        """Try every turn in these hexes, and those others, and all that they lead to."""
         wirings = network.wirings
         queue = [(port, wirings[hex], entry) for hex in hexes for port, entry in network.entries(hex)]
+        queue += more
         found: list[int] = []
         for port, wiring, (edge, stops, leaving, _) in queue:
             if edge is not None:

@@ -35,6 +35,8 @@ from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
 from titles.site.loading import ExportSource, load_export
 from titles.track.rules import tiles_left
 
+_PASS = Pass()
+
 
 class _History(NamedTuple):
     """The history is a linked list, so that copies share it."""
@@ -207,8 +209,10 @@ class Game:
         if self.finished:
             return []
         state = self.state
-        listed = [option for step in open_steps(state) for option in step.choices(state)]
-        return listed if state.steps[-1].objection(state, Pass()) else [*listed, Pass()]
+        listed = list(chain.from_iterable([step.choices(state) for step in open_steps(state)]))
+        if not state.steps[-1].objection(state, _PASS):
+            listed.append(_PASS)
+        return listed
 
     def apply(self, action: Action) -> None:
         """Raises `IllegalAction`, and changes nothing, if the rules do not allow it."""

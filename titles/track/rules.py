@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from operator import attrgetter
+from typing import cast
 
 from hexgrid.board import Board
 from hexgrid.coordinates import EDGES
@@ -139,7 +140,7 @@ class TrackRules:
         if (followers := table.get(key)) is None:
             tiles = [tile for tile, _, _ in self.title.tiles.values()]
             followers = table.keep(key, [tile for tile in tiles if not self.misfit(hex, tile)])
-        return list(followers)
+        return cast(list[Tile], followers)
 
     def laid(self, hex: str) -> EarlierLay:
         """How a lay on this hex counts towards the turn."""
@@ -268,10 +269,17 @@ class TrackRules:
 def _turns_within(
     exits: frozenset[int], kept: frozenset[int], links: frozenset[int], sides: frozenset[int] | None
 ) -> list[int]:
-    turned = [{(edge + turn) % 6 for edge in exits} for turn in EDGES]
+    turned = _turned(exits)
     return [
-        turn for turn in EDGES if kept <= turned[turn] <= links and (sides is None or sides & turned[turn])
+        turn
+        for turn in EDGES
+        if kept <= turned[turn] <= links and (sides is None or not sides.isdisjoint(turned[turn]))
     ]
+
+
+@cache
+def _turned(exits: frozenset[int]) -> list[set[int]]:
+    return [{(edge + turn) % 6 for edge in exits} for turn in EDGES]
 
 
 def tiles_left(title: Title, board: Board) -> dict[str, int | None]:

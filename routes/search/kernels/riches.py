@@ -12,6 +12,7 @@ from routes.compile.fares.records import Fares
 
 MOST_RANKED = 24
 SHORTEST, LONGEST = 4, 12  # trains that gain by a ranking: a shorter has few routes, a longer takes them all
+FEW_EXTRAS = 2  # places for small stops; with more, the richest on the map are too far apart to bound much
 
 RICHES_STATE = record(
     "ranked",  # how many stops are; 0 for a train that would not gain by it
@@ -37,13 +38,15 @@ def rank_stops(graph: Graph, fares: Fares, riches: Riches) -> None:
     state.cheapest, state.placeless = 1, train.all_bonuses + train.end_bonuses + train.rounding
     for number in range(len(graph.nodes) if train.skips and train.paid_places < train.places else 0):
         state.par = max(state.par, 0 if fares.stops[number].large else fares.stops[number].optional)
+    is_paid_for_extras = not train.skips and train.places - train.large_places > FEW_EXTRAS
+    is_worth_ranking = SHORTEST <= train.large_places <= LONGEST and not is_paid_for_extras
     for number in range(len(graph.nodes)):
         node, fare = graph.nodes[number], fares.stops[number]
         worth = max(fare.sure + over_par(state, fare), 0)
         if node.cost:
             state.richest = max(state.richest, worth)
             state.richest_small = max(state.richest_small, 0 if fare.large else worth)
-            if SHORTEST <= train.large_places <= LONGEST:
+            if is_worth_ranking:
                 _rank(riches, number, worth, fare.large)
         elif node.kind >= 0:
             state.cheapest, state.placeless = 0, state.placeless + worth

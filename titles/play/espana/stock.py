@@ -82,11 +82,12 @@ class Turn(StockTurn):
         yield from all_sales(state, self.player)
         if state.players[self.player].debt:
             yield RepayDebt()
-        pars = [par for par in state.facts.pars if 2 * par <= state.players[self.player].cash]
+        cash = state.players[self.player].cash
+        pars = [par for par in state.facts.pars if 2 * par <= cash]
         for name, company in () if self.cannot_pay(state, 0) else state.companies.items():
             if company.par:
-                yield from shares.purchases(company)
-            else:
+                yield from [share for share in shares.purchases(company) if self.cost(state, share) <= cash]
+            elif pars and not cannot_par(state, Par(name, min(state.facts.pars))):
                 yield from (Par(name, par) for par in pars)
 
     def check_pass(self, state: State, action: Pass) -> str | None:

@@ -65,13 +65,25 @@ class BuyingTrains(CompanyStep):
         return max(cash, min(cash + self.president(state).cash, depot.face_value(state, card)))
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
+        return depot.bank_offers(state, self.corporation(state))
+
+    def choices(self, state: State) -> Iterator[LegalAction]:
+        """Trades are many, and what the company may pay is all that there is to check of each."""
+        yield from super().choices(state)
         company = self.corporation(state)
-        yield from depot.bank_offers(state, company)
-        for card in depot.others_trains(state, company) if state.has_reached(companies.SOUTH_OPENS) else ():
-            offer = BuyTrain(self.company, card.id, self.least_for(state, card))
-            yield Priced(offer, self.most_for(state, card))
+        if state.has_reached(companies.SOUTH_OPENS) and depot.room(state, company) > 0:
+            for card in depot.others_trains(state, company):
+                least, most = self.least_for(state, card), self.most_for(state, card)
+                if least <= most and self.may_own(state, card.base or card.name):
+                    yield Priced(BuyTrain(self.company, card.id, least), most)
         if self.must_buy(state) and self.shortfall(state) > 0:
-            yield from stock.all_sales(state, self.president(state).id)
+            sales = stock.all_sales(state, self.president(state).id)
+            yield from [sale for sale in sales if not self.check_sell_shares(state, sale)]
+
+    def may_own(self, state: State, name: str) -> bool:
+        return (
+            not companies.is_minor(state, self.corporation(state)) or state.title.train(name).gauge == "broad"
+        )
 
     def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
         company, trading = self.corporation(state), state.has_reached(companies.SOUTH_OPENS)
@@ -80,8 +92,7 @@ class BuyingTrains(CompanyStep):
         ):
             return objection
         seller, card = depot.locate(state, action.train)
-        name = card.base or card.name if seller else action.version or card.name
-        if companies.is_minor(state, company) and state.title.train(name).gauge != "broad":
+        if not self.may_own(state, card.base or card.name if seller else action.version or card.name):
             return "a minor buys only broad-gauge trains"
         if seller and action.price < self.least_for(state, card):
             return f"after that sale of shares, it must cost at least {self.least_for(state, card)}"
