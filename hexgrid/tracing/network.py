@@ -147,6 +147,7 @@ class _Tracer:
     ) -> None:
         self.tiles, self.names = board.tiles, board.map.names
         self.marks, self.tracing, self.shut = marks, tracing, shut
+        self.endless = Tracing(frozenset(), tracing.barred_gauge) if tracing.barred_gauge else UNBLOCKED
 
     def trace(self, earlier: Network | None = None) -> Network:
         """If the board has only gained track and tokens since an `earlier` trace, that one is carried on."""
@@ -163,7 +164,10 @@ class _Tracer:
         return network
 
     def _wiring(self, hex: str) -> Wiring:
-        return wiring_of(self.tiles[hex], self.marks.get(hex, _UNMARKED), self.tracing)
+        placed, tracing = self.tiles[hex], self.tracing
+        if tracing.ending_kinds.isdisjoint(placed.tile.kinds):  # then every kind of trace shares one wiring
+            tracing = self.endless
+        return wiring_of(placed, self.marks.get(hex, _UNMARKED), tracing)
 
     def _changed_since(self, earlier: Network, home_hexes: list[str]) -> list[tuple[str, Wiring]]:
         tiles, marks = self.tiles, self.marks

@@ -78,13 +78,8 @@ def bank_offers(state: State, company: Corporation) -> Iterator[BuyTrain]:
 
 
 def others_trains(state: State, company: Corporation) -> list[TrainCard]:
-    return [
-        card
-        for other in state.companies.values()
-        if other.trains and other is not company
-        for card in counted(state, other)
-        if not card.obsolete
-    ]
+    kinds, others = state.title.trains, [other for other in state.companies.values() if other is not company]
+    return [card for other in others for card in other.trains if kinds[card.type].price and not card.obsolete]
 
 
 def might_buy(state: State, company: Corporation, means: int, trading: bool = True) -> bool:

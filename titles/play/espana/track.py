@@ -61,13 +61,14 @@ class SpanishTrack(GameTrack):
         colors, tiles = self.title.phases[self.position.phase].colors, self.board.tiles
         table, homes, edges = self.title.worked_out, self._home_hexes, self._edges_reached
         hexes, sold_out, found = self.hexes_in_reach(), self.sold_out(), list[LayTile]()
+        is_first = not self.earlier and not private
         for hex in hexes:
             placed = tiles[hex]
             if NEXT_COLOR.get(placed.tile.color) not in colors:
                 continue
             key = (placed, None if hex in homes else edges[hex], private)
             lays, names = table.get(key) or table.keep(key, self._offers(hex, key[1], private))
-            if lays and not self.not_now(hex) and self.cost(hex) <= cash:
+            if lays and (is_first or not self.not_now(hex)) and self.cost(hex) <= cash:
                 found += (
                     lays if sold_out.isdisjoint(names) else [lay for lay in lays if lay.tile not in sold_out]
                 )

@@ -72,8 +72,11 @@ class BuyingTrains(CompanyStep):
         yield from super().choices(state)
         company = self.corporation(state)
         if state.has_reached(companies.SOUTH_OPENS) and depot.room(state, company) > 0:
+            ranges: dict[str, tuple[int, int]] = {}  # by type
             for card in depot.others_trains(state, company):
-                least, most = self.least_for(state, card), self.most_for(state, card)
+                if card.type not in ranges:
+                    ranges[card.type] = self.least_for(state, card), self.most_for(state, card)
+                least, most = ranges[card.type]
                 if least <= most and self.may_own(state, card.base or card.name):
                     yield Priced(BuyTrain(self.company, card.id, least), most)
         if self.must_buy(state) and self.shortfall(state) > 0:
