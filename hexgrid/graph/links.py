@@ -48,7 +48,7 @@ class Growth(NamedTuple):
     reach: int  # keep to routes of this many stops
     free_kinds: int  # a bit for each kind of stop that does not count towards that
     blocking: bool  # without it, grow on through full cities and off-boards
-    both_ways: bool  # add the links back from the rim, so that a route can be walked from either end
+    both_ways: bool  # add the links back from the rim, for a model that takes a route from either end
 
 
 class Links(NamedTuple):

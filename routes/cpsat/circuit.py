@@ -1,4 +1,9 @@
-"""One train's route as a CP-SAT circuit: from a depot to its first stop, along the track, and back."""
+"""One train's route as a CP-SAT circuit that is rooted at a token.
+
+It runs from a depot to the token's city and out along one arm. A *turn* then leads to the first arc of a
+second arm out of the same city, or straight back to the depot. Every stop must so be joined to a token, which
+the solver's cuts enforce far better than they would a route that may begin anywhere.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,13 +12,13 @@ from typing import TypeVar
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
-from hexgrid.graph.arcs import ALONE
+from hexgrid.graph.arcs import ALONE, TURN
 from hexgrid.graph.links import FIRST_ONLY, JUNCTION, LAST_ONLY
 from routes.cpsat.network import Network
 
 K = TypeVar("K")
 
-DEPOT = 0
+DEPOT, TURNING, FIRST_NODE = range(3)  # vertices
 
 
 class Circuit:
@@ -25,35 +30,51 @@ class Circuit:
     def __init__(self, model: CpModel, network: Network, tick: Callable[[], None]) -> None:
         self.model, self.network, self.tick = model, network, tick
         self.runs = model.new_bool_var("")
-        self.visits, self.starts, self.ends = (self._flags(network.stops) for _ in range(3))
+        self.roots = self._flags(node for node in network.stops if node < network.graph.homes)
+        self.visits, self.first_ends, self.last_ends = (self._flags(network.stops) for _ in range(3))
         self.steps: dict[int, dict[int | None, IntVar]] = {}
-        """By arc, and then by the arc before it if it leaves a junction."""
+        """By arc, and then by the arc before it if it leaves a junction, or by TURN for a second arm."""
+        self.openings: dict[int, list[int]] = {root: [] for root in self.roots}
+        """By token, the arcs out of its city."""
         self._add_steps()
         self._add_circuit()
+        self._add_roots()
         self._add_ends()
 
     def uses(self, arc: int) -> list[IntVar]:
         return list(self.steps.get(arc, {}).values())
 
+    def ends_at(self, node: int) -> LinearExpr:
+        """How many of the route's two ends are at this stop."""
+        arms = self.first_ends[node] + self.last_ends[node]
+        return arms + self._lone_arm(node) if node in self.roots else arms
+
     def forbid(self, arcs: list[int]) -> None:
         """Rule out running these arcs one after another."""
         later = [
-            self.steps.get(arc, {}).get(before if self._leaves_junction(arc) else None)
+            self.steps.get(arc, {}).get(before if before == TURN or self._leaves_junction(arc) else None)
             for before, arc in pairwise(arcs)
+            if arc != TURN
         ]
         if all(step is not None for step in later):
             steps = [*self.uses(arcs[0]), *(step for step in later if step is not None)]
-            self.model.add(LinearExpr.sum(steps) < len(arcs))
+            self.model.add(LinearExpr.sum(steps) <= len(later))
 
     def arcs_in(self, solution: Sequence[int]) -> list[int]:
-        """The route in a solution, from its first stop to its last."""
+        """The route in a solution: one arm, and perhaps TURN and a second."""
+        root = next((node for node, chosen in self.roots.items() if solution[chosen.index]), None)
+        if root is None:
+            return []
         onward = {tail: arc for tail, arc, step in self._each_step() if solution[step.index]}
-        vertex = next((node + 1 for node, start in self.starts.items() if solution[start.index]), DEPOT)
+        first, second = self._arm(onward, FIRST_NODE + root), self._arm(onward, TURNING)
+        return [*first, TURN, *second] if second else first or [ALONE - root]
+
+    def _arm(self, onward: dict[int, int], vertex: int) -> list[int]:
         arcs = []
         while vertex in onward:
             arcs.append(onward[vertex])
             vertex = self._head(arcs[-1])
-        return arcs if arcs or vertex == DEPOT else [ALONE - (vertex - 1)]
+        return arcs
 
     def _flags(self, keys: Iterable[K]) -> dict[K, IntVar]:
         return {key: self.model.new_bool_var("") for key in self._ticking(keys)}
@@ -68,57 +89,84 @@ class Circuit:
 
     def _head(self, arc: int) -> int:
         kinds, end = self.network.kinds, self.network.ends[arc]
-        return 1 + (len(kinds) + arc if kinds[end] == JUNCTION else end)
+        return FIRST_NODE + (len(kinds) + arc if kinds[end] == JUNCTION else end)
+
+    def _tail(self, arc: int, before: int | None) -> int:
+        if before is None:
+            return FIRST_NODE + self.network.starts[arc]
+        return TURNING if before == TURN else self._head(before)
 
     def _each_step(self) -> Iterator[tuple[int, int, IntVar]]:
         """As (the vertex it leaves, its arc, its variable)."""
         for arc, steps in self.steps.items():
             for before, step in steps.items():
-                yield 1 + self.network.starts[arc] if before is None else self._head(before), arc, step
+                yield self._tail(arc, before), arc, step
+
+    def _second_arms(self, root: int) -> LinearExpr:
+        return LinearExpr.sum([self.steps[arc][TURN] for arc in self.openings[root]])
+
+    def _lone_arm(self, root: int) -> LinearExpr:
+        """Whether the route is rooted there and has no second arm."""
+        return self.roots[root] - self._second_arms(root)
 
     def _add_steps(self) -> None:
         network, arriving = self.network, defaultdict[int, list[int | None]](list)
         for arc in network.arcs:
             arriving[network.ends[arc]].append(arc)
         for arc in network.arcs:
-            self.steps[arc] = self._flags(
-                arriving[network.starts[arc]] if self._leaves_junction(arc) else [None]
-            )
+            start = network.starts[arc]
+            if start in self.roots:
+                self.openings[start].append(arc)
+                self.steps[arc] = self._flags([None, TURN])
+            else:
+                self.steps[arc] = self._flags(arriving[start] if self._leaves_junction(arc) else [None])
 
     def _add_circuit(self) -> None:
         steps = [(tail, self._head(arc), step) for tail, arc, step in self._ticking(self._each_step())]
-        between = sorted({vertex for step in steps for vertex in step[:2] if vertex - 1 not in self.visits})
-        passed = self._flags(between) | {node + 1: visit for node, visit in self.visits.items()}
+        stops = {FIRST_NODE + node: visit for node, visit in self.visits.items()}
+        between = {vertex for step in steps for vertex in step[:2]} - {TURNING, *stops}
+        passed = self._flags(sorted(between)) | stops
         for each in self._ticking(passed.values()):
             self.model.add_implication(each, self.runs)
-        optional = {DEPOT: self.runs, **passed}
+        optional = {DEPOT: self.runs, TURNING: self.runs, **passed}
         self.model.add_circuit(
             [
                 *steps,
-                *((DEPOT, node + 1, start) for node, start in self.starts.items()),
-                *((node + 1, DEPOT, end) for node, end in self.ends.items()),
+                (TURNING, DEPOT, self.model.new_bool_var("")),
+                *((DEPOT, FIRST_NODE + node, root) for node, root in self.roots.items()),
+                *((FIRST_NODE + node, TURNING, end) for node, end in self.first_ends.items()),
+                *((FIRST_NODE + node, DEPOT, end) for node, end in self.last_ends.items()),
                 *((vertex, vertex, ~each) for vertex, each in self._ticking(optional.items())),
             ]
         )
 
+    def _add_roots(self) -> None:
+        """A route is rooted at the first of its tokens, and its second arm leaves by the later arc."""
+        model = self.model
+        for root, openings in self._ticking(self.openings.items()):
+            model.add(self._lone_arm(root) >= 0)
+            model.add(self.first_ends[root] + self._second_arms(root) <= 1)
+            later_roots = [chosen for node, chosen in self.roots.items() if node > root]
+            model.add_at_most_one([self.visits[root], *later_roots])
+            first, second = (
+                LinearExpr.weighted_sum([self.steps[arc][way] for arc in openings], range(len(openings)))
+                for way in (None, TURN)
+            )
+            model.add(first + 1 <= second + (len(openings) + 1) * (1 - self._second_arms(root)))
+
     def _add_ends(self) -> None:
         model, network = self.model, self.network
         for node, visit in self._ticking(self.visits.items()):
-            at_an_end = self.starts[node] + self.ends[node]
             if network.graph.nodes["blocked"][node]:
-                model.add(at_an_end >= visit)
-            if network.train.least_stops > 1:
-                model.add(at_an_end <= visit)
+                model.add(self.ends_at(node) >= visit)
+            if network.train.least_stops > 1 and node in self.roots:
+                model.add(self.ends_at(node) <= visit)
             if network.stops[node].no_end:
-                model.add(at_an_end == 0)
-        # A route is the same from either end, so it is run only towards the higher number.
-        first, last = (
-            LinearExpr.weighted_sum([*ends.values()], [*ends]) for ends in (self.starts, self.ends)
-        )
-        model.add(first <= last)
+                model.add(self.ends_at(node) == 0)
         terminals = network.graph.arcs["terminal"].tolist()
         for _, arc, step in self._ticking(self._each_step()):
+            start, end = network.starts[arc], network.ends[arc]
             if terminals[arc] & FIRST_ONLY:
-                model.add_implication(step, self.starts[network.starts[arc]])
+                model.add(step <= (self._lone_arm(start) if start in self.roots else 0))
             if terminals[arc] & LAST_ONLY:
-                model.add_implication(step, self.ends[network.ends[arc]])
+                model.add(step <= self.first_ends[end] + self.last_ends[end])

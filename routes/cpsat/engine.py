@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
+from hexgrid.graph.arcs import TURN
 from routes.clock import Clock, OutOfTime
 from routes.compile.scores import UNIT
 from routes.compile.tables import Tables
@@ -30,7 +31,7 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
     """Prove the task's best run, starting from whatever score and bounds it already has."""
     clock = copy(clock)  # the time kept back is this model's alone
     tick = clock.keeping_back(UNINTERRUPTIBLE)
-    tables, model = Tables(task, both_ways=True), CpModel()
+    tables, model = Tables(task), CpModel()
     trains: dict[int, Takings] = {}
     for squad, fares in zip(task.lineup.squads, tables.fares, strict=True):
         network = Network(tables.graph, fares, tick)
@@ -93,7 +94,7 @@ def _offer(tables: Tables, trains: dict[int, Takings], solution: list[int]) -> N
                 if each.network is network:
                     each.circuit.forbid(walked)
             return
-        hexes = {hex for arc in arcs if has_legs for hex in network.crossings(arc)}
+        hexes = {hex for arc in arcs if arc >= 0 for hex in network.crossings(arc)}
         lost = [hex for hex, crossed in train.crossed.items() if solution[crossed.index] and hex not in hexes]
         score += sum(solution[variable.index] * weight for variable, weight in train.terms)
         score -= sum(int(network.fares.crossing_scores[hex]) for hex in lost)
@@ -111,9 +112,8 @@ def _without_loops(network: Network, arcs: list[int]) -> tuple[list[int], list[l
     loops = []
     leg_start, seen = 0, dict[int, int]()
     for index, arc in enumerate(arcs):
-        node = network.ends[arc]
         kept.append(arc)
-        if node in network.stops:
+        if arc == TURN or (node := network.ends[arc]) in network.stops:
             leg_start, seen = len(kept), {}
             continue
         if node in seen:

@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from hexgrid.graph.arcs import Graph
+from hexgrid.graph.arcs import TURN, Graph
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, BROAD, NARROW
@@ -30,8 +30,6 @@ class Network:
             node: every_fare[node] for node in sorted(nodes) if self.kinds[node] >= 0
         }
         """The fare of each stop within reach."""
-        # A route may enter a switch only on its way towards a token, so all of those are kept.
-        nodes.update(node for node, kind in enumerate(self.kinds) if kind < 0)
         self.arcs = [arc for arc in passable if self.starts[arc] in nodes and self.ends[arc] in nodes]
 
     def on_side(self, side: int) -> list[int]:
@@ -63,13 +61,18 @@ class Network:
 
     def keeps_leg_rules(self, arcs: list[int]) -> bool:
         """Those that the model states in full only where each arc is a whole leg."""
-        ends = [index + 1 for index, arc in enumerate(arcs) if self.ends[arc] in self.stops]
-        legs = [arcs[start:end] for start, end in pairwise([0, *ends])]
-        if self.train.distance != NONE and sum(map(self.distance, legs)) > self.train.distance:
+        turn = arcs.index(TURN) if TURN in arcs else len(arcs)
+        first, second = self._legs(arcs[:turn]), self._legs(arcs[turn + 1 :])
+        if self.train.distance != NONE and sum(map(self.distance, first + second)) > self.train.distance:
             return False
-        stops = [self.starts[arcs[0]], *(self.ends[leg[-1]] for leg in legs)]
+        outward, onward = ([self.ends[leg[-1]] for leg in arm] for arm in (first, second))
+        stops = [*reversed(outward), self.starts[arcs[0]], *onward]
         hexes = [hex for hex, _ in groupby(map(self.hex_of, stops))]
         return not self.train.consecutive or len(set(hexes)) == len(hexes)
+
+    def _legs(self, arm: list[int]) -> list[list[int]]:
+        ends = [index + 1 for index, arc in enumerate(arm) if self.ends[arc] in self.stops]
+        return [arm[start:end] for start, end in pairwise([0, *ends])]
 
     def _within_reach(self, arcs: list[int], large_only: bool) -> set[int]:
         """Of a token, counting either all stops or only the large ones against the train's places."""

@@ -65,7 +65,7 @@ class Takings:
 
     def _at_an_end(self, node: int) -> IntVar:
         at_an_end = self.model.new_bool_var("")
-        self.model.add(at_an_end <= self.circuit.starts[node] + self.circuit.ends[node])
+        self.model.add(at_an_end <= self.circuit.ends_at(node))
         return at_an_end
 
     def _scaled(self, terms: Terms) -> tuple[IntVar, int]:
