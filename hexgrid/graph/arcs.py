@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hexgrid.graph.ground import Ground, next_hop
 from hexgrid.graph.links import Links
-from hexgrid.jit import Ints, Records, builder, helper, record
+from hexgrid.jit import Ints, Records, builder, empty, helper, record
 from hexgrid.table import NONE
 
 ARC = record(
@@ -53,13 +53,13 @@ def join_links(found: Links, most_legs: int) -> Graph:
     count = len(found.links)
     room = max(min(12 * count + 64, 2 * count + 20_000), count)
     draft = _Draft(
-        np.empty(room, ARC),
-        np.empty(room * PARTS_PER_ARC, WORD),
-        np.empty(room * PARTS_PER_ARC, np.int64),
-        np.empty(found.pieces, np.int64),
-        np.empty(len(found.nodes) + 1, np.int64),
-        np.empty(len(found.nodes) + found.pieces, np.int64),
-        np.empty(1, _TALLY),
+        empty(room, ARC),
+        empty(room * PARTS_PER_ARC, WORD),
+        empty(room * PARTS_PER_ARC, np.int64),
+        empty(found.pieces, np.int64),
+        empty(len(found.nodes) + 1, np.int64),
+        empty(len(found.nodes) + found.pieces, np.int64),
+        empty(1, _TALLY),
     )
     whole_legs = True
     while not _join(found, draft, whole_legs, min(room, most_legs) if whole_legs else room):

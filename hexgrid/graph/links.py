@@ -15,7 +15,7 @@ from hexgrid.graph.ground import (
     ground_of,
     way_of,
 )
-from hexgrid.jit import Ints, Records, builder, helper, record
+from hexgrid.jit import Ints, Records, builder, empty, helper, record
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, STOP_KINDS
@@ -75,11 +75,11 @@ class _Draft(NamedTuple):
 @builder
 def find_links(cells: Ints, rows: Ints, marks: Ints, growth: Growth) -> Links:
     ground = ground_of(cells, rows)
-    bases = np.empty(len(rows), np.int64)
+    bases = empty(len(rows), np.int64)
     size = _number_cells(ground, bases)
     # A way begins one link, or one for each gauge of a switch, or one for each use of terminal track.
-    nodes, links = np.empty(size, NODE), np.empty(3 * size, LINK)
-    by_cell = np.empty(4 * size, np.int64)
+    nodes, links = empty(size, NODE), empty(3 * size, LINK)
+    by_cell = empty(4 * size, np.int64)
     draft = _Draft(
         ground,
         bases,
@@ -89,7 +89,7 @@ def find_links(cells: Ints, rows: Ints, marks: Ints, growth: Growth) -> Links:
         by_cell[3 * size :],
         nodes,
         links,
-        np.empty(1, _TALLY),
+        empty(1, _TALLY),
     )
     homes = _grow(draft, marks, growth)
     tally = draft.tally[0]

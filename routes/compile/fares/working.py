@@ -6,7 +6,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.ground import ground_of
-from hexgrid.jit import Ints, builder, helper
+from hexgrid.jit import Ints, builder, empty, helper
 from routes.compile.fares.exclusions import find_exclusion_sets, most_memberships
 from routes.compile.fares.passages import count_hops, open_passages
 from routes.compile.fares.records import BONUS, FARE, PASSAGE, TRAIN, Fares
@@ -19,24 +19,24 @@ from routes.compile.scores import UNIT
 def work_out_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints, first_row: int) -> Fares:
     """For the train that begins at that row of the lineup."""
     ground, nodes = ground_of(cells, rows), len(graph.nodes)
-    train = np.empty(1, TRAIN)
+    train = empty(1, TRAIN)
     last_row, bonuses, set_rows, crossed = _size_up(lineup, first_row)
     primitives = lineup[first_row:last_row]
     memberships, labels = most_memberships(ground, graph, set_rows)
     crossings = count_hops(ground, graph) if crossed else 0
     fares = Fares(
         train,
-        np.empty(nodes, FARE),
-        np.empty(len(graph.arcs), PASSAGE),
-        np.empty(memberships, np.int64),
-        np.empty(bonuses, BONUS),
-        np.empty((len(primitives) if bonuses else 0, nodes), np.int64),
-        np.empty(crossings, np.int64),
-        np.empty(crossings, np.int64),
+        empty(nodes, FARE),
+        empty(len(graph.arcs), PASSAGE),
+        empty(memberships, np.int64),
+        empty(bonuses, BONUS),
+        empty((len(primitives) if bonuses else 0, nodes), np.int64),
+        empty(crossings, np.int64),
+        empty(crossings, np.int64),
     )
     apply_primitives(ground, graph, primitives, fares)
-    find_exclusion_sets(ground, graph, primitives, fares, np.empty(labels, np.int64))
-    open_passages(ground, graph, primitives, fares, np.empty(len(rows) if crossed else 0, np.int64))
+    find_exclusion_sets(ground, graph, primitives, fares, empty(labels, np.int64))
+    open_passages(ground, graph, primitives, fares, empty(len(rows) if crossed else 0, np.int64))
     _sum_up(fares)
     train[0].next_row = last_row
     return fares

@@ -10,7 +10,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import Graph, share_track
 from hexgrid.graph.links import FIRST_ONLY
-from hexgrid.jit import Ints, builder, helper
+from hexgrid.jit import Ints, builder, empty, helper
 from routes.compile.fares.records import Fares
 
 DEAD = -(1 << 61)
@@ -31,18 +31,18 @@ class Outlook(NamedTuple):
 @builder
 def new_outlook(graph: Graph, fares: Fares, views: int, most_cells: int) -> Outlook:
     """With no views, or if it would be too large, it bounds nothing."""
-    counts = np.empty(len(graph.nodes), np.int64)
+    counts = empty(len(graph.nodes), np.int64)
     arcs, columns = len(graph.arcs), _count_places(graph, fares, counts) + 1
     if not views or arcs * columns > most_cells:
         arcs, views = 0, 0
     return Outlook(
         counts,
-        np.empty((arcs, views), np.int64),
-        np.empty((graph.homes, views), np.int64),
-        np.empty((arcs, columns, views), np.int64),
-        np.empty((columns, views), np.int64),
-        np.empty((arcs, columns, views), np.int64),
-        np.empty((arcs, columns), np.int64),
+        empty((arcs, views), np.int64),
+        empty((graph.homes, views), np.int64),
+        empty((arcs, columns, views), np.int64),
+        empty((columns, views), np.int64),
+        empty((arcs, columns, views), np.int64),
+        empty((arcs, columns), np.int64),
     )
 
 

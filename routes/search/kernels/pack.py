@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hexgrid.jit import Ints, Records, builder, helper, kernel, record
+from hexgrid.jit import Ints, Records, builder, empty, helper, kernel, record
 from routes.compile.scores import UNIT
 
 SQUAD = record("first", "last", "count")  # its routes, and how many trains pick from them
@@ -57,13 +57,13 @@ def new_packing(
         track,
         prices,
         squads,
-        np.empty(trains, LEVEL),
-        np.empty((blocks, len(prices)), np.int64),
-        np.empty((trains, blocks), np.int64),
-        np.empty((trains, len(squads)), np.int64),
-        np.empty(len(prices), np.int64),
-        np.empty(track.shape[1], np.int64),
-        np.empty(1, STATE),
+        empty(trains, LEVEL),
+        empty((blocks, len(prices)), np.int64),
+        empty((trains, blocks), np.int64),
+        empty((trains, len(squads)), np.int64),
+        empty(len(prices), np.int64),
+        empty(track.shape[1], np.int64),
+        empty(1, STATE),
     )
     _set_out(packing, target, step)
     _count_ties(packing, least_tie)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hexgrid.graph.arcs import Graph, share_track
-from hexgrid.jit import Ints, Records, helper, inner_builder, record
+from hexgrid.jit import Ints, Records, empty, helper, inner_builder, record
 from routes.compile.fares.records import Fares
 from routes.search.kernels.outlook import DEAD, may_pair
 
@@ -41,14 +41,14 @@ class Sequels(NamedTuple):
 def new_sequels(graph: Graph, columns: int) -> Sequels:
     arcs = len(graph.arcs)
     sequels = Sequels(
-        np.empty(arcs, np.int64),
-        np.empty((columns, arcs), np.int64),
-        np.empty((columns, arcs), np.int64),
-        np.empty((columns, len(graph.nodes)), np.int64),
-        np.empty(arcs * FEW, np.int64),
-        np.empty(arcs + 1, np.int64),
-        np.empty(arcs, OPEN_ARC),
-        np.empty(1, TALLY),
+        empty(arcs, np.int64),
+        empty((columns, arcs), np.int64),
+        empty((columns, arcs), np.int64),
+        empty((columns, len(graph.nodes)), np.int64),
+        empty(arcs * FEW, np.int64),
+        empty(arcs + 1, np.int64),
+        empty(arcs, OPEN_ARC),
+        empty(1, TALLY),
     )
     _list_sequels(graph, sequels)
     return sequels

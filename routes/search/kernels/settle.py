@@ -10,7 +10,7 @@ import numpy as np
 from hexgrid.graph.arcs import join_links, most_hops, spell_route
 from hexgrid.graph.ground import ground_of
 from hexgrid.graph.links import Growth, find_links
-from hexgrid.jit import Ints, Records, builder, helper, inner_builder, merged, record
+from hexgrid.jit import Ints, Records, builder, empty, helper, inner_builder, merged, record
 from routes.compile.fares.working import greatest_common_divisor, work_out_fares
 from routes.compile.scores import MONEY
 from routes.model.problem import TRAINS
@@ -65,14 +65,14 @@ def settle(
     graph = _join_links(_find_links(cells, rows, marks, Growth(reach, free_kinds, True, False)), most_legs)
     ground, words, width = ground_of(cells, rows), graph.pieces // 64 + 1, graph.most_arcs + 2
     free_track = np.zeros(max(len(graph.arcs), graph.pieces), np.int64)
-    squads, listed = np.empty(squad_count, SQUAD), np.empty(squad_count, LISTED)
-    report, status = np.empty(3 * MOST_TRAINS + most_hops(ground), np.int64), OPEN
+    squads, listed = empty(squad_count, SQUAD), empty(squad_count, LISTED)
+    report, status = empty(3 * MOST_TRAINS + most_hops(ground), np.int64), OPEN
     longest_walk = allowance // WALKS
     for each in listed:
         each.top, each.floor = NOTHING, NO_FLOOR
     while status == OPEN and allowance > 0 and size * squad_count * width <= MOST_CELLS:
-        routes = np.empty(size * squad_count, ENTRY)
-        track, arcs = np.empty((len(routes), words), np.int64), np.empty((len(routes), width), np.int32)
+        routes = empty(size * squad_count, ENTRY)
+        track, arcs = empty((len(routes), words), np.int64), empty((len(routes), width), np.int32)
         row, first, step, trains, money = 0, 0, 0, 0, 0
         for number in range(squad_count):
             fares = _work_out_fares(cells, rows, graph, lineup, row)
@@ -82,9 +82,7 @@ def settle(
                 return TOO_RICH, money * trains, report
             step = greatest_common_divisor(step, train.step)
             end = first + size
-            shortlist = Shortlist(
-                np.empty(1, LIST_STATE), routes[first:end], track[first:end], arcs[first:end]
-            )
+            shortlist = Shortlist(empty(1, LIST_STATE), routes[first:end], track[first:end], arcs[first:end])
             floor = max(listed[number].floor, to_beat + 1 if squad_count * train.count == 1 else NO_FLOOR)
             walk = _new_walk(graph, fares, free_track, shortlist, floor)
             no_outlook = _new_outlook(graph, fares, 0, 0)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexgrid.graph.arcs import Graph
-from hexgrid.jit import Ints, Records, builder, helper, kernel, record
+from hexgrid.jit import Ints, Records, builder, empty, helper, kernel, record
 from routes.compile.fares.records import Fares
 from routes.search.kernels.outlook import DEAD, VIEWS, Outlook, forget_second_arms
 from routes.search.kernels.sequels import Sequels, best_arms, fill_column, new_sequels, open_arcs
@@ -68,10 +68,10 @@ class Tours(NamedTuple):
 def new_tours(graph: Graph, fares: Fares, outlook: Outlook) -> Tours:
     train, nodes, columns = fares.train[0], len(graph.nodes), outlook.ahead.shape[1]
     tours = Tours(
-        np.empty(1, PROGRESS),
-        np.empty(nodes + train.sets + 2 + train.sides, FINE),
-        np.empty(nodes, STOP),
-        np.empty(len(graph.arcs), np.int64),
+        empty(1, PROGRESS),
+        empty(nodes + train.sets + 2 + train.sides, FINE),
+        empty(nodes, STOP),
+        empty(len(graph.arcs), np.int64),
         new_sequels(graph, columns),
     )
     _first_fines(graph, fares, tours, columns - 1)

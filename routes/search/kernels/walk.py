@@ -14,7 +14,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import ALONE, TURN, Graph, uses_any
 from hexgrid.graph.links import FIRST_ONLY, LAST_ONLY
-from hexgrid.jit import Ints, Records, builder, helper, kernel, record
+from hexgrid.jit import Ints, Records, builder, empty, helper, kernel, record
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.table import NONE
 from routes.compile.fares.passages import leg_cost
@@ -83,23 +83,23 @@ def new_walk(graph: Graph, fares: Fares, tolls: Ints, shortlist: Shortlist, floo
     """
     train, depth = fares.train[0], shortlist.arcs.shape[1]
     walk = Walk(
-        np.empty(1, STATE),
-        np.empty(depth, FRAME),
-        np.empty((depth, VIEWS), np.int64),
+        empty(1, STATE),
+        empty(depth, FRAME),
+        empty((depth, VIEWS), np.int64),
         tolls,
-        np.empty(shortlist.track.shape[1], np.int64),
-        np.empty(len(graph.nodes), np.int64),
-        np.empty(train.sets, np.int64),
-        np.empty(train.crossed_hexes, np.int64),
-        np.empty(depth, np.int64),
-        np.empty(depth + 1, np.int64),
+        empty(shortlist.track.shape[1], np.int64),
+        empty(len(graph.nodes), np.int64),
+        empty(train.sets, np.int64),
+        empty(train.crossed_hexes, np.int64),
+        empty(depth, np.int64),
+        empty(depth + 1, np.int64),
         Payment(
-            np.empty(1, PAYMENT_STATE),
-            np.empty(depth, np.int64),
-            np.empty(depth, np.int64),
-            np.empty(depth, np.int64),
+            empty(1, PAYMENT_STATE),
+            empty(depth, np.int64),
+            empty(depth, np.int64),
+            empty(depth, np.int64),
         ),
-        Riches(np.empty(1, RICHES_STATE), np.empty(MOST_RANKED + 1, RANKED)),
+        Riches(empty(1, RICHES_STATE), empty(MOST_RANKED + 1, RANKED)),
     )
     _set_out(graph, fares, walk, shortlist, floor)
     return walk
