@@ -210,3 +210,34 @@ def test_names_are_never_garbled(tmp_path, encoding, name):
     game = {"title": "1877", "players": [{"name": name}, {"name": "B"}], "actions": []}
     (path := tmp_path / "game.json").write_bytes(json.dumps(game, ensure_ascii=False).encode(encoding))
     assert list(bestrun.Game.load(path).players) == [name, "B"]
+
+
+LAY, TOKEN = CLEAN["tiles"][0], CLEAN["tokens"][0]
+
+
+@pytest.mark.parametrize(
+    ("key", "entries"),
+    [
+        *(("tiles", [LAY | each]) for each in ({}, {"to": ["F1"]}, {"rotation": None}, {"rotation": True})),
+        *(("tiles", [LAY | each]) for each in ({"hex": "Z9"}, {"hex": "e2"}, {"tile": "0"}, {"rotation": 6})),
+        ("tiles", [LAY, LAY]),
+        ("tiles", [LAY | {"hex": "F1", "tile": "9", "rotation": 0}]),
+        *(("tokens", [TOKEN | each]) for each in ({}, {"neutral": True}, {"company": None}, {"company": ""})),
+        *(("tokens", [TOKEN | each]) for each in ({"city": 7}, {"city": None}, {"hex": "Z9"})),
+        ("tokens", [TOKEN | {"company": None, "neutral": True}]),
+        ("tokens", [TOKEN, TOKEN]),
+        *(("markers", [{"hex": hex, "marker": marker}]) for hex, marker in (("Z9", "mine"), ("E2", "moat"))),
+        *(("trains", trains) for trains in (["2", "9"], ["2:first"], [2], [["2"]], [])),
+    ],
+    ids=str,
+)
+def test_a_list_taken_whole_means_what_it_does_entry_by_entry(key, entries):
+    """Only a list is taken whole, and a tuple never is."""
+
+    def outcome(listed):
+        try:
+            return bestrun.Position.from_dict(CLEAN | {key: listed})
+        except bestrun.BadInput as error:
+            return str(error)
+
+    assert outcome(entries) == outcome(tuple(entries)) == outcome(entries)

@@ -1,11 +1,16 @@
 """A cache of compiled code that is damaged, or cannot be written, costs only a compile."""
 
 import importlib.util
+import json
+import os
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from numba.core import caching
+
+from tests.support.examples import EXAMPLES
 
 SOURCE = """
 from hexgrid.jit import kernel
@@ -48,3 +53,10 @@ def test_a_full_disk_costs_only_the_cache(load, monkeypatch):
 
     monkeypatch.setattr(caching.IndexDataCacheFile, "_open_for_write", refuse)
     assert load()(2) == 4
+
+
+def test_with_compiling_turned_off_the_kernels_run_as_python():
+    command = [sys.executable, "-m", "bestrun", "solve", "--json", str(EXAMPLES["1830"])]
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    output = subprocess.run(command, env=environment, check=True, capture_output=True).stdout
+    assert json.loads(output)["total"] == 440

@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+from collections import Counter
 from functools import cache
 
 import pytest
@@ -13,6 +14,8 @@ import bestrun
 from bestrun import actions
 from tests.support import bots
 from tests.support.strategies import share_of_examples
+from titles.play.espana.building import Building
+from titles.play.espana.trains import BuyingTrains
 
 GAMES = [
     *(("1877", 4, seed, ()) for seed in range(3)),
@@ -75,3 +78,32 @@ def test_an_action_from_another_moment_is_legal_or_changes_nothing(title):
         game.apply(bots.choose(game, rng))
         assert pickle.loads(before).state == kept.state != game.state
     assert refused > 100
+
+
+def test_18esp_lists_exactly_the_lays_and_trades_that_pass_their_check():
+    """Those two are listed from tables and price ranges, not by checking each."""
+    game, rng, seen = bestrun.Game("18ESP", ["A", "B", "C", "D"], 3), random.Random(3), Counter()
+    while not game.finished:
+        state, legal = game.state, game.legal_actions()
+        step = state.steps[-1]
+        if isinstance(step, Building) and step.may_lay(state):
+            lays = [
+                actions.LayTile(*lay[:3], private)
+                for private in step.own(state, "P1")
+                for lay in step.rules(state, private).lays()
+                if lay.cost <= step.corporation(state).cash
+            ]
+            assert [action for action in legal if isinstance(action, actions.LayTile)] == lays
+            seen["lays"] += len(lays)
+        if isinstance(step, BuyingTrains):
+            ranges = [each for each in legal if isinstance(each, actions.Priced)]
+            prices = {each.action.train: each.prices for each in ranges if each.action.kind == "buy_train"}
+            for card in [card for company in state.companies.values() for card in company.trains]:
+                listed = prices.get(card.id, range(1, 1))
+                for price in {1, listed.start - 1, listed.start, listed.stop - 1, listed.stop}:
+                    purchase = actions.BuyTrain(step.company, card.id, price)
+                    assert (not step.objection(state, purchase)) == (price in listed)
+            seen["trades"] += len(prices)
+        game.apply(bots.choose(game, rng))
+    assert seen["lays"] > 1000
+    assert seen["trades"] > 100
