@@ -8,7 +8,6 @@ from typing import NamedTuple
 from hexgrid.placed import Place
 from routes import engines
 from routes.clock import Clock, OutOfTime
-from routes.compile.ceiling import ceiling
 from routes.compile.lowering import Runner, keeping_all, lower
 from routes.compile.refinements import refinements
 from routes.compile.scenarios import Part, Scenario
@@ -17,7 +16,7 @@ from routes.compile.task import Task
 from routes.model.problem import Problem
 from routes.model.run import Run
 from routes.options import Options
-from routes.proving import Claim, Solution, courses_of, earns_alone, prove, refereed, tops_of
+from routes.proving import Claim, Solution, bound_of, courses_of, earns_alone, prove, refereed, tops_of
 from routes.referee import runs as referee
 from routes.referee.hops import Course, Journey
 
@@ -231,11 +230,8 @@ class Branching:
             self._add(scenario)
 
     def _bound(self, branch: _Branch) -> int:
-        bound = branch.base
-        for part, task in zip(branch.scenario.parts, branch.tasks, strict=True):
-            crude = UNIT * ceiling(self.problem, [runner.train for runner in part.runners])
-            bound += crude if not task or task.bound is None else min(crude, max(task.bound, task.score))
-        return objective_of(bound)
+        parts = zip(branch.scenario.parts, branch.tasks, strict=True)
+        return objective_of(branch.base + sum(bound_of(self.problem, part, task) for part, task in parts))
 
 
 def _floor(part: Part) -> int:

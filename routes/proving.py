@@ -7,9 +7,10 @@ from typing import NamedTuple
 from hexgrid.placed import CODES_PER_HEX
 from routes import engines
 from routes.clock import Clock
+from routes.compile.ceiling import ceiling
 from routes.compile.lowering import Runner
 from routes.compile.scenarios import Part
-from routes.compile.scores import Weights
+from routes.compile.scores import UNIT, Weights
 from routes.compile.task import Task
 from routes.model.problem import Aim, Problem
 from routes.model.rules import BestStopBonus, flattened
@@ -67,6 +68,12 @@ def tops_of(task: Task, part: Part) -> dict[Runner, int]:
 def earns_alone(problem: Problem, tops: Mapping[Runner, int]) -> dict[int, bool]:
     alone = enumerate([tops.get(Runner(train)) for train in problem.trains])
     return {number: top > 0 for number, top in alone if top is not None}
+
+
+def bound_of(problem: Problem, part: Part, task: Task | None) -> int:
+    """No run of the part scores more."""
+    crude = UNIT * ceiling(problem, [runner.train for runner in part.runners])
+    return crude if not task or task.bound is None else min(crude, max(task.bound, task.score))
 
 
 class Claim(NamedTuple):

@@ -1,6 +1,7 @@
 """Finds the best run, or only its total."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from routes import engines
 from routes.branching import Branching
@@ -12,7 +13,7 @@ from routes.compile.task import Task
 from routes.model.problem import Objective, Problem
 from routes.model.run import Route, Run
 from routes.options import Options
-from routes.proving import Claim, Solution, courses_of, earns_alone, prove, refereed, tops_of
+from routes.proving import Claim, Solution, bound_of, courses_of, earns_alone, prove, refereed, tops_of
 from routes.referee import runs as referee
 
 NO_LIMIT = Clock(None)
@@ -79,8 +80,12 @@ def _solve_outright(problem: Problem, scenario: Scenario, options: Options) -> S
     lineup = lower(part.runners, problem.board.map, problem.colors, weights)
     task = Task(problem.board, problem.company, lineup, score=0)
     engines.quick()(task, True)
-    prove(task, options, NO_LIMIT)
-    claim = Claim(task.engine or "search", options.objective, weights, task.score, True)
+    if not (proven := task.proven):
+        with suppress(OutOfTime):  # CP-SAT can give up by itself, as when memory runs short
+            prove(task, options, NO_LIMIT)
+        proven = task.proven
+    claim = Claim(task.engine or "search", options.objective, weights, task.score, proven)
     run = refereed(problem, referee.follow_courses(problem, courses_of(task, part)), scenario.holdings, claim)
     alone = {} if len(run.routes) == len(problem.trains) else earns_alone(problem, tops_of(task, part))
-    return Solution(run, True, objective_of(task.score), claim.engine, alone)
+    bound = task.score if proven else bound_of(problem, part, task)
+    return Solution(run, proven, objective_of(bound), claim.engine, alone)

@@ -35,9 +35,9 @@ def try_to_settle(task: Task, with_routes: bool = True) -> None:
         MONEY.check(score)
     if with_routes:
         _read_report(task, score, report)
-    task.score = score
+    task.score = int(score)
     if status == PROVEN:
-        task.bound = score
+        task.bound = task.score
 
 
 def _read_report(task: Task, score: int, report: Ints) -> None:

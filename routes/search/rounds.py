@@ -18,7 +18,7 @@ from routes.search.session import SLICE, Session
 
 FIRST_SIZE = 256
 MOST_CELLS = 16_000_000  # routes listed, times the arcs that each might have
-STEPS_PER_ROUTE = 20  # a walk is hardly slowed by listing one route for this many steps
+STEPS_PER_ROUTE = 20  # a round is hardly slowed by listing one route for this many steps
 CHEAP = 15_000  # steps below which longer lists cost less than learning prices
 SCOUTING = 1_000_000  # steps after which a first walk may be lost in a mesh
 MOST_REPRICINGS = 8

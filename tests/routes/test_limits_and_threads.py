@@ -44,6 +44,16 @@ def test_cpsat_cut_short_gives_a_true_bound(seconds):
     assert result.total <= stated_total(HARD) <= result.bound
 
 
+def test_cpsat_giving_up_by_itself_leaves_a_run_unproven(monkeypatch):
+    monkeypatch.setattr(proving, "HANDOVER", 1)
+    monkeypatch.setattr(quick, "ALLOWANCE", 0)
+    monkeypatch.setattr("routes.cpsat.running.Attempt.run", lambda _: None)
+    path = ROOT / "examples" / "1817WO.toml"
+    result = bestrun.solve(bestrun.Position.load(path))
+    assert not result.optimal
+    assert result.total <= stated_total(path) <= result.bound
+
+
 def test_auto_hands_over_with_its_best_run(monkeypatch):
     monkeypatch.setattr(proving, "HANDOVER", 1)
     monkeypatch.setattr(quick, "ALLOWANCE", 0)

@@ -1,6 +1,8 @@
 """The dynamic programme behind `tours`: for each arc and number of places, the most gained from there on.
 
-A *sequel* of an arc is one that may follow it: it shares no track with it, and does not lead straight back.
+A *sequel* of an arc is one that may follow it: it shares no track with it, and does not lead straight back,
+unless from a stop to a junction, which each leg may cross afresh.
+
 Nearly every stop has only a few arcs, and sequels there are listed once. At a *crowded* node they would be
 too many, so the best arc out of it is tried first, and the others only if that is no sequel.
 """
@@ -74,7 +76,8 @@ def _is_crowded(node: Any) -> bool:
 @helper
 def _follows(graph: Graph, number: int, onward: int) -> bool:
     arc, sequel = graph.arcs[number], graph.arcs[onward]
-    return bool(sequel.end != arc.start and not share_track(graph, arc, sequel))
+    crosses_junction_again = graph.nodes[arc.start].kind < 0 <= graph.nodes[arc.end].kind
+    return bool((sequel.end != arc.start or crosses_junction_again) and not share_track(graph, arc, sequel))
 
 
 @helper

@@ -1,7 +1,7 @@
 """The kernel that bounds what lies beyond each arc.
 
 It solves an easier problem (see `sequels`): the best *tour*, which is a route that may repeat stops and
-track, so long as it never turns straight back or returns to its token. Every route is a tour, so no route
+track, so long as it takes only sequels and never returns to its token. Every route is a tour, so no route
 gains more.
 
 A tour knows the track and the train's length. The other rules come in as fines and rewards, by Lagrangian

@@ -330,8 +330,8 @@ def _advance(graph: Graph, fares: Fares, outlook: Outlook, walk: Walk, number: i
         return False
     _visit(fares, walk, frame, end.cost)
     has_room = has_room and frame.room >= walk.riches.state[0].cheapest
-    may_end = worth_turning and not fares.stops[arc.end].no_end
-    frame.may_turn = frame.first_arm > 0 and has_room and may_end and state.depth + 2 < len(walk.stack)
+    worth_turning = worth_turning and not fares.stops[arc.end].no_end
+    frame.may_turn = frame.first_arm > 0 and has_room and worth_turning and state.depth + 2 < len(walk.stack)
     if end.blocked or arc.terminal & LAST_ONLY or not has_room:
         frame.last = 0
     return promising

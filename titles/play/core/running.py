@@ -36,15 +36,8 @@ def runnable(state: State, company: Corporation) -> list[TrainCard]:
     if not rested or not state.title.grounds_trains:
         return rested
     known = state.board.worked_out  # a turn asks half a dozen times
-    key = (
-        company.id,
-        company.trains,
-        company.privates,
-        company.flags,
-        state.phase,
-        state.round,
-        state.markers,
-    )
+    of_the_game = (state.phase, state.markers, state.rules.game_flags(state))
+    key = (company.id, company.trains, company.privates, company.flags, of_the_game)
     if key not in known:
         problem = bare_position(state, company, rested).problem()
         known[key] = [

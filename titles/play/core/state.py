@@ -161,7 +161,7 @@ class Step:
 
     A step deals with an action in two methods named after it. `check_bid` returns why the bid is illegal, or
     None; `do_bid` carries it out. The legal actions are the step's `candidates` that pass their check, so
-    listing and checking cannot disagree.
+    listing and checking cannot disagree. A step with very many, such as lays, extends `choices` instead.
     """
 
     done: bool = field(default=False, kw_only=True)
@@ -179,7 +179,7 @@ class Step:
         raise NotImplementedError
 
     def candidates(self, state: State) -> Iterable[LegalAction]:
-        """Every legal action but passing, perhaps among others."""
+        """Every legal action but passing, perhaps among others, unless `choices` lists some itself."""
         return ()
 
     def waits(self, state: State) -> bool:

@@ -1,0 +1,66 @@
+"""An outlook may cut off no route that reaches the floor, be it the best or not."""
+
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import bestrun
+from hexgrid.coordinates import EDGES, across, name_of
+from routes.compile import task
+from routes.compile.lowering import Runner, lower
+from routes.compile.scores import UNTIED
+from routes.compile.tables import Tables
+from routes.search import listing, quick
+from tests.support.sketch import plain
+
+POINTS = [(x, y) for x in range(1, 4) for y in range(1, 8) if (x + y) % 2 == 0]
+STAGES = ((0, 3), (5, 15), (3, 1 << 62))
+
+
+def tangle(seed):
+    """Stops and junctions, with track that may pass through empty hexes and so join a pair twice."""
+    rng, sides, tracks = random.Random(seed), set(), []
+    kinds = ["10*", "20*", "J", "J", "J", "30", "50", "60"]
+    nodes = dict(zip(rng.sample(POINTS, len(kinds)), kinds, strict=True))
+    for _ in range(40):
+        way = [rng.choice(list(nodes))]
+        while len(way) == 1 or (way[-1] in POINTS and way[-1] not in nodes and len(way) < 4):
+            way.append(across(way[-1], rng.choice(EDGES), "flat"))
+        crossed = {frozenset(pair) for pair in pairwise(way)}
+        if way[-1] in nodes and len(set(way)) == len(way) and sides.isdisjoint(crossed):
+            sides |= crossed
+            tracks.append("-".join(name_of(point, "flat") for point in way))
+    return plain({name_of(point, "flat"): kind for point, kind in nodes.items()}, " ".join(tracks), 4)
+
+
+def scores_listed(tables, floor):
+    found = listing.Listing(listing.Walker(tables, 0), np.zeros(tables.graph.pieces, np.int64), 20_000, floor)
+    found.advance(1 << 40)
+    return found.routes["score"].tolist()
+
+
+@pytest.mark.parametrize("most_legs", [0, task.MOST_LEGS], ids=["links", "whole legs"])
+def test_a_walk_lists_the_same_routes_with_an_outlook_as_without(monkeypatch, most_legs):
+    monkeypatch.setattr(task, "MOST_LEGS", most_legs)
+    monkeypatch.setattr(listing, "STAGES", STAGES)
+    compared = 0
+    for seed in range(60):
+        problem = tangle(seed).problem()
+        lineup = lower((Runner(problem.trains[0]),), problem.board.map, problem.colors, UNTIED["total"])
+        tables = Tables(task.Task(problem.board, problem.company, lineup))
+        with monkeypatch.context() as blind:
+            blind.setattr(listing, "MOST_OUTLOOK_CELLS", 0)
+            every = scores_listed(tables, 1)
+        for floor in set(every):
+            assert scores_listed(tables, floor) == [score for score in every if score >= floor], seed
+        compared += len(every)
+    assert compared > 2000
+
+
+def test_a_route_may_come_straight_back_to_a_junction_from_a_stop(monkeypatch):
+    monkeypatch.setattr(task, "MOST_LEGS", 0)
+    monkeypatch.setattr(quick, "ALLOWANCE", 0)
+    position = plain({"C7": "10*", "C5": "J", "D4": "50", "C3": "60"}, "C3-C5 C5-D4 D4-D6-C5 C5-C7", 3)
+    assert bestrun.solve(position, engine="search").total == 120
