@@ -44,20 +44,24 @@ def solve(
 
 
 def best_total(
-    problem: Problem, objective: Objective = "total", at_least: int = 0, clock: Clock = NO_LIMIT
+    problem: Problem, objective: Objective = "total", at_least: int | None = None, clock: Clock = NO_LIMIT
 ) -> int:
-    """The objective of the best run, proven, with no ties broken. Never under `at_least`.
+    """The objective of the best run, proven, with no ties broken, or `at_least` if that is more.
 
-    Raises `OutOfTime` if the clock runs out first.
+    Without that, it is 0 if no run meets the rules' demands. Raises `OutOfTime` if the clock runs out first.
     """
-    score, weights, cases = at_least * UNIT, UNTIED[objective], scenarios(problem)
+    weights, cases = UNTIED[objective], scenarios(problem)
+    if at_least is not None:
+        score = at_least * UNIT
+    else:  # a run that is demanded may make a loss
+        score = NO_SCORE if problem.run_rules and any(map(_is_demanded, cases)) else 0
     if not all(map(_is_plain, cases)):  # these need their routes looked at
         solver = Branching(problem, Options(objective), weights, score)
         solver.clock = clock
         solver.search(cases)
         if solver.open:
             raise OutOfTime
-        return solver.score // UNIT
+        return 0 if solver.score == NO_SCORE else solver.score // UNIT
     for (part,), *_ in cases:
         if part.runners:
             lineup = lower(part.runners, problem.board.map, problem.colors, weights)
@@ -66,7 +70,11 @@ def best_total(
             if not task.proven:
                 prove(task, Options(), clock)
             score = task.score
-    return score // UNIT
+    return 0 if score == NO_SCORE else score // UNIT
+
+
+def _is_demanded(scenario: Scenario) -> bool:
+    return any(part.compulsory for part in scenario.parts)
 
 
 def _is_plain(scenario: Scenario) -> bool:

@@ -69,9 +69,9 @@ class WhatIf:
     def _search(self, after: Position) -> int:
         """Most changes lose nothing, so poorer runs are looked at only if none is that good."""
         self.clock.check()
-        problem, floor = after.problem(), max(self.total - 1, 0)
+        problem, floor = after.problem(), self.total - 1
         total = solver.best_total(problem, at_least=floor, clock=self.clock)
-        return total if total > floor or not floor else solver.best_total(problem, clock=self.clock)
+        return total if total > floor else solver.best_total(problem, clock=self.clock)
 
 
 def made(position: Position, changes: Iterable[Change], clock: Clock = solver.NO_LIMIT) -> Position:

@@ -92,3 +92,13 @@ def test_check_accepts_the_paid_stops_of_either_objective():
     for objective, figures in (("total", (10, 60)), ("revenue", (40, 0))):
         checked = bestrun.check(position, bestrun.solve(position, objective=objective).to_dict())
         assert (checked.revenue, checked.subsidy, checked.mispriced) == (*figures, ())
+
+
+def test_a_run_that_is_demanded_may_make_a_loss_by_every_way_of_asking():
+    tolled = Train("2", 2, rules=[bestrun.StopBonus("toll", Stops(), -30)])
+    board = row_of(cities(10, 20), []).board
+    demand = bestrun.OneRoute("demand", [bestrun.Require("demand", hexes([1]), visited=True)])
+    position = Position.from_board(board, "US", [tolled], rules=[demand])
+    richer = bestrun.TileLay("A3", "city=revenue:40;path=a:3,b:_0", 0)
+    assert (bestrun.solve(position).total, bestrun.best_total(position)) == (-30, -30)
+    assert bestrun.totals_after(position, [richer]) == [-10]
