@@ -240,11 +240,13 @@ class Board:
         full = [
             place
             for place, holders in self._holders.items()
-            if len(holders) >= place.stop.slots and company not in holders and None not in holders
+            if company not in holders and len(holders) >= place.stop.slots and None not in holders
         ]
         if self._slots:
             full = [place for place in full if len(self._holders[place]) >= self.slots_of(place)]
-        return full + [city for hex in self.closed for city in self.tiles[hex].cities]
+        for hex in self.closed:
+            full += self.tiles[hex].cities
+        return full
 
     def describe(self, hex: str) -> str:
         """The hex as a player would say it: "F24 Madrid"."""

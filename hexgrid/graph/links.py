@@ -144,9 +144,10 @@ def _set_out(draft: _Draft, marks: Ints) -> int:
     tally = draft.tally[0]
     tally.nodes = tally.links = tally.pieces = 0
     tally.accepts_stops = True
-    for cell in range(len(draft.node_at)):
-        draft.node_at[cell] = draft.piece_at[cell] = NONE
-        draft.barred[cell] = draft.shut[cell] = False
+    _fill(draft.node_at, NONE)
+    _fill(draft.piece_at, NONE)
+    _fill(draft.barred, 0)
+    _fill(draft.shut, 0)
     for mark in marks:
         code = mark // MARKS
         if mark % MARKS == BLOCKED:
@@ -159,6 +160,12 @@ def _set_out(draft: _Draft, marks: Ints) -> int:
         if mark % MARKS == HOME:
             _tile_node(draft, mark // MARKS // CODES_PER_HEX, mark // MARKS % CODES_PER_HEX)
     return int(tally.nodes)
+
+
+@helper
+def _fill(cells: Ints, value: int) -> None:
+    for cell in range(len(cells)):
+        cells[cell] = value
 
 
 @helper

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexgrid.jit import Ints
+from routes.compile.scores import UNIT
 from routes.search.kernels.shortlist import NO_FLOOR
 from routes.search.listing import Listing, Walker
 from routes.search.packer import Packer, Squad
@@ -124,9 +125,9 @@ class Rounds:
 
     def _reprice(self, quote: Quote) -> _Round:
         # Routes outside the pool will raise the bound somewhat, and with it the need for poorer routes. But
-        # prices that would prove the run need only be checked against routes that beat the pool's.
+        # prices that all but prove the run need only be checked against routes that beat the pool's.
         gap = quote.bound - self.tables.target
-        slack = gap + quote.bound // 40 if gap >= 0 else 0
+        slack = gap + quote.bound // 40 if gap >= UNIT else max(gap, 0)
         squads = zip(self.walkers, quote.tops, strict=True)
         return self._round(
             quote.prices,

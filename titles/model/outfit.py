@@ -1,5 +1,6 @@
 """Gives a company's trains the rules of its title that hold for them."""
 
+from itertools import repeat
 from typing import NamedTuple
 
 from routes.model.run_rules import RunRule
@@ -55,26 +56,28 @@ def goals(title: Title, situation: Situation) -> dict[str, Goal]:
 
 def _conditions(title: Title, situation: Situation) -> frozenset[Condition]:
     charter = title.charter(situation.company)
-    asked = title.board_questions.token_at if title.board_questions else frozenset()
-    return frozenset(
-        [
-            ("phases", situation.phase),
-            ("companies", situation.company),
-            ("kind", charter.kind),
-            ("region", charter.region or ""),
-            *[flag_condition(flag, flag in situation.flags) for flag in title.flags],
-            *[("private", private) for private in situation.privates],
-            *[("option", option) for option in title.with_implied(situation.options)],
-            *[("owns", train.name) for train, _ in situation.trains],
-            *[("token_at", hex) for hex in situation.token_hexes],
-            *[("no_token_at", hex) for hex in asked - situation.token_hexes],
-        ]
-    )
+    found: list[Condition] = [
+        ("phases", situation.phase),
+        ("companies", situation.company),
+        ("kind", charter.kind),
+        ("region", charter.region or ""),
+        *zip(repeat("private"), situation.privates),
+    ]
+    found += [("owns", train.name) for train, _ in situation.trains]
+    if title.flags:
+        found += [flag_condition(flag, flag in situation.flags) for flag in title.flags]
+    if situation.options:
+        found += zip(repeat("option"), title.with_implied(situation.options))
+    if asked := title.board_questions:
+        found += zip(repeat("token_at"), situation.token_hexes)
+        found += zip(repeat("no_token_at"), asked.token_at - situation.token_hexes)
+    return frozenset(found)
 
 
 def _outfit(title: Title, situation: Situation) -> Outfit:
     # Only what some rule asks about counts, so that most companies and phases share their trains.
-    true_now = _conditions(title, situation) & title.conditions_asked
+    asked = title.conditions_asked
+    true_now = asked and _conditions(title, situation) & asked
     is_own = title.reads_charters or (situation.markers and title.owned_markers)
     wording = Wording(
         title, true_now, situation.company if is_own else "", situation.markers, situation.bearings

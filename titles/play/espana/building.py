@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
@@ -107,15 +108,16 @@ class Building(CompanyStep):
         return len(ordinary) == len(self.earlier)
 
     def choices(self, state: State) -> Iterator[LegalAction]:
+        found: list[LegalAction] = []
         for private in self.own(state, MINE_LAY) if self.may_lay(state) else ():
-            yield from self.rules(state, private).actions(self.corporation(state).cash, private)
+            found += self.rules(state, private).actions(self.corporation(state).cash, private)
         passes = (
             OpenPass(hex, private)
             for hex in self.passes_reached(state)
             for private in self.own(state, PASS_OPENING)
         )
-        yield from (action for action in passes if not self.check_open_pass(state, action))
-        yield from tokens.placings(self.cities(state))
+        found += [action for action in passes if not self.check_open_pass(state, action)]
+        return chain(found, tokens.placings(self.cities(state)))
 
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
         if action.private not in self.own(state, MINE_LAY):
