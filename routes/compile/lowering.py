@@ -67,8 +67,11 @@ def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...],
     squads: dict[Runner, list[int]] = {}
     for number, runner in sorted(enumerate(runners), key=lambda each: -each[1].train.stops):
         squads.setdefault(runner, []).append(number)
-    parts = [_lower_squad(runner, len(squad), board_map, colors, weights) for runner, squad in squads.items()]
-    table = parts[0] if len(parts) == 1 else np.concatenate(parts)
+    parts = []
+    for runner, squad in squads.items():
+        parts.append(_squad_table(runner, len(squad), board_map, colors))
+        parts.append(_train_table(runner.train, board_map, Weights(0, 0) if runner.unpaid else weights))
+    table = np.concatenate(parts)
     trains = [runner.train for runner in squads]
     reach, large_reach = max([train.length for train in trains]), max([train.stops for train in trains])
     free_kinds = 0
@@ -77,22 +80,36 @@ def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...],
     return Lineup(table, tuple(map(tuple, squads.values())), min(reach, UNLIMITED), free_kinds)
 
 
-def _lower_squad(
-    runner: Runner, count: int, board_map: Map, colors: tuple[str, ...], weights: Weights
-) -> NDArray[np.int64]:
-    known, key = board_map.worked_out, (runner, count, colors, weights)
+def _squad_table(runner: Runner, count: int, board_map: Map, colors: tuple[str, ...]) -> NDArray[np.int64]:
+    """The rows that begin a squad. They are kept apart so that a train's own serve in every phase."""
+    columns = (*colors, runner.train.column) if runner.train.column else colors
+    known, key = board_map.worked_out, (count, runner.compulsory, columns)
     table: NDArray[np.int64] | None = known.get(key)
     if table is not None:
         return table
-    rows = [_Row(Primitive.TRAIN, count), *_allowance_rows(runner.train)]
-    rows += _money_rows(runner.train, board_map, colors, Weights(0, 0) if runner.unpaid else weights)
+    rows = [_Row(Primitive.TRAIN, count)]
+    rows += [_Row(Primitive.COLUMN, board_map.table.name(name)) for name in columns]
     if runner.compulsory:
         rows.append(_Row(Primitive.COMPULSORY))
+    return known.keep(key, _as_table(rows, board_map))
+
+
+def _train_table(train: Train, board_map: Map, weights: Weights) -> NDArray[np.int64]:
+    known, key = board_map.worked_out, (train, weights)
+    table: NDArray[np.int64] | None = known.get(key)
+    if table is not None:
+        return table
+    rows = [*_allowance_rows(train), *_money_rows(train, board_map, weights)]
+    return known.keep(key, _as_table(rows, board_map))
+
+
+def _as_table(rows: list[_Row], board_map: Map) -> NDArray[np.int64]:
+    known = board_map.worked_out
     cells = [
         (primitive, amount, detail, *(known.get(stops) or known.keep(stops, _selection(stops, board_map))))
         for primitive, amount, stops, detail in rows
     ]
-    return known.keep(key, np.array(cells, np.int64))
+    return np.array(cells, np.int64)
 
 
 def _allowance_rows(train: Train) -> Iterator[_Row]:
@@ -111,15 +128,13 @@ def _allowance_rows(train: Train) -> Iterator[_Row]:
         yield _Row(Primitive.GAUGE_COSTS, train.gauge_costs[0], detail=train.gauge_costs[1])
 
 
-def _money_rows(train: Train, board_map: Map, colors: tuple[str, ...], weights: Weights) -> Iterator[_Row]:
+def _money_rows(train: Train, board_map: Map, weights: Weights) -> Iterator[_Row]:
     for scale in train.rules:
         if isinstance(scale, rules.ScaleRevenue) and weights.revenue:
             yield _Row(Primitive.SCALE, weights.revenue, detail=scale.percent)
             yield _Row(Primitive.ROUND, scale.multiple, detail=scale.round_up)
             # Stretched like this, what the stops score bounds what they earn once scaled.
             weights = weights._replace(revenue=weights.revenue * ceil(scale.percent / 100))
-    for name in (*colors, train.column) if train.column else colors:
-        yield _Row(Primitive.COLUMN, board_map.table.name(name))
     yield _Row(Primitive.SHOWN, weights.revenue * train.multiplier)
     yield _Row(Primitive.REQUIRE_PAID, 0, _TOKENED)
     for rule in sorted(train.rules, key=lambda rule: isinstance(rule, rules.Subsidy)):  # it is not multiplied
