@@ -20,10 +20,18 @@ def lines(rows: Sequence[str]) -> str:
 
 def columns(rows: Sequence[Sequence[object]], align: str, indent: str = "") -> list[str]:
     """`align` has "<" or ">" for each column."""
+    from rich.cells import cell_len  # a combining accent takes no room on screen, and a kanji takes two
+
+    def padded(cell: str, side: str, width: int) -> str:
+        gap = " " * (width - cell_len(cell))
+        return cell + gap if side == "<" else gap + cell
+
     cells = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     return [
         indent
-        + "  ".join(f"{c:{side}{w}}" for c, side, w in zip(row, align, widths, strict=True) if w).rstrip()
+        + "  ".join(
+            padded(cell, side, width) for cell, side, width in zip(row, align, widths, strict=True) if width
+        ).rstrip()
         for row in cells
     ]
