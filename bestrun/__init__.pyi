@@ -30,12 +30,12 @@ from bestrun.solving import solve as solve
 from bestrun.solving import warm_up as warm_up
 from bestrun.version import __version__ as __version__
 from hexgrid.board import Board as Board
-from hexgrid.errors import BadInput as BadInput
 from hexgrid.graph.view import to_networkx as to_networkx
 from hexgrid.language import parse_tile as parse_tile
-from hexgrid.limits import UNLIMITED as UNLIMITED
 from hexgrid.reach import Reach as Reach
 from hexgrid.reach import reach as reach
+from hexgrid.support.errors import BadInput as BadInput
+from hexgrid.support.limits import UNLIMITED as UNLIMITED
 from hexgrid.tile import Tile as Tile
 from routes.model.rules import AtMostOne as AtMostOne
 from routes.model.rules import BestStopBonus as BestStopBonus
@@ -66,6 +66,7 @@ from routes.model.run_rules import LoseATrain as LoseATrain
 from routes.model.run_rules import OneRoute as OneRoute
 from routes.model.stops import Stops as Stops
 from routes.model.train import Train as Train
+from titles.exports.stream import ReplayError as ReplayError
 from titles.model.catalogue import title as title
 from titles.model.catalogue import title_names as title_names
 from titles.model.position import Position as Position
@@ -75,4 +76,3 @@ from titles.model.title_reader import load_title as load_title
 from titles.play.core.actions import IllegalAction as IllegalAction
 from titles.play.game import Game as Game
 from titles.play.positions import position_at as position_at
-from titles.site.stream import ReplayError as ReplayError

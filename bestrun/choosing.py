@@ -3,7 +3,7 @@
 from bestrun.doubts import sentences
 from bestrun.result import Result
 from bestrun.solving import Unreachable, check_options
-from hexgrid.errors import expect
+from hexgrid.support.errors import expect
 from routes.model.problem import Objective
 from routes.model.run import Run
 from routes.options import Engine, Options

@@ -2,7 +2,7 @@
 
 from bestrun.render.board import draw_board
 from bestrun.result import PlacedRun
-from hexgrid.errors import expect
+from hexgrid.support.errors import expect
 from titles.model.position import Position
 
 

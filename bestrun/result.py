@@ -10,8 +10,8 @@ from routes.model.rules import Require
 from routes.model.run import Run
 from routes.model.run_rules import LoseATrain
 from routes.model.train import Train
+from titles.exports.route_writing import run_actions
 from titles.model.position import Position
-from titles.site.route_writing import run_actions
 
 
 @dataclass(frozen=True, repr=False)

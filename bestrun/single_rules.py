@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from hexgrid.errors import BadInput, expect, unknown
-from hexgrid.limits import Limit
+from hexgrid.support.errors import BadInput, expect, unknown
+from hexgrid.support.limits import Limit
 from routes.model.arguments import check_count
 from titles.model import catalogue
 from titles.model.position import Position, TileLay

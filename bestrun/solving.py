@@ -6,8 +6,8 @@ from typing import Any
 
 from bestrun.doubts import about_a_run, about_a_solve, sentences
 from bestrun.result import CheckedRun, Mispricing, Result
-from hexgrid.errors import BadInput, at, expect, quote, unknown
-from hexgrid.limits import Limit
+from hexgrid.support.errors import BadInput, at, expect, quote, unknown
+from hexgrid.support.limits import Limit
 from hexgrid.tile import STOP_KINDS
 from routes import engines, solver
 from routes.clock import Clock
@@ -18,8 +18,8 @@ from routes.model.run_rules import OneRoute
 from routes.model.stops import Stops
 from routes.options import ENGINES, Engine, Options
 from routes.referee import runs as referee
+from titles.exports.route_reading import read_routes
 from titles.model.position import Position
-from titles.site.route_reading import read_routes
 
 Routes = Sequence[Mapping[str, Any] | PricedRoute] | Mapping[str, Any] | Run
 """A list of routes, or a result, or what its `to_dict`, `to_action` or `to_actions` gave."""

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from hexgrid import limits
 from hexgrid.coordinates import Layout
-from hexgrid.errors import BadInput, at
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
 from hexgrid.placed import CODES_PER_HEX, Hop, Lay, Place, PlacedTile
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, at
 from hexgrid.tile import Tile
 from hexgrid.upgrade import follow_cities
 

@@ -7,7 +7,7 @@ in a line of hexes. Edges run clockwise from 0: south on a flat map, south-west 
 import re
 from typing import Literal
 
-from hexgrid.errors import BadInput, quote
+from hexgrid.support.errors import BadInput, quote
 
 Layout = Literal["flat", "pointy"]
 Letters = Literal["columns", "rows"]

@@ -8,8 +8,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
-from hexgrid import limits
-from hexgrid.errors import BadInput, at, quote, unknown
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, at, quote, unknown
 from hexgrid.tile import COLORS, GAUGES, STOP_KINDS, TOKEN_KINDS, Border, End, Path, Stop, Terrain, Tile
 
 Attributes = dict[str, str]

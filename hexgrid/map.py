@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from hexgrid import limits
 from hexgrid.coordinates import (
     EDGES,
     OFFSETS,
@@ -18,10 +17,11 @@ from hexgrid.coordinates import (
     locate,
     opposite,
 )
-from hexgrid.errors import BadInput, quote, unknown
-from hexgrid.memo import Memo
 from hexgrid.placed import PlacedTile, Site
 from hexgrid.shape import shape_of
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, quote, unknown
+from hexgrid.support.memo import Memo
 from hexgrid.table import Table
 from hexgrid.tile import Tile
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hexgrid import limits
 from hexgrid.coordinates import opposite
 from hexgrid.shape import Shape, shape_of
+from hexgrid.support import limits
 from hexgrid.tile import TOKEN_KINDS, End, Path, Stop, Tile
 
 CODES_PER_HEX = 2 * limits.PATHS.most

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from hexgrid.board import Board
-from hexgrid.errors import expect
+from hexgrid.support.errors import expect
 from hexgrid.tile import Path
 from hexgrid.tracing.network import network
 from hexgrid.tracing.stretch import stretch_from

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from hexgrid.errors import BadInput, quote
-from hexgrid.limits import Limit
+from hexgrid.support.errors import BadInput, quote
+from hexgrid.support.limits import Limit
 from routes import solver
 from routes.clock import Clock
 from routes.model.problem import Aim, Problem, rank

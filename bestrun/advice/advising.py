@@ -15,8 +15,8 @@ from bestrun.advice.turns import distinct_lays
 from bestrun.advice.what_if import WhatIf, made
 from bestrun.result import Result
 from bestrun.solving import check_options, solve
-from hexgrid.errors import expect
-from hexgrid.limits import Limit
+from hexgrid.support.errors import expect
+from hexgrid.support.limits import Limit
 from routes import engines
 from routes.clock import Clock, OutOfTime
 from routes.model.arguments import check_count

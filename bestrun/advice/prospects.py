@@ -7,7 +7,7 @@ from routes.model.rules import is_never_hurt_by_a_token
 from routes.model.run_rules import Improvement
 from titles.model.position import Position
 from titles.play.espana import companies as espana
-from titles.track import tokens
+from titles.rules import tokens
 
 
 def track_notes(position: Position) -> list[str]:

@@ -18,8 +18,8 @@ from hexgrid.tracing.network import Network, network, network_with_tokens
 from routes.clock import Clock
 from titles.model.position import Position, TileLay
 from titles.play.rulebooks import track_rules
-from titles.track.rules import TrackRules
-from titles.track.tokens import reachable_cities
+from titles.rules.rules import TrackRules
+from titles.rules.tokens import reachable_cities
 
 Hexes = tuple[str, ...] | None
 """None for anywhere."""

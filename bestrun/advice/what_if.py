@@ -6,7 +6,7 @@ from typing import cast
 from bestrun.advice.moves import Move
 from bestrun.advice.purchases import after_buying
 from hexgrid.change import route_changes
-from hexgrid.errors import BadInput, at, expect, quote, unknown
+from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from routes import solver
 from routes.clock import Clock
 from titles.model.position import Position, TileLay

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from bestrun.batch.solving import CHUNK, attempt
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 from routes.options import Options
 from titles.formats.decoding import FILE_SIZE, parse_json
 from titles.model.title import Title

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from hexgrid.errors import BadInput, quote
+from hexgrid.support.errors import BadInput, quote
 
 
 @contextmanager

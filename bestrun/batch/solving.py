@@ -10,8 +10,8 @@ from typing import Any, Generic, TypeVar
 
 from bestrun.result import Result
 from bestrun.solving import check_options, solve
-from hexgrid.errors import BadInput
-from hexgrid.limits import Limit
+from hexgrid.support.errors import BadInput
+from hexgrid.support.limits import Limit
 from routes.model.arguments import check_count
 from routes.model.problem import Objective
 from routes.options import Engine, Options

@@ -27,7 +27,7 @@ def check(run_file: str, time_limit: float | None, objective: Any, as_json: bool
     from bestrun.choosing import better_in_every_way, has_choices
     from bestrun.cli.source import Source
     from bestrun.doubts import sentences
-    from hexgrid.errors import at
+    from hexgrid.support.errors import at
     from routes.model.run import IllegalRun
     from titles.formats.files import label, read_data
 
@@ -56,7 +56,7 @@ def check(run_file: str, time_limit: float | None, objective: Any, as_json: bool
 
 def _is_legal(position: "Position", routes: Any) -> bool:
     from bestrun.solving import check
-    from hexgrid.errors import BadInput
+    from hexgrid.support.errors import BadInput
     from routes.model.run import IllegalRun
 
     try:

@@ -24,7 +24,7 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except ValueError as error:
-            from hexgrid.errors import BadInput
+            from hexgrid.support.errors import BadInput
             from routes.model.run import IllegalRun
 
             if not isinstance(error, BadInput | IllegalRun):

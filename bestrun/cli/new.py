@@ -16,7 +16,7 @@ def new(name: str, output: str | None) -> None:
     """Start a position file for a title."""
     from bestrun.cli.titles import find_title
     from bestrun.render.starter import starter
-    from hexgrid.errors import BadInput
+    from hexgrid.support.errors import BadInput
     from titles.formats.files import write_whole
     from titles.model.position_reader import name_in_file
 

@@ -79,7 +79,7 @@ def _show_choices(position: "Position", time_limit: float | None, engine: Any, a
 def _mention_choices(best: "Result", time_limit: float | None) -> None:
     from bestrun.choosing import choices, has_choices
     from bestrun.render.report import choice_phrase
-    from hexgrid.errors import BadInput
+    from hexgrid.support.errors import BadInput
 
     position = best.position
     if not has_choices(position):

@@ -8,7 +8,7 @@ from bestrun.cli.output import note
 from bestrun.result import CheckedRun
 from bestrun.slips.warning import as_checked, warnings
 from bestrun.solving import check
-from hexgrid.errors import BadInput, at
+from hexgrid.support.errors import BadInput, at
 from routes.model.run import IllegalRun
 from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import FileName, label, read_data, read_text, refuse_to_overwrite
@@ -68,8 +68,8 @@ class Source:
         return position
 
     def _from_export(self, text: str) -> Position:
+        from titles.exports.loading import export_in
         from titles.play.positions import find_position
-        from titles.site.loading import export_in
 
         title = load_title(self.title_file) if self.title_file else None
         loaded, action = export_in(text, label(self.file)), self.action

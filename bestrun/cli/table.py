@@ -38,7 +38,7 @@ def table(
     no_browser: bool,
 ) -> None:
     """Click a board in on a local page, and see the best run."""
-    from hexgrid.errors import BadInput
+    from hexgrid.support.errors import BadInput
 
     try:
         from bestrun.table.journal import Journal, journal_for

@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from bestrun.render.text import printable
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 
 FONT = "DejaVu Sans, Verdana, Arial, sans-serif"
 LETTER_WIDTH = 0.6  # of the font size, on average: generous, as the first font is wide

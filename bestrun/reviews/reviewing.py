@@ -10,18 +10,18 @@ from bestrun.result import CheckedRun, Result
 from bestrun.reviews.findings import Findings, ReviewedRun
 from bestrun.reviews.report import describe_review
 from bestrun.solving import check_options
-from hexgrid.errors import at
+from hexgrid.support.errors import at
 from routes import solver
 from routes.model.problem import Objective
 from routes.model.run import Run
 from routes.options import Options
+from titles.exports.loading import ExportSource, LoadedExport, load_export
+from titles.exports.records import judge
+from titles.exports.stream import PlayedRun, ReplayError
 from titles.model.position import Position
 from titles.model.title import Title
 from titles.play.game import Game
 from titles.play.streams import ReplayedGame, open_stream
-from titles.site.loading import ExportSource, LoadedExport, load_export
-from titles.site.records import judge
-from titles.site.stream import PlayedRun, ReplayError
 
 OTHER_RULES = "The game may have been played under other rules"
 

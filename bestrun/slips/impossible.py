@@ -7,7 +7,7 @@ from bestrun.slips.slip import Slip
 from hexgrid.tile import TILE_COLORS
 from titles.formats.title_rules import HexSet
 from titles.model.position import Position
-from titles.track.fitting import belongs, keeps_printed_track, rotations
+from titles.rules.fitting import belongs, keeps_printed_track, rotations
 
 MOST_NAMED = 8
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from bestrun.advice.what_if import WhatIf
 from bestrun.slips.slip import Slip
 from hexgrid.board import Board
-from hexgrid.errors import BadInput
 from hexgrid.placed import Lay
 from hexgrid.reach import reach
+from hexgrid.support.errors import BadInput
 from routes.clock import Clock, OutOfTime
 from titles.model.position import Position, TileLay
-from titles.track.fitting import belongs, joins, keeps_printed_track, rotations, waiting
+from titles.rules.fitting import belongs, joins, keeps_printed_track, rotations, waiting
 
 MOST_REPAIRS = 4
 """That are tried on one hex."""

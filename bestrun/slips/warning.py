@@ -6,10 +6,10 @@ from dataclasses import replace
 from bestrun.slips.impossible import impossibilities
 from bestrun.slips.loose_ends import loose_ends
 from bestrun.slips.slip import Slip
-from hexgrid.errors import expect
+from hexgrid.support.errors import expect
 from routes.clock import Clock
 from titles.model.position import Position
-from titles.track.fitting import keeps_printed_track, rotations, waiting
+from titles.rules.fitting import keeps_printed_track, rotations, waiting
 
 SECONDS = 2.0
 """For trying out what would mend the loose ends."""

@@ -14,7 +14,7 @@ from bestrun.result import Result
 from bestrun.slips.warning import SECONDS, slips
 from bestrun.solving import solve
 from bestrun.table.sitting import Sitting, Snapshot
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 from hexgrid.tile import End
 from routes.clock import Clock, OutOfTime
 from routes.model.run import IllegalRun

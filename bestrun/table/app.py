@@ -15,7 +15,7 @@ from bestrun.table import guard, views
 from bestrun.table.answers import EFFORTS, Answers
 from bestrun.table.changes import Change
 from bestrun.table.sitting import Sitting
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 from routes.model.run import IllegalRun
 from titles.model.position import Position
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, assert_never
 from msgspec import Meta, Struct
 
 from hexgrid.board import Slots, Token
-from hexgrid.errors import BadInput, at
 from hexgrid.placed import Place
+from hexgrid.support.errors import BadInput, at
 from titles.formats import values
 from titles.model.position import START_OF_TURN, Position
 from titles.model.title import Marker, Title

@@ -8,7 +8,7 @@ from typing import Any
 
 import platformdirs
 
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 
 FORMAT = 1
 MOST_STEPS = 1_000

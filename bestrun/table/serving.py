@@ -14,7 +14,7 @@ from bestrun.solving import warm_up
 from bestrun.table.app import MOST_BYTES, make_app
 from bestrun.table.guard import is_loopback
 from bestrun.table.sitting import Sitting
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 
 THREADS = 8
 EVERYWHERE = ("0.0.0.0", "::", "")

@@ -10,7 +10,7 @@ from bestrun.table import changes
 from bestrun.table.changes import Change
 from bestrun.table.journal import Journal
 from bestrun.table.start import Start, digest_of, empty_position
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 from titles.formats.files import read_text
 from titles.model import catalogue
 from titles.model.position import Position

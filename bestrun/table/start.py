@@ -8,7 +8,8 @@ from pathlib import Path
 
 from bestrun.slips.warning import as_checked
 from hexgrid.board import Board
-from hexgrid.errors import BadInput, at
+from hexgrid.support.errors import BadInput, at
+from titles.exports.loading import LoadedExport, export_in
 from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import label, read_text
 from titles.model import catalogue
@@ -18,7 +19,6 @@ from titles.model.title import Title
 from titles.model.title_reader import load_title
 from titles.play.positions import find_position
 from titles.play.streams import open_stream
-from titles.site.loading import LoadedExport, export_in
 
 
 class Start:

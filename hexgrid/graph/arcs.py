@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hexgrid.graph.ground import Ground, next_hop
 from hexgrid.graph.links import Links
-from hexgrid.jit import Ints, Records, builder, empty, helper, record
+from hexgrid.support.jit import Ints, Records, builder, empty, helper, record
 from hexgrid.table import NONE
 
 ARC = record(

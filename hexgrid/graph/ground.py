@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hexgrid.board import Board
-from hexgrid.jit import Ints, Records, helper, inner_builder, record
 from hexgrid.placed import CODES_PER_HEX, Hop
+from hexgrid.support.jit import Ints, Records, helper, inner_builder, record
 from hexgrid.table import NONE, WIDTH, NameRow, ShapeRow, StopRow, WayRow
 
 SHAPE, STOP, NAME, WAY = (record(*row._fields, width=WIDTH) for row in (ShapeRow, StopRow, NameRow, WayRow))

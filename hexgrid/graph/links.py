@@ -15,8 +15,8 @@ from hexgrid.graph.ground import (
     ground_of,
     way_of,
 )
-from hexgrid.jit import Ints, Records, builder, empty, helper, record
 from hexgrid.placed import CODES_PER_HEX
+from hexgrid.support.jit import Ints, Records, builder, empty, helper, record
 from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, STOP_KINDS
 

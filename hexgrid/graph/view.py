@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from hexgrid.board import Board
-from hexgrid.errors import expect
-from hexgrid.limits import UNLIMITED
 from hexgrid.placed import CODES_PER_HEX
+from hexgrid.support.errors import expect
+from hexgrid.support.limits import UNLIMITED
 from hexgrid.tile import GAUGES
 from hexgrid.tracing.stretch import stretch_from
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hexgrid.errors import BadInput, quote
-from hexgrid.limits import Limit
+from hexgrid.support.errors import BadInput, quote
+from hexgrid.support.limits import Limit
 from routes.model import rules
 from routes.model.rules import (
     BestStopBonus,

@@ -9,8 +9,8 @@ from typing import NamedTuple, assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from hexgrid.limits import UNLIMITED
 from hexgrid.map import Map
+from hexgrid.support.limits import UNLIMITED
 from hexgrid.tile import STOP_KINDS
 from routes.compile.primitives import ALL, OPERATION, Primitive
 from routes.compile.scores import Weights

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hexgrid.limits import Limit
+from hexgrid.support.limits import Limit
 from routes.model.problem import Aim, Objective
 
 UNIT = 1 << 24

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 from numbers import Integral
 
-from hexgrid import limits
-from hexgrid.errors import BadInput, quote, unknown
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, quote, unknown
 
 
 def name_set(names: Iterable[str], what: str, valid: Collection[str] | None = None) -> frozenset[str]:

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from hexgrid import limits
 from hexgrid.board import Board
+from hexgrid.support import limits
 from routes.model.rules import Require
 from routes.model.run import Run
 from routes.model.run_rules import OneRoute, RunRule

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import assert_never, cast
 
-from hexgrid import limits
-from hexgrid.errors import BadInput, expect, quote
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, expect, quote
 from routes.model.arguments import check_count, name_set, settle_count
 from routes.model.stops import Stops
 

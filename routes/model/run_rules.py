@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from hexgrid import limits
-from hexgrid.errors import BadInput, quote
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, quote
 from routes.model.arguments import check_count, name_set, settle_count
 from routes.model.rules import LENGTH, Bonus, Rule, StopBonus, hexes_named, only_restricts
 

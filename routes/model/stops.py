@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from hexgrid import limits
 from hexgrid.placed import Place
+from hexgrid.support import limits
 from hexgrid.tile import STOP_KINDS
 from routes.model.arguments import check_count, name_set
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal, Self
 
-from hexgrid import limits
-from hexgrid.errors import BadInput, at, quote, unknown
-from hexgrid.limits import UNLIMITED
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, at, quote, unknown
+from hexgrid.support.limits import UNLIMITED
 from hexgrid.tile import BROAD, NARROW, STOP_KINDS
 from routes.model.arguments import check_count, name_set, settle_count
 from routes.model.kinds import RulesByKind, by_kind

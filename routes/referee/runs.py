@@ -6,9 +6,9 @@ from itertools import combinations, product
 from math import comb, prod
 from operator import attrgetter
 
-from hexgrid.errors import BadInput
-from hexgrid.limits import Limit
 from hexgrid.placed import Place
+from hexgrid.support.errors import BadInput
+from hexgrid.support.limits import Limit
 from routes.model.kinds import by_kind
 from routes.model.problem import Aim, Problem, rank
 from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run

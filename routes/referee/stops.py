@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import assert_never
 
 from hexgrid.board import Board
-from hexgrid.errors import BadInput
 from hexgrid.placed import Place
+from hexgrid.support.errors import BadInput
 from hexgrid.tile import BOTH_GAUGES, BROAD, DUAL, NARROW
 from routes.model import rules
 from routes.model.kinds import RulesByKind, by_kind

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hexgrid import limits
 from hexgrid.board import Board
 from hexgrid.placed import Hop, Junction, Place
+from hexgrid.support import limits
 from hexgrid.tile import gauges_meet
 from routes.model.problem import Problem
 from routes.model.run import IllegalRun, Route

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hexgrid.jit import Floats, Ints, Records
+from hexgrid.support.jit import Floats, Ints, Records
 from routes.compile.tables import Tables
 from routes.search.kernels.outlook import DEAD, VIEWS, Outlook, new_outlook
 from routes.search.kernels.prices import set_tolls

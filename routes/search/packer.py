@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexgrid.jit import Ints
+from hexgrid.support.jit import Ints
 from routes.search.kernels.pack import SQUAD, new_packing, pack_on
 from routes.search.kernels.shortlist import ENTRY
 from routes.search.listing import Listing

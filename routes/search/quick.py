@@ -1,7 +1,7 @@
 """Gives a task to the one compiled call that settles most real positions."""
 
 from hexgrid.graph.ground import arrays_of
-from hexgrid.jit import Ints
+from hexgrid.support.jit import Ints
 from routes.compile import task as tasks
 from routes.compile.scores import MONEY
 from routes.compile.task import Task

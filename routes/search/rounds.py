@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexgrid.jit import Ints
+from hexgrid.support.jit import Ints
 from routes.compile.scores import UNIT
 from routes.search.kernels.shortlist import NO_FLOOR
 from routes.search.listing import Listing, Walker

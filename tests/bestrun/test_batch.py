@@ -8,7 +8,7 @@ import pytest
 
 import bestrun
 from bestrun.batch import json_lines
-from hexgrid.limits import Limit
+from hexgrid.support.limits import Limit
 from tests.support.cli import run, spawn
 from tests.support.examples import EXAMPLES, stated_total
 

@@ -5,7 +5,7 @@ import pytest
 import bestrun
 from tests.support.cli import run, run_json
 from tests.support.corpus import ROOT
-from titles.site.log import live_actions
+from titles.exports.log import live_actions
 
 GAMES = sorted((ROOT / "examples").glob("generated_*.json"))
 

@@ -7,8 +7,8 @@ from bestrun.advice.purchases import trains_on_sale
 from tests.support.corpus import cases, needs_corpus
 from tests.support.followed import FOLDERS, games, lines
 from tests.support.traces import GAMES
+from titles.exports.loading import load_export
 from titles.play.streams import open_stream
-from titles.site.loading import load_export
 
 pytestmark = needs_corpus
 

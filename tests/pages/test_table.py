@@ -7,7 +7,7 @@ import bestrun
 from tests.support.browser import Table, table_process
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
-from titles.track.fitting import rotations
+from titles.rules.fitting import rotations
 
 START = ROOT / "examples" / "at_the_table.toml"
 

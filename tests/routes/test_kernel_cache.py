@@ -13,7 +13,7 @@ from numba.core import caching
 from tests.support.examples import EXAMPLES
 
 SOURCE = """
-from hexgrid.jit import kernel
+from hexgrid.support.jit import kernel
 
 @kernel
 def double(number):

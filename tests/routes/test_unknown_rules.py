@@ -11,7 +11,7 @@ from routes.options import Options
 from routes.referee import runs as referee
 from routes.solver import solve
 from tests.support.sketch import plain
-from titles.site.route_reading import read_routes
+from titles.exports.route_reading import read_routes
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import takewhile
 
 from tests.support.corpus import CORPUS
+from titles.exports.loading import load_export
 from titles.play.streams import open_stream
-from titles.site.loading import load_export
 
 FOLDERS = sorted(path.name for path in (CORPUS / "followed").glob("*"))
 

@@ -7,8 +7,8 @@ import tomllib
 from collections.abc import Callable
 from typing import Any
 
-from hexgrid.errors import BadInput, quote
-from hexgrid.limits import Limit
+from hexgrid.support.errors import BadInput, quote
+from hexgrid.support.limits import Limit
 
 FILE_SIZE = Limit("bytes in a file or line", 20_000_000)
 TOML_SIZE = Limit("characters in a TOML file", 4_000_000)

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from hexgrid.errors import BadInput, at, quote
+from hexgrid.support.errors import BadInput, at, quote
 from titles.formats import values
 from titles.formats.fields import Count, HexName, OpenSection, ReadBy, SpeltOut, Takings, Text, format_number
 

@@ -10,9 +10,9 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from msgspec import Meta, Struct
 
-from hexgrid import limits
-from hexgrid.errors import BadInput
-from hexgrid.limits import Limit
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput
+from hexgrid.support.limits import Limit
 from hexgrid.tile import COLORS, STOP_KINDS
 from routes.model.rules import LENGTH
 from titles.formats import values

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from hexgrid.errors import BadInput, at
+from hexgrid.support.errors import BadInput, at
 from titles.formats.decoding import FILE_SIZE, decode, parse
 
 FileName = str | os.PathLike[str]

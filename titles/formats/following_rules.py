@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 from titles.formats.fields import (
     LIST_OR_LINE,
     ByPlayers,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hexgrid.errors import BadInput, at, quote
+from hexgrid.support.errors import BadInput, at, quote
 from titles.formats import values
 
 _ADDED_TO = ("rules", "events")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 import msgspec
 
-from hexgrid.errors import BadInput, at, quote
+from hexgrid.support.errors import BadInput, at, quote
 from titles.formats import values, writing
 from titles.formats.fields import (
     LIST_OR_LINE,

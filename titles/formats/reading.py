@@ -13,7 +13,7 @@ from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 from msgspec import Meta, ValidationError, convert
 from msgspec.structs import FieldInfo, fields
 
-from hexgrid.errors import BadInput, Mistakes, at, quote, unknown
+from hexgrid.support.errors import BadInput, Mistakes, at, quote, unknown
 from titles.formats import values
 from titles.formats.fields import AtMost, Named, OneLine, ReadBy, Scope, Section, SpeltOut
 

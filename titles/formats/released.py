@@ -4,7 +4,7 @@ now declares for itself.
 
 from collections.abc import Collection, Mapping
 
-from hexgrid.errors import BadInput, Mistakes
+from hexgrid.support.errors import BadInput, Mistakes
 from titles.formats import values
 from titles.formats.fields import Section
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from hexgrid.errors import BadInput, quote
+from hexgrid.support.errors import BadInput, quote
 from routes.model.run import IMPROVED_KEY
 from titles.formats.fields import Count, HexName, HexNames, Section, Takings
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, cast
 import msgspec
 
 from hexgrid.coordinates import OFFSETS
-from hexgrid.errors import BadInput, quote
 from hexgrid.language import parse_tile
-from hexgrid.limits import UNLIMITED
+from hexgrid.support.errors import BadInput, quote
+from hexgrid.support.limits import UNLIMITED
 from routes.model.rules import LENGTH
 from routes.model.train import SMALL_KINDS, Gauge, Train
 from titles.formats import values

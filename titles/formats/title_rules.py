@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from hexgrid import limits
-from hexgrid.errors import BadInput
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput
 from routes.model.rules import LENGTH, MULTIPLIER, PERCENT
 from routes.model.run_rules import EDGE
 from routes.model.train import BARRED_GAUGES

@@ -10,8 +10,8 @@ from collections.abc import Callable, Collection, Mapping
 from numbers import Integral
 from typing import TypeVar
 
-from hexgrid import limits
-from hexgrid.errors import BadInput, Mistakes, quote, unknown
+from hexgrid.support import limits
+from hexgrid.support.errors import BadInput, Mistakes, quote, unknown
 
 T = TypeVar("T")
 Reader = Callable[[object], T]

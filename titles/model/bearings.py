@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from hexgrid.board import Board
-from hexgrid.limits import Limit
 from hexgrid.placed import Hop, Place
+from hexgrid.support.limits import Limit
 from hexgrid.tile import NARROW
 from hexgrid.upgrade import follow_cities
 from titles.formats.title_file import Company

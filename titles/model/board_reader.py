@@ -6,10 +6,10 @@ from typing import Any
 
 from hexgrid.board import Board, Slots, Token
 from hexgrid.coordinates import EDGES
-from hexgrid.errors import BadInput, Mistakes
 from hexgrid.map import Map
 from hexgrid.placed import Lay, PlacedTile
 from hexgrid.shape import shape_of
+from hexgrid.support.errors import BadInput, Mistakes
 from hexgrid.tile import Tile
 from titles.formats import values
 from titles.formats.fields import Scope

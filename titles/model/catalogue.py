@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
 
-from hexgrid.errors import unknown
+from hexgrid.support.errors import unknown
 from titles.formats import values
 from titles.model.title import Title
 from titles.model.title_reader import DATA, read_built_in, with_options

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from hexgrid.board import Board
-from hexgrid.errors import BadInput, at, expect, quote, unknown
 from hexgrid.language import parse_tile
+from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from hexgrid.tile import COLORS, TILE_COLORS, Tile
 from routes.model.arguments import name_set
 from routes.model.problem import TRAINS, Problem

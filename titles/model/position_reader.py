@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hexgrid.board import Board
-from hexgrid.errors import BadInput, Mistakes, expect, quote
+from hexgrid.support.errors import BadInput, Mistakes, expect, quote
 from titles.formats import released, values
 from titles.formats.fields import Scope
 from titles.formats.files import FileName

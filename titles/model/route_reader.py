@@ -1,6 +1,6 @@
 """Reads routes in bestrun's own shape."""
 
-from hexgrid.errors import BadInput, quote
+from hexgrid.support.errors import BadInput, quote
 from routes.model.run import PricedRoute, Route, Run
 from titles.formats.fields import Scope
 from titles.formats.reading import read_list

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from hexgrid.errors import BadInput, quote, unknown
 from hexgrid.map import Map
-from hexgrid.memo import Memo
+from hexgrid.support.errors import BadInput, quote, unknown
+from hexgrid.support.memo import Memo
 from hexgrid.tile import Tile
 from routes.model.run_rules import RunRule
 from routes.model.train import Train

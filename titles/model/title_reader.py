@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, cast
 
 from hexgrid.coordinates import Layout, Letters
-from hexgrid.errors import BadInput, Mistakes, at, unknown
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
+from hexgrid.support.errors import BadInput, Mistakes, at, unknown
 from hexgrid.tile import COLORS
 from titles.formats import released, values
 from titles.formats.fields import Scope

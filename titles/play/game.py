@@ -8,7 +8,8 @@ from functools import cache, partial
 from itertools import chain
 from typing import Any, NamedTuple, Self, cast
 
-from hexgrid.errors import BadInput, at, quote
+from hexgrid.support.errors import BadInput, at, quote
+from titles.exports.loading import ExportSource, load_export
 from titles.formats import values
 from titles.formats.files import FileName, label, write_whole
 from titles.model.position import Position
@@ -32,8 +33,7 @@ from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
 from titles.play.saving import site_obstacles, write_export
 from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
-from titles.site.loading import ExportSource, load_export
-from titles.track.rules import tiles_left
+from titles.rules.rules import tiles_left
 
 _PASS = Pass()
 

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from hexgrid.errors import BadInput, at
+from hexgrid.support.errors import BadInput, at
+from titles.exports.loading import ExportSource, LoadedExport, load_export
+from titles.exports.records import judge
+from titles.exports.stream import PlayedRun, Stream
 from titles.formats.export_file import Record
 from titles.formats.values import number
 from titles.model.position import Doubt, Position
 from titles.model.title import Title
 from titles.play.streams import open_stream
-from titles.site.loading import ExportSource, LoadedExport, load_export
-from titles.site.records import judge
-from titles.site.stream import PlayedRun, Stream
 
 
 class Found(NamedTuple):

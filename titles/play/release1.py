@@ -18,7 +18,7 @@ from titles.play.espana import stock as spanish_stock
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
 from titles.play.family1817.rulebook import Family1817
-from titles.track.tokens import reachable_cities
+from titles.rules.tokens import reachable_cities
 
 
 class _Unasked(Step):

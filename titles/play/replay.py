@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from titles.exports.log import Export
+from titles.exports.stream import stopping_at
+from titles.follow.actions import actions_in
 from titles.formats.export_file import Record
 from titles.play.core.actions import Action, IllegalAction, Skip
 from titles.play.core.state import State
 from titles.play.core.taking import after
 from titles.play.rulebooks import checked_setup, family_of, opening_state
-from titles.site.follow.actions import actions_in
-from titles.site.log import Export
-from titles.site.stream import stopping_at
 
 
 class Replayed(NamedTuple):

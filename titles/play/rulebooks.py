@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from hexgrid.board import Board
-from hexgrid.errors import BadInput, quote
+from hexgrid.support.errors import BadInput, quote
 from titles.formats import values
 from titles.model import catalogue
 from titles.model.position import Position
@@ -17,12 +17,12 @@ from titles.play.core.steps import advance
 from titles.play.espana.records import SpanishReader, SpanishWriter
 from titles.play.espana.rulebook import Espana
 from titles.play.espana.track import SpanishTrack
-from titles.play.exports.reading import RecordReader
-from titles.play.exports.writing import RecordWriter
 from titles.play.family1817.rulebook import Family1817
 from titles.play.family1817.track import Track1817
-from titles.track.rules import TrackRules
-from titles.track.stated import StatedTrack
+from titles.play.records.reading import RecordReader
+from titles.play.records.writing import RecordWriter
+from titles.rules.rules import TrackRules
+from titles.rules.stated import StatedTrack
 
 
 class Family(NamedTuple):

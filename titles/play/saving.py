@@ -8,7 +8,7 @@ from titles.formats.writing import to_data
 from titles.model import catalogue
 from titles.model.title import facts_of
 from titles.play.core.actions import Action
-from titles.play.exports.writing import player_entity
+from titles.play.records.writing import player_entity
 from titles.play.rulebooks import Setup, family_of, opening_state, scores_of
 
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
-from hexgrid.errors import BadInput, expect, quote
+from hexgrid.support.errors import BadInput, expect, quote
+from titles.exports.log import Export
+from titles.exports.stream import OWN_TITLE, Payment, PlayedRun, Stream, known_options
+from titles.follow.following import FollowedGame
 from titles.formats.export_file import Record
 from titles.model import catalogue
 from titles.model.position import Position
@@ -11,9 +14,6 @@ from titles.play import sheets
 from titles.play.core.actions import RecordedRun
 from titles.play.core.running import due_to_run, position_in
 from titles.play.replay import Replay
-from titles.site.follow.following import FollowedGame
-from titles.site.log import Export
-from titles.site.stream import OWN_TITLE, Payment, PlayedRun, Stream, known_options
 
 
 def open_stream(export: Export, own_title: Title | None = None) -> Stream:

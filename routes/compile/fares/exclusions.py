@@ -2,8 +2,8 @@
 
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.ground import Ground
-from hexgrid.jit import Ints, helper
 from hexgrid.placed import CODES_PER_HEX
+from hexgrid.support.jit import Ints, helper
 from routes.compile.fares.records import Fares
 from routes.compile.fares.stops import selects
 from routes.compile.primitives import OPERATION, Primitive

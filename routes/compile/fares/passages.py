@@ -4,8 +4,8 @@ from typing import Any
 
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.ground import Ground, next_hop, way_of
-from hexgrid.jit import Ints, helper
 from hexgrid.placed import CODES_PER_HEX
+from hexgrid.support.jit import Ints, helper
 from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, BROAD
 from routes.compile.fares.records import Fares

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hexgrid.jit import Ints, Records, record
+from hexgrid.support.jit import Ints, Records, record
 
 TRAIN = record(
     *("count", "compulsory", "barred_gauges"),

@@ -2,8 +2,8 @@
 
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.ground import Ground
-from hexgrid.jit import Ints, helper
 from hexgrid.placed import CODES_PER_HEX
+from hexgrid.support.jit import Ints, helper
 from hexgrid.table import NONE
 from routes.compile.fares.records import Fares
 from routes.compile.primitives import AMOUNT, DETAIL, HEXES, KINDS, NUMBERS, OPERATION, TOKENED, Primitive

@@ -6,7 +6,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.ground import ground_of
-from hexgrid.jit import Ints, builder, empty, helper
+from hexgrid.support.jit import Ints, builder, empty, helper
 from routes.compile.fares.exclusions import find_exclusion_sets, most_memberships
 from routes.compile.fares.passages import count_hops, open_passages
 from routes.compile.fares.records import BONUS, FARE, PASSAGE, TRAIN, Fares

@@ -10,7 +10,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import Graph, share_track
 from hexgrid.graph.links import FIRST_ONLY
-from hexgrid.jit import Ints, builder, empty, helper
+from hexgrid.support.jit import Ints, builder, empty, helper
 from routes.compile.fares.records import Fares
 
 DEAD = -(1 << 61)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hexgrid.jit import Ints, Records, builder, empty, helper, kernel, record
+from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
 from routes.compile.scores import UNIT
 
 SQUAD = record("first", "last", "count")  # its routes, and how many trains pick from them

@@ -7,7 +7,7 @@ a branch is cut when even all the route's bonuses could not lift it above the be
 
 from typing import NamedTuple
 
-from hexgrid.jit import Ints, Records, helper, record
+from hexgrid.support.jit import Ints, Records, helper, record
 from routes.compile.fares.records import Fares
 from routes.search.kernels.shortlist import NOTHING
 

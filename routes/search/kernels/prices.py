@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexgrid.graph.arcs import Graph
-from hexgrid.jit import Floats, Ints, helper, kernel, wide_kernel
+from hexgrid.support.jit import Floats, Ints, helper, kernel, wide_kernel
 from routes.search.kernels.pack import lowest_bit
 
 PATIENCE = 12  # steps without a better bound, before the stride is shortened

@@ -7,7 +7,7 @@ the par. With the par at the richest small stop, the small stops that it may pas
 from typing import Any, NamedTuple
 
 from hexgrid.graph.arcs import Graph
-from hexgrid.jit import Ints, Records, helper, record
+from hexgrid.support.jit import Ints, Records, helper, record
 from routes.compile.fares.records import Fares
 
 MOST_RANKED = 24

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hexgrid.graph.arcs import Graph, share_track
-from hexgrid.jit import Ints, Records, empty, helper, inner_builder, record
+from hexgrid.support.jit import Ints, Records, empty, helper, inner_builder, record
 from routes.compile.fares.records import Fares
 from routes.search.kernels.outlook import DEAD, may_pair
 

@@ -10,7 +10,7 @@ import numpy as np
 from hexgrid.graph.arcs import join_links, most_hops, spell_route
 from hexgrid.graph.ground import ground_of
 from hexgrid.graph.links import Growth, find_links
-from hexgrid.jit import Ints, Records, builder, empty, helper, inner_builder, merged, record
+from hexgrid.support.jit import Ints, Records, builder, empty, helper, inner_builder, merged, record
 from routes.compile.fares.working import greatest_common_divisor, work_out_fares
 from routes.compile.scores import MONEY
 from routes.model.problem import TRAINS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexgrid.jit import Ints, Records, helper, record
+from hexgrid.support.jit import Ints, Records, helper, record
 
 NOTHING = -(1 << 62)
 NO_FLOOR = NOTHING // 2

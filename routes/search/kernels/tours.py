@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexgrid.graph.arcs import Graph
-from hexgrid.jit import Ints, Records, builder, empty, helper, kernel, record
+from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
 from routes.compile.fares.records import Fares
 from routes.search.kernels.outlook import DEAD, VIEWS, Outlook, forget_second_arms
 from routes.search.kernels.sequels import Sequels, best_arms, fill_column, new_sequels, open_arcs

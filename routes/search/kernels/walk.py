@@ -14,8 +14,8 @@ import numpy as np
 
 from hexgrid.graph.arcs import ALONE, TURN, Graph, uses_any
 from hexgrid.graph.links import FIRST_ONLY, LAST_ONLY
-from hexgrid.jit import Ints, Records, builder, empty, helper, kernel, record
 from hexgrid.placed import CODES_PER_HEX
+from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
 from hexgrid.table import NONE
 from routes.compile.fares.passages import leg_cost
 from routes.compile.fares.records import Fares

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from hexgrid.errors import BadInput
+from hexgrid.support.errors import BadInput
 from hexgrid.tracing.network import joins_another_stop
 from routes import solver
 from routes.model.run import IllegalRun, Run
 from routes.options import Options
 from routes.referee import runs as referee
+from titles.exports.route_reading import read_routes
+from titles.exports.route_writing import site_route
 from titles.model.position import START_OF_TURN, OwnedTrain, Position
 from titles.play.core import depot
 from titles.play.core.actions import (
@@ -24,8 +26,6 @@ from titles.play.core.actions import (
 from titles.play.core.holders import Corporation, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
-from titles.site.route_reading import read_routes
-from titles.site.route_writing import site_route
 
 EMPTY_RUN = RecordedRun(0, 0, (), (), [])
 

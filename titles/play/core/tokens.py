@@ -1,8 +1,8 @@
 """Placing tokens in a game."""
 
 from hexgrid.board import Board
-from hexgrid.errors import BadInput
 from hexgrid.placed import Place
+from hexgrid.support.errors import BadInput
 from titles.play.core.actions import PlaceToken
 
 

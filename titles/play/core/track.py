@@ -6,7 +6,7 @@ from titles.formats.game_facts import GameFacts
 from titles.model.title import facts_of
 from titles.play.core.actions import LayTile
 from titles.play.core.state import State
-from titles.track.rules import TrackRules
+from titles.rules.rules import TrackRules
 
 
 class GameTrack(TrackRules):

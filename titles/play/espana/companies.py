@@ -11,7 +11,7 @@ from titles.play.core import depot, market, shares
 from titles.play.core.holders import TREASURY, Corporation
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
-from titles.track.tokens import reachable_cities
+from titles.rules.tokens import reachable_cities
 
 SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
 LATE_PHASE = "5"  # from this phase: no minors or privates, and majors float with all their capital

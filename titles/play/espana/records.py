@@ -8,8 +8,8 @@ from titles.play.core.state import State
 from titles.play.espana import privates
 from titles.play.espana.actions import BuyTender
 from titles.play.espana.operating import Absorbing
-from titles.play.exports.reading import RecordReader, field
-from titles.play.exports.writing import RecordWriter
+from titles.play.records.reading import RecordReader, field
+from titles.play.records.writing import RecordWriter
 
 
 class SpanishReader(RecordReader):

@@ -5,6 +5,7 @@ After the auction, play is in sets: a stock round, one to three operating rounds
 
 from dataclasses import dataclass, replace
 
+from titles.exports.random import SiteRandom
 from titles.play.core import depot, market
 from titles.play.core.actions import Action
 from titles.play.core.holders import TREASURY, Certificates, Corporation
@@ -12,7 +13,6 @@ from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Event
 from titles.play.espana import companies, operating, privates, stock
 from titles.play.espana.opening import sell_lot
-from titles.site.random import SiteRandom
 
 GIFT_SHARE = "CRB"  # comes with P6, if it is in the game
 

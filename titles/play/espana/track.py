@@ -14,7 +14,7 @@ from titles.play.core.steps import first_objection
 from titles.play.core.track import GameTrack
 from titles.play.espana.companies import SOUTH_OPENS
 from titles.play.espana.privates import MINE_LAY
-from titles.track.rules import NEXT_COLOR
+from titles.rules.rules import NEXT_COLOR
 
 
 def lays_per_turn(title: Title, company: str, phase: str) -> int:

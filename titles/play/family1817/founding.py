@@ -10,7 +10,7 @@ from titles.play.core.holders import MARKET, TREASURY, Certificates, Corporation
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, Event
 from titles.play.family1817 import money
-from titles.track.tokens import free_cities
+from titles.rules.tokens import free_cities
 
 
 def private_sums(state: State, privates: tuple[str, ...]) -> set[int]:

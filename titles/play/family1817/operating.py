@@ -27,7 +27,7 @@ from titles.play.core.track import lay_tile
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
 from titles.play.family1817.track import PrivateLays, Track1817
-from titles.track.tokens import reachable_cities
+from titles.rules.tokens import reachable_cities
 
 
 def begin(state: State) -> None:

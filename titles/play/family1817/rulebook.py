@@ -6,12 +6,12 @@ train export, mergers and acquisitions.
 
 from dataclasses import dataclass
 
+from titles.exports.random import SiteRandom
 from titles.play.core import depot, market
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Event, NewRound
 from titles.play.family1817 import acquisitions, mergers, money, operating, stock
 from titles.play.family1817.private_auction import PrivateSale
-from titles.site.random import SiteRandom
 
 MINES = 2
 

@@ -7,8 +7,8 @@ from hexgrid.coordinates import opposite
 from hexgrid.placed import Lay
 from hexgrid.tile import Tile
 from titles.play.core.track import GameTrack
-from titles.track.fitting import MINE_LABEL
-from titles.track.rules import TrackRules
+from titles.rules.fitting import MINE_LABEL
+from titles.rules.rules import TrackRules
 
 
 class Track1817(GameTrack):

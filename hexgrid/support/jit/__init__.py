@@ -1,0 +1,87 @@
+"""The decorators and types with which kernels are written."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from hexgrid.support.jit.cache import KernelCache
+from hexgrid.support.jit.compilers import (
+    CompactCompiler,
+    MergingCompiler,
+    WideCompiler,
+    allocation,
+    forget_literals,
+)
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Records = NDArray[Any]
+
+_numba: Any = numba
+_OPTIONS = {"no_cfunc_wrapper": True, "no_rewrites": True, "error_model": "numpy"}
+_IS_OFF = _numba.config.DISABLE_JIT  # then kernels run as plain Python
+
+empty: Callable[[Any, Any], NDArray[Any]] = np.empty if _IS_OFF else cast(Any, intrinsic)(allocation)
+
+
+def _inner(function: F, **options: bool) -> F:
+    if _IS_OFF:
+        return function
+    dispatcher = _numba.njit(
+        function, no_cpython_wrapper=True, pipeline_class=MergingCompiler, **_OPTIONS, **options
+    )
+    forget_literals(dispatcher)
+    return cast(F, dispatcher)
+
+
+def _cached(function: F, compiler: type, **options: bool) -> F:
+    dispatcher = _numba.njit(function, nogil=True, pipeline_class=compiler, **_OPTIONS, **options)
+    with suppress(RuntimeError):  # no folder can be written
+        dispatcher._cache = KernelCache(function)
+    return cast(F, dispatcher)
+
+
+def kernel(function: F) -> F:
+    """An entry point that allocates nothing, and so runs without counting references."""
+    return _cached(function, CompactCompiler, _nrt=False)
+
+
+def wide_kernel(function: F) -> F:
+    """A kernel with long loops, which gain by being vectorised."""
+    return _cached(function, WideCompiler, _nrt=False)
+
+
+def builder(function: F) -> F:
+    """An entry point that allocates arrays."""
+    return _cached(function, CompactCompiler, _nrt=True)
+
+
+def helper(function: F) -> F:
+    """Called only from compiled code, and merged into it. It counts no references, so returns no array."""
+    return _inner(function, forceinline=True, _nrt=False)
+
+
+def inner_builder(function: F) -> F:
+    """Called only from builders. It may allocate and return arrays."""
+    return _inner(function, _nrt=True)
+
+
+def merged(entry_point: F) -> F:
+    """An entry point for another to call, so that it need not be built on its own as well."""
+    if _IS_OFF:
+        return entry_point
+    dispatcher: Any = entry_point
+    return _inner(cast(F, dispatcher.py_func), _nrt=dispatcher.targetoptions["_nrt"])
+
+
+def record(*fields: str, width: int = 0) -> np.dtype[Any]:
+    """A row of int64 fields, read by attribute whether compiled or not, and padded to `width` of them."""
+    padding = [f"_{number}" for number in range(len(fields), width)]
+    return np.dtype((np.record, [(name, np.int64) for name in (*fields, *padding)]))

@@ -1,0 +1,27 @@
+"""How large input may be. Each limit is far above real use; below them no integer overflows."""
+
+from typing import NamedTuple
+
+from hexgrid.support.errors import BadInput, quote
+
+
+class Limit(NamedTuple):
+    what: str
+    most: int
+
+    def check(self, count: int) -> int:
+        if count > self.most:
+            raise BadInput(f"over the limit of {self.most:,} {self.what} (got {quote(count)})")
+        return count
+
+
+UNLIMITED = 1_000_000
+"""Stands for any number of stops."""
+
+HEXES = Limit("hexes on a map", 5_000)
+PATHS = Limit("paths on a tile", 64)
+STOPS = Limit("stops and junctions on a tile", 12)
+LANES = Limit("lanes on a hex side", 8)
+SLOTS = Limit("slots in a city", 32)
+REVENUE = Limit("for one revenue, bonus or cost", 100_000)
+VISIT_COST = Limit("for a visit cost", 999)

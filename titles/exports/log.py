@@ -1,0 +1,64 @@
+"""An export's set-up, and the actions that are left once undo and redo are resolved."""
+
+import re
+from typing import NamedTuple
+
+from hexgrid.support.errors import BadInput, at
+from titles.formats.export_file import ExportFile, Record, Settings
+from titles.formats.reading import read
+from titles.formats.values import number
+
+
+class Export(NamedTuple):
+    title: str
+    players: dict[str, str]
+    seed: int
+    options: tuple[str, ...]
+    actions: list[Record]
+    """The live ones, each with its `id`."""
+    result: dict[str, int]
+    """The final scores that it records, if any."""
+    from_release_1: bool = False
+
+
+def read_export(data: object) -> Export:
+    file = read(ExportFile, data)
+    players = {str(player.name if player.id is None else player.id): player.name for player in file.players}
+    if len(players) < len(file.players):
+        raise BadInput("players: two have the same id")
+    settings = file.settings or Settings()
+    seed = settings.seed
+    if seed is None:
+        digits = re.search(r"\d{1,30}", str(file.id))
+        seed = int(digits[0]) if digits else 0
+    options = tuple(filter(None, settings.optional_rules))
+    return Export(
+        file.title, players, seed, options, live_actions(file.actions), file.result or {}, file.from_release_1
+    )
+
+
+def live_actions(records: list[Record]) -> list[Record]:
+    """A message is never undone. It changes nothing, so is kept only if it carries automatic actions."""
+    live: list[int] = []
+    undone: list[list[int]] = []
+    messages: list[int] = []
+    for index, record in enumerate(records):
+        kind = record.get("type")
+        if kind == "undo":
+            keep = max(len(live) - 1, 0)
+            if record.get("action_id") is not None:
+                with at(f"action {record['id']}"):
+                    keep, last = len(live), number(record["action_id"])
+                while keep and records[live[keep - 1]]["id"] > last:
+                    keep -= 1
+            undone.append(live[keep:])
+            del live[keep:]
+        elif kind == "redo":
+            if undone:
+                live += undone.pop()
+        elif kind != "message":
+            live.append(index)
+            undone.clear()
+        elif record.get("auto_actions"):
+            messages.append(index)
+    return [records[index] for index in sorted(live + messages)]

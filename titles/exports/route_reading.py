@@ -1,0 +1,203 @@
+"""Reads the routes of a `run_routes` action.
+
+Their legs name hexes, not stops or track, and each may be written in either direction. Where that leaves a
+choice, the referee decides: a reading that it accepts is the one meant.
+"""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from hexgrid.board import Board
+from hexgrid.placed import Hop, Junction, Place
+from hexgrid.support.errors import BadInput, at, quote
+from routes.model.problem import TRAINS
+from routes.model.run import IllegalRun, Route, Run, StopKey
+from routes.referee import runs as referee
+from titles.exports.route_writing import card_of, part_of
+from titles.formats.export_file import SiteRoute
+from titles.formats.fields import Scope
+from titles.formats.reading import read_list
+from titles.model.position import Position
+from titles.model.route_reader import read_own_routes
+from titles.model.title import Title
+
+MOST_READINGS = 256
+Leg = tuple[str, ...]
+Itinerary = tuple[tuple[StopKey, ...], tuple[Leg, ...]]
+
+
+def read_routes(position: Position, value: object, *, whole: bool = True) -> tuple[Route, ...]:
+    """Routes in any form that `check` takes: bestrun's own, or the site's action, alone or in a list."""
+    actions = value if isinstance(value, list | tuple) else [value]
+    runs = [action for action in actions if isinstance(action, dict) and action.get("type") == "run_routes"]
+    if not runs:
+        return read_own_routes(position.title, value)
+    if len(runs) > 1:
+        raise BadInput(f"expected one run_routes action, but got {len(runs)}")
+    entity = runs[0].get("entity")
+    if entity is not None and str(entity) != position.company:
+        raise BadInput(f"the run is by {quote(entity)}, but the position is that of {position.company}")
+    with at("routes"):
+        routes = read_site_routes(position.title, runs[0].get("routes") or [])
+    return _legal_reading(position, routes, whole)[0]
+
+
+def read_site_routes(title: Title, record: object) -> tuple[SiteRoute, ...]:
+    return read_list(SiteRoute, record, Scope({"hex": title.map.hexes}))
+
+
+def price(position: Position, routes: tuple[SiteRoute, ...]) -> Run:
+    """Raises `IllegalRun` if no reading is legal."""
+    return _legal_reading(position, routes)[1]
+
+
+def misfit(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[Run, list[tuple[int, int]]]:
+    """The run, and for each route that does not earn what is recorded, both figures.
+
+    May raise `IllegalRun`.
+    """
+    reading, run = _legal_reading(position, routes)
+    return run, _differences(reading, run)
+
+
+def _differences(reading: tuple[Route, ...], run: Run) -> list[tuple[int, int]]:
+    stated = {route.train: route.revenue for route in reading}
+    figures = ((stated[route.train], route.revenue + route.forfeit) for route in run.routes)
+    return [(recorded, earned) for recorded, earned in figures if recorded is not None and recorded != earned]
+
+
+def _legal_reading(
+    position: Position, routes: tuple[SiteRoute, ...], whole: bool = True
+) -> tuple[tuple[Route, ...], Run]:
+    """The first that is legal and earns what the routes say, or failing that, the first that is legal."""
+    problem, legal, complaints = position.problem(), [], []
+    for reading in islice(_whole_readings(position, routes), MOST_READINGS):
+        try:
+            run = referee.price_as_stated(problem, reading, whole=whole)
+        except IllegalRun as complaint:
+            complaints.append(complaint)
+            continue
+        if not _differences(reading, run):
+            return reading, run
+        legal.append((reading, run))
+    if legal:
+        return legal[0]
+    raise complaints[0]
+
+
+def _whole_readings(position: Position, routes: tuple[SiteRoute, ...]) -> Iterator[tuple[Route, ...]]:
+    tracks = [list(islice(_readings(position, route), MOST_READINGS)) for route in routes]
+    for route, readings in zip(routes, tracks, strict=True):
+        if not readings:
+            raise IllegalRun(f"the legs of train {route.train} do not join stops end to end")
+    for trains in _assignments(position, [route.train for route in routes]):
+        for reading in product(*tracks):
+            yield tuple(route._replace(train=train) for route, train in zip(reading, trains, strict=True))
+
+
+def _assignments(position: Position, ids: list[str]) -> list[tuple[int, ...]]:
+    """Each way to tell which of the position's trains the ids mean."""
+    TRAINS.check(len(ids))
+    if len(set(ids)) < len(ids):
+        raise IllegalRun("a train runs two routes; it may run at most one")
+    ways: list[tuple[int, ...]] = [()]
+    for id in ids:
+        fitting = _trains_called(position, id)
+        ways = [(*way, train) for way in ways for train in _unlike(position, fitting, way)][:MOST_READINGS]
+        if not ways:
+            raise IllegalRun(f"{position.company} has no train {quote(id)} to run")
+    return ways
+
+
+def _trains_called(position: Position, id: str) -> list[int]:
+    """A typed position has no ids, so there any train of the id's type will do, and any combined one."""
+    if position.train_ids is not None:
+        return [number for number, known in enumerate(position.train_ids) if known == id]
+    card, names = id.rpartition("-")[0], position.train_names
+    alike = [number for number, name in enumerate(names) if card_of(position.title, name) == card]
+    return alike + [
+        number
+        for number, name in enumerate(names)
+        if name not in position.title.trains and number not in alike
+    ]
+
+
+def _unlike(position: Position, trains: list[int], taken: tuple[int, ...]) -> list[int]:
+    """Of equal trains that are not taken, the first stands for all."""
+    free = {position.trains[train]: train for train in reversed(trains) if train not in taken}
+    return [train for train in trains if train in free.values()]
+
+
+def as_the_site_reads(routes: tuple[SiteRoute, ...]) -> tuple[SiteRoute, ...]:
+    """For a route of one leg the site ignores `nodes`, and takes the first track that fits."""
+    unpriced = (replace(route, revenue=None) for route in routes)
+    return tuple(replace(route, nodes=()) if len(route.connections) == 1 else route for route in unpriced)
+
+
+def _readings(position: Position, route: SiteRoute) -> Iterator[Route]:
+    """With the train yet to be filled in."""
+    board = position.board
+    if not route.connections:
+        lone = len(route.hexes) < 2
+        for stops, legs in _lone_stops(position, route) if lone else _walks(board, route.hexes):
+            yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+    for legs in _end_to_end(route.connections):
+        options = [
+            _stops_between(board, route, *pair) for pair in zip((None, *legs), (*legs, None), strict=True)
+        ]
+        for stops in product(*options):
+            yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+
+
+def _lone_stops(position: Position, route: SiteRoute) -> list[Itinerary]:
+    board = position.board
+    homes = [
+        home.key for home in board.homes(position.company) if not route.hexes or home.hex == route.hexes[0]
+    ]
+    named = [home for home in homes if f"{home[0]}-{part_of(board, home)}" in route.nodes]
+    return [((home,), ()) for home in named or (homes if route.hexes else ())]
+
+
+def _walks(board: Board, hexes: tuple[str, ...]) -> Iterator[Itinerary]:
+    """The oldest records list every hex crossed, and each stop on the way is visited."""
+    tries: list[tuple[int, list[Hop], tuple[StopKey, ...], tuple[Leg, ...]]]
+    tries = [(0, place.exits, (place.key,), ((place.hex,),)) for place in board.tiles[hexes[0]].places]
+    for _ in range(MOST_READINGS * len(hexes)):
+        if not tries:
+            return
+        at, ways, stops, legs = tries.pop()
+        for hop in ways:
+            onward = [way for way in hop.node.exits if way.number != hop.number] if hop.node else []
+            if isinstance(hop.node, Place) and hop.node.key not in stops:
+                if at + 1 == len(hexes):
+                    yield (*stops, hop.node.key), legs
+                tries.append((at, onward, (*stops, hop.node.key), (*legs, (hop.hex,))))
+            elif isinstance(hop.node, Junction):
+                tries.append((at, onward, stops, legs))
+            elif hop.next_hex and hexes[at + 1 : at + 2] == (hop.next_hex,):
+                inlet = board.tiles[hop.next_hex].inlets[hop.crossing]
+                tries.append(
+                    (at + 1, inlet.hops if inlet else [], stops, (*legs[:-1], (*legs[-1], hop.next_hex)))
+                )
+
+
+def _end_to_end(legs: tuple[Leg, ...]) -> list[tuple[Leg, ...]]:
+    """Each way to turn the legs so that one begins where the last ended."""
+    chains: list[tuple[Leg, ...]] = [()] if legs else []
+    for leg in legs:
+        turned = dict.fromkeys((leg, leg[::-1]) if len(legs) > 1 else (leg,))
+        chains = [(*chain, way) for chain in chains for way in turned if not chain or chain[-1][-1] == way[0]]
+        del chains[MOST_READINGS:]
+    return chains
+
+
+def _stops_between(board: Board, route: SiteRoute, before: Leg | None, after: Leg | None) -> list[StopKey]:
+    """The stops that could join two legs: those with track the right way, and named in `nodes` if any is."""
+    hex = after[0] if after else before[-1] if before else ""
+    towards = {leg[1] for leg in (before[::-1] if before else (), after or ()) if len(leg) > 1}
+    places = board.tiles[hex].places
+    facing = [place for place in places if towards <= {hop.next_hex for hop in place.exits}] or places
+    named = [place for place in facing if f"{hex}-{part_of(board, place.key)}" in route.nodes]
+    return [place.key for place in named or facing]

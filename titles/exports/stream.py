@@ -1,0 +1,77 @@
+"""What the rules layer and the follower share: both turn an export into positions and played runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+from hexgrid.support.errors import BadInput, quote
+from routes.model.run import IllegalRun
+from titles.exports.log import Export
+from titles.formats import values
+from titles.formats.export_file import Record
+from titles.model.position import Position
+from titles.model.title import Title
+
+OWN_TITLE = "To follow it, describe it in a title file of your own, and give that with --title"
+
+
+class ReplayError(BadInput):
+    """An export cannot be played past the action with the id `action`."""
+
+    action = 0
+
+
+class Payment(NamedTuple):
+    """What a game that is played with its money knows of a run."""
+
+    revenue: int
+    subsidy: int
+    president: str
+    stakes: dict[str, float]
+    """By player, the part of the revenue that a full dividend would pay; negative if short."""
+
+
+class PlayedRun(NamedTuple):
+    action: int
+    round: str
+    position: Position
+    routes: object
+    """As the export has them."""
+    payment: Payment | None = None
+
+
+class Stream(Protocol):
+    title: Title
+
+    @property
+    def round(self) -> str: ...
+
+    def play(self, record: Record) -> Iterator[PlayedRun]:
+        """Apply one record and its automatic actions. Raises `ReplayError` if that cannot be done."""
+
+    def approach(self, record: Record) -> None:
+        """Come up to a record, which is then never played."""
+
+    def due_to_run(self) -> str | None:
+        """The company whose operating turn it is, if it has yet to run."""
+
+    def position(self, company: str | None = None) -> Position:
+        """That company's, by default the one due to run. Nothing is played after this."""
+
+
+@contextmanager
+def stopping_at(record: Record, verb: str, *also: type[Exception]) -> Iterator[None]:
+    refusals: tuple[type[Exception], ...] = (BadInput, IllegalRun, *also)
+    try:
+        yield
+    except refusals as cause:
+        error = ReplayError(f"action {record['id']} ({quote(record.get('type'))}) cannot be {verb}: {cause}")
+        error.action = record["id"]
+        raise error from None
+
+
+def known_options(title: Title, export: Export) -> tuple[str, ...]:
+    try:
+        return tuple(values.choose("or unsupported option", each, title.options) for each in export.options)
+    except BadInput as error:
+        raise BadInput(*(f"{title.name}: {mistake}. {OWN_TITLE}" for mistake in error.mistakes)) from None

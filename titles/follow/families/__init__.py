@@ -1,0 +1,22 @@
+"""What a family of titles changes in silence, where that cannot be data."""
+
+from titles.follow.families.canada1856 import Canada1856
+from titles.follow.families.family1822 import Family1822
+from titles.follow.families.family1846 import Family1846
+from titles.follow.families.family1867 import Family1867
+from titles.follow.families.ireland import Ireland
+from titles.follow.families.mexico import Mexico
+from titles.follow.families.new_england import NewEngland
+from titles.follow.families.prairie1882 import Prairie1882
+from titles.follow.follower import Follower
+
+FOLLOWERS: dict[str, type[Follower]] = {
+    "1822": Family1822,
+    "1846": Family1846,
+    "1856": Canada1856,
+    "1867": Family1867,
+    "1882": Prairie1882,
+    "18Ireland": Ireland,
+    "18MEX": Mexico,
+    "18NewEngland": NewEngland,
+}
