@@ -6,7 +6,7 @@ import pytest
 
 import bestrun
 from bestrun import Game
-from bestrun.actions import Bid, PlaceToken
+from bestrun.actions import Bid, Pass, PlaceToken
 from tests.support import bots
 from tests.support.cli import run, run_json
 from tests.support.corpus import ROOT
@@ -20,6 +20,30 @@ RELEASE_1 = sorted((ROOT / "tests" / "release1" / "stored" / "games").glob("*.js
 def test_a_seed_may_be_a_float():
     export = {"id": 7, "title": "1877", "players": PLAYERS, "settings": {"seed": 3.5e37}, "actions": []}
     assert Game.load(export) == Game("1877", {"1": "A", "2": "B", "3": "C"}, int(3.5e37))
+
+
+@pytest.mark.parametrize("title", ["1877", "18ESP"])
+@pytest.mark.parametrize("seed", [2**53 + 1, 3**50, -(2**70) - 9])
+def test_a_saved_seed_survives_as_a_double(title, seed):
+    game = Game(title, ["A", "B", "C"], seed)
+    in_a_browser = json.loads(json.dumps(game.to_export()), parse_int=lambda digits: int(float(digits)))
+    assert Game.load(in_a_browser) == game != Game(title, ["A", "B", "C"], int(float(seed)))
+
+
+def test_a_seed_that_a_double_holds_is_saved_as_given():
+    assert Game("1877", ["A", "B"], 2**40 + 1).to_export()["settings"]["seed"] == 2**40 + 1
+
+
+def test_a_game_in_which_the_first_private_goes_free_saves_and_says_so(tmp_path):
+    game = Game("18ESP", ["A", "B", "C", "D"], seed=5)
+    while not any(player.privates for player in game.players.values()):
+        assert game.to_export()["bestrun"] == {"format": 2}
+        game.apply(Pass())
+    with pytest.warns(UserWarning, match="all pass until P1 is free"):
+        game.save(tmp_path / "game.json")
+    again = Game.load(tmp_path / "game.json")
+    assert again == game
+    assert "P1 is free" in again.to_export()["bestrun"]["not_for_the_site"][0]
 
 
 def test_the_automatic_actions_of_a_message_apply_and_outlive_an_undo():

@@ -3,6 +3,12 @@
 from collections.abc import Iterable
 
 MODULUS = 2**31
+MAX_EXACT_DOUBLE = 2**53
+
+
+def portable_seed(seed: int) -> int:
+    """Return a seed that sets up the same game, and that a browser reads without rounding it."""
+    return seed if abs(seed) <= MAX_EXACT_DOUBLE else seed % MODULUS
 
 
 class SiteRandom:

@@ -31,7 +31,7 @@ from titles.play.core.taking import automatic, take
 from titles.play.keys import key_of
 from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
-from titles.play.saving import site_obstacles, write_export
+from titles.play.saving import write_export
 from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
 from titles.rules.rules import tiles_left
 
@@ -99,7 +99,7 @@ class Game:
         export = {"description": description} | self.to_export()
         actions = ",\n".join(map(json.dumps, export.pop("actions")))
         write_whole(path, f'{json.dumps(export)[:-1]}, "actions": [\n{actions}\n]}}\n')
-        for obstacle in site_obstacles(self.setup):
+        for obstacle in self.state.site_obstacles:
             warnings.warn(f"{label(path)} is saved, but only bestrun can play it: {obstacle}", stacklevel=2)
 
     def __repr__(self) -> str:

@@ -8,7 +8,16 @@ from titles.play.core.state import State
 
 # What is fixed for a title, is worked out from the rest, or is put into the key in another form.
 _NOT_AS_THEY_ARE = {"title", "facts", "bank", "moves", "replaying", "board", "players", "companies", "steps"}
-_NOT_AS_THEY_ARE |= {"shares", "shorts", "arrival", "takeovers", "privates", "markers", "progress"}
+_NOT_AS_THEY_ARE |= {
+    "shares",
+    "shorts",
+    "arrival",
+    "takeovers",
+    "privates",
+    "markers",
+    "progress",
+    "site_obstacles",
+}
 
 
 def key_of(state: State) -> tuple[object, ...]:

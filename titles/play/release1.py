@@ -20,6 +20,8 @@ from titles.play.family1817 import acquisitions, crisis, founding, mergers, mone
 from titles.play.family1817.rulebook import Family1817
 from titles.rules.tokens import reachable_cities
 
+SITE_OBSTACLE = "the game was begun under the rules of bestrun 1.0, which differ from the site's"
+
 
 class _Unasked(Step):
     """It passed over a step with nothing to decide, where the site asks all the same."""

@@ -78,6 +78,10 @@ def opening_state(setup: Setup) -> State:
     seated = {key: Player(id=key, name=name) for key, name in setup.players}
     phase = next(iter(title.phases))
     state = State(title, facts, rulebook, frozenset(setup.options), seated, Board(title.map), phase)
+    lacking = [option for option in setup.options if option in facts.not_on_site]
+    state.site_obstacles = tuple(f"18xx.games does not have the option {option}" for option in lacking)
+    if setup.release_1:
+        state.site_obstacles += (release1.SITE_OBSTACLE,)
     for player in seated.values():
         state.bank.pay(player, facts.starting_cash[str(len(seated))])
     rulebook.set_up(state, setup.seed)

@@ -59,6 +59,8 @@ class State:
     """Of the company that is due to run, for advice."""
     replaying: bool = False
     """Whether the action in hand is from an export, of which the site checks less."""
+    site_obstacles: tuple[str, ...] = ()
+    """These are the reasons why 18xx.games would not play the game as it was played."""
 
     # The 1817 family
     rate: int = 0

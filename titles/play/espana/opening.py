@@ -21,6 +21,9 @@ def sell_lot(state: State, number: int, least: int) -> None:
     if least > 0:
         state.schedule(auction)
     else:
+        state.site_obstacles += (
+            f"18xx.games fails to load a game in which all pass until {auction.lot} is free",
+        )
         auction.won(state, bidders[0])
 
 
