@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from hexgrid.company import owner_id
 from hexgrid.coordinates import Layout
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
@@ -68,7 +69,7 @@ class Board:
             counts = Counter(hex for hex, *_ in self.lays)
             raise BadInput(*(f"{hex} is given two tiles" for hex in laid if counts[hex] > 1))
         self._settle_tiles(laid)
-        self._settle_pieces(self.tokens, self.closed, self.slots)
+        self._settle_pieces(_read_tokens(self.tokens), self.closed, self.slots)
 
     @classmethod
     def with_tiles(cls, board_map: Map, laid: dict[str, PlacedTile]) -> Self:
@@ -163,13 +164,13 @@ class Board:
         )
         return board
 
-    def place_token(self, hex: str, company: str | None, city: int | None = None) -> Self:
+    def place_token(self, hex: str, company: str | int | None, city: int | None = None) -> Self:
         """A new board with one more token. `city` is needed only where the hex has several."""
-        token = Token(hex, self.only_city(hex) if city is None else operator.index(city), company)
+        token = Token(hex, self.only_city(hex) if city is None else operator.index(city), owner_id(company))
         return self.with_pieces((*self.tokens, token))
 
-    def without_tokens(self, tokens: Iterable[Token]) -> Self:
-        gone = set(tokens)
+    def without_tokens(self, tokens: Iterable[tuple[str, int, str | int | None]]) -> Self:
+        gone = set(_read_tokens(tokens))
         return self.with_pieces(token for token in self.tokens if token not in gone) if gone else self
 
     def city(self, hex: str, number: int) -> Place:
@@ -302,6 +303,10 @@ class Board:
             return ""
         name, _ = min(cities, key=lambda city: abs(city[1][0] - x) + abs(city[1][1] - y))
         return f"; the nearest is {self.describe(name)}"
+
+
+def _read_tokens(tokens: Iterable[tuple[str, int, object]]) -> list[Token]:
+    return [Token(hex, city, owner_id(company)) for hex, city, company in tokens]
 
 
 def _in_order(tokens: Iterable[Token]) -> tuple[Token, ...]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from hexgrid.board import Board
+from hexgrid.company import company_id
 from hexgrid.support.errors import expect
 from hexgrid.tile import Path
 from hexgrid.tracing.network import network
@@ -27,10 +28,10 @@ class Reach:
         return frozenset(hex for hex, _ in self.stops | self.paths)
 
 
-def reach(board: Board, company: str, *, blocking: bool = True) -> Reach:
+def reach(board: Board, company: str | int, *, blocking: bool = True) -> Reach:
     """What the company reaches. Without `blocking`, track is traced through full cities and off-boards."""
     expect(board, Board, "a position has one as .board")
-    traced = network(board, company, blocking=bool(blocking))
+    traced = network(board, company_id(company), blocking=bool(blocking))
     leads = {lead for hex in traced.wirings for _, entry in traced.entries(hex) for lead in entry.leads}
     stretches = [stretch_from(board, lead).hops for lead in leads]
     hops = [hop for stretch in stretches for hop in takewhile(lambda hop: not hop.path.ignored, stretch)]

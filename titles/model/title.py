@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from hexgrid.company import company_id, owner_id
 from hexgrid.map import Map
 from hexgrid.support.errors import BadInput, quote, unknown
 from hexgrid.support.memo import Memo
@@ -224,11 +225,8 @@ class Title:
         return self.tiles[values.choose("tile", name, self.tiles)].tile
 
     def company(self, name: object) -> str:
-        if self.companies:
-            return values.choose("company", name, self.companies)
-        if not values.text(name):
-            raise BadInput("a company needs a name")
-        return values.text(name)
+        company = values.text(company_id(name))
+        return values.choose("company", company, self.companies) if self.companies else company
 
     def charter(self, company: str) -> Company:
         """What the title says of a company, which is nothing if it lists none."""
@@ -236,7 +234,7 @@ class Title:
 
     def token_owner(self, name: object) -> str | None:
         """A company, or None for "neutral"."""
-        return None if values.fold(values.text(name)) == "neutral" else self.company(name)
+        return None if owner_id(name) is None else self.company(name)
 
     def train(self, name: object) -> Train:
         """The train of that name. Where trains combine, `6+2C` makes six stops and two more small ones."""
