@@ -38,6 +38,7 @@ class Branching:
         self.clock = Clock(options.time_limit)
         self.engine = "cpsat" if options.engine == "cpsat" else "search"
         self.run: Run | None = None
+        self.journeys: dict[int, Journey] = {}
         self.score = to_beat
         """Of the best run so far."""
         self.claims: Sequence[int] = ()
@@ -64,6 +65,12 @@ class Branching:
             pass
 
     def solution(self) -> Solution:
+        if self.open and self.journeys and not self.least_subsidy:
+            # A scenario that is still open may be the one in which these very routes earn most.
+            self.run = referee.best_pricings(
+                self.problem, self.journeys, self.claims, self.options.objective
+            )[0]
+            self.score = self.weights.score(self.run.revenue, self.run.subsidy)
         bound = objective_of(self.score if self.run else 0)
         for branch in self.open:
             bound = max(bound, self._bound(branch))
@@ -86,7 +93,7 @@ class Branching:
             if earned.routes:
                 self._adopt(branch, self._fixed_alone(scenario), branch.base, proven=False)
             else:
-                self.run, self.score = earned, 0
+                self.run, self.score, self.journeys = earned, 0, {}
 
     def _fixed_alone(self, scenario: Scenario) -> dict[int, Journey]:
         fixed = [part.track.beside(()) or {} for part in scenario.parts if part.track.trains]
@@ -206,6 +213,7 @@ class Branching:
         claim = Claim(self.engine, self.options.objective, self.weights, score, proven)
         self.run = run = refereed(self.problem, journeys, branch.scenario.holdings, claim, self.claims)
         self.score = self.weights.score(run.revenue, run.subsidy)
+        self.journeys = journeys
 
     def _richer_sides(self, branch: _Branch) -> list[Scenario]:
         """Where subsidy is demanded, a part that was solved outright might trade revenue for more of it."""

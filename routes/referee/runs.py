@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
-from math import comb, prod
+from math import comb
 from operator import attrgetter
 
 from hexgrid.placed import Place
@@ -29,42 +29,50 @@ Holdings = Mapping[int, tuple[Improvement, ...]]
 def price_run(
     problem: Problem, routes: Sequence[Route], objective: Aim = "total", *, whole: bool = True
 ) -> Run:
-    """Raises `IllegalRun` if a rule is broken. Unless it is the `whole` run, other routes may yet be added.
-
-    An improvement that no route claims goes where it earns most.
-    """
+    """Price the routes, or raise `IllegalRun`. Unless they are the `whole` run, others may yet be added."""
     routes = sorted(routes, key=lambda route: route.train)
     journeys = trace_run(problem, routes)
-    priced: dict[tuple[int, tuple[Improvement, ...]], PricedRoute] = {}
-    runs, complaints = [], []
-    for holdings in _every_holding(problem, routes):
-        try:
-            for key in holdings.items():
-                if key not in priced:
-                    priced[key] = price_journey(problem, key[0], journeys[key[0]], key[1], objective)
-        except IllegalRun as complaint:
-            complaints.append(complaint)
-        else:
-            runs.append(
-                Run(whole_run.after_losses(problem, [priced[key] for key in holdings.items()], objective))
-            )
-    if not runs:
-        raise complaints[0]
+    runs = best_pricings(problem, journeys, claims_of(problem, routes), objective)
     whole_run.check_sharing(problem, journeys)
     if whole:
         whole_run.check_demands(problem, journeys.values())
-    return max(runs, key=lambda run: (rank(run.revenue, run.subsidy, objective), _agreement(run, routes)))
+    return min(runs, key=lambda run: _count_mispriced(run, routes))
 
 
 def price_as_stated(problem: Problem, routes: Sequence[Route], *, whole: bool = True) -> Run:
-    """The paid stops are chosen for the best total, unless the figures show a choice for revenue."""
+    """Price the routes for the best total, unless their figures show a choice for the most revenue."""
     routes = sorted(routes, key=lambda route: route.train)
     run = price_run(problem, routes, whole=whole)
-    if _agreement(run, routes) == sum(route.revenue is not None for route in routes):
+    if not _count_mispriced(run, routes):
         return run
-    return max(
-        run, price_run(problem, routes, "revenue", whole=whole), key=lambda each: _agreement(each, routes)
-    )
+    for_revenue = price_run(problem, routes, "revenue", whole=whole)
+    return min(run, for_revenue, key=lambda each: _count_mispriced(each, routes))
+
+
+def best_pricings(
+    problem: Problem, journeys: Mapping[int, Journey], claims: Sequence[int], objective: Aim
+) -> list[Run]:
+    """Return the run for each way of handing out the improvements that earns most, the most sparing first.
+
+    The trains in `claims` must get one. Raise `IllegalRun` if the routes are legal in no way.
+    """
+    priced: dict[tuple[int, tuple[Improvement, ...]], PricedRoute] = {}
+    runs = []
+    complaints = []
+    for holdings in _every_holding(problem, sorted(journeys), claims):
+        try:
+            for train, held in holdings.items():
+                if (train, held) not in priced:
+                    priced[train, held] = price_journey(problem, train, journeys[train], held, objective)
+        except IllegalRun as complaint:
+            complaints.append(complaint)
+        else:
+            routes = [priced[key] for key in holdings.items()]
+            runs.append(Run(whole_run.after_losses(problem, routes, objective)))
+    if not runs:
+        raise complaints[0]
+    best = max(rank(run.revenue, run.subsidy, objective) for run in runs)
+    return [run for run in runs if rank(run.revenue, run.subsidy, objective) == best]
 
 
 def trace_run(problem: Problem, routes: Sequence[Route]) -> dict[int, Journey]:
@@ -142,28 +150,20 @@ def stops_of(problem: Problem, routes: Sequence[Route]) -> list[list[Place]]:
     return places
 
 
-def _every_holding(problem: Problem, routes: Sequence[Route]) -> Iterator[Holdings]:
-    """Each way to hand out the improvements that bears out the routes' claims, the most sparing first."""
-    improvements = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
-    claims = claims_of(problem, routes)
-    takers = [
-        [route.train for route in routes if may_have(problem, route.train, improvement)]
-        for improvement in improvements
-    ]
-    sizes = [
-        range(min(each.count, len(trains)) + 1) for each, trains in zip(improvements, takers, strict=True)
-    ]
-    WAYS.check(prod(sum(comb(len(t), size) for size in s) for t, s in zip(takers, sizes, strict=True)))
-    choices = [[c for size in s for c in combinations(t, size)] for t, s in zip(takers, sizes, strict=True)]
-    for holders in product(*choices):
-        holdings = {
-            route.train: tuple(
-                each for each, h in zip(improvements, holders, strict=True) if route.train in h
-            )
-            for route in routes
-        }
-        if bears_out(problem, holdings, claims):
-            yield holdings
+def _every_holding(problem: Problem, trains: list[int], claims: Sequence[int]) -> Iterator[Holdings]:
+    """Yield each way to hand out the improvements that bears out the claims, the most sparing first."""
+    ways: list[Holdings] = [dict.fromkeys(trains, ())]
+    for rule in problem.run_rules:
+        if isinstance(rule, Improvement):
+            takers = [train for train in trains if may_have(problem, train, rule)]
+            sizes = range(rule.count + 1)
+            WAYS.check(len(ways) * sum(comb(len(takers), size) for size in sizes))
+            choices = [holders for size in sizes for holders in combinations(takers, size)]
+            ways = [
+                {**way, **{train: (*way[train], rule) for train in holders}}
+                for way, holders in product(ways, choices)
+            ]
+    return (way for way in ways if bears_out(problem, way, claims))
 
 
 def claims_of(problem: Problem, routes: Sequence[Route]) -> list[int]:
@@ -230,7 +230,10 @@ def _with_improvements(route: PricedRoute, held: Sequence[Improvement]) -> Price
     )
 
 
-def _agreement(run: Run, routes: Sequence[Route]) -> int:
-    """How many claimed revenues the run bears out: it settles where a tied improvement goes."""
-    pairs = zip(run.routes, routes, strict=True)
-    return sum(route.revenue in (priced.revenue, priced.revenue + priced.forfeit) for priced, route in pairs)
+def _count_mispriced(run: Run, routes: Sequence[Route]) -> int:
+    """Count the stated figures that the run does not bear out. They decide where a tied improvement goes."""
+    count = 0
+    for priced, route in zip(run.routes, routes, strict=True):
+        count += route.revenue not in (None, priced.revenue, priced.revenue + priced.forfeit)
+        count += route.subsidy not in (None, priced.subsidy)
+    return count
