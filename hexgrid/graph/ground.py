@@ -31,14 +31,18 @@ class Ground(NamedTuple):
 
 
 def arrays_of(
-    board: Board, company: str, closed: Sequence[Hop] = (), shut: Sequence[Hop] = ()
+    board: Board,
+    company: str,
+    closed: Sequence[Hop] = (),
+    shut: Sequence[Hop] = (),
+    with_trackless: bool = False,
 ) -> tuple[Ints, Ints, Ints]:
     """The map's table, the board's rows, and the company's marks.
 
     No route may use the `closed` hops' track, and so none that shares a side with them; nor the `shut`
-    hops' own paths.
+    hops' own paths. A token in a city with no track is on no route, so it is left out unless asked for.
     """
-    marks = [place.code * MARKS + HOME for place in board.homes(company)]
+    marks = [place.code * MARKS + HOME for place in board.homes(company) if place.exits or with_trackless]
     marks += [place.code * MARKS + BLOCKED for place in board.blocked(company)]
     if closed:
         marks += [hop.code * MARKS + CLOSED for hop in closed]

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from hexgrid.board import Board
+from hexgrid.company import company_id
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.support.errors import expect
 from hexgrid.support.limits import UNLIMITED
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 NodeName = tuple[str | int, ...]
 
 
-def to_networkx(board: Board, company: str, *, blocking: bool = True) -> "nx.MultiDiGraph[NodeName]":
+def to_networkx(board: Board, company: str | int, *, blocking: bool = True) -> "nx.MultiDiGraph[NodeName]":
     """The company's track, directed away from its tokens.
 
     A stop is named (hex, index) and has `kind`, `hex`, `name`, `home` and `blocked`; junctions and
@@ -28,7 +29,10 @@ def to_networkx(board: Board, company: str, *, blocking: bool = True) -> "nx.Mul
     from hexgrid.graph.links import Growth, find_links
 
     expect(board, Board, "a position has one as .board")
-    found = find_links(*arrays_of(board, company), Growth(UNLIMITED, 0, bool(blocking), False))
+    company = company_id(company)
+    found = find_links(
+        *arrays_of(board, company, with_trackless=True), Growth(UNLIMITED, 0, bool(blocking), False)
+    )
     nodes = [_node(board, node, home=number < found.homes) for number, node in enumerate(found.nodes)]
     view: nx.MultiDiGraph[NodeName] = nx.MultiDiGraph(company=company)
     view.add_nodes_from(nodes)

@@ -72,6 +72,10 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
     board, places = problem.board, journey.places
     if len(places) < 2 and not train.local:
         raise IllegalRun(TOO_FEW)
+    if not places[0].exits:
+        raise IllegalRun(
+            f"its stop in {board.describe(places[0].hex)} has no track, and every route needs some"
+        )
     if grounding := problem.grounding(train):
         raise IllegalRun(f"it may not run: {grounding}")
     for place in places[1:-1]:

@@ -109,3 +109,14 @@ def test_the_choices_are_the_naive_ones(setup, kinds, engine):
         search = Tradeoffs(problem, goals, Options("revenue", engine))
         found = [(run.revenue, run.subsidy, met) for run, met in search.undominated()]
     assert (set(found), len(found), search.proven) == (naive.choices(problem, goals), len(set(found)), True)
+
+
+@pytest.mark.parametrize("engine", ["search", "cpsat"])
+def test_a_local_train_runs_only_at_a_stop_with_track(engine):
+    cities = {"A1": "city=revenue:50", "C1": "city=revenue:20;path=a:0,b:_0", "C3": ""}
+    board = bestrun.Board.from_hexes("flat", cities).place_token("A1", "US").place_token("C1", "US")
+    position = bestrun.Position.from_board(board, "US", [bestrun.Train("L", 1, local=True)])
+    assert [route.stops for route in bestrun.solve(position, engine=engine).routes] == [(("C1", 0),)]
+    assert naive.best(position.problem(), "total") == (20, 0)
+    with pytest.raises(bestrun.IllegalRun, match="A1 has no track"):
+        bestrun.check(position, [{"train": 0, "stops": [["A1", 0]], "legs": []}])

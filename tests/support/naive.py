@@ -23,7 +23,9 @@ def routes(problem, train):
             found = _extend(
                 problem, train, [place], tile.hex, ("stop", place.index, 0, 1), None, [], set(), set()
             )
-            alone = [([place], [], frozenset())] if train.local and _allowed(problem, train, [place]) else []
+            has_track = any(end[:2] == ("stop", place.index) for path in tile.paths for end in path[:2])
+            may_stand = train.local and has_track and _allowed(problem, train, [place])
+            alone = [([place], [], frozenset())] if may_stand else []
             for stops, steps, track in chain(alone, found):
                 if _keeps(problem, _in_force(problem, train.rules, stops), stops) and _near_enough(
                     train, steps

@@ -114,7 +114,7 @@ CASES = {
     "the electric train": ("1849", "C5=30* 20 ~40", "12H", "E", {"options": "electric_dreams"}, 80),
     "narrow-gauge feeders": ("18Ireland", "G13=20* 30 / G13 ~t10 ~t10", "4", "4H", {}, 70),
     "the Shannon": ("18Ireland", "F10=20* 30 / D16=40", "4", "4H", {"privates": "RSSC"}, 90),
-    "a local alone": ("1822", "30*", "1", "L", {}, 30),
+    "a local alone": ("1822", "30* 40", "1", "L", {}, 30),
     "a local takes a town and no off-board": ("1822", "O50 30* t10", "1", "L", {}, 40),
     "locals share no city": ("1822", "t10 30* t10", "2", "L LP", {}, 40),
     "a Pullman joins one train": ("1822", "t10 t10 30* 20 t10", "5", "2P P+", {}, 80),
