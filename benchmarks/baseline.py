@@ -21,7 +21,7 @@ def best_total(position):
     improvement = next(iter(problem.run_rules), None)
     longer = improvement.small_stops if improvement else 0
     trains = [
-        train.with_rules([], small_stops=longer) for train in problem.trains if not problem.grounding(train)
+        train.with_rules([], small_stops=longer) for train in problem.trains if not problem.idling_rule(train)
     ]
     if not trains:
         return 0

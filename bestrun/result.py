@@ -134,8 +134,8 @@ class Result(PlacedRun):
 
     def _why_idle(self, problem: Problem, number: int) -> str:
         train = problem.trains[number]
-        if grounding := problem.grounding(train):
-            return grounding
+        if idling_rule := problem.idling_rule(train):
+            return idling_rule
         if not problem.board.homes(problem.company):
             return f"{problem.company} has no token on the map"
         for rule in problem.run_rules:

@@ -54,7 +54,7 @@ class Board:
     tiles: Mapping[str, PlacedTile] = field(init=False, compare=False, repr=False)
     rows: "array[int]" = field(init=False, compare=False, repr=False)
     """By hex, the row of its shape in the map's table: the board as the kernels read it."""
-    worked_out: dict[object, Any] = field(init=False, compare=False, repr=False)
+    cache: dict[object, Any] = field(init=False, compare=False, repr=False)
     """What has been derived from this board, such as a company's network."""
     inherited: dict[object, Any] = field(init=False, compare=False, repr=False)
     """The networks last traced on this board or on those that it was made from, for a trace to start from."""
@@ -63,7 +63,8 @@ class Board:
 
     def __post_init__(self) -> None:
         laid = {
-            hex: self.map.place(hex, tile, rotation) for hex, tile, rotation in sorted(self.lays, key=_HEX)
+            hex: self.map.placed_tile(hex, tile, rotation)
+            for hex, tile, rotation in sorted(self.lays, key=_HEX)
         }
         if len(laid) < len(self.lays):
             counts = Counter(hex for hex, *_ in self.lays)
@@ -84,7 +85,7 @@ class Board:
         for placed in laid.values():
             rows[placed.number] = placed.row
         lays = tuple([laid[hex].lay for hex in sorted(laid)])
-        vars(self).update(lays=lays, tiles=self.map.printed | laid, rows=rows, worked_out={}, inherited={})
+        vars(self).update(lays=lays, tiles=self.map.printed | laid, rows=rows, cache={}, inherited={})
 
     def _settle_pieces(self, tokens: Iterable[Token], closed: Iterable[str], slots: Iterable[Slots]) -> None:
         """The last step in making a board, once its tiles lie."""
@@ -99,7 +100,7 @@ class Board:
 
     def _copy(self) -> Self:
         board = object.__new__(type(self))
-        vars(board).update(vars(self), worked_out={}, inherited=self.inherited.copy())
+        vars(board).update(vars(self), cache={}, inherited=self.inherited.copy())
         return board
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -120,7 +121,7 @@ class Board:
     def lay(self, hex: str, tile: Tile | str, rotation: int = 0) -> Self:
         """A new board with that tile (or tile string) on the hex. Tokens follow their city's track."""
         tile = tile if isinstance(tile, Tile) else parse_tile(tile)
-        new = self.map.place(hex, tile, rotation)
+        new = self.map.placed_tile(hex, tile, rotation)
         lays = [lay for lay in self.lays if lay.hex != hex]
         insort(lays, new.lay, key=_HEX)
         return self._with_tile(new, lays)
@@ -205,14 +206,14 @@ class Board:
 
     def homes(self, company: str) -> list[Place]:
         """The cities that hold the company's token."""
-        homes: list[Place] | None = self.worked_out.get(key := ("homes", company))
+        homes: list[Place] | None = self.cache.get(key := ("homes", company))
         if homes is None:  # one solve asks for every route and rule
             homes = [place for place, held in self._holders.items() if company in held]
             if company == self.map.neutral:
                 homes += [
                     place for place, held in self._holders.items() if None in held and company not in held
                 ]
-            self.worked_out[key] = homes
+            self.cache[key] = homes
         return homes.copy()
 
     def slots_of(self, place: Place) -> int:

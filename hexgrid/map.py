@@ -68,7 +68,7 @@ class Map:
         sites = self._sites.values()
         self.table = Table({edge: self.numbers[to] for edge, to in site.neighbors.items()} for site in sites)
         self._placed = Memo()
-        self.worked_out = Memo()
+        self.cache = Memo()
         """What has been derived from `table`, whose numbers an equal map need not share."""
         self._identity = (layout, listed, self.letters, neutral)
         self._hash = hash(self._identity)
@@ -96,7 +96,7 @@ class Map:
         """The neighbours that track on `hex` may point at, by edge."""
         return self._sites[hex].neighbors
 
-    def place(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
+    def placed_tile(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
         """The tile as it lies on that hex. Raises `BadInput` if it cannot lie so."""
         # All that tiles are compared by. Text hashes faster than the tile does.
         key = (hex, tile.name, tile.color, tile.code, rotation)

@@ -9,11 +9,11 @@ from hexgrid.shape import Shape, shape_of
 from hexgrid.support import limits
 from hexgrid.tile import TOKEN_KINDS, End, Path, Stop, Tile
 
-CODES_PER_HEX = 2 * limits.PATHS.most
+CODES_PER_HEX = 2 * limits.PATHS.maximum
 
 # Every lane of every side, and every path, has a number that is unique on the map.
-_SIDES_PER_HEX = 6 * limits.LANES.most
-NUMBERS_PER_HEX = _SIDES_PER_HEX + limits.PATHS.most
+_SIDES_PER_HEX = 6 * limits.LANES.maximum
+NUMBERS_PER_HEX = _SIDES_PER_HEX + limits.PATHS.maximum
 
 
 @dataclass(eq=False, slots=True)
@@ -163,7 +163,7 @@ class PlacedTile:
                 path.terminal,
                 origin,
                 goal,
-                -1 if goal else first_side + end.number * limits.LANES.most + end.lane,
+                -1 if goal else first_side + end.number * limits.LANES.maximum + end.lane,
                 None if goal else neighbors.get(end.number),
                 (opposite(end.number), end.lanes, end.lane),
             )
@@ -173,7 +173,7 @@ class PlacedTile:
             elif start in inlets:
                 inlets[start].hops.append(hop)
             else:
-                side = first_side + start.number * limits.LANES.most + start.lane
+                side = first_side + start.number * limits.LANES.maximum + start.lane
                 inlets[start] = Inlet(side, [hop], hop if alone else None)
         return inlets
 

@@ -30,7 +30,7 @@ class Answer(NamedTuple):
 def answer(line: Line, options: Options, title: Title | None) -> Answer:
     id = None
     try:
-        FILE_SIZE.check(FILE_SIZE.most + 1 if line.text is None else len(line.text))
+        FILE_SIZE.check(FILE_SIZE.maximum + 1 if line.text is None else len(line.text))
         data = parse_json((line.text or "").lstrip("\ufeff"))
         id, data = _without_id(data)
         outcome = attempt(data, options, title)
@@ -54,12 +54,12 @@ def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:
         lines = []
         for end in ends:
             number += 1
-            whole = None if size > FILE_SIZE.most else "".join([*rest, end])
+            whole = None if size > FILE_SIZE.maximum else "".join([*rest, end])
             if whole is None or whole.strip():
                 lines.append(Line(number, whole))
             rest, size = [], 0
         size += len(tail)
-        rest = [] if size > FILE_SIZE.most else [*rest, tail]
+        rest = [] if size > FILE_SIZE.maximum else [*rest, tail]
         yield lines
 
 

@@ -12,7 +12,7 @@ from titles.formats import values
 from titles.model.position import START_OF_TURN, Position
 from titles.model.title import Marker, Title
 
-Name = Annotated[str, Meta(max_length=values.TEXT.most)]
+Name = Annotated[str, Meta(max_length=values.TEXT.maximum)]
 Small = Annotated[int, Meta(ge=0, le=100)]
 
 
@@ -85,7 +85,7 @@ class ChooseTitle(_Change, frozen=True, tag="title"):
 
 
 class ChooseRun(_Change, frozen=True, tag="run"):
-    action: Annotated[int, Meta(ge=0, le=values.COUNT.most)]
+    action: Annotated[int, Meta(ge=0, le=values.COUNT.maximum)]
 
 
 class Undo(_Change, frozen=True, tag="undo"):

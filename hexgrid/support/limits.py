@@ -7,11 +7,11 @@ from hexgrid.support.errors import BadInput, quote
 
 class Limit(NamedTuple):
     what: str
-    most: int
+    maximum: int
 
     def check(self, count: int) -> int:
-        if count > self.most:
-            raise BadInput(f"over the limit of {self.most:,} {self.what} (got {quote(count)})")
+        if count > self.maximum:
+            raise BadInput(f"over the limit of {self.maximum:,} {self.what} (got {quote(count)})")
         return count
 
 

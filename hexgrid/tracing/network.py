@@ -74,11 +74,11 @@ class Network:
 def network(board: Board, company: str, *, blocking: bool = True) -> Network:
     """Without `blocking`, track is traced through full cities and off-boards."""
     key = ("network", company, blocking)
-    found: Network | None = board.worked_out.get(key)
+    found: Network | None = board.cache.get(key)
     if found is None:
         marks = _marks(board.homes(company), board.blocked(company) if blocking else ())
         tracer = _Tracer(board, marks, BLOCKING if blocking else UNBLOCKED)
-        found = board.worked_out[key] = board.inherited[key] = tracer.trace(board.inherited.get(key))
+        found = board.cache[key] = board.inherited[key] = tracer.trace(board.inherited.get(key))
     return found
 
 
@@ -114,11 +114,11 @@ def runs_into(board: Board, company: str, hex: str, edge: int, sparing: int) -> 
     if trail is not None and spared.isdisjoint(map(side_of, trail)):
         return True
     key = ("network sparing", company, hex, sparing)
-    if key not in board.worked_out:
+    if key not in board.cache:
         shut = frozenset({(hex, sparing), (board.map.links(hex)[sparing], opposite(sparing))})
         marks = _marks(board.homes(company), board.blocked(company))
-        board.worked_out[key] = _Tracer(board, marks, BLOCKING, shut).trace()
-    return (hex, edge) in board.worked_out[key].arrivals
+        board.cache[key] = _Tracer(board, marks, BLOCKING, shut).trace()
+    return (hex, edge) in board.cache[key].arrivals
 
 
 @cache

@@ -59,7 +59,7 @@ def keeping_all(lineup: Lineup) -> Lineup:
 
 
 def lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], weights: Weights) -> Lineup:
-    known, key = board_map.worked_out, (runners, colors, weights)
+    known, key = board_map.cache, (runners, colors, weights)
     return known.get(key) or known.keep(key, _lower(runners, board_map, colors, weights))
 
 
@@ -83,7 +83,7 @@ def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...],
 def _squad_table(runner: Runner, count: int, board_map: Map, colors: tuple[str, ...]) -> NDArray[np.int64]:
     """The rows that begin a squad. They are kept apart so that a train's own serve in every phase."""
     columns = (*colors, runner.train.column) if runner.train.column else colors
-    known, key = board_map.worked_out, (count, runner.compulsory, columns)
+    known, key = board_map.cache, (count, runner.compulsory, columns)
     table: NDArray[np.int64] | None = known.get(key)
     if table is not None:
         return table
@@ -95,7 +95,7 @@ def _squad_table(runner: Runner, count: int, board_map: Map, colors: tuple[str, 
 
 
 def _train_table(train: Train, board_map: Map, weights: Weights) -> NDArray[np.int64]:
-    known, key = board_map.worked_out, (train, weights)
+    known, key = board_map.cache, (train, weights)
     table: NDArray[np.int64] | None = known.get(key)
     if table is not None:
         return table
@@ -104,7 +104,7 @@ def _train_table(train: Train, board_map: Map, weights: Weights) -> NDArray[np.i
 
 
 def _as_table(rows: list[_Row], board_map: Map) -> NDArray[np.int64]:
-    known = board_map.worked_out
+    known = board_map.cache
     cells = [
         (primitive, amount, detail, *(known.get(stops) or known.keep(stops, _selection(stops, board_map))))
         for primitive, amount, stops, detail in rows

@@ -58,7 +58,7 @@ class Scenario(NamedTuple):
 
 def scenarios(problem: Problem, fixed: Sequence[Route] = (), objective: Aim = "total") -> Sequence[Scenario]:
     """Raises `IllegalRun` if the fixed routes are illegal."""
-    free = tuple([number for number, train in enumerate(problem.trains) if not problem.grounding(train)])
+    free = tuple([number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)])
     if not fixed:
         return _free_scenarios(problem.trains, free, problem.run_rules)
     taken = tuple([route.train for route in fixed])

@@ -25,7 +25,7 @@ class Problem(NamedTuple):
     """The tile colours in play, oldest first, which set what stops pay."""
     run_rules: tuple[RunRule, ...] = ()
 
-    def grounding(self, train: Train) -> str | None:
+    def idling_rule(self, train: Train) -> str | None:
         """The rule, if any, that keeps the train from running at all."""
         for rule in train.by_kind.token_needs:
             homes = self.board.homes(self.company)

@@ -32,7 +32,7 @@ class StopBonus:
     subsidy: bool = False
 
     def __post_init__(self) -> None:
-        settle_count(self, "amount", limits.REVENUE, least=0 if self.subsidy else -limits.REVENUE.most)
+        settle_count(self, "amount", limits.REVENUE, least=0 if self.subsidy else -limits.REVENUE.maximum)
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ class Train:
             small_stops=min(self.small_stops + small_stops, UNLIMITED),
         )
         check_count(changed.multiplier, "multiplier", MULTIPLIER, least=1)
-        if len(changed.rules) > PAID_SETS.most:
+        if len(changed.rules) > PAID_SETS.maximum:
             _check_rules(changed.rules)
         return changed
 
@@ -131,7 +131,7 @@ class Train:
 
 def _check_rules(rules: Sequence[Rule]) -> None:
     RULES.check(len(rules))
-    rules = list(islice(flattened(rules), RULES.most + 1))
+    rules = list(islice(flattened(rules), RULES.maximum + 1))
     RULES.check(len(rules))
     for rule in rules:
         if not isinstance(rule, Rule):

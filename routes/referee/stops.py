@@ -76,8 +76,8 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
         raise IllegalRun(
             f"its stop in {board.describe(places[0].hex)} has no track, and every route needs some"
         )
-    if grounding := problem.grounding(train):
-        raise IllegalRun(f"it may not run: {grounding}")
+    if idling_rule := problem.idling_rule(train):
+        raise IllegalRun(f"it may not run: {idling_rule}")
     for place in places[1:-1]:
         if board.blocks(place, problem.company):
             why = "an off-board" if place.city is None else "closed" if place.hex in board.closed else "full"

@@ -29,7 +29,7 @@ def test_a_late_network_goes_in_by_taps(page, tmp_path):
             turn = next(
                 new.rotation
                 for new in rotations(board, hex, tile)
-                if alike(board.map.place(*new).paths, looks)
+                if alike(board.map.placed_tile(*new).paths, looks)
             )
             table.open(hex)
             table.change(f"lay {tile.name} {turn}")

@@ -19,7 +19,7 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
     ids, problem = _ids(position, train_ids), position.problem()
     kind = "minor" if position.charter.kind == "independent" else "corporation"
     entity = {"entity": position.company, "entity_type": kind}
-    runnable = [number for number, train in enumerate(problem.trains) if not problem.grounding(train)]
+    runnable = [number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)]
     for rule in problem.run_rules:
         if isinstance(rule, Improvement) and rule.small_stops:
             runnable = [number for number in runnable if may_have(problem, number, rule)]

@@ -19,7 +19,7 @@ ACTIONS = re.compile(r'"actions"\s*:\s*\[')
 
 # Python's TOML reader takes quadratic time over a key with very many dots.
 _DEEP_KEY = re.compile(
-    rf"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]{{0,99}}"|'[^'\n]{{0,99}}')[ \t]*){{{NESTING.most}}}"""
+    rf"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]{{0,99}}"|'[^'\n]{{0,99}}')[ \t]*){{{NESTING.maximum}}}"""
 )
 
 
@@ -109,7 +109,7 @@ _JSON = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_fin
 
 def _shallow(data: Any) -> Any:
     level = [data]
-    for _ in range(NESTING.most + 1):
+    for _ in range(NESTING.maximum + 1):
         nests = [
             value.values() if isinstance(value, dict) else value
             for value in level
@@ -122,4 +122,4 @@ def _shallow(data: Any) -> Any:
 
 
 def _too_deep() -> BadInput:
-    return BadInput(f"over the limit of {NESTING.most} {NESTING.what}")
+    return BadInput(f"over the limit of {NESTING.maximum} {NESTING.what}")

@@ -39,7 +39,7 @@ def opened(path: FileName) -> AbstractContextManager[BinaryIO]:
 
 def read_text(path: FileName) -> str:
     with opened(path) as file, accessing(path):
-        return decode(file.read(FILE_SIZE.most + 1))
+        return decode(file.read(FILE_SIZE.maximum + 1))
 
 
 def read_data(path: FileName) -> Any:

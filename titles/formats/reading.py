@@ -158,7 +158,7 @@ def _table_reader(read_name: ScopedReader, read_item: ScopedReader) -> ScopedRea
                     raise BadInput("given twice")
                 found[name] = read_item(item, scope)
             except BadInput as error:
-                mistakes.note(str(key)[: values.TEXT.most], error)
+                mistakes.note(str(key)[: values.TEXT.maximum], error)
         mistakes.raise_any()
         return found
 

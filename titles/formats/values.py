@@ -35,7 +35,7 @@ def plain(value: object) -> object:
 def text(value: object) -> str:
     if isinstance(value := plain(value), float) and value.is_integer():
         value = int(value)
-    if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= COUNT.most:
+    if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= COUNT.maximum:
         return str(value)
     if not isinstance(value, str):
         raise BadInput(f"expected text, but got {quote(value)}")

@@ -59,20 +59,20 @@ def home_city(board: Board, charter: Company) -> Place | None:
     if number is None or number >= len(printed.cities):
         return None
     key = (printed, placed)
-    heirs = board.map.worked_out.get(key) or board.map.worked_out.keep(key, follow_cities(printed, placed))
+    heirs = board.map.cache.get(key) or board.map.cache.keep(key, follow_cities(printed, placed))
     return placed.cities[heirs[number]] if heirs else None
 
 
 def _feeders(board: Board, columns: tuple[str, ...]) -> dict[Place, int]:
     key = ("feeders", columns)
-    if key not in board.worked_out:
+    if key not in board.cache:
         places = [place for placed in board.tiles.values() for place in placed.places]
         starts = [place for place in places if not _is_feeder(place) and any(map(_is_narrow, place.exits))]
         amounts = {
             start: sum(town.stop.value(columns) for town in _fed_from(board, start)) for start in starts
         }
-        board.worked_out[key] = {start: amount for start, amount in amounts.items() if amount}
-    found: dict[Place, int] = board.worked_out[key]
+        board.cache[key] = {start: amount for start, amount in amounts.items() if amount}
+    found: dict[Place, int] = board.cache[key]
     return found
 
 

@@ -86,7 +86,7 @@ class BoardBuilder:
     def _add_lay(self, entry: LayEntry) -> None:
         if entry.hex in self.lays:
             raise BadInput(f"{entry.hex} is given a second tile; list only the one on top")
-        self.lays[entry.hex] = self.title.map.place(*lay_of(self.title, entry))
+        self.lays[entry.hex] = self.title.map.placed_tile(*lay_of(self.title, entry))
 
     def _add_slots(self, entry: SlotsEntry) -> None:
         if (city := self._city(entry.hex, entry.city)) is not None:
@@ -112,7 +112,7 @@ class BoardBuilder:
     # Whole lists, as a program writes them. The title keeps what each exact entry stands for.
 
     def _take_lays(self, listed: list[Any]) -> tuple[LayEntry, ...] | None:
-        entries, known = strictly(listed, _LAYS), self.title.worked_out
+        entries, known = strictly(listed, _LAYS), self.title.cache
         lays = {new.hex: new for entry in entries if (new := known.get(entry) or self._exact_lay(entry))}
         if len(lays) < len(listed):
             return None
@@ -123,11 +123,11 @@ class BoardBuilder:
         title = self.title
         if entry.tile in title.tiles and entry.rotation is not None and not entry.to:
             with suppress(BadInput):
-                return title.worked_out.keep(entry, title.map.place(*lay_of(title, entry)))
+                return title.cache.keep(entry, title.map.placed_tile(*lay_of(title, entry)))
         return None
 
     def _take_tokens(self, listed: list[Any]) -> tuple[TokenEntry, ...] | None:
-        entries, known, tiles = strictly(listed, _TOKENS), self.title.worked_out, self._tiled.tiles
+        entries, known, tiles = strictly(listed, _TOKENS), self.title.cache, self._tiled.tiles
         tokens = [
             token
             for entry in entries
@@ -142,5 +142,5 @@ class BoardBuilder:
     def _exact_token(self, entry: TokenEntry) -> Token | None:
         is_owned = entry.company is None if entry.neutral else entry.company in self.title.companies
         if is_owned and entry.hex in self.title.map.hexes and entry.city is not None:
-            return self.title.worked_out.keep(entry, Token(entry.hex, entry.city, entry.company))
+            return self.title.cache.keep(entry, Token(entry.hex, entry.city, entry.company))
         return None

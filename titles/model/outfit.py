@@ -39,7 +39,7 @@ class Goal(NamedTuple):
 
 
 def outfit(title: Title, situation: Situation) -> Outfit:
-    known = title.worked_out
+    known = title.cache
     return known.get(situation) or known.keep(situation, _outfit(title, situation))
 
 
@@ -82,12 +82,12 @@ def _outfit(title: Title, situation: Situation) -> Outfit:
     wording = Wording(
         title, true_now, situation.company if is_own else "", situation.markers, situation.bearings
     )
-    known, key = title.worked_out, (situation.trains, *wording[1:])
+    known, key = title.cache, (situation.trains, *wording[1:])
     return known.get(key) or known.keep(key, _worded(wording, situation))
 
 
 def _worded(wording: Wording, situation: Situation) -> Outfit:
-    title, known, equipped = wording.title, wording.title.worked_out, []
+    title, known, equipped = wording.title, wording.title.cache, []
     for number, (train, first_run) in enumerate(situation.trains):
         own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
         true_now = wording.true_now | own

@@ -54,7 +54,7 @@ def read_position(data: object, own_title: Title | None) -> PositionParts:
 
 def scope_of(title: Title) -> Scope:
     """For reading the names in a position, or in a part of one."""
-    shared: Scope = title.worked_out.get(Scope) or title.worked_out.keep(Scope, _scope_of(title))
+    shared: Scope = title.cache.get(Scope) or title.cache.keep(Scope, _scope_of(title))
     return Scope(shared.names, shared.finders, takers=shared.takers)
 
 

@@ -104,7 +104,7 @@ class Title:
         return {name: kind.train(name) for name, kind in self.trains.items()}
 
     @cached_property
-    def worked_out(self) -> Memo:
+    def cache(self) -> Memo:
         """Tables derived from the title, such as the tiles that fit on a hex."""
         return Memo()
 

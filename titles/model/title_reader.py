@@ -80,9 +80,9 @@ def with_options(title: Title, options: Iterable[str]) -> Title:
     chosen = title.with_implied(options).intersection(title.variants) if title.variants else frozenset()
     if chosen == title.varied_by:
         return title
-    if (varied := title.worked_out.get(chosen)) is None:
+    if (varied := title.cache.get(chosen)) is None:
         varied = replace(_read(title.data, chosen), built_in=title.built_in, source=title.source)
-        title.worked_out.keep(chosen, varied)
+        title.cache.keep(chosen, varied)
     return cast(Title, varied)
 
 

@@ -42,12 +42,12 @@ class Wording(NamedTuple):
         if not in_force and factor == 1:
             return train
         # Equal trains are made one object, since every solve compares them with those that it has seen.
-        known, equipped = self.title.worked_out, train.with_rules(in_force, factor)
+        known, equipped = self.title.cache, train.with_rules(in_force, factor)
         return known.get(equipped) or known.keep(equipped, equipped)
 
     def _known_rules(self, number: int) -> list[Rule]:
         """Those of the title's train rule at that place. Only one that holds others looks at conditions."""
-        section, known = self.title.train_rules[number][0], self.title.worked_out
+        section, known = self.title.train_rules[number][0], self.title.cache
         key = (number, *self[1 if isinstance(section, sections.IfVisitsRule) else 2 :])
         found: list[Rule] | None = known.get(key)
         return known.keep(key, self._train_rules(section)) if found is None else found

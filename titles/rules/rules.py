@@ -91,7 +91,7 @@ class TrackRules:
         """Why a lay is illegal. Of a `recorded` one the site does not check that the company may use it."""
         try:
             tile = self.title.tile(name)
-            new = self.board.map.place(hex, tile, rotation).lay
+            new = self.board.map.placed_tile(hex, tile, rotation).lay
         except BadInput as error:
             return str(error)
         return (
@@ -107,7 +107,7 @@ class TrackRules:
 
     def successors(self, hex: str) -> list[Lay]:
         """Each tile in the box that fits on the hex, in each rotation that keeps the old track."""
-        table, key = self.title.worked_out, (type(self), self.board.tiles[hex], self.circumstances(hex))
+        table, key = self.title.cache, (type(self), self.board.tiles[hex], self.circumstances(hex))
         if (fitting := table.get(key)) is None:
             fitting = table.keep(key, self._fitting(hex))
         return [new for tile, rotations in fitting if not self.lacking(tile) for new in rotations]
@@ -136,7 +136,7 @@ class TrackRules:
                 yield tile, [Lay(hex, tile, turn) for turn in turns]
 
     def _followers(self, hex: str) -> list[Tile]:
-        table, key = self.title.worked_out, (type(self), self.board.tiles[hex].tile, self.circumstances(hex))
+        table, key = self.title.cache, (type(self), self.board.tiles[hex].tile, self.circumstances(hex))
         if (followers := table.get(key)) is None:
             tiles = [tile for tile, _, _ in self.title.tiles.values()]
             followers = table.keep(key, [tile for tile in tiles if not self.misfit(hex, tile)])
@@ -220,7 +220,7 @@ class TrackRules:
 
         It follows track across the new tile alone, from the sides and cities at which the company arrives.
         """
-        old, new, company = self.board.tiles[lay.hex], self.board.map.place(*lay), self.position.company
+        old, new, company = self.board.tiles[lay.hex], self.board.map.placed_tile(*lay), self.position.company
         board = self.board.lay(new.hex, new.tile, new.rotation) if new.cities else self.board
         homes = [End("stop", city.index) for city in new.cities if company in board.holders(city)]
         ways_in = network(self.board, company).edges.get(new.hex, ())
@@ -293,8 +293,8 @@ def tiles_left(title: Title, board: Board) -> dict[str, int | None]:
 
 def _out_of_the_box(title: Title, board: Board) -> Counter[str]:
     """A two-sided tile is out on both faces."""
-    out: Counter[str] | None = board.worked_out.get(title)
+    out: Counter[str] | None = board.cache.get(title)
     if out is None:
         laid = list(map(_TILE_NAME, board.lays))
-        out = board.worked_out[title] = Counter([*laid, *filter(None, map(title.other_faces.get, laid))])
+        out = board.cache[title] = Counter([*laid, *filter(None, map(title.other_faces.get, laid))])
     return out

@@ -20,7 +20,7 @@ from routes.search.kernels.shortlist import ENTRY, LIST_STATE, NO_FLOOR, NOTHING
 from routes.search.kernels.walk import new_walk, walk_on
 
 PROVEN, OPEN, TOO_RICH = range(3)
-MOST_MONEY, MOST_TRAINS = MONEY.most, TRAINS.most
+MOST_MONEY, MOST_TRAINS = MONEY.maximum, TRAINS.maximum
 WALKS = 6  # a walk that takes more than this share of the allowance would be quicker with an outlook
 LENGTHENING = 16  # of the lists, from one round to the next
 MOST_CELLS = 2_000_000  # routes listed, times the arcs that each might have

@@ -35,13 +35,13 @@ def runnable(state: State, company: Corporation) -> list[TrainCard]:
     rested = [card for card in company.trains if not card.resting]
     if not rested or not state.title.grounds_trains:
         return rested
-    known = state.board.worked_out  # a turn asks half a dozen times
+    known = state.board.cache  # a turn asks half a dozen times
     of_the_game = (state.phase, state.markers, state.rules.game_flags(state))
     key = (company.id, company.trains, company.privates, company.flags, of_the_game)
     if key not in known:
         problem = bare_position(state, company, rested).problem()
         known[key] = [
-            card for card, train in zip(rested, problem.trains, strict=True) if not problem.grounding(train)
+            card for card, train in zip(rested, problem.trains, strict=True) if not problem.idling_rule(train)
         ]
     return list(known[key])
 

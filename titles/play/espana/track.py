@@ -59,7 +59,7 @@ class SpanishTrack(GameTrack):
         What a hex may take depends only on its tile and the sides reached, so it is tabulated.
         """
         colors, tiles = self.title.phases[self.position.phase].colors, self.board.tiles
-        table, homes, edges = self.title.worked_out, self._home_hexes, self._edges_reached
+        table, homes, edges = self.title.cache, self._home_hexes, self._edges_reached
         hexes, sold_out, found = self.hexes_in_reach(), self.sold_out(), list[LayTile]()
         is_first = not self.earlier and not private
         for hex in hexes:
