@@ -6,6 +6,7 @@ from titles.play.core.actions import (
     BuyBack,
     BuyPrivate,
     BuyShare,
+    BuyTender,
     BuyTrain,
     ChooseSize,
     ChooseTrain,
@@ -35,7 +36,6 @@ from titles.play.core.actions import (
     Short,
     TakeLoan,
 )
-from titles.play.espana.actions import BuyTender
 
 __all__ = [
     "Action",

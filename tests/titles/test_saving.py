@@ -46,6 +46,14 @@ def test_a_game_in_which_the_first_private_goes_free_saves_and_says_so(tmp_path)
     assert "P1 is free" in again.to_export()["bestrun"]["not_for_the_site"][0]
 
 
+@pytest.mark.parametrize("damage", [("{", "junk {"), ('"title":', '"title"')])
+def test_damage_before_the_actions_is_not_blamed_on_them(damage, tmp_path):
+    saved = json.dumps(apply(Game("1877", ["A", "B"]), Bid("CLG", 100), PlaceToken("G4")).to_export())
+    (tmp_path / "game.json").write_text(saved.replace(*damage, 1))
+    with pytest.raises(bestrun.BadInput, match=r"game.json: line 1, column \d+: not valid JSON"):
+        Game.load(tmp_path / "game.json")
+
+
 def test_the_automatic_actions_of_a_message_apply_and_outlive_an_undo():
     def passing(player):
         return {"type": "pass", "entity": player, "entity_type": "player"}

@@ -47,13 +47,19 @@ def _salvage(text: str, name: str, error: BadInput) -> LoadedExport:
     """Keep the keys that come before the actions, and the actions that are whole."""
     if not (start := ACTIONS.search(text)):
         raise error
-    decoder, end, last = json.JSONDecoder(), start.end(), None
+    decoder = json.JSONDecoder()
+    end = start.end()
+    last = None
     with suppress(ValueError, RecursionError):
         while gap := _GAP.match(text, end):
             last, end = decoder.raw_decode(text, gap.end())
+    try:
+        kept = parse(text[:end] + "]}", ".json")
+    except BadInput:  # the damage comes earlier, and the first error says where
+        raise error from None
     where = f"after action {quote(last.get('id'))}" if isinstance(last, dict) else "before its first action"
     cause = f"the export is cut short or damaged {where} ({error})"
     try:
-        return LoadedExport(read_export(parse(text[:end] + "]}", ".json")), name, cause)
+        return LoadedExport(read_export(kept), name, cause)
     except BadInput:
         raise BadInput(f"{cause}, and what comes before that does not give its title and players") from None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from titles.follow.actions import split_id
+from titles.exports.ids import split_id
 from titles.formats.title_file import TrainType
 from titles.model.title import Title
 

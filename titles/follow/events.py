@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from hexgrid.support.limits import Limit
-from titles.follow.actions import split_id
+from titles.exports.ids import split_id
 from titles.follow.layout import DESTINATION, Piece
 from titles.follow.ledger import Happening, Ledger
 from titles.formats.following_rules import Event

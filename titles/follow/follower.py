@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from hexgrid.support.errors import BadInput, quote
-from titles.follow.actions import Action, split_id
+from titles.exports.entries import Entry
+from titles.exports.ids import split_id
 from titles.follow.events import by_players
 from titles.follow.layout import HOME, City, Piece
 from titles.follow.ledger import Happening
@@ -33,28 +34,28 @@ class Follower(Rounds):
                 self.ledger.place_home(company)
         self.happen(Happening("set-up"))
 
-    def prepare(self, action: Action) -> None:
+    def prepare(self, action: Entry) -> None:
         """Make the silent changes that the action shows to have come before it."""
-        self.index = action.place
+        self.index = action.ordinal
         if action.actor == "company" and self.is_known(action):
             self.title.company(action.entity)
         self.notice(action)
         if action.type == "run_routes":
             self.before_run(action)
 
-    def apply(self, action: Action) -> None:
+    def apply(self, action: Entry) -> None:
         if not self.is_known(action):
             raise BadInput(f"no action of the type {quote(action.type)} is known in {self.title.name}")
         self.just_started = None
-        handler: Callable[[Action], None] | None = getattr(self, f"on_{action.type}", None)
+        handler: Callable[[Entry], None] | None = getattr(self, f"on_{action.type}", None)
         if handler:
             handler(action)
 
-    def is_known(self, action: Action) -> bool:
+    def is_known(self, action: Entry) -> bool:
         kind = action.type
         return kind in _OF_NO_CONSEQUENCE or kind.startswith("program_") or hasattr(self, f"on_{kind}")
 
-    def before_run(self, action: Action) -> None:
+    def before_run(self, action: Entry) -> None:
         """For a family in which a run can show what has been bought."""
 
     def wind_up(self, company: str | None) -> None:
@@ -91,14 +92,14 @@ class Follower(Rounds):
             else None
         )
 
-    def acting(self, action: Action) -> str:
+    def acting(self, action: Entry) -> str:
         """The company that acts, or that the private acts for."""
         company = self.behind(action)
         if company is None:
             raise BadInput(f"{quote(action.entity)} acts for no company")
         return company
 
-    def behind(self, action: Action) -> str | None:
+    def behind(self, action: Entry) -> str | None:
         if action.actor != "private":
             return action.entity if action.actor == "company" else None
         owner = self.ledger.owners.get(self.private(action.entity)) or self.ledger.last_owners.get(
@@ -109,13 +110,13 @@ class Follower(Rounds):
     def private(self, name: str) -> str:
         return values.choose("private", name, self.title.privates)
 
-    def announce(self, action: Action, hex: str | None = None, train: str | None = None) -> None:
+    def announce(self, action: Entry, hex: str | None = None, train: str | None = None) -> None:
         private = action.entity if action.actor == "private" else None
         self.happen(Happening(action.type, self.behind(action), private, train, hex, action))
 
     # Track and tokens
 
-    def on_lay_tile(self, action: Action) -> None:
+    def on_lay_tile(self, action: Entry) -> None:
         hex, tile, layout = self.title.hex(action.text("hex")), action.text("tile"), self.ledger.layout
         name = split_id(tile, "tile")[0]
         is_upgrade = layout.tiles.tiles[hex].tile.color != "white" and name not in self.rules.ignored_tiles
@@ -140,7 +141,7 @@ class Follower(Rounds):
                 return
         self.suspicions[LaterPhase(needed).key] = LaterPhase(needed)
 
-    def on_place_token(self, action: Action) -> None:
+    def on_place_token(self, action: Entry) -> None:
         layout = self.ledger.layout
         city = layout.city_called(action.text("city"))
         piece = layout.lifted.pop(0) if layout.lifted else self.new_token(action)
@@ -151,7 +152,7 @@ class Follower(Rounds):
         self.place(action, city, piece, adding)
         self.announce(action, city.hex)
 
-    def new_token(self, action: Action) -> Piece:
+    def new_token(self, action: Entry) -> Piece:
         if action.record.get("token_type") == "neutral":
             return Piece(None)
         company = self.acting(action)
@@ -165,7 +166,7 @@ class Follower(Rounds):
         self.turn = self.turn._replace(token_placed=True)
         return Piece(company)
 
-    def place(self, action: Action, city: City, piece: Piece, adding: bool) -> None:
+    def place(self, action: Entry, city: City, piece: Piece, adding: bool) -> None:
         self.ledger.layout.place(city, piece, adding=adding)
 
     def make_room(self, city: City) -> None:
@@ -182,30 +183,30 @@ class Follower(Rounds):
         holders = [piece.company for piece in city.slots if piece and piece.company]
         return [company for company in holders if Closure(company).key in self.suspicions]
 
-    def on_remove_token(self, action: Action) -> None:
+    def on_remove_token(self, action: Entry) -> None:
         self.ledger.layout.take(self.ledger.layout.city_called(action.text("city")), action.number("slot"))
 
-    def on_buy_token(self, action: Action) -> None:
+    def on_buy_token(self, action: Entry) -> None:
         city = self.ledger.layout.city_called(action.text("city"))
         self.ledger.layout.take(city, action.number("slot"))
         self.ledger.layout.put(city, action.number("slot"), Piece(self.acting(action)))
 
     # Trains
 
-    def on_run_routes(self, action: Action) -> None:
+    def on_run_routes(self, action: Entry) -> None:
         if self.has_extra_run(action.entity) or action.entity != self.current:
             self.use_up(action.entity)
             return
         self.takings = self.priced_run if (stated := action.revenue()) is None else stated
         self.pass_dividend()
 
-    def on_dividend(self, action: Action) -> None:
+    def on_dividend(self, action: Entry) -> None:
         if action.entity == self.current:
             self.paid_out = {"payout": self.takings, "half": self.takings // 2}.get(
                 action.given("kind") or "", 0
             )
 
-    def on_buy_train(self, action: Action) -> None:
+    def on_buy_train(self, action: Entry) -> None:
         ledger, train = self.ledger, action.text("train")
         if self.buys_in_silence or any(event.export_train for event in self.rules.events):
             ledger.catch_up_with(train, self.left_the_bank)
@@ -218,19 +219,19 @@ class Follower(Rounds):
         """A later train has been bought, and nothing has shown this one to go."""
         self.ledger.gain_train(None, train)
 
-    def on_discard_train(self, action: Action) -> None:
+    def on_discard_train(self, action: Entry) -> None:
         self.ledger.bank.pool[action.text("train")] = self.ledger.take_train(action.text("train"))
 
-    def on_scrap_train(self, action: Action) -> None:
+    def on_scrap_train(self, action: Entry) -> None:
         self.ledger.take_train(action.text("train"))
 
     # Privates and perks
 
-    def on_buy_company(self, action: Action) -> None:
+    def on_buy_company(self, action: Entry) -> None:
         if action.actor == "company":
             self.ledger.gain_private(action.entity, self.private(action.text("company")))
 
-    def on_assign(self, action: Action) -> None:
+    def on_assign(self, action: Entry) -> None:
         marker = self.ledger.marker_of(self.private(action.entity)) if action.actor == "private" else None
         if marker and action.text("target_type") == "hex":
             self.ledger.marked[marker] = self.title.hex(action.text("target"))
@@ -238,14 +239,14 @@ class Follower(Rounds):
             self.ledger.perks[marker] = self.title.company(action.text("target"))
         self.announce(action)
 
-    def on_choose(self, action: Action) -> None:
+    def on_choose(self, action: Entry) -> None:
         self.announce(action)
 
     on_choose_ability = on_special_buy = on_choose
 
     # Shares
 
-    def on_bid(self, action: Action) -> None:
+    def on_bid(self, action: Entry) -> None:
         if (
             self.rules.homes == "bid"
             and action.actor == "player"
@@ -253,7 +254,7 @@ class Follower(Rounds):
         ):
             self.ledger.place_home(company)
 
-    def on_par(self, action: Action) -> None:
+    def on_par(self, action: Entry) -> None:
         ledger, company = self.ledger, action.text("corporation")
         if company in ledger.firms and ledger.firms[company].percent_sold:  # so it has closed
             ledger.close(company)
@@ -267,7 +268,7 @@ class Follower(Rounds):
             ledger.place_home(company)
         self._float(company)
 
-    def on_buy_shares(self, action: Action) -> None:
+    def on_buy_shares(self, action: Entry) -> None:
         if action.actor == "private":  # it is given up for the share
             self.ledger.owners.pop(action.entity, None)
         for company, share in action.shares():
@@ -280,7 +281,7 @@ class Follower(Rounds):
         if self.rules.homes == "float" and self.is_afloat(company):
             self.ledger.place_home(company)
 
-    def on_sell_shares(self, action: Action) -> None:
+    def on_sell_shares(self, action: Entry) -> None:
         shares = action.shares()
         if self.prices and shares and (company := shares[0][0]) in self.ledger.firms:
             self.ledger.firms[company].in_market = True
@@ -290,7 +291,7 @@ class Follower(Rounds):
             self.index += 1  # this sale is no sign that the company outlives it
             self.watch_price(company)
 
-    def on_bankrupt(self, action: Action) -> None:
+    def on_bankrupt(self, action: Entry) -> None:
         """Which other companies the player presides over is known only as far as the log shows."""
         ledger, effect = self.ledger, self.rules.bankruptcy
         self.index += 1

@@ -7,11 +7,12 @@ from dataclasses import replace
 from hexgrid.support.errors import BadInput, quote
 from routes.model.run import IllegalRun
 from titles.exports import route_reading as site
+from titles.exports.entries import Entry, entries_in
 from titles.exports.log import Export
 from titles.exports.stream import PlayedRun, known_options, stopping_at
-from titles.follow.actions import Action, Foresight, actions_in
 from titles.follow.families import FOLLOWERS
 from titles.follow.follower import Follower
+from titles.follow.foresight import Foresight
 from titles.follow.suspicions import Suspicion
 from titles.formats.export_file import Record
 from titles.model.position import Doubt, Position
@@ -39,7 +40,7 @@ class FollowedGame:
 
     def play(self, record: Record) -> Iterator[PlayedRun]:
         with stopping_at(record, "followed"):
-            actions = actions_in(record, self._count)
+            actions = entries_in(record, self._count)
             self._count += len(actions)
             for action in actions:
                 self._follower.prepare(action)
@@ -50,7 +51,7 @@ class FollowedGame:
     def approach(self, record: Record) -> None:
         """Make the changes that the record shows to have come before it. It is then never played."""
         with stopping_at(record, "followed"):
-            self._follower.prepare(actions_in(record, self._count)[0])
+            self._follower.prepare(entries_in(record, self._count)[0])
 
     def due_to_run(self) -> str | None:
         return self._follower.due_to_run()
@@ -66,7 +67,7 @@ class FollowedGame:
             self._follower.ready_for_next_run(name)
         return self._with_doubts(name)
 
-    def _run(self, id: int, action: Action) -> PlayedRun:
+    def _run(self, id: int, action: Entry) -> PlayedRun:
         if action.actor != "company":
             raise BadInput(f"{quote(action.entity)} is no company, and cannot run")
         routes, follower = action.record.get("routes") or [], self._follower

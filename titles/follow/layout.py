@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hexgrid.board import Board, Slots, Token
-from hexgrid.support.errors import BadInput, quote
+from hexgrid.support.errors import BadInput
 from hexgrid.upgrade import follow_cities
-from titles.follow.actions import split_id
+from titles.exports.ids import TileCopies
 from titles.model.title import Title
 
 HOME, DESTINATION = "home", "destination"
@@ -53,8 +53,7 @@ class Layout:
             for hex, placed in title.map.printed.items()
             if placed.cities
         }
-        self.hex_of_tile: dict[str, str] = {}
-        """By the site's id for a tile that is on the map."""
+        self.copies = TileCopies()
         self.lifted: list[Piece] = []
         """Tokens that a lay has taken up, and that the next actions put back in this order."""
         self._board: Board | None = None
@@ -101,15 +100,8 @@ class Layout:
 
     def city_called(self, id: str) -> City:
         """By the site's id, which names the tile and the city's place among the tile's parts."""
-        tile, part = split_id(id, "city")
-        hex = self.hex_of_tile.get(tile) or split_id(tile, "tile")[0]
-        if hex not in self.cities or (tile not in self.hex_of_tile and hex in self.hex_of_tile.values()):
-            raise BadInput(f"no tile {quote(tile)} with a city is on the map")
-        face = self.tiles.tiles[hex].tile
-        parts = [face.stop_parts[stop] for stop in face.cities]
-        if part not in parts:
-            raise BadInput(f"the tile on {hex} has no city {quote(id)}")
-        return self.cities[hex][parts.index(part)]
+        hex, number = self.copies.find_city(self.tiles, id)
+        return self.cities[hex][number]
 
     def reserve(self, city: City, owner: str) -> None:
         if (slot := city.free_slot(None)) is not None:
@@ -167,7 +159,7 @@ class Layout:
 
     def lay(self, hex: str, id: str, name: str, rotation: int) -> None:
         self._change(hex, self.tiles.lay(hex, self.title.tile(name), rotation))
-        self.hex_of_tile[id] = hex
+        self.copies.lay(hex, id)
 
     def lift_tile(self, hex: str) -> None:
         self._change(hex, self.tiles.lift(hex))
@@ -179,7 +171,7 @@ class Layout:
             raise BadInput(f"tile {new.tile.name} has no city for the tokens on {hex}")
         after = [City(hex, number, [None] * city.stop.slots) for number, city in enumerate(new.cities)]
         self.tiles, self._board, self.cities[hex] = tiles, None, after
-        self.hex_of_tile = {tile: there for tile, there in self.hex_of_tile.items() if there != hex}
+        self.copies.lift(hex)
         pairs = [(city, after[heir]) for city, heir in zip(before, heirs or (), strict=False)]
         for city, heir in pairs:
             heir.beside += city.beside

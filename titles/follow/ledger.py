@@ -7,8 +7,9 @@ from typing import NamedTuple
 from hexgrid.support.errors import BadInput
 from hexgrid.support.limits import Limit
 from routes.model.problem import TRAINS
+from titles.exports.entries import Entry
+from titles.exports.ids import split_id
 from titles.exports.random import SiteRandom
-from titles.follow.actions import Action, split_id
 from titles.follow.bank import Bank, Card
 from titles.follow.layout import HOME, City, Layout, Piece
 from titles.formats import values
@@ -27,7 +28,7 @@ class Happening(NamedTuple):
     private: str | None = None
     train: str | None = None
     hex: str | None = None
-    action: Action | None = None
+    action: Entry | None = None
     number: int = 0
 
 

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from hexgrid.support.errors import BadInput
+from titles.exports.entries import Entry
 from titles.follow import events
-from titles.follow.actions import Action, Foresight
+from titles.follow.foresight import Foresight
 from titles.follow.ledger import Happening, Ledger
 from titles.follow.prices import Prices
 from titles.follow.suspicions import Closure, Suspicion
@@ -63,7 +64,7 @@ class Rounds:
                 events.carry_out(event, happening.company, self.ledger)
         self._happenings -= 1
 
-    def notice(self, action: Action) -> None:
+    def notice(self, action: Entry) -> None:
         """Move on to the round and turn that the action belongs to."""
         if action.actor == "player" and self.is_in_stock_round(action):
             self.begin_stock_round()
@@ -74,10 +75,10 @@ class Rounds:
                 self.begin_turn(action.entity)
             self.advance(stage)
 
-    def is_in_stock_round(self, action: Action) -> bool:
+    def is_in_stock_round(self, action: Entry) -> bool:
         return action.type in _OF_A_STOCK_ROUND
 
-    def is_in_turn(self, action: Action) -> bool:
+    def is_in_turn(self, action: Entry) -> bool:
         firm = self.ledger.firms.get(action.entity)
         if self.has_extra_run(action.entity) or (action.type == "dividend" and action.entity != self.current):
             return False

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from titles.exports.entries import Entry, entries_in
+from titles.exports.ids import TileCopies
 from titles.exports.log import Export
 from titles.exports.stream import stopping_at
-from titles.follow.actions import actions_in
 from titles.formats.export_file import Record
 from titles.play.core.actions import Action, IllegalAction, Skip
 from titles.play.core.state import State
 from titles.play.core.taking import after
-from titles.play.rulebooks import checked_setup, family_of, opening_state
+from titles.play.records.reading import read_action
+from titles.play.rulebooks import checked_setup, opening_state
 
 
 class Replayed(NamedTuple):
@@ -29,28 +31,28 @@ class Replay:
         self.setup = self.setup._replace(release_1=export.from_release_1)
         self.state = opening_state(self.setup)
         self.history: list[Action] = []
-        self._reader = family_of(self.state.title).reader()
+        self._copies = TileCopies()
 
     def play(self, record: Record) -> Iterator[Replayed]:
         """Apply one record and its automatic actions, yielding each once it is taken."""
         with stopping_at(record, "replayed", IllegalAction):
-            for action in actions_in(record, 0):
-                if replayed := self._take(record["id"], action.record):
+            for entry in entries_in(record):
+                if replayed := self._take(record["id"], entry):
                     yield replayed
 
-    def _take(self, id: int, record: Record) -> Replayed | None:
+    def _take(self, id: int, entry: Entry) -> Replayed | None:
         if not self.state.steps:
-            if str(record.get("type")).startswith(("program_", "end_game", "message", "log")):
+            if entry.is_remark or entry.type == "end_game":
                 return None
             raise IllegalAction("the game is over")
         try:
-            action = self._reader.read(self.state, record)
+            action = read_action(self.state, entry, self._copies)
             return self._play(id, action) if action else None
         except IllegalAction:
             if not self.state.steps[-1].may_be_left_out(self.state):
                 raise
         self._play(id, Skip())
-        return self._take(id, record)
+        return self._take(id, entry)
 
     def _play(self, id: int, action: Action) -> Replayed:
         before, self.state = self.state, after(self.state, action, replaying=True)

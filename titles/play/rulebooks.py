@@ -14,13 +14,10 @@ from titles.play.core import shares
 from titles.play.core.holders import MARKET, TREASURY, Player
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import advance
-from titles.play.espana.records import SpanishReader, SpanishWriter
 from titles.play.espana.rulebook import Espana
 from titles.play.espana.track import SpanishTrack
 from titles.play.family1817.rulebook import Family1817
 from titles.play.family1817.track import Track1817
-from titles.play.records.reading import RecordReader
-from titles.play.records.writing import RecordWriter
 from titles.rules.rules import TrackRules
 from titles.rules.stated import StatedTrack
 
@@ -28,8 +25,6 @@ from titles.rules.stated import StatedTrack
 class Family(NamedTuple):
     rulebook: Rulebook
     track_rules: type[TrackRules]
-    reader: type[RecordReader]
-    writer: type[RecordWriter]
 
 
 class Setup(NamedTuple):
@@ -43,8 +38,8 @@ class Setup(NamedTuple):
 
 
 _FAMILIES = {
-    "1817": Family(Family1817(), Track1817, RecordReader, RecordWriter),
-    "18ESP": Family(Espana(), SpanishTrack, SpanishReader, SpanishWriter),
+    "1817": Family(Family1817(), Track1817),
+    "18ESP": Family(Espana(), SpanishTrack),
 }
 
 

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
+from titles.exports.ids import player_id
 from titles.exports.random import portable_seed
 from titles.formats.export_file import FORMAT, ExportFile, PlayerEntry, Settings, Stamp
 from titles.formats.writing import to_data
 from titles.play.core.actions import Action
-from titles.play.records.writing import player_entity
-from titles.play.rulebooks import Setup, family_of, opening_state, scores_of
+from titles.play.records.writing import RecordWriter
+from titles.play.rulebooks import Setup, opening_state, scores_of
 
 
 def write_export(setup: Setup, history: Sequence[Action]) -> dict[str, Any]:
     """The history is played again, since a record names things, such as certificates, as they then stood."""
     opening = opening_state(setup)
-    title, writer = opening.title, family_of(opening.title).writer(opening)
+    title = opening.title
+    writer = RecordWriter(opening)
     records = [{**record, "id": id} for id, record in enumerate(filter(None, map(writer.write, history)), 1)]
     finished = not writer.state.steps
     file = ExportFile(
@@ -31,5 +33,5 @@ def write_export(setup: Setup, history: Sequence[Action]) -> dict[str, Any]:
 
 def _player(key: str, name: str) -> PlayerEntry:
     """Without an id, the name serves."""
-    id = player_entity(key)["entity"]
+    id = player_id(key)
     return PlayerEntry(id=None if id == name else id, name=name)

@@ -1,6 +1,6 @@
 """1856: the forming of the government railway, and the train that it borrows."""
 
-from titles.follow.actions import Action
+from titles.exports.entries import Entry
 from titles.follow.families.state_railway import state_railway
 from titles.follow.follower import Follower
 from titles.follow.layout import HOME, City, Piece
@@ -21,14 +21,14 @@ class Canada1856(Follower):
         self.borrowed: str | None = None
         super().set_up()
 
-    def on_take_loan(self, action: Action) -> None:
+    def on_take_loan(self, action: Entry) -> None:
         self.debtors.add(action.entity)
 
     def happen(self, happening: Happening) -> None:
         super().happen(happening)
         self.asking |= happening.on == "train" and happening.train == f"{RECKONING}-0"
 
-    def notice(self, action: Action) -> None:
+    def notice(self, action: Entry) -> None:
         is_answer = action.type == "merge" or (action.type == "pass" and action.entity in self.debtors)
         if self.asking and is_answer:
             self.debtors.discard(action.entity)
@@ -37,7 +37,7 @@ class Canada1856(Follower):
             self.wind_up(None)
         super().notice(action)
 
-    def on_merge(self, action: Action) -> None:
+    def on_merge(self, action: Entry) -> None:
         ledger, company = self.ledger, self.title.company(action.text("corporation"))
         ledger.place_home(company)
         for city, slot in ledger.layout.tokens_of(company):
@@ -55,11 +55,11 @@ class Canada1856(Follower):
                 self.ledger.firm(self.state).has_home = True
         self.asking, self.homes, self.other_tokens = False, [], []
 
-    def on_borrow_train(self, action: Action) -> None:
+    def on_borrow_train(self, action: Entry) -> None:
         self.borrowed = action.text("train")
         self.ledger.gain_train(self.acting(action), self.borrowed, silently=True)
 
-    def is_in_turn(self, action: Action) -> bool:
+    def is_in_turn(self, action: Entry) -> bool:
         return action.type == "borrow_train" or super().is_in_turn(action)
 
     def pass_dividend(self) -> None:

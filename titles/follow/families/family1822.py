@@ -2,7 +2,7 @@
 
 import re
 
-from titles.follow.actions import Action
+from titles.exports.entries import Entry
 from titles.follow.families.minor_stack import BOX, MinorStack
 from titles.follow.follower import Follower
 from titles.follow.layout import DESTINATION, HOME, City, Piece
@@ -33,7 +33,7 @@ class Family1822(Follower):
 
     # The auction
 
-    def notice(self, action: Action) -> None:
+    def notice(self, action: Entry) -> None:
         if action.actor == "company" and self.auction_is_on:
             self._end_auction()
         super().notice(action)
@@ -49,7 +49,7 @@ class Family1822(Follower):
             ):
                 self._end_auction()
 
-    def on_bid(self, action: Action) -> None:
+    def on_bid(self, action: Entry) -> None:
         self.bids.add(action.given("company") or "")
 
     def _end_auction(self) -> None:
@@ -97,16 +97,16 @@ class Family1822(Follower):
         if city and city.slot_of(national) is None:
             self.ledger.layout.place(city, Piece(national), adding=True)
 
-    def on_choose_ability(self, action: Action) -> None:
+    def on_choose_ability(self, action: Entry) -> None:
         if moved := re.fullmatch(r"M(\d+)_(top|bottom)", str(action.record.get("choice"))):
             self.stack.move(moved[1], moved[2] == "top")
 
     # Trains
 
-    def is_in_turn(self, action: Action) -> bool:
+    def is_in_turn(self, action: Entry) -> bool:
         return action.type in ("acquire_company", "hex_token") or super().is_in_turn(action)
 
-    def _is_opening_train(self, action: Action) -> bool:
+    def _is_opening_train(self, action: Entry) -> bool:
         firm = self.ledger.firms.get(action.entity)
         is_new = (
             firm is not None and firm.turns <= 1 and not firm.trains and action.entity not in self.under_way
@@ -117,12 +117,12 @@ class Family1822(Follower):
             and action.record.get("train") == f"{LOCAL}-0"
         )
 
-    def apply(self, action: Action) -> None:
+    def apply(self, action: Entry) -> None:
         super().apply(action)
         if action.actor == "company" and action.type != "place_token":
             self.under_way.add(action.entity)
 
-    def on_buy_train(self, action: Action) -> None:
+    def on_buy_train(self, action: Entry) -> None:
         ledger, train = self.ledger, action.text("train")
         national_trains = len(ledger.firm(self.national).trains) if self.national else 0
         if self._is_opening_train(action):
@@ -138,7 +138,7 @@ class Family1822(Follower):
         if self.national and len(ledger.firm(self.national).trains) < national_trains:
             self._trim_national()
 
-    def on_acquire_company(self, action: Action) -> None:
+    def on_acquire_company(self, action: Entry) -> None:
         self.ledger.gain_private(self.acting(action), self.private(action.text("company")))
 
     # Tokens
@@ -148,7 +148,7 @@ class Family1822(Follower):
         if self.turn.first and company in self.rules.early_destinations:
             self._place_destination(company)
 
-    def on_hex_token(self, action: Action) -> None:
+    def on_hex_token(self, action: Entry) -> None:
         self._place_destination(self.acting(action))
 
     def _place_destination(self, company: str) -> None:
@@ -157,7 +157,7 @@ class Family1822(Follower):
         self.ledger.firm(company).flags.add(DESTINATION)
         self._remove_doubles(city)
 
-    def on_lay_tile(self, action: Action) -> None:
+    def on_lay_tile(self, action: Entry) -> None:
         super().on_lay_tile(action)
         laid = self.turn.laid
         if (
@@ -169,7 +169,7 @@ class Family1822(Follower):
         for city in self.ledger.layout.cities.get(self.title.hex(action.text("hex")), ()):
             self._remove_doubles(city)
 
-    def on_pass(self, action: Action) -> None:
+    def on_pass(self, action: Entry) -> None:
         """The national railway has a set of lays for each of its shareholders."""
         if action.entity == self.national:
             self.turn = self.turn._replace(laid=())
@@ -183,7 +183,7 @@ class Family1822(Follower):
                 return self._remove_doubles(city)
         return None
 
-    def on_place_token(self, action: Action) -> None:
+    def on_place_token(self, action: Entry) -> None:
         """A minor with no home of its own chooses one in a city that may be full, as does a major that takes
         it.
         """
@@ -202,18 +202,18 @@ class Family1822(Follower):
 
     # Acquisitions
 
-    def on_remove_token(self, action: Action) -> None:
+    def on_remove_token(self, action: Entry) -> None:
         city = self.ledger.layout.city_called(action.text("city"))
         self.sold_token = city, city.slot_of(self.national) or 0
 
-    def on_merge(self, action: Action) -> None:
+    def on_merge(self, action: Entry) -> None:
         named = self.title.company(action.text("corporation"))
         if action.entity == self.national and self.sold_token:
             self.ledger.layout.put(*self.sold_token, Piece(named))
         else:
             self.acquiring = named
 
-    def on_choose(self, action: Action) -> None:
+    def on_choose(self, action: Entry) -> None:
         choice, minor = action.record.get("choice"), self.acquiring
         if minor and choice in ("replace", "exchange", "remove"):
             self.acquiring = None

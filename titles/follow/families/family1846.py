@@ -1,6 +1,6 @@
 """1846 and 18 Los Angeles: companies with no president, undrafted minors, and two odd tokens."""
 
-from titles.follow.actions import Action
+from titles.exports.entries import Entry
 from titles.follow.follower import Follower
 from titles.follow.layout import City, Piece
 from titles.follow.suspicions import Purchase, Suspicion
@@ -20,13 +20,13 @@ class Family1846(Follower):
         super().set_up()
         self.ledger.owners = {}  # only those that are drafted are in the game
 
-    def on_bid(self, action: Action) -> None:
+    def on_bid(self, action: Entry) -> None:
         if private := action.given("company"):
             self.drafted.add(private)
             if private in self.title.privates:
                 self.ledger.owners.setdefault(private, None)
 
-    def on_par(self, action: Action) -> None:
+    def on_par(self, action: Entry) -> None:
         if not self.draft_is_over:
             self.draft_is_over = True
             for minor in [
@@ -36,7 +36,7 @@ class Family1846(Follower):
                 self.ledger.close(minor)
         super().on_par(action)
 
-    def place(self, action: Action, city: City, piece: Piece, adding: bool) -> None:
+    def place(self, action: Entry, city: City, piece: Piece, adding: bool) -> None:
         """The site marks the token in the city's last filled slot, though that may not be the new one."""
         layout = self.ledger.layout
         timed = {event.remove_tokens.placed_by for event in self.rules.events if event.remove_tokens}
@@ -52,12 +52,12 @@ class Family1846(Follower):
 
     # A company with no president buys the cheapest train as soon as it can pay.
 
-    def on_bankrupt(self, action: Action) -> None:
+    def on_bankrupt(self, action: Entry) -> None:
         super().on_bankrupt(action)
         others = [id for id, firm in self.ledger.firms.items() if firm.percent_sold and id != action.entity]
         self.unattended = [self.acting(action), *others]
 
-    def apply(self, action: Action) -> None:
+    def apply(self, action: Entry) -> None:
         if action.type != "run_routes" and action.actor == "company" and action.entity in self.unattended:
             self.unattended.remove(action.entity)
         super().apply(action)
@@ -65,7 +65,7 @@ class Family1846(Follower):
     def _buyers(self) -> list[str]:
         return [id for id in self.unattended if id in self.ledger.firms and not self.ledger.firms[id].trains]
 
-    def before_run(self, action: Action) -> None:
+    def before_run(self, action: Entry) -> None:
         for train in action.trains_run() if action.entity in self.unattended else ():
             if train not in self.ledger.bank.gone:
                 self.ledger.catch_up_with(train, self.left_the_bank)

@@ -1,6 +1,7 @@
 """1867 and 1861: who is nationalised and when, and the trains that 1861's state railway buys."""
 
-from titles.follow.actions import Action, split_id
+from titles.exports.entries import Entry
+from titles.exports.ids import split_id
 from titles.follow.families.mergers import WithMergers
 from titles.follow.families.state_railway import (
     Default,
@@ -92,7 +93,7 @@ class Family1867(WithMergers):
             self.settle(swaps[0])
         super().make_room(city)
 
-    def is_aside(self, action: Action) -> bool:
+    def is_aside(self, action: Entry) -> bool:
         if action.entity not in self.asked or action.type not in ("choose", "pass"):
             self.asked = [] if action.type in ("lay_tile", "run_routes") else self.asked
             return False
@@ -106,11 +107,11 @@ class Family1867(WithMergers):
             nationalise(self.ledger, major)
         super().found(major)
 
-    def on_par(self, action: Action) -> None:
+    def on_par(self, action: Entry) -> None:
         self.found(self.title.company(action.text("corporation")))
         super().on_par(action)
 
-    def apply(self, action: Action) -> None:
+    def apply(self, action: Entry) -> None:
         if action.actor == "company" and action.entity == self.current:
             self.ended_turn = action.type in ("pass", "buy_train") and self.stage >= RUN
             self.suspicions.pop(Closure(action.entity).key, None)
@@ -182,14 +183,14 @@ class Family1867(WithMergers):
                 self.may_have_bought = False
                 break
 
-    def before_run(self, action: Action) -> None:
+    def before_run(self, action: Entry) -> None:
         if action.entity == self.state:
             self.may_have_bought = False
 
     def left_the_bank(self, train: str) -> None:
         self.ledger.gain_train(self.state if runs_trains(self.ledger) else None, train)
 
-    def on_buy_train(self, action: Action) -> None:
+    def on_buy_train(self, action: Entry) -> None:
         self.may_have_bought &= action.text("train") in self.ledger.bank.gone
         super().on_buy_train(action)
 

@@ -1,6 +1,6 @@
 """18Ireland: mergers by vote, and companies that close for want of a train."""
 
-from titles.follow.actions import Action
+from titles.exports.entries import Entry
 from titles.follow.follower import Follower
 
 
@@ -10,12 +10,12 @@ class Ireland(Follower):
         self.is_naming = False
         super().set_up()
 
-    def apply(self, action: Action) -> None:
+    def apply(self, action: Entry) -> None:
         if action.type != "merge" and self.is_naming and not action.type.startswith(("program_", "message")):
             self.is_naming = False
         super().apply(action)
 
-    def on_merge(self, action: Action) -> None:
+    def on_merge(self, action: Entry) -> None:
         self.end_round()
         named = self.title.company(action.text("corporation"))
         if self.ledger.kind(named) != "minor":
@@ -29,7 +29,7 @@ class Ireland(Follower):
         self.proposal.append(named)
         self.is_naming = True
 
-    def is_in_stock_round(self, action: Action) -> bool:
+    def is_in_stock_round(self, action: Entry) -> bool:
         """Players also pass in a merger round."""
         return action.type != "pass" and super().is_in_stock_round(action)
 

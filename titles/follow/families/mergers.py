@@ -1,6 +1,6 @@
 """Titles in which a merger round follows each operating round, and minors turn into majors there."""
 
-from titles.follow.actions import Action
+from titles.exports.entries import Entry
 from titles.follow.follower import Follower
 
 
@@ -23,13 +23,13 @@ class WithMergers(Follower):
             super().end_round()
             self.passed = set() if self.has_mergers() else None
 
-    def is_in_stock_round(self, action: Action) -> bool:
+    def is_in_stock_round(self, action: Entry) -> bool:
         """Players also buy shares and pass after a merger."""
         if action.type in ("bid", "par"):
             self.passed = None
         return super().is_in_stock_round(action) and not (self.passed and self.just_merged)
 
-    def is_in_turn(self, action: Action) -> bool:
+    def is_in_turn(self, action: Entry) -> bool:
         company, is_pass = action.entity, action.type == "pass"
         if action.type in ("convert", "merge") or (
             is_pass and company != self.current and company in self.had_turn
@@ -50,7 +50,7 @@ class WithMergers(Follower):
             return False
         return super().is_in_turn(action)
 
-    def is_aside(self, action: Action) -> bool:
+    def is_aside(self, action: Entry) -> bool:
         """Whether the action answers a question that is put between turns."""
         return False
 
@@ -58,10 +58,10 @@ class WithMergers(Follower):
         self.passed, self.just_merged = None, False
         super().begin_round()
 
-    def on_convert(self, action: Action) -> None:
+    def on_convert(self, action: Entry) -> None:
         self.merging = [self.acting(action)]
 
-    def on_merge(self, action: Action) -> None:
+    def on_merge(self, action: Entry) -> None:
         named = self.title.company(action.text("corporation"))
         self.merging = self.merging or [self.acting(action)]
         if self.ledger.kind(named) == "minor":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from titles.follow.actions import Action
+from titles.exports.entries import Entry
 from titles.follow.families.state_railway import state_railway
 from titles.follow.follower import Follower
 from titles.follow.layout import HOME, City, Piece
@@ -66,7 +66,7 @@ class Mexico(Follower):
             self.ledger.firms[company].turns > 0 or self.is_afloat(company)
         )
 
-    def notice(self, action: Action) -> None:
+    def notice(self, action: Entry) -> None:
         if self.answered is not None and action.actor == "company":
             may_answer = action.entity not in self.answered and action.entity in (*CANDIDATES, self.state)
             if action.type == "merge" or (action.type == "pass" and may_answer):
@@ -76,7 +76,7 @@ class Mexico(Follower):
             self.wind_up(None)
         super().notice(action)
 
-    def on_merge(self, action: Action) -> None:
+    def on_merge(self, action: Entry) -> None:
         company = self.title.company(action.text("corporation"))
         self.answered, self.to_choose_from = None, merge(self.ledger, company, company in self.had_turn)
 
@@ -97,7 +97,7 @@ class Mexico(Follower):
     def is_likely(self, suspicion: Suspicion) -> bool:
         return suspicion is [None, *self.suspicions.values()][-1]
 
-    def on_assign(self, action: Action) -> None:
+    def on_assign(self, action: Entry) -> None:
         for city in self.to_choose_from:
             if city.hex == action.text("target"):
                 self.ledger.layout.place(city, Piece(self.state))

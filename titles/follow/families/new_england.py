@@ -1,6 +1,6 @@
 """18NewEngland: minors that are reserved before they are formed, and that close without a train."""
 
-from titles.follow.actions import Action
+from titles.exports.entries import Entry
 from titles.follow.families.mergers import WithMergers
 
 
@@ -11,7 +11,7 @@ class NewEngland(WithMergers):
         self.reserved: set[str] = set()
         super().set_up()
 
-    def on_par(self, action: Action) -> None:
+    def on_par(self, action: Entry) -> None:
         company = self.title.company(action.text("corporation"))
         if self.operating_rounds or company in self.reserved:
             super().on_par(action)

@@ -212,6 +212,11 @@ class BuyPrivate(Action):
 
 
 @dataclass(frozen=True)
+class BuyTender(Action):
+    from_bank: bool
+
+
+@dataclass(frozen=True)
 class AttachImprovement(Action):
     """Like `RecordedRun`, only for exports: `RunTrains` places the improvement."""
 

@@ -139,6 +139,12 @@ class State:
         self.close_private(private)
         owner.privates += (private,)
 
+    def what_is_due(self) -> str:
+        """Say who is to do what, as a clause."""
+        actor = self.steps[-1].actor(self)
+        name = self.players[actor.id].name if actor.kind == "player" else actor.id
+        return f"{name} is to {self.steps[-1].doing}"
+
     def look_at_map_afresh(self) -> None:
         self.found_no_slot, self.slot_freed = frozenset(), False
 

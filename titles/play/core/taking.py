@@ -33,9 +33,7 @@ def _dispatch(state: State, action: Action) -> None:
         else next((step for step in open_steps(state) if step.handles(action)), None)
     )
     if step is None:
-        actor = waiting.actor(state)
-        name = state.players[actor.id].name if actor.kind == "player" else actor.id
-        raise IllegalAction(f"{action.kind.replace('_', ' ')} is out of place: {name} is to {waiting.doing}")
+        raise IllegalAction(f"{action.kind.replace('_', ' ')} is out of place: {state.what_is_due()}")
     if objection := step.objection(state, action):
         raise IllegalAction(objection)
     step.take(state, action)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from titles.play.core import depot
-from titles.play.core.actions import Action, BuyPrivate, ChooseTrain, LegalAction, Pass, Priced
+from titles.play.core.actions import Action, BuyPrivate, BuyTender, ChooseTrain, LegalAction, Pass, Priced
 from titles.play.core.holders import Corporation, Player, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies
-from titles.play.espana.actions import BuyTender
 
 MINE_LAY, TRAIN, PERMANENT_TRAIN, PASS_OPENING, TENDERS, SHARE, PRESIDENCY = (f"P{n}" for n in range(1, 8))
 TENDER = "tender"  # the flag

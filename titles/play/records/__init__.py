@@ -1,1 +1,1 @@
-"""Replays an 18xx.games export through the rules, and writes a game as one."""
+"""Maps the entries of an export's log to and from actions."""

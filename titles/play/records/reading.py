@@ -1,21 +1,22 @@
-"""Turns an export's records into actions, given the state that each one meets."""
+"""Turns an export's entries into actions, given the state that each one meets."""
 
-from collections.abc import Callable
-
-from hexgrid.support.errors import BadInput, quote, unknown
+from hexgrid.support.errors import BadInput, at, quote
+from titles.exports.entries import Entry
+from titles.exports.ids import TileCopies, split_id
 from titles.exports.route_reading import price, read_site_routes
-from titles.formats.export_file import Record
-from titles.formats.values import Reader, T, list_of, number, text
+from titles.formats.values import number, text
 from titles.play.core import actions as act
 from titles.play.core import shares
 from titles.play.core.actions import Action, IllegalAction
-from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.holders import TREASURY
 from titles.play.core.running import Running, position_of, runnable
 from titles.play.core.state import State
+from titles.play.espana.operating import Absorbing
 
 # The site lets these come from someone whose turn it is not.
 _ANY_TURN = ("end_game", "discard_train", "place_token", "destination_connection")
-_FIELDLESS: dict[str, Action] = {
+
+FIELDLESS: dict[str, Action] = {
     "pass": act.Pass(),
     "convert": act.Convert(),
     "bankrupt": act.GoBankrupt(),
@@ -25,190 +26,142 @@ _FIELDLESS: dict[str, Action] = {
 }
 
 
-class RecordReader:
-    """One for each replay, since it must remember where each copy of a tile lies."""
-
-    def __init__(self) -> None:
-        self.hex_of_tile: dict[str, str] = {}
-
-    def read(self, state: State, record: Record) -> Action | None:
-        """None for a record that changes nothing."""
-        kind = field(record, "type", text)
-        if kind.startswith("program_") or kind in ("message", "log"):
-            return None
-        read: Callable[[State, Record], Action | None] | None = getattr(self, f"_read_{kind}", None)
-        if not read and kind not in _FIELDLESS:
-            kinds = [name.removeprefix("_read_") for name in dir(self) if name.startswith("_read_")]
-            raise unknown("kind of action", kind, [*kinds, *_FIELDLESS])
-        if kind not in _ANY_TURN:
-            _check_turn(state, record)
-        return read(state, record) if read else _FIELDLESS[kind]
-
-    def _read_bid(self, state: State, record: Record) -> Action:
-        lot = field(record, "company" if record.get("company") else "corporation", text)
-        return act.Bid(lot, field(record, "price", number))
-
-    def _read_par(self, state: State, record: Record) -> Action:
-        par = field(record, "share_price", lambda space: number(text(space).partition(",")[0]))
-        return act.Par(field(record, "corporation", text), par)
-
-    def _read_buy_shares(self, state: State, record: Record) -> Action:
-        name, numbers = field(record, "shares", _certificates)
-        if not _by_player(record):
-            return act.BuyBack(name, len(numbers), numbers)
-        if len(numbers) > 1:
-            raise IllegalAction("a player buys one share at a time")
-        unissued = name in state.companies and state.companies[name].shares.get(numbers[0]) == TREASURY
-        return act.BuyShare(name, "treasury" if unissued else "market", numbers)
-
-    def _read_sell_shares(self, state: State, record: Record) -> Action:
-        name, numbers = field(record, "shares", _certificates)
-        count = len(numbers) + (shares.PRESIDENTS in numbers)
-        if record.get("percent") is not None and name in state.companies:
-            count = field(record, "percent", number) * state.companies[name].size // 100
-        return act.SellShares(name, count, numbers)
-
-    def _read_short(self, state: State, record: Record) -> Action:
-        return act.Short(field(record, "corporation", text))
-
-    def _read_assign(self, state: State, record: Record) -> Action:
-        target = field(record, "target", text)
-        if not _by_player(record):
-            return act.PlaceBridge(_entity(record), target)
-        return act.HandIn(target) if record.get("target_type") == "company" else act.OfferCompany(target)
-
-    def _read_choose(self, state: State, record: Record) -> Action:
-        choice, step = field(record, "choice", text), state.steps[-1]
-        if _by_player(record):
-            return act.ChooseSize(number(choice))
-        if choice in state.facts.pass_costs:
-            return act.OpenPass(choice, _private(record))
-        if choice in ("map", "charter"):
-            return act.KeepToken(choice == "map")
-        if isinstance(step, Running) and number(choice) < len(
-            trains := runnable(state, step.corporation(state))
-        ):
-            return act.AttachImprovement(trains[number(choice)].id)
-        return act.ChooseTrain(choice)
-
-    _read_choose_ability = _read_choose
-
-    def _read_lay_tile(self, state: State, record: Record) -> Action:
-        hex, tile = field(record, "hex", state.title.hex), field(record, "tile", text)
-        self.hex_of_tile[tile] = hex
-        return act.LayTile(hex, tile.rpartition("-")[0], field(record, "rotation", number), _private(record))
-
-    def _read_place_token(self, state: State, record: Record) -> Action:
-        return act.PlaceToken(*self._city(state, record))
-
-    def _read_remove_token(self, state: State, record: Record) -> Action:
-        return act.RemoveToken(*self._city(state, record))
-
-    def _read_run_routes(self, state: State, record: Record) -> Action | None:
-        step = state.steps[-1]
-        if not isinstance(step, Running):
-            raise IllegalAction(f"no run is due: it is time to {step.doing}")
-        return field(record, "routes", lambda routes: _recorded_run(state, step.corporation(state), routes))
-
-    def _read_dividend(self, state: State, record: Record) -> Action:
-        return act.Dividend(field(record, "kind", text))
-
-    def _read_buy_train(self, state: State, record: Record) -> Action:
-        version = field(record, "variant", text) if record.get("variant") else None
-        return act.BuyTrain(
-            _entity(record), field(record, "train", text), field(record, "price", number), version
-        )
-
-    def _read_discard_train(self, state: State, record: Record) -> Action:
-        return act.DiscardTrain(field(record, "train", text))
-
-    def _read_take_loan(self, state: State, record: Record) -> Action:
-        return act.TakeLoan(_entity(record))
-
-    def _read_payoff_loan(self, state: State, record: Record) -> Action:
-        return act.RepayLoan(_entity(record))
-
-    def _read_merge(self, state: State, record: Record) -> Action:
-        other = field(record, "corporation", text)
-        return act.NameBuyer(other) if _by_player(record) else act.Merge(other)
-
-    def _read_buy_company(self, state: State, record: Record) -> Action:
-        return act.BuyPrivate(field(record, "company", text), field(record, "price", number))
-
-    def _read_combined_trains(self, state: State, record: Record) -> Action:
-        return act.CombineTrains(field(record, "base", text), field(record, "additional_train_variant", text))
-
-    def _city(self, state: State, record: Record) -> tuple[str, int]:
-        """A city is named by a copy of a tile (or the hex it is printed on) and its part of that tile."""
-        name = field(record, "city", text)
-        tile_id, _, part = name.rpartition("-")
-        hex = self.hex_of_tile.get(tile_id) or tile_id.rpartition("-")[0]
-        cities = state.board.tiles[hex].cities if hex in state.board.tiles else ()
-        for city in cities:
-            if str(state.board.tiles[hex].tile.stop_parts[city.index]) == part:
-                return hex, city.city or 0
-        raise BadInput(f"city {quote(name)} is not on the map")
+def read_action(state: State, entry: Entry, copies: TileCopies) -> Action | None:
+    """Return the entry's action, or None if it changes nothing."""
+    if entry.is_remark:
+        return None
+    if entry.type not in _ANY_TURN:
+        _check_turn(state, entry)
+    return FIELDLESS.get(entry.type) or _with_fields(state, entry, copies)
 
 
-def field(record: Record, key: str, read: Reader[T]) -> T:
-    if record.get(key) is None:
-        raise BadInput(f"key {quote(key)} is missing")
-    try:
-        return read(record[key])
-    except BadInput as error:
-        raise BadInput(f"{key}: {error.mistakes[0]}") from None
+def _with_fields(state: State, entry: Entry, copies: TileCopies) -> Action | None:
+    by_player = entry.actor == "player"
+    match entry.type:
+        case "bid":
+            return act.Bid(entry.given("company") or entry.text("corporation"), entry.number("price"))
+        case "par":
+            par = entry.field("share_price", lambda space: number(text(space).partition(",")[0]))
+            return act.Par(entry.text("corporation"), par)
+        case "buy_shares":
+            return _purchase(state, entry)
+        case "sell_shares":
+            return _sale(state, entry)
+        case "short":
+            return act.Short(entry.text("corporation"))
+        case "assign" if not by_player:
+            return act.PlaceBridge(entry.entity, entry.text("target"))
+        case "assign" if entry.given("target_type") == "company":
+            return act.HandIn(entry.text("target"))
+        case "assign":
+            return act.OfferCompany(entry.text("target"))
+        case "choose" | "choose_ability":
+            return _choice(state, entry)
+        case "lay_tile":
+            hex = entry.field("hex", state.title.hex)
+            copies.lay(hex, entry.text("tile"))
+            tile, _ = split_id(entry.text("tile"), "tile")
+            return act.LayTile(hex, tile, entry.number("rotation"), entry.private)
+        case "place_token":
+            return act.PlaceToken(*copies.find_city(state.board, entry.text("city")))
+        case "remove_token":
+            return act.RemoveToken(*copies.find_city(state.board, entry.text("city")))
+        case "run_routes":
+            return _recorded_run(state, entry)
+        case "dividend":
+            return act.Dividend(entry.text("kind"))
+        case "buy_train":
+            version = entry.given("variant") or None
+            return act.BuyTrain(entry.entity, entry.text("train"), entry.number("price"), version)
+        case "discard_train":
+            return act.DiscardTrain(entry.text("train"))
+        case "take_loan":
+            return act.TakeLoan(entry.entity)
+        case "payoff_loan":
+            return act.RepayLoan(entry.entity)
+        case "merge" if by_player:
+            return act.NameBuyer(entry.text("corporation"))
+        case "merge":
+            return act.Merge(entry.text("corporation"))
+        case "buy_company":
+            return act.BuyPrivate(entry.text("company"), entry.number("price"))
+        case "special_buy":
+            return act.BuyTender(from_bank="bank" in entry.text("description"))
+        case "combined_trains":
+            return act.CombineTrains(entry.text("base"), entry.text("additional_train_variant"))
+    raise BadInput(f"no action of the type {quote(entry.type)} is known in {state.title.name}")
 
 
-def _entity(record: Record) -> str:
-    return field(record, "entity", text)
-
-
-def _by_player(record: Record) -> bool:
-    return record.get("entity_type") == "player"
-
-
-def _private(record: Record) -> str | None:
-    """The private that acts, if one does. The site calls privates companies, and companies corporations."""
-    return _entity(record) if record.get("entity_type") == "company" else None
-
-
-def _certificates(value: object) -> tuple[str, tuple[int, ...]]:
-    ids = [each.rpartition("_") for each in list_of(text)(value)]
-    if len({company for company, _, _ in ids}) != 1:
-        raise BadInput("expected certificates of one company")
-    return ids[0][0], tuple(number(digits) for _, _, digits in ids)
-
-
-def _check_turn(state: State, record: Record) -> None:
-    """A president may act for the company, and the reverse; the step then judges the action itself."""
-    actor, entity = state.steps[-1].actor(state), _entity(record)
-    if _by_player(record):
-        fits = (
-            entity == actor.id
-            if actor.kind == "player"
-            else entity == actor.player and record["type"] == "sell_shares"
-        )
-    elif _private(record):
-        fits = actor.kind == "company"
+def _check_turn(state: State, entry: Entry) -> None:
+    """Refuse an entry out of turn. A president may act for the company, and the reverse."""
+    actor = state.steps[-1].actor(state)
+    if entry.actor == "player":
+        fits = entry.entity == actor.player and (actor.kind == "player" or entry.type == "sell_shares")
+    elif actor.kind == "company":
+        fits = entry.actor == "private" or entry.entity == actor.id
     else:
-        president = state.companies[entity].president if entity in state.companies else None
-        fits = entity == actor.id if actor.kind == "company" else president == actor.id
+        fits = entry.entity in state.companies and state.companies[entry.entity].president == actor.id
     if not fits:
-        name = state.players[actor.id].name if actor.kind == "player" else actor.id
-        raise IllegalAction(f"{quote(entity)} acts, but it is for {name} to {state.steps[-1].doing}")
+        raise IllegalAction(f"{quote(entry.entity)} acts, but {state.what_is_due()}")
 
 
-def _recorded_run(state: State, company: Corporation, record: object) -> act.RecordedRun:
-    """Stored figures stand. Where an old export has none, the routes are priced."""
-    routes = read_site_routes(state.title, record)
+def _certificates(entry: Entry) -> tuple[str, tuple[int, ...]]:
+    named = entry.shares()
+    with at("shares"):
+        if len({company for company, _ in named}) != 1:
+            raise BadInput("expected certificates of one company")
+        return named[0][0], tuple(number(digits) for _, digits in named)
+
+
+def _purchase(state: State, entry: Entry) -> Action:
+    name, numbers = _certificates(entry)
+    if entry.actor != "player":
+        return act.BuyBack(name, len(numbers), numbers)
+    if len(numbers) > 1:
+        raise IllegalAction("a player buys one share at a time")
+    unissued = name in state.companies and state.companies[name].shares.get(numbers[0]) == TREASURY
+    return act.BuyShare(name, "treasury" if unissued else "market", numbers)
+
+
+def _sale(state: State, entry: Entry) -> Action:
+    name, numbers = _certificates(entry)
+    count = len(numbers) + (shares.PRESIDENTS in numbers)
+    if entry.given("percent") and name in state.companies:
+        count = entry.number("percent") * state.companies[name].size // 100
+    return act.SellShares(name, count, numbers)
+
+
+def _choice(state: State, entry: Entry) -> Action:
+    choice = entry.text("choice")
+    step = state.steps[-1]
+    if entry.actor == "player":
+        return act.ChooseSize(number(choice))
+    if choice in state.facts.pass_costs:
+        return act.OpenPass(choice, entry.private)
+    if choice in ("map", "charter"):
+        return act.KeepToken(choice == "map")
+    if isinstance(step, Running):
+        trains = runnable(state, step.corporation(state))
+        if number(choice) < len(trains):
+            return act.AttachImprovement(trains[number(choice)].id)
+    return act.ChooseTrain(choice)
+
+
+def _recorded_run(state: State, entry: Entry) -> Action | None:
+    """Return the run with its stored figures. Where an old export has none, the routes are priced."""
+    step = state.steps[-1]
+    if isinstance(step, Absorbing) and entry.record.get("routes") == []:
+        return None  # the site may ask for a run where no track is left, and the company has since withheld
+    if not isinstance(step, Running):
+        raise IllegalAction(f"no run is due: it is time to {step.doing}")
+    routes = entry.field("routes", lambda listed: read_site_routes(state.title, listed))
+    revenue = sum(route.revenue or 0 for route in routes)
+    subsidy = sum(route.subsidy or 0 for route in routes)
     if any(route.revenue is None for route in routes):
-        run = price(position_of(state, company), routes)
-        revenue, subsidy = run.revenue, run.subsidy
-    else:
-        revenue, subsidy = (
-            sum(route.revenue or 0 for route in routes),
-            sum(route.subsidy or 0 for route in routes),
-        )
+        run = price(position_of(state, step.corporation(state)), routes)
+        revenue = run.revenue
+        subsidy = run.subsidy
     ends = (hex for route in routes for leg in route.connections for hex in (leg[0], leg[-1]))
     hexes = (*ends, *(hex for route in routes for hex in route.hexes))
-    return act.RecordedRun(revenue, subsidy, tuple(route.train for route in routes), hexes, record)
+    trains = tuple(route.train for route in routes)
+    return act.RecordedRun(revenue, subsidy, trains, hexes, entry.record["routes"])

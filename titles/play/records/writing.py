@@ -1,159 +1,134 @@
 """Turns actions into an export's records."""
 
-from titles.exports.route_writing import part_of
+from titles.exports.ids import TileCopies, entity, share_id
 from titles.formats.export_file import Record
 from titles.play.core import actions as act
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import Action
-from titles.play.core.holders import MARKET
+from titles.play.core.holders import MARKET, Player
 from titles.play.core.running import runnable
-from titles.play.core.state import State
+from titles.play.core.state import Actor, State
 from titles.play.core.taking import after
-from titles.play.records.pieces import TileCopies, TokenSlots
+from titles.play.espana.privates import TENDERS
+from titles.play.records.reading import FIELDLESS
+from titles.play.records.slots import TokenSlots
 
-# The site's name for each action with no field, or with one that it takes as it stands.
-_SIMPLE: dict[type[Action], tuple[str, dict[str, str]]] = {
-    act.Pass: ("pass", {}),
-    act.Convert: ("convert", {}),
-    act.GoBankrupt: ("bankrupt", {}),
-    act.EndGame: ("end_game", {}),
-    act.RepayDebt: ("payoff_player_debt", {}),
-    act.Short: ("short", {"corporation": "company"}),
-    act.Merge: ("merge", {"corporation": "company"}),
-    act.NameBuyer: ("merge", {"corporation": "company"}),
-    act.ChooseSize: ("choose", {"choice": "shares"}),
-    act.ChooseTrain: ("choose", {"choice": "version"}),
-    act.Dividend: ("dividend", {"kind": "how"}),
-    act.BuyPrivate: ("buy_company", {"company": "private", "price": "price"}),
-    act.RecordedRun: ("run_routes", {"routes": "record"}),
-}
-
-
-def player_entity(key: str) -> Record:
-    is_number = key.isascii() and key.isdigit() and len(key) < 10 and str(int(key)) == key
-    return {"entity": int(key) if is_number else key, "entity_type": "player"}
-
-
-def _company(name: str) -> Record:
-    return {"entity": name, "entity_type": "corporation"}
-
-
-def _private(name: str | None) -> Record:
-    return {"entity": name, "entity_type": "company"} if name else {}
+_TYPES = {type(action): name for name, action in FIELDLESS.items()}
 
 
 class RecordWriter:
-    """One for each game, since it must follow which copy of a tile, and which slot, each piece is in."""
+    """Writes one game, following which copy of a tile, and which slot, each piece is in."""
 
     def __init__(self, opening: State) -> None:
         self.state = opening
-        self.tiles, self.slots = TileCopies(opening.title), TokenSlots(opening.board)
+        self.copies = TileCopies()
+        self.slots = TokenSlots(opening.board)
 
     def write(self, action: Action) -> Record | None:
-        """The record of the next action, if the site keeps one. The writer then plays it."""
-        record = None if isinstance(action, act.Skip) else self._record(action)
-        before, self.state = self.state, after(self.state, action, replaying=True)
+        """Play the next action, and return its record if the site keeps one."""
+        before = self.state
+        record = None
+        if not isinstance(action, act.Skip):
+            actor = before.steps[-1].actor(before)
+            kind, fields = self._fields(action, actor)
+            record = {"type": kind, **entity(actor.kind, actor.id), **fields}
+        self.state = after(before, action, replaying=True)
         self.slots.follow(before, self.state)
         return record
 
-    def _record(self, action: Action) -> Record:
-        actor = self.state.steps[-1].actor(self.state)
-        entity = player_entity(actor.id) if actor.kind == "player" else _company(actor.id)
-        if type(action) not in _SIMPLE:
-            return {"type": None, **entity, **getattr(self, f"_write_{action.kind}")(action)}
-        kind, fields = _SIMPLE[type(action)]
-        return {"type": kind, **entity, **{key: getattr(action, name) for key, name in fields.items()}}
+    def _fields(self, action: Action, actor: Actor) -> tuple[str, Record]:
+        """Return the record's type and fields, with its entity if that is not the actor."""
+        state = self.state
+        match action:
+            case act.Bid(lot, price):
+                return "bid", {"company" if state.round == "Auction" else "corporation": lot, "price": price}
+            case act.Par(company, price):
+                space = market.space_for(state.facts.market, price)
+                return "par", {"corporation": company, "share_price": f"{price},0,{space}"}
+            case act.BuyShare(company, source, numbers):
+                return "buy_shares", self._shares(company, shares.SOURCES[source], 1, numbers)
+            case act.BuyBack(company, count, numbers):
+                return "buy_shares", entity("company", company) | self._shares(
+                    company, MARKET, count, numbers
+                )
+            case act.SellShares(company, count, numbers):
+                seller = actor.player or ""
+                return "sell_shares", entity("player", seller) | self._shares(company, seller, count, numbers)
+            case act.Short(company):
+                return "short", {"corporation": company}
+            case act.Merge(company) | act.NameBuyer(company):
+                return "merge", {"corporation": company}
+            case act.HandIn(private):
+                return "assign", {"target": private, "target_type": "company"}
+            case act.OfferCompany(company):
+                return "assign", {"target": company, "target_type": "corporation"}
+            case act.PlaceBridge(private, hex):
+                return "assign", entity("private", private) | {"target": hex, "target_type": "hex"}
+            case act.LayTile(hex, tile, rotation, layer):
+                copy = self.copies.lay_next(state.title, hex, state.title.tile(tile).name)
+                return "lay_tile", _by_private(layer) | {"hex": hex, "tile": copy, "rotation": rotation}
+            case act.PlaceToken(hex, city):
+                return "place_token", self._slot(hex, city, self.slots.first_free((hex, city)))
+            case act.RemoveToken(hex, city):
+                return "remove_token", self._slot(hex, city, self.slots.slot_of((hex, city), actor.id))
+            case act.RecordedRun():
+                return "run_routes", {"routes": action.record}
+            case act.Dividend(how):
+                return "dividend", {"kind": how}
+            case act.BuyTrain(company, train, price, version):
+                owner, card = depot.locate(state, train)
+                bought = entity("company", company) | {"train": train, "price": price}
+                return "buy_train", bought if owner else bought | {"variant": version or card.name}
+            case act.DiscardTrain(train):
+                owner, _ = depot.locate(state, train)
+                assert owner is not None
+                return "discard_train", entity("company", owner.id) | {"train": train}
+            case act.TakeLoan(company):
+                return "take_loan", entity("company", company) | {"loan": 0}
+            case act.RepayLoan(company):
+                return "payoff_loan", entity("company", company) | {"loan": 0}
+            case act.BuyPrivate(private, price):
+                return "buy_company", {"company": private, "price": price}
+            case act.BuyTender(from_bank):
+                description = f"Tender from {self._tender_seller(from_bank)}"
+                return "special_buy", {"description": description, "cost": state.facts.tender_cost}
+            case act.ChooseSize(choice) | act.ChooseTrain(choice):
+                return "choose", {"choice": choice}
+            case act.AttachImprovement(train):
+                trains = [card.id for card in runnable(state, state.companies[actor.id])]
+                return "choose", {"choice": str(trains.index(train))}
+            case act.OpenPass(hex, opener):
+                return "choose_ability" if opener else "choose", _by_private(opener) | {"choice": hex}
+            case act.KeepToken(replace):
+                return "choose", {"choice": "map" if replace else "charter"}
+            case act.CombineTrains(train, rusted):
+                added = f"{state.title.trains[rusted].version_of or rusted}-0"
+                fields = {"base": train, "additional_train": added, "additional_train_variant": rusted}
+                return "combined_trains", fields
+            case act.ReachDestination():
+                return "destination_connection", {"corporations": [actor.id]}
+        return _TYPES[type(action)], {}
 
-    def _write_bid(self, action: act.Bid) -> Record:
-        lot = "company" if self.state.round == "Auction" else "corporation"
-        return {"type": "bid", lot: action.lot, "price": action.price}
+    def _slot(self, hex: str, city: int, slot: int) -> Record:
+        printed_copy = self.state.facts.printed_copies.get(hex, 0)
+        return {"city": self.copies.city_id(self.state.board, hex, city, printed_copy), "slot": slot}
 
-    def _write_par(self, action: act.Par) -> Record:
-        space = market.space_for(self.state.facts.market, action.price)
-        return {"type": "par", "corporation": action.company, "share_price": f"{action.price},0,{space}"}
-
-    def _write_buy_share(self, action: act.BuyShare) -> Record:
-        return {
-            "type": "buy_shares",
-            **self._shares(action.company, shares.SOURCES[action.source], 1, action.numbers),
-        }
-
-    def _write_buy_back(self, action: act.BuyBack) -> Record:
-        bought = self._shares(action.company, MARKET, action.count, action.numbers)
-        return {"type": "buy_shares", **_company(action.company), **bought}
-
-    def _write_sell_shares(self, action: act.SellShares) -> Record:
-        seller = self.state.steps[-1].actor(self.state).player or ""
-        sold = self._shares(action.company, seller, action.count, action.numbers)
-        return {"type": "sell_shares", **player_entity(seller), **sold}
-
-    def _write_hand_in(self, action: act.HandIn) -> Record:
-        return {"type": "assign", "target": action.private, "target_type": "company"}
-
-    def _write_offer_company(self, action: act.OfferCompany) -> Record:
-        return {"type": "assign", "target": action.company, "target_type": "corporation"}
-
-    def _write_place_bridge(self, action: act.PlaceBridge) -> Record:
-        return {"type": "assign", **_private(action.private), "target": action.hex, "target_type": "hex"}
-
-    def _write_lay_tile(self, action: act.LayTile) -> Record:
-        tile = self.tiles.lay(action.hex, self.state.title.tile(action.tile).name)
-        lay = {"hex": action.hex, "tile": tile, "rotation": action.rotation}
-        return {"type": "lay_tile", **_private(action.private), **lay}
-
-    def _write_place_token(self, action: act.PlaceToken) -> Record:
-        slot = self.slots.first_free((action.hex, action.city))
-        return {"type": "place_token", "city": self._city(action.hex, action.city), "slot": slot}
-
-    def _write_remove_token(self, action: act.RemoveToken) -> Record:
-        slot = self.slots.slot_of((action.hex, action.city), self.state.steps[-1].actor(self.state).id)
-        return {"type": "remove_token", "city": self._city(action.hex, action.city), "slot": slot}
-
-    def _city(self, hex: str, number: int) -> str:
-        board, printed = self.state.board, f"{hex}-{self.state.facts.printed_copies.get(hex, 0)}"
-        return f"{self.tiles.on_hex.get(hex, printed)}-{part_of(board, board.city(hex, number).key)}"
-
-    def _write_buy_train(self, action: act.BuyTrain) -> Record:
-        seller, card = depot.locate(self.state, action.train)
-        bought = {"type": "buy_train", **_company(action.company), "train": card.id, "price": action.price}
-        return bought if seller else bought | {"variant": action.version or card.name}
-
-    def _write_discard_train(self, action: act.DiscardTrain) -> Record:
-        owner, _ = depot.locate(self.state, action.train)
-        return {"type": "discard_train", **_company(owner.id if owner else ""), "train": action.train}
-
-    def _write_take_loan(self, action: act.TakeLoan | act.RepayLoan) -> Record:
-        kind = "take_loan" if isinstance(action, act.TakeLoan) else "payoff_loan"
-        return {"type": kind, **_company(action.company), "loan": 0}
-
-    _write_repay_loan = _write_take_loan
-
-    def _write_attach_improvement(self, action: act.AttachImprovement) -> Record:
-        owner, card = depot.locate(self.state, action.train)
-        assert owner is not None
-        return {"type": "choose", "choice": str(runnable(self.state, owner).index(card))}
-
-    def _write_open_pass(self, action: act.OpenPass) -> Record:
-        return {
-            "type": "choose_ability" if action.private else "choose",
-            **_private(action.private),
-            "choice": action.hex,
-        }
-
-    def _write_keep_token(self, action: act.KeepToken) -> Record:
-        return {"type": "choose", "choice": "map" if action.replace else "charter"}
-
-    def _write_combine_trains(self, action: act.CombineTrains) -> Record:
-        card = self.state.title.trains[action.rusted].version_of or action.rusted
-        added = {"additional_train": f"{card}-0", "additional_train_variant": action.rusted}
-        return {"type": "combined_trains", "base": action.train, **added}
-
-    def _write_reach_destination(self, action: act.ReachDestination) -> Record:
-        return {"type": "destination_connection", "corporations": [self.state.steps[-1].actor(self.state).id]}
+    def _tender_seller(self, from_bank: bool) -> str:
+        """Name the seller. The site tells the two apart by the word "bank"."""
+        if from_bank:
+            return "bank"
+        owner = self.state.owner_of(TENDERS)
+        if isinstance(owner, Player) and "bank" not in owner.name:
+            return owner.name
+        return "a player"
 
     def _shares(self, name: str, holder: str, count: int, named: tuple[int, ...]) -> Record:
         company = self.state.companies[name]
         numbers = shares.pick(company, holder, count, named)
         if len(numbers) < count:
             numbers.append(shares.PRESIDENTS)
-        return {"shares": [f"{name}_{number}" for number in numbers], "percent": count * 100 // company.size}
+        return {"shares": [share_id(name, each) for each in numbers], "percent": count * 100 // company.size}
+
+
+def _by_private(private: str | None) -> Record:
+    return entity("private", private) if private else {}

@@ -1,35 +1,11 @@
-"""The site's names for pieces on the map: which copy of a tile lies where, and which slot holds a token."""
-
-from itertools import count
+"""Tracks which slot of a city holds each token, as the site numbers them."""
 
 from hexgrid.board import Board
 from hexgrid.upgrade import follow_cities
-from titles.model.title import Title
 from titles.play.core.state import State
 
 City = tuple[str, int]
 NEUTRAL = ""
-
-
-class TileCopies:
-    def __init__(self, title: Title) -> None:
-        self.title = title
-        self.on_hex: dict[str, str] = {}
-        self._lays: dict[str, int] = {}
-
-    def lay(self, hex: str, name: str) -> str:
-        """The id of the copy that is laid."""
-        supply = self.title.tiles
-        if supply[name].copies is None:  # each lay brings the next copy into being
-            copy = self._lays[name] = self._lays.get(name, -1) + 1
-        else:
-            faces = [
-                other for other in supply if name in (other, supply[other].back) or supply[name].back == other
-            ]
-            taken = set(self.on_hex.values())
-            copy = next(copy for copy in count() if taken.isdisjoint(f"{face}-{copy}" for face in faces))
-        self.on_hex[hex] = f"{name}-{copy}"
-        return self.on_hex[hex]
 
 
 class TokenSlots:
