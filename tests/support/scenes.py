@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import bestrun
 from titles.play.core import market
-from titles.play.core.holders import MARKET, TREASURY, Certificates, Corporation, TrainCard
+from titles.play.core.holders import MARKET, TREASURY, Certificates, Company, TrainCard
 from titles.play.core.steps import Event, advance
 
 HOLDERS = {"T": TREASURY, "M": MARKET}
@@ -28,7 +28,7 @@ def scene(title, phase, players="ABC", options=(), tiles=(), seed=0):
 def company(game, name, holders, price, cash=0, trains=(), tokens=(), shorts="", **more):
     """`holders` has a letter for each certificate, the president's first; T is the treasury, M the market."""
     state = game.state
-    started = state.companies[name] = Corporation(
+    started = state.companies[name] = Company(
         id=name, size=len(holders) + 1 - len(shorts), cash=cash, operated=True
     )
     started.shares = Certificates(

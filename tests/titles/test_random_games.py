@@ -91,7 +91,7 @@ def test_18esp_lists_exactly_the_lays_and_trades_that_pass_their_check():
                 actions.LayTile(*lay[:3], private)
                 for private in step.own(state, "P1")
                 for lay in step.rules(state, private).lays()
-                if lay.cost <= step.corporation(state).cash
+                if lay.cost <= step.acting(state).cash
             ]
             assert [action for action in legal if isinstance(action, actions.LayTile)] == lays
             seen["lays"] += len(lays)

@@ -65,7 +65,7 @@ def test_only_the_first_discard_of_a_type_is_for_sale_and_a_purchase_writes_its_
     game = scene("1817", "3")
     company(game, "H", "ATTT", 100, cash=60, tokens=["F3"])
     game.state.discards = tuple(TrainCard(f"3-{number}", "3", "3") for number in (7, 5))
-    waiting_at(game, operating.BuyingTrains("H"), operating.Repaying("H"), operating.Turn("H"))
+    waiting_at(game, operating.BuyingTrains("H"), operating.Repaying("H"), operating.OperatingTurn1817("H"))
     with pytest.raises(IllegalAction, match="discarded first"):
         game.apply(BuyTrain("H", "3-5", 250))
     game.apply(BuyTrain("H", "3-7", 250))
@@ -75,7 +75,7 @@ def test_only_the_first_discard_of_a_type_is_for_sale_and_a_purchase_writes_its_
 def test_no_bridge_is_placed_while_loans_are_repaid():
     game = scene("1817", "3")
     company(game, "H", "A", 100, trains=["3-0"], tokens=["F3"], privates=("OBC",))
-    waiting_at(game, operating.Repaying("H"), operating.Turn("H"))
+    waiting_at(game, operating.Repaying("H"), operating.OperatingTurn1817("H"))
     assert game.legal_actions() == [TakeLoan("H"), Pass()]
     with pytest.raises(IllegalAction, match="bridge is placed before"):
         game.apply(PlaceBridge("OBC", "H3"))

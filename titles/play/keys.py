@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from titles.play.core import market, shares
-from titles.play.core.holders import Corporation
+from titles.play.core.holders import Company
 from titles.play.core.state import State
 
 # What is fixed for a title, is worked out from the rest, or is put into the key in another form.
@@ -34,7 +34,7 @@ def key_of(state: State) -> tuple[object, ...]:
     )
 
 
-def _company(company: Corporation) -> Hashable:
+def _company(company: Company) -> Hashable:
     """Which certificates a holder has matters only to an export."""
     holdings = (frozenset(held.counts.items()) for held in (company.shares, company.shorts))
     return _fields(company), frozenset(company.privates), company.shares.get(shares.PRESIDENTS), *holdings

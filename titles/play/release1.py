@@ -9,7 +9,7 @@ from hexgrid.placed import Place
 from titles.play.core import depot, market, shares, stock_round
 from titles.play.core.actions import Action, BuyTrain, GoBankrupt, Pass
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, Certificates, Corporation, TrainCard
+from titles.play.core.holders import MARKET, Certificates, Company, TrainCard
 from titles.play.core.state import Rulebook, State, Step
 from titles.play.core.steps import CompanyStep
 from titles.play.espana import building, companies, privates, trains
@@ -34,11 +34,11 @@ class _Unrecorded(money.Spending):
     """It wrote no loan for a tile or a train."""
 
     def means(self, state: State) -> int:
-        return money.buying_power(state, self.corporation(state))
+        return money.buying_power(state, self.acting(state))
 
     def take(self, state: State, action: Action) -> None:
         for _ in self.preparations(state, action):
-            money.borrow(state, self.corporation(state))
+            money.borrow(state, self.acting(state))
         super().take(state, action)
 
 
@@ -48,7 +48,7 @@ class _Unrecorded(money.Spending):
 class Laying(_Unrecorded, operating.Laying): ...
 
 
-class StockTurn(_Unasked, stock.Turn): ...
+class StockTurn(_Unasked, stock.StockTurn1817): ...
 
 
 class BuyingTrains(_Unasked, _Unrecorded, operating.BuyingTrains):
@@ -56,7 +56,7 @@ class BuyingTrains(_Unasked, _Unrecorded, operating.BuyingTrains):
         return None
 
 
-class OperatingTurn(operating.Turn):
+class OperatingTurn(operating.OperatingTurn1817):
     def is_past_bridges(self, state: State) -> bool:
         return False
 
@@ -78,12 +78,12 @@ class WinnersTurn(StockTurn):
 
 
 class WinnerPlaysOn(stock.WinnerPlaysOn):
-    def turn_of(self, winner: str) -> stock.Turn:
+    def turn_of(self, winner: str) -> stock.StockTurn1817:
         return WinnersTurn(winner)
 
 
 class Growing(mergers.Growing):
-    def cancel_shorts(self, company: Corporation) -> None:
+    def cancel_shorts(self, company: Company) -> None:
         for holder in dict.fromkeys(company.shorts.values()):
             shares.cancel_shorts(company, holder, newest_first=holder != MARKET)
 
@@ -95,7 +95,7 @@ class Dealing(mergers.Dealing):
 
 class Financing(mergers.Financing):
     def finish(self, state: State) -> None:
-        company = self.corporation(state)
+        company = self.acting(state)
         if company.tokens_owed and not money.buy_tokens(state, company):
             money.liquidate(state, company)
 
@@ -108,11 +108,11 @@ class CompanyAuction(acquisitions.CompanyAuction):
 
 class NamingBuyer(acquisitions.NamingBuyer):
     def follow_up(self, state: State, loans: acquisitions.AfterAcquiring) -> None:
-        settling = acquisitions.Settling(self.sale, self.price)
+        settling = acquisitions.PayingShareholders(self.sale, self.price)
         state.schedule(takeover.LiftingTokens(loans.company), depot.Discarding(), loans, settling)
 
 
-class Settling(acquisitions.Settling):
+class PayingShareholders(acquisitions.PayingShareholders):
     def finish(self, state: State) -> None:
         president = state.companies[self.sale.company].president
         super().finish(state)
@@ -155,7 +155,7 @@ class BuyingPrivates(_Unasked, privates.BuyingPrivates): ...
 class TakingTrain(_Unasked, privates.TakingTrain): ...
 
 
-class SpanishStockTurn(spanish_stock.Turn):
+class SpanishStockTurn(spanish_stock.SpanishStockTurn):
     def check_pass(self, state: State, action: Pass) -> str | None:
         return stock_round.StockTurn.check_pass(self, state, action)
 
@@ -172,7 +172,7 @@ class Combining(trains.Combining):
 
 class Building(building.Building):
     def waits(self, state: State) -> bool:
-        return super().waits(state) or companies.destination_is_due(state, self.corporation(state))
+        return super().waits(state) or companies.destination_is_due(state, self.acting(state))
 
     def finish(self, state: State) -> None:
         """It never reopened, since it had stayed open."""
@@ -181,11 +181,11 @@ class Building(building.Building):
         return None
 
     def cities(self, state: State) -> list[Place]:
-        company, board = self.corporation(state), state.board
+        company, board = self.acting(state), state.board
         if self.tokened or not company.spare_tokens or company.cash < state.facts.token_cost:
             return []
         waiting = [
-            state.charter(other) for other in state.companies.values() if not state.tokens_of(other.id)
+            state.definition(other) for other in state.companies.values() if not state.tokens_of(other.id)
         ]
         kept = [city for charter in waiting for city in companies.home_cities(board, charter)]
         cities = reachable_cities(board, self.company)
@@ -196,7 +196,7 @@ _STAND_INS = {
     stand_in.__bases__[-1]: stand_in
     for stand_in in (
         *(Laying, StockTurn, BuyingTrains, OperatingTurn, PlacingToken, FreeToken, WinnerPlaysOn, Growing),
-        *(Dealing, Financing, CompanyAuction, NamingBuyer, Settling, CashCrisis),
+        *(Dealing, Financing, CompanyAuction, NamingBuyer, PayingShareholders, CashCrisis),
         *(PlacingHome, RunningTrains, BuyingPrivates, TakingTrain, SpanishBuyingTrains, Building),
         *(SpanishStockTurn, Combining),
     )

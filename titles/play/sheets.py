@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from titles.play.core import depot, market, shares
-from titles.play.core.holders import MARKET, TREASURY, Corporation
+from titles.play.core.holders import MARKET, TREASURY, Company
 from titles.play.core.state import State
 from titles.play.family1817.founding import FoundersStep, FoundingAuction, FreeToken
 
@@ -73,7 +73,7 @@ def companies(state: State) -> dict[str, CompanySheet]:
     }
 
 
-def _sheet(state: State, company: Corporation) -> CompanySheet:
+def _sheet(state: State, company: Company) -> CompanySheet:
     return CompanySheet(
         company.cash,
         market.price(state, company),

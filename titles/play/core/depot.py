@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from titles.play.core import market
 from titles.play.core.actions import BuyTrain, DiscardTrain, LegalAction
-from titles.play.core.holders import Corporation, TrainCard
+from titles.play.core.holders import Company, TrainCard
 from titles.play.core.state import Actor, State, Step
 
 
@@ -34,7 +34,7 @@ def versions(state: State, train_type: str) -> tuple[str, ...]:
     return state.title.train_versions[train_type]
 
 
-def find(state: State, train: str) -> tuple[Corporation | None, TrainCard] | None:
+def find(state: State, train: str) -> tuple[Company | None, TrainCard] | None:
     """The card with that id and the company that has it, which is None if the bank has it."""
     for company in state.companies.values():
         for card in company.trains:
@@ -43,7 +43,7 @@ def find(state: State, train: str) -> tuple[Corporation | None, TrainCard] | Non
     return next(((None, card) for card in (next_train(state), *state.discards) if card.id == train), None)
 
 
-def locate(state: State, train: str) -> tuple[Corporation | None, TrainCard]:
+def locate(state: State, train: str) -> tuple[Company | None, TrainCard]:
     """As `find`, for a train that is known to exist."""
     found = find(state, train)
     assert found is not None
@@ -56,33 +56,33 @@ def rusted(state: State) -> list[str]:
     ]
 
 
-def counted(state: State, company: Corporation) -> list[TrainCard]:
+def counted(state: State, company: Company) -> list[TrainCard]:
     """The trains that count against the limit: all but those that the bank never sells."""
     kinds = state.title.trains
     return [card for card in company.trains if kinds[card.type].price]
 
 
-def room(state: State, company: Corporation) -> int:
-    return (state.stage.train_limit_for(state.charter(company).kind) or 0) - len(counted(state, company))
+def room(state: State, company: Company) -> int:
+    return (state.stage.train_limit_for(state.definition(company).kind) or 0) - len(counted(state, company))
 
 
-def take_from(company: Corporation, card: TrainCard) -> None:
+def take_from(company: Company, card: TrainCard) -> None:
     company.trains = tuple(each for each in company.trains if each.id != card.id)
 
 
-def bank_offers(state: State, company: Corporation) -> Iterator[BuyTrain]:
+def bank_offers(state: State, company: Company) -> Iterator[BuyTrain]:
     for card in on_sale(state):
         named = versions(state, card.type)
         for version in named:
             yield BuyTrain(company.id, card.id, face_value(state, card), version if len(named) > 1 else None)
 
 
-def others_trains(state: State, company: Corporation) -> list[TrainCard]:
+def others_trains(state: State, company: Company) -> list[TrainCard]:
     kinds, others = state.title.trains, [other for other in state.companies.values() if other is not company]
     return [card for other in others for card in other.trains if kinds[card.type].price and not card.obsolete]
 
 
-def might_buy(state: State, company: Corporation, means: int, trading: bool = True) -> bool:
+def might_buy(state: State, company: Company, means: int, trading: bool = True) -> bool:
     """The site asks while any other company has a train to sell for 1, even one that may not sell it."""
     if room(state, company) <= 0 or means <= 0:
         return False
@@ -91,17 +91,17 @@ def might_buy(state: State, company: Corporation, means: int, trading: bool = Tr
     return any(means >= face_value(state, card) for card in on_sale(state))
 
 
-def is_asked_in_vain(state: State, company: Corporation, means: int) -> bool:
+def is_asked_in_vain(state: State, company: Company, means: int) -> bool:
     """The site also asks for the sake of closed companies' trains."""
     return bool(state.lost_trains) and means > 0 and room(state, company) > 0
 
 
-def lose_trains(state: State, company: Corporation) -> None:
+def lose_trains(state: State, company: Company) -> None:
     state.lost_trains += tuple(card for card in counted(state, company) if not card.obsolete)
     company.trains = ()
 
 
-def cannot_buy(state: State, company: Corporation, action: BuyTrain, trading: bool) -> str | None:
+def cannot_buy(state: State, company: Company, action: BuyTrain, trading: bool) -> str | None:
     """What stands in the way of any title's purchase, money aside."""
     found = find(state, action.train)
     if found is None:
@@ -131,7 +131,7 @@ def is_held_back(state: State, action: BuyTrain) -> str | None:
     return None
 
 
-def buy(state: State, company: Corporation, action: BuyTrain) -> None:
+def buy(state: State, company: Company, action: BuyTrain) -> None:
     seller, card = locate(state, action.train)
     company.pay(seller or state.bank, action.price)
     if seller:
@@ -178,7 +178,7 @@ class Discarding(Step):
     may_pass = False
     interrupts = True
 
-    def crowded(self, state: State) -> list[Corporation]:
+    def crowded(self, state: State) -> list[Company]:
         return [
             company for company in state.companies.values() if company.trains and room(state, company) < 0
         ]

@@ -67,7 +67,7 @@ class Player(Purse):
 
 
 @dataclass(kw_only=True)
-class Corporation(Purse):
+class Company(Purse):
     """A company in play."""
 
     id: str

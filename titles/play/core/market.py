@@ -4,21 +4,21 @@ liquidation, then the acquisition zone.
 
 from collections.abc import Sequence
 
-from titles.play.core.holders import Corporation
+from titles.play.core.holders import Company
 from titles.play.core.state import State
 
 LIQUIDATION = 0
 
 
-def price(state: State, company: Corporation) -> int:
+def price(state: State, company: Company) -> int:
     return 0 if company.space is None else state.facts.market[company.space]
 
 
-def in_zones(state: State, company: Corporation) -> bool:
+def in_zones(state: State, company: Company) -> bool:
     return price(state, company) == 0
 
 
-def in_liquidation(state: State, company: Corporation) -> bool:
+def in_liquidation(state: State, company: Company) -> bool:
     return company.space == LIQUIDATION and in_zones(state, company)
 
 
@@ -36,19 +36,19 @@ def moved(market: Sequence[int], space: int, spaces: int, stride: int = 1) -> in
     return space
 
 
-def move(state: State, company: Corporation, spaces: int, stride: int = 1) -> None:
+def move(state: State, company: Company, spaces: int, stride: int = 1) -> None:
     assert company.space is not None
     put(state, company, moved(state.facts.market, company.space, spaces, stride))
 
 
-def put(state: State, company: Corporation, space: int) -> None:
+def put(state: State, company: Company, space: int) -> None:
     """A company that arrives goes behind those already there."""
     if space != company.space:
         state.moves += 1
         company.space, company.arrival = space, state.moves
 
 
-def operating_order(state: State) -> list[Corporation]:
+def operating_order(state: State) -> list[Company]:
     floated = [
         company for company in state.companies.values() if company.floated and company.space is not None
     ]

@@ -23,14 +23,14 @@ from titles.play.core.actions import (
     RecordedRun,
     RunTrains,
 )
-from titles.play.core.holders import Corporation, TrainCard
+from titles.play.core.holders import Company, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
 
 EMPTY_RUN = RecordedRun(0, 0, (), (), [])
 
 
-def runnable(state: State, company: Corporation) -> list[TrainCard]:
+def runnable(state: State, company: Company) -> list[TrainCard]:
     """The trains that the company may run now, which are those of its position."""
     rested = [card for card in company.trains if not card.resting]
     if not rested or not state.title.grounds_trains:
@@ -46,7 +46,7 @@ def runnable(state: State, company: Corporation) -> list[TrainCard]:
     return list(known[key])
 
 
-def position_of(state: State, company: Corporation) -> Position:
+def position_of(state: State, company: Company) -> Position:
     cards = runnable(state, company)
     on_sale = [version for card in depot.on_sale(state) for version in depot.versions(state, card.type)]
     return replace(
@@ -60,7 +60,7 @@ def position_of(state: State, company: Corporation) -> Position:
     )
 
 
-def bare_position(state: State, company: Corporation, cards: Sequence[TrainCard] = ()) -> Position:
+def bare_position(state: State, company: Company, cards: Sequence[TrainCard] = ()) -> Position:
     """With those trains, and without what only reports and advice read."""
     return Position(
         state.title,
@@ -82,7 +82,7 @@ def has_somewhere_to_run(state: State, company: str) -> bool:
     return any(joins_another_stop(state.board, home) for home in state.board.homes(company))
 
 
-def record(state: State, company: Corporation, run: Run) -> list[Action]:
+def record(state: State, company: Company, run: Run) -> list[Action]:
     """The run as an export holds it."""
     cards = runnable(state, company)
     pairs = [(route, cards[route.train].id) for route in run.routes]
@@ -105,7 +105,7 @@ class Running(CompanyStep):
         raise NotImplementedError
 
     def waits(self, state: State) -> bool:
-        return bool(runnable(state, self.corporation(state))) and has_somewhere_to_run(state, self.company)
+        return bool(runnable(state, self.acting(state))) and has_somewhere_to_run(state, self.company)
 
     def candidates(self, state: State) -> list[LegalAction]:
         return [RunTrains()]
@@ -115,7 +115,7 @@ class Running(CompanyStep):
         self.earned(state, self.run or EMPTY_RUN)
 
     def resolve(self, state: State, action: RunTrains) -> list[Action]:
-        position = position_of(state, self.corporation(state))
+        position = position_of(state, self.acting(state))
         problem = position.problem()
         try:
             if action.routes is None:
@@ -125,10 +125,10 @@ class Running(CompanyStep):
         except (IllegalRun, BadInput) as error:
             raise IllegalAction(str(error)) from None
         assert run is not None
-        return record(state, self.corporation(state), run)
+        return record(state, self.acting(state), run)
 
     def check_recorded_run(self, state: State, action: RecordedRun) -> str | None:
-        owned = [card.id for card in self.corporation(state).trains]
+        owned = [card.id for card in self.acting(state).trains]
         strays = [train for train in action.trains if train not in owned]
         return f"{self.company} has no train {strays[0]}" if strays else None
 

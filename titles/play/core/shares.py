@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from titles.play.core import market
 from titles.play.core.actions import BuyShare, SellShares
-from titles.play.core.holders import MARKET, TREASURY, Corporation, Player
+from titles.play.core.holders import MARKET, TREASURY, Company, Player
 from titles.play.core.state import State
 
 PRESIDENTS = 0
@@ -17,23 +17,23 @@ HOLDING_LIMIT = 60
 SOURCES = {"treasury": TREASURY, "market": MARKET}
 
 
-def long(company: Corporation, holder: str) -> int:
+def long(company: Company, holder: str) -> int:
     return company.shares.counts.get(holder, 0) + (company.shares.get(PRESIDENTS) == holder)
 
 
-def held(company: Corporation, holder: str) -> int:
+def held(company: Company, holder: str) -> int:
     """Shares, less shorts."""
     shares = company.shares
     count = shares.counts.get(holder, 0) - company.shorts.counts.get(holder, 0)
     return count + 1 if shares.get(PRESIDENTS) == holder else count
 
 
-def ordinary(company: Corporation, holder: str) -> list[int]:
+def ordinary(company: Company, holder: str) -> list[int]:
     """The holder's single shares, longest held first."""
     return [number for number, owner in company.shares.items() if owner == holder and number != PRESIDENTS]
 
 
-def count_ordinary(company: Corporation, holder: str) -> int:
+def count_ordinary(company: Company, holder: str) -> int:
     return company.shares.counts.get(holder, 0) - (company.shares.get(PRESIDENTS) == holder)
 
 
@@ -49,7 +49,7 @@ def certificate_limit(state: State) -> int:
     return limits[str(count)]
 
 
-def is_over_holding_limit(company: Corporation, count: int) -> bool:
+def is_over_holding_limit(company: Company, count: int) -> bool:
     return company.size > 2 and count * 100 > HOLDING_LIMIT * company.size
 
 
@@ -76,12 +76,12 @@ def score(state: State, player: Player) -> int:
     )
 
 
-def give(company: Corporation, number: int, holder: str) -> None:
+def give(company: Company, number: int, holder: str) -> None:
     company.shares = company.shares.given([number], holder)
 
 
 def hand_over(
-    company: Corporation, giver: str, taker: str, count: int = 1, named: Sequence[int] = ()
+    company: Company, giver: str, taker: str, count: int = 1, named: Sequence[int] = ()
 ) -> list[int]:
     """Move single shares: those `named`, and then the longest held."""
     numbers = pick(company, giver, count, named)
@@ -89,11 +89,11 @@ def hand_over(
     return numbers
 
 
-def pick(company: Corporation, holder: str, count: int, named: Sequence[int] = ()) -> list[int]:
+def pick(company: Company, holder: str, count: int, named: Sequence[int] = ()) -> list[int]:
     return sorted(ordinary(company, holder), key=lambda number: number not in named)[:count]
 
 
-def cancel_shorts(company: Corporation, holder: str, newest_first: bool = False) -> None:
+def cancel_shorts(company: Company, holder: str, newest_first: bool = False) -> None:
     """Each short, oldest first, cancels against the share that the holder has had longest, or least long."""
     if shorts := company.shorts.of(holder):
         held = ordinary(company, holder)[:: -1 if newest_first else 1][: len(shorts)]
@@ -103,7 +103,7 @@ def cancel_shorts(company: Corporation, holder: str, newest_first: bool = False)
         )
 
 
-def heir(state: State, company: Corporation) -> str | None:
+def heir(state: State, company: Company) -> str | None:
     """The player other than the president with most shares, if two or more. Ties go clockwise."""
     president, counts = company.president, company.shares.counts
     others = [player for player in state.seats_after(president) if player != president and player in counts]
@@ -111,7 +111,7 @@ def heir(state: State, company: Corporation) -> str | None:
     return largest if largest and held(company, largest) >= 2 else None
 
 
-def settle_presidency(state: State, company: Corporation) -> None:
+def update_presidency(state: State, company: Company) -> None:
     """A strictly larger holder swaps two shares for the president's certificate."""
     old, new = company.president, heir(state, company)
     if old and new and held(company, new) > held(company, old):
@@ -119,7 +119,7 @@ def settle_presidency(state: State, company: Corporation) -> None:
         give(company, PRESIDENTS, new)
 
 
-def cannot_supply(company: Corporation, source: str) -> str | None:
+def cannot_supply(company: Company, source: str) -> str | None:
     if source in SOURCES and count_ordinary(company, SOURCES[source]):
         return None
     return f"the {source} has no share of {company.id}"
@@ -130,19 +130,19 @@ def buy(state: State, player: str, action: BuyShare) -> None:
     company = state.companies[action.company]
     hand_over(company, SOURCES[action.source], player, 1, action.numbers)
     cancel_shorts(company, player, newest_first=True)
-    settle_presidency(state, company)
+    update_presidency(state, company)
 
 
-def purchases(company: Corporation) -> list[BuyShare]:
+def purchases(company: Company) -> list[BuyShare]:
     holders = company.shares.counts
     return [BuyShare(company.id, source) for source, holder in SOURCES.items() if holder in holders]
 
 
-def sales(company: Corporation, player: str) -> list[SellShares]:
+def sales(company: Company, player: str) -> list[SellShares]:
     return [SellShares(company.id, count + 1) for count in range(held(company, player))]
 
 
-def sell(state: State, company: Corporation, player: str, count: int, named: Sequence[int] = ()) -> None:
+def sell(state: State, company: Company, player: str, count: int, named: Sequence[int] = ()) -> None:
     """To the market, at the current price."""
     state.bank.pay(state.players[player], count * market.price(state, company))
     short = count - len(hand_over(company, player, MARKET, count, named))
@@ -152,11 +152,11 @@ def sell(state: State, company: Corporation, player: str, count: int, named: Seq
         hand_over(company, successor, MARKET, 2)
         give(company, PRESIDENTS, successor)
         hand_over(company, MARKET, player, 2 - short)
-    settle_presidency(state, company)
+    update_presidency(state, company)
     cancel_shorts(company, MARKET)
 
 
-def cannot_sell(state: State, company: Corporation, player: str, count: int) -> str | None:
+def cannot_sell(state: State, company: Company, player: str, count: int) -> str | None:
     """What stands in the way of any title's sale."""
     if not 0 < count <= held(company, player):
         name = state.players[player].name
@@ -166,7 +166,7 @@ def cannot_sell(state: State, company: Corporation, player: str, count: int) -> 
     return None
 
 
-def would_lose_presidency(state: State, company: Corporation, player: str, count: int) -> bool:
+def would_lose_presidency(state: State, company: Company, player: str, count: int) -> bool:
     successor = heir(state, company)
     left = held(company, player) - count
     return company.president == player and (

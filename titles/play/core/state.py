@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 from hexgrid.board import Board, Token
+from titles.formats import title_file
 from titles.formats.game_facts import GameFacts
-from titles.formats.title_file import Company, Phase
 from titles.model.position import START_OF_TURN, Turn
 from titles.model.title import Marker, Title
 from titles.play.core.actions import Action, LegalAction, Pass, Priced, Skip
-from titles.play.core.holders import Corporation, Player, Purse, TrainCard
+from titles.play.core.holders import Company, Player, Purse, TrainCard
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ class State:
     phase: str
     bank: Purse = field(default_factory=Purse)
     """Its cash is minus what it has paid out."""
-    companies: dict[str, Corporation] = field(default_factory=dict)
+    companies: dict[str, Company] = field(default_factory=dict)
     steps: list["Step"] = field(default_factory=list)
     """What is to happen, the next thing last."""
     markers: tuple[Marker, ...] = ()
@@ -96,14 +96,14 @@ class State:
         self.steps += map(self.rules.variant_of, reversed(steps))
 
     @property
-    def stage(self) -> Phase:
+    def stage(self) -> title_file.Phase:
         return self.title.phases[self.phase]
 
     def has_reached(self, phase: str) -> bool:
         order = self.title.phase_numbers
         return order[self.phase] >= order[phase]
 
-    def charter(self, company: Corporation) -> Company:
+    def definition(self, company: Company) -> title_file.Company:
         return self.title.companies[company.id]
 
     def all_seats(self, first: str | None = None) -> list[str]:
@@ -124,7 +124,7 @@ class State:
     def reseat(self, order: list[str]) -> None:
         self.players = {player: self.players[player] for player in order}
 
-    def owner_of(self, private: str) -> Player | Corporation | None:
+    def owner_of(self, private: str) -> Player | Company | None:
         for owners in (self.players, self.companies):
             for owner in owners.values():
                 if private in owner.privates:
@@ -135,7 +135,7 @@ class State:
         if owner := self.owner_of(private):
             owner.privates = tuple(each for each in owner.privates if each != private)
 
-    def give_private(self, private: str, owner: Player | Corporation) -> None:
+    def give_private(self, private: str, owner: Player | Company) -> None:
         self.close_private(private)
         owner.privates += (private,)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from titles.play.core.holders import Corporation
+from titles.play.core.holders import Company
 from titles.play.core.state import Actor, State, Step
 
 
@@ -15,7 +15,7 @@ class CompanyStep(Step):
     def actor(self, state: State) -> Actor:
         return Actor("company", self.company, state.companies[self.company].president)
 
-    def corporation(self, state: State) -> Corporation:
+    def acting(self, state: State) -> Company:
         return state.companies[self.company]
 
     def wrong_company(self, company: str) -> str | None:

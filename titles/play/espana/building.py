@@ -78,11 +78,11 @@ class Building(CompanyStep):
     doing = "lay track, open a pass or place a token"
 
     def rules(self, state: State, private: str | None = None) -> SpanishTrack:
-        position = bare_position(state, self.corporation(state))
+        position = bare_position(state, self.acting(state))
         return PrivateLay(position) if private else SpanishTrack(position, self.earlier)
 
     def own(self, state: State, private: str) -> list[str | None]:
-        return [None, private] if private in self.corporation(state).privates else [None]
+        return [None, private] if private in self.acting(state).privates else [None]
 
     def waits(self, state: State) -> bool:
         if self.may_lay(state):
@@ -99,8 +99,8 @@ class Building(CompanyStep):
 
     def may_lay(self, state: State) -> bool:
         """As on the site, it is enough that a lay is left, or that P1 could give one, hex or no hex."""
-        cash, owner = self.corporation(state).cash, state.owner_of(MINE_LAY)
-        if owner is self.corporation(state) or (isinstance(owner, Player) and cash > 0):
+        cash, owner = self.acting(state).cash, state.owner_of(MINE_LAY)
+        if owner is self.acting(state) or (isinstance(owner, Player) and cash > 0):
             return True
         ordinary = [laid for laid in self.earlier if not laid.extra]
         if len(ordinary) < lays_per_turn(state.title, self.company, state.phase):
@@ -110,7 +110,7 @@ class Building(CompanyStep):
     def choices(self, state: State) -> Iterator[LegalAction]:
         found: list[LegalAction] = []
         for private in self.own(state, MINE_LAY) if self.may_lay(state) else ():
-            found += self.rules(state, private).actions(self.corporation(state).cash, private)
+            found += self.rules(state, private).actions(self.acting(state).cash, private)
         passes = (
             OpenPass(hex, private)
             for hex in self.passes_reached(state)
@@ -123,9 +123,7 @@ class Building(CompanyStep):
         if action.private not in self.own(state, MINE_LAY):
             return f"{self.company} has no private {action.private} that lays tiles"
         rules = self.rules(state, action.private)
-        return rules.cannot_take(action, self.corporation(state).cash, state.replaying) or self.lacks_fee(
-            state
-        )
+        return rules.cannot_take(action, self.acting(state).cash, state.replaying) or self.lacks_fee(state)
 
     def lacks_fee(self, state: State) -> str | None:
         if self.may_lay(state):
@@ -134,7 +132,7 @@ class Building(CompanyStep):
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
         rules, tile = self.rules(state, action.private), state.title.tile(action.tile)
-        self.corporation(state).pay(state.bank, rules.cost(action.hex))
+        self.acting(state).pay(state.bank, rules.cost(action.hex))
         if action.private:
             state.close_private(action.private)
         else:
@@ -163,7 +161,7 @@ class Building(CompanyStep):
     def check_open_pass(self, state: State, action: OpenPass) -> str | None:
         if objection := self.cannot_open(state, action):
             return objection
-        if self.corporation(state).cash < self.pass_cost(state, action):
+        if self.acting(state).cash < self.pass_cost(state, action):
             return f"opening it costs {self.pass_cost(state, action)}"
         return None
 
@@ -176,7 +174,7 @@ class Building(CompanyStep):
             not state.has_reached(companies.SOUTH_OPENS)
             and f"passes open from phase {companies.SOUTH_OPENS}",
             not action.private
-            and companies.is_minor(state, self.corporation(state))
+            and companies.is_minor(state, self.acting(state))
             and "a minor may not open a pass",
             not action.private and self.opened and "only one pass may be opened in a turn",
         ) or first_objection(
@@ -184,7 +182,7 @@ class Building(CompanyStep):
         )
 
     def do_open_pass(self, state: State, action: OpenPass) -> None:
-        self.corporation(state).pay(state.bank, self.pass_cost(state, action))
+        self.acting(state).pay(state.bank, self.pass_cost(state, action))
         state.board = state.board.with_pieces(closed=state.board.closed - {action.hex})
         if action.private:
             state.close_private(action.private)
@@ -192,16 +190,15 @@ class Building(CompanyStep):
             self.opened = True
 
     def cities(self, state: State) -> list[Place]:
-        company = self.corporation(state)
+        company = self.acting(state)
         able = company.spare_tokens and company.cash >= state.facts.token_cost and not self.tokened
         return companies.open_cities(state, company) if able else []
 
     def check_place_token(self, state: State, action: PlaceToken) -> str | None:
         return first_objection(
             self.tokened and "only one token may be placed in a turn",
-            not self.corporation(state).spare_tokens and f"{self.company} has no token to place",
-            self.corporation(state).cash < state.facts.token_cost
-            and f"a token costs {state.facts.token_cost}",
+            not self.acting(state).spare_tokens and f"{self.company} has no token to place",
+            self.acting(state).cash < state.facts.token_cost and f"a token costs {state.facts.token_cost}",
         ) or tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
@@ -209,7 +206,7 @@ class Building(CompanyStep):
         state.progress = state.progress._replace(token_placed=True)
         city = state.board.city(action.hex, action.city)
         hosts = [state.companies[name] for name in state.board.holders(city) if name and city.kind == "pass"]
-        self.corporation(state).pay(hosts[0] if hosts else state.bank, state.facts.token_cost)
+        self.acting(state).pay(hosts[0] if hosts else state.bank, state.facts.token_cost)
         state.board = state.board.place_token(action.hex, self.company, action.city)
-        self.corporation(state).spare_tokens -= 1
+        self.acting(state).spare_tokens -= 1
         self.tokened = True

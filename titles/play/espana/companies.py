@@ -6,9 +6,9 @@ from hexgrid.board import Board, Slots
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
 from hexgrid.upgrade import follow_cities
-from titles.formats.title_file import Company
+from titles.formats import title_file
 from titles.play.core import depot, market, shares
-from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
 from titles.rules.tokens import reachable_cities
@@ -18,18 +18,18 @@ LATE_PHASE = "5"  # from this phase: no minors or privates, and majors float wit
 GOALS = ("destination", "offboard", "harbour")
 
 
-def is_minor(state: State, company: Corporation) -> bool:
-    return state.charter(company).kind == "minor"
+def is_minor(state: State, company: Company) -> bool:
+    return state.definition(company).kind == "minor"
 
 
-def start(state: State, company: Corporation, player: str, par: int) -> None:
+def start(state: State, company: Company, player: str, par: int) -> None:
     company.par = par
     market.put(state, company, market.space_for(state.facts.market, par))
     shares.give(company, shares.PRESIDENTS, player)
     float_if_sold(state, company)
 
 
-def float_if_sold(state: State, company: Corporation) -> None:
+def float_if_sold(state: State, company: Company) -> None:
     """A minor floats at once, and a major at 40% sold or, late in the game, 60%."""
     late, sold = state.has_reached(LATE_PHASE), company.size - shares.held(company, TREASURY)
     if company.floated or not company.par or sold < min(company.size, 6 if late else 4):
@@ -38,10 +38,10 @@ def float_if_sold(state: State, company: Corporation) -> None:
     state.bank.pay(company, company.par * min(company.size, 10 if late else 4))
     if not is_minor(state, company):
         company.goals_left = () if late else GOALS
-        company.spare_tokens = (state.charter(company).tokens or 1) - 1 - len(company.goals_left)
+        company.spare_tokens = (state.definition(company).tokens or 1) - 1 - len(company.goals_left)
 
 
-def reach_goal(state: State, company: Corporation, goal: str) -> None:
+def reach_goal(state: State, company: Company, goal: str) -> None:
     """The k-th goal pays k times par, and unlocks a token."""
     if goal in company.goals_left:
         company.goals_left = tuple(each for each in company.goals_left if each != goal)
@@ -55,13 +55,13 @@ def reaches_destination(board: Board, company: str, destination: str | None) -> 
     return network(board, company, blocking=False).has_track_on(destination)
 
 
-def destination_is_due(state: State, company: Corporation) -> bool:
+def destination_is_due(state: State, company: Company) -> bool:
     return "destination" in company.goals_left and reaches_destination(
-        state.board, company.id, state.charter(company).destination
+        state.board, company.id, state.definition(company).destination
     )
 
 
-def home_cities(board: Board, charter: Company) -> list[Place]:
+def home_cities(board: Board, charter: title_file.Company) -> list[Place]:
     """Where a home token may go: its printed city, wherever upgrades took it, or else any on the hex."""
     hex = charter.home or ""
     cities = board.tiles[hex].cities
@@ -70,18 +70,18 @@ def home_cities(board: Board, charter: Company) -> list[Place]:
     return [cities[(follow_cities(board.map.printed[hex], board.tiles[hex]) or [0])[charter.city]]]
 
 
-def is_lodger(charter: Company) -> bool:
+def is_lodger(charter: title_file.Company) -> bool:
     """Whether it is the minor that starts in a major's home city."""
     return charter.kind == "minor" and charter.city is not None
 
 
-def reserves_hex(board: Board, charter: Company) -> bool:
+def reserves_hex(board: Board, charter: title_file.Company) -> bool:
     """Whether its reservation is for the hex, and not for one city of it."""
     several = len(board.map.printed[charter.home or ""].cities) > 1
     return is_lodger(charter) or (several and charter.city is None)
 
 
-def unreserved(board: Board, cities: list[Place], waiting: list[Company]) -> list[Place]:
+def unreserved(board: Board, cities: list[Place], waiting: list[title_file.Company]) -> list[Place]:
     """The cities with room beyond what is kept for the homes of these companies."""
     in_question = {city.hex for city in cities}
     nearby = [charter for charter in waiting if charter.home in in_question]
@@ -103,10 +103,10 @@ def unreserved(board: Board, cities: list[Place], waiting: list[Company]) -> lis
     return [city for city in cities if free_slots(city) and not is_kept_whole(city.hex)]
 
 
-def open_cities(state: State, company: Corporation) -> list[Place]:
+def open_cities(state: State, company: Company) -> list[Place]:
     placed = {token.company for token in state.board.tokens}
     waiting = [
-        state.charter(other)
+        state.definition(other)
         for other in state.companies.values()
         if other.home_reserved and other.id not in placed
     ]
@@ -126,7 +126,7 @@ def place_home(state: State, company: str, city: Place) -> None:
         host.home_reserved = False
 
 
-def hosts_of(state: State, charter: Company) -> list[Corporation]:
+def hosts_of(state: State, charter: title_file.Company) -> list[Company]:
     """The major whose home a minor shares, if it is in the game."""
     if not is_lodger(charter):
         return []
@@ -134,11 +134,11 @@ def hosts_of(state: State, charter: Company) -> list[Corporation]:
     return [
         major
         for major in majors
-        if (state.charter(major).home, state.charter(major).city) == (charter.home, charter.city)
+        if (state.definition(major).home, state.definition(major).city) == (charter.home, charter.city)
     ]
 
 
-def close(state: State, minor: Corporation, keep_slots: bool = False) -> None:
+def close(state: State, minor: Company, keep_slots: bool = False) -> None:
     """An extra slot in its city goes with its token, unless it is to be kept."""
     minor.pay(state.bank, minor.cash)
     held = state.tokens_of(minor.id)
@@ -156,4 +156,4 @@ def close_minors(state: State) -> None:
         if minor.operated and minor.president:
             state.bank.pay(state.players[minor.president], market.price(state, minor))
         depot.lose_trains(state, minor)
-        close(state, minor, keep_slots=is_lodger(state.charter(minor)))
+        close(state, minor, keep_slots=is_lodger(state.definition(minor)))

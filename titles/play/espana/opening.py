@@ -65,5 +65,5 @@ class SettingPar(CompanyStep):
         return self.wrong_company(action.company) or stock.cannot_par(state, action)
 
     def do_par(self, state: State, action: Par) -> None:
-        companies.start(state, self.corporation(state), self.player, action.price)
+        companies.start(state, self.acting(state), self.player, action.price)
         self.done = True

@@ -41,7 +41,15 @@ def _next_turn(state: State, finished: frozenset[str]) -> None:
     waiting = [company.id for company in market.operating_order(state) if company.id not in finished]
     if waiting:
         name = waiting[0]
-        steps = (Building, RunningTrains, Absorbing, BuyingTrains, Combining, BuyingPrivates, Turn)
+        steps = (
+            Building,
+            RunningTrains,
+            Absorbing,
+            BuyingTrains,
+            Combining,
+            BuyingPrivates,
+            SpanishOperatingTurn,
+        )
         state.schedule(
             PlacingHome(name, name), *(step(name) for step in steps), Event(_next_turn, finished | {name})
         )
@@ -52,7 +60,7 @@ def automatic(state: State) -> Action | None:
     if (
         isinstance(step, CompanyStep)
         and state.operating_round
-        and companies.destination_is_due(state, step.corporation(state))
+        and companies.destination_is_due(state, step.acting(state))
         and not any(isinstance(each, Absorbing) and each.has_merged for each in state.steps)
     ):
         return ReachDestination()
@@ -68,7 +76,7 @@ def dividend_move(paid: int, doubled: bool) -> int:
 
 
 @dataclass
-class Turn(BuyingPrivates, Resumable):
+class SpanishOperatingTurn(BuyingPrivates, Resumable):
     """What a company may do at any point of its turn."""
 
     offers_asides = True
@@ -80,7 +88,7 @@ class Turn(BuyingPrivates, Resumable):
         return iter(()) if isinstance(state.steps[-1], BuyingPrivates) else super().candidates(state)
 
     def check_reach_destination(self, state: State, action: ReachDestination) -> str | None:
-        company = self.corporation(state)
+        company = self.acting(state)
         due = (
             "destination" in company.goals_left
             if state.replaying
@@ -89,7 +97,7 @@ class Turn(BuyingPrivates, Resumable):
         return None if due else f"{self.company} has no destination to reach now"
 
     def do_reach_destination(self, state: State, action: ReachDestination) -> None:
-        companies.reach_goal(state, self.corporation(state), "destination")
+        companies.reach_goal(state, self.acting(state), "destination")
         self.resume_building(state)
 
 
@@ -100,7 +108,7 @@ class RunningTrains(Running):
 
     def waits(self, state: State) -> bool:
         """Once the site has seen track to run on, it always asks, though an upgrade may remove a mine."""
-        company = self.corporation(state)
+        company = self.acting(state)
         if not runnable(state, company):
             return False
         company.has_had_track = company.has_had_track or super().waits(state)
@@ -113,8 +121,8 @@ class RunningTrains(Running):
         return self.formality(state) is not None
 
     def check_attach_improvement(self, state: State, action: AttachImprovement) -> str | None:
-        able = privates.has_tender(self.corporation(state)) and action.train in [
-            card.id for card in runnable(state, self.corporation(state))
+        able = privates.has_tender(self.acting(state)) and action.train in [
+            card.id for card in runnable(state, self.acting(state))
         ]
         return None if able else f"{self.company} has no tender for train {action.train}"
 
@@ -122,7 +130,7 @@ class RunningTrains(Running):
         self.tender_on = action.train
 
     def earned(self, state: State, run: RecordedRun) -> None:
-        company = self.corporation(state)
+        company = self.acting(state)
         company.trains = tuple(
             card._replace(first_run=False) if card.id in run.trains else card for card in company.trains
         )
@@ -139,7 +147,7 @@ class Paying(PayingOut):
 
     def finish(self, state: State) -> None:
         """A minor pays half. A major's shares in the pool pay it, and its unissued ones nobody."""
-        company, charter = self.corporation(state), state.charter(self.corporation(state))
+        company, charter = self.acting(state), state.definition(self.acting(state))
         paid = self.revenue * charter.payout // 100 if self.how == "payout" else 0
         state.bank.pay(
             company, self.subsidy + self.revenue - paid + paid * shares.held(company, MARKET) // company.size
@@ -164,18 +172,18 @@ class Absorbing(CompanyStep):
         return True
 
     def candidates(self, state: State) -> list[LegalAction]:
-        if state.charter(self.corporation(state)).region != "south":
+        if state.definition(self.acting(state)).region != "south":
             return []
         return [
             Merge(name) for name, company in state.companies.items() if company.size == 2 and company.operated
         ]
 
     def check_merge(self, state: State, action: Merge) -> str | None:
-        company, minor = self.corporation(state), state.companies.get(action.company)
+        company, minor = self.acting(state), state.companies.get(action.company)
         if minor is None or not companies.is_minor(state, minor) or not minor.operated:
             return f"{action.company} is not a minor that has operated"
         return first_objection(
-            state.charter(company).region != "south" and "only a southern major absorbs minors",
+            state.definition(company).region != "south" and "only a southern major absorbs minors",
             not {TREASURY, MARKET} & set(company.shares.values()) and f"players hold all of {self.company}",
             company.cash < market.price(state, minor)
             and f"the owner must be paid {market.price(state, minor)}",
@@ -200,7 +208,7 @@ class TakingOver(CompanyStep):
         theirs = state.title.companies[self.minor]
         shared = bool(companies.hosts_of(state, theirs))
         barred = first_objection(
-            not self.corporation(state).spare_tokens and f"{self.company} has no token to place",
+            not self.acting(state).spare_tokens and f"{self.company} has no token to place",
             any(token.hex == theirs.home for token in state.tokens_of(self.company))
             and "it is already in that hex",
             shared and f"{self.minor} only shares a major's home",
@@ -208,7 +216,7 @@ class TakingOver(CompanyStep):
         return barred if action.replace else None
 
     def do_keep_token(self, state: State, action: KeepToken) -> None:
-        company, minor = self.corporation(state), state.companies[self.minor]
+        company, minor = self.acting(state), state.companies[self.minor]
         owner, (token,) = minor.president or "", state.tokens_of(self.minor)
         company.pay(state.players[owner], market.price(state, minor))
         minor.pay(company, minor.cash)
@@ -220,5 +228,5 @@ class TakingOver(CompanyStep):
             companies.place_home(state, self.company, state.board.city(token.hex, token.city))
             company.spare_tokens -= 1
         shares.hand_over(company, TREASURY, owner, named=shares.ordinary(company, TREASURY)[-1:])
-        shares.settle_presidency(state, company)
+        shares.update_presidency(state, company)
         self.done = True

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from titles.play.core import depot
 from titles.play.core.actions import Action, BuyPrivate, BuyTender, ChooseTrain, LegalAction, Pass, Priced
-from titles.play.core.holders import Corporation, Player, TrainCard
+from titles.play.core.holders import Company, Player, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies
@@ -24,23 +24,23 @@ def pay_income(state: State) -> None:
 
 
 def close_all(state: State) -> None:
-    if isinstance(owner := state.owner_of(PERMANENT_TRAIN), Corporation):
+    if isinstance(owner := state.owner_of(PERMANENT_TRAIN), Company):
         owner.trains += (TWO_P,)
     for private in state.title.privates:
         state.close_private(private)
     state.for_sale[TENDERS] = 0
 
 
-def got_a_train(state: State, company: Corporation) -> None:
+def got_a_train(state: State, company: Company) -> None:
     if company.id == state.gifts[1]:
         state.close_private(PRESIDENCY)
 
 
-def has_tender(company: Corporation) -> bool:
+def has_tender(company: Company) -> bool:
     return TENDER in company.flags
 
 
-def give_tender(state: State, company: Corporation) -> None:
+def give_tender(state: State, company: Company) -> None:
     """A second one goes to the bank."""
     if has_tender(company):
         state.for_sale[BANK] += 1
@@ -61,20 +61,20 @@ class BuyingPrivates(CompanyStep):
 
     def is_asked_about_a_tender(self, state: State) -> bool:
         """From P5's purchase until the privates close, the site counts one tender more than there is."""
-        company = self.corporation(state)
+        company = self.acting(state)
         miscounted = not state.owner_of(TENDERS) and not state.has_reached(companies.LATE_PHASE)
         return miscounted and not has_tender(company) and company.cash >= state.facts.tender_cost
 
     def most(self, state: State, private: str) -> int:
         percent = state.facts.private_price_percent.get(state.phase, 0)
-        return min(state.title.privates[private].value * percent // 100, self.corporation(state).cash)
+        return min(state.title.privates[private].value * percent // 100, self.acting(state).cash)
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
         if state.facts.private_price_percent.get(state.phase):
             held = [private for player in state.players.values() for private in player.privates]
             for private in filter(held.__contains__, state.title.privates):
                 yield Priced(BuyPrivate(private, 1), self.most(state, private))
-        if not has_tender(self.corporation(state)):
+        if not has_tender(self.acting(state)):
             yield from [BuyTender(seller == BANK) for seller in (TENDERS, BANK) if state.for_sale[seller]]
 
     def check_buy_private(self, state: State, action: BuyPrivate) -> str | None:
@@ -86,7 +86,7 @@ class BuyingPrivates(CompanyStep):
         return f"{self.company} may pay 1 to {most} for {action.private}"
 
     def do_buy_private(self, state: State, action: BuyPrivate) -> None:
-        company = self.corporation(state)
+        company = self.acting(state)
         company.pay(state.owner_of(action.private) or state.bank, action.price)
         state.give_private(action.private, company)
         if action.private == TRAIN:
@@ -99,14 +99,13 @@ class BuyingPrivates(CompanyStep):
     def check_buy_tender(self, state: State, action: BuyTender) -> str | None:
         return first_objection(
             not state.for_sale[BANK if action.from_bank else TENDERS] and "no tender is for sale there",
-            has_tender(self.corporation(state)) and f"{self.company} already has a tender",
-            self.corporation(state).cash < state.facts.tender_cost
-            and f"a tender costs {state.facts.tender_cost}",
+            has_tender(self.acting(state)) and f"{self.company} already has a tender",
+            self.acting(state).cash < state.facts.tender_cost and f"a tender costs {state.facts.tender_cost}",
         )
 
     def do_buy_tender(self, state: State, action: BuyTender) -> None:
-        self.corporation(state).pay(state.bank, state.facts.tender_cost)
-        give_tender(state, self.corporation(state))
+        self.acting(state).pay(state.bank, state.facts.tender_cost)
+        give_tender(state, self.acting(state))
         state.for_sale[BANK if action.from_bank else TENDERS] -= 1
         if not action.from_bank:
             state.bank.pay(state.owner_of(TENDERS) or state.bank, state.facts.tender_royalty)
@@ -125,12 +124,12 @@ class TakingTrain(CompanyStep):
         return FREE_TRAIN.type in depot.rusted(state)
 
     def candidates(self, state: State) -> list[LegalAction]:
-        minor = companies.is_minor(state, self.corporation(state))
+        minor = companies.is_minor(state, self.acting(state))
         versions = [FREE_TRAIN.name] if minor else depot.versions(state, FREE_TRAIN.type)
         return [ChooseTrain(version) for version in versions]
 
     def formality(self, state: State) -> Action | None:
-        no_choice = self.has_rusted(state) or companies.is_minor(state, self.corporation(state))
+        no_choice = self.has_rusted(state) or companies.is_minor(state, self.acting(state))
         return ChooseTrain(FREE_TRAIN.name) if no_choice else None
 
     def check_choose_train(self, state: State, action: ChooseTrain) -> str | None:
@@ -142,5 +141,5 @@ class TakingTrain(CompanyStep):
     def finish(self, state: State) -> None:
         state.close_private(TRAIN)
         if not self.has_rusted(state):
-            self.corporation(state).trains += (FREE_TRAIN._replace(name=self.version),)
-            got_a_train(state, self.corporation(state))
+            self.acting(state).trains += (FREE_TRAIN._replace(name=self.version),)
+            got_a_train(state, self.acting(state))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from titles.exports.random import SiteRandom
 from titles.play.core import depot, market
 from titles.play.core.actions import Action
-from titles.play.core.holders import TREASURY, Certificates, Corporation
+from titles.play.core.holders import TREASURY, Certificates, Company
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Event
 from titles.play.espana import companies, operating, privates, stock
@@ -30,7 +30,7 @@ class Espana(Rulebook):
             if name not in state.removed:
                 size = 2 if charter.kind == "minor" else 10
                 unissued = Certificates(dict.fromkeys(range(size - 1), TREASURY))
-                state.companies[name] = Corporation(id=name, size=size, shares=unissued, floated=False)
+                state.companies[name] = Company(id=name, size=size, shares=unissued, floated=False)
         northern = [name for name in state.companies if state.title.companies[name].region == "north"]
         presidency, share = (northern[generator.draw() // 4096 % len(northern)] for _ in range(2))
         state.gifts = (GIFT_SHARE if GIFT_SHARE in state.companies else share, presidency)

@@ -15,7 +15,7 @@ POOL_LIMIT = 5
 
 
 def begin(state: State) -> None:
-    state.schedule(StockRound(Turn, _end, state.seats()[0]))
+    state.schedule(StockRound(SpanishStockTurn, _end, state.seats()[0]))
 
 
 def _end(state: State, _next_player: str) -> None:
@@ -66,7 +66,7 @@ def sell(state: State, player: str, action: SellShares) -> None:
 
 
 @dataclass
-class Turn(StockTurn):
+class SpanishStockTurn(StockTurn):
     """Any sales, and then one certificate."""
 
     def room(self, state: State) -> int:

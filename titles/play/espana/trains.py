@@ -22,26 +22,24 @@ class BuyingTrains(CompanyStep):
     doing = "buy trains"
 
     def president(self, state: State) -> Player:
-        return state.players[self.corporation(state).president or ""]
+        return state.players[self.acting(state).president or ""]
 
     def must_buy(self, state: State) -> bool:
-        return not depot.counted(state, self.corporation(state))
+        return not depot.counted(state, self.acting(state))
 
     def shortfall(self, state: State) -> int:
         """What the company and its president together lack for the bank's next train."""
         return (
             depot.face_value(state, depot.next_train(state))
-            - self.corporation(state).cash
+            - self.acting(state).cash
             - self.president(state).cash
         )
 
     def might_buy(self, state: State) -> bool:
-        return self.must_buy(state) or depot.might_buy(
-            state, self.corporation(state), self.corporation(state).cash
-        )
+        return self.must_buy(state) or depot.might_buy(state, self.acting(state), self.acting(state).cash)
 
     def waits(self, state: State) -> bool:
-        company = self.corporation(state)
+        company = self.acting(state)
         return self.might_buy(state) or depot.is_asked_in_vain(state, company, company.cash)
 
     def formality(self, state: State) -> Action | None:
@@ -52,25 +50,25 @@ class BuyingTrains(CompanyStep):
 
     def least_for(self, state: State, card: TrainCard) -> int:
         """After a sale, another company's train must cost enough to need the last share sold."""
-        cash = self.corporation(state).cash
+        cash = self.acting(state).cash
         if not self.last_sale or depot.face_value(state, card) <= cash:
             return 1
         return max(cash + self.president(state).cash - self.last_sale + 1, 1)
 
     def most_for(self, state: State, card: TrainCard) -> int:
         """For another company's train, the president helps only up to face value, and with no loan."""
-        cash = self.corporation(state).cash
+        cash = self.acting(state).cash
         if not self.must_buy(state):
             return max(cash, 0)
         return max(cash, min(cash + self.president(state).cash, depot.face_value(state, card)))
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        return depot.bank_offers(state, self.corporation(state))
+        return depot.bank_offers(state, self.acting(state))
 
     def choices(self, state: State) -> Iterator[LegalAction]:
         """Trades are many, and what the company may pay is all that there is to check of each."""
         yield from super().choices(state)
-        company = self.corporation(state)
+        company = self.acting(state)
         if state.has_reached(companies.SOUTH_OPENS) and depot.room(state, company) > 0:
             ranges: dict[str, tuple[int, int]] = {}  # by type
             for card in depot.others_trains(state, company):
@@ -84,12 +82,10 @@ class BuyingTrains(CompanyStep):
             yield from [sale for sale in sales if not self.check_sell_shares(state, sale)]
 
     def may_own(self, state: State, name: str) -> bool:
-        return (
-            not companies.is_minor(state, self.corporation(state)) or state.title.train(name).gauge == "broad"
-        )
+        return not companies.is_minor(state, self.acting(state)) or state.title.train(name).gauge == "broad"
 
     def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
-        company, trading = self.corporation(state), state.has_reached(companies.SOUTH_OPENS)
+        company, trading = self.acting(state), state.has_reached(companies.SOUTH_OPENS)
         if objection := self.wrong_company(action.company) or depot.cannot_buy(
             state, company, action, trading
         ):
@@ -107,7 +103,7 @@ class BuyingTrains(CompanyStep):
         return None
 
     def do_buy_train(self, state: State, action: BuyTrain) -> None:
-        company, president = self.corporation(state), self.president(state)
+        company, president = self.acting(state), self.president(state)
         help_needed = max(action.price - company.cash, 0)
         loan = max(help_needed - president.cash, 0)
         state.bank.pay(president, loan)
@@ -171,15 +167,13 @@ class Combining(CompanyStep):
 
     def bases(self, state: State) -> list[TrainCard]:
         own = (
-            []
-            if companies.is_minor(state, self.corporation(state))
-            else depot.counted(state, self.corporation(state))
+            [] if companies.is_minor(state, self.acting(state)) else depot.counted(state, self.acting(state))
         )
         return [card for card in own if card.name in state.title.trains]
 
     def candidates(self, state: State) -> list[LegalAction]:
         additions = self.additions(state) if (bases := self.bases(state)) else {}
-        affordable = [rusted for rusted, cost in additions.items() if cost <= self.corporation(state).cash]
+        affordable = [rusted for rusted, cost in additions.items() if cost <= self.acting(state).cash]
         return [CombineTrains(card.id, rusted) for card in bases for rusted in affordable]
 
     def gauges_must_differ(self, state: State) -> bool:
@@ -193,10 +187,10 @@ class Combining(CompanyStep):
         if self.gauges_must_differ(state) and base.gauge == state.title.train(action.rusted).gauge:
             return "the two trains must be of different gauges"
         cost = additions[action.rusted]
-        return f"that costs {cost}" if cost > self.corporation(state).cash else None
+        return f"that costs {cost}" if cost > self.acting(state).cash else None
 
     def do_combine_trains(self, state: State, action: CombineTrains) -> None:
-        company, (_, base) = self.corporation(state), depot.locate(state, action.train)
+        company, (_, base) = self.acting(state), depot.locate(state, action.train)
         one, other = state.title.train(base.name), state.title.train(action.rusted)
         name = combined_train(one.stops + other.stops, one.small_stops + other.small_stops).name
         company.pay(state.bank, self.additions(state)[action.rusted])

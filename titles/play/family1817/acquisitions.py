@@ -6,7 +6,7 @@ from typing import NamedTuple
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import LegalAction, NameBuyer, OfferCompany, RepayLoan
 from titles.play.core.auction import Auction
-from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, Event, advance, first_objection
 from titles.play.family1817 import money
@@ -24,7 +24,7 @@ class Sale(NamedTuple):
     estate: int | None = None
     """In liquidation: its cash, less its loans. Both are set aside until the settlement."""
 
-    def means(self, state: State, buyer: Corporation) -> int:
+    def means(self, state: State, buyer: Company) -> int:
         """The most that this company could pay."""
         target = state.companies[self.company]
         if buyer is target or market.in_zones(state, buyer):
@@ -48,7 +48,7 @@ class Sale(NamedTuple):
         )
 
 
-def _seat_of(company: Corporation) -> str | None:
+def _seat_of(company: Company) -> str | None:
     return company.president or company.bankrupt_president
 
 
@@ -84,12 +84,12 @@ class Offering(CompanyStep):
         return self.asked
 
     def sale(self, state: State) -> Sale:
-        company, price = self.corporation(state), market.price(state, self.corporation(state))
+        company, price = self.acting(state), market.price(state, self.acting(state))
         least = -(-company.size * price // BID_STEP) * BID_STEP
         return Sale(self.company, least, price * shares.held(company, TREASURY))
 
     def actor(self, state: State) -> Actor:
-        return player_actor(self.corporation(state).president or "")
+        return player_actor(self.acting(state).president or "")
 
     def candidates(self, state: State) -> list[LegalAction]:
         return [OfferCompany(self.company)] if self.sale(state).auction(state).bidders else []
@@ -125,7 +125,7 @@ class CompanyAuction(Auction):
 
     def unsold(self, state: State) -> None:
         if self.sale.estate is not None:
-            state.schedule(Settling(self.sale, 0))
+            state.schedule(PayingShareholders(self.sale, 0))
 
 
 @dataclass
@@ -171,7 +171,7 @@ class NamingBuyer(Step):
     def follow_up(self, state: State, loans: "AfterAcquiring") -> None:
         """A buyer with no choice about loans settles at once, before it comes within any limit."""
         depth = len(state.steps)
-        state.schedule(loans, Settling(self.sale, self.price))
+        state.schedule(loans, PayingShareholders(self.sale, self.price))
         advance(state, keep=depth)
         state.schedule(LiftingTokens(loans.company), CashCrisis(), depot.Discarding())
 
@@ -183,7 +183,7 @@ class AfterAcquiring(money.Borrowing):
     inherited: int
 
     def finish(self, state: State) -> None:
-        company, kept = self.corporation(state), self.inherited
+        company, kept = self.acting(state), self.inherited
         while company.loans > company.size:
             money.repay(state, company)
             kept -= 1
@@ -204,20 +204,19 @@ class RepayingInherited(CompanyStep):
     def check_repay_loan(self, state: State, action: RepayLoan) -> str | None:
         return self.wrong_company(action.company) or first_objection(
             not self.kept and "no inherited loan is left",
-            self.corporation(state).cash < state.facts.loan
-            and f"{self.company} cannot pay {state.facts.loan}",
+            self.acting(state).cash < state.facts.loan and f"{self.company} cannot pay {state.facts.loan}",
         )
 
     def do_repay_loan(self, state: State, action: RepayLoan) -> None:
-        money.repay(state, self.corporation(state))
+        money.repay(state, self.acting(state))
         self.kept -= 1
 
     def finish(self, state: State) -> None:
-        market.move(state, self.corporation(state), -self.kept)
+        market.move(state, self.acting(state), -self.kept)
 
 
 @dataclass
-class Settling(Step):
+class PayingShareholders(Step):
     """Shares are paid out of the price, and shorts pay in. A deficit falls on the president."""
 
     sale: Sale

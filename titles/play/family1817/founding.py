@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from titles.play.core import market, shares, tokens
 from titles.play.core.actions import Bid, ChooseSize, HandIn, LegalAction, Pass, PlaceToken, Priced
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, TREASURY, Certificates, Corporation
+from titles.play.core.holders import MARKET, TREASURY, Certificates, Company
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, Event
 from titles.play.family1817 import money
@@ -58,7 +58,7 @@ class FoundingAuction(Auction):
         )
 
     def won(self, state: State, winner: str) -> None:
-        company = state.companies[self.lot] = Corporation(
+        company = state.companies[self.lot] = Company(
             id=self.lot, size=2, shares=Certificates({shares.PRESIDENTS: winner})
         )
         market.put(state, company, market.space_for(state.facts.market, self.high // 2))
@@ -114,7 +114,7 @@ class FreeToken(Step):
 @dataclass
 class FoundersStep(CompanyStep):
     def actor(self, state: State) -> Actor:
-        return player_actor(self.corporation(state).president or "")
+        return player_actor(self.acting(state).president or "")
 
 
 @dataclass
@@ -143,7 +143,7 @@ class Sizing(FoundersStep):
         self.size, self.done = action.shares, True
 
     def finish(self, state: State) -> None:
-        company = self.corporation(state)
+        company = self.acting(state)
         company.size = self.size or state.stage.sizes[0]
         company.shares = company.shares.given(
             range(1, company.size - 1), MARKET if state.facts.bank_founds_companies else TREASURY
@@ -175,17 +175,16 @@ class HandingIn(FoundersStep):
             tuple(set(player.privates) - {action.private}),
         )
         if not any(
-            -player.cash <= value + more <= self.corporation(state).cash
-            for more in private_sums(state, others)
+            -player.cash <= value + more <= self.acting(state).cash for more in private_sums(state, others)
         ):
             return f"{self.company} cannot pay for {action.private} and for privates enough to cover the bid"
         return None
 
     def do_hand_in(self, state: State, action: HandIn) -> None:
-        self.corporation(state).pay(
+        self.acting(state).pay(
             state.players[self.actor(state).id], state.title.privates[action.private].value
         )
-        state.give_private(action.private, self.corporation(state))
+        state.give_private(action.private, self.acting(state))
 
 
 def _equip(state: State, name: str) -> None:
@@ -197,7 +196,7 @@ def _equip(state: State, name: str) -> None:
     try_to_buy_tokens(state, company)
 
 
-def try_to_buy_tokens(state: State, company: Corporation) -> None:
+def try_to_buy_tokens(state: State, company: Company) -> None:
     if money.buy_tokens(state, company) and _is_in_haven(state, company.id):
         state.schedule(FreeToken(company.id, company.president or ""))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import BuyShare, Convert, LegalAction, Merge, Pass, SellShares
-from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.family1817 import money, trading
@@ -52,7 +52,7 @@ class Growing(CompanyStep):
         return self.cannot_grow(state, self.company)
 
     def do_convert(self, state: State, action: Convert) -> None:
-        company = self.corporation(state)
+        company = self.acting(state)
         _issue(company)
         owned = company.spare_tokens + len(state.tokens_of(self.company))
         company.tokens_owed = min(NEW_TOKENS[company.size], state.facts.most_tokens - owned)
@@ -61,7 +61,7 @@ class Growing(CompanyStep):
     def check_merge(self, state: State, action: Merge) -> str | None:
         if objection := self.cannot_grow(state, self.company) or self.cannot_grow(state, action.company):
             return objection
-        company, target = self.corporation(state), state.companies[action.company]
+        company, target = self.acting(state), state.companies[action.company]
         if target is company or target.size != company.size:
             return "a company merges only with another of the same size"
         if company.size == 5:
@@ -75,7 +75,7 @@ class Growing(CompanyStep):
         return f"{president.name} cannot pay {price} for the second share" if poor else None
 
     def do_merge(self, state: State, action: Merge) -> None:
-        company, target = self.corporation(state), state.companies[action.company]
+        company, target = self.acting(state), state.companies[action.company]
         market.put(state, company, _merged_space(state, company, target))
         if company.size == 2:
             _merge_twos(state, company, target)
@@ -86,7 +86,7 @@ class Growing(CompanyStep):
         close(state, target)
         self._follow_up(state, [LiftingTokens(self.company), depot.Discarding()])
 
-    def cancel_shorts(self, company: Corporation) -> None:
+    def cancel_shorts(self, company: Company) -> None:
         for holder in dict.fromkeys(company.shorts.values()):
             shares.cancel_shorts(company, holder)
 
@@ -95,30 +95,30 @@ class Growing(CompanyStep):
         self.done = True
         state.schedule(
             *steps,
-            Dealing(self.company, tuple(state.seats(self.corporation(state).president))),
+            Dealing(self.company, tuple(state.seats(self.acting(state).president))),
             Financing(self.company),
         )
 
 
-def _issue(company: Corporation) -> None:
+def _issue(company: Company) -> None:
     numbers = range(company.size - 1, GROWN[company.size] - 1)
     company.shares = company.shares.given(numbers, TREASURY)
     company.size = GROWN[company.size]
 
 
-def _merged_space(state: State, company: Corporation, target: Corporation) -> int:
+def _merged_space(state: State, company: Company, target: Company) -> int:
     total = market.price(state, company) + market.price(state, target)
     return market.space_for(state.facts.market, total if company.size == 2 else total // 2)
 
 
-def _merge_twos(state: State, company: Corporation, target: Corporation) -> None:
+def _merge_twos(state: State, company: Company, target: Company) -> None:
     _issue(company)
     if company.president and target.president and company.president != target.president:
         state.players[company.president].pay(company, market.price(state, company))
         shares.hand_over(company, TREASURY, target.president)
 
 
-def _merge_fives(state: State, company: Corporation, target: Corporation) -> None:
+def _merge_fives(state: State, company: Company, target: Company) -> None:
     """Shares and shorts convert one for one, wherever they are held."""
     company.size, spare = 10, list(range(4, 9))
     # A short counts as older than the share that came with it, which has the number before.
@@ -132,7 +132,7 @@ def _merge_fives(state: State, company: Corporation, target: Corporation) -> Non
             shares.give(
                 company, spare.pop(0) if spare else trading.next_number(company), target.shares[number]
             )
-    shares.settle_presidency(state, company)
+    shares.update_presidency(state, company)
 
 
 @dataclass
@@ -147,14 +147,14 @@ class Dealing(CompanyStep):
     def options(self, state: State, player: str) -> Iterator[LegalAction]:
         if not trading.cannot_buy(state, player, BuyShare(self.company)):
             yield BuyShare(self.company)
-        if player != self.corporation(state).president:
-            yield from shares.sales(self.corporation(state), player)
+        if player != self.acting(state).president:
+            yield from shares.sales(self.acting(state), player)
 
     def able(self, state: State) -> list[str]:
         return [player for player in self.order(state) if any(True for _ in self.options(state, player))]
 
     def order(self, state: State) -> list[str]:
-        return [player for player in state.seats(self.corporation(state).president) if player in self.players]
+        return [player for player in state.seats(self.acting(state).president) if player in self.players]
 
     def actor(self, state: State) -> Actor:
         return player_actor(self.able(state)[0])
@@ -170,7 +170,7 @@ class Dealing(CompanyStep):
     def do_buy_share(self, state: State, action: BuyShare) -> None:
         player = self.able(state)[0]
         trading.buy(state, player, action)
-        if player != self.corporation(state).president:
+        if player != self.acting(state).president:
             self._leave(player)
 
     def check_sell_shares(self, state: State, action: SellShares) -> str | None:
@@ -180,7 +180,7 @@ class Dealing(CompanyStep):
 
     def do_sell_shares(self, state: State, action: SellShares) -> None:
         player = self.able(state)[0]
-        shares.sell(state, self.corporation(state), player, action.count, action.numbers)
+        shares.sell(state, self.acting(state), player, action.count, action.numbers)
         self._leave(player)
 
     def do_pass(self, state: State, action: Pass) -> None:
@@ -195,7 +195,7 @@ class Financing(money.Borrowing):
     """A converted company then pays for its new tokens, or is liquidated."""
 
     def finish(self, state: State) -> None:
-        company = self.corporation(state)
+        company = self.acting(state)
         if company.tokens_owed and not money.buy_tokens(state, company):
             money.liquidate(state, company)
             company.tokens_owed = 0  # they are never bought later

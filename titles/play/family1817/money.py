@@ -7,7 +7,7 @@ from typing import NamedTuple
 from titles.formats.game_facts import GameFacts
 from titles.play.core import market, shares
 from titles.play.core.actions import Action, LegalAction, TakeLoan
-from titles.play.core.holders import TREASURY, Corporation
+from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
 
@@ -39,7 +39,7 @@ def interest_rate(facts: GameFacts, loans: int) -> int:
     return facts.interest_step * max(1, -(-loans // facts.loans_per_step))
 
 
-def pay_dividend(state: State, company: Corporation, revenue: int, how: str) -> None:
+def pay_dividend(state: State, company: Company, revenue: int, how: str) -> None:
     paid, kept, _ = split(revenue, company.size, how)
     state.bank.pay(company, kept + paid * shares.held(company, TREASURY) // company.size)
     for player in state.players.values():
@@ -53,38 +53,38 @@ def loans_out(state: State) -> int:
     return state.loans_aside + sum(company.loans for company in state.companies.values())
 
 
-def loans_open(state: State, company: Corporation, returning: int = 0) -> int:
+def loans_open(state: State, company: Company, returning: int = 0) -> int:
     """How many more it could take, if `returning` more were in the supply."""
     return max(0, min(company.size - company.loans, state.facts.loans - loans_out(state) + returning))
 
 
-def buying_power(state: State, company: Corporation) -> int:
+def buying_power(state: State, company: Company) -> int:
     return company.cash + state.facts.loan * loans_open(state, company)
 
 
-def cannot_borrow(state: State, company: Corporation) -> str | None:
+def cannot_borrow(state: State, company: Company) -> str | None:
     if company.loans >= company.size:
         return f"{company.id} has as many loans as shares"
     return None if loans_open(state, company) else "the bank has no loans left"
 
 
-def borrow(state: State, company: Corporation) -> None:
+def borrow(state: State, company: Company) -> None:
     company.loans += 1
     state.bank.pay(company, state.facts.loan)
     market.move(state, company, -1)
 
 
-def borrow_for(state: State, company: Corporation, cost: int) -> None:
+def borrow_for(state: State, company: Company, cost: int) -> None:
     while company.cash < cost and loans_open(state, company):
         borrow(state, company)
 
 
-def repay(state: State, company: Corporation) -> None:
+def repay(state: State, company: Company) -> None:
     company.loans -= 1
     company.pay(state.bank, state.facts.loan)
 
 
-def pay_interest(state: State, company: Corporation) -> None:
+def pay_interest(state: State, company: Company) -> None:
     """A company that cannot pay, even by borrowing, is liquidated, and its president pays."""
     haven = state.facts.haven
     sheltered = haven is not None and any(token.hex == haven.hex for token in state.tokens_of(company.id))
@@ -103,11 +103,11 @@ def pay_interest(state: State, company: Corporation) -> None:
         state.players[company.president].pay(state.bank, owed)
 
 
-def liquidate(state: State, company: Corporation) -> None:
+def liquidate(state: State, company: Company) -> None:
     market.put(state, company, market.LIQUIDATION)
 
 
-def buy_tokens(state: State, company: Corporation) -> bool:
+def buy_tokens(state: State, company: Company) -> bool:
     """Buy all the tokens it owes, if it can. Returns whether it bought any."""
     cost = company.tokens_owed * state.facts.token_cost
     if not 0 < cost <= company.cash:
@@ -126,10 +126,10 @@ class Borrowing(CompanyStep):
         return [TakeLoan(self.company)]
 
     def check_take_loan(self, state: State, action: TakeLoan) -> str | None:
-        return self.wrong_company(action.company) or cannot_borrow(state, self.corporation(state))
+        return self.wrong_company(action.company) or cannot_borrow(state, self.acting(state))
 
     def do_take_loan(self, state: State, action: TakeLoan) -> None:
-        borrow(state, self.corporation(state))
+        borrow(state, self.acting(state))
 
 
 @dataclass
@@ -138,7 +138,7 @@ class Spending(CompanyStep):
 
     def means(self, state: State) -> int:
         """An export records each loan before the purchase, while `Game.apply` takes those that are needed."""
-        company = self.corporation(state)
+        company = self.acting(state)
         return company.cash if state.replaying else buying_power(state, company)
 
     def cost_of(self, state: State, action: Action) -> int:
@@ -148,5 +148,5 @@ class Spending(CompanyStep):
     def preparations(self, state: State, action: Action) -> list[Action]:
         if not self.handles(action) or self.objection(state, action):
             return []
-        lacking = self.cost_of(state, action) - self.corporation(state).cash
+        lacking = self.cost_of(state, action) - self.acting(state).cash
         return [TakeLoan(self.company) for _ in range(0, lacking, state.facts.loan)]

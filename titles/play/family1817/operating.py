@@ -45,11 +45,11 @@ def begin(state: State) -> None:
 def _operate(state: State, name: str) -> None:
     if not market.in_liquidation(state, state.companies[name]):
         steps = (Laying, PlacingToken, RunningTrains, BuyingTrains, Repaying)
-        state.schedule(*(step(name) for step in steps), Turn(name), depot.Discarding())
+        state.schedule(*(step(name) for step in steps), OperatingTurn1817(name), depot.Discarding())
 
 
 @dataclass
-class Turn(money.Borrowing):
+class OperatingTurn1817(money.Borrowing):
     """What a company may do at any point of its turn."""
 
     offers_asides = True
@@ -58,19 +58,19 @@ class Turn(money.Borrowing):
         return False
 
     def finish(self, state: State) -> None:
-        if not self.corporation(state).trains:
-            money.liquidate(state, self.corporation(state))
+        if not self.acting(state).trains:
+            money.liquidate(state, self.acting(state))
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
         if isinstance(state.steps[-1], Repaying):
             return
         yield TakeLoan(self.company)
-        for private in self.corporation(state).privates:
+        for private in self.acting(state).privates:
             yield from (PlaceBridge(private, hex) for hex in state.title.privates[private].hexes)
 
     def check_place_bridge(self, state: State, action: PlaceBridge) -> str | None:
         if (
-            action.private not in self.corporation(state).privates
+            action.private not in self.acting(state).privates
             or state.title.privates[action.private].power != "bridge"
         ):
             return f"{self.company} has no bridge company {action.private}"
@@ -97,7 +97,7 @@ class Laying(money.Spending):
     doing = "lay track"
 
     def rules(self, state: State, private: str | None = None) -> Track1817:
-        rules = Track1817(position_of(state, self.corporation(state)), self.earlier)
+        rules = Track1817(position_of(state, self.acting(state)), self.earlier)
         return PrivateLays(rules, private) if private else rules
 
     def layers(self, state: State) -> list[str | None]:
@@ -105,7 +105,7 @@ class Laying(money.Spending):
             None,
             *(
                 private
-                for private in self.corporation(state).privates
+                for private in self.acting(state).privates
                 if state.title.privates[private].power in ("mine", "mill")
             ),
         ]
@@ -114,13 +114,13 @@ class Laying(money.Spending):
         fee = state.facts.second_lay_cost if self.earlier else 0
         return (
             len(self.earlier) < self.rules(state).lays_per_turn
-            and money.buying_power(state, self.corporation(state)) >= fee
+            and money.buying_power(state, self.acting(state)) >= fee
         )
 
     def choices(self, state: State) -> Iterator[LegalAction]:
         for private in self.layers(state):
             for hex, tile, rotation, cost in self.rules(state, private).lays():
-                if cost <= money.buying_power(state, self.corporation(state)):
+                if cost <= money.buying_power(state, self.acting(state)):
                     yield LayTile(hex, tile, rotation, private)
 
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
@@ -135,7 +135,7 @@ class Laying(money.Spending):
         return self.rules(state, action.private).cost(action.hex)
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
-        company, rules = self.corporation(state), self.rules(state, action.private)
+        company, rules = self.acting(state), self.rules(state, action.private)
         company.pay(state.bank, rules.cost(action.hex) - rules.income(action.hex))
         self.earlier += (rules.laid(action.hex),)
         state.progress = state.progress._replace(laid=self.earlier)
@@ -154,7 +154,7 @@ class PlacingToken(CompanyStep):
     doing = "place a token"
 
     def cities(self, state: State) -> list[Place]:
-        return reachable_cities(state.board, self.company) if self.corporation(state).spare_tokens else []
+        return reachable_cities(state.board, self.company) if self.acting(state).spare_tokens else []
 
     def waits(self, state: State) -> bool:
         """The site looks again only after a tile or token is placed, so overlooks a slot freed meanwhile."""
@@ -164,7 +164,7 @@ class PlacingToken(CompanyStep):
         return state.slot_freed
 
     def finish(self, state: State) -> None:
-        if not self.done and self.corporation(state).spare_tokens:
+        if not self.done and self.acting(state).spare_tokens:
             state.found_no_slot |= {self.company}
 
     def choices(self, state: State) -> Iterator[LegalAction]:
@@ -177,7 +177,7 @@ class PlacingToken(CompanyStep):
         state.progress = state.progress._replace(token_placed=True)
         state.board = state.board.place_token(action.hex, self.company, action.city)
         state.look_at_map_afresh()
-        self.corporation(state).spare_tokens -= 1
+        self.acting(state).spare_tokens -= 1
         self.done = True
 
 
@@ -192,8 +192,8 @@ class Paying(PayingOut):
     ways = money.DIVIDENDS
 
     def finish(self, state: State) -> None:
-        money.pay_dividend(state, self.corporation(state), self.revenue, self.how)
-        call_in_debts(state, self.corporation(state).president)
+        money.pay_dividend(state, self.acting(state), self.revenue, self.how)
+        call_in_debts(state, self.acting(state).president)
 
 
 @dataclass
@@ -204,11 +204,11 @@ class BuyingTrains(money.Spending):
         return state.facts.train_trading or "cross_train" in state.options
 
     def might_buy(self, state: State) -> bool:
-        company = self.corporation(state)
+        company = self.acting(state)
         return depot.might_buy(state, company, money.buying_power(state, company), self.trading(state))
 
     def waits(self, state: State) -> bool:
-        company = self.corporation(state)
+        company = self.acting(state)
         return self.might_buy(state) or (
             self.trading(state) and depot.is_asked_in_vain(state, company, money.buying_power(state, company))
         )
@@ -223,18 +223,16 @@ class BuyingTrains(money.Spending):
         return depot.is_held_back(state, action)
 
     def finish(self, state: State) -> None:
-        money.pay_interest(state, self.corporation(state))
-        call_in_debts(state, self.corporation(state).president)
+        money.pay_interest(state, self.acting(state))
+        call_in_debts(state, self.acting(state).president)
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        yield from depot.bank_offers(state, self.corporation(state))
-        for card in depot.others_trains(state, self.corporation(state)):
-            yield Priced(
-                BuyTrain(self.company, card.id, 1), money.buying_power(state, self.corporation(state))
-            )
+        yield from depot.bank_offers(state, self.acting(state))
+        for card in depot.others_trains(state, self.acting(state)):
+            yield Priced(BuyTrain(self.company, card.id, 1), money.buying_power(state, self.acting(state)))
 
     def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
-        company = self.corporation(state)
+        company = self.acting(state)
         return (
             self.wrong_company(action.company)
             or depot.cannot_buy(state, company, action, self.trading(state))
@@ -245,7 +243,7 @@ class BuyingTrains(money.Spending):
         )
 
     def do_buy_train(self, state: State, action: BuyTrain) -> None:
-        depot.buy(state, self.corporation(state), action)
+        depot.buy(state, self.acting(state), action)
         if self.waits(state):  # otherwise discards wait until the turn is over
             state.schedule(depot.Discarding())
 
@@ -262,7 +260,7 @@ class Repaying(money.Borrowing):
         return [RepayLoan(self.company), TakeLoan(self.company)]
 
     def check_repay_loan(self, state: State, action: RepayLoan) -> str | None:
-        company = self.corporation(state)
+        company = self.acting(state)
         return self.wrong_company(action.company) or first_objection(
             not company.loans and f"{self.company} has no loan",
             company.cash < state.facts.loan and f"{self.company} cannot pay {state.facts.loan}",
@@ -270,9 +268,9 @@ class Repaying(money.Borrowing):
         )
 
     def do_repay_loan(self, state: State, action: RepayLoan) -> None:
-        money.repay(state, self.corporation(state))
-        market.move(state, self.corporation(state), 1)
+        money.repay(state, self.acting(state))
+        market.move(state, self.acting(state), 1)
 
     def do_take_loan(self, state: State, action: TakeLoan) -> None:
-        money.borrow(state, self.corporation(state))
+        money.borrow(state, self.acting(state))
         self.borrowed = True

@@ -16,7 +16,7 @@ from titles.play.core.actions import (
     Short,
     TakeLoan,
 )
-from titles.play.core.holders import MARKET, TREASURY, Corporation
+from titles.play.core.holders import MARKET, TREASURY, Company
 from titles.play.core.state import State, Step
 from titles.play.core.steps import advance, first_objection
 from titles.play.core.stock_round import StockRound, StockTurn
@@ -27,10 +27,10 @@ from titles.play.family1817.founding import FoundingAuction, FreeToken
 def begin(state: State) -> None:
     for company in state.companies.values():
         _close_market_shorts(state, company)
-    state.schedule(StockRound(Turn, _end, state.seats()[0]))
+    state.schedule(StockRound(StockTurn1817, _end, state.seats()[0]))
 
 
-def _close_market_shorts(state: State, company: Corporation) -> None:
+def _close_market_shorts(state: State, company: Company) -> None:
     while (
         shares.held(company, MARKET) < 0
         and shares.ordinary(company, TREASURY)
@@ -57,7 +57,7 @@ def _end(state: State, next_player: str) -> None:
 
 
 @dataclass
-class Turn(StockTurn):
+class StockTurn1817(StockTurn):
     """Sales and at most one short, then a purchase or an auction; or else acting for one company."""
 
     shorted: bool = False
@@ -105,7 +105,7 @@ class Turn(StockTurn):
             if name not in state.companies:
                 yield from FoundingAuction.opened_by(state, self.player, name).candidates(state)
 
-    def _for_company(self, state: State, company: Corporation) -> Iterator[LegalAction]:
+    def _for_company(self, state: State, company: Company) -> Iterator[LegalAction]:
         yield TakeLoan(company.id)
         for count in range(1, len(shares.ordinary(company, MARKET)) + 1):
             if count * market.price(state, company) <= company.cash:
@@ -235,10 +235,10 @@ class WinnerPlaysOn(Step):
 
     def finish(self, state: State) -> None:
         turn = state.steps.pop()
-        assert isinstance(turn, Turn)
+        assert isinstance(turn, StockTurn1817)
         winner = state.companies[self.company].president or ""
         turn.round(state).passed -= {turn.player, winner}
         state.schedule(self.turn_of(winner))
 
-    def turn_of(self, winner: str) -> Turn:
-        return Turn(winner)
+    def turn_of(self, winner: str) -> StockTurn1817:
+        return StockTurn1817(winner)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from hexgrid.board import Token
 from titles.play.core import depot
 from titles.play.core.actions import LegalAction, RemoveToken
-from titles.play.core.holders import Corporation
+from titles.play.core.holders import Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
 
 
-def take_over(state: State, buyer: Corporation, target: Corporation) -> None:
+def take_over(state: State, buyer: Company, target: Company) -> None:
     """Move cash, trains, loans, privates and tokens. The buyer may then be over its limits."""
     target.pay(buyer, target.cash)
     buyer.takeovers += 1
@@ -27,7 +27,7 @@ def take_over(state: State, buyer: Corporation, target: Corporation) -> None:
     state.look_at_map_afresh()
 
 
-def close(state: State, company: Corporation) -> None:
+def close(state: State, company: Company) -> None:
     """Whatever it still has leaves play, and it may be founded anew."""
     company.pay(state.bank, company.cash)
     depot.lose_trains(state, company)
@@ -59,10 +59,10 @@ class LiftingTokens(CompanyStep):
 
     def do_remove_token(self, state: State, action: RemoveToken) -> None:
         state.board = state.board.without_tokens([Token(action.hex, action.city, self.company)])
-        self.corporation(state).spare_tokens += 1
+        self.acting(state).spare_tokens += 1
 
     def finish(self, state: State) -> None:
-        company = self.corporation(state)
+        company = self.acting(state)
         company.spare_tokens = min(
             company.spare_tokens, state.facts.most_tokens - len(state.tokens_of(self.company))
         )

@@ -2,7 +2,7 @@
 
 from titles.play.core import market, shares
 from titles.play.core.actions import BuyShare, SellShares
-from titles.play.core.holders import MARKET, Corporation
+from titles.play.core.holders import MARKET, Company
 from titles.play.core.state import State
 from titles.play.core.steps import first_objection
 
@@ -64,7 +64,7 @@ def cannot_short(state: State, player: str, name: str) -> str | None:
     )
 
 
-def short(state: State, player: str, company: Corporation) -> None:
+def short(state: State, player: str, company: Company) -> None:
     number = next_number(company)
     shares.give(company, number, MARKET)
     company.shorts = company.shorts.given([number + 1], player)
@@ -72,10 +72,10 @@ def short(state: State, player: str, company: Corporation) -> None:
     shares.cancel_shorts(company, MARKET)
 
 
-def next_number(company: Corporation) -> int:
+def next_number(company: Company) -> int:
     """Numbers up to 9 are kept for the company's own shares."""
     return max(9, *company.shares, *company.shorts) + 1
 
 
-def _too_new(state: State, company: Corporation) -> str | None:
+def _too_new(state: State, company: Company) -> str | None:
     return None if company.operated or state.facts.trade_at_any_time else f"{company.id} has not yet operated"

@@ -35,7 +35,7 @@ def read_action(state: State, entry: Entry, copies: TileCopies) -> Action | None
     return FIELDLESS.get(entry.type) or _with_fields(state, entry, copies)
 
 
-def _with_fields(state: State, entry: Entry, copies: TileCopies) -> Action | None:
+def _with_fields(state: State, entry: Entry, copies: TileCopies) -> Action | None:  # noqa: C901 (a table)
     by_player = entry.actor == "player"
     match entry.type:
         case "bid":
@@ -141,7 +141,7 @@ def _choice(state: State, entry: Entry) -> Action:
     if choice in ("map", "charter"):
         return act.KeepToken(choice == "map")
     if isinstance(step, Running):
-        trains = runnable(state, step.corporation(state))
+        trains = runnable(state, step.acting(state))
         if number(choice) < len(trains):
             return act.AttachImprovement(trains[number(choice)].id)
     return act.ChooseTrain(choice)
@@ -158,7 +158,7 @@ def _recorded_run(state: State, entry: Entry) -> Action | None:
     revenue = sum(route.revenue or 0 for route in routes)
     subsidy = sum(route.subsidy or 0 for route in routes)
     if any(route.revenue is None for route in routes):
-        run = price(position_of(state, step.corporation(state)), routes)
+        run = price(position_of(state, step.acting(state)), routes)
         revenue = run.revenue
         subsidy = run.subsidy
     ends = (hex for route in routes for leg in route.connections for hex in (leg[0], leg[-1]))

@@ -36,7 +36,7 @@ class RecordWriter:
         self.slots.follow(before, self.state)
         return record
 
-    def _fields(self, action: Action, actor: Actor) -> tuple[str, Record]:
+    def _fields(self, action: Action, actor: Actor) -> tuple[str, Record]:  # noqa: C901 (a table)
         """Return the record's type and fields, with its entity if that is not the actor."""
         state = self.state
         match action:
