@@ -12,7 +12,8 @@ from titles.play.core import market
 from titles.play.espana import operating
 from titles.play.family1817 import money
 from titles.play.family1817.money import Split
-from titles.play.rulebooks import family_of, track_rules
+from titles.play.rulebooks import family_of
+from titles.rules.track import TrackRules
 
 _AMOUNT = Limit("for an amount", 1_000_000_000)
 
@@ -66,7 +67,7 @@ def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | TileLa
     the position's board.
     """
     expect(position, Position)
-    rules = track_rules(position)
+    rules = TrackRules(position)
     for hex, tile, rotation, *_ in after:
         if objection := rules.objection(hex, tile, rotation):
             raise BadInput(objection)

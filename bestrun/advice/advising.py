@@ -22,7 +22,7 @@ from routes.clock import Clock, OutOfTime
 from routes.model.arguments import check_count
 from routes.options import Options
 from titles.model.position import Position
-from titles.play.rulebooks import track_rules
+from titles.rules.track import TrackRules
 
 PLANS = Limit("plans", 100)
 Progress = Callable[[int, int | None], None]
@@ -119,7 +119,7 @@ class _Adviser:
         )
 
     def _rank_moves(self, what_if: WhatIf) -> None:
-        moves = [*map(tile_move, track_rules(self.position).lays()), *prospects.token_moves(self.position)]
+        moves = [*map(tile_move, TrackRules(self.position).lays()), *prospects.token_moves(self.position)]
         moves += [Move("train", 0, cost, train=name) for name, cost in self.on_sale]
         as_it_is = WhatIf(self.position, self.now.total, self.clock)
         for done, move in enumerate(moves, 1):
@@ -140,7 +140,7 @@ def _merit(option: Move | Pair) -> tuple[int, int]:
 
 
 def _pairs(what_if: WhatIf) -> Iterator[Pair]:
-    rules = track_rules(what_if.position)
+    rules = TrackRules(what_if.position)
     for first in distinct_lays(rules):
         for second in distinct_lays(rules.after(*first[:3])):
             what_if.clock.check()

@@ -2,12 +2,10 @@
 
 from bestrun.advice.moves import Move
 from hexgrid.board import Token
-from hexgrid.placed import Place
 from routes.model.rules import is_never_hurt_by_a_token
 from routes.model.run_rules import Improvement
 from titles.model.position import Position
-from titles.play.espana import companies as espana
-from titles.rules import tokens
+from titles.rules import fitting, tokens
 
 
 def track_notes(position: Position) -> list[str]:
@@ -22,11 +20,11 @@ def track_notes(position: Position) -> list[str]:
         else "A tile is costed as the turn's first lay.",
         "Lays by a private's power are left out.",
     ]
-    if title.game and title.game.mine_cities and not position.mines and "no_mines" not in position.options:
+    if fitting.possible_mines(title, position.options) and not position.mines:
         notes.append("The position does not give `mines`, so no empty city is taken to have one.")
     if position.unbought is None and any(private.blocks for private in title.privates.values()):
         notes.append("The position does not give `unbought`, so no private is taken to block a hex.")
-    if not title.game and not title.track:
+    if not title.track:
         notes.append("The title has no [track] section, so the usual rules for tiles are assumed.")
     return notes
 
@@ -44,47 +42,33 @@ def cash_note(position: Position) -> str:
 def token_notes(position: Position) -> list[str]:
     if position.turn.token_placed:
         return [f"{position.company} has placed its token for this turn."]
-    if not has_a_token(position):
+    if not tokens.has_token(position):
         return [f"{position.company} has no token left to place."]
     notes = (
         ["The position does not give `spare_tokens`, so one is assumed."]
         if position.spare_tokens is None
         else []
     )
-    if not position.title.game and not position.title.track:
+    if not tokens.keeps_slots(position.title):
         notes.append("Reserved slots are taken to be free.")
     elif any(charter.home for charter in position.title.companies.values()):
         notes.append(
             "A slot is kept for the home of each company that has no token and is not under `removed`."
         )
-    if not position.title.game:
+    if not position.title.tokens:
         notes.append(
             "A token's cost is the charter's, or 0 if it has none. Tokens by a special right are left out."
         )
     return notes
 
 
-def has_a_token(position: Position) -> bool:
-    title, charter = position.title, position.charter
-    if position.turn.token_placed or charter.neutral_tokens:
-        return False
-    if position.spare_tokens is not None:
-        return position.spare_tokens > 0
-    most = charter.tokens or len(charter.token_costs) or (title.game.most_tokens if title.game else 0)
-    return not 0 < most <= len(position.board.homes(position.company))
-
-
 def token_moves(position: Position) -> list[Move]:
-    if not has_a_token(position):
+    if not tokens.has_token(position):
         return []
-    game, cities = position.title.game, tokens.reachable_cities(position.board, position.company)
-    if game:
-        prepaid = game.family == "1817"  # there, tokens are bought with the company
-        cities, cost = _unreserved(position, cities), 0 if prepaid else game.token_cost
-    else:
-        placed = len(position.board.homes(position.company))
-        cost = next(iter(position.charter.token_costs[placed:]), 0)
-        cities = tokens.unreserved(position, cities) if position.title.track else cities
+    cost = tokens.token_cost(position.title, position.board, position.company)
+    cities = tokens.open_cities(
+        position.title, position.board, position.phase, position.company, position.removed
+    )
     return [Move("token", 0, cost, city.hex, city=city.city) for city in cities]
 
 
@@ -103,16 +87,3 @@ def can_only_help(position: Position, moves: list[Move]) -> bool:
     rules = [rule for train in problem.trains for rule in train.rules]
     rules += [rule for improvement in improvements for rule in improvement.rules]
     return len(improvements) == len(problem.run_rules) and all(map(is_never_hurt_by_a_token, rules))
-
-
-def _unreserved(position: Position, cities: list[Place]) -> list[Place]:
-    phases = list(position.title.phases)
-    late = espana.LATE_PHASE in phases[: phases.index(position.phase) + 1]
-    placed = {token.company for token in position.board.tokens}
-    homes = [
-        charter
-        for name, charter in position.title.companies.items()
-        if charter.home and name not in position.removed and name not in placed
-        if not (late and charter.kind == "minor")
-    ]
-    return espana.unreserved(position.board, cities, homes)

@@ -17,9 +17,8 @@ from hexgrid.shape import shape_of
 from hexgrid.tracing.network import Network, network, network_with_tokens
 from routes.clock import Clock
 from titles.model.position import Position, TileLay
-from titles.play.rulebooks import track_rules
-from titles.rules.rules import TrackRules
-from titles.rules.tokens import reachable_cities
+from titles.rules.tokens import has_token, reachable_cities
+from titles.rules.track import TrackRules
 
 Hexes = tuple[str, ...] | None
 """None for anywhere."""
@@ -42,7 +41,7 @@ class TurnFinder:
 
     def by_length(self) -> Iterator[list[Turn]]:
         """The turns of no lay, then those of one, and so on."""
-        turns = [Turn((), track_rules(self.position))]
+        turns = [Turn((), TrackRules(self.position))]
         while turns:
             yield [turn for turn in turns if turn.follow_up is None]
             turns = self._longer(turns)
@@ -69,7 +68,7 @@ class TurnFinder:
     ) -> Iterator[tuple[Turn, list[TileLay]]]:
         """From a new token, track can be traced back the way it came, and into a fork's other branch."""
         rules, position = turn.rules, turn.rules.position
-        if not (rules.token_between_lays and rules.has_lays_left() and prospects.has_a_token(position)):
+        if not (rules.track.token_between_lays and rules.has_lays_left() and has_token(position)):
             return
         cities = reachable_cities(rules.board, position.company)
         hexes = _opened(rules, network_with_tokens(rules.board, position.company, cities), turn.follow_up)
@@ -90,7 +89,7 @@ class TurnFinder:
                 changes, loose_ends = self._effect(turn, lay)
                 alike = [key for key in ((changes, None), (changes, lay.tile)) if key in standing]
                 if not alike:
-                    is_scarce = rules.is_scarce(rules.title.tiles[lay.tile].tile, rules.lays_per_turn + 1)
+                    is_scarce = rules.is_scarce(rules.title.tiles[lay.tile].tile, rules.allowance.tiles + 1)
                     standing[changes, lay.tile if is_scarce else None] = loose_ends
                     yield lay, None
                 elif hexes := tuple(filter(then.is_open, sorted(loose_ends | standing[alike[0]]))):
@@ -118,7 +117,7 @@ def _opened(rules: TrackRules, wider: Network, within: Hexes) -> tuple[str, ...]
         hex
         for hex in (after if within is None else within)
         if after.get(hex) != before.get(hex)
-        and (rules.minds_direction or hex not in before or not rules.board.tiles[hex].paths)
+        and (rules.minds_direction or rules.board.tiles[hex].exits.isdisjoint(before.get(hex, ())))
         and rules.is_open(hex)
     )
 

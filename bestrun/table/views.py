@@ -17,7 +17,7 @@ from hexgrid.tile import TILE_COLORS
 from titles.model import catalogue
 from titles.model.position import Position
 from titles.rules import fitting
-from titles.rules.rules import tiles_left
+from titles.rules.supply import tiles_left
 
 MOST_DRAWINGS = 2_000
 _ONLY_TOKENS = ("filler", "nobody")  # kinds of company

@@ -13,7 +13,7 @@ from tests.support import bots
 from tests.support.cli import run, run_json
 from tests.support.examples import EXAMPLES
 from tests.support.logs import export_of
-from titles.play.rulebooks import track_rules
+from titles.rules.track import TrackRules
 
 
 def every_total(rules, cash):
@@ -56,7 +56,7 @@ def small_board(title, seed):
 def test_the_best_plan_is_that_of_brute_force(title, seed):
     position = small_board(title, seed)
     advice = bestrun.best_turns(position)
-    best = max(every_total(track_rules(position), position.cash))
+    best = max(every_total(TrackRules(position), position.cash))
     assert (advice.proven, advice.now.total + max([0, *(plan.gain for plan in advice.plans)])) == (True, best)
     for plan in advice.plans:
         assert bestrun.solve(advice.after(plan)).total == advice.now.total + plan.gain
@@ -70,7 +70,7 @@ def test_a_token_can_open_a_fork_for_the_next_lay():
     advice = bestrun.best_turns(position)
     plan = advice.plans[0]
     assert [(move.kind, move.hex) for move in plan.moves] == [("tile", "G3"), ("token", "G3"), ("tile", "H2")]
-    assert advice.now.total + plan.gain == max(every_total(track_rules(position), 200)) == 140
+    assert advice.now.total + plan.gain == max(every_total(TrackRules(position), 200)) == 140
 
 
 @pytest.mark.parametrize("title", ["1877", "1817WO", "18ESP"])

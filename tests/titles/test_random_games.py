@@ -86,7 +86,7 @@ def test_18esp_lists_exactly_the_lays_and_trades_that_pass_their_check():
     while not game.finished:
         state, legal = game.state, game.legal_actions()
         step = state.steps[-1]
-        if isinstance(step, Building) and step.may_lay(state):
+        if isinstance(step, Building) and step.may_lay(state, step.rules(state)):
             lays = [
                 actions.LayTile(*lay[:3], private)
                 for private in step.own(state, "P1")

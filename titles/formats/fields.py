@@ -47,6 +47,8 @@ class Scope:
     """The valid names, by what they name."""
     finders: Mapping[str, Callable[[object], object]] = field(default_factory=dict)
     """For kinds of name that cannot all be listed, what finds the others."""
+    inherited: Mapping[str, Callable[[object], object]] = field(default_factory=dict)
+    """These are the finders within an `Inherited` section."""
     checks: Mapping[type, Callable[[Any], object]] = field(default_factory=dict)
     """By model, what is called on each section as it is read, so that its mistakes get their place."""
     takers: Mapping[str, Callable[[list[Any]], object]] = field(default_factory=dict)
@@ -81,6 +83,10 @@ class ReadBy(NamedTuple):
     """Marks a value that a function of its own reads."""
 
     read: Callable[[Any], object]
+
+
+class Inherited(NamedTuple):
+    """This marks a section that may still name what a title has taken out of the one that it extends."""
 
 
 class AtMost(NamedTuple):

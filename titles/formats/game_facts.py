@@ -2,7 +2,13 @@
 
 from typing import Annotated
 
-from titles.formats.fields import Count, HexName, HexNames, Money, Section, Text, Texts, one_of
+from titles.formats.fields import Count, HexName, Money, Section, Text, Texts, one_of
+
+MOVED_KEYS = (
+    *("second_lay_cost", "most_tokens", "mountain", "mine_tiles", "mine_hexes", "mill_tile", "mine_cities"),
+    *("mine_upgrade_bonus", "mine_cost", "must_face"),
+)
+"""Older files have these keys here. The `track` and `tokens` sections now say what they did."""
 
 
 class Haven(Section, frozen=True):
@@ -21,7 +27,6 @@ class GameFacts(Section, frozen=True):
     certificate_limit: dict[Text, Count] = {}
     market: tuple[Money, ...] = ()
     token_cost: Money = 0
-    second_lay_cost: Money = 0
     last_train: Text = ""
     keep_discards: bool = True
     printed_copies: dict[HexName, Count] = {}
@@ -34,18 +39,11 @@ class GameFacts(Section, frozen=True):
     loans: Count = 0
     loans_per_step: Count = 1
     interest_step: Money = 0
-    most_tokens: Count = 0
     least_bid: Money = 0
     most_bid: Money = 0
     tokens_by_size: dict[Text, Count] = {}
     seed_money: Money = 0
-    mountain: Text = ""
-    mine_tiles: Texts = ()
-    mine_hexes: HexNames = ()
-    mill_tile: Text = ""
     haven: Haven | None = None
-    mine_cities: HexNames = ()
-    mine_upgrade_bonus: Money = 0
     bank_founds_companies: bool = False
     winner_plays_on: bool = False
     trade_at_any_time: bool = False
@@ -62,8 +60,6 @@ class GameFacts(Section, frozen=True):
     pass_costs: dict[Text, Money] = {}
     free_pass: Text = ""
     pass_discount: Money = 0
-    mine_cost: Money = 0
     tender_cost: Money = 0
     tender_royalty: Money = 0
     tenders: Count = 0
-    must_face: dict[HexName, HexName] = {}

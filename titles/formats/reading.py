@@ -6,6 +6,7 @@ once, into a function that reads it.
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
@@ -15,7 +16,7 @@ from msgspec.structs import FieldInfo, fields
 
 from hexgrid.support.errors import BadInput, Mistakes, at, quote, unknown
 from titles.formats import values
-from titles.formats.fields import AtMost, Named, OneLine, ReadBy, Scope, Section, SpeltOut
+from titles.formats.fields import AtMost, Inherited, Named, OneLine, ReadBy, Scope, Section, SpeltOut
 
 S = TypeVar("S", bound=Section)
 ScopedReader = Callable[[Any, Scope], Any]
@@ -103,6 +104,8 @@ def _marked(reader: ScopedReader, mark: object) -> ScopedReader:
             return lambda value, scope: reader(_split(value, scope.names.get(what, ())), scope)
         case SpeltOut(rewrite):
             return lambda value, scope: reader(rewrite(value), scope)
+        case Inherited():
+            return lambda value, scope: reader(value, replace(scope, finders=scope.inherited))
         case AtMost(limit):
             return lambda value, scope: limit.check(reader(value, scope))
         case Meta(ge=int(least)) if least > 0:

@@ -18,6 +18,7 @@ from titles.formats.fields import (
     Count,
     HexName,
     HexNames,
+    Inherited,
     Length,
     MarkerName,
     Money,
@@ -43,7 +44,7 @@ from titles.formats.fields import (
 from titles.formats.following_rules import Following
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_rules import GaugeName, GoalSection, ImprovementSection, Multiplier, RuleSection
-from titles.formats.track_rules import TrackSection
+from titles.formats.track_rules import PrivateLays, TokenSection, TrackSection
 
 FORMAT = 2
 POWERS = ("mine", "bridge", "mill", "engineers", "station", "mail")
@@ -213,6 +214,7 @@ class Private(Section, frozen=True):
     """What it puts on a hex, if that has not its own name."""
     token: Annotated[Text, Named("owner of a token")] | None = None
     """Whose token it places, if not its owner's."""
+    lays: Annotated[PrivateLays, Inherited()] | None = None
     uses_lay: bool = False
     """Whether a tile that it lays counts as one of the turn's."""
     adds_slot: bool = False
@@ -258,7 +260,8 @@ class TitleFile(Section, frozen=True):
     aliases: Texts = ()
     game: GameFacts | None = None
     letters: Annotated[str, *one_of("meaning of letters", ("columns", "rows"))] | None = None
-    track: TrackSection | None = None
+    track: Annotated[TrackSection, Inherited()] | None = None
+    tokens: Annotated[TokenSection, Inherited()] | None = None
     following: Following | None = None
     extends: Text | None = None
     without: dict[Text, Texts] = {}

@@ -1,20 +1,26 @@
-"""The `track` section of a title file: which tiles a company may lay."""
+"""The `track` and `tokens` sections of a title file. "Legal lays" in docs/titles.md describes each key."""
 
 from typing import Annotated
 
 from titles.formats.fields import (
     Color,
     CompanyKinds,
+    CompanyName,
     CompanyNames,
     Count,
     HexName,
     HexNames,
+    MarkerName,
+    MarkerNames,
     Money,
     OptionNames,
     PhaseName,
     PhaseNames,
     PrivateNames,
+    RegionName,
+    RegionNames,
     Section,
+    StopKind,
     StopKinds,
     Text,
     TileNames,
@@ -25,9 +31,10 @@ RESTRICTIONS = ("permissive", "semi-restrictive", "restrictive", "city-permissiv
 
 
 class Allowance(Section, frozen=True):
-    """The lays of one turn. A company has the first allowance whose conditions hold."""
+    """An allowance gives the lays of one turn. A company has the first whose conditions hold."""
 
     kind: CompanyKinds | None = None
+    region: RegionNames | None = None
     phases: PhaseNames | None = None
     option: OptionNames | None = None
     private: PrivateNames | None = None
@@ -36,7 +43,7 @@ class Allowance(Section, frozen=True):
     tiles: Count = 1
     upgrades: Count = 1
     mixed: bool = False
-    """Whether an upgrade leaves room for other lays. Otherwise it is the turn's only one."""
+    """If true, an upgrade leaves room for other lays. Otherwise it is the turn's only one."""
     same_hex: bool = False
     second_cost: Money = 0
     second_upgrade_cost: Money | None = None
@@ -44,15 +51,39 @@ class Allowance(Section, frozen=True):
 
 
 class Upgrade(Section, frozen=True):
-    """Tiles that may follow others whatever their colour, label and stops, if they keep the exits."""
+    """These tiles may follow others whatever their colour, label and stops, if they keep the exits."""
 
     to: TileNames
     tiles: TileNames | None = None
-    """Those that they replace, which by default are any of the colour before."""
+    """These are the tiles that they replace, which by default are any of the colour before."""
     hexes: HexNames | None = None
     from_phase: PhaseName | None = None
     only: bool = False
-    """Whether those take no other tile of that colour."""
+    """If true, those take no other tile of that colour."""
+
+
+class Area(Section, frozen=True):
+    """An area is the hexes that meet its conditions, and has rules of its own."""
+
+    hexes: HexNames | None = None
+    region: RegionName | None = None
+    stop: StopKind | None = None
+
+    gauge: Annotated[str, *one_of("gauge", ("broad", "narrow"))] | None = None
+    must_face: HexName | None = None
+    extra_lay: bool | None = None
+    """If true, one tile a turn on an empty hex here comes on top of the allowance."""
+    no_second_cost: bool | None = None
+    upgrade_costs: dict[Color, Money] | None = None
+    """The key is the colour of the tile that is replaced."""
+
+
+class Mines(Section, frozen=True):
+    """Set-up makes mines of some of these hexes, which then take only tiles with the label."""
+
+    hexes: HexNames
+    label: Text
+    unless: OptionNames = ()
 
 
 class Discount(Section, frozen=True):
@@ -62,38 +93,74 @@ class Discount(Section, frozen=True):
     percent: Count = 0
 
 
+class Income(Section, frozen=True):
+    """The bank pays this for each lay that meets its conditions."""
+
+    amount: Money
+    private: PrivateNames | None = None
+    option: OptionNames | None = None
+    terrain: Text | None = None
+    mine_upgrade: bool = False
+
+
+class PrivateLays(Section, frozen=True):
+    """A private lays these `tiles` on empty hexes or, if it names none, whatever an ordinary lay could."""
+
+    hexes: HexNames = ()
+    tiles: TileNames = ()
+    needs_reach: bool = True
+    faces_stop: bool = False
+    free: bool = False
+    """If true, terrain and borders cost nothing."""
+    discount: Money = 0
+    marker: MarkerName | None = None
+
+
 class TrackSection(Section, frozen=True):
     restriction: Annotated[str, *one_of("track restriction", RESTRICTIONS)] = "semi-restrictive"
     unrestricted: HexNames = ()
     allowances: tuple[Allowance, ...] = ()
     token_between_lays: bool = False
-    """Whether the turn's token may come before a lay. Otherwise it follows them all."""
     upgrades: tuple[Upgrade, ...] = ()
+    areas: tuple[Area, ...] = ()
+    mines: Mines | None = None
     special_tiles: TileNames = ()
-    """They go only where `upgrades` puts them, or by a private's power."""
+    """These go only where `upgrades` puts them, or by a private's power."""
     final_tiles: TileNames = ()
-    """They are never upgraded."""
+    final_markers: MarkerNames = ()
+    """A final tile is never upgraded, and nor is a hex with a final marker."""
+    temporary_stops: StopKinds = ()
+    """A hex's first tile must have its stops of these kinds, and an upgrade may drop them."""
     removable: StopKinds = ()
-    """The kinds of stop that a private may replace with plain track."""
+    """A private may replace stops of these kinds with plain track."""
     early_upgrades: bool = False
-    """Whether a private may upgrade track without a city one colour ahead of the phase."""
+    """If true, a private may upgrade track without a city one colour ahead of the phase."""
     last_resort: TileNames = ()
-    """They go only where no other tile of their colour fits."""
+    """These go only where no other tile of their colour fits."""
     most_exits: bool = False
-    """Whether a city takes, of the tiles that fit, only those with the most exits."""
     closed_until: dict[HexName, PhaseName] = {}
     needs_token: HexNames = ()
-    """They take no tile until a token is there."""
     bridges: PrivateNames = ()
     """No track crosses a river within a hex while a player owns one of these."""
     free_lays: dict[HexName, CompanyNames] = {}
-    """By hex, the companies whose first tile there costs nothing."""
     least_cost: Money = 0
     narrow_percent: Count = 100
-    """Of the terrain's cost, for a tile that adds only narrow track."""
+    """A tile that adds only narrow track pays this much of the terrain's cost."""
     lasting_terrain: bool = False
-    """Whether terrain is paid again at each upgrade."""
     gauges: Annotated[str, *one_of("rule for gauges", ("meet", "apart"))] | None = None
     early_borders: bool = False
-    """Whether a border is paid by each tile that comes up to it, whether or not track meets there."""
+    """If true, a border is paid by each tile that comes up to it, whether or not track meets there."""
     discounts: tuple[Discount, ...] = ()
+    income: tuple[Income, ...] = ()
+
+
+class TokenSection(Section, frozen=True):
+    cost: Money = 0
+    most: Count = 0
+    """The cost and the number hold for each company whose charter gives none."""
+    kept_until: dict[Text, PhaseName] = {}
+    """The homes of a kind of company are kept until this phase."""
+    guests: dict[CompanyName, CompanyName] = {}
+    """Each guest starts in its host's home city, and takes the slot that is kept there."""
+    homes_block_hex: bool = False
+    """If true, a home with no city of its own keeps a whole tile that has a city of one slot."""

@@ -20,7 +20,7 @@ from titles.formats.fields import Section
 from titles.formats.following_rules import Following
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_file import Company, Flag, Phase, Private, TrainType
-from titles.formats.track_rules import TrackSection
+from titles.formats.track_rules import TokenSection, TrackSection
 from titles.model.conditions import Condition, When, sections_in, when_of
 
 S = TypeVar("S", bound=Section)
@@ -79,6 +79,7 @@ class Title:
     game: GameFacts | None = None
     """None for a title with no rules layer."""
     track: TrackSection | None = None
+    tokens: TokenSection | None = None
     following: Following | None = None
     """None for a title whose exports are replayed, or cannot be read."""
     implied: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

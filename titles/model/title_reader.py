@@ -2,9 +2,9 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,9 +16,10 @@ from hexgrid.tile import COLORS
 from titles.formats import released, values
 from titles.formats.fields import Scope
 from titles.formats.files import FileName, label, read_data
+from titles.formats.game_facts import MOVED_KEYS
 from titles.formats.merging import inherited, merged
 from titles.formats.reading import known_keys, read, read_key
-from titles.formats.title_file import Company, Flag, HexSection, TileSection, TitleFile
+from titles.formats.title_file import FORMAT, Company, Flag, HexSection, TileSection, TitleFile
 from titles.formats.title_rules import GoalSection, RunConditions, StopSet
 from titles.model.conditions import flags_in
 from titles.model.title import TileSupply, Title
@@ -90,11 +91,25 @@ def _with_parent(data: object) -> dict[str, Any]:
     mistakes = Mistakes()
     given = known_keys(TitleFile, data, mistakes)
     if given.get("extends") is None:
-        return dict(values.mapping(data)) if mistakes.found else given  # type: ignore[arg-type]
+        return dict(values.mapping(data)) if mistakes.found else _with_moved_rules(given)  # type: ignore[arg-type]
     mistakes.raise_any()
     with at("extends"):
-        parent = _with_parent(built_in_data(values.choose("title", given["extends"], title_names())))
-    return inherited({key: value for key, value in parent.items() if key != "game"}, given)
+        name = values.choose("title", given["extends"], title_names())
+    parent = {key: value for key, value in _with_parent(built_in_data(name)).items() if key != "game"}
+    return _with_moved_rules(inherited(parent, given) | {"extends": name})
+
+
+def _with_moved_rules(data: dict[str, Any]) -> dict[str, Any]:
+    """Migrate a copy of a played title from before its rules for track and tokens left the `game` section."""
+    game = data.get("game")
+    if not isinstance(game, dict) or game.keys().isdisjoint(MOVED_KEYS):
+        return data
+    name = "1877" if "mine_cities" in game else "1817"
+    if game.get("family") == "18ESP":
+        name = "18ESP"
+    original = built_in_data(name)
+    rest = {key: value for key, value in game.items() if key not in MOVED_KEYS}
+    return {"extends": name, "track": original["track"], "tokens": original["tokens"], **data, "game": rest}
 
 
 def _read(base: Mapping[str, Any], chosen: frozenset[str]) -> Title:
@@ -129,6 +144,7 @@ def _read(base: Mapping[str, Any], chosen: frozenset[str]) -> Title:
         aliases=file.aliases,
         game=file.game,
         track=file.track,
+        tokens=file.tokens,
         following=file.following,
         implied=file.implied,
         variants=file.variants,
@@ -156,7 +172,23 @@ def _scope(given: Mapping[str, object], version: int) -> Scope:
         HexSection: lambda hex: labels.update(dict.fromkeys(parse_tile(hex.code).labels)),
         Company: lambda company: kinds.setdefault(company.kind),
     }
-    return Scope(names, checks=checks)
+    finders = {what: partial(_inherited_name, given.get("extends"), what, names[what]) for what in names}
+    return Scope(names, inherited=finders, checks=checks)
+
+
+def _inherited_name(parent: object, what: str, names: Mapping[str, None], value: object) -> object:
+    """Return the name, if the title or the one that it extends declares it."""
+    if parent and isinstance(value, str) and value in _names_of(str(parent)).get(what, ()):
+        return value
+    return values.choose(what, value, names)
+
+
+@cache
+def _names_of(built_in: str) -> Mapping[str, Collection[str]]:
+    data = _with_parent(built_in_data(built_in))
+    scope = _scope(data, FORMAT)
+    read(TitleFile, data, scope)  # which gathers the kinds of company
+    return scope.names
 
 
 def _declared(section: object) -> dict[str, None]:

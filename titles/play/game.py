@@ -33,7 +33,7 @@ from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
 from titles.play.saving import write_export
 from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
-from titles.rules.rules import tiles_left
+from titles.rules.supply import tiles_left
 
 _PASS = Pass()
 

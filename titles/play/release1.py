@@ -18,7 +18,8 @@ from titles.play.espana import stock as spanish_stock
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
 from titles.play.family1817.rulebook import Family1817
-from titles.rules.tokens import reachable_cities
+from titles.rules.tokens import home_cities, reachable_cities, token_cost
+from titles.rules.track import TrackRules
 
 SITE_OBSTACLE = "the game was begun under the rules of bestrun 1.0, which differ from the site's"
 
@@ -177,17 +178,19 @@ class Building(building.Building):
     def finish(self, state: State) -> None:
         """It never reopened, since it had stayed open."""
 
-    def lacks_fee(self, state: State) -> None:
+    def lacks_fee(self, state: State, rules: TrackRules) -> None:
         return None
 
     def cities(self, state: State) -> list[Place]:
         company, board = self.acting(state), state.board
-        if self.tokened or not company.spare_tokens or company.cash < state.facts.token_cost:
+        if (
+            self.tokened
+            or not company.spare_tokens
+            or company.cash < token_cost(state.title, board, company.id)
+        ):
             return []
-        waiting = [
-            state.definition(other) for other in state.companies.values() if not state.tokens_of(other.id)
-        ]
-        kept = [city for charter in waiting for city in companies.home_cities(board, charter)]
+        waiting = [other for other in state.companies if not state.tokens_of(other)]
+        kept = [city for other in waiting for city in home_cities(state.title, board, other)]
         cities = reachable_cities(board, self.company)
         return [city for city in cities if len(board.holders(city)) + kept.count(city) < board.slots_of(city)]
 

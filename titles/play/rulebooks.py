@@ -7,7 +7,6 @@ from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, quote
 from titles.formats import values
 from titles.model import catalogue
-from titles.model.position import Position
 from titles.model.title import Title, facts_of
 from titles.play import release1
 from titles.play.core import shares
@@ -15,16 +14,11 @@ from titles.play.core.holders import MARKET, TREASURY, Player
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import advance
 from titles.play.espana.rulebook import Espana
-from titles.play.espana.track import SpanishTrack
 from titles.play.family1817.rulebook import Family1817
-from titles.play.family1817.track import Track1817
-from titles.rules.rules import TrackRules
-from titles.rules.stated import StatedTrack
 
 
 class Family(NamedTuple):
     rulebook: Rulebook
-    track_rules: type[TrackRules]
 
 
 class Setup(NamedTuple):
@@ -38,19 +32,13 @@ class Setup(NamedTuple):
 
 
 _FAMILIES = {
-    "1817": Family(Family1817(), Track1817),
-    "18ESP": Family(Espana(), SpanishTrack),
+    "1817": Family(Family1817()),
+    "18ESP": Family(Espana()),
 }
 
 
 def family_of(title: Title) -> Family:
     return _FAMILIES[facts_of(title).family]
-
-
-def track_rules(position: Position) -> TrackRules:
-    """The tile lays open to the position's company, after those that it has made in this turn."""
-    rules = family_of(position.title).track_rules if position.title.game else StatedTrack
-    return rules(position, position.turn.laid)
 
 
 def checked_setup(

@@ -8,102 +8,88 @@ from hexgrid.placed import Lay, PlacedTile
 from hexgrid.shape import shape_of
 from hexgrid.tile import TILE_COLORS, Tile
 from hexgrid.upgrade import keeps_track
-from titles.formats.track_rules import TrackSection
+from titles.formats.track_rules import Upgrade
 from titles.model.position import Position
+from titles.model.title import Title
+from titles.rules.succession import USUAL_TRACK, succession_of, tiles_named
 
-MINE_LABEL = "Mine"
 _AGES = {color: age for age, color in enumerate(("white", *TILE_COLORS))}
 
 
 def belongs(position: Position, hex: str, tile: Tile) -> bool:
-    """By its colour, label and stops.
-
-    Where a title has special lays, they are given the benefit of the doubt.
-    """
-    title, printed = position.title, position.board.map.hexes[hex].printed
-    stated = title.track or TrackSection()
-    changes = [
-        each
-        for each in stated.upgrades
-        if hex in (each.hexes or ()) or (each.hexes is None and printed.count("town"))
-    ]
-    if any(tile.name in each.to for each in changes):
+    """Say whether the tile may be on the hex. A title's special lays are given the benefit of the doubt."""
+    title = position.title
+    track = title.track or USUAL_TRACK
+    printed = title.map.hexes[hex].printed
+    special = [name for upgrade in track.upgrades if _may_apply(upgrade, hex, printed) for name in upgrade.to]
+    if tile.name in special:
         return True
-    if tile.name in stated.special_tiles or (title.game and tile.name == title.game.mill_tile):
-        return not any(tile.name in each.to for each in stated.upgrades)
+    if tile.name in track.special_tiles:
+        return not any(tile.name in upgrade.to for upgrade in track.upgrades)
     if _AGES.get(tile.color, 0) <= _AGES.get(printed.color, len(_AGES)):
         return False
-    forerunners = [title.tiles[name].tile for each in changes for name in each.to]
-    if title.game and any(
-        private.power == "mill" and hex in private.hexes for private in title.privates.values()
-    ):
-        forerunners.append(title.tiles[title.game.mill_tile].tile)
-    earlier = [each for each in forerunners if _AGES[each.color] < _AGES[tile.color]]
-    return any(_follows(position, hex, old, tile, stated) for old in (printed, *earlier))
-
-
-def _follows(position: Position, hex: str, old: Tile, tile: Tile, stated: TrackSection) -> bool:
-    if (
-        not tile.stops
-        and not tile.labels
-        and old.stops
-        and all(stop.kind in stated.removable for stop in old.stops)
-    ):
+    for private in title.privates.values():
+        if private.lays and hex in private.lays.hexes:
+            special += private.lays.tiles
+    earlier = [printed, *[old for old in tiles_named(title, special) if _AGES[old.color] < _AGES[tile.color]]]
+    is_plain = not tile.stops and not tile.labels
+    if is_plain and any(old.stops and set(old.kinds).issubset(track.removable) for old in earlier):
         return True
-    future = position.board.map.hexes[hex].printed.future_labels
-    since = [
-        label
-        for color, label in sorted(future, key=lambda each: _AGES.get(each[0], 0))
-        if _AGES.get(color, 0) <= _AGES[tile.color]
-    ]
-    labels = tuple(filter(None, since[-1:])) if since else old.labels
-    if tile.labels != labels and not (tile.labels and _may_have_a_mine(position, hex, tile)):
-        return False
-    if tile.labels:
-        return bool(tile.cities) == bool(old.cities)
-    return len(tile.cities) == len(old.cities) and tile.count("town") == old.count("town")
+    successions = [succession_of(title, position.phase)]
+    if hex in (position.mines or possible_mines(title, position.options)):
+        successions.append(succession_of(title, position.phase, is_mine=True))
+    return any(not succession.mismatch(hex, old, tile) for succession in successions for old in earlier)
 
 
-def _may_have_a_mine(position: Position, hex: str, tile: Tile) -> bool:
-    game = position.title.game
-    return bool(game and hex in (position.mines or game.mine_cities) and tile.labels == (MINE_LABEL,))
+def _may_apply(upgrade: Upgrade, hex: str, printed: Tile) -> bool:
+    if upgrade.hexes is None:
+        return "town" in printed.kinds
+    return hex in upgrade.hexes
+
+
+def possible_mines(title: Title, options: frozenset[str]) -> tuple[str, ...]:
+    """Return the hexes from which set-up draws the mines."""
+    mines = (title.track or USUAL_TRACK).mines
+    if mines and options.isdisjoint(mines.unless):
+        return mines.hexes
+    return ()
 
 
 def rotations(board: Board, hex: str, tile: Tile) -> list[Lay]:
-    """Those that stay on the map, of which any that look alike count once."""
-    links, looks = board.map.links(hex).keys(), dict[object, Lay]()
-    for rotation in EDGES if not board.map.hexes[hex].fixed else ():
-        if tile.exits(rotation) <= links:
+    """Return the rotations that stay on the map, of which any that look alike count once."""
+    if board.map.hexes[hex].fixed:
+        return []
+    looks: dict[object, Lay] = {}
+    for rotation in EDGES:
+        if tile.exits(rotation) <= board.map.links(hex).keys():
             looks.setdefault(shape_of(tile, rotation).look, Lay(hex, tile, rotation))
     return list(looks.values())
 
 
 def fitting(position: Position, hex: str) -> Iterator[Lay]:
-    """Each tile that belongs on the hex, in each rotation that keeps what is printed there."""
+    """Yield each tile that belongs on the hex, in each rotation that keeps what is printed there."""
     for tile, _, _ in position.title.tiles.values():
         if belongs(position, hex, tile):
-            yield from (
-                new for new in rotations(position.board, hex, tile) if keeps_printed_track(position, new)
-            )
+            for new in rotations(position.board, hex, tile):
+                if keeps_printed_track(position, new):
+                    yield new
 
 
 def keeps_printed_track(position: Position, new: PlacedTile | Lay) -> bool:
-    printed, upgrades = (
-        position.board.map.printed[new.hex],
-        position.title.track.upgrades if position.title.track else (),
-    )
-    if any(new.hex in (each.hexes or ()) for each in upgrades):
+    printed = position.board.map.printed[new.hex]
+    track = position.title.track or USUAL_TRACK
+    if any(new.hex in (upgrade.hexes or ()) for upgrade in track.upgrades):
         return printed.exits <= new.exits
-    return keeps_track(printed, new, frozenset({"mine"}))
+    return keeps_track(printed, new, frozenset(track.temporary_stops))
 
 
 def waiting(board: Board, hex: str) -> frozenset[int]:
-    """The edges that a neighbour's track comes up to."""
+    """Return the edges that a neighbour's track comes up to."""
     links = board.map.links(hex).items()
     return frozenset([edge for edge, beyond in links if opposite(edge) in board.tiles[beyond].exits])
 
 
 def joins(board: Board, new: PlacedTile | Lay) -> tuple[int, int]:
-    """The higher, the better it joins its neighbours: how many it meets, and how few ends it leaves loose."""
+    """Score how well a tile joins its neighbours: how many it meets, and how few ends it leaves loose."""
     met = new.exits & waiting(board, new.hex)
     return len(met), len(met) - len(new.exits)

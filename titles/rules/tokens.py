@@ -1,47 +1,127 @@
-"""Where a company may place a token."""
+"""Where a company may place a token and what it costs, by the `tokens` section of its title."""
 
-from hexgrid.board import Board
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from hexgrid.board import Board, Slots
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
+from titles.formats.track_rules import TokenSection
 from titles.model.bearings import home_city
 from titles.model.position import Position
+from titles.model.title import Title
+from titles.rules.succession import has_begun
+
+USUAL_TOKENS = TokenSection()
+
+
+class KeptSlot(NamedTuple):
+    """A slot is kept for a company in one city or, if `city` is None, anywhere on the hex."""
+
+    company: str
+    hex: str
+    city: Place | None
+
+
+def token_rules(title: Title) -> TokenSection:
+    return title.tokens or USUAL_TOKENS
+
+
+def has_token(position: Position) -> bool:
+    """Say whether the company has a token to place in this turn. If that is not known, it has."""
+    charter = position.charter
+    if position.turn.token_placed or charter.neutral_tokens:
+        return False
+    if position.spare_tokens is not None:
+        return position.spare_tokens > 0
+    most = charter.tokens or len(charter.token_costs) or token_rules(position.title).most
+    return not 0 < most <= len(position.board.homes(position.company))
+
+
+def token_cost(title: Title, board: Board, company: str) -> int:
+    """Return the cost of placing the company's next token."""
+    costs = title.charter(company).token_costs
+    return next(iter(costs[len(board.homes(company)) :]), token_rules(title).cost)
 
 
 def free_cities(board: Board, company: str) -> list[Place]:
-    """Those with a free slot, in hexes where the company has no token."""
+    """Return the cities with a free slot, in hexes where the company has no token."""
     ours = {home.hex for home in board.homes(company)}
     cities = (city for hex, tile in board.tiles.items() if hex not in ours for city in tile.cities)
     return [city for city in cities if board.has_room(city)]
 
 
 def reachable_cities(board: Board, company: str) -> list[Place]:
-    """Those of the free cities that its track leads to."""
-    ours, reached = {home.hex for home in board.homes(company)}, network(board, company).stops
-    cities = [stop for stop in reached if stop.city is not None and stop.hex not in ours]
+    """Return those of the free cities that the company's track leads to."""
+    ours = {home.hex for home in board.homes(company)}
+    cities = [
+        stop for stop in network(board, company).stops if stop.city is not None and stop.hex not in ours
+    ]
     return sorted(filter(board.has_room, cities), key=lambda city: city.code)
 
 
-def unreserved(position: Position, cities: list[Place]) -> list[Place]:
-    """Those with room beyond what is kept for companies that have yet to place a token there."""
-    board, kept, kept_hexes = position.board, list[Place](), list[str]()
-    is_last_phase = position.phase == list(position.title.phases)[-1]
-    for name, charter in position.title.companies.items():
-        if name == position.company:
-            continue
-        placed = [home.hex for home in board.homes(name)]
-        if charter.home and name not in position.removed and not placed:
-            city = home_city(board, charter)
-            kept += [city] if city else []
-            kept_hexes += [] if city else [charter.home]
-        is_out = name in position.removed and not placed
-        if charter.reserves and charter.reserves not in placed and not is_last_phase and not is_out:
-            kept += board.tiles[charter.reserves].cities[:1]
+def open_cities(
+    title: Title, board: Board, phase: str, company: str, removed: Collection[str]
+) -> list[Place]:
+    """Return the cities where the company may place a token: those in reach with a slot that is not kept."""
+    cities = reachable_cities(board, company)
+    if not cities or not keeps_slots(title):
+        return cities
+    kept = [slot for slot in kept_slots(title, board, phase, removed) if slot.company != company]
+    kept_cities = [slot.city for slot in kept]
+    kept_hexes = [slot.hex for slot in kept if slot.city is None]
 
     def room(city: Place) -> int:
-        return max(board.slots_of(city) - len(board.holders(city)) - kept.count(city), 0)
+        return max(board.slots_of(city) - len(board.holders(city)) - kept_cities.count(city), 0)
 
-    return [
-        city
-        for city in cities
-        if room(city) and sum(map(room, board.tiles[city.hex].cities)) > kept_hexes.count(city.hex)
-    ]
+    def is_kept_whole(hex: str) -> bool:
+        tile = board.tiles[hex]
+        if hex not in kept_hexes:
+            return False
+        is_blocked = token_rules(title).homes_block_hex and tile is not board.map.printed[hex]
+        if is_blocked and any(city.stop.slots == 1 for city in tile.cities):
+            return True
+        return kept_hexes.count(hex) >= sum(map(room, tile.cities))
+
+    return [city for city in cities if room(city) and not is_kept_whole(city.hex)]
+
+
+def keeps_slots(title: Title) -> bool:
+    """Say whether slots are kept at all, which is not assumed of a title with neither section."""
+    return bool(title.track or title.tokens)
+
+
+def kept_slots(title: Title, board: Board, phase: str, removed: Collection[str]) -> Iterator[KeptSlot]:
+    """Yield the slots that wait for a company's token. None waits for the home of one that is `removed`."""
+    rules = token_rules(title)
+    placed = {token.company or board.map.neutral for token in board.tokens}
+    taken_by_guests = [host for guest, host in rules.guests.items() if guest in placed]
+    lapsed = [kind for kind, until in rules.kept_until.items() if has_begun(title, until, phase)]
+    is_last_phase = title.phase_numbers[phase] == len(title.phases) - 1
+    for company, charter in title.companies.items():
+        if company not in placed:
+            if company in removed or charter.kind in lapsed:
+                continue
+            if charter.home and company in rules.guests:
+                yield KeptSlot(company, charter.home, None)
+            elif charter.home and company not in taken_by_guests:
+                yield KeptSlot(company, charter.home, home_city(board, charter))
+        hex = charter.reserves
+        if hex and not is_last_phase and all(home.hex != hex for home in board.homes(company)):
+            yield from [KeptSlot(company, hex, city) for city in board.tiles[hex].cities[:1]]
+
+
+def home_cities(title: Title, board: Board, company: str) -> list[Place]:
+    """Return where a home token may go: the charter's city, wherever upgrades took it, or any on the hex."""
+    charter = title.companies[company]
+    if city := home_city(board, charter):
+        return [city]
+    return list(board.tiles[charter.home or ""].cities)
+
+
+def with_token(board: Board, company: str, city: Place) -> Board:
+    """Return the board with the company's token in that city. A token that finds no room adds a slot."""
+    if not board.has_room(city):
+        added = Slots(city.hex, city.city or 0, board.slots_of(city) + 1, board.beside(city))
+        board = board.with_pieces(slots=[added, *[each for each in board.slots if each[:2] != added[:2]]])
+    return board.place_token(city.hex, company, city.city)

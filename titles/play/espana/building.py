@@ -7,21 +7,21 @@ from itertools import chain
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
 from titles.model.position import EarlierLay
-from titles.play.core import tokens
+from titles.play.core import tokens, track
 from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player
 from titles.play.core.running import bare_position
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
-from titles.play.core.track import lay_tile
 from titles.play.espana import companies
 from titles.play.espana.privates import MINE_LAY, PASS_OPENING
-from titles.play.espana.track import PrivateLay, SpanishTrack, lays_per_turn
+from titles.rules.tokens import home_cities, token_cost, token_rules
+from titles.rules.track import TrackRules
 
 
 @dataclass
 class PlacingHome(CompanyStep):
-    """Places `owner`'s home token. Of two cities on a tile with track, the operating company picks."""
+    """This places `owner`'s home token. Of two cities on a tile with track, the operating company picks."""
 
     owner: str
 
@@ -29,19 +29,21 @@ class PlacingHome(CompanyStep):
     may_pass = False
 
     def cities(self, state: State) -> list[Place]:
-        cities = companies.home_cities(state.board, state.title.companies[self.owner])
+        cities = home_cities(state.title, state.board, self.owner)
         return [city for city in cities if state.board.has_room(city)] or cities
 
     def waits(self, state: State) -> bool:
         charter = state.title.companies[self.owner]
-        asked = companies.reserves_hex(state.board, charter) and bool(
-            state.board.tiles[charter.home or ""].paths
-        )
-        return asked and not state.tokens_of(self.owner)
+        home = charter.home or ""
+        has_choice = charter.city is None and len(state.board.map.printed[home].cities) > 1
+        is_asked = has_choice or self.owner in token_rules(state.title).guests
+        return is_asked and bool(state.board.tiles[home].paths) and not state.tokens_of(self.owner)
 
     def formality(self, state: State) -> Action | None:
-        choice = companies.home_cities(state.board, state.title.companies[self.owner])
-        return tokens.placings(choice)[0] if len(choice) == 1 else None
+        choice = home_cities(state.title, state.board, self.owner)
+        if len(choice) > 1:
+            return None
+        return tokens.placings(choice)[0]
 
     def finish(self, state: State) -> None:
         if not state.tokens_of(self.owner):
@@ -59,7 +61,7 @@ class PlacingHome(CompanyStep):
 
 @dataclass
 class Resumable(CompanyStep):
-    """A turn that remembers how far its building had come."""
+    """This is a turn that remembers how far its building had come."""
 
     building: tuple[tuple[EarlierLay, ...], bool, bool] | None = None
 
@@ -77,15 +79,14 @@ class Building(CompanyStep):
 
     doing = "lay track, open a pass or place a token"
 
-    def rules(self, state: State, private: str | None = None) -> SpanishTrack:
-        position = bare_position(state, self.acting(state))
-        return PrivateLay(position) if private else SpanishTrack(position, self.earlier)
+    def rules(self, state: State, private: str | None = None) -> TrackRules:
+        return TrackRules(bare_position(state, self.acting(state)), self.earlier, private)
 
     def own(self, state: State, private: str) -> list[str | None]:
         return [None, private] if private in self.acting(state).privates else [None]
 
     def waits(self, state: State) -> bool:
-        if self.may_lay(state):
+        if self.may_lay(state, self.rules(state)):
             return True
         passes = (OpenPass(hex) for hex in self.passes_reached(state))
         return not self.tokened and (
@@ -97,20 +98,24 @@ class Building(CompanyStep):
         turn = next(step for step in reversed(state.steps) if isinstance(step, Resumable))
         turn.building = None if self.done else (self.earlier, self.opened, self.tokened)
 
-    def may_lay(self, state: State) -> bool:
-        """As on the site, it is enough that a lay is left, or that P1 could give one, hex or no hex."""
-        cash, owner = self.acting(state).cash, state.owner_of(MINE_LAY)
-        if owner is self.acting(state) or (isinstance(owner, Player) and cash > 0):
+    def may_lay(self, state: State, rules: TrackRules) -> bool:
+        """Say whether a lay is left or P1 could give one, hex or no hex, which is all that the site asks."""
+        company = self.acting(state)
+        owner = state.owner_of(MINE_LAY)
+        if owner is company or (isinstance(owner, Player) and company.cash > 0):
             return True
-        ordinary = [laid for laid in self.earlier if not laid.extra]
-        if len(ordinary) < lays_per_turn(state.title, self.company, state.phase):
-            return cash >= (state.facts.second_lay_cost if ordinary else 0)
-        return len(ordinary) == len(self.earlier)
+        if rules.has_ordinary_lay():
+            return company.cash >= rules.fee()
+        return rules.has_extra_lay()
 
     def choices(self, state: State) -> Iterator[LegalAction]:
+        company = self.acting(state)
+        rules = self.rules(state)
         found: list[LegalAction] = []
-        for private in self.own(state, MINE_LAY) if self.may_lay(state) else ():
-            found += self.rules(state, private).actions(self.acting(state).cash, private)
+        if self.may_lay(state, rules):
+            found += track.affordable_lays(rules, company.cash)
+        if MINE_LAY in company.privates:
+            found += track.affordable_lays(self.rules(state, MINE_LAY), company.cash)
         passes = (
             OpenPass(hex, private)
             for hex in self.passes_reached(state)
@@ -123,30 +128,25 @@ class Building(CompanyStep):
         if action.private not in self.own(state, MINE_LAY):
             return f"{self.company} has no private {action.private} that lays tiles"
         rules = self.rules(state, action.private)
-        return rules.cannot_take(action, self.acting(state).cash, state.replaying) or self.lacks_fee(state)
+        reason = track.cannot_lay(state, rules, action, self.acting(state).cash)
+        return reason or self.lacks_fee(state, rules)
 
-    def lacks_fee(self, state: State) -> str | None:
-        if self.may_lay(state):
+    def lacks_fee(self, state: State, rules: TrackRules) -> str | None:
+        if self.may_lay(state, rules):
             return None
-        return f"laying again takes {state.facts.second_lay_cost} in cash, even where the lay is free"
+        return f"laying again takes {rules.fee()} in cash, even where the lay is free"
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
-        rules, tile = self.rules(state, action.private), state.title.tile(action.tile)
-        self.acting(state).pay(state.bank, rules.cost(action.hex))
-        if action.private:
-            state.close_private(action.private)
-        else:
-            self.earlier += (rules.laid(action.hex),)
-            state.progress = state.progress._replace(laid=self.earlier)
+        rules = self.rules(state, action.private)
         # Homes on a hex with no track have yet to choose between its cities.
-        undecided = not state.board.tiles[action.hex].paths and len(tile.cities) > 1
+        undecided = not state.board.tiles[action.hex].paths and len(state.title.tile(action.tile).cities) > 1
         lifted = [token for token in state.board.tokens if token.hex == action.hex and undecided]
         state.board = state.board.without_tokens(lifted)
-        lay_tile(state, action)
+        self.earlier = track.lay_tile(state, rules, action)
         state.schedule(*(PlacingHome(self.company, token.company) for token in lifted if token.company))
 
     def passes_reached(self, state: State) -> list[str]:
-        """Of those that are closed, once they can be opened."""
+        """Return the closed passes that the company reaches, once passes can be opened."""
         if not state.board.closed or not state.has_reached(companies.SOUTH_OPENS):
             return []
         stops = network(state.board, self.company).stops
@@ -190,23 +190,21 @@ class Building(CompanyStep):
             self.opened = True
 
     def cities(self, state: State) -> list[Place]:
-        company = self.acting(state)
-        able = company.spare_tokens and company.cash >= state.facts.token_cost and not self.tokened
-        return companies.open_cities(state, company) if able else []
+        if self.tokened:
+            return []
+        return tokens.cities_for(state, self.acting(state))
 
     def check_place_token(self, state: State, action: PlaceToken) -> str | None:
+        cost = token_cost(state.title, state.board, self.company)
         return first_objection(
             self.tokened and "only one token may be placed in a turn",
             not self.acting(state).spare_tokens and f"{self.company} has no token to place",
-            self.acting(state).cash < state.facts.token_cost and f"a token costs {state.facts.token_cost}",
+            self.acting(state).cash < cost and f"a token costs {cost}",
         ) or tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
-        """The second token on a pass is paid for to the company already there."""
-        state.progress = state.progress._replace(token_placed=True)
+        """Place the token. The second on a pass is paid for to the company already there."""
         city = state.board.city(action.hex, action.city)
         hosts = [state.companies[name] for name in state.board.holders(city) if name and city.kind == "pass"]
-        self.acting(state).pay(hosts[0] if hosts else state.bank, state.facts.token_cost)
-        state.board = state.board.place_token(action.hex, self.company, action.city)
-        self.acting(state).spare_tokens -= 1
+        tokens.place_token(state, self.acting(state), action, next(iter(hosts), state.bank))
         self.tokened = True

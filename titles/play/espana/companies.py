@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 
-from hexgrid.board import Board, Slots
+from hexgrid.board import Board
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
-from hexgrid.upgrade import follow_cities
-from titles.formats import title_file
 from titles.play.core import depot, market, shares
 from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
-from titles.rules.tokens import reachable_cities
+from titles.rules.tokens import token_rules, with_token
 
 SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
 LATE_PHASE = "5"  # from this phase: no minors or privates, and majors float with all their capital
@@ -61,81 +59,16 @@ def destination_is_due(state: State, company: Company) -> bool:
     )
 
 
-def home_cities(board: Board, charter: title_file.Company) -> list[Place]:
-    """Where a home token may go: its printed city, wherever upgrades took it, or else any on the hex."""
-    hex = charter.home or ""
-    cities = board.tiles[hex].cities
-    if charter.city is None:
-        return list(cities)
-    return [cities[(follow_cities(board.map.printed[hex], board.tiles[hex]) or [0])[charter.city]]]
-
-
-def is_lodger(charter: title_file.Company) -> bool:
-    """Whether it is the minor that starts in a major's home city."""
-    return charter.kind == "minor" and charter.city is not None
-
-
-def reserves_hex(board: Board, charter: title_file.Company) -> bool:
-    """Whether its reservation is for the hex, and not for one city of it."""
-    several = len(board.map.printed[charter.home or ""].cities) > 1
-    return is_lodger(charter) or (several and charter.city is None)
-
-
-def unreserved(board: Board, cities: list[Place], waiting: list[title_file.Company]) -> list[Place]:
-    """The cities with room beyond what is kept for the homes of these companies."""
-    in_question = {city.hex for city in cities}
-    nearby = [charter for charter in waiting if charter.home in in_question]
-    hexes = [charter.home for charter in nearby if reserves_hex(board, charter)]
-    kept = [
-        city for charter in nearby if not reserves_hex(board, charter) for city in home_cities(board, charter)
-    ]
-
-    def free_slots(city: Place) -> int:
-        return max(board.slots_of(city) - len(board.holders(city)) - kept.count(city), 0)
-
-    def is_kept_whole(hex: str) -> bool:
-        tile = board.tiles[hex]
-        is_laid = tile is not board.map.printed[hex]
-        if hex in hexes and is_laid and any(city.stop.slots == 1 for city in tile.cities):
-            return True
-        return hexes.count(hex) >= sum(map(free_slots, tile.cities))
-
-    return [city for city in cities if free_slots(city) and not is_kept_whole(city.hex)]
-
-
-def open_cities(state: State, company: Company) -> list[Place]:
-    placed = {token.company for token in state.board.tokens}
-    waiting = [
-        state.definition(other)
-        for other in state.companies.values()
-        if other.home_reserved and other.id not in placed
-    ]
-    return unreserved(state.board, reachable_cities(state.board, company.id), waiting)
-
-
 def place_home(state: State, company: str, city: Place) -> None:
-    """A home token that finds no room gets an extra slot."""
-    if not state.board.has_room(city):
-        extra = Slots(city.hex, city.city or 0, state.board.slots_of(city) + 1)
-        state.board = replace(
-            state.board, slots=(*(slots for slots in state.board.slots if slots[:2] != extra[:2]), extra)
-        )
-    state.board = state.board.place_token(city.hex, company, city.city)
-    charter = state.title.companies[company]
-    for host in hosts_of(state, charter):
+    """Place a home token. A guest's takes the slot that was kept for its host, for good."""
+    state.board = with_token(state.board, company, city)
+    if host := host_of(state, company):
         host.home_reserved = False
 
 
-def hosts_of(state: State, charter: title_file.Company) -> list[Company]:
-    """The major whose home a minor shares, if it is in the game."""
-    if not is_lodger(charter):
-        return []
-    majors = (company for company in state.companies.values() if not is_minor(state, company))
-    return [
-        major
-        for major in majors
-        if (state.definition(major).home, state.definition(major).city) == (charter.home, charter.city)
-    ]
+def host_of(state: State, minor: str) -> Company | None:
+    """Return the major whose home a minor shares, if it is in the game."""
+    return state.companies.get(token_rules(state.title).guests.get(minor, ""))
 
 
 def close(state: State, minor: Company, keep_slots: bool = False) -> None:
@@ -156,4 +89,4 @@ def close_minors(state: State) -> None:
         if minor.operated and minor.president:
             state.bank.pay(state.players[minor.president], market.price(state, minor))
         depot.lose_trains(state, minor)
-        close(state, minor, keep_slots=is_lodger(state.definition(minor)))
+        close(state, minor, keep_slots=minor.id in token_rules(state.title).guests)

@@ -206,7 +206,7 @@ class TakingOver(CompanyStep):
 
     def check_keep_token(self, state: State, action: KeepToken) -> str | None:
         theirs = state.title.companies[self.minor]
-        shared = bool(companies.hosts_of(state, theirs))
+        shared = bool(companies.host_of(state, self.minor))
         barred = first_objection(
             not self.acting(state).spare_tokens and f"{self.company} has no token to place",
             any(token.hex == theirs.home for token in state.tokens_of(self.company))

@@ -10,6 +10,7 @@ from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.family1817 import money, trading
 from titles.play.family1817.takeover import LiftingTokens, close, take_over
+from titles.rules.tokens import token_rules
 
 GROWN = {2: 5, 5: 10}
 NEW_TOKENS = {5: 1, 10: 2}
@@ -55,7 +56,7 @@ class Growing(CompanyStep):
         company = self.acting(state)
         _issue(company)
         owned = company.spare_tokens + len(state.tokens_of(self.company))
-        company.tokens_owed = min(NEW_TOKENS[company.size], state.facts.most_tokens - owned)
+        company.tokens_owed = min(NEW_TOKENS[company.size], token_rules(state.title).most - owned)
         self._follow_up(state, [])
 
     def check_merge(self, state: State, action: Merge) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hexgrid.placed import Place
 from titles.model.position import EarlierLay
 from titles.model.title import Marker
-from titles.play.core import depot, market, tokens
+from titles.play.core import depot, market, tokens, track
 from titles.play.core.actions import (
     Action,
     BuyTrain,
@@ -20,14 +20,12 @@ from titles.play.core.actions import (
     RepayLoan,
     TakeLoan,
 )
-from titles.play.core.running import PayingOut, Running, position_of
+from titles.play.core.running import PayingOut, Running, bare_position
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, Event, first_objection
-from titles.play.core.track import lay_tile
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
-from titles.play.family1817.track import PrivateLays, Track1817
-from titles.rules.tokens import reachable_cities
+from titles.rules.track import TrackRules
 
 
 def begin(state: State) -> None:
@@ -96,57 +94,31 @@ class Laying(money.Spending):
 
     doing = "lay track"
 
-    def rules(self, state: State, private: str | None = None) -> Track1817:
-        rules = Track1817(position_of(state, self.acting(state)), self.earlier)
-        return PrivateLays(rules, private) if private else rules
-
-    def layers(self, state: State) -> list[str | None]:
-        return [
-            None,
-            *(
-                private
-                for private in self.acting(state).privates
-                if state.title.privates[private].power in ("mine", "mill")
-            ),
-        ]
+    def rules(self, state: State, private: str | None = None) -> TrackRules:
+        return TrackRules(bare_position(state, self.acting(state)), self.earlier, private)
 
     def waits(self, state: State) -> bool:
-        fee = state.facts.second_lay_cost if self.earlier else 0
-        return (
-            len(self.earlier) < self.rules(state).lays_per_turn
-            and money.buying_power(state, self.acting(state)) >= fee
-        )
+        rules = self.rules(state)
+        return rules.has_lays_left() and money.buying_power(state, self.acting(state)) >= rules.fee()
 
     def choices(self, state: State) -> Iterator[LegalAction]:
-        for private in self.layers(state):
-            for hex, tile, rotation, cost in self.rules(state, private).lays():
-                if cost <= money.buying_power(state, self.acting(state)):
-                    yield LayTile(hex, tile, rotation, private)
+        means = money.buying_power(state, self.acting(state))
+        for private in track.layers(state, self.acting(state)):
+            yield from track.affordable_lays(self.rules(state, private), means)
 
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
-        if action.private not in self.layers(state):
+        if action.private not in track.layers(state, self.acting(state)):
             return f"{self.company} has no private {action.private} that lays tiles"
-        means = self.means(state)
-        return self.rules(state, action.private).cannot_take(action, means, state.replaying)
+        return track.cannot_lay(state, self.rules(state, action.private), action, self.means(state))
 
     def cost_of(self, state: State, action: Action) -> int:
         if not isinstance(action, LayTile):
             return 0
-        return self.rules(state, action.private).cost(action.hex)
+        return track.cost_of(self.rules(state, action.private), action)
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
-        company, rules = self.acting(state), self.rules(state, action.private)
-        company.pay(state.bank, rules.cost(action.hex) - rules.income(action.hex))
-        self.earlier += (rules.laid(action.hex),)
-        state.progress = state.progress._replace(laid=self.earlier)
-        lay_tile(state, action)
+        self.earlier = track.lay_tile(state, self.rules(state, action.private), action)
         state.look_at_map_afresh()
-        if action.private:
-            private = state.title.privates[action.private]
-            state.markers += (Marker(action.hex, "mine"),) if private.power == "mine" else ()
-            state.used[action.private] = state.used.get(action.private, 0) + 1
-            if state.used[action.private] == private.uses:
-                state.close_private(action.private)
 
 
 @dataclass
@@ -154,7 +126,7 @@ class PlacingToken(CompanyStep):
     doing = "place a token"
 
     def cities(self, state: State) -> list[Place]:
-        return reachable_cities(state.board, self.company) if self.acting(state).spare_tokens else []
+        return tokens.cities_for(state, self.acting(state))
 
     def waits(self, state: State) -> bool:
         """The site looks again only after a tile or token is placed, so overlooks a slot freed meanwhile."""
@@ -174,10 +146,8 @@ class PlacingToken(CompanyStep):
         return tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
-        state.progress = state.progress._replace(token_placed=True)
-        state.board = state.board.place_token(action.hex, self.company, action.city)
+        tokens.place_token(state, self.acting(state), action, state.bank)
         state.look_at_map_afresh()
-        self.acting(state).spare_tokens -= 1
         self.done = True
 
 

@@ -12,6 +12,7 @@ from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Event, NewRound
 from titles.play.family1817 import acquisitions, mergers, money, operating, stock
 from titles.play.family1817.private_auction import PrivateSale
+from titles.rules.fitting import possible_mines
 
 MINES = 2
 
@@ -19,8 +20,7 @@ MINES = 2
 @dataclass(frozen=True)
 class Family1817(Rulebook):
     def set_up(self, state: State, seed: int) -> None:
-        if "no_mines" not in state.options:
-            state.mines = frozenset(SiteRandom(seed).shuffled(state.facts.mine_cities)[:MINES])
+        state.mines = frozenset(SiteRandom(seed).shuffled(possible_mines(state.title, state.options))[:MINES])
         if state.facts.haven:
             state.board = state.board.place_token(state.facts.haven.hex, None)
         state.round = "Auction"

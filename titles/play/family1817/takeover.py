@@ -9,6 +9,7 @@ from titles.play.core.actions import LegalAction, RemoveToken
 from titles.play.core.holders import Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
+from titles.rules.tokens import token_rules
 
 
 def take_over(state: State, buyer: Company, target: Company) -> None:
@@ -49,7 +50,7 @@ class LiftingTokens(CompanyStep):
         tokens = state.tokens_of(self.company)
         counts = Counter(token.hex for token in tokens)
         doubled = [token for token in tokens if counts[token.hex] > 1]
-        return doubled or (tokens if len(tokens) > state.facts.most_tokens else [])
+        return doubled or (tokens if len(tokens) > token_rules(state.title).most else [])
 
     def candidates(self, state: State) -> list[LegalAction]:
         return [RemoveToken(token.hex, token.city) for token in self.excess(state)]
@@ -64,5 +65,5 @@ class LiftingTokens(CompanyStep):
     def finish(self, state: State) -> None:
         company = self.acting(state)
         company.spare_tokens = min(
-            company.spare_tokens, state.facts.most_tokens - len(state.tokens_of(self.company))
+            company.spare_tokens, token_rules(state.title).most - len(state.tokens_of(self.company))
         )

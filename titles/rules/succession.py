@@ -1,0 +1,248 @@
+"""Which tiles may follow which on a hex, whoever lays them."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
+
+from hexgrid.coordinates import EDGES
+from hexgrid.placed import Lay, PlacedTile
+from hexgrid.support.memo import Memo
+from hexgrid.tile import DUAL, GAUGES, TILE_COLORS, Tile
+from hexgrid.upgrade import joins_cities, keeps_track
+from titles.formats.track_rules import Area, TrackSection, Upgrade
+from titles.model.title import Title
+
+NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
+USUAL_TRACK = TrackSection()
+
+LayName = tuple[str, str, int]
+"""A lay is named by its hex, its tile's name and its rotation."""
+
+
+class Successors(NamedTuple):
+    """These are the lays that fit on one hex, in the three forms in which a listing needs them."""
+
+    lays: tuple[Lay, ...]
+    names: tuple[LayName, ...]
+    tiles: frozenset[str]
+
+
+def succession_of(
+    title: Title, phase: str, is_mine: bool = False, private: str | None = None
+) -> "Succession":
+    """Return the succession for a mine or any other hex, and for a private's lays or ordinary ones."""
+    upgrades = (title.track or USUAL_TRACK).upgrades
+    if upgrades:
+        upgrades = tuple([each for each in upgrades if has_begun(title, each.from_phase, phase)])
+    key = (Succession, upgrades, is_mine, private)
+    return title.cache.get(key) or title.cache.keep(key, Succession(title, *key[1:]))
+
+
+def has_begun(title: Title, phase: str | None, now: str) -> bool:
+    """Say whether the game has come to that phase. A phase that the title lacks began with the game."""
+    return title.phase_numbers.get(phase or "", 0) <= title.phase_numbers[now]
+
+
+class Succession:
+    """A succession says what fits on a hex, and keeps its answers in tables that all positions share."""
+
+    def __init__(
+        self, title: Title, upgrades: tuple[Upgrade, ...], is_mine: bool, private: str | None
+    ) -> None:
+        self.title = title
+        self.track = title.track or USUAL_TRACK
+        self.upgrades = upgrades
+        self.is_mine = is_mine
+        self.private_tiles: tuple[str, ...] = ()
+        if private and (power := title.privates[private].lays):
+            self.private_tiles = power.tiles
+        self.areas = {hex: self._area(hex) for hex in title.map.hexes}
+        self.extra_hexes = frozenset(hex for hex, area in self.areas.items() if area.extra_lay)
+        self._followers = Memo()
+        self._successors = Memo()
+
+    def _area(self, hex: str) -> Area:
+        """Return all that the title's areas say of the hex. A later one overrules an earlier."""
+        stated: dict[str, Any] = {}
+        for area in self.track.areas:
+            if (
+                (area.hexes is None or hex in area.hexes)
+                and (area.region is None or hex in self.title.regions.get(area.region, ()))
+                and (area.stop is None or area.stop in self.title.map.hexes[hex].printed.kinds)
+            ):
+                stated |= {key: value for key, value in asdict(area).items() if value is not None}
+        return Area(**stated)
+
+    @cached_property
+    def is_whole_rule(self) -> bool:
+        """Say whether a company may make every lay that fits and that it reaches, at one cost for a hex."""
+        track = self.track
+        hexes = self.title.map.hexes.values()
+        return (
+            track.restriction == "permissive"
+            and track.narrow_percent == 100
+            and not (track.most_exits or track.last_resort or track.gauges or track.bridges or track.upgrades)
+            and not any(hex.special or any(border.cost for border in hex.printed.borders) for hex in hexes)
+        )
+
+    def successors(self, old: PlacedTile, sides: frozenset[int] | None) -> Successors:
+        """Return the lays that fit on that tile. If `sides` are given, each has an exit at one of them."""
+        found: Successors | None = self._successors.get((old, sides))
+        if found is None:
+            lays = tuple(self._fitting(old, sides))
+            names = tuple([(hex, tile.name, rotation) for hex, tile, rotation in lays])
+            found = Successors(lays, names, frozenset([name[1] for name in names]))
+            self._successors.keep((old, sides), found)
+        return found
+
+    def _fitting(self, old: PlacedTile, sides: frozenset[int] | None) -> Iterator[Lay]:
+        links = frozenset(self.title.map.links(old.hex))
+        for tile in self.followers(old):
+            for rotation in _rotations_within(tile.exits(), old.exits, links, sides):
+                new = Lay(old.hex, tile, rotation)
+                if not (self.rotation_objection(old, new) or self.merges_cities(old, new)):
+                    yield new
+
+    def followers(self, old: PlacedTile) -> list[Tile]:
+        """Return the tiles that may follow that one in some rotation."""
+        hex = self.title.map.hexes[old.hex]
+        if hex.fixed:
+            return []
+        upgrades = tuple([each for each in self.upgrades if old.hex in (each.hexes or ())])
+        key = (old.tile, hex.printed.future_labels, self.areas[old.hex].gauge, upgrades)
+        found: list[Tile] | None = self._followers.get(key)
+        if found is None:
+            tiles = [supply.tile for supply in self.title.tiles.values()]
+            found = self._followers.keep(key, [tile for tile in tiles if not self.tile_objection(old, tile)])
+        return found
+
+    def tile_objection(self, old: PlacedTile, tile: Tile) -> str | None:
+        """Say why the tile cannot follow the old one, in any rotation."""
+        if self.private_tiles:
+            if tile.name in self.private_tiles and old.tile.color == "white":
+                return None
+            return f"the private lays only {', '.join(self.private_tiles)}, and only on an empty hex"
+        if old.tile.name in self.track.final_tiles:
+            return f"tile {old.tile.name} is never upgraded"
+        upgrades = self._special_upgrades(old, tile)
+        if upgrades and any(tile.name in each.to for each in upgrades):
+            return None
+        if tile.name in self.track.special_tiles or (upgrades and any(each.only for each in upgrades)):
+            return f"tile {tile.name} does not belong on {old.hex}"
+        if tile.color != NEXT_COLOR.get(old.tile.color):
+            return f"tile {tile.name} is {tile.color}, and cannot go on {old.hex}, which is {old.tile.color}"
+        return self.mismatch(old.hex, old.tile, tile)
+
+    def _special_upgrades(self, old: PlacedTile, tile: Tile) -> list[Upgrade]:
+        """Return the upgrades that speak of putting a tile of this one's colour on the old one."""
+        found = []
+        for upgrade in self.upgrades:
+            if upgrade.tiles is None:
+                replaces = tile.color == NEXT_COLOR.get(old.tile.color)
+            elif upgrade.tiles:
+                replaces = old.tile.name in upgrade.tiles
+            else:
+                replaces = old.tile == self.title.map.hexes[old.hex].printed
+            if not replaces or (upgrade.hexes is not None and old.hex not in upgrade.hexes):
+                continue
+            if any(each.color == tile.color for each in tiles_named(self.title, upgrade.to)):
+                found.append(upgrade)
+        return found
+
+    def mismatch(self, hex: str, old: Tile, tile: Tile) -> str | None:
+        """Say why the label, stops or gauge of a tile rule it out after the old one, however long after."""
+        if tile.labels != self._labels(hex, old, tile.color):
+            return f"tile {tile.name} does not have the label of {hex}"
+        kinds = ["town", "offboard"]
+        if old.color == "white" and tile.color == "yellow":
+            kinds += self.track.temporary_stops
+        if (
+            any(tile.count(kind) != old.count(kind) for kind in kinds)
+            or bool(tile.cities) != bool(old.cities)
+            or (not tile.labels and len(tile.cities) != len(old.cities))
+        ):
+            return f"tile {tile.name} does not have the cities, towns and other stops of {hex}"
+        gauge = self.areas[hex].gauge
+        if gauge and any(path.gauge not in (GAUGES[gauge], DUAL) for path in tile.paths):
+            return f"{hex} takes only {gauge}-gauge tiles"
+        return None
+
+    def _labels(self, hex: str, old: Tile, color: str) -> tuple[str, ...]:
+        """Return the labels that the hex has by the time it takes a tile of that colour."""
+        if self.is_mine and self.track.mines:
+            return (self.track.mines.label,)
+        labels = old.labels
+        future = dict(self.title.map.hexes[hex].printed.future_labels)
+        age = old.color
+        while future and age != color and age in NEXT_COLOR:
+            age = NEXT_COLOR[age]
+            if age in future:
+                labels = tuple(filter(None, [future[age]]))
+        return labels
+
+    def rotation_objection(self, old: PlacedTile, new: Lay) -> str | None:
+        """Say why a tile that may follow the old one cannot lie that way round."""
+        board_map = self.title.map
+        if not board_map.hexes[new.hex].printed.stubs <= new.exits:
+            return f"the tile on {new.hex} must meet the track that is printed at its edge"
+        goal = self.areas[new.hex].must_face
+        if goal in board_map.hexes and all(board_map.links(new.hex)[edge] != goal for edge in new.exits):
+            return f"the tile on {new.hex} must have an exit towards {goal}"
+        if self._is_special(old, new.tile):
+            keeps = old.exits <= new.exits
+        else:
+            keeps = keeps_track(old, new, frozenset(self.track.temporary_stops)) and _keeps_gauges(old, new)
+        if keeps:
+            return None
+        return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
+
+    def merges_cities(self, old: PlacedTile, new: Lay) -> bool:
+        """Say whether two cities become one on a tile that has enough of them to keep them apart."""
+        has_enough = 1 < len(old.cities) <= len(new.tile.cities)
+        return has_enough and joins_cities(old, new) and not self._is_special(old, new.tile)
+
+    def _is_special(self, old: PlacedTile, tile: Tile) -> bool:
+        return bool(self.upgrades) and any(tile.name in each.to for each in self._special_upgrades(old, tile))
+
+
+def tiles_named(title: Title, names: Iterable[str]) -> list[Tile]:
+    """Return those of the tiles that the title has, since one that extends another may lack some."""
+    return [title.tiles[name].tile for name in names if name in title.tiles]
+
+
+def gauges_at(placed: PlacedTile | Lay, edge: int) -> set[int]:
+    return _gauges_by_edge(placed.tile)[(edge - placed.rotation) % 6]
+
+
+@lru_cache(maxsize=4096)
+def _gauges_by_edge(tile: Tile) -> list[set[int]]:
+    return [
+        {path.gauge for path in tile.paths if ("edge", edge) in (path.a[:2], path.b[:2])} for edge in EDGES
+    ]
+
+
+def _keeps_gauges(old: PlacedTile, new: Lay) -> bool:
+    """Say whether all track keeps its gauge or becomes dual."""
+    for edge in old.exits:
+        after = gauges_at(new, edge)
+        if DUAL not in after and not gauges_at(old, edge) <= after:
+            return False
+    return True
+
+
+@lru_cache(maxsize=16_384)
+def _rotations_within(
+    exits: frozenset[int], kept: frozenset[int], links: frozenset[int], sides: frozenset[int] | None
+) -> list[int]:
+    return [
+        rotation
+        for rotation, turned in enumerate(_rotated(exits))
+        if kept <= turned <= links and (sides is None or not sides.isdisjoint(turned))
+    ]
+
+
+@cache
+def _rotated(exits: frozenset[int]) -> list[set[int]]:
+    return [{(edge + rotation) % 6 for edge in exits} for rotation in EDGES]

@@ -1,0 +1,23 @@
+"""The tiles that are left in the box."""
+
+from collections import Counter
+
+from hexgrid.board import Board
+from titles.model.title import Title
+
+
+def tiles_left(title: Title, board: Board) -> dict[str, int | None]:
+    """Return the copies left of each tile, or None where there is no limit."""
+    left = {
+        name: max(copies - tiles_out(title, board)[name], 0) for name, copies in title.limited_tiles.items()
+    }
+    return {name: left.get(name) for name in title.tiles}
+
+
+def tiles_out(title: Title, board: Board) -> Counter[str]:
+    """Count the tiles on the board. A two-sided tile is out on both faces."""
+    out: Counter[str] | None = board.cache.get(title)
+    if out is None:
+        laid = [lay.tile.name for lay in board.lays]
+        out = board.cache[title] = Counter([*laid, *filter(None, map(title.other_faces.get, laid))])
+    return out

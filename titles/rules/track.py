@@ -1,0 +1,464 @@
+"""Which tiles a company may lay and what they cost, by the `track` section of its title."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from hexgrid.change import at_most_reached
+from hexgrid.coordinates import opposite
+from hexgrid.map import FIXED_COLORS
+from hexgrid.placed import Lay
+from hexgrid.support.errors import BadInput
+from hexgrid.tile import BROAD, NARROW, End, Tile, gauges_meet
+from hexgrid.tracing.network import Network, network, network_by_gauge, runs_into
+from titles.formats.track_rules import Allowance, PrivateLays
+from titles.model.position import EarlierLay, Position, TileLay
+from titles.rules.succession import NEXT_COLOR, LayName, Succession, gauges_at, has_begun, succession_of
+from titles.rules.supply import tiles_out
+
+_ONE_LAY = Allowance()
+_NO_POWER = PrivateLays()
+
+
+class TrackRules:
+    """These are the lays open to a position's company: its ordinary ones, or those of one of its privates.
+
+    `earlier` are the turn's lays so far, if not those that the position records.
+    """
+
+    def __init__(
+        self,
+        position: Position,
+        earlier: tuple[EarlierLay, ...] | None = None,
+        private: str | None = None,
+        extra_in_reach: dict[frozenset[str], bool] | None = None,
+    ) -> None:
+        self.position = position
+        self.title = position.title
+        self.board = position.board
+        self.company = position.company
+        self.phase = position.phase
+        self.options = position.options
+        self.privates = position.privates
+        self.markers = position.markers
+        self.mines = position.mines
+        self.unbought = position.unbought or frozenset()
+        self.turn = position.turn
+        self.earlier = position.turn.laid if earlier is None else earlier
+
+        self.private = private
+        self.power = _NO_POWER
+        self.uses_lay = True
+        if private:
+            self.power = self.title.privates[private].lays or _NO_POWER
+            self.uses_lay = self.title.privates[private].uses_lay
+        self.succession = succession_of(self.title, self.phase, private=private)
+        self.track = self.succession.track
+        self.allowance = self._allowance()
+        self.colors = self.title.phases[self.phase].colors
+        self.ordinary_lays = [laid for laid in self.earlier if not laid.extra]
+        self.upgrades_made = sum([laid.upgrade for laid in self.ordinary_lays])
+        # This holds whichever tiles the turn's lays are, so the rules later in the turn share it.
+        self._extra_in_reach = {} if extra_in_reach is None else extra_in_reach
+
+    def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
+        """Return the rules for the next lay of the same turn."""
+        return self.with_position(self.position.lay(hex, tile, rotation), self.laid(hex))
+
+    def with_position(self, position: Position, *laid: EarlierLay) -> "TrackRules":
+        """Return the rules later in the same turn, after those lays."""
+        return TrackRules(position, (*self.earlier, *laid), None, self._extra_in_reach)
+
+    # Listing and checking
+
+    def lays(self, within: Iterable[str] | None = None) -> Iterator[TileLay]:
+        """Yield every legal lay, or those on these hexes, whether or not the company can pay.
+
+        Rotations that look alike are all listed.
+        """
+        for names, cost in self.lays_by_cost(within):
+            for hex, tile, rotation in names:
+                yield TileLay(hex, tile, rotation, cost)
+
+    def lays_by_cost(self, within: Iterable[str] | None = None) -> Iterator[tuple[tuple[LayName, ...], int]]:
+        """Yield the same lays in groups of one cost, which come straight from a table where they can."""
+        if not self.has_lays_left() or (self.turn.token_placed and not self.track.token_between_lays):
+            return
+        if within is None:
+            within = self._hexes_in_reach()
+        is_tabulated = self.succession.is_whole_rule and not (self.allowance.colors or self.power.faces_stop)
+        for hex in filter(self.is_open, within):
+            if not is_tabulated:
+                yield from self._checked_lays(hex)
+                continue
+            lays, names, tiles = self._succession_on(hex).successors(self.board.tiles[hex], self._sides(hex))
+            if not self._sold_out.isdisjoint(tiles):
+                names = tuple([name for name in names if name[1] not in self._sold_out])
+            if names:
+                yield names, self.cost(lays[0])
+
+    def _checked_lays(self, hex: str) -> Iterator[tuple[tuple[LayName, ...], int]]:
+        candidates = self._candidates(hex)
+        rivals = {new.tile.name: new.tile for new in candidates}.values()
+        for new in candidates:
+            if not self._use_objection(new, rivals):
+                yield ((hex, new.tile.name, new.rotation),), self.cost(new)
+
+    def _candidates(self, hex: str) -> list[Lay]:
+        """Return the lays that fit on the hex, are in the box, and join up as they must."""
+        lays = self._succession_on(hex).successors(self.board.tiles[hex], self._sides(hex)).lays
+        return [new for new in lays if new.tile.name not in self._sold_out and not self._join_objection(new)]
+
+    def objection(self, hex: str, name: str, rotation: int, recorded: bool = False) -> str | None:
+        """Say why a lay is illegal. Of a `recorded` one, 18xx.games checks only the turn and that it fits."""
+        try:
+            new = self.board.map.placed_tile(hex, self.title.tile(name), rotation).lay
+        except BadInput as error:
+            return str(error)
+        old = self.board.tiles[hex]
+        succession = self._succession_on(hex)
+        if reason := self._hex_objection(hex) or succession.tile_objection(old, new.tile):
+            return reason
+        if self.is_scarce(new.tile, 1):
+            return f"no tile {new.tile.name} is left"
+        if (reason := succession.rotation_objection(old, new)) or recorded:
+            return reason
+        if succession.merges_cities(old, new):
+            return f"each city of {hex} must stay a city of its own"
+        rivals = []
+        if self.track.most_exits or self.track.last_resort:
+            rivals = [other.tile for other in self._candidates(hex)]
+        return (
+            self._color_objection(new.tile) or self._join_objection(new) or self._use_objection(new, rivals)
+        )
+
+    def _succession_on(self, hex: str) -> Succession:
+        if hex in self.mines:
+            return succession_of(self.title, self.phase, True, self.private)
+        return self.succession
+
+    def is_scarce(self, tile: Tile, wanted: int) -> bool:
+        """Say whether the box has fewer copies left than that."""
+        copies = self.title.limited_tiles.get(tile.name)
+        return copies is not None and copies - tiles_out(self.title, self.board)[tile.name] < wanted
+
+    @cached_property
+    def _sold_out(self) -> set[str]:
+        out = tiles_out(self.title, self.board).get
+        return {name for name, copies in self.title.limited_tiles.items() if out(name, 0) >= copies}
+
+    # The turn
+
+    def _allowance(self) -> Allowance:
+        charter = self.title.charter(self.company)
+        for each in self.track.allowances:
+            if (
+                (each.kind is None or charter.kind in each.kind)
+                and (each.region is None or charter.region in each.region)
+                and (each.phases is None or self.phase in each.phases)
+                and (each.option is None or not self.options.isdisjoint(each.option))
+                and (each.private is None or not self.privates.isdisjoint(each.private))
+                and each.first_turn in (None, self.turn.first)
+            ):
+                return each
+        return _ONE_LAY
+
+    def has_ordinary_lay(self) -> bool:
+        has_room = len(self.ordinary_lays) < self.allowance.tiles
+        return has_room and (self.allowance.mixed or not self.upgrades_made)
+
+    def has_extra_lay(self) -> bool:
+        return bool(self.succession.extra_hexes) and len(self.ordinary_lays) == len(self.earlier)
+
+    def has_lays_left(self) -> bool:
+        """Say whether some lay may be left, without tracing the company's track."""
+        if self.has_ordinary_lay() or not self.uses_lay:
+            return True
+        if not self.has_extra_lay():
+            return False
+        rebuilt = frozenset([laid.hex for laid in self.earlier])
+        if rebuilt not in self._extra_in_reach:
+            hexes = at_most_reached(self.board, self.company, rebuilt)
+            self._extra_in_reach[rebuilt] = any(map(self._is_extra, hexes))
+        return self._extra_in_reach[rebuilt]
+
+    def laid(self, hex: str) -> EarlierLay:
+        """Return how a lay on this hex counts towards the turn."""
+        return EarlierLay(hex, self._is_upgrade(hex), self._is_extra(hex) or not self.uses_lay)
+
+    def _is_upgrade(self, hex: str) -> bool:
+        return self.board.tiles[hex].tile.color != "white"
+
+    def _is_extra(self, hex: str) -> bool:
+        return hex in self.succession.extra_hexes and not self._is_upgrade(hex)
+
+    def is_open(self, hex: str) -> bool:
+        """Say whether the phase and the turn so far would let some tile go there."""
+        has_color = NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.colors
+        return (has_color or bool(self.track.upgrades)) and not self._hex_objection(hex)
+
+    def _hex_objection(self, hex: str) -> str | None:
+        if self.power.hexes and hex not in self.power.hexes:
+            return f"{self.private} lays only on {', '.join(self.power.hexes)}"
+        if hex in self._closed or not self.uses_lay:
+            return self._closed.get(hex)
+        if self._is_extra(hex):
+            if self.has_extra_lay():
+                return None
+            return f"only one {self.succession.areas[hex].stop or 'extra hex'} may be opened in a turn"
+        if not self.has_ordinary_lay():
+            return "no more tiles may be laid this turn"
+        is_second = bool(self.ordinary_lays)
+        may_upgrade = self.upgrades_made < self.allowance.upgrades and (self.allowance.mixed or not is_second)
+        if not may_upgrade and self._is_upgrade(hex):
+            return "no more tiles may be upgraded this turn"
+        # A private's tile may be upgraded at once, and so may the extra lay's, by the first ordinary lay.
+        if is_second and not self.allowance.same_hex:
+            for laid in self.earlier:
+                if laid.hex == hex and (not laid.extra or hex in self.succession.extra_hexes):
+                    return f"{hex} has already had a tile this turn"
+        return None
+
+    @cached_property
+    def _closed(self) -> dict[str, str]:
+        """Return the hexes that take no tile at present, each with the reason."""
+        closed = {}
+        for hex in self.track.needs_token:
+            if not any(token.hex == hex for token in self.board.tokens):
+                closed[hex] = f"{hex} takes no tile until a token is there"
+        for hex, phase in self.track.closed_until.items():
+            if not has_begun(self.title, phase, self.phase):
+                closed[hex] = f"{hex} takes no tile until phase {phase}"
+        for private in self.unbought:
+            for hex in self.title.privates[private].blocks:
+                closed[hex] = f"{hex} takes no tile while a player owns {private}"
+        for hex, marker, _ in self.markers:
+            if marker in self.track.final_markers:
+                closed[hex] = f"{hex} has a {marker}, and is never upgraded"
+        return closed
+
+    # Reach
+
+    def _hexes_in_reach(self) -> list[str]:
+        if self.power.hexes:
+            return [hex for hex in self.power.hexes if hex in self.board.tiles]
+        if not self.power.needs_reach:
+            return list(self.board.tiles)
+        return sorted(self._sides_reached, key=self.board.map.numbers.__getitem__)
+
+    def _sides(self, hex: str) -> frozenset[int] | None:
+        """Return the sides of which a new tile must have an exit at one, or None if it need not."""
+        if not self.power.needs_reach:
+            return None
+        return self._sides_reached.get(hex, frozenset())
+
+    @cached_property
+    def _sides_reached(self) -> dict[str, frozenset[int] | None]:
+        if self.track.gauges == "apart":
+            broad, narrow = self._networks_by_gauge
+            edges = broad.edges | {
+                hex: at.union(broad.edges.get(hex, ())) for hex, at in narrow.edges.items()
+            }
+        else:
+            edges = network(self.board, self.company).edges
+        return {**edges, **{home.hex: None for home in self.board.homes(self.company)}}
+
+    @cached_property
+    def _networks_by_gauge(self) -> tuple[Network, Network]:
+        """Return what the company reaches on broad track, and the narrow lines from the stops there."""
+        broad = network_by_gauge(self.board, self.board.homes(self.company), BROAD, self.company)
+        stops = sorted(broad.stops, key=lambda stop: stop.code)
+        return broad, network_by_gauge(self.board, stops, NARROW, None)
+
+    def _is_connected(self, new: Lay) -> bool:
+        sides = self._sides(new.hex)
+        if sides is None:
+            return True
+        edges = new.exits & sides
+        if self.track.gauges == "apart" and not self._adds_only_narrow_exits(new):
+            return any((new.hex, edge) in self._networks_by_gauge[0].arrivals for edge in edges)
+        if self.track.gauges == "meet":
+            return any(
+                gauges_meet(one, other)
+                for edge in edges
+                for one in self._gauges_facing(new.hex, edge)
+                for other in gauges_at(new, edge)
+            )
+        return bool(edges)
+
+    def _adds_only_narrow_exits(self, new: Lay) -> bool:
+        return all(gauges_at(new, edge) == {NARROW} for edge in new.exits - self.board.tiles[new.hex].exits)
+
+    def _gauges_facing(self, hex: str, edge: int) -> set[int]:
+        return gauges_at(self.board.tiles[self.board.map.links(hex)[edge]], opposite(edge))
+
+    def _join_objection(self, new: Lay) -> str | None:
+        """Say why the tile does not join the company's track, or its neighbours, as it must."""
+        if not self._is_connected(new):
+            return f"{self.company} has no token on {new.hex}, and no track to an exit of the tile"
+        hexes = self.board.map.hexes
+        links = self.board.map.links(new.hex)
+        for edge in new.exits:
+            beyond = links[edge]
+            is_fixed = hexes[beyond].special and self.board.tiles[beyond].tile.color in FIXED_COLORS
+            if is_fixed and not self._gauges_facing(new.hex, edge):
+                return f"the track would run into a side of {beyond} that has none"
+            if self.track.gauges == "apart":
+                facing = self._gauges_facing(new.hex, edge)
+                if facing and facing != gauges_at(new, edge):
+                    return f"the track towards {beyond} is of the wrong gauge"
+        banks = hexes[new.hex].printed.river
+        if banks and not self.unbought.isdisjoint(self.track.bridges) and _crosses_river(new, banks):
+            return f"the river in {new.hex} may not be bridged yet"
+        if self.power.faces_stop and not any(self._faces_stop(links[edge], edge) for edge in new.exits):
+            return "the tile must face a stop that has track on that side, or may yet get it"
+        return None
+
+    def _faces_stop(self, neighbor: str, edge: int) -> bool:
+        beyond = self.board.tiles[neighbor]
+        followers = succession_of(self.title, self.phase, neighbor in self.mines).followers(beyond)
+        is_upgradable = any(tile.name not in self._sold_out for tile in followers)
+        return bool(beyond.places) and (opposite(edge) in beyond.exits or is_upgradable)
+
+    # Use
+
+    @property
+    def minds_direction(self) -> bool:
+        """Say whether it can matter by which sides the company comes to the track on a hex."""
+        return not self.succession.is_whole_rule
+
+    def _color_objection(self, tile: Tile) -> str | None:
+        if tile.color not in self.colors:
+            return f"{tile.color} tiles are not yet available"
+        if self.allowance.colors is not None and tile.color not in self.allowance.colors:
+            return f"{self.company} may not lay {tile.color} tiles"
+        return None
+
+    def _use_objection(self, new: Lay, rivals: Collection[Tile]) -> str | None:
+        """Say why the company may not choose this tile among the `rivals` that fit there too."""
+        tile = new.tile
+        if reason := self._color_objection(tile):
+            return reason
+        if tile.name in self.track.last_resort:
+            others = [rival.name for rival in rivals if rival.color == tile.color]
+            if not set(others).issubset(self.track.last_resort):
+                return f"tile {tile.name} goes only where no other fits"
+        if self.track.most_exits and tile.cities:
+            most = max([len(rival.exits()) for rival in rivals if rival.color == tile.color], default=0)
+            if len(new.exits) < most:
+                return f"a city must take the tile with the most exits that fits, here {most}"
+        if not self._meets_restriction(new):
+            return f"the upgrade adds no track, and changes no city, that {self.company} reaches"
+        return None
+
+    def _meets_restriction(self, new: Lay) -> bool:
+        restriction = self.track.restriction
+        old = self.board.tiles[new.hex]
+        if restriction == "permissive" or not old.paths or new.hex in self.track.unrestricted:
+            return True
+        if restriction == "city-permissive" and new.tile.cities:
+            return True
+        if restriction == "station-restrictive" and new.tile.stops:
+            return True
+        if self.track.gauges == "apart" and new.tile.stops and self._adds_only_narrow_exits(new):
+            return True  # its stop is reached, by one gauge or the other
+        adds_track, changes_stop = self._uses_of(new)
+        return adds_track or (changes_stop and restriction == "semi-restrictive")
+
+    def _uses_of(self, lay: Lay) -> tuple[bool, bool]:
+        """Say whether the company would reach new track, and whether a stop whose value has changed.
+
+        It follows track across the new tile alone, from the sides and cities at which the company arrives.
+        """
+        old = self.board.tiles[lay.hex]
+        new = self.board.map.placed_tile(*lay)
+        board = self.board.lay(*lay) if new.cities else self.board
+        ways_in = network(self.board, self.company).edges.get(new.hex, ())
+        ends = {End("edge", edge) for edge in new.exits.intersection(ways_in)}
+        ends |= {End("stop", city.index) for city in new.cities if self.company in board.holders(city)}
+        touched = {end for path in new.paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
+        stops = [stop for stop in new.places if End("stop", stop.index) in touched]
+        ends |= {end for end in touched if end.kind == "junction"}
+        ends |= {End("stop", stop.index) for stop in stops if not board.blocks(stop, self.company)}
+        known = {frozenset(path[:2]) for path in old.paths}
+        added = [path[:2] for path in new.paths if frozenset(path[:2]) not in known]
+        ways = [way for a, b in added for way in ((a, b), (b, a))]
+        adds_track = any(start in ends and self._can_go_on(new.hex, start, end) for start, end in ways)
+        old_values = [stop.revenue for stop in old.tile.stops]
+        return adds_track, any(stop.stop.revenue not in old_values for stop in stops)
+
+    def _can_go_on(self, hex: str, start: End, end: End) -> bool:
+        """Say whether new track is of use. A train that came round from a side cannot leave by it again."""
+        if start.kind != "edge" or end.kind != "edge" or end.number not in self.board.tiles[hex].exits:
+            return True
+        return runs_into(self.board, self.company, hex, start.number, sparing=end.number)
+
+    # Money
+
+    def cost(self, new: Lay) -> int:
+        old = self.board.tiles[new.hex].tile
+        area = self.succession.areas[new.hex]
+        cost = 0
+        if not self.power.free:
+            cost = self._ground_cost(new) + self._border_cost(new)
+        if area.upgrade_costs:
+            cost += area.upgrade_costs.get(old.color, 0)
+        if not area.no_second_cost:
+            cost += self.fee(old.color != "white")
+        return max(cost - self.power.discount, 0)
+
+    def fee(self, is_upgrade: bool = False) -> int:
+        """Return what the next lay costs for not being the turn's first."""
+        if not self.ordinary_lays or not self.uses_lay:
+            return 0
+        if is_upgrade and self.allowance.second_upgrade_cost is not None:
+            return self.allowance.second_upgrade_cost
+        return self.allowance.second_cost
+
+    def _ground_cost(self, new: Lay) -> int:
+        track = self.track
+        old = self.board.tiles[new.hex]
+        if self.company in track.free_lays.get(new.hex, ()) and not self._is_upgrade(new.hex):
+            return 0
+        ground = self.board.map.printed[new.hex] if track.lasting_terrain else old
+        cost = 0
+        for terrain in ground.tile.terrain:
+            cost += self._discounted(terrain.cost, terrain.kinds)
+        if track.narrow_percent != 100:
+            known = {(frozenset(path[:2]), path.gauge) for path in old.paths}
+            if all(path.gauge == NARROW or (frozenset(path[:2]), path.gauge) in known for path in new.paths):
+                cost = cost * track.narrow_percent // 100
+        return max(cost, track.least_cost)
+
+    def _border_cost(self, new: Lay) -> int:
+        """Return the cost of the borders that track first meets across or, in some titles, comes up to."""
+        cost = 0
+        for border in self.board.map.hexes[new.hex].printed.borders:
+            is_new = border.edge in new.exits and border.edge not in self.board.tiles[new.hex].exits
+            if is_new and (self.track.early_borders or self._gauges_facing(new.hex, border.edge)):
+                cost += self._discounted(border.cost, (border.kind,))
+        return cost
+
+    def _discounted(self, cost: int, kinds: tuple[str, ...]) -> int:
+        for discount in self.track.discounts:
+            if discount.terrain in kinds and not self.privates.isdisjoint(discount.private):
+                cost = max(cost * (100 - discount.percent) // 100 - discount.amount, 0)
+        return cost
+
+    def income(self, hex: str) -> int:
+        """Return what the bank pays the company for a lay on this hex."""
+        kinds = [kind for terrain in self.board.tiles[hex].tile.terrain for kind in terrain.kinds]
+        return sum(
+            each.amount
+            for each in self.track.income
+            if (each.private is None or not self.privates.isdisjoint(each.private))
+            and (each.option is None or not self.options.isdisjoint(each.option))
+            and (each.terrain is None or each.terrain in kinds)
+            and (not each.mine_upgrade or (hex in self.mines and self._is_upgrade(hex)))
+        )
+
+
+def _crosses_river(new: Lay, banks: tuple[frozenset[int], frozenset[int]]) -> bool:
+    joined = [new.exits]
+    if not new.tile.stops:
+        joined = [frozenset(end.number for end in path[:2] if end.kind == "edge") for path in new.paths]
+    return not all(any(edges <= bank for bank in banks) for edges in joined)
