@@ -2,7 +2,7 @@
 
 from bestrun.doubts import sentences
 from bestrun.result import Result
-from bestrun.solving import Unreachable, check_options
+from bestrun.solving import Unreachable, check_options, solve
 from hexgrid.support.errors import expect
 from routes.model.problem import Objective
 from routes.model.run import Run
@@ -28,17 +28,21 @@ def choices(position: Position, *, time_limit: float | None = None, engine: Engi
         is_same = _figures(_tradeoffs(other, options).undominated()) == _figures(found)
         return None if is_same else "the choices are others"
 
-    doubts, proven = sentences(position, difference), search.proven
-    ceiling = 0 if proven else search.bound()
+    doubts = sentences(position, difference)
+    is_sure = search.proven and not doubts
+    ceiling = 0 if search.proven else search.bound()
+    if doubts:
+        ceiling = max(ceiling, solve(position, objective="revenue", time_limit=time_limit).bound)
     return [
         Result(
             run.routes,
             position,
-            proven,
+            is_sure,
             max(run.revenue, ceiling),
             "revenue",
             is_a_choice=True,
             doubts=doubts,
+            cut_short=not search.proven,
         )
         for run, _ in found
     ]
@@ -59,7 +63,7 @@ def better_in_every_way(
     """
     position = best.position
     if not has_choices(position):
-        return (best if best.total > played.total else played), best.optimal
+        return (best if best.total > played.total else played), not best.cut_short
     search = _tradeoffs(position, Options("revenue", "auto", time_limit))
     own, rival = search.note(played), search.note(best)
     if objective == "revenue":
@@ -68,7 +72,7 @@ def better_in_every_way(
     if not rival.covers(own) and best.total > played.total:
         search.explore(own.goals, played.subsidy, played.revenue)
     covering = [outcome.run for outcome in search.found if outcome.covers(own)]
-    return max(covering, key=lambda run: run.total), search.proven and best.optimal
+    return max(covering, key=lambda run: run.total), search.proven and not best.cut_short
 
 
 def _tradeoffs(position: Position, options: Options) -> Tradeoffs:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bestrun.render import report
+from hexgrid.support.errors import BadInput
 from routes.model.problem import Objective, Problem
 from routes.model.rules import Require
 from routes.model.run import Run
@@ -68,11 +69,16 @@ class PlacedRun(Run):
         `train_ids` are the site's ids, such as "4-2", for the position's trains in order, or for all of the
         company's. A position from a game or an export knows them; otherwise each type is numbered from 0.
         """
+        if self.doubts:  # the site trusts the revenue that it is sent
+            raise BadInput("the run is in doubt; settle that first, with `position.assuming`", *self.doubts)
         return run_actions(self.position, self, train_ids)
 
     def to_action(self, train_ids: Iterable[str] | None = None) -> dict[str, Any]:
-        """The `run_routes` action alone."""
-        return self.to_actions(train_ids)[-1]
+        """Return the `run_routes` action, or raise `BadInput` if the site needs another before it."""
+        *choices, action = self.to_actions(train_ids)
+        if choices:
+            raise BadInput("the site needs a `choose` action before this run; send all of to_actions()")
+        return action
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,6 +95,8 @@ class Result(PlacedRun):
     engine: str = "search"
     earns_alone: dict[int, bool] = field(default_factory=dict, compare=False)
     """By idle train, where the solve has shown it: whether it could earn with the track to itself."""
+    cut_short: bool = field(default=False, kw_only=True)
+    """It is true if time ran out. Otherwise only a doubt can keep the run from being `optimal`."""
     is_a_choice: bool = False
     """If so, `optimal` and `bound` speak of the runs that have at least its subsidy and its open goals."""
 
@@ -100,21 +108,20 @@ class Result(PlacedRun):
 
     @property
     def verdict(self) -> str:
+        if self.is_a_choice and self.optimal:
+            return "Proven: no other run does as well in every way."
         if self.is_a_choice:
-            return (
-                "Proven: no other run does as well in every way."
-                if self.optimal
-                else "Not proven: time ran out."
-            )
+            return f"Not proven: {'time ran out' if self.cut_short else 'the position is in doubt'}."
         money, subsidised = self.position.title.money, report.has_subsidy(self.position, self)
         terms = ["keep the fixed routes"] if self.fixed else []
         if self.reaching:
             terms.append(f"reach any {report.KIND_NAMES.get(self.reaching, self.reaching)}")
         among = f" among runs that {' and '.join(terms)}" if terms else ""
         measure = "revenue plus subsidy" if subsidised and self.objective == "total" else "revenue"
-        among += " on this board, which is in doubt" if self.doubts else ""
         if self.optimal:
             return f"Proven best{among}: the most {measure}." if subsidised else f"Proven best{among}."
+        if not self.cut_short:
+            return f"Not proven best{among}: the {measure} depends on what is in doubt."
         return (
             f"Not proven best: time ran out. The {measure}{among} is at most {money(self.bound)}, "
             f"a gap of {money(self.gap)}."
@@ -141,7 +148,7 @@ class Result(PlacedRun):
         for rule in problem.run_rules:
             if isinstance(rule, LoseATrain) and len(self.routes) + 1 == len(problem.trains):
                 return f"one train earns nothing ({rule.name})"
-        if not self.optimal:
+        if self.cut_short:
             return "no route was found for it in the time allowed"
         twin_earns = any(problem.trains[route.train] == train and not route.improved for route in self.routes)
         if self.earns_alone.get(number, twin_earns):

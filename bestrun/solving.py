@@ -1,10 +1,11 @@
 """The verbs: solve a position, and check a run."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from bestrun.doubts import about_a_run, about_a_solve, sentences
+from bestrun.doubts import about_a_run, about_a_solve, routes_in, sure_total
 from bestrun.result import CheckedRun, Mispricing, Result
 from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from hexgrid.support.limits import Limit
@@ -55,28 +56,45 @@ def solve(
     options = Options(objective, engine, time_limit, workers)
     check_options(options)
     expect(position, Position, "see Position.from_dict")
-    kept = _fixed_routes(position, fixed) if fixed else ()
     goal = None if reaching is None else _goal(reaching)
+    kept = _fixed_routes(position, fixed) if fixed else ()
     known = None if start is None else _start(position, start, objective, kept, goal)
-    problem = (
-        position.problem() if goal is None else position.problem().reaching(f"reaches any {reaching}", goal)
-    )
+
+    def problem_of(each: Position) -> Problem:
+        return each.problem() if goal is None else each.problem().reaching(f"reaches any {reaching}", goal)
+
+    problem = problem_of(position)
     clock = Clock(time_limit) if position.doubts else None
     run, optimal, bound, used, earns_alone = solver.solve(problem, options, kept, known)
     if run is None:
         raise Unreachable(_unmet(problem, optimal, reaching))
     trains = tuple(sorted([route.train for route in kept]))
-    told: tuple[str, ...] = ()
-    if clock:
-        is_free = optimal and not kept and not reaching
-        told = about_a_solve(position, run, options, clock) if is_free else sentences(position, _may_differ)
-    return Result(
-        run.routes, position, optimal, bound, objective, trains, reaching, used, earns_alone, doubts=told
+    result = Result(
+        run.routes,
+        position,
+        optimal,
+        bound,
+        objective,
+        trains,
+        reaching,
+        used,
+        earns_alone,
+        cut_short=not optimal,
     )
+    if not clock:
+        return result
 
+    def solve_in(other: Position) -> tuple[int, bool] | None:
+        left = None if time_limit is None else max(clock.left, 0)
+        try:
+            same_routes = routes_in(other, position, kept)
+            found = solver.solve(problem_of(other), options._replace(time_limit=left), same_routes)
+        except IllegalRun:
+            return None
+        return None if found.optimal and not found.run else (found.bound, found.optimal)
 
-def _may_differ(_: Position) -> str:
-    return "the best run may be another"
+    told, is_sure, highest = about_a_solve(position, run, objective, solve_in)
+    return replace(result, doubts=told, optimal=optimal and is_sure, bound=max(bound, highest))
 
 
 def _unmet(problem: Problem, proven: bool, reaching: str | None) -> str:
@@ -87,11 +105,14 @@ def _unmet(problem: Problem, proven: bool, reaching: str | None) -> str:
 
 
 def best_total(position: Position, *, objective: Objective = "total") -> int:
-    """What the proven best run earns by the objective, with no routes built."""
+    """Return what the proven best run earns by the objective, with no routes built.
+
+    A number cannot carry a doubt, so this raises `BadInput` while one could change it.
+    """
     if objective not in OBJECTIVES:
         raise unknown("objective", objective, OBJECTIVES)
     expect(position, Position, "see Position.from_dict")
-    return solver.best_total(position.problem(), objective)
+    return sure_total(position, solver.best_total(position.problem(), objective), objective)
 
 
 def warm_up() -> None:

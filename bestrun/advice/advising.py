@@ -103,7 +103,7 @@ class _Adviser:
         what_if = WhatIf(replace(base.position, doubts=()), base.total, self.clock)
         planner, proven = Planner(what_if, plans, self.progress), False
         with suppress(OutOfTime):
-            if not (self.now.optimal and base.optimal):
+            if self.now.cut_short or base.cut_short:
                 raise OutOfTime
             if singles:
                 self._rank_moves(what_if)
@@ -115,7 +115,13 @@ class _Adviser:
         notes = (*self.notes, prospects.cash_note(self.position))
         moves = tuple(sorted(self.moves, key=_merit, reverse=True))
         return Advice(
-            self.now, moves, self.pair, notes, tuple(planner.plans) if plans else None, proven, self.supposed
+            self.now,
+            moves,
+            self.pair,
+            notes,
+            tuple(planner.plans) if plans else None,
+            not proven,
+            self.supposed,
         )
 
     def _rank_moves(self, what_if: WhatIf) -> None:

@@ -17,7 +17,12 @@ class Findings:
     """What was assumed, and what is left out."""
     plans: tuple[Plan, ...] | None = None
     """The best whole turns that gain anything, if they were asked for."""
-    proven: bool = True
-    """If not, time ran out: each gain is exact, but some moves and plans were never tried."""
+    cut_short: bool = False
+    """It is true if time ran out: each gain is exact, but some moves and plans were never tried."""
     supposed: Result | None = None
     """For a company with no train, its run with the one on sale. Tiles and tokens gain over that."""
+
+    @property
+    def proven(self) -> bool:
+        """It is true if every move was tried, in a position whose best run is not in doubt."""
+        return self.now.optimal and not self.cut_short

@@ -23,9 +23,9 @@ def describe_advice(advice: Findings, everything: bool = False) -> str:
     if advice.plans:
         rows = [(f"{plan.gain:+}", plan.cost, describe_plan(position, plan)) for plan in advice.plans]
         parts.append(columns([("Gain", "Cost", "Best whole turns"), *rows], ">><"))
-    elif advice.plans is not None and advice.proven:
+    elif advice.plans is not None and not advice.cut_short:
         parts.append(["No turn of lays and a token raises it."])
-    if not advice.proven:
+    if advice.cut_short:
         parts.append(
             ["Not proven: time ran out. Each gain is exact, but a better move may not have been tried."]
         )
@@ -59,7 +59,7 @@ def _single_moves(advice: Findings, everything: bool) -> list[str]:
     moves = advice.moves
     shown = moves if everything else [move for move in moves if move.gain > 0][:SHOWN]
     if not shown:
-        return ["No single move raises it."] if advice.proven and (moves or not advice.plans) else []
+        return ["No single move raises it."] if not advice.cut_short and (moves or not advice.plans) else []
     rows = [(f"{move.gain:+}", move.cost, _move(advice.now.position, move)) for move in shown]
     table = columns([("Gain", "Cost", "Move"), *rows], ">><")
     if rest := moves[len(shown) :]:

@@ -5,6 +5,7 @@ from typing import cast
 
 from bestrun.advice.moves import Move
 from bestrun.advice.purchases import after_buying
+from bestrun.doubts import sure_total
 from hexgrid.change import route_changes
 from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from routes import solver
@@ -25,6 +26,8 @@ def totals_after(position: Position, options: Iterable[Option]) -> list[int]:
     for number, option in enumerate(options):
         with at(f"options[{number}]"):
             totals.append(what_if.total_after(_changes(option)))
+            if position.doubts:
+                sure_total(made(position, _changes(option)), totals[-1])
     return totals
 
 

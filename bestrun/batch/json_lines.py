@@ -5,11 +5,13 @@ import json
 import queue
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from bestrun.batch.solving import CHUNK, attempt
-from hexgrid.support.errors import BadInput
+from bestrun.batch.solving import CHUNK, as_bad_input, attempt
+from bestrun.slips.warning import warnings
+from hexgrid.support.errors import BadInput, at
 from routes.options import Options
+from titles.formats import values
 from titles.formats.decoding import FILE_SIZE, parse_json
 from titles.model.title import Title
 
@@ -27,22 +29,24 @@ class Answer(NamedTuple):
     failed: bool
 
 
-def answer(line: Line, options: Options, title: Title | None) -> Answer:
-    id = None
+def answer(line: Line, options: Options, title: Title | None, warn: bool) -> Answer:
+    """Return the reply to one line, whatever it holds."""
+    reply: dict[str, Any] = {"id": None}
     try:
         FILE_SIZE.check(FILE_SIZE.maximum + 1 if line.text is None else len(line.text))
-        data = parse_json((line.text or "").lstrip("\ufeff"))
-        id, data = _without_id(data)
-        outcome = attempt(data, options, title)
-    except BadInput as error:
-        outcome = error
-    if isinstance(outcome, BadInput):
-        return Answer(json.dumps({"id": id, "line": line.number, "error": str(outcome)}), failed=True)
-    return Answer(json.dumps({"id": id, **outcome.to_dict()}), failed=False)
-
-
-def _without_id(data: Any) -> tuple[Any, Any]:
-    return (data.pop("id", None), data) if isinstance(data, dict) else (None, data)
+        data = dict(values.mapping(parse_json((line.text or "").lstrip("\ufeff"))))
+        reply["id"] = data.get("id")
+        with at("warnings"):
+            warn = values.yes_or_no(data.pop("warnings", warn))
+        outcome = attempt(cast(dict[str, Any], data), options, title)
+        if isinstance(outcome, BadInput):
+            raise outcome
+        if warn and (slips := warnings(outcome.position)):
+            return Answer(json.dumps(reply | outcome.to_dict() | {"warnings": slips}), failed=False)
+        return Answer(json.dumps(reply | outcome.to_dict()), failed=False)
+    except Exception as error:
+        reply |= {"line": line.number, "error": str(as_bad_input(error))}
+        return Answer(json.dumps(reply), failed=True)
 
 
 def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:

@@ -10,11 +10,13 @@ from typing import Any, Generic, TypeVar
 
 from bestrun.result import Result
 from bestrun.solving import check_options, solve
-from hexgrid.support.errors import BadInput
+from hexgrid.support.errors import BadInput, unknown
 from hexgrid.support.limits import Limit
 from routes.model.arguments import check_count
 from routes.model.problem import Objective
+from routes.model.run import IllegalRun
 from routes.options import Engine, Options
+from titles.formats import values
 from titles.model.position import Position
 from titles.model.position_reader import unwrap
 from titles.model.title import Title
@@ -24,6 +26,7 @@ R = TypeVar("R")
 
 CHUNK = 16  # most positions take less time to solve than a task takes to send
 RETRIES = 2
+KEYWORDS = ("time_limit", "objective", "engine", "fixed", "reaching", "workers", "start")
 BATCHING = Limit("for a chunk size or window", 100_000)
 
 
@@ -53,11 +56,34 @@ def solve_batch(
 
 
 def attempt(item: Position | Mapping[str, Any], options: Options, title: Title | None) -> Result | BadInput:
+    """Solve one item of a batch. Whatever goes wrong with it is returned, so that the rest go on."""
     try:
-        position = item if isinstance(item, Position) else Position.from_dict(unwrap(item), title)
-        return solve(position, **options._asdict())
-    except BadInput as error:
+        position, keywords = _request(item, title)
+        return solve(position, **options._asdict() | keywords)
+    except Exception as error:
+        return as_bad_input(error)
+
+
+def as_bad_input(error: Exception) -> BadInput:
+    if isinstance(error, BadInput):
         return error
+    return BadInput(str(error) if isinstance(error, IllegalRun) else f"{type(error).__name__}: {error}")
+
+
+def _request(item: Position | Mapping[str, Any], title: Title | None) -> tuple[Position, dict[str, Any]]:
+    """Return an item's position, and the keywords of `solve` that it gives beside or among its keys."""
+    if isinstance(item, Position):
+        return item, {}
+    data = {key: value for key, value in values.mapping(item).items() if key != "id"}
+    keywords = {key: value for key in KEYWORDS if (value := data.pop(key, None)) is not None}
+    answers = values.items(data.pop("assume", None) or ())
+    if "position" in data:
+        for key in data.keys() - {"position"}:
+            raise unknown("key", key, ["id", "position", "assume", "warnings", *KEYWORDS])
+    position = Position.from_dict(unwrap(data), title)
+    for answer in answers:
+        position = position.assuming(values.text(answer))
+    return position, keywords
 
 
 def in_order(

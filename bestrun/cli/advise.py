@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bestrun.cli.draw import check_suffix, write_picture
 from bestrun.cli.options import json_option, position_options, time_option
 from bestrun.cli.output import note, progress_bar, say_json
 
@@ -41,12 +40,11 @@ def advise(
     from bestrun.advice import advising
     from bestrun.advice.report import describe_advice
     from bestrun.cli.source import Source
+    from bestrun.cli.writing import check_output, write_picture
 
-    source = Source(**given)
-    position = source.position()
     if picture:
-        check_suffix(picture, "--draw")
-        source.protect(picture, source.save)
+        check_output(picture, "picture", given["file"])
+    position = Source(**given).position()
     with progress_bar("Advising") as progress:
         count = USUAL_PLANS if plans is None else max(plans, 1) if picture else plans
         is_unasked = plans is None and time_limit is None
@@ -55,8 +53,8 @@ def advise(
         )
         if is_unasked:
             turns = advising.best_turns(position, count, time_limit=USUAL_SECONDS)
-            notes = advice.notes if turns.proven else (*advice.notes, CUT_SHORT)
-            advice = replace(advice, plans=turns.plans, proven=turns.proven, notes=notes)
+            notes = advice.notes if not turns.cut_short else (*advice.notes, CUT_SHORT)
+            advice = replace(advice, plans=turns.plans, cut_short=turns.cut_short, notes=notes)
     if as_json:
         say_json(advice.to_dict())
     else:

@@ -23,8 +23,11 @@ TASKS_PER_WORKER = 16
 @solver_options
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes to solve in.")
 @click.option("--scheduler", metavar="ADDRESS", help="Solve on the Dask cluster with this scheduler.")
+@click.option("--no-warnings", is_flag=True, help="Do not look for slips, which takes longer than solving.")
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
-def batch(file: str, title_file: str | None, jobs: int, scheduler: str | None, **settings: Any) -> None:
+def batch(
+    file: str, title_file: str | None, jobs: int, scheduler: str | None, no_warnings: bool, **settings: Any
+) -> None:
     """Solve a position on each line of JSON, and print a line for each, in order.
 
     A line is a position, or {"id": ..., "position": ...}. FILE is standard input by default. A bad line
@@ -38,7 +41,9 @@ def batch(file: str, title_file: str | None, jobs: int, scheduler: str | None, *
     if scheduler and jobs > 1:
         raise click.UsageError("give --jobs or --scheduler, not both")
     check_options(options := Options(**settings))
-    work = partial(answer, options=options, title=load_title(title_file) if title_file else None)
+    work = partial(
+        answer, options=options, title=load_title(title_file) if title_file else None, warn=not no_warnings
+    )
     failed = False
     with ExitStack() as stack:
         answers = _answers(work, read_blocks(_opened(file, stack)), jobs, scheduler, stack)

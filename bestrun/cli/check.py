@@ -97,6 +97,8 @@ def _verdict(run: "CheckedRun", best: "Result", short: int | None, objective: st
             f"Time ran out: it is {money(max(gap, 0))} to "
             f"{money(best.bound - run.total)} short of the best total."
         )
+    if not best.optimal:
+        return f"The best total is in doubt. As the position stands, it is {money(best.total)}."
     if objective == "revenue":
         return (
             f"Its revenue could be {money(short)} higher."

@@ -1,6 +1,5 @@
 """`bestrun draw` and `bestrun tiles`"""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -35,13 +34,12 @@ def draw(
     """Draw the board with its best run."""
     from bestrun import pictures
     from bestrun.cli.source import Source, legal_run
+    from bestrun.cli.writing import check_output, write_picture
     from bestrun.doubts import sentences
     from bestrun.solving import solve
 
-    source = Source(**given)
-    position = source.position(run_file)
-    check_suffix(output)
-    source.protect(output, run_file, source.save)
+    check_output(output, "picture", given["file"], run_file)
+    position = Source(**given).position(run_file)
     if no_run:
         note(*(f"doubt: {doubt}" for doubt in sentences(position, lambda _: "the board is another")))
     if no_run or run_file:
@@ -64,28 +62,15 @@ def draw(
 def tiles(name: str, wanted: tuple[str, ...], output: str) -> None:
     """Draw a title's tiles, or some of them, in their six rotations."""
     from bestrun.cli.titles import find_title
+    from bestrun.cli.writing import check_output, write_picture
     from bestrun.render.sheet import draw_tiles
     from hexgrid.tile import TILE_COLORS
-    from titles.formats.files import refuse_to_overwrite
     from titles.formats.values import choose
 
     title = find_title(name)
-    check_suffix(output)
-    refuse_to_overwrite(output, [name])
+    check_output(output, "picture")
     chosen = {choose("tile or colour", word, [*title.tiles, *TILE_COLORS]) for word in wanted}
     every = [supply.tile for supply in title.tiles.values()]
     write_picture(
         output, draw_tiles(title, [tile for tile in every if not chosen or chosen & {tile.name, tile.color}])
     )
-
-
-def check_suffix(output: str, option: str = "--output") -> None:
-    if Path(output).suffix.lower() not in (".svg", ".png"):
-        raise click.BadParameter("the name must end in .svg or .png", param_hint=option)
-
-
-def write_picture(output: str, picture: str) -> None:
-    from bestrun.render.svg import to_png
-    from titles.formats.files import write_whole
-
-    write_whole(output, to_png(picture) if output.lower().endswith(".png") else picture)

@@ -1,7 +1,6 @@
 """`bestrun new` and `bestrun schema`"""
 
 import json
-import os
 from pathlib import Path
 
 import click
@@ -15,6 +14,7 @@ import click
 def new(name: str, output: str | None) -> None:
     """Start a position file for a title."""
     from bestrun.cli.titles import find_title
+    from bestrun.cli.writing import check_output
     from bestrun.render.starter import starter
     from hexgrid.support.errors import BadInput
     from titles.formats.files import write_whole
@@ -24,10 +24,11 @@ def new(name: str, output: str | None) -> None:
     text = starter(title, name_in_file(title, output or "new.toml"))
     if output is None:
         click.echo(text, nl=False)
-    elif os.path.lexists(output) or Path(output).suffix.lower() != ".toml":
-        raise BadInput(f"{output}: give a name that ends in .toml and is not yet taken")
-    else:
-        write_whole(output, text)
+        return
+    if Path(output).suffix.lower() != ".toml":
+        raise BadInput(f"{output}: give a name that ends in .toml")
+    check_output(output, "new position")
+    write_whole(output, text)
 
 
 @click.command()

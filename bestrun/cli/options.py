@@ -40,7 +40,7 @@ position_options = _together(
     title_option,
     click.option("--action", type=int, metavar="N", help="In an export, the position as action N is taken."),
     click.option("--company", metavar="NAME", help="Run another company."),
-    click.option("--assume", metavar="KEY", help="In an export, settle a doubt as its sentence says."),
+    click.option("--assume", multiple=True, metavar="KEY", help="Settle a doubt as its sentence says."),
     click.option("--phase", metavar="NAME", help="Run in another phase."),
     click.option("--trains", metavar="LIST", help='Run other trains, such as "4,5".'),
     click.option("--lay", "lays", multiple=True, metavar="HEX:TILE:ROTATION", help="Lay a tile first."),

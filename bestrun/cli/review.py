@@ -24,13 +24,14 @@ def review(
     as_json: bool,
 ) -> None:
     """Compare every run of an 18xx.games export with the best that was open."""
+    from bestrun.cli.writing import check_output
     from bestrun.reviews import reviewing
-    from titles.formats.files import label, refuse_to_overwrite, write_whole
+    from titles.formats.files import label, write_whole
     from titles.model.title_reader import load_title
 
     title = load_title(title_file) if title_file else None
     if page:
-        refuse_to_overwrite(page, [file, title_file])
+        check_output(page, "page", file)
     with progress_bar("Reviewing") as progress:
         reviewed = reviewing.review(
             file, time_limit=time_limit, progress=progress, objective=objective, title=title

@@ -102,5 +102,5 @@ def _mention_choices(best: "Result", time_limit: float | None) -> None:
         named = "; ".join(choice_phrase(position, each, each.open_goals) for each in others[:CHOICES_NAMED])
         more = f"; and {len(others) - CHOICES_NAMED} more" if len(others) > CHOICES_NAMED else ""
         say(f"{'Another choice' if len(others) == 1 else 'Other choices'}: {named}{more}. See --choices.")
-    elif not all(each.optimal for each in found):
+    elif any(each.cut_short for each in found):
         say("There may be other choices. See --choices.")

@@ -1,17 +1,18 @@
 """Turns the position options of a command into a position."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bestrun.cli.output import note
+from bestrun.cli.writing import check_output
 from bestrun.result import CheckedRun
 from bestrun.slips.warning import as_checked, warnings
-from bestrun.solving import check
+from bestrun.solving import best_total, check
 from hexgrid.support.errors import BadInput, at
 from routes.model.run import IllegalRun
 from titles.formats.decoding import looks_like_export, parse
-from titles.formats.files import FileName, label, read_data, read_text, refuse_to_overwrite
+from titles.formats.files import FileName, label, read_data, read_text
 from titles.formats.position_file import LayEntry, TokenEntry
 from titles.formats.reading import read
 from titles.model.board_reader import lay_of, owner_of
@@ -26,7 +27,7 @@ class Source:
     title_file: FileName | None = None
     action: int | None = None
     company: str | None = None
-    assume: str | None = None
+    assume: tuple[str, ...] = ()
     phase: str | None = None
     trains: str | None = None
     lays: tuple[str, ...] = ()
@@ -36,36 +37,41 @@ class Source:
     """Of a recorded run that is to be judged. If the export has that run, it stands in for `action`."""
 
     def position(self, *other_inputs: str | None) -> Position:
+        """Return the position with all the changes made, warn of its slips, and save it if asked."""
+        if self.save:
+            check_output(self.save, "position", self.file, *other_inputs)
         text = read_text(self.file)
         is_export = looks_like_export(text)
-        position = self._changed(self._from_export(text) if is_export else self._from_position_file(text))
+        given = as_checked(self._from_export(text)) if is_export else self._from_position_file(text)
+        position = self._changed(given)
+        for answer in self.assume:
+            with at("--assume"):
+                position = position.assuming(answer)
+        if not is_export or self.lays or self.tokens or self.phase or self.trains:
+            really_so = warnings(given) if is_export else []
+            note(
+                *(
+                    f"{label(self.file)}: warning: {each}"
+                    for each in warnings(position)
+                    if each not in really_so
+                )
+            )
         if self.save:
-            self.protect(self.save, *other_inputs)
-            (as_checked(position) if is_export else position).save(self.save)
-            if position.doubts:
-                note(f"{self.save} has the board as followed, without what the export leaves in doubt")
+            with at("--save"):
+                _without_doubts(position).save(self.save)
         return position
-
-    def protect(self, output: str, *other_inputs: str | None) -> None:
-        refuse_to_overwrite(output, (self.file, self.title_file, *other_inputs))
 
     def _from_position_file(self, text: str) -> Position:
         with at(label(self.file)):
             data = parse(text, Path(self.file).suffix)
-            if self.action is not None or self.assume:
-                raise BadInput(
-                    f"--{'assume' if self.assume else 'action'} is for an export, and this is a position"
-                )
+            if self.action is not None:
+                raise BadInput("--action is for an export, and this is a position")
             if _looks_like_run(data):
                 raise BadInput("this looks like a run; a position or an export is needed here")
         title = load_title(self.title_file) if self.title_file else None
         position = Position.from_file_data(data, self.file, title)
-        self.title_file = self.title_file or position.title.source
         with at("--company"):
-            position = position.with_company(self.company) if self.company else position
-        for warning in warnings(position):
-            note(f"{label(self.file)}: warning: {warning}")
-        return position
+            return position.with_company(self.company) if self.company else position
 
     def _from_export(self, text: str) -> Position:
         from titles.exports.loading import export_in
@@ -80,8 +86,7 @@ class Source:
         position, which = find_position(loaded, action, self.company, title)
         if which:
             note(which)
-        with at("--assume"):
-            return position.assuming(self.assume) if self.assume else position
+        return position
 
     def _changed(self, position: Position) -> Position:
         if self.phase is not None:
@@ -99,10 +104,17 @@ class Source:
             with at("--token"):
                 owned = token if re.search(r"[\s:,]", token.strip()) else f"{token} {position.company}"
                 placed = read(TokenEntry, owned, scope_of(position.title))
-                position = position.with_board(
-                    position.board.place_token(placed.hex, owner_of(placed), placed.city)
-                )
+                position = position.place_token(placed.hex, owner_of(placed) or "neutral", placed.city)
+                if (placed.hex, placed.company) == (position.charter.destination, position.company):
+                    position = position.doubting_destination()
         return position
+
+
+def _without_doubts(position: Position) -> Position:
+    """Drop the doubts, as a file leaves nothing open. Raise `BadInput` if one could change the total."""
+    if position.doubts:
+        best_total(position)
+    return replace(position, doubts=())
 
 
 def _looks_like_run(data: object) -> bool:

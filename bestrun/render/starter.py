@@ -14,7 +14,7 @@ from titles.model.title import Title
 def starter(title: Title, named: str) -> str:
     """`named` is what the file should give as its title. It solves as it stands, to nothing."""
     company = next(iter(title.companies), "A")
-    passes = [hex for hex, placed in title.map.printed.items() if placed.tile.count("pass")]
+    passes = sorted(title.passes)
     city = next((hex for hex, placed in title.map.printed.items() if placed.cities), "A1")
     trains = [name for name, kind in title.trains.items() if kind.price is not None][:1]
     tile, side = next(iter(title.tiles), "57"), SIDES[title.map.layout][0]
@@ -43,7 +43,7 @@ def starter(title: Title, named: str) -> str:
     if title.privates:
         sections.append([*_choices("Privates", title.privates), "privates = []"])
     if title.flags:
-        sections.append([*_choices("Flags, of which list those that are true", title.flags), "flags = []"])
+        sections.append([*_choices("Flags, of which list those that are true", title.flags), "# flags = []"])
     return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
 
 

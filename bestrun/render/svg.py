@@ -1,12 +1,17 @@
 """The little of SVG that the pictures need. ElementTree does the escaping, so users' text stays text."""
 
 import re
+import struct
+import zlib
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from bestrun.render.text import printable
 from hexgrid.support.errors import BadInput
 
+MAKER = "made by bestrun"
+"""Each picture and page begins by saying this, so that a command can tell which files it may replace."""
 FONT = "DejaVu Sans, Verdana, Arial, sans-serif"
+PNG_HEADER = 33  # the bytes of the signature and the first chunk
 LETTER_WIDTH = 0.6  # of the font size, on average: generous, as the first font is wide
 
 
@@ -57,6 +62,7 @@ def document(content: Element, corner: complex, size: complex, description: str)
         height=_plain(size.imag),
     )
     root.attrib |= {
+        "data-generator": MAKER,
         "viewBox": f"{pair(corner)} {pair(size)}".replace(",", " "),
         "font-family": FONT,
         "text-anchor": "middle",
@@ -76,7 +82,10 @@ def to_png(svg: str) -> bytes:
         import resvg_py
     except ImportError:
         raise BadInput('PNG needs the "png" extra: install bestrun[png], or write SVG') from None
-    return bytes(resvg_py.svg_to_bytes(svg_string=svg, zoom=1.5))
+    png = bytes(resvg_py.svg_to_bytes(svg_string=svg, zoom=1.5))
+    text = f"Software\0{MAKER}".encode()
+    chunk = struct.pack(f">I4s{len(text)}sI", len(text), b"tEXt", text, zlib.crc32(b"tEXt" + text))
+    return png[:PNG_HEADER] + chunk + png[PNG_HEADER:]
 
 
 def _plain(value: object) -> str:

@@ -51,7 +51,7 @@ class ReviewedRun(NamedTuple):
             "best": self.best.total,
         }
         data |= {"short": self.short, "doubts": list(self.doubts)}
-        unproven = {} if self.proven else {"optimal": False, "bound": self.best.bound}
+        unproven = {} if self.proven and self.best.optimal else {"optimal": False, "bound": self.best.bound}
         return data | unproven | ({"note": self.note} if self.note else {})
 
 

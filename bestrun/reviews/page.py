@@ -9,6 +9,7 @@ from markupsafe import Markup
 from bestrun.render import report as run_report
 from bestrun.render.atlas import Atlas, Stroke
 from bestrun.render.board import hexes_of
+from bestrun.render.svg import MAKER
 from bestrun.render.text import printable
 from bestrun.reviews import report
 from bestrun.reviews.chart import chart
@@ -63,6 +64,7 @@ def review_page(review: Findings) -> str:
         report=report,
         money=review.title.money,
         colors=COLORS,
+        maker=MAKER,
         companies=companies,
         players=[review.players[id] for id in players],
         costliest=costliest,

@@ -85,4 +85,4 @@ def players_table(review: Findings) -> Rows:
 
 
 def _best(run: ReviewedRun) -> str:
-    return str(run.best.total) if run.best.optimal else f"{run.best.total} to {run.best.bound}"
+    return str(run.best.total) if not run.best.gap else f"{run.best.total} to {run.best.bound}"

@@ -1,6 +1,7 @@
 """Reviews a game: each run that was played, against the best that was open."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from bestrun.doubts import price_in, sentences
 from bestrun.result import CheckedRun, Result
 from bestrun.reviews.findings import Findings, ReviewedRun
 from bestrun.reviews.report import describe_review
-from bestrun.solving import check_options
+from bestrun.solving import Unreachable, check_options, solve
 from hexgrid.support.errors import at
 from routes import solver
 from routes.model.problem import Objective
@@ -18,7 +19,7 @@ from routes.options import Options
 from titles.exports.loading import ExportSource, LoadedExport, load_export
 from titles.exports.records import judge
 from titles.exports.stream import PlayedRun, ReplayError
-from titles.model.position import Position
+from titles.model.position import Position, unbounded_doubt
 from titles.model.title import Title
 from titles.play.game import Game
 from titles.play.streams import ReplayedGame, open_stream
@@ -98,10 +99,12 @@ def review(
 def _review_run(played: PlayedRun, objective: Objective, time_limit: float | None) -> ReviewedRun:
     position, payment = played.position, played.payment
     priced, note, misfit = judge(played)
+    if misfit:
+        position = replace(position, doubts=(unbounded_doubt(misfit), *position.doubts))
     best = _best(position, priced, time_limit)
     total = payment.revenue + payment.subsidy if payment else priced.total if priced else None
     better, proven = (
-        better_in_every_way(best, priced, objective, time_limit) if priced else (best, best.optimal)
+        better_in_every_way(best, priced, objective, time_limit) if priced else (best, not best.cut_short)
     )
     revenue = payment.revenue if payment else priced.revenue if priced else better.revenue
     short = max(
@@ -121,7 +124,7 @@ def _review_run(played: PlayedRun, objective: Objective, time_limit: float | Non
         short,
         better if short else None,
         proven,
-        (*filter(None, [misfit]), *_doubts(position, priced, best, time_limit)),
+        _doubts(best, priced),
         tuple((player, stake * added) for player, stake in payment.stakes.items())
         if payment and added
         else (),
@@ -129,34 +132,33 @@ def _review_run(played: PlayedRun, objective: Objective, time_limit: float | Non
 
 
 def _best(position: Position, priced: Run | None, time_limit: float | None) -> Result:
-    """Without its doubts, which are weighed together with the played run's."""
-    certain = replace(position, doubts=()) if position.doubts else position
-    found = solver.solve(certain.problem(), Options(time_limit=time_limit), (), priced)
-    routes = found.run.routes if found.run else ()
+    if position.doubts:
+        with suppress(Unreachable):
+            return solve(position, time_limit=time_limit, start=priced)
+    found = solver.solve(position.problem(), Options(time_limit=time_limit), (), priced)
     return Result(
-        routes, certain, found.optimal, found.bound, engine=found.engine, earns_alone=found.earns_alone
+        found.run.routes if found.run else (),
+        position,
+        found.optimal and not position.doubts,
+        found.bound,
+        engine=found.engine,
+        earns_alone=found.earns_alone,
+        cut_short=not found.optimal,
+        doubts=sentences(position, lambda _: "the best run may be another"),
     )
 
 
-def _doubts(
-    position: Position, priced: Run | None, best: Result, time_limit: float | None
-) -> tuple[str, ...]:
-    money = position.title.money
+def _doubts(best: Result, priced: Run | None) -> tuple[str, ...]:
+    """Word the doubts that bear on the best total or, failing those, on what the played run earns."""
+    position = best.position
+    if best.doubts and not best.optimal:
+        return best.doubts
 
     def difference(other: Position) -> str | None:
-        rival = _best(other, None, time_limit)
-        if rival.total != best.total or not rival.optimal:
-            return (
-                f"the best total is {money(rival.total)}, not {money(best.total)}"
-                if rival.optimal
-                else "the best total may be another"
-            )
-        total = price_in(other, position, priced) if priced else None
-        return (
-            f"the run that was played earns {money(total)}"
-            if priced and total not in (None, priced.total)
-            else None
-        )
+        total = priced and price_in(other, position, priced)
+        if priced and isinstance(total, int) and total != priced.total:
+            return f"the run that was played earns {position.title.money(total)}"
+        return None
 
     return sentences(position, difference)
 

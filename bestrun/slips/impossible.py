@@ -79,7 +79,10 @@ def _supply(position: Position) -> Iterator[Slip]:
 def _trains(position: Position) -> Iterator[Slip]:
     title, phases = position.title, list(position.title.phases)
     later = phases[phases.index(position.phase) + 1 :]
+    sold = {title.phases[phase].on for phase in phases if phase not in later} - {None}
     for name in dict.fromkeys(position.train_names):
+        if name in title.trains and title.trains[name].rusts_on in sold:
+            yield Slip(f"a {name}-train has rusted by phase {position.phase}")
         if (kind := title.trains.get(name)) and kind.price is not None:
             starts = [phase for phase in phases if title.phases[phase].on == (kind.version_of or name)]
             first = kind.available_on if not starts else starts[0]

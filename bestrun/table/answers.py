@@ -18,7 +18,7 @@ from hexgrid.support.errors import BadInput
 from hexgrid.tile import End
 from routes.clock import Clock, OutOfTime
 from routes.model.run import IllegalRun
-from titles.model.position import Position
+from titles.model.position import Position, opposite
 
 EFFORTS = (0.25, 1.5, 6.0, 20.0)
 """Seconds. The page asks again, with the next, for as long as the run is not proven and nothing has changed.
@@ -59,7 +59,7 @@ class Answers:
                 start=known[1] if known and known[0] == now.revision else None,
             )
             self._best = now.revision, result
-            return _run_view(result) | {"more": not result.optimal and effort + 1 < len(EFFORTS)}
+            return _run_view(result) | {"more": result.cut_short and effort + 1 < len(EFFORTS)}
 
         return self._answer(answer, is_long=effort > 0)
 
@@ -90,7 +90,7 @@ class Answers:
                 }
                 for plan in advice.plans or ()
             ]
-            notes = [] if advice.proven else ["Not proven: time ran out."]
+            notes = [] if not advice.cut_short else ["Not proven: time ran out."]
             if advice.supposed:
                 notes.append(
                     f"It has no train, so this is for a {advice.supposed.position.train_names[-1]}-train."
@@ -124,6 +124,15 @@ def _run_view(result: Result) -> Answer:
         "takings": position.title.money(result.total),
         "lines": [*report.totals(position, result), *report.goals_reached(position, result.open_goals)],
         "verdict": result.verdict,
+        "doubts": [
+            {
+                "words": doubt.question,
+                "so": doubt.key if doubt.position else None,
+                "notSo": opposite(doubt.key),
+            }
+            for doubt in position.doubts
+            if len(doubt.keys) == 1 and result.doubts
+        ],
         "routes": [
             {
                 "heading": report.route_heading(position, route),

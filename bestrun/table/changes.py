@@ -1,5 +1,6 @@
 """The changes that the page can ask for, and what each makes of the position."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Literal, assert_never
 
@@ -76,6 +77,10 @@ class SetCash(_Change, frozen=True, tag="cash"):
     """As typed; empty if it is not known."""
 
 
+class Assume(_Change, frozen=True, tag="assume"):
+    key: Name
+
+
 class ChooseCompany(_Change, frozen=True, tag="company"):
     company: Name
 
@@ -97,12 +102,23 @@ class Redo(_Change, frozen=True, tag="redo"):
 
 
 BoardChange = Lay | Lift | SetToken | SetBeside | SetMarker | SetClosed
-PositionChange = BoardChange | SetPhase | SetTrain | Switch | SetCash
+PositionChange = BoardChange | SetPhase | SetTrain | Switch | SetCash | Assume
 Change = PositionChange | ChooseCompany | ChooseTitle | ChooseRun | Undo | Redo
 
 
 def changed(position: Position, change: PositionChange) -> Position:
     """Raises `BadInput` if the change does not fit."""
+    if isinstance(change, Assume):
+        return position.assuming(change.key)
+    doubts = []
+    for doubt in position.doubts:
+        with suppress(BadInput):  # the change rules that side out
+            doubts.append(doubt._replace(position=doubt.position and changed(doubt.position, change)))
+    after = replace(_changed(replace(position, doubts=()), change), doubts=tuple(doubts))
+    return after.doubting_destination() if isinstance(change, SetToken) else after
+
+
+def _changed(position: Position, change: BoardChange | SetPhase | SetTrain | Switch | SetCash) -> Position:
     if isinstance(change, BoardChange):
         return replace(_on_the_board(position, position.title.hex(change.hex), change), turn=START_OF_TURN)
     match change:

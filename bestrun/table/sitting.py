@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bestrun.doubts import sentences
 from bestrun.table import changes
 from bestrun.table.changes import Change
 from bestrun.table.journal import Journal
@@ -115,7 +114,6 @@ class Sitting:
     def _from_the_start(self, position: Position | None, action: int | None) -> dict[str, Any]:
         if position is None:
             return {}
-        doubts = sentences(position, lambda _: "the board is another")
         is_own, is_export = not position.title.built_in, position.train_ids is not None
         return {
             "position": position.to_dict(),
@@ -123,7 +121,6 @@ class Sitting:
             "own": is_own,
             "export": is_export,
             "action": action,
-            "doubts": doubts,
         }
 
     def _with_company(self, position: Position, company: str, state: dict[str, Any]) -> dict[str, Any]:

@@ -93,7 +93,6 @@ def digest_of(text: str) -> str:
 
 
 def empty_position(title: Title) -> Position:
-    passes = frozenset(hex for hex, placed in title.map.printed.items() if placed.tile.count("pass"))
     majors = [id for id, charter in title.companies.items() if charter.kind == "major"]
     company = next(iter(majors or title.companies), "A")
-    return Position(title, next(iter(title.phases)), company, (), Board(title.map, closed=passes))
+    return Position(title, next(iter(title.phases)), company, (), Board(title.map, closed=title.passes))

@@ -18,7 +18,7 @@ TOTALS = [stated_total(EXAMPLES[title]) for title in TITLES]
 
 
 def lines(count):
-    return [json.dumps({"id": n, "position": DATA[n % 4], "best": "ignored"}) + "\n" for n in range(count)]
+    return [json.dumps({"id": n, "position": DATA[n % 4]}) + "\n" for n in range(count)]
 
 
 def totals(output):

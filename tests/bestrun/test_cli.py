@@ -92,10 +92,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")
 
-    (target := tmp_path / "saved.toml").write_text("old")
+    run("solve", TABLE, "--phase", 3, "--save", target := tmp_path / "saved.toml")
+    old = target.read_text()
     monkeypatch.setattr("os.fsync", full_disk)
     outcome = run("solve", TABLE, "--save", target)
-    assert (outcome.exit_code, target.read_text(), list(tmp_path.iterdir())) == (2, "old", [target])
+    assert (outcome.exit_code, target.read_text(), list(tmp_path.iterdir())) == (2, old, [target])
     assert "No space left" in outcome.stderr
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import bestrun
+from bestrun.doubts import price_in
 from tests.support.corpus import needs_corpus
 from tests.support.followed import FOLDERS, boards_before, cut_before, followed_runs, games, lines
 
@@ -16,18 +17,31 @@ def step(request):
     return 1 if request.config.getoption("--whole-corpus") else 25
 
 
+def is_given(total, result):
+    """A doubt excuses only a total that it names."""
+    named = f"is {result.position.title.money(total)}, not"
+    return result.total == total or (not result.optimal and any(named in doubt for doubt in result.doubts))
+
+
 def test_each_run_has_the_sites_figures_or_a_doubt(folder):
     count = differing = 0
     for game in games(folder):
         review = bestrun.review(game)
         assert review.error is None
         for run, site in zip(review.runs, lines(game, "runs"), strict=True):
-            assert (run.action, run.company, run.best.optimal) == (site["action"], site["company"], True)
+            assert (run.action, run.company, run.proven) == (site["action"], site["company"], True)
+            assert run.best.optimal or run.doubts
             assert run.best.total >= (run.played or 0)
             ours = {"played": run.played, "best": run.best.total}
-            is_same = all(site[key]["total"] == ours[key] for key in ours if key in site)
-            assert is_same or run.doubts, (game.name, run.action)
-            count, differing = count + 1, differing + (not is_same)
+            missed = [site[key]["total"] for key in ours if key in site and site[key]["total"] != ours[key]]
+            if "best" in site:
+                assert is_given(site["best"]["total"], run.best), (game.name, run.action)
+            if "played" in site and site["played"]["total"] != run.played:
+                others = [doubt.position for doubt in run.best.position.doubts if doubt.position]
+                totals = [price_in(other, run.best.position, run.run) for other in others]
+                assert (site["played"]["total"] in totals, bool(run.doubts)) == (True, True)
+            count += 1
+            differing += bool(missed)
     assert differing <= 0.02 * count
 
 
@@ -81,12 +95,13 @@ def test_a_saved_position_solves_to_the_same_total(folder, step, tmp_path):
     for run in (run for game in games(folder) for run in followed_runs(game)[::-step]):
         run.position.save(tmp_path / "saved.toml")
         saved = bestrun.Position.load(tmp_path / "saved.toml")
-        assert bestrun.best_total(saved) == bestrun.best_total(run.position)
+        ours, theirs = bestrun.solve(saved), bestrun.solve(run.position)
+        assert (ours.total, ours.bound, ours.doubts) == (theirs.total, theirs.bound, theirs.doubts)
 
 
 def test_a_game_cut_off_before_a_run_gives_its_best_or_a_doubt(folder, step):
     for game in games(folder):
         for run, site in list(zip(followed_runs(game), lines(game, "runs"), strict=True))[::-step]:
             result = bestrun.solve(bestrun.position_at(cut_before(game, run.action), None, site["company"]))
-            best = site["best"]["total"] if "best" in site else bestrun.best_total(run.position)
-            assert result.total == best or result.doubts, (game.name, run.action)
+            best = site["best"]["total"] if "best" in site else bestrun.solve(run.position).total
+            assert is_given(best, result), (game.name, run.action)

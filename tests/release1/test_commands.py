@@ -183,7 +183,7 @@ def test_batch_answers_each_line_in_order(command):
 def test_batch_goes_on_after_a_bad_line(command):
     good = read(POSITIONS / "full.json")
     names_a_file = read(POSITIONS / "post.json") | {"title": str(TITLES / "18Post.json")}
-    lines = [good, {"id": 2, "position": names_a_file}, {"id": 3, "position": good, "other": 0}]
+    lines = [good, {"id": 2, "position": names_a_file}, {"id": 3, "position": good}]
     done = command("batch", "-", "--jobs", 2, stdin="\n".join(map(json.dumps, lines)) + "\n\n", status=2)
     first, bad, last = map(json.loads, done.stdout.splitlines())
     assert fields(first, "total revenue subsidy optimal bound") == (140, 140, 0, True, 140)

@@ -19,7 +19,7 @@ COPIED = {
 def test_a_position_gives_its_best_run(name):
     result, expected = bestrun.solve(position(name)), EXPECTED["positions"][name]
     assert figures(result) == figures(expected)
-    assert result.optimal
+    assert result.optimal == (name != "saved_game_18ESP.toml")  # it does not say that its passes are open
     if "goals" in expected:
         assert sorted(result.goals) == expected["goals"]
 

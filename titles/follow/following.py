@@ -1,8 +1,10 @@
 """Follows an export record by record, and gives each position with its doubts."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from itertools import combinations
 
 from hexgrid.support.errors import BadInput, quote
 from routes.model.run import IllegalRun
@@ -15,11 +17,12 @@ from titles.follow.follower import Follower
 from titles.follow.foresight import Foresight
 from titles.follow.suspicions import Suspicion
 from titles.formats.export_file import Record
-from titles.model.position import Doubt, Position
+from titles.model.position import Doubt, Position, opposite, unbounded_doubt
 from titles.model.title import Title
 from titles.model.title_reader import with_options
 
 MOST_QUESTIONS = 8
+MOST_COMBINED = 6
 
 
 class FollowedGame:
@@ -92,24 +95,18 @@ class FollowedGame:
         likely = [each for each in questions if follower.is_likely(each)]
         position = self._if_so(likely, company) or _position(follower, company)
         doubts = []
-        for each in questions:
-            if each in likely:
-                other, words = self._if_so([one for one in likely if one is not each], company), each.denial
-            else:
-                other, words = self._if_so([*likely, each], company), each.supposition
-            doubts.append(
-                Doubt(words, other, f"not-{each.key}" if each in likely else each.key, each.evidence)
-            )
-        if len(questions) - len(likely) > 1:
-            words = " and ".join(each.supposition for each in questions if each not in likely)
-            doubts.append(Doubt(words, self._if_so(questions, company), "all", "the map and the phase", True))
-        elif len(likely) > 1:
-            words = " and ".join(each.denial for each in likely)
-            doubts.append(Doubt(words, _position(follower, company), "none", "the map and the phase", True))
-        distinct = {
-            doubt.position: doubt for doubt in reversed(doubts) if doubt.position not in (None, position)
-        }
-        return replace(position, doubts=tuple(reversed(distinct.values())))
+        for size in range(1, len(questions) + 1) if len(questions) <= MOST_COMBINED else (1,):
+            for otherwise in combinations(questions, size):
+                other = self._if_so(
+                    [each for each in questions if (each in likely) != (each in otherwise)], company
+                )
+                if other:
+                    doubts.append(_doubt(otherwise, likely, other))
+        if len(questions) > MOST_COMBINED:
+            doubts.append(unbounded_doubt("The export leaves too much open to try every combination."))
+        if all(doubt.position == position for doubt in doubts):
+            return position
+        return replace(position, doubts=tuple(doubts))
 
     def _if_so(self, suspicions: list[Suspicion], company: str) -> Position | None:
         """None if the company would then not be in play."""
@@ -121,6 +118,22 @@ class FollowedGame:
             for suspicion in suspicions:
                 suspicion.come_true(follower.ledger)
         return _position(follower, company) if company in follower.ledger.firms else None
+
+
+def _doubt(otherwise: Sequence[Suspicion], likely: list[Suspicion], position: Position) -> Doubt:
+    """Return the doubt that each of these is other than it is taken to be."""
+    keys = tuple(opposite(each.key) if each in likely else each.key for each in otherwise)
+    words = " and ".join(each.denial if each in likely else each.supposition for each in otherwise)
+    evidence = " and ".join(dict.fromkeys(each.evidence for each in otherwise))
+    if_so = shlex.quote(",".join(keys))
+    if_not = shlex.quote(",".join(map(opposite, keys)))
+    return Doubt(
+        keys,
+        f"The export does not show whether {words}.",
+        f"To settle it, look on the site at {evidence}; if it is so, solve with --assume {if_so}, "
+        f"and if not, with --assume {if_not}.",
+        position,
+    )
 
 
 def _position(follower: Follower, company: str) -> Position:

@@ -5,6 +5,7 @@ import math
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from hexgrid.support.errors import BadInput, quote
@@ -14,7 +15,6 @@ FILE_SIZE = Limit("bytes in a file or line", 20_000_000)
 TOML_SIZE = Limit("characters in a TOML file", 4_000_000)
 NESTING = Limit("levels of nesting", 32)
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 ACTIONS = re.compile(r'"actions"\s*:\s*\[')
 
 # Python's TOML reader takes quadratic time over a key with very many dots.
@@ -24,14 +24,12 @@ _DEEP_KEY = re.compile(
 
 
 def decode(raw: bytes) -> str:
-    from charset_normalizer import from_bytes
-
+    """Return the text of a file: Unicode if it is valid as such, and otherwise Windows-1252."""
     FILE_SIZE.check(len(raw))
-    # Data is no prose, so no reading is ruled out for looking messy.
-    match = from_bytes(raw, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
-    if match is None:
-        raise BadInput("this is not a text file in UTF-8, UTF-16 or Windows-1252")
-    return str(match).lstrip("\N{BYTE ORDER MARK}")
+    for encoding in (json.detect_encoding(raw), "cp1252"):
+        with suppress(UnicodeDecodeError):
+            return raw.decode(encoding).lstrip("\N{BYTE ORDER MARK}")
+    raise BadInput("this is not a text file in UTF-8, UTF-16 or Windows-1252")
 
 
 def looks_like_export(text: str) -> bool:

@@ -139,6 +139,7 @@ def _gain_or_loss(value: object) -> int:
 LIST_OR_LINE = typed_as("array", "string", "integer")
 
 Text = Annotated[str, typed_as("string", "integer")]
+Sentence = Annotated[str, ReadBy(str)]
 Count = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
 Money = Annotated[Count, AtMost(limits.REVENUE)]

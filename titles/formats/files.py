@@ -1,13 +1,15 @@
 """Reads and writes users' files. "-" stands for standard input."""
 
 import os
+import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from hexgrid.support.errors import BadInput, at
+from titles.formats import values
 from titles.formats.decoding import FILE_SIZE, decode, parse
 
 FileName = str | os.PathLike[str]
@@ -49,13 +51,24 @@ def read_data(path: FileName) -> Any:
         return parse(text, Path(path).suffix)
 
 
-def refuse_to_overwrite(path: FileName, inputs: Iterable[FileName | None]) -> None:
+def check_replaceable(path: FileName, is_replaceable: Callable[[Path], bool], kind: str) -> None:
+    """Raise `BadInput` if writing there would lose a file: one that is read-only, or is not of that kind."""
+    file = Path(path)
     with accessing(path, "written"):
-        if not Path(path).exists():
+        if not file.is_file() or not file.stat().st_size:
             return
-        for source in filter(None, inputs):
-            if _is_file(source, path):
-                raise BadInput("this is an input, and is never written over; choose another name")
+        if not file.stat().st_mode & stat.S_IWUSR:
+            raise BadInput("this file is read-only; choose another name")
+        with suppress(BadInput):
+            if is_replaceable(file):
+                return
+        raise BadInput(f"this file is not {kind}, so it is left as it is; choose another name")
+
+
+def has_key(file: Path, key: str) -> bool:
+    """Tell whether a JSON or TOML file has that key at its top level."""
+    data = read_data(file)
+    return isinstance(data, dict) and key in map(values.fold, data)
 
 
 def write_whole(path: FileName, content: str | bytes) -> None:
@@ -81,9 +94,9 @@ def write_whole(path: FileName, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
-def _is_file(source: FileName, path: FileName) -> bool:
-    try:
+def is_same_file(source: FileName, path: FileName) -> bool:
+    """Tell whether an input, which may be standard input, is the file at `path`."""
+    with suppress(OSError, ValueError):
         status = os.fstat(STANDARD_INPUT) if os.fspath(source) == "-" else Path(source).stat()
-    except (OSError, ValueError):
-        return False
-    return Path(path).is_file() and os.path.samestat(status, Path(path).stat())
+        return Path(path).is_file() and os.path.samestat(status, Path(path).stat())
+    return False

@@ -1,13 +1,16 @@
 """The position format, in its full and short forms. docs/positions.md describes it."""
 
+import json
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 import msgspec
 
 from hexgrid.support.errors import BadInput, at, quote
 from titles.formats import values, writing
+from titles.formats.decoding import parse
 from titles.formats.fields import (
     LIST_OR_LINE,
     CompanyName,
@@ -22,6 +25,7 @@ from titles.formats.fields import (
     PhaseName,
     PrivateNames,
     Section,
+    Sentence,
     SpeltOut,
     Text,
     TileName,
@@ -29,6 +33,7 @@ from titles.formats.fields import (
     format_number,
     typed_as,
 )
+from titles.formats.files import read_text
 from titles.formats.released import FlagKeys
 
 FORMAT = 1
@@ -147,6 +152,15 @@ class SlotsEntry(Section, frozen=True, kw_only=True):
     outside: Count = 0
 
 
+class DoubtEntry(Section, frozen=True):
+    """A doubt that had no answer when the position was saved."""
+
+    keys: tuple[Text, ...]
+    question: Sentence
+    remedy: Sentence
+    position: Any = None
+
+
 def _as_lines(value: object) -> object:
     """Entries may come in a table by hex: `{F3 = "57 1"}` means `["F3 57 1"]`."""
     if not isinstance(value, dict) or any(values.fold(str(key)) == "hex" for key in value):
@@ -180,12 +194,12 @@ class PositionFile(FlagKeys, frozen=True):
     trains: Annotated[tuple[TrainEntry, ...], OneLine("train"), LIST_OR_LINE]
     tiles: Annotated[tuple[LayEntry, ...], *_BY_HEX] = ()
     slots: tuple[SlotsEntry, ...] = ()
-    closed: _Passes = ()
+    closed: _Passes | None = None
     tokens: Annotated[tuple[TokenEntry, ...], *_BY_HEX] = ()
     markers: Annotated[tuple[MarkerEntry, ...], *_BY_HEX] = ()
     privates: PrivateNames = ()
     options: OptionNames = ()
-    flags: FlagNames = ()
+    flags: FlagNames | None = None
     mines: HexNames = ()
     removed: _Charters = ()
     on_sale: _TrainTypes = ()
@@ -200,6 +214,7 @@ class PositionFile(FlagKeys, frozen=True):
     laid_extra: HexNames = ()
     token_placed: bool = False
     first_turn: bool = False
+    doubts: tuple[DoubtEntry, ...] = ()
     format: Annotated[int, *format_number("position", FORMAT)] = FORMAT
     schema: Any = msgspec.field(default=None, name="$schema")
 
@@ -211,6 +226,9 @@ class PositionFile(FlagKeys, frozen=True):
         data.setdefault("tokens", [])
         return data
 
+    def to_json(self) -> str:
+        return as_json(self.to_data())
+
     def to_toml(self) -> str:
         """In the short forms that a person would type."""
         import tomli_w
@@ -219,3 +237,18 @@ class PositionFile(FlagKeys, frozen=True):
         for key in data.keys() & {"trains", "tiles", "tokens", "markers"}:
             data[key] = [entry.short_form() for entry in getattr(self, key)]
         return tomli_w.dumps(data)
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, indent=1) + "\n"
+
+
+def is_as_saved(file: Path) -> bool:
+    """Tell whether a file is a position just as bestrun writes one, with no comment or other layout."""
+    import tomli_w
+
+    text = read_text(file)
+    data = parse(text, file.suffix)
+    if not isinstance(data, dict) or not data.keys() >= {"format", "company"}:
+        return False
+    return text == (as_json(data) if text.startswith("{") else tomli_w.dumps(data))

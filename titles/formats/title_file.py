@@ -197,7 +197,13 @@ class Company(Section, frozen=True):
     buys_trains: bool = True
     """Whether it is a player who decides to buy it one."""
     extra_trains: Count = 0
-    """Beyond the phase's limit."""
+    """It may own this many beyond the phase's limit."""
+    site_minor: bool = False
+    """It is true if 18xx.games counts it as a minor, where most so-called minors are corporations there."""
+
+    @property
+    def is_minor_on_site(self) -> bool:
+        return self.site_minor or self.kind == "independent"
 
 
 class Private(Section, frozen=True):

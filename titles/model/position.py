@@ -1,6 +1,5 @@
 """A position: all that decides one company's best run."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,8 +18,10 @@ from routes.model.run_rules import RUN_RULES, Improvement, RunRule, hexes_in
 from routes.model.train import Train
 from titles import notebook
 from titles.formats import released, values
-from titles.formats.files import FileName, label, read_data, write_whole
+from titles.formats.comments import with_comments_of
+from titles.formats.files import FileName, check_replaceable, has_key, label, read_data, write_whole
 from titles.formats.position_file import (
+    DoubtEntry,
     LayEntry,
     MarkerEntry,
     PositionFile,
@@ -69,21 +70,37 @@ class Turn(NamedTuple):
 
 
 START_OF_TURN = Turn()
+DESTINATION = "destination"
+"""This flag says that a company has its destination token on the map."""
 
 
 class Doubt(NamedTuple):
-    """Something that an export leaves open."""
+    """Something that may be other than a position has it, since its export or file does not say."""
 
-    supposition: str
-    """What may be so, as a clause; or with no other position, what is amiss, as a sentence."""
+    keys: tuple[str, ...]
+    """These are the answers that say it is so. There are several if it is several doubts together."""
+    question: str
+    """This sentence says what is not known."""
+    remedy: str
+    """This sentence says how to settle it."""
     position: "Position | None" = None
-    """As it would then be."""
-    key: str = ""
-    """By which a user says that it is so."""
-    evidence: str = ""
-    """What to look at on the site, to tell."""
-    is_joint: bool = False
-    """Whether it is several of the others together."""
+    """This is the position as it would then be, if that can be told."""
+
+    @property
+    def key(self) -> str:
+        return ",".join(self.keys)
+
+
+def unbounded_doubt(question: str) -> Doubt:
+    """Return a doubt about the whole board, which only the user's word that the board is right can settle."""
+    return Doubt(
+        (opposite("as-followed"),), question, "If the board is right, solve with --assume as-followed."
+    )
+
+
+def opposite(answer: str) -> str:
+    """Return the other answer to the same doubt."""
+    return answer.removeprefix("not-") if answer.startswith("not-") else f"not-{answer}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -151,7 +168,7 @@ class Position:
     def from_dict(cls, data: Mapping[str, Any], title: Title | None = None) -> Self:
         """Raises `BadInput` with every mistake found. `title` is for a title of your own."""
         title, file, board = read_position(data, title)
-        return cls(
+        position = cls(
             title,
             file.phase,
             file.company,
@@ -160,7 +177,9 @@ class Position:
             markers=tuple([Marker(entry.hex, entry.marker, entry.company) for entry in file.markers]),
             privates=_shared_set(file.privates),
             options=_shared_set(file.options),
-            flags=_shared_set((*file.flags, *[name for name, value in file.keyed_flags.items() if value])),
+            flags=_shared_set(
+                (*(file.flags or ()), *[name for name, value in file.keyed_flags.items() if value])
+            ),
             mines=_shared_set(file.mines),
             removed=_shared_set(file.removed),
             shares=file.shares or None,
@@ -171,7 +190,59 @@ class Position:
             unbought=None if file.unbought is None else _shared_set(file.unbought),
             goals_met=_shared_set(file.goals_met),
             turn=_turn_in(file),
+            doubts=tuple(
+                Doubt(
+                    entry.keys,
+                    entry.question,
+                    entry.remedy,
+                    entry.position and cls.from_dict(entry.position, title),
+                )
+                for entry in file.doubts
+            ),
         )
+        if file.closed is None and title.passes:
+            position = position._doubting_passes()
+        return position.doubting_destination() if file.flags is None else position
+
+    def _doubting_passes(self) -> Self:
+        closed = self.title.passes - {token.hex for token in self.board.tokens}
+        if not closed:
+            return self
+        return self._doubting(
+            "closed-passes",
+            "The position does not say whether the passes without a token are closed.",
+            "To settle it, list the closed ones under `closed`, or write `closed = []`.",
+            lambda position: position.with_board(position.board.with_pieces(closed=closed)),
+        )
+
+    def doubting_destination(self) -> Self:
+        """Return the position with a doubt, if a token on the company's destination has no flag."""
+        if DESTINATION not in self.title.flags or DESTINATION in self.flags:
+            return self
+        hex = self.charter.destination
+        if all(city.hex != hex for city in self.board.homes(self.company)):
+            return self
+        return self._doubting(
+            DESTINATION,
+            f"The position does not say whether {self.company}'s token on {hex} is its destination token.",
+            f'To settle it, write `flags = ["{DESTINATION}"]` if it is and `flags = []` if not, '
+            f"or solve with --assume {DESTINATION} or --assume {opposite(DESTINATION)}.",
+            lambda position: replace(position, flags=position.flags | {DESTINATION}),
+        )
+
+    def _doubting(
+        self, key: str, question: str, remedy: str, change: Callable[["Position"], "Position"]
+    ) -> Self:
+        """Return the position with one more doubt, alone and together with each that it has."""
+        if any(key in doubt.keys for doubt in self.doubts):
+            return self
+        joint = [
+            Doubt((*doubt.keys, key), f"{doubt.question} {question}", doubt.remedy, change(doubt.position))
+            for doubt in self.doubts
+            if doubt.position
+        ]
+        alone = Doubt((key,), question, remedy, change(replace(self, doubts=())))
+        return replace(self, doubts=(*self.doubts, alone, *joint))
 
     @classmethod
     def from_board(
@@ -219,9 +290,30 @@ class Position:
         return {key: goal for key, goal in self.goals.items() if key not in self.goals_met}
 
     def assuming(self, key: str) -> "Position":
-        """The position if the doubt with that key is so."""
-        settled = {doubt.key: doubt.position for doubt in self.doubts if doubt.position}
-        return settled[values.choose("doubt", key, settled)]
+        """Return the position with a doubt answered by its key. Commas part several keys."""
+        position = self
+        for answer in values.text(key).split(","):
+            position = position._answered(answer)
+        return position
+
+    def _answered(self, typed: str) -> "Position":
+        if_so = {
+            doubt.key: doubt.position for doubt in self.doubts if doubt.position and len(doubt.keys) == 1
+        }
+        denials = {opposite(key): key for doubt in self.doubts for key in doubt.keys}
+        answer = values.choose("doubt", typed, [*if_so, *denials])
+        if answer in denials:
+            return replace(
+                self, doubts=tuple(each for each in self.doubts if denials[answer] not in each.keys)
+            )
+        still_open = [
+            doubt._replace(keys=tuple(key for key in doubt.keys if key != answer))
+            for doubt in self.doubts
+            if doubt.keys != (answer,) and (answer in doubt.keys or not doubt.position)
+        ]
+        alone = {doubt.keys: doubt for doubt in self.doubts}
+        reworded = [alone.get(doubt.keys, doubt)._replace(position=doubt.position) for doubt in still_open]
+        return replace(if_so[answer], doubts=tuple(reworded))
 
     def _with_doubts(self, before: Self, change: Callable[["Position"], "Position"]) -> Self:
         """For a position just made by that change, which is made in what may be so too, where it can be."""
@@ -260,14 +352,14 @@ class Position:
         if board.map is not self.title.map and board.map != self.title.map:
             raise BadInput("that board is of another map")
         changed = object.__new__(type(self))  # bots do this for every lay, and the rest is known to be sound
-        vars(changed).update(vars(self), board=board, doubts=())
-        return changed
+        vars(changed).update(vars(self), board=board)
+        return changed._with_doubts(self, lambda other: other.with_board(board)) if self.doubts else changed
 
     def with_company(self, company: str) -> Self:
         """With another company running the same trains. What was the first company's own is left behind."""
         if self.title.company(company) == self.company:
             return self
-        return replace(
+        changed = replace(
             self,
             company=self.title.company(company),
             privates=frozenset(),
@@ -277,7 +369,10 @@ class Position:
             spare_tokens=None,
             goals_met=frozenset(),
             turn=START_OF_TURN,
-        )._with_doubts(self, lambda other: other.with_company(company))
+        )
+        shared = replace(self, doubts=tuple(doubt for doubt in self.doubts if DESTINATION not in doubt.keys))
+        changed = changed._with_doubts(shared, lambda other: replace(other.with_company(company), doubts=()))
+        return changed.doubting_destination()
 
     def with_phase(self, phase: str) -> Self:
         changed = replace(self, phase=values.choose("phase", phase, self.title.phases), on_sale=())
@@ -308,11 +403,13 @@ class Position:
         """Write TOML if the name ends in .toml, and otherwise JSON. An own title is named by its file."""
         self._check_storable()
         file = self._as_file(name_in_file(self.title, path))
+        check_replaceable(path, lambda old: has_key(old, "company") or has_key(old, "position"), "a position")
         is_toml = Path(path).suffix.lower() == ".toml"
-        write_whole(path, file.to_toml() if is_toml else json.dumps(file.to_data(), indent=1) + "\n")
+        write_whole(path, with_comments_of(path, file.to_toml()) if is_toml else file.to_json())
 
     def _as_file(self, title: str) -> PositionFile:
         board = self.board
+        flags = tuple(sorted(self.flags - released.FLAGS.keys()))
         return PositionFile(
             title,
             self.phase,
@@ -320,12 +417,12 @@ class Position:
             trains=tuple(TrainEntry(train.name, first_run) for train, first_run in self.trains),
             tiles=tuple(LayEntry(hex, tile.name, rotation) for hex, tile, rotation in board.lays),
             slots=tuple(SlotsEntry(**slots._asdict()) for slots in board.slots),
-            closed=tuple(sorted(board.closed)),
+            closed=tuple(sorted(board.closed)) if board.closed or self.title.passes else None,
             tokens=tuple(TokenEntry(*token, neutral=token.company is None) for token in board.tokens),
             markers=tuple(MarkerEntry(*marker) for marker in self.markers),
             privates=tuple(sorted(self.privates)),
             options=tuple(sorted(self.options)),
-            flags=tuple(sorted(self.flags - released.FLAGS.keys())),
+            flags=flags if flags or DESTINATION in self.title.flags else None,
             mines=tuple(sorted(self.mines)),
             removed=tuple(sorted(self.removed)),
             on_sale=self.on_sale,
@@ -340,6 +437,9 @@ class Position:
             laid_extra=tuple(lay.hex for lay in self.turn.laid if lay.extra),
             token_placed=self.turn.token_placed,
             first_turn=self.turn.first,
+            doubts=tuple(
+                DoubtEntry(*doubt[:3], doubt.position and doubt.position.to_dict()) for doubt in self.doubts
+            ),
             **dict.fromkeys(self.flags & released.FLAGS.keys(), True),
         )
 

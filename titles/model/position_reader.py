@@ -45,7 +45,7 @@ def read_position(data: object, own_title: Title | None) -> PositionParts:
     closed: tuple[str, ...] = ()
     with mistakes.at():
         file = read(PositionFile, given, scope)
-        closed = file.closed
+        closed = file.closed or ()
     board = builder.board(closed, mistakes)
     released.check_flag_keys(given, title.name, title.flags, mistakes)
     mistakes.raise_any()

@@ -122,6 +122,11 @@ class Title:
         return {phase: number for number, phase in enumerate(self.phases)}
 
     @cached_property
+    def passes(self) -> frozenset[str]:
+        """These are the hexes with a mountain pass."""
+        return frozenset(hex for hex, placed in self.map.printed.items() if placed.tile.count("pass"))
+
+    @cached_property
     def limited_tiles(self) -> dict[str, int]:
         """How many copies there are of each."""
         return {name: supply.copies for name, supply in self.tiles.items() if supply.copies is not None}

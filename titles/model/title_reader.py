@@ -153,6 +153,11 @@ def _read(base: Mapping[str, Any], chosen: frozenset[str]) -> Title:
     )
     _check_columns(title)
     flags_used = {flag for when in title.stated(RunConditions) for flag in flags_in(when)}
+    if given.get("format") is None and any(company.destination for company in title.companies.values()):
+        raise BadInput(
+            "key 'format' is missing, and a `destination` means different things in each: "
+            "write `format = 2`, or `format = 1` for 18ESP's goals of an off-board and a harbour"
+        )
     if version == 1:
         return _from_format_1(title, flags_used)
     for flag in sorted(flags_used - title.flags.keys()):  # those with keys of their own

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self, cast
 from hexgrid.support.errors import BadInput, at, quote
 from titles.exports.loading import ExportSource, load_export
 from titles.formats import values
-from titles.formats.files import FileName, label, write_whole
+from titles.formats.files import FileName, check_replaceable, has_key, label, write_whole
 from titles.model.position import Position
 from titles.model.title import Title
 from titles.play import sheets
@@ -98,6 +98,7 @@ class Game:
         """Write the game as an export, with an action on each line. Warns if the site cannot play it."""
         export = {"description": description} | self.to_export()
         actions = ",\n".join(map(json.dumps, export.pop("actions")))
+        check_replaceable(path, lambda file: has_key(file, "actions"), "a game")
         write_whole(path, f'{json.dumps(export)[:-1]}, "actions": [\n{actions}\n]}}\n')
         for obstacle in self.state.site_obstacles:
             warnings.warn(f"{label(path)} is saved, but only bestrun can play it: {obstacle}", stacklevel=2)

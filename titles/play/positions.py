@@ -9,7 +9,7 @@ from titles.exports.records import judge
 from titles.exports.stream import PlayedRun, Stream
 from titles.formats.export_file import Record
 from titles.formats.values import number
-from titles.model.position import Doubt, Position
+from titles.model.position import Position, unbounded_doubt
 from titles.model.title import Title
 from titles.play.streams import open_stream
 
@@ -97,7 +97,7 @@ def _with_misfits(position: Position, latest: dict[str, PlayedRun]) -> Position:
     if not position.title.following:
         return position
     runs = {run.action: run for run in (*list(latest.values())[-1:], latest.get(position.company)) if run}
-    doubts = [Doubt(misfit) for run in runs.values() if (misfit := judge(run).doubt)]
+    doubts = [unbounded_doubt(misfit) for run in runs.values() if (misfit := judge(run).doubt)]
     return replace(position, doubts=(*position.doubts, *doubts)) if doubts else position
 
 

@@ -126,8 +126,13 @@ export function hexPanel(state, view, color, change, actions) {
   ];
 }
 
-export function runPanel(run) {
+export function runPanel(run, assume) {
   return [
+    ...run.doubts.map(({ words, so, notSo }) => row([
+      paragraph(words, "note"),
+      so && button(`assume ${so}`, "It is so", () => assume(so)),
+      button(`assume ${notSo}`, so ? "It is not" : "The board is right", () => assume(notSo)),
+    ])),
     ...run.routes.map(({ heading: words, color, stops }) =>
       element("p", {}, dot(color), " ", element("b", {}, words), element("br"), element("span", { className: "quiet" }, stops))),
     ...[...run.idle, ...run.lines].map((line) => paragraph(line)),

@@ -92,7 +92,7 @@ function showRun(run) {
   byId("verdict").textContent = run.error ?? (run.more ? `${run.verdict} Still looking…` : run.verdict);
   byId("summary").dataset.total = run.total ?? "";
   byId("routes").innerHTML = run.overlay ?? "";
-  fill(byId("run"), run.routes ? panels.runPanel(run) : []);
+  fill(byId("run"), run.routes ? panels.runPanel(run, (key) => change({ do: "assume", key })) : []);
 }
 
 // They cost many solves, so they wait for the map, and for a pause in the tapping.
