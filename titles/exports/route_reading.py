@@ -88,6 +88,7 @@ def _legal_reading(
 
 
 def _whole_readings(position: Position, routes: tuple[SiteRoute, ...]) -> Iterator[tuple[Route, ...]]:
+    routes = tuple(route for route in routes if not _is_void(position.board, route))
     tracks = [list(islice(_readings(position, route), MOST_READINGS)) for route in routes]
     for route, readings in zip(routes, tracks, strict=True):
         if not readings:
@@ -95,6 +96,11 @@ def _whole_readings(position: Position, routes: tuple[SiteRoute, ...]) -> Iterat
     for trains in _assignments(position, [route.train for route in routes]):
         for reading in product(*tracks):
             yield tuple(route._replace(train=train) for route, train in zip(reading, trains, strict=True))
+
+
+def _is_void(board: Board, route: SiteRoute) -> bool:
+    """Tell whether it is one stop without track, which is no route and which the site records at 0."""
+    return route.revenue == 0 and len(route.hexes) == 1 and not board.tiles[route.hexes[0]].paths
 
 
 def _assignments(position: Position, ids: list[str]) -> list[tuple[int, ...]]:
