@@ -9,7 +9,7 @@ from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.traces import GAMES, GENERATED, load, recorded_states, state_of, without_hints
 from titles.exports.log import read_export
 from titles.play.core.actions import EndGame
-from titles.play.core.taking import after, automatic
+from titles.play.core.steps import after, automatic
 from titles.play.replay import Replay
 
 pytestmark = needs_corpus

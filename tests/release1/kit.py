@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import bestrun
 
 STORED = Path(__file__).parent / "stored"
-POSITIONS, RUNS, TITLES, GAMES = (STORED / name for name in ("positions", "runs", "titles", "games"))
+POSITIONS, RUNS, TITLES = (STORED / name for name in ("positions", "runs", "titles"))
 PNG = b"\x89PNG\r\n\x1a\n"
 
 
@@ -47,11 +47,3 @@ def is_svg(text):
 def numbers_in(svg):
     """Those that a picture shows as text."""
     return re.findall(r"\d+", " ".join(ElementTree.fromstring(svg).itertext()))
-
-
-def game_with_a_short_run():
-    """1877 up to a run of SMB's for Bot 1 that could earn 210, and is made with one train."""
-    game = bestrun.Game.load(GAMES / "1877.json", before=113)
-    first = bestrun.solve(game.position()).routes[0]
-    game.apply(bestrun.actions.RunTrains([first.to_dict()]))
-    return game, first.revenue

@@ -8,7 +8,6 @@ import pytest
 import bestrun
 from tests.release1.kit import (
     EXPECTED,
-    GAMES,
     PNG,
     POSITIONS,
     RUNS,
@@ -16,12 +15,13 @@ from tests.release1.kit import (
     TITLES,
     fields,
     figures,
-    game_with_a_short_run,
     is_svg,
     numbers_in,
     read,
     route,
 )
+from tests.support import saved_games
+from tests.support.saved_games import GAMES, game_with_a_short_run
 
 SHORT, LINE, EXPORT = POSITIONS / "short.toml", POSITIONS / "line.toml", GAMES / "1877.json"
 LINE_TITLE = ["--title", TITLES / "18Line.toml"]
@@ -169,7 +169,7 @@ def test_review_of_an_export_cut_short(command):
     text = EXPORT.read_text(encoding="utf-8")
     done = command("review", "-", "--json", stdin=text[: text.index('{"id": 100,') + 20], status=2)
     runs = [list(fields(run, "action company played")) for run in json.loads(done.stdout)["runs"]]
-    assert runs == EXPECTED["games"]["1877"]["runs"][:3]
+    assert runs == saved_games.EXPECTED["games"]["1877"]["runs"][:3]
     assert done.stderr
 
 

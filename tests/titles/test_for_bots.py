@@ -10,7 +10,7 @@ from bestrun.actions import Bid, BuyShare, Par, Pass, PlaceToken, SellShares
 from tests.support import bots
 from tests.support.corpus import ROOT
 from tests.support.scenes import apply, company, scene, start
-from titles.play.core.taking import after as after_action
+from titles.play.core.steps import after as after_action
 from titles.play.espana import stock
 
 

@@ -9,12 +9,10 @@ from bestrun import Game
 from bestrun.actions import Bid, Pass, PlaceToken
 from tests.support import bots
 from tests.support.cli import run, run_json
-from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
 from tests.support.scenes import apply, company, scene
 
 PLAYERS = [{"id": number, "name": name} for number, name in enumerate("ABC", 1)]
-RELEASE_1 = sorted((ROOT / "tests" / "release1" / "stored" / "games").glob("*.json"))
 
 
 def test_a_seed_may_be_a_float():
@@ -88,14 +86,6 @@ def test_an_option_that_the_site_lacks_saves_and_says_so(tmp_path):
         game.save(tmp_path / "game.json")
     assert Game.load(tmp_path / "game.json") == game
     assert "five_share_only" in game.to_export()["bestrun"]["not_for_the_site"][0]
-
-
-def test_a_game_of_release_1_keeps_its_rules_when_it_is_saved_again():
-    assert len(RELEASE_1) == 5
-    for path in RELEASE_1:
-        game = Game.load(path)
-        saved = game.to_export()
-        assert (saved["bestrun"]["format"], Game.load(saved)) == (1, game)
 
 
 def test_the_version_is_never_guessed_from_a_failed_replay():

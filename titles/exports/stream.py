@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-from hexgrid.support.errors import BadInput, quote
+from hexgrid.support.errors import BadInput, expect, quote
 from routes.model.run import IllegalRun
 from titles.exports.log import Export
 from titles.formats import values
 from titles.formats.export_file import Record
+from titles.model import catalogue
 from titles.model.position import Position
 from titles.model.title import Title
 
@@ -68,6 +69,22 @@ def stopping_at(record: Record, verb: str, *also: type[Exception]) -> Iterator[N
         error = ReplayError(f"action {record['id']} ({quote(record.get('type'))}) cannot be {verb}: {cause}")
         error.action = record["id"]
         raise error from None
+
+
+def title_of(export: Export, own_title: Title | None) -> Title:
+    """Return the title to play the export by, which is the user's own if one is given."""
+    if own_title is None:
+        try:
+            return catalogue.title(export.title)
+        except BadInput as error:
+            raise BadInput(f"{error}. {OWN_TITLE}") from None
+    expect(own_title, Title, "see load_title")
+    if not catalogue.is_called(own_title, export.title):
+        raise BadInput(
+            f"the export is of {quote(export.title)}, but the title given is {quote(own_title.name)}; "
+            "if they are the same, add that name to the title's aliases"
+        )
+    return own_title
 
 
 def known_options(title: Title, export: Export) -> tuple[str, ...]:

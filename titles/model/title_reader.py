@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -22,7 +23,7 @@ from titles.formats.reading import known_keys, read, read_key
 from titles.formats.title_file import FORMAT, Company, Flag, HexSection, TileSection, TitleFile
 from titles.formats.title_rules import GoalSection, RunConditions, StopSet
 from titles.model.conditions import flags_in
-from titles.model.title import TileSupply, Title
+from titles.model.title import TileSupply, Title, facts_of
 
 NEUTRAL = "neutral"
 DATA = Path(__file__).parents[1] / "data"
@@ -53,7 +54,33 @@ def load_title(path: FileName) -> Title:
 
 def read_title(data: object) -> Title:
     """Raises `BadInput` with every mistake found, in the title and in what each option makes of it."""
-    title = _read(_with_parent(data), frozenset())
+    whole = _with_parent(data)
+    bare = _with_parent(data, left_out="game") if "game" in whole else whole
+    if bare != whole:
+        with suppress(BadInput):
+            title = _read_with_variants(whole)
+            if _fits_its_game(title, _parent_of(data)):
+                return title
+    return _read_with_variants(bare)
+
+
+def _fits_its_game(title: Title, parent: Mapping[str, Any]) -> bool:
+    """Say whether the title still has all that the `game` section of its parent, and its rules, rely on."""
+    game = facts_of(title)
+    needed = [
+        (parent["phases"], title.phases),
+        (parent["trains"], title.trains),
+        (parent.get("privates", ()), title.privates),
+        (parent["companies"] if game.left_out else (), title.companies),
+        (game.pass_costs, title.map.hexes),
+        ([game.haven.hex] if game.haven else (), title.map.hexes),
+    ]
+    never_runs_out = any(kind.price and kind.count is None for kind in title.trains.values())
+    return never_runs_out and all(name in kept for names, kept in needed for name in names)
+
+
+def _read_with_variants(data: Mapping[str, Any]) -> Title:
+    title = _read(data, frozenset())
     mistakes = Mistakes()
     for option in title.variants:
         with mistakes.at(f"variants: {option}"):
@@ -87,16 +114,22 @@ def with_options(title: Title, options: Iterable[str]) -> Title:
     return cast(Title, varied)
 
 
-def _with_parent(data: object) -> dict[str, Any]:
+def _with_parent(data: object, left_out: str = "") -> dict[str, Any]:
     mistakes = Mistakes()
     given = known_keys(TitleFile, data, mistakes)
     if given.get("extends") is None:
         return dict(values.mapping(data)) if mistakes.found else _with_moved_rules(given)  # type: ignore[arg-type]
     mistakes.raise_any()
+    parent = {key: value for key, value in _parent_of(given).items() if key != left_out}
+    if given.get("name") == parent["name"]:  # it stands in for its parent, under each of its names
+        given = {key: parent[key] for key in ("full_name", "aliases") if key in parent} | given
+    return _with_moved_rules(inherited(parent, given) | {"extends": parent["name"]})
+
+
+def _parent_of(data: object) -> dict[str, Any]:
     with at("extends"):
-        name = values.choose("title", given["extends"], title_names())
-    parent = {key: value for key, value in _with_parent(built_in_data(name)).items() if key != "game"}
-    return _with_moved_rules(inherited(parent, given) | {"extends": name})
+        name = values.choose("title", known_keys(TitleFile, data, Mistakes())["extends"], title_names())
+    return _with_parent(built_in_data(name))
 
 
 def _with_moved_rules(data: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A game in progress: says who acts and what they may do, and applies their actions."""
 
 import json
+import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
@@ -16,18 +17,10 @@ from titles.model.position import Position
 from titles.model.title import Title
 from titles.play import sheets
 from titles.play.core import depot
-from titles.play.core.actions import (
-    Action,
-    IllegalAction,
-    LegalAction,
-    Pass,
-    Priced,
-    RunTrains,
-)
+from titles.play.core.actions import Action, IllegalAction, LegalAction, Pass, Priced, RunTrains
 from titles.play.core.running import Running, due_to_run, position_in
 from titles.play.core.state import Actor, State, shallow_copy
-from titles.play.core.steps import open_steps
-from titles.play.core.taking import automatic, take
+from titles.play.core.steps import automatic, open_steps, take
 from titles.play.keys import key_of
 from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
@@ -45,8 +38,22 @@ class _History(NamedTuple):
     before: "_History | None"
 
 
+def _linked(actions: Iterable[Action]) -> _History | None:
+    history = None
+    for action in actions:
+        history = _History(action, history)
+    return history
+
+
 class Game:
-    """A game in progress. `players` are names, which also serve as ids, or a mapping from ids to names."""
+    """Holds a game in progress. `players` are names, which also serve as ids, or a mapping from ids to names.
+
+    >>> import bestrun
+    >>> game = bestrun.Game("1877", ["Ana", "Ben"], seed=7)
+    >>> game.apply(bestrun.actions.Pass())
+    >>> game.round, game.actor.id
+    ('SR 1', 'Ben')
+    """
 
     def __init__(
         self,
@@ -56,19 +63,23 @@ class Game:
         options: Iterable[str] | None = (),
     ) -> None:
         self.setup = checked_setup(title, players, seed, options)
+        self.title = self.setup.title
         self.state = opening_state(self.setup)
-        """Internal, and free to change between releases."""
-        self.title = self.state.title
+        """This is internal, and free to change between releases."""
         self._history: _History | None = None
 
     @classmethod
-    def load(cls, export: ExportSource, before: int | None = None) -> Self:
-        """Replay an export, from a file or data: all of it, or what comes `before` that action id."""
-        loaded, before = load_export(export), None if before is None else values.number(before)
+    def load(cls, export: ExportSource, before: int | None = None, *, title: Title | None = None) -> Self:
+        """Replay an export, from a file or data: all of it, or what comes `before` that action id.
+
+        `title` is for a title of your own.
+        """
+        loaded = load_export(export)
+        end = math.inf if before is None else values.number(before)
         with at(loaded.label):
-            replay = Replay(loaded.export)
+            replay = Replay(loaded.export, title)
             for record in loaded.export.actions:
-                if before is not None and record["id"] >= before:
+                if record["id"] >= end:
                     return cls.replayed(replay)
                 list(replay.play(record))
             if loaded.cut_short:
@@ -79,16 +90,12 @@ class Game:
 
     @classmethod
     def replayed(cls, replay: Replay) -> Self:
-        """The game as far as a replay has come. Internal."""
-        game = object.__new__(cls)
-        game.__setstate__(
-            {
-                "setup": replay.setup,
-                "state": replay.state,
-                "title": replay.state.title,
-                "_history": replay.history,
-            }
-        )
+        """Return the game as far as a replay has come. This is internal."""
+        game = cls(replay.setup.title, dict(replay.setup.players))
+        game.setup = replay.setup
+        game.title = replay.setup.title
+        game.state = replay.state
+        game._history = _linked(replay.history)
         return game
 
     def to_export(self) -> dict[str, Any]:
@@ -111,7 +118,7 @@ class Game:
 
     def __hash__(self) -> int:
         """A game changes, so this takes in only what does not. For a transposition table, use `key`."""
-        return hash((self.setup.title, frozenset(self.setup.players)))
+        return hash((self.title.name, frozenset(self.setup.players)))
 
     def key(self) -> tuple[object, ...]:
         """The same for two games in the same state, however they came to it."""
@@ -120,12 +127,8 @@ class Game:
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_history": self.history}  # a long linked list would overflow pickle's stack
 
-    def __setstate__(self, saved: dict[str, object]) -> None:
-        actions = saved.pop("_history")
-        assert isinstance(actions, Sequence)
-        vars(self).update(saved, _history=None)
-        for action in actions:
-            self._history = _History(action, self._history)
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, _history=_linked(saved["_history"]))
 
     def copy(self) -> Self:
         """Free of charge: a state is never changed, only replaced."""

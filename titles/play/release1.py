@@ -1,65 +1,40 @@
-"""The rules as release 1 played them, for the games that it saved. No other game meets this module.
+"""Holds the rules in which release 1 really differed, for the games that it saved.
 
-Each class stands in for the step that it extends, and undoes one later correction.
+What it merely left unrecorded is put back as its log is replayed. Each difference here changes who acts, or
+the cash, shares or tokens, so that no log under today's rules would give the same game.
 """
 
 from dataclasses import dataclass, replace
 
 from hexgrid.placed import Place
-from titles.play.core import depot, market, shares, stock_round
-from titles.play.core.actions import Action, BuyTrain, GoBankrupt, Pass
+from titles.play.core import depot, market, shares
+from titles.play.core.actions import Action, GoBankrupt, TakeLoan
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, Certificates, Company, TrainCard
+from titles.play.core.holders import MARKET, Certificates, Company
 from titles.play.core.state import Rulebook, State, Step
 from titles.play.core.steps import CompanyStep
-from titles.play.espana import building, companies, privates, trains
-from titles.play.espana import operating as spanish_operating
-from titles.play.espana import stock as spanish_stock
+from titles.play.espana import building, companies, trains
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
 from titles.play.family1817.rulebook import Family1817
 from titles.rules.tokens import home_cities, reachable_cities, token_cost
 from titles.rules.track import TrackRules
 
-SITE_OBSTACLE = "the game was begun under the rules of bestrun 1.0, which differ from the site's"
 
-
-class _Unasked(Step):
-    """It passed over a step with nothing to decide, where the site asks all the same."""
-
-    def waits(self, state: State) -> bool:
-        return super().waits(state) and not self.formality(state)
-
-
-class _Unrecorded(money.Spending):
-    """It wrote no loan for a tile or a train."""
-
-    def means(self, state: State) -> int:
-        return money.buying_power(state, self.acting(state))
-
-    def take(self, state: State, action: Action) -> None:
-        for _ in self.preparations(state, action):
-            money.borrow(state, self.acting(state))
-        super().take(state, action)
-
-
-# The 1817 family
-
-
-class Laying(_Unrecorded, operating.Laying): ...
-
-
-class StockTurn(_Unasked, stock.StockTurn1817): ...
-
-
-class BuyingTrains(_Unasked, _Unrecorded, operating.BuyingTrains):
-    def is_held_back(self, state: State, action: BuyTrain) -> None:
-        return None
-
-
-class OperatingTurn(operating.OperatingTurn1817):
-    def is_past_bridges(self, state: State) -> bool:
-        return False
+def unrecorded_loans(state: State, action: Action) -> list[Action]:
+    """Return the loans that it took in silence to pay for a tile or a train."""
+    step = state.steps[-1]
+    if not isinstance(step, money.Spending) or not step.handles(action):
+        return []
+    trial = state.copy()
+    trial.replaying = True
+    loans: list[Action] = []
+    while step.objection(trial, action):
+        if money.cannot_borrow(trial, step.acting(trial)):
+            return []
+        money.borrow(trial, step.acting(trial))
+        loans.append(TakeLoan(step.company))
+    return loans
 
 
 class PlacingToken(operating.PlacingToken):
@@ -72,15 +47,16 @@ class FreeToken(founding.FreeToken):
         return False
 
 
-class WinnersTurn(StockTurn):
+class WinnersTurn(stock.StockTurn1817):
     def finish(self, state: State) -> None:
-        self.acted = True
+        self.acted = True  # a pass here did not count toward the end of the round
         super().finish(state)
 
 
 class WinnerPlaysOn(stock.WinnerPlaysOn):
-    def turn_of(self, winner: str) -> stock.StockTurn1817:
-        return WinnersTurn(winner)
+    def finish(self, state: State) -> None:
+        super().finish(state)
+        state.steps[-1] = WinnersTurn(**vars(state.steps[-1]))
 
 
 class Growing(mergers.Growing):
@@ -141,31 +117,6 @@ class CashCrisis(crisis.CashCrisis):
             state.steps.clear()
 
 
-# 18ESP
-
-
-class PlacingHome(_Unasked, building.PlacingHome): ...
-
-
-class RunningTrains(_Unasked, spanish_operating.RunningTrains): ...
-
-
-class BuyingPrivates(_Unasked, privates.BuyingPrivates): ...
-
-
-class TakingTrain(_Unasked, privates.TakingTrain): ...
-
-
-class SpanishStockTurn(spanish_stock.SpanishStockTurn):
-    def check_pass(self, state: State, action: Pass) -> str | None:
-        return stock_round.StockTurn.check_pass(self, state, action)
-
-
-class SpanishBuyingTrains(_Unasked, trains.BuyingTrains):
-    def least_for(self, state: State, card: TrainCard) -> int:
-        return 1
-
-
 class Combining(trains.Combining):
     def gauges_must_differ(self, state: State) -> bool:
         return False
@@ -195,13 +146,11 @@ class Building(building.Building):
         return [city for city in cities if len(board.holders(city)) + kept.count(city) < board.slots_of(city)]
 
 
-_STAND_INS = {
-    stand_in.__bases__[-1]: stand_in
+_STAND_INS: dict[type, type[Step]] = {
+    stand_in.__bases__[0]: stand_in
     for stand_in in (
-        *(Laying, StockTurn, BuyingTrains, OperatingTurn, PlacingToken, FreeToken, WinnerPlaysOn, Growing),
-        *(Dealing, Financing, CompanyAuction, NamingBuyer, PayingShareholders, CashCrisis),
-        *(PlacingHome, RunningTrains, BuyingPrivates, TakingTrain, SpanishBuyingTrains, Building),
-        *(SpanishStockTurn, Combining),
+        *(PlacingToken, FreeToken, WinnerPlaysOn, Growing, Dealing, Financing, CompanyAuction),
+        *(NamingBuyer, PayingShareholders, CashCrisis, Combining, Building),
     )
 }
 
@@ -218,6 +167,9 @@ class _Family1817(_WithStandIns, Family1817): ...
 
 @dataclass(frozen=True)
 class _Espana(_WithStandIns, Espana):
+    def automatic(self, state: State) -> Action | None:
+        return state.steps[-1].formality(state) or super().automatic(state)
+
     def train_left_bank(self, state: State, train_type: str, new_phase: bool) -> None:
         before = set(state.board.tokens)
         super().train_left_bank(state, train_type, new_phase)

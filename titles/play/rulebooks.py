@@ -1,6 +1,7 @@
-"""Which family's rules a title is played by, and how a game of it begins."""
+"""Finds the family whose rules a title is played by, and begins a game of it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hexgrid.board import Board
@@ -8,6 +9,7 @@ from hexgrid.support.errors import BadInput, quote
 from titles.formats import values
 from titles.model import catalogue
 from titles.model.title import Title, facts_of
+from titles.model.title_reader import with_options
 from titles.play import release1
 from titles.play.core import shares
 from titles.play.core.holders import MARKET, TREASURY, Player
@@ -22,13 +24,13 @@ class Family(NamedTuple):
 
 
 class Setup(NamedTuple):
-    title: str
+    title: Title
     players: tuple[tuple[str, str], ...]
-    """Each one's id and name, in seating order."""
+    """Each is an id and a name, in seating order."""
     seed: int
     options: tuple[str, ...]
     release_1: bool = False
-    """Whether the game was begun in release 1, and so is played under its rules."""
+    """A game that was begun in release 1 is played under its rules."""
 
 
 _FAMILIES = {
@@ -44,32 +46,42 @@ def family_of(title: Title) -> Family:
 def checked_setup(
     title: str | Title, players: Sequence[str] | Mapping[str, str], seed: int, options: Iterable[str] | None
 ) -> Setup:
-    played = catalogue.title(title.name if isinstance(title, Title) and title.built_in else title)
+    played = title if isinstance(title, Title) else catalogue.title(title)
     cash = facts_of(played).starting_cash
     listed = options if isinstance(options, str) else list(options or ())
-    chosen = values.choose_all("or unsupported option", listed, played.options)
+    chosen = tuple(sorted(set(values.choose_all("or unsupported option", listed, played.options))))
     if not isinstance(values.plain(seed), int):
         raise BadInput(f"the seed must be a whole number, not {quote(seed)}")
-    return Setup(played.name, _seating(players, cash), int(seed), tuple(sorted(set(chosen))))
+    return Setup(with_options(played, chosen), _seating(players, cash), int(seed), chosen)
 
 
 def opening_state(setup: Setup) -> State:
-    title = catalogue.title(setup.title)
-    facts, rulebook = facts_of(title), family_of(title).rulebook
-    if setup.release_1:
-        rulebook = release1.RULEBOOKS[facts.family]
+    title = setup.title
+    facts = facts_of(title)
+    rulebook = release1.RULEBOOKS[facts.family] if setup.release_1 else family_of(title).rulebook
     seated = {key: Player(id=key, name=name) for key, name in setup.players}
     phase = next(iter(title.phases))
     state = State(title, facts, rulebook, frozenset(setup.options), seated, Board(title.map), phase)
-    lacking = [option for option in setup.options if option in facts.not_on_site]
-    state.site_obstacles = tuple(f"18xx.games does not have the option {option}" for option in lacking)
-    if setup.release_1:
-        state.site_obstacles += (release1.SITE_OBSTACLE,)
+    state.site_obstacles = tuple(_site_obstacles(setup))
     for player in seated.values():
         state.bank.pay(player, facts.starting_cash[str(len(seated))])
     rulebook.set_up(state, setup.seed)
     advance(state)
     return state
+
+
+def _site_obstacles(setup: Setup) -> Iterator[str]:
+    title = setup.title
+    if not title.built_in and (
+        title.name not in catalogue.title_names()
+        or replace(title, built_in=True) != catalogue.title(title.name)
+    ):
+        yield "its title is not one of 18xx.games, so the title's file is needed to open it"
+    for option in setup.options:
+        if option in facts_of(title).not_on_site:
+            yield f"18xx.games does not have the option {option}"
+    if setup.release_1:
+        yield "the game was begun under the rules of bestrun 1.0, which differ from the site's"
 
 
 def scores_of(setup: Setup, state: State) -> dict[str, int]:
@@ -81,14 +93,13 @@ def _seating(
 ) -> tuple[tuple[str, str], ...]:
     if isinstance(players, int):
         raise BadInput("give the players' names, not their number")
-    pairs = (
-        players.items() if isinstance(players, Mapping) else [(name, name) for name in values.items(players)]
-    )
-    seating = tuple((values.text(key), values.text(name)) for key, name in pairs)
+    if not isinstance(players, Mapping):
+        seating = tuple((values.text(name), values.text(name)) for name in values.items(players))
+    else:
+        seating = tuple((values.text(key), values.text(name)) for key, name in players.items())
     if str(len(seating)) not in cash:
-        raise BadInput(
-            f"this title is for {min(map(int, cash))} to {max(map(int, cash))} players, not {len(seating)}"
-        )
+        counts = [int(count) for count in cash]
+        raise BadInput(f"this title is for {min(counts)} to {max(counts)} players, not {len(seating)}")
     ids = [key for key, _ in seating]
     if len(set(ids) - {"", TREASURY, MARKET}) < len(ids):
         raise BadInput("each player needs a name or id of their own")

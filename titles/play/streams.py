@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from hexgrid.support.errors import BadInput, expect, quote
+from hexgrid.support.errors import BadInput
 from titles.exports.log import Export
-from titles.exports.stream import OWN_TITLE, Payment, PlayedRun, Stream, known_options
+from titles.exports.stream import Payment, PlayedRun, Stream, known_options, title_of
 from titles.follow.following import FollowedGame
 from titles.formats.export_file import Record
-from titles.model import catalogue
 from titles.model.position import Position
 from titles.model.title import Title
 from titles.play import sheets
@@ -20,30 +19,15 @@ def open_stream(export: Export, own_title: Title | None = None) -> Stream:
     title = title_of(export, own_title)
     if title.following:
         return FollowedGame(title, export)
-    if not title.game or not title.built_in:
+    if not title.game:
         raise BadInput(f"to follow an export, the title file of {title.name} needs a [following] section")
     known_options(title, export)
-    return ReplayedGame(export)
-
-
-def title_of(export: Export, own_title: Title | None) -> Title:
-    if own_title is None:
-        try:
-            return catalogue.title(export.title)
-        except BadInput as error:
-            raise BadInput(f"{error}. {OWN_TITLE}") from None
-    expect(own_title, Title, "see load_title")
-    if not catalogue.is_called(own_title, export.title):
-        raise BadInput(
-            f"the export is of {quote(export.title)}, but the title given is {quote(own_title.name)}; "
-            "if they are the same, add that name to the title's aliases"
-        )
-    return own_title
+    return ReplayedGame(title, export)
 
 
 class ReplayedGame:
-    def __init__(self, export: Export) -> None:
-        self.replay = Replay(export)
+    def __init__(self, title: Title, export: Export) -> None:
+        self.replay = Replay(export, title)
         self.title = self.replay.state.title
 
     @property

@@ -225,9 +225,6 @@ class Step:
         check: Callable[[State, Action], str | None] | None = getattr(self, action.checked_by, None)
         return check(state, action) if check else None
 
-    def take(self, state: State, action: Action) -> None:
-        getattr(self, action.done_by)(state, action)
-
     def choices(self, state: State) -> Iterator[LegalAction]:
         for option in self.candidates(state):
             if not isinstance(option, Priced):
@@ -265,5 +262,5 @@ class Rulebook(ABC):
         return step
 
     def automatic(self, state: State) -> Action | None:
-        """An action that exports record, but that is no decision."""
-        return None
+        """Return the next action, if it is one that exports record but that is no decision."""
+        return state.steps[-1].formality(state)

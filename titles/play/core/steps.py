@@ -1,9 +1,10 @@
-"""The common kinds of step, and how the stack of them is played."""
+"""Defines the common kinds of step, and plays the stack of them from one decision to the next."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from titles.play.core.actions import Action, EndGame, IllegalAction
 from titles.play.core.holders import Company
 from titles.play.core.state import Actor, State, Step
 
@@ -22,22 +23,47 @@ class CompanyStep(Step):
         return None if company == self.company else f"it is {self.company} that acts, not {company}"
 
 
-@dataclass(init=False)
 class Event(Step):
-    """Something that happens with no decision."""
-
-    event: Callable[..., None]
-    arguments: tuple[Any, ...]
+    """An event is something that happens with no decision."""
 
     def __init__(self, event: Callable[..., None], *arguments: Any) -> None:
-        self.event, self.arguments, self.done = event, arguments, True
+        super().__init__(done=True)
+        self.event = event
+        self.arguments = arguments
 
     def finish(self, state: State) -> None:
         self.event(state, *self.arguments)
 
 
 class NewRound(Event):
-    """An event that begins a round."""
+    """This event begins a round."""
+
+
+def after(before: State, action: Action, replaying: bool = False) -> State:
+    """Return the state at the next decision. Raise `IllegalAction` if the rules do not allow the action."""
+    state = before.copy()
+    state.replaying = replaying
+    take(state, action)
+    state.replaying = False
+    return state
+
+
+def take(state: State, action: Action) -> None:
+    """Take the action in a copy of the state that nothing else holds."""
+    if not state.steps:
+        raise IllegalAction("the game is over")
+    if isinstance(action, EndGame):
+        state.steps.clear()
+        return
+    step: Step | None = state.steps[-1]
+    if not state.steps[-1].handles(action):
+        step = next((step for step in open_steps(state) if step.handles(action)), None)
+    if step is None:
+        raise IllegalAction(f"{action.kind.replace('_', ' ')} is out of place: {state.what_is_due()}")
+    if objection := step.objection(state, action):
+        raise IllegalAction(objection)
+    getattr(step, action.done_by)(state, action)
+    advance(state)
 
 
 def advance(state: State, keep: int = 0) -> None:
@@ -47,17 +73,25 @@ def advance(state: State, keep: int = 0) -> None:
 
 
 def open_steps(state: State) -> list[Step]:
-    """The waiting step, and any below it whose actions are open too."""
+    """Return the waiting step, and any below it whose actions are open too."""
     waiting = state.steps[-1]
-    return (
-        [waiting]
-        if waiting.interrupts
-        else [waiting, *(step for step in state.steps[:-1] if step.offers_asides)]
-    )
+    if waiting.interrupts:
+        return [waiting]
+    return [waiting, *(step for step in state.steps[:-1] if step.offers_asides)]
+
+
+def formality(state: State) -> Action | None:
+    """Return the action that the site expects of a waiting step that has nothing to decide."""
+    return state.steps[-1].formality(state) if state.steps else None
+
+
+def automatic(state: State) -> Action | None:
+    """Return the next action, if it is one that exports record but that is no decision."""
+    return state.rules.automatic(state) if state.steps else None
 
 
 def first_objection(*objections: str | bool | None) -> str | None:
-    """The first objection that holds, of several written as `condition and "reason"`."""
+    """Return the first objection that holds, of several written as `condition and "reason"`."""
     for objection in objections:
         if objection:
             return str(objection)

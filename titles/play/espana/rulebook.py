@@ -58,7 +58,7 @@ class Espana(Rulebook):
         return frozenset({operating.LAST_ROUND} if operating.is_last_round(state) else ())
 
     def automatic(self, state: State) -> Action | None:
-        return operating.automatic(state)
+        return operating.automatic(state) or super().automatic(state)
 
 
 def _left_out(state: State, generator: SiteRandom) -> list[str]:

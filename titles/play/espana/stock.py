@@ -91,7 +91,11 @@ class SpanishStockTurn(StockTurn):
                 yield from (Par(name, par) for par in pars)
 
     def check_pass(self, state: State, action: Pass) -> str | None:
-        if state.players[self.player].debt and list(self.choices(state)) == [RepayDebt()]:
+        if (
+            not state.replaying
+            and state.players[self.player].debt
+            and list(self.choices(state)) == [RepayDebt()]
+        ):
             return "a debtor who can repay, and can do nothing else, must repay"
         return super().check_pass(state, action)
 

@@ -93,7 +93,7 @@ class BuyingTrains(CompanyStep):
         seller, card = depot.locate(state, action.train)
         if not self.may_own(state, card.base or card.name if seller else action.version or card.name):
             return "a minor buys only broad-gauge trains"
-        if seller and action.price < self.least_for(state, card):
+        if seller and not state.replaying and action.price < self.least_for(state, card):
             return f"after that sale of shares, it must cost at least {self.least_for(state, card)}"
         if seller or not self.must_buy(state):
             most = self.most_for(state, card)

@@ -73,15 +73,13 @@ class OperatingTurn1817(money.Borrowing):
         ):
             return f"{self.company} has no bridge company {action.private}"
         private = state.title.privates[action.private]
+        is_late = isinstance(state.steps[-1], Repaying) and not state.replaying
         return first_objection(
-            self.is_past_bridges(state) and "a bridge is placed before the company's loans are settled",
+            is_late and "a bridge is placed before the company's loans are settled",
             state.used.get(action.private, 0) >= private.uses and f"{private.name} has no bridge left",
             action.hex not in private.hexes and f"a bridge goes on {' or '.join(private.hexes)}",
             Marker(action.hex, "bridge") in state.markers and f"{action.hex} already has a bridge",
         )
-
-    def is_past_bridges(self, state: State) -> bool:
-        return isinstance(state.steps[-1], Repaying)
 
     def do_place_bridge(self, state: State, action: PlaceBridge) -> None:
         state.markers += (Marker(action.hex, "bridge"),)
@@ -189,9 +187,6 @@ class BuyingTrains(money.Spending):
     def cost_of(self, state: State, action: Action) -> int:
         return action.price if isinstance(action, BuyTrain) else 0
 
-    def is_held_back(self, state: State, action: BuyTrain) -> str | None:
-        return depot.is_held_back(state, action)
-
     def finish(self, state: State) -> None:
         money.pay_interest(state, self.acting(state))
         call_in_debts(state, self.acting(state).president)
@@ -206,7 +201,7 @@ class BuyingTrains(money.Spending):
         return (
             self.wrong_company(action.company)
             or depot.cannot_buy(state, company, action, self.trading(state))
-            or self.is_held_back(state, action)
+            or first_objection(not state.replaying and depot.is_held_back(state, action))
             or first_objection(
                 action.price > self.means(state) and f"{company.id} cannot raise {action.price}"
             )

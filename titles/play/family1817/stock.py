@@ -238,7 +238,4 @@ class WinnerPlaysOn(Step):
         assert isinstance(turn, StockTurn1817)
         winner = state.companies[self.company].president or ""
         turn.round(state).passed -= {turn.player, winner}
-        state.schedule(self.turn_of(winner))
-
-    def turn_of(self, winner: str) -> StockTurn1817:
-        return StockTurn1817(winner)
+        state.schedule(StockTurn1817(winner))

@@ -8,7 +8,7 @@ from titles.play.core.actions import Action
 from titles.play.core.holders import MARKET, Player
 from titles.play.core.running import runnable
 from titles.play.core.state import Actor, State
-from titles.play.core.taking import after
+from titles.play.core.steps import after
 from titles.play.espana.privates import TENDERS
 from titles.play.records.reading import FIELDLESS
 from titles.play.records.slots import TokenSlots

@@ -1,10 +1,13 @@
 """Release 1's saved games replay as they were played, and each action does what it did."""
 
+import random
+
 import pytest
 
 import bestrun
 from bestrun import Game, actions
-from tests.release1.kit import EXPECTED, GAMES, fields, read
+from tests.support import bots
+from tests.support.saved_games import EXPECTED, GAMES, fields, read
 
 
 def standing(game):
@@ -15,10 +18,21 @@ def standing(game):
 @pytest.mark.parametrize("title", EXPECTED["games"])
 def test_a_game_loads_and_can_be_saved_again(title, tmp_path):
     game = Game.load(GAMES / f"{title}.json")
-    game.save(tmp_path / "again.json")
+    with pytest.warns(UserWarning, match="rules of bestrun 1.0"):
+        game.save(tmp_path / "again.json")
     again = Game.load(tmp_path / "again.json")
     assert standing(game) == standing(again) == fields(EXPECTED["games"][title], "finished phase cash scores")
-    assert again.companies == game.companies
+    assert (again, again.to_export()["bestrun"]["format"]) == (game, 1)
+
+
+@pytest.mark.parametrize("title", EXPECTED["games"])
+def test_a_game_can_be_played_on_and_saved_again(title):
+    game = Game.load(GAMES / f"{title}.json", before=EXPECTED["games"][title]["runs"][0][0])
+    rng = random.Random(1)
+    for _ in range(200):
+        if not game.finished:
+            game.apply(bots.choose(game, rng))
+    assert Game.load(game.to_export()) == game
 
 
 @pytest.mark.parametrize("title", EXPECTED["games"])

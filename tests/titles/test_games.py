@@ -5,7 +5,7 @@ import pytest
 import bestrun
 from bestrun import Game
 from bestrun.actions import Bid, EndGame, Pass, PlaceToken, Priced, RunTrains
-from tests.release1.kit import GAMES, fields, game_with_a_short_run, read
+from tests.support.saved_games import GAMES, fields, game_with_a_short_run, read
 
 PLAYERS = ["Ana", "Ben", "Cai"]
 FAMILY = ["short_squeeze", "five_shorts", "modern_trains"]
