@@ -86,10 +86,10 @@ def test_18esp_lists_exactly_the_lays_and_trades_that_pass_their_check():
     while not game.finished:
         state, legal = game.state, game.legal_actions()
         step = state.steps[-1]
-        if isinstance(step, Building) and step.may_lay(state, step.rules(state)):
+        if isinstance(step, Building) and step.may_lay(state):
             lays = [
                 actions.LayTile(*lay[:3], private)
-                for private in step.own(state, "P1")
+                for private in (None, *step.laying_privates(state))
                 for lay in step.rules(state, private).lays()
                 if lay.cost <= step.acting(state).cash
             ]

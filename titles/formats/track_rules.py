@@ -59,7 +59,6 @@ class Upgrade(Section, frozen=True):
     hexes: HexNames | None = None
     from_phase: PhaseName | None = None
     only: bool = False
-    """If true, those take no other tile of that colour."""
 
 
 class Area(Section, frozen=True):
@@ -72,7 +71,6 @@ class Area(Section, frozen=True):
     gauge: Annotated[str, *one_of("gauge", ("broad", "narrow"))] | None = None
     must_face: HexName | None = None
     extra_lay: bool | None = None
-    """If true, one tile a turn on an empty hex here comes on top of the allowance."""
     no_second_cost: bool | None = None
     upgrade_costs: dict[Color, Money] | None = None
     """The key is the colour of the tile that is replaced."""
@@ -125,10 +123,8 @@ class TrackSection(Section, frozen=True):
     areas: tuple[Area, ...] = ()
     mines: Mines | None = None
     special_tiles: TileNames = ()
-    """These go only where `upgrades` puts them, or by a private's power."""
     final_tiles: TileNames = ()
     final_markers: MarkerNames = ()
-    """A final tile is never upgraded, and nor is a hex with a final marker."""
     temporary_stops: StopKinds = ()
     """A hex's first tile must have its stops of these kinds, and an upgrade may drop them."""
     removable: StopKinds = ()
@@ -136,7 +132,6 @@ class TrackSection(Section, frozen=True):
     early_upgrades: bool = False
     """If true, a private may upgrade track without a city one colour ahead of the phase."""
     last_resort: TileNames = ()
-    """These go only where no other tile of their colour fits."""
     most_exits: bool = False
     closed_until: dict[HexName, PhaseName] = {}
     needs_token: HexNames = ()
@@ -149,7 +144,6 @@ class TrackSection(Section, frozen=True):
     lasting_terrain: bool = False
     gauges: Annotated[str, *one_of("rule for gauges", ("meet", "apart"))] | None = None
     early_borders: bool = False
-    """If true, a border is paid by each tile that comes up to it, whether or not track meets there."""
     discounts: tuple[Discount, ...] = ()
     income: tuple[Income, ...] = ()
 
@@ -157,10 +151,7 @@ class TrackSection(Section, frozen=True):
 class TokenSection(Section, frozen=True):
     cost: Money = 0
     most: Count = 0
-    """The cost and the number hold for each company whose charter gives none."""
     kept_until: dict[Text, PhaseName] = {}
-    """The homes of a kind of company are kept until this phase."""
     guests: dict[CompanyName, CompanyName] = {}
     """Each guest starts in its host's home city, and takes the slot that is kept there."""
     homes_block_hex: bool = False
-    """If true, a home with no city of its own keeps a whole tile that has a city of one slot."""

@@ -18,7 +18,6 @@ from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
 from titles.play.family1817.rulebook import Family1817
 from titles.rules.tokens import home_cities, reachable_cities, token_cost
-from titles.rules.track import TrackRules
 
 
 def unrecorded_loans(state: State, action: Action) -> list[Action]:
@@ -129,7 +128,7 @@ class Building(building.Building):
     def finish(self, state: State) -> None:
         """It never reopened, since it had stayed open."""
 
-    def lacks_fee(self, state: State, rules: TrackRules) -> None:
+    def lacks_fee(self, state: State) -> None:
         return None
 
     def cities(self, state: State) -> list[Place]:

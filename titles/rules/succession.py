@@ -1,4 +1,4 @@
-"""Which tiles may follow which on a hex, whoever lays them."""
+"""These rules say which tiles may follow which on a hex, whoever lays them."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
@@ -60,6 +60,7 @@ class Succession:
             self.private_tiles = power.tiles
         self.areas = {hex: self._area(hex) for hex in title.map.hexes}
         self.extra_hexes = frozenset(hex for hex, area in self.areas.items() if area.extra_lay)
+        self.temporary_stops = frozenset(self.track.temporary_stops)
         self._followers = Memo()
         self._successors = Memo()
 
@@ -190,10 +191,13 @@ class Succession:
         goal = self.areas[new.hex].must_face
         if goal in board_map.hexes and all(board_map.links(new.hex)[edge] != goal for edge in new.exits):
             return f"the tile on {new.hex} must have an exit towards {goal}"
-        if self._is_special(old, new.tile):
+        if self.upgrades and self._is_special(old, new.tile):
             keeps = old.exits <= new.exits
         else:
-            keeps = keeps_track(old, new, frozenset(self.track.temporary_stops)) and _keeps_gauges(old, new)
+            rotation = (new.rotation - old.rotation) % 6
+            keeps = keeps_track(old, new, self.temporary_stops) and _keeps_gauges(
+                old.tile, new.tile, rotation
+            )
         if keeps:
             return None
         return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
@@ -204,7 +208,7 @@ class Succession:
         return has_enough and joins_cities(old, new) and not self._is_special(old, new.tile)
 
     def _is_special(self, old: PlacedTile, tile: Tile) -> bool:
-        return bool(self.upgrades) and any(tile.name in each.to for each in self._special_upgrades(old, tile))
+        return any(tile.name in each.to for each in self._special_upgrades(old, tile))
 
 
 def tiles_named(title: Title, names: Iterable[str]) -> list[Tile]:
@@ -218,16 +222,15 @@ def gauges_at(placed: PlacedTile | Lay, edge: int) -> set[int]:
 
 @lru_cache(maxsize=4096)
 def _gauges_by_edge(tile: Tile) -> list[set[int]]:
-    return [
-        {path.gauge for path in tile.paths if ("edge", edge) in (path.a[:2], path.b[:2])} for edge in EDGES
-    ]
+    return [{gauge for a, b, gauge, *_ in tile.paths if ("edge", edge) in (a[:2], b[:2])} for edge in EDGES]
 
 
-def _keeps_gauges(old: PlacedTile, new: Lay) -> bool:
-    """Say whether all track keeps its gauge or becomes dual."""
-    for edge in old.exits:
-        after = gauges_at(new, edge)
-        if DUAL not in after and not gauges_at(old, edge) <= after:
+@lru_cache(maxsize=16_384)
+def _keeps_gauges(old: Tile, new: Tile, rotation: int) -> bool:
+    """Say whether all track keeps its gauge or becomes dual, with `rotation` counted from the old tile's."""
+    after = _gauges_by_edge(new)
+    for edge, before in enumerate(_gauges_by_edge(old)):
+        if DUAL not in after[edge - rotation] and not before <= after[edge - rotation]:
             return False
     return True
 

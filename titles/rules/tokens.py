@@ -1,4 +1,4 @@
-"""Where a company may place a token and what it costs, by the `tokens` section of its title."""
+"""These rules say where a company may place a token and what it costs, by the title's `tokens` section."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Which tiles a company may lay and what they cost, by the `track` section of its title."""
+"""These rules say which tiles a company may lay and what they cost, by the title's `track` section."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
@@ -85,9 +85,9 @@ class TrackRules:
             return
         if within is None:
             within = self._hexes_in_reach()
-        is_tabulated = self.succession.is_whole_rule and not (self.allowance.colors or self.power.faces_stop)
+        has_limits = self.allowance.colors is not None or self.power.faces_stop
         for hex in filter(self.is_open, within):
-            if not is_tabulated:
+            if has_limits or not self.succession.is_whole_rule:
                 yield from self._checked_lays(hex)
                 continue
             lays, names, tiles = self._succession_on(hex).successors(self.board.tiles[hex], self._sides(hex))
@@ -127,9 +127,7 @@ class TrackRules:
         rivals = []
         if self.track.most_exits or self.track.last_resort:
             rivals = [other.tile for other in self._candidates(hex)]
-        return (
-            self._color_objection(new.tile) or self._join_objection(new) or self._use_objection(new, rivals)
-        )
+        return self._join_objection(new) or self._use_objection(new, rivals)
 
     def _succession_on(self, hex: str) -> Succession:
         if hex in self.mines:
@@ -199,7 +197,8 @@ class TrackRules:
     def _hex_objection(self, hex: str) -> str | None:
         if self.power.hexes and hex not in self.power.hexes:
             return f"{self.private} lays only on {', '.join(self.power.hexes)}"
-        if hex in self._closed or not self.uses_lay:
+        is_first = not self.earlier and self.allowance.tiles and self.allowance.upgrades
+        if is_first or hex in self._closed or not self.uses_lay:
             return self._closed.get(hex)
         if self._is_extra(hex):
             if self.has_extra_lay():
@@ -326,18 +325,13 @@ class TrackRules:
         """Say whether it can matter by which sides the company comes to the track on a hex."""
         return not self.succession.is_whole_rule
 
-    def _color_objection(self, tile: Tile) -> str | None:
+    def _use_objection(self, new: Lay, rivals: Collection[Tile]) -> str | None:
+        """Say why the company may not choose this tile among the `rivals` that fit there too."""
+        tile = new.tile
         if tile.color not in self.colors:
             return f"{tile.color} tiles are not yet available"
         if self.allowance.colors is not None and tile.color not in self.allowance.colors:
             return f"{self.company} may not lay {tile.color} tiles"
-        return None
-
-    def _use_objection(self, new: Lay, rivals: Collection[Tile]) -> str | None:
-        """Say why the company may not choose this tile among the `rivals` that fit there too."""
-        tile = new.tile
-        if reason := self._color_objection(tile):
-            return reason
         if tile.name in self.track.last_resort:
             others = [rival.name for rival in rivals if rival.color == tile.color]
             if not set(others).issubset(self.track.last_resort):

@@ -10,13 +10,11 @@ from titles.model.position import EarlierLay
 from titles.play.core import tokens, track
 from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player
-from titles.play.core.running import bare_position
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies
 from titles.play.espana.privates import MINE_LAY, PASS_OPENING
 from titles.rules.tokens import home_cities, token_cost, token_rules
-from titles.rules.track import TrackRules
 
 
 @dataclass
@@ -72,21 +70,14 @@ class Resumable(CompanyStep):
 
 
 @dataclass
-class Building(CompanyStep):
-    earlier: tuple[EarlierLay, ...] = ()
+class Building(track.LayingTrack):
     opened: bool = False
     tokened: bool = False
 
     doing = "lay track, open a pass or place a token"
 
-    def rules(self, state: State, private: str | None = None) -> TrackRules:
-        return TrackRules(bare_position(state, self.acting(state)), self.earlier, private)
-
-    def own(self, state: State, private: str) -> list[str | None]:
-        return [None, private] if private in self.acting(state).privates else [None]
-
     def waits(self, state: State) -> bool:
-        if self.may_lay(state, self.rules(state)):
+        if self.may_lay(state):
             return True
         passes = (OpenPass(hex) for hex in self.passes_reached(state))
         return not self.tokened and (
@@ -94,55 +85,44 @@ class Building(CompanyStep):
         )
 
     def finish(self, state: State) -> None:
-        """If it has only run out of things to do, a destination may yet give it more."""
+        """Remember how far it came, unless it passed, since a destination may yet give it more to do."""
         turn = next(step for step in reversed(state.steps) if isinstance(step, Resumable))
         turn.building = None if self.done else (self.earlier, self.opened, self.tokened)
 
-    def may_lay(self, state: State, rules: TrackRules) -> bool:
+    def may_lay(self, state: State) -> bool:
         """Say whether a lay is left or P1 could give one, hex or no hex, which is all that the site asks."""
         company = self.acting(state)
         owner = state.owner_of(MINE_LAY)
         if owner is company or (isinstance(owner, Player) and company.cash > 0):
             return True
+        rules = self.rules(state)
         if rules.has_ordinary_lay():
             return company.cash >= rules.fee()
         return rules.has_extra_lay()
 
     def choices(self, state: State) -> Iterator[LegalAction]:
-        company = self.acting(state)
-        rules = self.rules(state)
         found: list[LegalAction] = []
-        if self.may_lay(state, rules):
-            found += track.affordable_lays(rules, company.cash)
-        if MINE_LAY in company.privates:
-            found += track.affordable_lays(self.rules(state, MINE_LAY), company.cash)
-        passes = (
-            OpenPass(hex, private)
-            for hex in self.passes_reached(state)
-            for private in self.own(state, PASS_OPENING)
-        )
-        found += [action for action in passes if not self.check_open_pass(state, action)]
+        if self.may_lay(state):
+            found = self.lays(state, self.acting(state).cash)
+        for hex in self.passes_reached(state):
+            openings = [OpenPass(hex), OpenPass(hex, PASS_OPENING)]
+            found += [action for action in openings if not self.check_open_pass(state, action)]
         return chain(found, tokens.placings(self.cities(state)))
 
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
-        if action.private not in self.own(state, MINE_LAY):
-            return f"{self.company} has no private {action.private} that lays tiles"
-        rules = self.rules(state, action.private)
-        reason = track.cannot_lay(state, rules, action, self.acting(state).cash)
-        return reason or self.lacks_fee(state, rules)
+        return self.cannot_lay(state, action, self.acting(state).cash) or self.lacks_fee(state)
 
-    def lacks_fee(self, state: State, rules: TrackRules) -> str | None:
-        if self.may_lay(state, rules):
+    def lacks_fee(self, state: State) -> str | None:
+        if self.may_lay(state):
             return None
-        return f"laying again takes {rules.fee()} in cash, even where the lay is free"
+        return f"laying again takes {self.rules(state).fee()} in cash, even where the lay is free"
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
-        rules = self.rules(state, action.private)
         # Homes on a hex with no track have yet to choose between its cities.
         undecided = not state.board.tiles[action.hex].paths and len(state.title.tile(action.tile).cities) > 1
         lifted = [token for token in state.board.tokens if token.hex == action.hex and undecided]
         state.board = state.board.without_tokens(lifted)
-        self.earlier = track.lay_tile(state, rules, action)
+        super().do_lay_tile(state, action)
         state.schedule(*(PlacingHome(self.company, token.company) for token in lifted if token.company))
 
     def passes_reached(self, state: State) -> list[str]:
@@ -156,7 +136,9 @@ class Building(CompanyStep):
         cost = state.facts.pass_costs[action.hex]
         if not action.private:
             return cost
-        return 0 if action.hex == state.facts.free_pass else cost - state.facts.pass_discount
+        if action.hex == state.facts.free_pass:
+            return 0
+        return cost - state.facts.pass_discount
 
     def check_open_pass(self, state: State, action: OpenPass) -> str | None:
         if objection := self.cannot_open(state, action):
@@ -168,9 +150,10 @@ class Building(CompanyStep):
     def cannot_open(self, state: State, action: OpenPass) -> str | None:
         if action.hex not in state.board.closed:
             return f"{action.hex} is not a closed pass"
+        has_private = action.private == PASS_OPENING and PASS_OPENING in self.acting(state).privates
+        if action.private is not None and not has_private:
+            return f"{self.company} has no private that opens a pass"
         return first_objection(
-            action.private not in self.own(state, PASS_OPENING)
-            and f"{self.company} has no private that opens a pass",
             not state.has_reached(companies.SOUTH_OPENS)
             and f"passes open from phase {companies.SOUTH_OPENS}",
             not action.private

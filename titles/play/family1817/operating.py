@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hexgrid.placed import Place
-from titles.model.position import EarlierLay
 from titles.model.title import Marker
 from titles.play.core import depot, market, tokens, track
 from titles.play.core.actions import (
@@ -20,12 +19,11 @@ from titles.play.core.actions import (
     RepayLoan,
     TakeLoan,
 )
-from titles.play.core.running import PayingOut, Running, bare_position
+from titles.play.core.running import PayingOut, Running
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, Event, first_objection
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
-from titles.rules.track import TrackRules
 
 
 def begin(state: State) -> None:
@@ -87,35 +85,21 @@ class OperatingTurn1817(money.Borrowing):
 
 
 @dataclass
-class Laying(money.Spending):
-    earlier: tuple[EarlierLay, ...] = ()
-
+class Laying(track.LayingTrack, money.Spending):
     doing = "lay track"
-
-    def rules(self, state: State, private: str | None = None) -> TrackRules:
-        return TrackRules(bare_position(state, self.acting(state)), self.earlier, private)
 
     def waits(self, state: State) -> bool:
         rules = self.rules(state)
         return rules.has_lays_left() and money.buying_power(state, self.acting(state)) >= rules.fee()
 
     def choices(self, state: State) -> Iterator[LegalAction]:
-        means = money.buying_power(state, self.acting(state))
-        for private in track.layers(state, self.acting(state)):
-            yield from track.affordable_lays(self.rules(state, private), means)
+        return iter(self.lays(state, money.buying_power(state, self.acting(state))))
 
     def check_lay_tile(self, state: State, action: LayTile) -> str | None:
-        if action.private not in track.layers(state, self.acting(state)):
-            return f"{self.company} has no private {action.private} that lays tiles"
-        return track.cannot_lay(state, self.rules(state, action.private), action, self.means(state))
-
-    def cost_of(self, state: State, action: Action) -> int:
-        if not isinstance(action, LayTile):
-            return 0
-        return track.cost_of(self.rules(state, action.private), action)
+        return self.cannot_lay(state, action, self.means(state))
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
-        self.earlier = track.lay_tile(state, self.rules(state, action.private), action)
+        super().do_lay_tile(state, action)
         state.look_at_map_afresh()
 
 
