@@ -1,75 +1,36 @@
-"""The actions that `Game.apply` takes."""
+"""These are the actions that `Game.apply` takes."""
 
-from titles.play.core.actions import (
-    Action,
-    Bid,
-    BuyBack,
-    BuyPrivate,
-    BuyShare,
-    BuyTender,
-    BuyTrain,
-    ChooseSize,
-    ChooseTrain,
-    CombineTrains,
-    Convert,
-    DiscardTrain,
-    Dividend,
-    EndGame,
-    GoBankrupt,
-    HandIn,
-    KeepToken,
-    LayTile,
-    Merge,
-    NameBuyer,
-    OfferCompany,
-    OpenPass,
-    Par,
-    Pass,
-    PlaceBridge,
-    PlaceToken,
-    Priced,
-    RemoveToken,
-    RepayDebt,
-    RepayLoan,
-    RunTrains,
-    SellShares,
-    Short,
-    TakeLoan,
-)
-
-__all__ = [
-    "Action",
-    "Bid",
-    "BuyBack",
-    "BuyPrivate",
-    "BuyShare",
-    "BuyTender",
-    "BuyTrain",
-    "ChooseSize",
-    "ChooseTrain",
-    "CombineTrains",
-    "Convert",
-    "DiscardTrain",
-    "Dividend",
-    "EndGame",
-    "GoBankrupt",
-    "HandIn",
-    "KeepToken",
-    "LayTile",
-    "Merge",
-    "NameBuyer",
-    "OfferCompany",
-    "OpenPass",
-    "Par",
-    "Pass",
-    "PlaceBridge",
-    "PlaceToken",
-    "Priced",
-    "RemoveToken",
-    "RepayDebt",
-    "RepayLoan",
-    "RunTrains",
-    "SellShares",
-    "Short",
-    "TakeLoan",
-]
+from titles.play.core.actions import Action as Action
+from titles.play.core.actions import Bid as Bid
+from titles.play.core.actions import BuyBack as BuyBack
+from titles.play.core.actions import BuyPrivate as BuyPrivate
+from titles.play.core.actions import BuyShare as BuyShare
+from titles.play.core.actions import BuyTender as BuyTender
+from titles.play.core.actions import BuyTrain as BuyTrain
+from titles.play.core.actions import ChooseSize as ChooseSize
+from titles.play.core.actions import ChooseTrain as ChooseTrain
+from titles.play.core.actions import CombineTrains as CombineTrains
+from titles.play.core.actions import Convert as Convert
+from titles.play.core.actions import DiscardTrain as DiscardTrain
+from titles.play.core.actions import Dividend as Dividend
+from titles.play.core.actions import EndGame as EndGame
+from titles.play.core.actions import GoBankrupt as GoBankrupt
+from titles.play.core.actions import HandIn as HandIn
+from titles.play.core.actions import KeepToken as KeepToken
+from titles.play.core.actions import LayTile as LayTile
+from titles.play.core.actions import Merge as Merge
+from titles.play.core.actions import NameBuyer as NameBuyer
+from titles.play.core.actions import OfferCompany as OfferCompany
+from titles.play.core.actions import OpenPass as OpenPass
+from titles.play.core.actions import Par as Par
+from titles.play.core.actions import Pass as Pass
+from titles.play.core.actions import PlaceBridge as PlaceBridge
+from titles.play.core.actions import PlaceToken as PlaceToken
+from titles.play.core.actions import Priced as Priced
+from titles.play.core.actions import RemoveToken as RemoveToken
+from titles.play.core.actions import RepayDebt as RepayDebt
+from titles.play.core.actions import RepayLoan as RepayLoan
+from titles.play.core.actions import RunTrains as RunTrains
+from titles.play.core.actions import SellShares as SellShares
+from titles.play.core.actions import Short as Short
+from titles.play.core.actions import TakeLoan as TakeLoan

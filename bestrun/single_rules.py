@@ -1,4 +1,4 @@
-"""Single rules as plain functions, for an engine that keeps its own game."""
+"""Offers single rules as plain functions, for an engine that keeps its own game."""
 
 from collections.abc import Iterable
 
@@ -9,50 +9,65 @@ from titles.model import catalogue
 from titles.model.position import Position, TileLay
 from titles.model.title import Title, facts_of
 from titles.play.core import market
-from titles.play.espana import operating
+from titles.play.core.state import Split
 from titles.play.family1817 import money
-from titles.play.family1817.money import Split
-from titles.play.rulebooks import family_of
+from titles.play.rulebooks import rulebook_of
 from titles.rules.track import TrackRules
 
 _AMOUNT = Limit("for an amount", 1_000_000_000)
 
 
 def dividend(title: str | Title, revenue: int, how: str = "payout", shares: int = 10) -> Split:
-    """How revenue is divided. `how` is "payout", "half" or "withhold". An 18ESP minor has `shares=1`."""
+    """Divide revenue. `how` is "payout", "half" or "withhold". An 18ESP minor has `shares=1`.
+
+    >>> import bestrun
+    >>> bestrun.dividend("1817", 130, "half", shares=5)
+    Split(paid=65, kept=65, per_share=13)
+    """
     revenue = check_count(revenue, "revenue", _AMOUNT)
     shares = check_count(shares, "shares", _AMOUNT, least=1)
-    spanish = facts_of(_title(title)).family == "18ESP"
-    ways = operating.Paying.ways if spanish else money.DIVIDENDS
-    if how not in ways:
-        raise unknown("dividend", how, ways)
-    return money.split(revenue, shares, "half" if spanish and shares == 1 and how == "payout" else how)
+    rulebook = rulebook_of(_title(title))
+    if how not in rulebook.dividends:
+        raise unknown("dividend", how, rulebook.dividends)
+    return rulebook.split(revenue, shares, how)
 
 
 def dividend_move(title: str | Title, price: int, paid: int, *, doubled: bool = False) -> int:
-    """By how many spaces of the market paying out `paid` moves the price; negative is to the left.
+    """Return by how many spaces of the market paying out `paid` moves the price; negative is to the left.
 
     `doubled` is for a northern major in 18ESP's last round.
+
+    >>> import bestrun
+    >>> bestrun.dividend_move("1817", price=100, paid=200)
+    2
     """
     price = check_count(price, "price", _AMOUNT)
     paid = check_count(paid, "paid", _AMOUNT)
-    return family_of(_title(title)).rulebook.dividend_move(price, paid, doubled)
+    return rulebook_of(_title(title)).dividend_move(price, paid, doubled)
 
 
 def price_after_dividend(title: str | Title, price: int, paid: int, *, doubled: bool = False) -> int:
-    """A price of 0 is taken for the acquisition zone's last space; use `dividend_move` for the others."""
+    """Return the new price. One of 0 is taken for the acquisition zone's last space.
+
+    >>> import bestrun
+    >>> bestrun.price_after_dividend("1817", price=100, paid=200)
+    120
+    """
     facts = facts_of(_title(title))
     if price not in facts.market:
         raise BadInput(f"the market has no price {price}")
-    spaces, stride = (
-        dividend_move(title, price, paid, doubled=doubled),
-        family_of(_title(title)).rulebook.stride,
-    )
+    spaces = dividend_move(title, price, paid, doubled=doubled)
+    stride = rulebook_of(_title(title)).stride
     return facts.market[market.moved(facts.market, market.space_for(facts.market, price), spaces, stride)]
 
 
 def interest_rate(title: str | Title, loans: int) -> int:
-    """The interest on each loan, in a round that starts with that many outstanding in all."""
+    """Return the interest on each loan, in a round that starts with that many outstanding in all.
+
+    >>> import bestrun
+    >>> bestrun.interest_rate("1817", loans=12)
+    15
+    """
     facts = facts_of(_title(title))
     if not facts.loans:
         raise BadInput(f"companies take no loans in {_title(title).name}")
@@ -61,7 +76,7 @@ def interest_rate(title: str | Title, loans: int) -> int:
 
 
 def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | TileLay] = ()) -> list[TileLay]:
-    """Every ordinary lay or upgrade open to the company, with its cost, whether or not it can pay.
+    """List every ordinary lay or upgrade open to the company, with its cost, whether or not it can pay.
 
     `after` are lays, as (hex, tile, rotation), that it makes first in this turn and that are not yet on
     the position's board.

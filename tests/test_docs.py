@@ -95,7 +95,7 @@ def keys_of(*modules):
     ("page", "names"),
     [
         ("api.md", bestrun.__all__),
-        ("games.md", set(bestrun.actions.__all__) - {"Action"}),
+        ("games.md", {name for name in vars(bestrun.actions) if name[0].isupper()} - {"Action"}),
         ("commands.md", [*cli.commands, *FLAGS]),
         ("positions.md", position_file.PositionFile.__struct_encode_fields__),
         ("titles.md", keys_of(title_file, title_rules, track_rules) - {"$schema"}),

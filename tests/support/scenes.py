@@ -49,7 +49,7 @@ def company(game, name, holders, price, cash=0, trains=(), tokens=(), shorts="",
 
 
 def start(game, event, *arguments):
-    game.state.schedule(Event(event, *arguments))
+    game.state.schedule(Event(event, arguments))
     advance(game.state)
     return game
 

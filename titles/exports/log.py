@@ -48,7 +48,8 @@ def live_actions(records: list[Record]) -> list[Record]:
             keep = max(len(live) - 1, 0)
             if record.get("action_id") is not None:
                 with at(f"action {record['id']}"):
-                    keep, last = len(live), number(record["action_id"])
+                    keep = len(live)
+                    last = number(record["action_id"])
                 while keep and records[live[keep - 1]]["id"] > last:
                     keep -= 1
             undone.append(live[keep:])

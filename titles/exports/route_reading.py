@@ -23,7 +23,7 @@ from titles.model.position import Position
 from titles.model.route_reader import read_own_routes
 from titles.model.title import Title
 
-MOST_READINGS = 256
+MAX_READINGS = 256
 Leg = tuple[str, ...]
 Itinerary = tuple[tuple[StopKey, ...], tuple[Leg, ...]]
 
@@ -72,8 +72,10 @@ def _legal_reading(
     position: Position, routes: tuple[SiteRoute, ...], whole: bool = True
 ) -> tuple[tuple[Route, ...], Run]:
     """The first that is legal and earns what the routes say, or failing that, the first that is legal."""
-    problem, legal, complaints = position.problem(), [], []
-    for reading in islice(_whole_readings(position, routes), MOST_READINGS):
+    problem = position.problem()
+    legal = []
+    complaints = []
+    for reading in islice(_whole_readings(position, routes), MAX_READINGS):
         try:
             run = referee.price_as_stated(problem, reading, whole=whole)
         except IllegalRun as complaint:
@@ -89,7 +91,7 @@ def _legal_reading(
 
 def _whole_readings(position: Position, routes: tuple[SiteRoute, ...]) -> Iterator[tuple[Route, ...]]:
     routes = tuple(route for route in routes if not _is_void(position.board, route))
-    tracks = [list(islice(_readings(position, route), MOST_READINGS)) for route in routes]
+    tracks = [list(islice(_readings(position, route), MAX_READINGS)) for route in routes]
     for route, readings in zip(routes, tracks, strict=True):
         if not readings:
             raise IllegalRun(f"the legs of train {route.train} do not join stops end to end")
@@ -111,7 +113,7 @@ def _assignments(position: Position, ids: list[str]) -> list[tuple[int, ...]]:
     ways: list[tuple[int, ...]] = [()]
     for id in ids:
         fitting = _trains_called(position, id)
-        ways = [(*way, train) for way in ways for train in _unlike(position, fitting, way)][:MOST_READINGS]
+        ways = [(*way, train) for way in ways for train in _unlike(position, fitting, way)][:MAX_READINGS]
         if not ways:
             raise IllegalRun(f"{position.company} has no train {quote(id)} to run")
     return ways
@@ -121,7 +123,8 @@ def _trains_called(position: Position, id: str) -> list[int]:
     """A typed position has no ids, so there any train of the id's type will do, and any combined one."""
     if position.train_ids is not None:
         return [number for number, known in enumerate(position.train_ids) if known == id]
-    card, names = id.rpartition("-")[0], position.train_names
+    card = id.rpartition("-")[0]
+    names = position.train_names
     alike = [number for number, name in enumerate(names) if card_of(position.title, name) == card]
     return alike + [
         number
@@ -170,7 +173,7 @@ def _walks(board: Board, hexes: tuple[str, ...]) -> Iterator[Itinerary]:
     """The oldest records list every hex crossed, and each stop on the way is visited."""
     tries: list[tuple[int, list[Hop], tuple[StopKey, ...], tuple[Leg, ...]]]
     tries = [(0, place.exits, (place.key,), ((place.hex,),)) for place in board.tiles[hexes[0]].places]
-    for _ in range(MOST_READINGS * len(hexes)):
+    for _ in range(MAX_READINGS * len(hexes)):
         if not tries:
             return
         at, ways, stops, legs = tries.pop()
@@ -195,7 +198,7 @@ def _end_to_end(legs: tuple[Leg, ...]) -> list[tuple[Leg, ...]]:
     for leg in legs:
         turned = dict.fromkeys((leg, leg[::-1]) if len(legs) > 1 else (leg,))
         chains = [(*chain, way) for chain in chains for way in turned if not chain or chain[-1][-1] == way[0]]
-        del chains[MOST_READINGS:]
+        del chains[MAX_READINGS:]
     return chains
 
 

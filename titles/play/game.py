@@ -156,7 +156,8 @@ class Game:
     @property
     def history(self) -> tuple[Action, ...]:
         """Internal: it holds actions that only a replay may take. The public record is the export."""
-        actions, entry = [], self._history
+        actions = []
+        entry = self._history
         while entry:
             actions.append(entry.action)
             entry = entry.before
@@ -225,11 +226,13 @@ class Game:
 
     def _play(self, actions: Sequence[Action]) -> None:
         """Take these, and then those that are no decision. An export holds those, so a replay takes none."""
-        state, history = self.state.copy(), self._history
+        state = self.state.copy()
+        history = self._history
         for action in chain(actions, iter(partial(automatic, state), None)):
             take(state, action)
             history = _History(action, history)
-        self.state, self._history = state, history
+        self.state = state
+        self._history = history
 
 
 def _spelt_out(state: State, action: Action) -> list[Action]:

@@ -4,7 +4,7 @@ What it merely left unrecorded is put back as its log is replayed. Each differen
 the cash, shares or tokens, so that no log under today's rules would give the same game.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hexgrid.placed import Place
 from titles.play.core import depot, market, shares
@@ -12,7 +12,6 @@ from titles.play.core.actions import Action, GoBankrupt, TakeLoan
 from titles.play.core.auction import Auction
 from titles.play.core.holders import MARKET, Certificates, Company
 from titles.play.core.state import Rulebook, State, Step
-from titles.play.core.steps import CompanyStep
 from titles.play.espana import building, companies, trains
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
@@ -78,14 +77,14 @@ class Financing(mergers.Financing):
 
 class CompanyAuction(acquisitions.CompanyAuction):
     def waits(self, state: State) -> bool:
-        self.bidders = tuple(bidder for bidder in self.bidders if self.most(state, bidder) >= self.least)
+        self.bidders = tuple(bidder for bidder in self.bidders if self.max_bid(state, bidder) >= self.min_bid)
         return Auction.waits(self, state)
 
 
 class NamingBuyer(acquisitions.NamingBuyer):
     def follow_up(self, state: State, loans: acquisitions.AfterAcquiring) -> None:
-        settling = acquisitions.PayingShareholders(self.sale, self.price)
-        state.schedule(takeover.LiftingTokens(loans.company), depot.Discarding(), loans, settling)
+        paying = acquisitions.PayingShareholders(self.sale, self.price)
+        state.schedule(takeover.LiftingTokens(loans.company), depot.Discarding(), loans, paying)
 
 
 class PayingShareholders(acquisitions.PayingShareholders):
@@ -100,18 +99,19 @@ class CashCrisis(crisis.CashCrisis):
         player = self.debtors(state)[0]
         lost = [company.id for company in state.companies.values() if company.president == player.id]
         for company in state.companies.values():
-            company.shares, company.shorts = (
-                Certificates(held | dict.fromkeys(held.of(player.id), MARKET))
-                for held in (company.shares, company.shorts)
+            company.shares = Certificates(
+                company.shares | dict.fromkeys(company.shares.of(player.id), MARKET)
+            )
+            company.shorts = Certificates(
+                company.shorts | dict.fromkeys(company.shorts.of(player.id), MARKET)
             )
             shares.cancel_shorts(company, MARKET)
         for name in lost:
             market.put(state, state.companies[name], market.LIQUIDATION)
         player.pay(state.bank, player.cash)
-        player.bankrupt, player.privates = True, ()
-        state.steps = [
-            step for step in state.steps if not (isinstance(step, CompanyStep) and step.company in lost)
-        ]
+        player.bankrupt = True
+        player.privates = ()
+        state.cancel_steps_of(lost)
         if len(state.seats()) == 1:
             state.steps.clear()
 
@@ -132,12 +132,10 @@ class Building(building.Building):
         return None
 
     def cities(self, state: State) -> list[Place]:
-        company, board = self.acting(state), state.board
-        if (
-            self.tokened
-            or not company.spare_tokens
-            or company.cash < token_cost(state.title, board, company.id)
-        ):
+        company = self.acting(state)
+        board = state.board
+        can_pay = company.cash >= token_cost(state.title, board, company.id)
+        if self.tokened or not company.spare_tokens or not can_pay:
             return []
         waiting = [other for other in state.companies if not state.tokens_of(other)]
         kept = [city for other in waiting for city in home_cities(state.title, board, other)]
@@ -160,11 +158,9 @@ class _WithStandIns(Rulebook):
         return stand_in(**vars(step)) if stand_in else step
 
 
-@dataclass(frozen=True)
 class _Family1817(_WithStandIns, Family1817): ...
 
 
-@dataclass(frozen=True)
 class _Espana(_WithStandIns, Espana):
     def automatic(self, state: State) -> Action | None:
         return state.steps[-1].formality(state) or super().automatic(state)

@@ -19,10 +19,6 @@ from titles.play.espana.rulebook import Espana
 from titles.play.family1817.rulebook import Family1817
 
 
-class Family(NamedTuple):
-    rulebook: Rulebook
-
-
 class Setup(NamedTuple):
     title: Title
     players: tuple[tuple[str, str], ...]
@@ -33,14 +29,11 @@ class Setup(NamedTuple):
     """A game that was begun in release 1 is played under its rules."""
 
 
-_FAMILIES = {
-    "1817": Family(Family1817()),
-    "18ESP": Family(Espana()),
-}
+_RULEBOOKS = {"1817": Family1817(), "18ESP": Espana()}
 
 
-def family_of(title: Title) -> Family:
-    return _FAMILIES[facts_of(title).family]
+def rulebook_of(title: Title) -> Rulebook:
+    return _RULEBOOKS[facts_of(title).family]
 
 
 def checked_setup(
@@ -58,7 +51,7 @@ def checked_setup(
 def opening_state(setup: Setup) -> State:
     title = setup.title
     facts = facts_of(title)
-    rulebook = release1.RULEBOOKS[facts.family] if setup.release_1 else family_of(title).rulebook
+    rulebook = release1.RULEBOOKS[facts.family] if setup.release_1 else rulebook_of(title)
     seated = {key: Player(id=key, name=name) for key, name in setup.players}
     phase = next(iter(title.phases))
     state = State(title, facts, rulebook, frozenset(setup.options), seated, Board(title.map), phase)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from titles.play.core import depot, market, shares
 from titles.play.core.holders import MARKET, TREASURY, Company
 from titles.play.core.state import State
-from titles.play.family1817.founding import FoundersStep, FoundingAuction, FreeToken
+from titles.play.family1817.founding import FoundingAuction, FreeToken, HandingIn
 
 
 class PlayerSheet(NamedTuple):
@@ -58,9 +58,7 @@ class Founding(NamedTuple):
 def players(state: State) -> dict[str, PlayerSheet]:
     sheets = {}
     for key, player in state.players.items():
-        held = {
-            name: count for name, company in state.companies.items() if (count := shares.held(company, key))
-        }
+        held = {name: count for name, each in state.companies.items() if (count := shares.held(each, key))}
         sheets[key] = PlayerSheet(
             player.name, player.cash, held, player.privates, player.debt, player.bankrupt
         )
@@ -68,9 +66,7 @@ def players(state: State) -> dict[str, PlayerSheet]:
 
 
 def companies(state: State) -> dict[str, CompanySheet]:
-    return {
-        key: _sheet(state, company) for key, company in state.companies.items() if company.space is not None
-    }
+    return {key: _sheet(state, each) for key, each in state.companies.items() if each.space is not None}
 
 
 def _sheet(state: State, company: Company) -> CompanySheet:
@@ -91,7 +87,8 @@ def _sheet(state: State, company: Company) -> CompanySheet:
 
 
 def bank_trains(state: State) -> dict[str, BankTrains]:
-    on_sale, listed = depot.on_sale(state), {}
+    on_sale = depot.on_sale(state)
+    listed = {}
     for name, kind in state.title.trains.items():
         if kind.price and not kind.version_of:
             discards = sum(card.type == name for card in state.discards)
@@ -109,6 +106,6 @@ def founding(state: State) -> Founding | None:
         if isinstance(step, FoundingAuction):
             return Founding(step.lot, step.high, step.leader, home(step.lot))
     for step in state.steps:
-        if isinstance(step, FoundersStep) or (isinstance(step, FreeToken) and not home(step.company)):
+        if isinstance(step, HandingIn) or (isinstance(step, FreeToken) and not home(step.company)):
             return Founding(step.company, 0, state.companies[step.company].president, home(step.company))
     return None

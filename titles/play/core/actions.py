@@ -1,16 +1,20 @@
 """What a player can decide. An action never says who takes it: the game knows whose turn it is."""
 
+import re
 from dataclasses import dataclass, field, replace
 from sys import intern
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 
 class IllegalAction(ValueError):
     """An action that the rules do not allow now. The game is as it was."""
 
 
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 @dataclass(frozen=True)
 class Action:
+    """Each kind of action is a frozen dataclass."""
+
     kind: ClassVar[str]
     """The class's name in snake case."""
     checked_by: ClassVar[str]
@@ -20,23 +24,22 @@ class Action:
     """Whether only the replay of an export may take it."""
 
     def __init_subclass__(cls) -> None:
-        cls.kind = "".join(f"_{char.lower()}" if char.isupper() else char for char in cls.__name__)[1:]
-        cls.checked_by, cls.done_by = intern(f"check_{cls.kind}"), intern(f"do_{cls.kind}")
+        dataclass(frozen=True)(cls)
+        cls.kind = re.sub(r"\B([A-Z])", r"_\1", cls.__name__).lower()
+        cls.checked_by = intern(f"check_{cls.kind}")
+        cls.done_by = intern(f"do_{cls.kind}")
 
 
-@dataclass(frozen=True)
 class Pass(Action):
     """End the present step or turn, or leave an auction."""
 
 
-@dataclass(frozen=True)
 class Skip(Action):
     """End a step that an export leaves out, where the site is not consistent about asking."""
 
     recorded_only = True
 
 
-@dataclass(frozen=True)
 class Bid(Action):
     """For a private, a company to be founded, or a company for sale."""
 
@@ -44,13 +47,11 @@ class Bid(Action):
     price: int
 
 
-@dataclass(frozen=True)
 class Par(Action):
     company: str
     price: int
 
 
-@dataclass(frozen=True)
 class BuyShare(Action):
     company: str
     source: str = "treasury"
@@ -59,14 +60,12 @@ class BuyShare(Action):
     """Which certificates an export names. Any will do in play."""
 
 
-@dataclass(frozen=True)
 class SellShares(Action):
     company: str
     count: int = 1
     numbers: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
 
-@dataclass(frozen=True)
 class BuyBack(Action):
     """The company buys its own shares from the market."""
 
@@ -75,24 +74,20 @@ class BuyBack(Action):
     numbers: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
 
-@dataclass(frozen=True)
 class Short(Action):
     company: str
 
 
-@dataclass(frozen=True)
 class ChooseSize(Action):
     shares: int
 
 
-@dataclass(frozen=True)
 class HandIn(Action):
     """Give a private to the company being founded."""
 
     private: str
 
 
-@dataclass(frozen=True)
 class LayTile(Action):
     hex: str
     tile: str
@@ -101,32 +96,27 @@ class LayTile(Action):
     """The private whose power lays it."""
 
 
-@dataclass(frozen=True)
 class PlaceBridge(Action):
     private: str
     hex: str
 
 
-@dataclass(frozen=True)
 class PlaceToken(Action):
     hex: str
     city: int = 0
 
 
-@dataclass(frozen=True)
 class RemoveToken(Action):
     hex: str
     city: int = 0
 
 
-@dataclass(frozen=True)
 class RunTrains(Action):
     """Run the proven best run, or these routes, in any form that `check` takes."""
 
     routes: Any = field(default=None, hash=False)
 
 
-@dataclass(frozen=True)
 class RecordedRun(Action):
     """A run in an export. Its figures stand, as they do on the site, so only a replay may take it."""
 
@@ -140,13 +130,11 @@ class RecordedRun(Action):
     recorded_only = True
 
 
-@dataclass(frozen=True)
 class Dividend(Action):
     how: str
     """One of "payout", "half" or "withhold"."""
 
 
-@dataclass(frozen=True)
 class BuyTrain(Action):
     company: str
     train: str
@@ -156,67 +144,55 @@ class BuyTrain(Action):
     """Which side of a new card, where it has two."""
 
 
-@dataclass(frozen=True)
 class DiscardTrain(Action):
     train: str
 
 
-@dataclass(frozen=True)
 class TakeLoan(Action):
     company: str
 
 
-@dataclass(frozen=True)
 class RepayLoan(Action):
     company: str
 
 
-@dataclass(frozen=True)
 class Convert(Action):
     """Go from two shares to five, or five to ten."""
 
 
-@dataclass(frozen=True)
 class Merge(Action):
     """Take over that company: an equal in the 1817 family, a minor in 18ESP."""
 
     company: str
 
 
-@dataclass(frozen=True)
 class OfferCompany(Action):
     company: str
 
 
-@dataclass(frozen=True)
 class NameBuyer(Action):
     """Say which of one's companies makes the acquisition."""
 
     company: str
 
 
-@dataclass(frozen=True)
 class GoBankrupt(Action):
     """Leave the game rather than raise the money owed."""
 
 
-@dataclass(frozen=True)
 class EndGame(Action):
     """Stop and score. It may be taken at any time, and is never listed."""
 
 
-@dataclass(frozen=True)
 class BuyPrivate(Action):
     private: str
     price: int
 
 
-@dataclass(frozen=True)
 class BuyTender(Action):
     from_bank: bool
 
 
-@dataclass(frozen=True)
 class AttachImprovement(Action):
     """Like `RecordedRun`, only for exports: `RunTrains` places the improvement."""
 
@@ -225,39 +201,33 @@ class AttachImprovement(Action):
     recorded_only = True
 
 
-@dataclass(frozen=True)
 class ChooseTrain(Action):
     """The version of the free train that comes with a private."""
 
     version: str
 
 
-@dataclass(frozen=True)
 class OpenPass(Action):
     hex: str
     private: str | None = None
 
 
-@dataclass(frozen=True)
 class KeepToken(Action):
     """Whether to put a token of one's own in place of an absorbed minor's."""
 
     replace: bool
 
 
-@dataclass(frozen=True)
 class CombineTrains(Action):
     train: str
     rusted: str
     """The type or version that is added to it."""
 
 
-@dataclass(frozen=True)
 class ReachDestination(Action):
     """The game takes this by itself, as soon as the track is there."""
 
 
-@dataclass(frozen=True)
 class RepayDebt(Action):
     """Pay off a player's loan in full."""
 

@@ -1,6 +1,6 @@
 """An auction of one lot. Bids rise clockwise, passing is final, and whoever cannot raise drops out."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar
 
 from titles.play.core.actions import Bid, LegalAction, Pass, Priced
@@ -8,12 +8,11 @@ from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import first_objection
 
 
-@dataclass
 class Auction(Step):
     lot: str
     bidders: tuple[str, ...]
     """Those who may yet raise, the next first."""
-    least: int
+    min_bid: int
     leader: str | None = field(default=None, kw_only=True)
     high: int = field(default=0, kw_only=True)
 
@@ -21,7 +20,7 @@ class Auction(Step):
     raise_by: ClassVar[int] = 5
     multiple: ClassVar[int] = 5
 
-    def most(self, state: State, player: str) -> int:
+    def max_bid(self, state: State, player: str) -> int:
         return state.players[player].cash
 
     def won(self, state: State, winner: str) -> None:
@@ -37,26 +36,31 @@ class Auction(Step):
         return bool(self.bidders)
 
     def finish(self, state: State) -> None:
-        self.won(state, self.leader) if self.leader else self.unsold(state)
+        if self.leader:
+            self.won(state, self.leader)
+        else:
+            self.unsold(state)
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [Priced(Bid(self.lot, self.least), self.most(state, self.bidders[0]), self.multiple)]
+        return [Priced(Bid(self.lot, self.min_bid), self.max_bid(state, self.bidders[0]), self.multiple)]
 
     def check_bid(self, state: State, action: Bid) -> str | None:
-        most = self.most(state, self.bidders[0])
+        most = self.max_bid(state, self.bidders[0])
         return first_objection(
             action.lot != self.lot and f"it is {self.lot} that is being auctioned",
-            action.price < self.least and f"the least bid is {self.least}",
+            action.price < self.min_bid and f"the least bid is {self.min_bid}",
             action.price % self.multiple > 0 and f"bids are multiples of {self.multiple}",
             action.price > most and f"{state.players[self.bidders[0]].name} can bid at most {most}",
         )
 
     def do_bid(self, state: State, action: Bid) -> None:
-        rivals = (*self.bidders[1:], *([self.leader] if self.leader else []))
+        rivals = (*self.bidders[1:], self.leader)
         seats = state.seats_after(self.bidders[0])
-        self.leader, self.high, self.least = self.bidders[0], action.price, action.price + self.raise_by
+        self.leader = self.bidders[0]
+        self.high = action.price
+        self.min_bid = action.price + self.raise_by
         self.bidders = tuple(
-            seat for seat in seats if seat in rivals and self.most(state, seat) >= self.least
+            seat for seat in seats if seat in rivals and self.max_bid(state, seat) >= self.min_bid
         )
 
     def do_pass(self, state: State, action: Pass) -> None:

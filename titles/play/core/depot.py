@@ -1,7 +1,6 @@
 """Trains: what the bank sells, phases, rusting, and the train limit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from titles.play.core import market
 from titles.play.core.actions import BuyTrain, DiscardTrain, LegalAction
@@ -170,7 +169,6 @@ def _aged(state: State, cards: tuple[TrainCard, ...], newcomer: str) -> tuple[Tr
     )
 
 
-@dataclass
 class Discarding(Step):
     """Companies over the limit discard, unpaid and in any order."""
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 # Who else can hold a certificate. No player's id has brackets.
-TREASURY, MARKET = "(treasury)", "(market)"
+TREASURY = "(treasury)"
+MARKET = "(market)"
 
 
 class TrainCard(NamedTuple):

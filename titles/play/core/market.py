@@ -29,11 +29,12 @@ def space_for(market: Sequence[int], amount: int) -> int:
 
 def moved(market: Sequence[int], space: int, spaces: int, stride: int = 1) -> int:
     """Go `stride` spaces at a time. A stride that would leave the row, or enter liquidation, is not taken."""
-    lowest = 1 if market[LIQUIDATION] == 0 else 0
-    for _ in range(abs(spaces) // stride if space >= lowest else 0):
-        onward = space + (stride if spaces > 0 else -stride)
-        space = onward if lowest <= onward < len(market) else space
-    return space
+    lowest = int(market[LIQUIDATION] == 0)
+    if space < lowest:
+        return space
+    if spaces > 0:
+        return space + min(spaces, len(market) - 1 - space) // stride * stride
+    return space - min(-spaces, space - lowest) // stride * stride
 
 
 def move(state: State, company: Company, spaces: int, stride: int = 1) -> None:
@@ -45,11 +46,10 @@ def put(state: State, company: Company, space: int) -> None:
     """A company that arrives goes behind those already there."""
     if space != company.space:
         state.moves += 1
-        company.space, company.arrival = space, state.moves
+        company.space = space
+        company.arrival = state.moves
 
 
 def operating_order(state: State) -> list[Company]:
-    floated = [
-        company for company in state.companies.values() if company.floated and company.space is not None
-    ]
+    floated = [each for each in state.companies.values() if each.floated and each.space is not None]
     return sorted(floated, key=lambda company: (-(company.space or 0), company.arrival))

@@ -1,8 +1,7 @@
 """Running trains. This is the one place where the rules layer meets the solver."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from dataclasses import field, replace
 
 from hexgrid.support.errors import BadInput
 from hexgrid.tracing.network import joins_another_stop
@@ -92,7 +91,6 @@ def record(state: State, company: Company, run: Run) -> list[Action]:
     return [*(AttachImprovement(train) for route, train in pairs if route.lengthened), recorded]
 
 
-@dataclass
 class Running(CompanyStep):
     """When it ends, `earned` says what follows, whether or not any train ran."""
 
@@ -136,7 +134,6 @@ class Running(CompanyStep):
         self.run, self.done = action, True
 
 
-@dataclass
 class PayingOut(CompanyStep):
     """With no revenue there is nothing to decide, and the company counts as withholding."""
 
@@ -145,13 +142,16 @@ class PayingOut(CompanyStep):
 
     doing = "declare a dividend"
     may_pass = False
-    ways: ClassVar[tuple[str, ...]]
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [Dividend(how) for how in self.ways if self.revenue]
+        return [Dividend(how) for how in state.rules.dividends if self.revenue]
 
     def check_dividend(self, state: State, action: Dividend) -> str | None:
-        return None if action.how in self.ways else f"a dividend is one of {', '.join(self.ways)}"
+        return (
+            None
+            if action.how in state.rules.dividends
+            else f"a dividend is one of {', '.join(state.rules.dividends)}"
+        )
 
     def do_dividend(self, state: State, action: Dividend) -> None:
         self.how, self.done = action.how, True

@@ -17,15 +17,11 @@ HOLDING_LIMIT = 60
 SOURCES = {"treasury": TREASURY, "market": MARKET}
 
 
-def long(company: Company, holder: str) -> int:
-    return company.shares.counts.get(holder, 0) + (company.shares.get(PRESIDENTS) == holder)
-
-
 def held(company: Company, holder: str) -> int:
     """Shares, less shorts."""
     shares = company.shares
     count = shares.counts.get(holder, 0) - company.shorts.counts.get(holder, 0)
-    return count + 1 if shares.get(PRESIDENTS) == holder else count
+    return count + (shares.get(PRESIDENTS) == holder)
 
 
 def ordinary(company: Company, holder: str) -> list[int]:
@@ -65,28 +61,20 @@ def is_over_a_limit(state: State, player: str) -> bool:
 
 
 def score(state: State, player: Player) -> int:
-    stock = sum(
-        market.price(state, company) * held(company, player.id) for company in state.companies.values()
-    )
-    return (
-        player.cash
-        + stock
-        + sum(state.title.privates[private].value for private in player.privates)
-        - player.debt
-    )
+    stock = sum(market.price(state, each) * held(each, player.id) for each in state.companies.values())
+    privates = sum(state.title.privates[private].value for private in player.privates)
+    return player.cash + stock + privates - player.debt
 
 
 def give(company: Company, number: int, holder: str) -> None:
     company.shares = company.shares.given([number], holder)
 
 
-def hand_over(
-    company: Company, giver: str, taker: str, count: int = 1, named: Sequence[int] = ()
-) -> list[int]:
+def hand_over(company: Company, giver: str, taker: str, count: int = 1, named: Sequence[int] = ()) -> int:
     """Move single shares: those `named`, and then the longest held."""
     numbers = pick(company, giver, count, named)
     company.shares = company.shares.given(numbers, taker)
-    return numbers
+    return len(numbers)
 
 
 def pick(company: Company, holder: str, count: int, named: Sequence[int] = ()) -> list[int]:
@@ -97,15 +85,14 @@ def cancel_shorts(company: Company, holder: str, newest_first: bool = False) -> 
     """Each short, oldest first, cancels against the share that the holder has had longest, or least long."""
     if shorts := company.shorts.of(holder):
         held = ordinary(company, holder)[:: -1 if newest_first else 1][: len(shorts)]
-        company.shorts, company.shares = (
-            company.shorts.without(shorts[: len(held)]),
-            company.shares.without(held),
-        )
+        company.shorts = company.shorts.without(shorts[: len(held)])
+        company.shares = company.shares.without(held)
 
 
 def heir(state: State, company: Company) -> str | None:
     """The player other than the president with most shares, if two or more. Ties go clockwise."""
-    president, counts = company.president, company.shares.counts
+    president = company.president
+    counts = company.shares.counts
     others = [player for player in state.seats_after(president) if player != president and player in counts]
     largest = max(others, key=lambda player: held(company, player), default=None)
     return largest if largest and held(company, largest) >= 2 else None
@@ -113,7 +100,8 @@ def heir(state: State, company: Company) -> str | None:
 
 def update_presidency(state: State, company: Company) -> None:
     """A strictly larger holder swaps two shares for the president's certificate."""
-    old, new = company.president, heir(state, company)
+    old = company.president
+    new = heir(state, company)
     if old and new and held(company, new) > held(company, old):
         hand_over(company, new, old, 2)
         give(company, PRESIDENTS, new)
@@ -142,10 +130,16 @@ def sales(company: Company, player: str) -> list[SellShares]:
     return [SellShares(company.id, count + 1) for count in range(held(company, player))]
 
 
-def sell(state: State, company: Company, player: str, count: int, named: Sequence[int] = ()) -> None:
-    """To the market, at the current price."""
-    state.bank.pay(state.players[player], count * market.price(state, company))
-    short = count - len(hand_over(company, player, MARKET, count, named))
+def all_sales(state: State, player: str) -> list[SellShares]:
+    held = [company for company in state.companies.values() if player in company.shares.counts]
+    return [sale for company in held for sale in sales(company, player)]
+
+
+def sell(state: State, player: str, sale: SellShares) -> None:
+    """Sell to the market, at the current price."""
+    company = state.companies[sale.company]
+    state.bank.pay(state.players[player], sale.count * market.price(state, company))
+    short = sale.count - hand_over(company, player, MARKET, sale.count, sale.numbers)
     if short:  # the president's certificate goes too, by way of the heir
         successor = heir(state, company)
         assert successor is not None
@@ -166,9 +160,18 @@ def cannot_sell(state: State, company: Company, player: str, count: int) -> str 
     return None
 
 
-def would_lose_presidency(state: State, company: Company, player: str, count: int) -> bool:
-    successor = heir(state, company)
-    left = held(company, player) - count
-    return company.president == player and (
-        left < 2 or (successor is not None and held(company, successor) > left)
-    )
+def cannot_sell_for(state: State, player: str, sale: SellShares, shortfall: float) -> str | None:
+    """Return what else stands in the way of a sale that is forced by a shortfall."""
+    company = state.companies[sale.company]
+    if company.president == player:
+        successor = heir(state, company)
+        left = held(company, player) - sale.count
+        if left < 2 or (successor and held(company, successor) > left):
+            return "no presidency may change hands"
+    if (sale.count - 1) * market.price(state, company) >= shortfall:
+        return "that is more than is needed"
+    return None
+
+
+def is_sold_out(company: Company) -> bool:
+    return company.shares.counts.keys().isdisjoint(SOURCES.values())

@@ -4,16 +4,16 @@ Fields hold immutable values, but for the few that `copy` names, which is what m
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple, TypeVar
+from typing import ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 
 from hexgrid.board import Board, Token
 from titles.formats import title_file
 from titles.formats.game_facts import GameFacts
 from titles.model.position import START_OF_TURN, Turn
 from titles.model.title import Marker, Title
-from titles.play.core.actions import Action, LegalAction, Pass, Priced, Skip
+from titles.play.core.actions import Action, LegalAction, Pass, Priced
 from titles.play.core.holders import Company, Player, Purse, TrainCard
 
 T = TypeVar("T")
@@ -84,7 +84,9 @@ class State:
 
     def copy(self) -> "State":
         copy = shallow_copy(self)
-        copy.bank, copy.sold, copy.used = Purse(self.bank.cash), dict(self.sold), dict(self.used)
+        copy.bank = Purse(self.bank.cash)
+        copy.sold = dict(self.sold)
+        copy.used = dict(self.used)
         copy.for_sale = dict(self.for_sale)
         copy.players = {key: shallow_copy(player) for key, player in self.players.items()}
         copy.companies = {key: shallow_copy(company) for key, company in self.companies.items()}
@@ -109,7 +111,7 @@ class State:
     def all_seats(self, first: str | None = None) -> list[str]:
         """Clockwise from `first`. A bankrupt keeps a seat."""
         ids = list(self.players)
-        start = ids.index(first) if first else 0
+        start = ids.index(first or ids[0])
         return ids[start:] + ids[:start]
 
     def seats(self, first: str | None = None) -> list[str]:
@@ -139,6 +141,18 @@ class State:
         self.close_private(private)
         owner.privates += (private,)
 
+    def enclosing(self, kind: type[T]) -> T:
+        """Return the step of that kind that is nearest to the top of the stack."""
+        return next(step for step in reversed(self.steps) if isinstance(step, kind))
+
+    def cancel_steps_of(self, companies: Collection[str]) -> None:
+        self.steps = [step for step in self.steps if getattr(step, "company", None) not in companies]
+
+    def begin_round(self, operating_round: int) -> None:
+        """Begin that operating round of the set, or its stock round if that is 0."""
+        self.operating_round = operating_round
+        self.round = f"OR {self.turn}.{operating_round}" if operating_round else f"SR {self.turn}"
+
     def what_is_due(self) -> str:
         """Say who is to do what, as a clause."""
         actor = self.steps[-1].actor(self)
@@ -146,7 +160,8 @@ class State:
         return f"{name} is to {self.steps[-1].doing}"
 
     def look_at_map_afresh(self) -> None:
-        self.found_no_slot, self.slot_freed = frozenset(), False
+        self.found_no_slot = frozenset()
+        self.slot_freed = False
 
     def tokens_of(self, company: str) -> list[Token]:
         return [token for token in self.board.tokens if token.company == company]
@@ -163,6 +178,7 @@ def player_actor(player: str) -> Actor:
     return Actor("player", player, player)
 
 
+@dataclass_transform(field_specifiers=(field,))
 @dataclass
 class Step:
     """The step on top of the stack either waits for a decision, or finishes by itself.
@@ -183,6 +199,9 @@ class Step:
     """Whether it shuts those out."""
     lifts_tokens: ClassVar[bool] = False
 
+    def __init_subclass__(cls) -> None:
+        dataclass(cls)
+
     def actor(self, state: State) -> Actor:
         raise NotImplementedError
 
@@ -190,13 +209,19 @@ class Step:
         """Every legal action but passing, perhaps among others, unless `choices` lists some itself."""
         return ()
 
-    def waits(self, state: State) -> bool:
-        """A step with nothing to decide is skipped."""
+    def has_choice(self, state: State) -> bool:
         return next(self.choices(state), None) is not None
 
+    def is_asked_anyway(self, state: State) -> bool:
+        """Say whether the site asks here even if there is nothing to decide."""
+        return False
+
+    def waits(self, state: State) -> bool:
+        return self.has_choice(state) or self.is_asked_anyway(state)
+
     def formality(self, state: State) -> Action | None:
-        """The action that the site expects here although there is nothing to decide, if that is so."""
-        return None
+        """Return the action that the site expects here, if there is nothing to decide."""
+        return Pass() if self.is_asked_anyway(state) and not self.has_choice(state) else None
 
     def preparations(self, state: State, action: Action) -> list[Action]:
         """What the site expects before the action, and `Game.apply` takes for granted."""
@@ -210,12 +235,14 @@ class Step:
         """What happens by itself as the step ends."""
 
     def check_pass(self, state: State, action: Pass) -> str | None:
-        return None if self.may_pass else f"passing is not allowed when it is time to {self.doing}"
+        if not self.may_pass:
+            return f"passing is not allowed when it is time to {self.doing}"
+        return None
 
     def do_pass(self, state: State, action: Pass) -> None:
         self.done = True
 
-    def do_skip(self, state: State, action: Skip) -> None:
+    def do_skip(self, state: State, action: Action) -> None:
         self.done = True
 
     def handles(self, action: Action) -> bool:
@@ -234,12 +261,21 @@ class Step:
                 yield option
 
 
+class Split(NamedTuple):
+    """This is how a company's revenue is divided."""
+
+    paid: int
+    kept: int
+    per_share: int
+
+
 @dataclass(frozen=True)
 class Rulebook(ABC):
     """Where the shared rules ask a family of titles for its own."""
 
     stride: ClassVar[int] = 1
-    """The spaces of the market in one move to the left or right."""
+    """One move to the left or right is this many spaces of the market."""
+    dividends: ClassVar[tuple[str, ...]] = ("payout", "half", "withhold")
 
     @abstractmethod
     def set_up(self, state: State, seed: int) -> None:
@@ -252,6 +288,12 @@ class Rulebook(ABC):
     @abstractmethod
     def dividend_move(self, price: int, paid: int, doubled: bool) -> int:
         """By how many spaces of the market a dividend moves the price."""
+
+    def split(self, revenue: int, size: int, how: str) -> Split:
+        """Divide revenue. The half that a company keeps is rounded down, so that shares are paid evenly."""
+        half = revenue // 2 if size == 2 else revenue // 2 // size * size
+        kept = {"payout": 0, "half": half, "withhold": revenue}[how]
+        return Split(revenue - kept, kept, (revenue - kept) // size)
 
     def game_flags(self, state: State) -> frozenset[str]:
         """Those of the title's flags that are true of the game as a whole."""

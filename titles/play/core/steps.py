@@ -1,15 +1,13 @@
 """Defines the common kinds of step, and plays the stack of them from one decision to the next."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from titles.play.core.actions import Action, EndGame, IllegalAction
 from titles.play.core.holders import Company
-from titles.play.core.state import Actor, State, Step
+from titles.play.core.state import Actor, State, Step, player_actor
 
 
-@dataclass
 class CompanyStep(Step):
     company: str
 
@@ -20,16 +18,26 @@ class CompanyStep(Step):
         return state.companies[self.company]
 
     def wrong_company(self, company: str) -> str | None:
-        return None if company == self.company else f"it is {self.company} that acts, not {company}"
+        if company != self.company:
+            return f"it is {self.company} that acts, not {company}"
+        return None
+
+
+class PresidentsStep(CompanyStep):
+    """In this step the company's president acts as a player."""
+
+    def actor(self, state: State) -> Actor:
+        return player_actor(self.acting(state).president or "")
 
 
 class Event(Step):
     """An event is something that happens with no decision."""
 
-    def __init__(self, event: Callable[..., None], *arguments: Any) -> None:
-        super().__init__(done=True)
-        self.event = event
-        self.arguments = arguments
+    event: Callable[..., None]
+    arguments: tuple[Any, ...] = ()
+
+    def waits(self, state: State) -> bool:
+        return False
 
     def finish(self, state: State) -> None:
         self.event(state, *self.arguments)

@@ -1,13 +1,11 @@
 """The frame of a stock round: turns go clockwise until every player's last one was empty."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from titles.play.core.actions import Pass
 from titles.play.core.state import Actor, State, Step, player_actor
 
 
-@dataclass
 class StockTurn(Step):
     player: str
     acted: bool = False
@@ -20,28 +18,33 @@ class StockTurn(Step):
     def actor(self, state: State) -> Actor:
         return player_actor(self.player)
 
-    def round(self, state: State) -> "StockRound":
-        return next(step for step in reversed(state.steps) if isinstance(step, StockRound))
-
     def note_sale(self, state: State, company: str) -> None:
         self.acted = True
-        self.round(state).sales |= {(self.player, company)}
+        state.enclosing(StockRound).sales |= {(self.player, company)}
 
     def has_sold(self, state: State, company: str) -> str | None:
-        sold = (self.player, company) in self.round(state).sales
-        return f"{company} cannot be bought after selling it in the same round" if sold else None
+        sold = (self.player, company) in state.enclosing(StockRound).sales
+        if sold:
+            return f"{company} cannot be bought after selling it in the same round"
+        return None
+
+    def is_over_the_limit(self, state: State) -> str | None:
+        if self.must_sell(state):
+            return "shares over the limit must be sold first"
+        return None
 
     def check_pass(self, state: State, action: Pass) -> str | None:
-        return "shares over the limit must be sold first" if self.must_sell(state) else None
+        return self.is_over_the_limit(state)
 
     def finish(self, state: State) -> None:
-        stock_round = self.round(state)
-        others = stock_round.passed - {self.player}
-        stock_round.passed = others if self.acted else others | {self.player}
+        stock_round = state.enclosing(StockRound)
+        if self.acted:
+            stock_round.passed -= {self.player}
+        else:
+            stock_round.passed |= {self.player}
         stock_round.player = state.seats_after(self.player)[0]
 
 
-@dataclass
 class StockRound(Step):
     turn: type[StockTurn]
     end: Callable[[State, str], None]

@@ -15,7 +15,6 @@ from titles.rules.succession import LayName
 from titles.rules.track import TrackRules
 
 
-@dataclass
 class LayingTrack(CompanyStep):
     """In this step a company makes its ordinary lays, and those of its privates."""
 

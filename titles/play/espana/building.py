@@ -1,7 +1,6 @@
 """The first part of a turn: the home token, and then track, a pass and a token in any order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
 
 from hexgrid.placed import Place
@@ -17,7 +16,6 @@ from titles.play.espana.privates import MINE_LAY, PASS_OPENING
 from titles.rules.tokens import home_cities, token_cost, token_rules
 
 
-@dataclass
 class PlacingHome(CompanyStep):
     """This places `owner`'s home token. Of two cities on a tile with track, the operating company picks."""
 
@@ -57,7 +55,6 @@ class PlacingHome(CompanyStep):
         companies.place_home(state, self.owner, state.board.city(action.hex, action.city))
 
 
-@dataclass
 class Resumable(CompanyStep):
     """This is a turn that remembers how far its building had come."""
 
@@ -69,7 +66,6 @@ class Resumable(CompanyStep):
             self.building = None
 
 
-@dataclass
 class Building(track.LayingTrack):
     opened: bool = False
     tokened: bool = False

@@ -8,7 +8,6 @@ from hexgrid.tracing.network import network
 from titles.play.core import depot, market, shares
 from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import State
-from titles.play.core.steps import CompanyStep
 from titles.rules.tokens import token_rules, with_token
 
 SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
@@ -29,7 +28,8 @@ def start(state: State, company: Company, player: str, par: int) -> None:
 
 def float_if_sold(state: State, company: Company) -> None:
     """A minor floats at once, and a major at 40% sold or, late in the game, 60%."""
-    late, sold = state.has_reached(LATE_PHASE), company.size - shares.held(company, TREASURY)
+    late = state.has_reached(LATE_PHASE)
+    sold = company.size - shares.held(company, TREASURY)
     if company.floated or not company.par or sold < min(company.size, 6 if late else 4):
         return
     company.floated = True
@@ -54,9 +54,8 @@ def reaches_destination(board: Board, company: str, destination: str | None) -> 
 
 
 def destination_is_due(state: State, company: Company) -> bool:
-    return "destination" in company.goals_left and reaches_destination(
-        state.board, company.id, state.definition(company).destination
-    )
+    destination = state.definition(company).destination
+    return "destination" in company.goals_left and reaches_destination(state.board, company.id, destination)
 
 
 def place_home(state: State, company: str, city: Place) -> None:
@@ -78,9 +77,7 @@ def close(state: State, minor: Company, keep_slots: bool = False) -> None:
     vacated = [] if keep_slots else [token[:2] for token in held]
     slots = tuple(extra for extra in state.board.slots if extra[:2] not in vacated)
     state.board = replace(state.board.without_tokens(held), slots=slots)
-    state.steps = [
-        step for step in state.steps if not (isinstance(step, CompanyStep) and step.company == minor.id)
-    ]
+    state.cancel_steps_of([minor.id])
     del state.companies[minor.id]
 
 

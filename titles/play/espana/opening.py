@@ -1,7 +1,5 @@
 """The auction of the seven privates, one after another."""
 
-from dataclasses import dataclass
-
 from titles.play.core import shares
 from titles.play.core.actions import LegalAction, Par
 from titles.play.core.auction import Auction
@@ -13,12 +11,12 @@ from titles.play.espana import companies, privates, stock
 DISCOUNT = 5
 
 
-def sell_lot(state: State, number: int, least: int) -> None:
+def sell_lot(state: State, number: int, min_bid: int) -> None:
     """Each lot opens one seat further on."""
     seats = state.seats()
     bidders = state.seats(seats[number % len(seats)])
-    auction = LotAuction(list(state.title.privates)[number], tuple(bidders), least, number)
-    if least > 0:
+    auction = LotAuction(list(state.title.privates)[number], tuple(bidders), min_bid, number)
+    if min_bid > 0:
         state.schedule(auction)
     else:
         state.site_obstacles += (
@@ -27,7 +25,6 @@ def sell_lot(state: State, number: int, least: int) -> None:
         auction.won(state, bidders[0])
 
 
-@dataclass
 class LotAuction(Auction):
     number: int
 
@@ -45,10 +42,11 @@ class LotAuction(Auction):
         """The first lot gets cheaper. For any other, the privates already sold pay their owners."""
         if self.number:
             privates.pay_income(state)
-        sell_lot(state, self.number, self.least - (0 if self.number else DISCOUNT))
+            sell_lot(state, self.number, self.min_bid)
+        else:
+            sell_lot(state, self.number, self.min_bid - DISCOUNT)
 
 
-@dataclass
 class SettingPar(CompanyStep):
     player: str
 

@@ -1,19 +1,10 @@
 """The operating round. A turn is building, run, dividend, absorbing minors, buying and combining trains."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from titles.play.core import actions as act
 from titles.play.core import market, shares
-from titles.play.core.actions import (
-    Action,
-    AttachImprovement,
-    KeepToken,
-    LegalAction,
-    Merge,
-    Pass,
-    ReachDestination,
-    RecordedRun,
-)
+from titles.play.core.actions import Action, LegalAction
 from titles.play.core.holders import MARKET, TREASURY
 from titles.play.core.running import EMPTY_RUN, PayingOut, Running, runnable
 from titles.play.core.state import State
@@ -24,15 +15,13 @@ from titles.play.espana.privates import BuyingPrivates
 from titles.play.espana.trains import BuyingTrains, Combining
 
 LAST_ROUND = "last_round"
-STRIDE = 2  # the market is a zigzag, on which left and right are two spaces, and up and down one
 
 
 def begin(state: State) -> None:
     privates.pay_income(state)
     for company in state.companies.values():
-        company.trains = tuple(
-            [card._replace(resting=False) if card.resting else card for card in company.trains]
-        )
+        if any(card.resting for card in company.trains):
+            company.trains = tuple(card._replace(resting=False) for card in company.trains)
     _next_turn(state, frozenset())
 
 
@@ -50,9 +39,8 @@ def _next_turn(state: State, finished: frozenset[str]) -> None:
             BuyingPrivates,
             SpanishOperatingTurn,
         )
-        state.schedule(
-            PlacingHome(name, name), *(step(name) for step in steps), Event(_next_turn, finished | {name})
-        )
+        later = Event(_next_turn, (finished | {name},))
+        state.schedule(PlacingHome(name, name), *(step(name) for step in steps), later)
 
 
 def automatic(state: State) -> Action | None:
@@ -63,19 +51,14 @@ def automatic(state: State) -> Action | None:
         and companies.destination_is_due(state, step.acting(state))
         and not any(isinstance(each, Absorbing) and each.has_merged for each in state.steps)
     ):
-        return ReachDestination()
-    return Pass() if isinstance(step, Absorbing) and not any(True for _ in step.choices(state)) else None
+        return act.ReachDestination()
+    return act.Pass() if isinstance(step, Absorbing) and not step.has_choice(state) else None
 
 
 def is_last_round(state: State) -> bool:
     return state.turn == state.last_turn and state.operating_round == state.stage.operating_rounds
 
 
-def dividend_move(paid: int, doubled: bool) -> int:
-    return STRIDE * ((2 if doubled else 1) if paid else -1)
-
-
-@dataclass
 class SpanishOperatingTurn(BuyingPrivates, Resumable):
     """What a company may do at any point of its turn."""
 
@@ -85,23 +68,21 @@ class SpanishOperatingTurn(BuyingPrivates, Resumable):
         return False
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        return iter(()) if isinstance(state.steps[-1], BuyingPrivates) else super().candidates(state)
+        if not isinstance(state.steps[-1], BuyingPrivates):
+            yield from super().candidates(state)
 
-    def check_reach_destination(self, state: State, action: ReachDestination) -> str | None:
+    def check_reach_destination(self, state: State, action: act.ReachDestination) -> str | None:
         company = self.acting(state)
-        due = (
-            "destination" in company.goals_left
-            if state.replaying
-            else companies.destination_is_due(state, company)
-        )
-        return None if due else f"{self.company} has no destination to reach now"
+        is_claimed = state.replaying and "destination" in company.goals_left
+        if is_claimed or companies.destination_is_due(state, company):
+            return None
+        return f"{self.company} has no destination to reach now"
 
-    def do_reach_destination(self, state: State, action: ReachDestination) -> None:
+    def do_reach_destination(self, state: State, action: act.ReachDestination) -> None:
         companies.reach_goal(state, self.acting(state), "destination")
         self.resume_building(state)
 
 
-@dataclass
 class RunningTrains(Running):
     tender_on: str | None = None
     """Only for the record: the routes themselves show which train needs the tender."""
@@ -120,16 +101,16 @@ class RunningTrains(Running):
     def may_be_left_out(self, state: State) -> bool:
         return self.formality(state) is not None
 
-    def check_attach_improvement(self, state: State, action: AttachImprovement) -> str | None:
-        able = privates.has_tender(self.acting(state)) and action.train in [
-            card.id for card in runnable(state, self.acting(state))
-        ]
-        return None if able else f"{self.company} has no tender for train {action.train}"
+    def check_attach_improvement(self, state: State, action: act.AttachImprovement) -> str | None:
+        company = self.acting(state)
+        if privates.has_tender(company) and any(card.id == action.train for card in runnable(state, company)):
+            return None
+        return f"{self.company} has no tender for train {action.train}"
 
-    def do_attach_improvement(self, state: State, action: AttachImprovement) -> None:
+    def do_attach_improvement(self, state: State, action: act.AttachImprovement) -> None:
         self.tender_on = action.train
 
-    def earned(self, state: State, run: RecordedRun) -> None:
+    def earned(self, state: State, run: act.RecordedRun) -> None:
         company = self.acting(state)
         company.trains = tuple(
             card._replace(first_run=False) if card.id in run.trains else card for card in company.trains
@@ -139,27 +120,23 @@ class RunningTrains(Running):
         state.schedule(Paying(self.company, run.revenue, run.subsidy))
 
 
-@dataclass
 class Paying(PayingOut):
     subsidy: int
 
-    ways = ("payout", "withhold")
-
     def finish(self, state: State) -> None:
         """A minor pays half. A major's shares in the pool pay it, and its unissued ones nobody."""
-        company, charter = self.acting(state), state.definition(self.acting(state))
-        paid = self.revenue * charter.payout // 100 if self.how == "payout" else 0
-        state.bank.pay(
-            company, self.subsidy + self.revenue - paid + paid * shares.held(company, MARKET) // company.size
-        )
+        company = self.acting(state)
+        paid = self.revenue * state.definition(company).payout // 100 if self.how == "payout" else 0
+        for_the_pool = paid * shares.held(company, MARKET) // company.size
+        state.bank.pay(company, self.subsidy + self.revenue - paid + for_the_pool)
         for player in state.players.values():
             state.bank.pay(player, paid * shares.held(company, player.id) // company.size)
-        doubled = charter.region == "north" and is_last_round(state)
-        market.move(state, company, dividend_move(paid, doubled), STRIDE)
+        doubled = state.definition(company).region == "north" and is_last_round(state)
+        spaces = state.rules.dividend_move(market.price(state, company), paid, doubled)
+        market.move(state, company, spaces, state.rules.stride)
         company.operated = True
 
 
-@dataclass
 class Absorbing(CompanyStep):
     """Always asked, since exports record a pass here. With no minor to absorb, the game passes by itself."""
 
@@ -174,27 +151,25 @@ class Absorbing(CompanyStep):
     def candidates(self, state: State) -> list[LegalAction]:
         if state.definition(self.acting(state)).region != "south":
             return []
-        return [
-            Merge(name) for name, company in state.companies.items() if company.size == 2 and company.operated
-        ]
+        return [act.Merge(name) for name, each in state.companies.items() if each.size == 2 and each.operated]
 
-    def check_merge(self, state: State, action: Merge) -> str | None:
-        company, minor = self.acting(state), state.companies.get(action.company)
+    def check_merge(self, state: State, action: act.Merge) -> str | None:
+        company = self.acting(state)
+        minor = state.companies.get(action.company)
         if minor is None or not companies.is_minor(state, minor) or not minor.operated:
             return f"{action.company} is not a minor that has operated"
         return first_objection(
             state.definition(company).region != "south" and "only a southern major absorbs minors",
-            not {TREASURY, MARKET} & set(company.shares.values()) and f"players hold all of {self.company}",
+            shares.is_sold_out(company) and f"players hold all of {self.company}",
             company.cash < market.price(state, minor)
             and f"the owner must be paid {market.price(state, minor)}",
         )
 
-    def do_merge(self, state: State, action: Merge) -> None:
+    def do_merge(self, state: State, action: act.Merge) -> None:
         self.has_merged = True
         state.schedule(TakingOver(self.company, action.company))
 
 
-@dataclass
 class TakingOver(CompanyStep):
     minor: str
 
@@ -202,25 +177,27 @@ class TakingOver(CompanyStep):
     may_pass = False
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [KeepToken(replace=False), KeepToken(replace=True)]
+        return [act.KeepToken(replace=False), act.KeepToken(replace=True)]
 
-    def check_keep_token(self, state: State, action: KeepToken) -> str | None:
-        theirs = state.title.companies[self.minor]
-        shared = bool(companies.host_of(state, self.minor))
-        barred = first_objection(
+    def check_keep_token(self, state: State, action: act.KeepToken) -> str | None:
+        if not action.replace:
+            return None
+        home = state.title.companies[self.minor].home
+        return first_objection(
             not self.acting(state).spare_tokens and f"{self.company} has no token to place",
-            any(token.hex == theirs.home for token in state.tokens_of(self.company))
-            and "it is already in that hex",
-            shared and f"{self.minor} only shares a major's home",
+            any(token.hex == home for token in state.tokens_of(self.company)) and "it is already in that hex",
+            bool(companies.host_of(state, self.minor)) and f"{self.minor} only shares a major's home",
         )
-        return barred if action.replace else None
 
-    def do_keep_token(self, state: State, action: KeepToken) -> None:
-        company, minor = self.acting(state), state.companies[self.minor]
-        owner, (token,) = minor.president or "", state.tokens_of(self.minor)
+    def do_keep_token(self, state: State, action: act.KeepToken) -> None:
+        company = self.acting(state)
+        minor = state.companies[self.minor]
+        owner = minor.president or ""
+        (token,) = state.tokens_of(self.minor)
         company.pay(state.players[owner], market.price(state, minor))
         minor.pay(company, minor.cash)
-        company.trains, company.privates = company.trains + minor.trains, company.privates + minor.privates
+        company.trains += minor.trains
+        company.privates += minor.privates
         if privates.has_tender(minor):
             privates.give_tender(state, company)
         companies.close(state, minor)

@@ -1,10 +1,9 @@
 """The seven privates, and tenders."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from titles.play.core import depot
-from titles.play.core.actions import Action, BuyPrivate, BuyTender, ChooseTrain, LegalAction, Pass, Priced
+from titles.play.core.actions import Action, BuyPrivate, BuyTender, ChooseTrain, LegalAction, Priced
 from titles.play.core.holders import Company, Player, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
@@ -47,25 +46,18 @@ def give_tender(state: State, company: Company) -> None:
     company.flags |= {TENDER}
 
 
-@dataclass
 class BuyingPrivates(CompanyStep):
     """Buying privates from players, and tenders. It is open all turn, and asked once more at the end."""
 
     doing = "buy privates or a tender"
 
-    def waits(self, state: State) -> bool:
-        return super().waits(state) or self.is_asked_about_a_tender(state)
-
-    def formality(self, state: State) -> Action | None:
-        return None if super().waits(state) else Pass()
-
-    def is_asked_about_a_tender(self, state: State) -> bool:
+    def is_asked_anyway(self, state: State) -> bool:
         """From P5's purchase until the privates close, the site counts one tender more than there is."""
         company = self.acting(state)
         miscounted = not state.owner_of(TENDERS) and not state.has_reached(companies.LATE_PHASE)
         return miscounted and not has_tender(company) and company.cash >= state.facts.tender_cost
 
-    def most(self, state: State, private: str) -> int:
+    def max_price(self, state: State, private: str) -> int:
         percent = state.facts.private_price_percent.get(state.phase, 0)
         return min(state.title.privates[private].value * percent // 100, self.acting(state).cash)
 
@@ -73,17 +65,17 @@ class BuyingPrivates(CompanyStep):
         if state.facts.private_price_percent.get(state.phase):
             held = [private for player in state.players.values() for private in player.privates]
             for private in filter(held.__contains__, state.title.privates):
-                yield Priced(BuyPrivate(private, 1), self.most(state, private))
+                yield Priced(BuyPrivate(private, 1), self.max_price(state, private))
         if not has_tender(self.acting(state)):
             yield from [BuyTender(seller == BANK) for seller in (TENDERS, BANK) if state.for_sale[seller]]
 
     def check_buy_private(self, state: State, action: BuyPrivate) -> str | None:
         if not isinstance(state.owner_of(action.private), Player) or action.private == PRESIDENCY:
             return f"{action.private} is not a private that a player can sell"
-        most = self.most(state, action.private)
-        if 1 <= action.price <= most:
+        limit = self.max_price(state, action.private)
+        if 1 <= action.price <= limit:
             return None
-        return f"{self.company} may pay 1 to {most} for {action.private}"
+        return f"{self.company} may pay 1 to {limit} for {action.private}"
 
     def do_buy_private(self, state: State, action: BuyPrivate) -> None:
         company = self.acting(state)
@@ -111,7 +103,6 @@ class BuyingPrivates(CompanyStep):
             state.bank.pay(state.owner_of(TENDERS) or state.bank, state.facts.tender_royalty)
 
 
-@dataclass
 class TakingTrain(CompanyStep):
     """P2 closes for a 2-train, unless those have rusted. A major picks its gauge."""
 
@@ -133,10 +124,13 @@ class TakingTrain(CompanyStep):
         return ChooseTrain(FREE_TRAIN.name) if no_choice else None
 
     def check_choose_train(self, state: State, action: ChooseTrain) -> str | None:
-        return None if action in self.candidates(state) else f"the free train cannot be a {action.version}"
+        if action not in self.candidates(state):
+            return f"the free train cannot be a {action.version}"
+        return None
 
     def do_choose_train(self, state: State, action: ChooseTrain) -> None:
-        self.version, self.done = action.version, True
+        self.version = action.version
+        self.done = True
 
     def finish(self, state: State) -> None:
         state.close_private(TRAIN)

@@ -1,11 +1,10 @@
 """The stock round."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from titles.play.core import market, shares
 from titles.play.core.actions import BuyShare, LegalAction, Par, Pass, RepayDebt, SellShares
-from titles.play.core.holders import MARKET, TREASURY
+from titles.play.core.holders import MARKET
 from titles.play.core.state import State
 from titles.play.core.steps import first_objection
 from titles.play.core.stock_round import StockRound, StockTurn
@@ -20,7 +19,7 @@ def begin(state: State) -> None:
 
 def _end(state: State, _next_player: str) -> None:
     for company in market.operating_order(state):
-        if not companies.is_minor(state, company) and not {TREASURY, MARKET} & set(company.shares.values()):
+        if not companies.is_minor(state, company) and shares.is_sold_out(company):
             market.move(state, company, 1)
     seat_by_cash(state, most_first=True)
 
@@ -32,22 +31,14 @@ def seat_by_cash(state: State, most_first: bool) -> None:
 def cannot_par(state: State, action: Par) -> str | None:
     if action.company not in state.companies or state.companies[action.company].par:
         return f"{action.company} is not a company waiting to be started"
-    region, early = state.title.companies[action.company].region, not state.has_reached(companies.SOUTH_OPENS)
-    most = state.facts.early_northern_par if early and region == "north" else max(state.facts.pars)
+    region = state.title.companies[action.company].region
+    early = not state.has_reached(companies.SOUTH_OPENS)
+    max_par = state.facts.early_northern_par if early and region == "north" else max(state.facts.pars)
     return first_objection(
         early and region == "south" and f"southern majors start from phase {companies.SOUTH_OPENS}",
-        (action.price not in state.facts.pars or action.price > most)
-        and f"par is {min(state.facts.pars)} to {most}, in fives",
+        (action.price not in state.facts.pars or action.price > max_par)
+        and f"par is {min(state.facts.pars)} to {max_par}, in fives",
     )
-
-
-def all_sales(state: State, player: str) -> list[SellShares]:
-    held = [
-        company
-        for company in state.companies.values()
-        if company.operated and player in company.shares.counts
-    ]
-    return [sale for company in held for sale in shares.sales(company, player)]
 
 
 def cannot_sell(state: State, player: str, action: SellShares) -> str | None:
@@ -55,17 +46,15 @@ def cannot_sell(state: State, player: str, action: SellShares) -> str | None:
     if company is None or not company.operated or companies.is_minor(state, company):
         return f"{action.company} is not a major that has operated"
     crowded = shares.held(company, MARKET) + action.count > POOL_LIMIT
-    return shares.cannot_sell(state, company, player, action.count) or (
-        "the pool holds at most 50%" if crowded else None
-    )
+    objection = shares.cannot_sell(state, company, player, action.count)
+    return first_objection(objection, crowded and "the pool holds at most 50%")
 
 
 def sell(state: State, player: str, action: SellShares) -> None:
-    shares.sell(state, state.companies[action.company], player, action.count, action.numbers)
+    shares.sell(state, player, action)
     market.move(state, state.companies[action.company], -action.count)
 
 
-@dataclass
 class SpanishStockTurn(StockTurn):
     """Any sales, and then one certificate."""
 
@@ -75,16 +64,18 @@ class SpanishStockTurn(StockTurn):
 
     def must_sell(self, state: State) -> bool:
         return self.room(state) < 0 and any(
-            not cannot_sell(state, self.player, sale) for sale in all_sales(state, self.player)
+            not cannot_sell(state, self.player, sale) for sale in shares.all_sales(state, self.player)
         )
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        yield from all_sales(state, self.player)
+        yield from shares.all_sales(state, self.player)
         if state.players[self.player].debt:
             yield RepayDebt()
+        if self.cannot_pay(state, 0):
+            return
         cash = state.players[self.player].cash
         pars = [par for par in state.facts.pars if 2 * par <= cash]
-        for name, company in () if self.cannot_pay(state, 0) else state.companies.items():
+        for name, company in state.companies.items():
             if company.par:
                 yield from [share for share in shares.purchases(company) if self.cost(state, share) <= cash]
             elif pars and not cannot_par(state, Par(name, min(state.facts.pars))):
@@ -135,7 +126,7 @@ class SpanishStockTurn(StockTurn):
             shares.cannot_supply(company, action.source)
             or self.has_sold(state, company.id)
             or self.cannot_pay(state, self.cost(state, action))
-            or (f"nobody may buy more than 60% of {company.id}" if crowded else None)
+            or first_objection(crowded and f"nobody may buy more than 60% of {company.id}")
         )
 
     def do_buy_share(self, state: State, action: BuyShare) -> None:
@@ -146,9 +137,10 @@ class SpanishStockTurn(StockTurn):
 
     def check_repay_debt(self, state: State, action: RepayDebt) -> str | None:
         player = state.players[self.player]
-        return None if 0 < player.debt <= player.cash else "a debt is repaid only in full"
+        return first_objection(not 0 < player.debt <= player.cash and "a debt is repaid only in full")
 
     def do_repay_debt(self, state: State, action: RepayDebt) -> None:
         player = state.players[self.player]
         player.pay(state.bank, player.debt)
-        player.debt, self.acted = 0, True
+        player.debt = 0
+        self.acted = True

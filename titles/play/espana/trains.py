@@ -1,18 +1,17 @@
 """Buying trains, with the president's help if need be, and combining them."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from titles.model.title import combined_train
 from titles.play.core import depot, market, shares
-from titles.play.core.actions import Action, BuyTrain, CombineTrains, LegalAction, Pass, Priced, SellShares
+from titles.play.core.actions import BuyTrain, CombineTrains, LegalAction, Pass, Priced, SellShares
 from titles.play.core.holders import Player, TrainCard
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies, privates, stock
 
 
-@dataclass
 class BuyingTrains(CompanyStep):
     """A company with no train must buy one. A president who cannot make up the price sells or borrows."""
 
@@ -29,33 +28,26 @@ class BuyingTrains(CompanyStep):
 
     def shortfall(self, state: State) -> int:
         """What the company and its president together lack for the bank's next train."""
-        return (
-            depot.face_value(state, depot.next_train(state))
-            - self.acting(state).cash
-            - self.president(state).cash
-        )
+        price = depot.face_value(state, depot.next_train(state))
+        return price - self.acting(state).cash - self.president(state).cash
 
-    def might_buy(self, state: State) -> bool:
+    def has_choice(self, state: State) -> bool:
         return self.must_buy(state) or depot.might_buy(state, self.acting(state), self.acting(state).cash)
 
-    def waits(self, state: State) -> bool:
-        company = self.acting(state)
-        return self.might_buy(state) or depot.is_asked_in_vain(state, company, company.cash)
-
-    def formality(self, state: State) -> Action | None:
-        return None if self.might_buy(state) else Pass()
+    def is_asked_anyway(self, state: State) -> bool:
+        return depot.is_asked_in_vain(state, self.acting(state), self.acting(state).cash)
 
     def check_pass(self, state: State, action: Pass) -> str | None:
-        return f"{self.company} must own a train" if self.must_buy(state) else None
+        return first_objection(self.must_buy(state) and f"{self.company} must own a train")
 
-    def least_for(self, state: State, card: TrainCard) -> int:
+    def min_price(self, state: State, card: TrainCard) -> int:
         """After a sale, another company's train must cost enough to need the last share sold."""
         cash = self.acting(state).cash
         if not self.last_sale or depot.face_value(state, card) <= cash:
             return 1
         return max(cash + self.president(state).cash - self.last_sale + 1, 1)
 
-    def most_for(self, state: State, card: TrainCard) -> int:
+    def max_price(self, state: State, card: TrainCard) -> int:
         """For another company's train, the president helps only up to face value, and with no loan."""
         cash = self.acting(state).cash
         if not self.must_buy(state):
@@ -73,37 +65,38 @@ class BuyingTrains(CompanyStep):
             ranges: dict[str, tuple[int, int]] = {}  # by type
             for card in depot.others_trains(state, company):
                 if card.type not in ranges:
-                    ranges[card.type] = self.least_for(state, card), self.most_for(state, card)
+                    ranges[card.type] = self.min_price(state, card), self.max_price(state, card)
                 least, most = ranges[card.type]
                 if least <= most and self.may_own(state, card.base or card.name):
                     yield Priced(BuyTrain(self.company, card.id, least), most)
         if self.must_buy(state) and self.shortfall(state) > 0:
-            sales = stock.all_sales(state, self.president(state).id)
+            sales = shares.all_sales(state, self.president(state).id)
             yield from [sale for sale in sales if not self.check_sell_shares(state, sale)]
 
     def may_own(self, state: State, name: str) -> bool:
         return not companies.is_minor(state, self.acting(state)) or state.title.train(name).gauge == "broad"
 
     def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
-        company, trading = self.acting(state), state.has_reached(companies.SOUTH_OPENS)
-        if objection := self.wrong_company(action.company) or depot.cannot_buy(
-            state, company, action, trading
-        ):
+        company = self.acting(state)
+        trading = state.has_reached(companies.SOUTH_OPENS)
+        objection = self.wrong_company(action.company) or depot.cannot_buy(state, company, action, trading)
+        if objection:
             return objection
         seller, card = depot.locate(state, action.train)
         if not self.may_own(state, card.base or card.name if seller else action.version or card.name):
             return "a minor buys only broad-gauge trains"
-        if seller and not state.replaying and action.price < self.least_for(state, card):
-            return f"after that sale of shares, it must cost at least {self.least_for(state, card)}"
+        if seller and not state.replaying and action.price < self.min_price(state, card):
+            return f"after that sale of shares, it must cost at least {self.min_price(state, card)}"
         if seller or not self.must_buy(state):
-            most = self.most_for(state, card)
-            return f"{self.company} can pay at most {most}" if action.price > most else None
+            most = self.max_price(state, card)
+            return first_objection(action.price > most and f"{self.company} can pay at most {most}")
         if self.last_sale and self.shortfall(state) > 0:
             return "a president who has sold shares may not also borrow"
         return None
 
     def do_buy_train(self, state: State, action: BuyTrain) -> None:
-        company, president = self.acting(state), self.president(state)
+        company = self.acting(state)
+        president = self.president(state)
         help_needed = max(action.price - company.cash, 0)
         loan = max(help_needed - president.cash, 0)
         state.bank.pay(president, loan)
@@ -116,41 +109,33 @@ class BuyingTrains(CompanyStep):
     def check_sell_shares(self, state: State, action: SellShares) -> str | None:
         if not self.must_buy(state) or self.shortfall(state) <= 0:
             return "shares are sold now only to pay for a train that must be bought"
-        if objection := self.cannot_sell(state, action):
+        if objection := self.cannot_sell(state, action, self.shortfall(state)):
             return objection
-        if (action.count - 1) * market.price(state, state.companies[action.company]) >= self.shortfall(state):
-            return "that is more than is needed"
         if state.replaying or self.can_raise_after(state, action):
             return None
         return "selling would not raise enough; borrow"
 
-    def cannot_sell(self, state: State, action: SellShares) -> str | None:
+    def cannot_sell(self, state: State, action: SellShares, shortfall: float = math.inf) -> str | None:
         seller = self.president(state).id
-        return stock.cannot_sell(state, seller, action) or first_objection(
-            shares.would_lose_presidency(state, state.companies[action.company], seller, action.count)
-            and "no presidency may change hands"
+        return stock.cannot_sell(state, seller, action) or shares.cannot_sell_for(
+            state, seller, action, shortfall
         )
 
     def can_raise_after(self, state: State, action: SellShares) -> bool:
-        """Selling rules out a loan, so a sale that cannot be followed through would leave no legal action."""
+        """Say whether more sales could make up the rest, as they must, since selling rules out a loan."""
         after = state.copy()
         stock.sell(after, self.president(state).id, action)
-        sales = [
-            sale
-            for sale in stock.all_sales(after, self.president(state).id)
-            if not self.cannot_sell(after, sale)
-        ]
-        largest = {
-            sale.company: sale.count * market.price(after, after.companies[sale.company]) for sale in sales
-        }
-        return sum(largest.values()) >= self.shortfall(after)
+        proceeds = {}  # of the largest sale of each company, which is listed last
+        for sale in shares.all_sales(after, self.president(state).id):
+            if not self.cannot_sell(after, sale):
+                proceeds[sale.company] = sale.count * market.price(after, after.companies[sale.company])
+        return sum(proceeds.values()) >= self.shortfall(after)
 
     def do_sell_shares(self, state: State, action: SellShares) -> None:
         self.last_sale = market.price(state, state.companies[action.company])
         stock.sell(state, self.president(state).id, action)
 
 
-@dataclass
 class Combining(CompanyStep):
     """A major may join a train to a rusted type, once, for twice that type's price."""
 
@@ -158,40 +143,39 @@ class Combining(CompanyStep):
 
     def additions(self, state: State) -> dict[str, int]:
         """The cost of each version that could be added."""
-        rusted = depot.rusted(state)
-        return {
-            name: 2 * (state.title.trains[kind].price or 0)
-            for kind in rusted
-            for name in depot.versions(state, kind)
-        }
+        costs = {kind: 2 * (state.title.trains[kind].price or 0) for kind in depot.rusted(state)}
+        return {name: cost for kind, cost in costs.items() for name in depot.versions(state, kind)}
 
     def bases(self, state: State) -> list[TrainCard]:
-        own = (
-            [] if companies.is_minor(state, self.acting(state)) else depot.counted(state, self.acting(state))
-        )
-        return [card for card in own if card.name in state.title.trains]
+        if companies.is_minor(state, self.acting(state)):
+            return []
+        return [card for card in depot.counted(state, self.acting(state)) if card.name in state.title.trains]
 
     def candidates(self, state: State) -> list[LegalAction]:
-        additions = self.additions(state) if (bases := self.bases(state)) else {}
-        affordable = [rusted for rusted, cost in additions.items() if cost <= self.acting(state).cash]
+        if not (bases := self.bases(state)):
+            return []
+        affordable = [name for name, cost in self.additions(state).items() if cost <= self.acting(state).cash]
         return [CombineTrains(card.id, rusted) for card in bases for rusted in affordable]
 
     def gauges_must_differ(self, state: State) -> bool:
         return not state.replaying  # the site checks that only in its interface
 
     def check_combine_trains(self, state: State, action: CombineTrains) -> str | None:
-        bases, additions = {card.id: card for card in self.bases(state)}, self.additions(state)
+        bases = {card.id: card for card in self.bases(state)}
+        additions = self.additions(state)
         if action.train not in bases or action.rusted not in additions:
             return "only a major's uncombined train can be combined, and only with a rusted type"
         base = state.title.train(bases[action.train].name)
         if self.gauges_must_differ(state) and base.gauge == state.title.train(action.rusted).gauge:
             return "the two trains must be of different gauges"
         cost = additions[action.rusted]
-        return f"that costs {cost}" if cost > self.acting(state).cash else None
+        return first_objection(cost > self.acting(state).cash and f"that costs {cost}")
 
     def do_combine_trains(self, state: State, action: CombineTrains) -> None:
-        company, (_, base) = self.acting(state), depot.locate(state, action.train)
-        one, other = state.title.train(base.name), state.title.train(action.rusted)
+        company = self.acting(state)
+        (_, base) = depot.locate(state, action.train)
+        one = state.title.train(base.name)
+        other = state.title.train(action.rusted)
         name = combined_train(one.stops + other.stops, one.small_stops + other.small_stops).name
         company.pay(state.bank, self.additions(state)[action.rusted])
         company.trains = tuple(

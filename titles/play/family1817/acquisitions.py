@@ -1,6 +1,5 @@
 """The acquisition round: companies in the zones are auctioned, and any other may be offered."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from titles.play.core import depot, market, shares
@@ -8,7 +7,7 @@ from titles.play.core.actions import LegalAction, NameBuyer, OfferCompany, Repay
 from titles.play.core.auction import Auction
 from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import Actor, State, Step, player_actor
-from titles.play.core.steps import CompanyStep, Event, advance, first_objection
+from titles.play.core.steps import CompanyStep, Event, PresidentsStep, advance, first_objection
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import CashCrisis
 from titles.play.family1817.takeover import LiftingTokens, close, take_over
@@ -18,7 +17,7 @@ BID_STEP = 10
 
 class Sale(NamedTuple):
     company: str
-    least: int = BID_STEP
+    min_bid: int = BID_STEP
     compensation: int = 0
     """What the bank pays for the treasury shares of a company that is offered freely."""
     estate: int | None = None
@@ -32,20 +31,14 @@ class Sale(NamedTuple):
         loans = money.loans_open(state, buyer, returning=target.loans) - target.loans
         return buyer.cash + target.cash + self.compensation + state.facts.loan * loans
 
-    def most(self, state: State, player: str) -> int:
-        return max(
-            (self.means(state, buyer) for buyer in state.companies.values() if buyer.president == player),
-            default=0,
-        )
+    def max_bid(self, state: State, player: str) -> int:
+        own = [company for company in state.companies.values() if company.president == player]
+        return max((self.means(state, buyer) for buyer in own), default=0)
 
     def auction(self, state: State) -> "CompanyAuction":
         seats = state.seats_after(_seat_of(state.companies[self.company]))
-        return CompanyAuction(
-            self.company,
-            tuple(seat for seat in seats if self.most(state, seat) >= self.least),
-            self.least,
-            self,
-        )
+        bidders = tuple(seat for seat in seats if self.max_bid(state, seat) >= self.min_bid)
+        return CompanyAuction(self.company, bidders, self.min_bid, self)
 
 
 def _seat_of(company: Company) -> str | None:
@@ -56,7 +49,7 @@ def begin(state: State, zoned: tuple[tuple[str, int], ...]) -> None:
     """`zoned` has the companies that were in the zones as the operating round ended, and their spaces."""
     state.round = f"AR {state.turn}.{state.operating_round}"
     order = reversed(market.operating_order(state))
-    state.schedule(*(Event(_come_up, company.id, dict(zoned).get(company.id)) for company in order))
+    state.schedule(*(Event(_come_up, (company.id, dict(zoned).get(company.id))) for company in order))
 
 
 def _come_up(state: State, name: str, earlier_space: int | None) -> None:
@@ -66,14 +59,14 @@ def _come_up(state: State, name: str, earlier_space: int | None) -> None:
     elif market.in_liquidation(state, company) and earlier_space == market.LIQUIDATION:
         sale = Sale(name, estate=company.cash - company.loans * state.facts.loan)
         company.pay(state.bank, company.cash)
-        state.loans_aside, company.loans = company.loans, 0
+        state.loans_aside = company.loans
+        company.loans = 0
         state.schedule(sale.auction(state))
     elif earlier_space is not None and not market.in_liquidation(state, company):
         state.schedule(Sale(name).auction(state))
 
 
-@dataclass
-class Offering(CompanyStep):
+class Offering(PresidentsStep):
     asked: bool = False
 
     doing = "offer the company for sale, or pass"
@@ -84,12 +77,10 @@ class Offering(CompanyStep):
         return self.asked
 
     def sale(self, state: State) -> Sale:
-        company, price = self.acting(state), market.price(state, self.acting(state))
-        least = -(-company.size * price // BID_STEP) * BID_STEP
-        return Sale(self.company, least, price * shares.held(company, TREASURY))
-
-    def actor(self, state: State) -> Actor:
-        return player_actor(self.acting(state).president or "")
+        company = self.acting(state)
+        price = market.price(state, company)
+        min_bid = -(-company.size * price // BID_STEP) * BID_STEP
+        return Sale(self.company, min_bid, price * shares.held(company, TREASURY))
 
     def candidates(self, state: State) -> list[LegalAction]:
         return [OfferCompany(self.company)] if self.sale(state).auction(state).bidders else []
@@ -102,22 +93,21 @@ class Offering(CompanyStep):
         state.schedule(self.sale(state).auction(state))
 
 
-@dataclass
 class CompanyAuction(Auction):
     sale: Sale
 
     raise_by = multiple = BID_STEP
 
-    def most(self, state: State, player: str) -> int:
+    def max_bid(self, state: State, player: str) -> int:
         """The company's own president may only make the least bid."""
-        most = self.sale.most(state, player)
-        return min(most, self.least) if player == state.companies[self.lot].president else most
+        most = self.sale.max_bid(state, player)
+        return min(most, self.min_bid) if player == state.companies[self.lot].president else most
 
     def waits(self, state: State) -> bool:
         """A bankruptcy may have left some bidders unable to pay, or put the company itself in liquidation."""
         if self.sale.estate is None and market.in_liquidation(state, state.companies[self.lot]):
             self.bidders = ()
-        self.bidders = tuple(bidder for bidder in self.bidders if self.most(state, bidder) >= self.least)
+        self.bidders = tuple(bidder for bidder in self.bidders if self.max_bid(state, bidder) >= self.min_bid)
         return super().waits(state)
 
     def won(self, state: State, winner: str) -> None:
@@ -128,7 +118,6 @@ class CompanyAuction(Auction):
             state.schedule(PayingShareholders(self.sale, 0))
 
 
-@dataclass
 class NamingBuyer(Step):
     sale: Sale
     player: str
@@ -157,14 +146,17 @@ class NamingBuyer(Step):
         return f"the buyer must be one of {', '.join(self.able(state))}"
 
     def do_name_buyer(self, state: State, action: NameBuyer) -> None:
-        self.buyer, self.done = action.company, True
+        self.buyer = action.company
+        self.done = True
 
     def finish(self, state: State) -> None:
-        buyer, target = state.companies[self.buyer or self.able(state)[0]], state.companies[self.sale.company]
+        buyer = state.companies[self.buyer or self.able(state)[0]]
+        target = state.companies[self.sale.company]
         state.bank.pay(target, self.sale.compensation)
         inherited = target.loans
         take_over(state, buyer, target)
-        money.borrow_for(state, buyer, self.price)
+        while buyer.cash < self.price and money.loans_open(state, buyer):
+            money.borrow(state, buyer)
         buyer.pay(state.bank, self.price)
         self.follow_up(state, AfterAcquiring(buyer.id, inherited))
 
@@ -176,21 +168,20 @@ class NamingBuyer(Step):
         state.schedule(LiftingTokens(loans.company), CashCrisis(), depot.Discarding())
 
 
-@dataclass
 class AfterAcquiring(money.Borrowing):
     """The buyer may borrow more. Then it must repay any loans above its limit."""
 
     inherited: int
 
     def finish(self, state: State) -> None:
-        company, kept = self.acting(state), self.inherited
+        company = self.acting(state)
+        kept = self.inherited
         while company.loans > company.size:
             money.repay(state, company)
             kept -= 1
         state.schedule(RepayingInherited(self.company, kept))
 
 
-@dataclass
 class RepayingInherited(CompanyStep):
     """Repaying one does not move the price, but each one kept moves it left."""
 
@@ -203,8 +194,7 @@ class RepayingInherited(CompanyStep):
 
     def check_repay_loan(self, state: State, action: RepayLoan) -> str | None:
         return self.wrong_company(action.company) or first_objection(
-            not self.kept and "no inherited loan is left",
-            self.acting(state).cash < state.facts.loan and f"{self.company} cannot pay {state.facts.loan}",
+            not self.kept and "no inherited loan is left", money.cannot_repay(state, self.acting(state))
         )
 
     def do_repay_loan(self, state: State, action: RepayLoan) -> None:
@@ -215,7 +205,6 @@ class RepayingInherited(CompanyStep):
         market.move(state, self.acting(state), -self.kept)
 
 
-@dataclass
 class PayingShareholders(Step):
     """Shares are paid out of the price, and shorts pay in. A deficit falls on the president."""
 
@@ -233,8 +222,6 @@ class PayingShareholders(Step):
         state.debtors_from = _seat_of(company)
         close(state, company)
         # The next company comes up, and has its cash set aside, before any debtor acts.
-        upcoming = (
-            at for at, step in enumerate(state.steps) if isinstance(step, Event) and step.event is _come_up
-        )
+        upcoming = (at for at, step in enumerate(state.steps) if getattr(step, "event", None) is _come_up)
         advance(state, keep=next(upcoming, len(state.steps)))
         state.schedule(CashCrisis())

@@ -1,27 +1,21 @@
 """A player whose cash is negative sells shares until solvent, or goes bankrupt."""
 
-from dataclasses import dataclass
-
 from titles.play.core import market, shares
 from titles.play.core.actions import GoBankrupt, LegalAction, SellShares
 from titles.play.core.holders import MARKET, Player
 from titles.play.core.state import Actor, State, Step, player_actor
-from titles.play.core.steps import CompanyStep, NewRound, advance, first_objection
+from titles.play.core.steps import NewRound, advance
 from titles.play.family1817 import money, trading
 
 
-@dataclass
 class CashCrisis(Step):
     doing = "raise cash or go bankrupt"
     may_pass = False
     interrupts = True
 
     def debtors(self, state: State) -> list[Player]:
-        return [
-            state.players[player]
-            for player in state.seats(state.debtors_from)
-            if state.players[player].cash < 0
-        ]
+        players = [state.players[seat] for seat in state.seats(state.debtors_from)]
+        return [player for player in players if player.cash < 0]
 
     def waits(self, state: State) -> bool:
         return bool(self.debtors(state))
@@ -30,34 +24,19 @@ class CashCrisis(Step):
         return player_actor(self.debtors(state)[0].id)
 
     def candidates(self, state: State) -> list[LegalAction]:
-        debtor = self.debtors(state)[0].id
-        return [
-            *(sale for company in state.companies.values() for sale in shares.sales(company, debtor)),
-            GoBankrupt(),
-        ]
+        return [*shares.all_sales(state, self.debtors(state)[0].id), GoBankrupt()]
 
     def check_sell_shares(self, state: State, action: SellShares) -> str | None:
         debtor = self.debtors(state)[0]
-        if objection := trading.cannot_sell(
-            state, debtor.id, action, at_any_age=state.round.startswith("OR")
-        ):
-            return objection
-        company = state.companies[action.company]
-        return first_objection(
-            shares.would_lose_presidency(state, company, debtor.id, action.count)
-            and "no presidency may change hands",
-            (action.count - 1) * market.price(state, company) >= -debtor.cash
-            and "that is more than is needed",
-        )
+        objection = trading.cannot_sell(state, debtor.id, action, at_any_age=state.round.startswith("OR"))
+        return objection or shares.cannot_sell_for(state, debtor.id, action, -debtor.cash)
 
     def do_sell_shares(self, state: State, action: SellShares) -> None:
-        shares.sell(
-            state, state.companies[action.company], self.debtors(state)[0].id, action.count, action.numbers
-        )
+        shares.sell(state, self.debtors(state)[0].id, action)
 
     def do_go_bankrupt(self, state: State, action: GoBankrupt) -> None:
         player = self.debtors(state)[0]
-        lost = self.companies_lost(state, player.id)
+        lost = [company.id for company in market.operating_order(state) if company.president == player.id]
         for company in state.companies.values():
             company.shares = company.shares.given(company.shares.of(player.id), MARKET)
             company.shorts = company.shorts.given(company.shorts.of(player.id), MARKET)
@@ -67,14 +46,9 @@ class CashCrisis(Step):
             state.companies[name].bankrupt_president = player.id
         player.pay(state.bank, player.cash)
         player.bankrupt = True
-        state.steps = [
-            step for step in state.steps if not (isinstance(step, CompanyStep) and step.company in lost)
-        ]
+        state.cancel_steps_of(lost)
         if len(state.seats()) == 1:
             self.end_game(state)
-
-    def companies_lost(self, state: State, player: str) -> list[str]:
-        return [company.id for company in market.operating_order(state) if company.president == player]
 
     def end_game(self, state: State) -> None:
         """What needs no decision still happens, up to the end of the round, and counts in the score."""

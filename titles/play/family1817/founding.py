@@ -1,19 +1,18 @@
 """Founding a company: its auction, home, size, privates and tokens."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from titles.play.core import market, shares, tokens
 from titles.play.core.actions import Bid, ChooseSize, HandIn, LegalAction, Pass, PlaceToken, Priced
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, TREASURY, Certificates, Company
-from titles.play.core.state import Actor, State, Step, player_actor
-from titles.play.core.steps import CompanyStep, Event
+from titles.play.core.holders import MARKET, TREASURY, Certificates, Company, Player
+from titles.play.core.state import Actor, State, Step
+from titles.play.core.steps import Event, PresidentsStep, first_objection
 from titles.play.family1817 import money
 from titles.rules.tokens import free_cities
 
 
-def private_sums(state: State, privates: tuple[str, ...]) -> set[int]:
+def private_sums(state: State, privates: Iterable[str]) -> set[int]:
     """What each choice of these privates is worth."""
     sums = {0}
     for private in privates:
@@ -21,7 +20,6 @@ def private_sums(state: State, privates: tuple[str, ...]) -> set[int]:
     return sums
 
 
-@dataclass
 class FoundingAuction(Auction):
     """A bid must come to the face value of some of the bidder's privates, plus cash in hand."""
 
@@ -29,19 +27,18 @@ class FoundingAuction(Auction):
     def opened_by(cls, state: State, player: str, company: str) -> "FoundingAuction":
         return cls(company, tuple(state.seats(player)), state.facts.least_bid)
 
-    def most(self, state: State, player: str) -> int:
+    def max_bid(self, state: State, player: str) -> int:
         if shares.certificates(state, player) >= shares.certificate_limit(state):
             return 0
-        return min(
-            state.players[player].cash + max(private_sums(state, state.players[player].privates)),
-            state.facts.most_bid,
-        )
+        bidder = state.players[player]
+        return min(bidder.cash + max(private_sums(state, bidder.privates)), state.facts.most_bid)
 
     def candidates(self, state: State) -> list[LegalAction]:
         player = state.players[self.bidders[0]]
         ranges: list[Priced] = []
         for value in sorted(private_sums(state, player.privates)):
-            least, most = max(value, self.least), min(value + player.cash, self.most(state, player.id))
+            least = max(value, self.min_bid)
+            most = min(value + player.cash, self.max_bid(state, player.id))
             if ranges and least <= ranges[-1].most + self.multiple:
                 least = ranges.pop().action.price
             if least <= most:
@@ -50,27 +47,23 @@ class FoundingAuction(Auction):
 
     def check_bid(self, state: State, action: Bid) -> str | None:
         player = state.players[self.bidders[0]]
-        payable = any(
-            0 <= action.price - value <= player.cash for value in private_sums(state, player.privates)
-        )
-        return super().check_bid(state, action) or (
-            None if payable else "no choice of privates and cash makes that bid"
-        )
+        sums = private_sums(state, player.privates)
+        unpayable = not any(0 <= action.price - value <= player.cash for value in sums)
+        objection = super().check_bid(state, action)
+        return first_objection(objection, unpayable and "no choice of privates and cash makes that bid")
 
     def won(self, state: State, winner: str) -> None:
-        company = state.companies[self.lot] = Company(
-            id=self.lot, size=2, shares=Certificates({shares.PRESIDENTS: winner})
-        )
+        company = Company(id=self.lot, size=2, shares=Certificates({shares.PRESIDENTS: winner}))
+        state.companies[self.lot] = company
         market.put(state, company, market.space_for(state.facts.market, self.high // 2))
         if state.facts.bank_founds_companies:
             state.players[winner].pay(state.bank, self.high)
             state.bank.pay(company, market.price(state, company) * 5 // 2)
         else:
             state.players[winner].pay(company, self.high)
-        state.schedule(Sizing(self.lot), HandingIn(self.lot), Event(_equip, self.lot))
+        state.schedule(Sizing(self.lot), HandingIn(self.lot), Event(_equip, (self.lot,)))
 
 
-@dataclass
 class FreeToken(Step):
     """A token in any free slot on the map: a home, or the second token of a company founded in the haven."""
 
@@ -84,14 +77,8 @@ class FreeToken(Step):
     def actor(self, state: State) -> Actor:
         return Actor("company", self.company, self.player)
 
-    def candidates(self, state: State) -> list[LegalAction]:
-        return [*tokens.placings(free_cities(state.board, self.company))]
-
-    def waits(self, state: State) -> bool:
-        return bool(self.candidates(state))
-
     def choices(self, state: State) -> Iterator[LegalAction]:
-        return iter(self.candidates(state))
+        return iter(tokens.placings(free_cities(state.board, self.company)))
 
     def check_place_token(self, state: State, action: PlaceToken) -> str | None:
         return tokens.cannot_place(state.board, self.company, action, free_cities(state.board, self.company))
@@ -111,14 +98,7 @@ class FreeToken(Step):
         return equipped and _is_in_haven(state, self.company)
 
 
-@dataclass
-class FoundersStep(CompanyStep):
-    def actor(self, state: State) -> Actor:
-        return player_actor(self.acting(state).president or "")
-
-
-@dataclass
-class Sizing(FoundersStep):
+class Sizing(PresidentsStep):
     size: int = 0
 
     doing = "choose the company's size"
@@ -133,66 +113,54 @@ class Sizing(FoundersStep):
     def check_choose_size(self, state: State, action: ChooseSize) -> str | None:
         if action.shares == 2 and _is_in_haven(state, self.company):
             return "a company founded there must have five or ten shares"
-        return (
-            None
-            if action.shares in state.stage.sizes
-            else f"phase {state.phase} has no companies of that size"
-        )
+        if action.shares not in state.stage.sizes:
+            return f"phase {state.phase} has no companies of that size"
+        return None
 
     def do_choose_size(self, state: State, action: ChooseSize) -> None:
-        self.size, self.done = action.shares, True
+        self.size = action.shares
+        self.done = True
 
     def finish(self, state: State) -> None:
         company = self.acting(state)
         company.size = self.size or state.stage.sizes[0]
-        company.shares = company.shares.given(
-            range(1, company.size - 1), MARKET if state.facts.bank_founds_companies else TREASURY
-        )
+        holder = MARKET if state.facts.bank_founds_companies else TREASURY
+        company.shares = company.shares.given(range(1, company.size - 1), holder)
 
 
-@dataclass
-class HandingIn(FoundersStep):
+class HandingIn(PresidentsStep):
     """The company pays face value for each private. The founder must go on until out of debt."""
 
     doing = "hand in privates"
 
+    def founder(self, state: State) -> Player:
+        return state.players[self.actor(state).id]
+
     def candidates(self, state: State) -> list[LegalAction]:
-        return [HandIn(private) for private in state.players[self.actor(state).id].privates]
+        return [HandIn(private) for private in self.founder(state).privates]
 
     def check_pass(self, state: State, action: Pass) -> str | None:
-        return (
-            "privates must be handed in to cover the bid"
-            if state.players[self.actor(state).id].cash < 0
-            else None
-        )
+        return first_objection(self.founder(state).cash < 0 and "privates must be handed in to cover the bid")
 
     def check_hand_in(self, state: State, action: HandIn) -> str | None:
-        player = state.players[self.actor(state).id]
+        player = self.founder(state)
         if action.private not in player.privates:
             return f"{player.name} does not have {action.private}"
-        value, others = (
-            state.title.privates[action.private].value,
-            tuple(set(player.privates) - {action.private}),
-        )
-        if not any(
-            -player.cash <= value + more <= self.acting(state).cash for more in private_sums(state, others)
-        ):
+        value = state.title.privates[action.private].value
+        sums = private_sums(state, set(player.privates) - {action.private})
+        if not any(-player.cash <= value + more <= self.acting(state).cash for more in sums):
             return f"{self.company} cannot pay for {action.private} and for privates enough to cover the bid"
         return None
 
     def do_hand_in(self, state: State, action: HandIn) -> None:
-        self.acting(state).pay(
-            state.players[self.actor(state).id], state.title.privates[action.private].value
-        )
+        self.acting(state).pay(self.founder(state), state.title.privates[action.private].value)
         state.give_private(action.private, self.acting(state))
 
 
 def _equip(state: State, name: str) -> None:
     company = state.companies[name]
     company.tokens_owed = state.facts.tokens_by_size[str(company.size)] - 1
-    company.spare_tokens = sum(
-        state.title.privates[private].power == "station" for private in company.privates
-    )
+    company.spare_tokens = sum(state.title.privates[each].power == "station" for each in company.privates)
     try_to_buy_tokens(state, company)
 
 
@@ -202,6 +170,5 @@ def try_to_buy_tokens(state: State, company: Company) -> None:
 
 
 def _is_in_haven(state: State, company: str) -> bool:
-    return state.facts.haven is not None and [token.hex for token in state.tokens_of(company)] == [
-        state.facts.haven.hex
-    ]
+    haven = state.facts.haven
+    return haven is not None and [token.hex for token in state.tokens_of(company)] == [haven.hex]

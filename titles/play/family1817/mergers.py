@@ -1,7 +1,6 @@
 """The merger round: each company of two or five shares may convert, or merge with its equal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import BuyShare, Convert, LegalAction, Merge, Pass, SellShares
@@ -19,31 +18,23 @@ NEW_TOKENS = {5: 1, 10: 2}
 def begin(state: State) -> None:
     state.round = f"MR {state.turn}.{state.operating_round}"
     if "five_share_only" not in state.options:
-        state.schedule(MergerRound(tuple(company.id for company in market.operating_order(state))))
+        state.schedule(*(Growing(company.id) for company in market.operating_order(state)), MergerRound())
 
 
-@dataclass
 class MergerRound(Step):
-    waiting: tuple[str, ...]
+    """This stays beneath the companies' turns, to record which have grown."""
+
     grown: frozenset[str] = frozenset()
 
-    def finish(self, state: State) -> None:
-        if self.waiting:
-            name, self.waiting = self.waiting[0], self.waiting[1:]
-            state.schedule(*([Growing(name)] if name in state.companies else []), self)
 
-
-@dataclass
 class Growing(CompanyStep):
     doing = "convert, merge or pass"
-
-    def round(self, state: State) -> MergerRound:
-        return next(step for step in state.steps if isinstance(step, MergerRound))
 
     def cannot_grow(self, state: State, name: str) -> str | None:
         return trading.cannot_trade(state, name) or first_objection(
             state.companies[name].size not in GROWN and f"{name} already has ten shares",
-            name in self.round(state).grown and f"{name} has already converted or merged in this round",
+            name in state.enclosing(MergerRound).grown
+            and f"{name} has already converted or merged in this round",
         )
 
     def candidates(self, state: State) -> list[LegalAction]:
@@ -57,26 +48,26 @@ class Growing(CompanyStep):
         _issue(company)
         owned = company.spare_tokens + len(state.tokens_of(self.company))
         company.tokens_owed = min(NEW_TOKENS[company.size], token_rules(state.title).most - owned)
-        self._follow_up(state, [])
+        self._follow_up(state)
 
     def check_merge(self, state: State, action: Merge) -> str | None:
         if objection := self.cannot_grow(state, self.company) or self.cannot_grow(state, action.company):
             return objection
-        company, target = self.acting(state), state.companies[action.company]
+        company = self.acting(state)
+        target = state.companies[action.company]
         if target is company or target.size != company.size:
             return "a company merges only with another of the same size"
         if company.size == 5:
-            largest = max(
-                shares.held(company, player) + shares.held(target, player) for player in state.players
-            )
-            return None if largest >= 2 else "no player would hold two shares"
+            largest = max(shares.held(company, seat) + shares.held(target, seat) for seat in state.players)
+            return first_objection(largest < 2 and "no player would hold two shares")
         price = state.facts.market[_merged_space(state, company, target)]
         president = state.players[company.president or ""]
         poor = company.president != target.president and president.cash < price
-        return f"{president.name} cannot pay {price} for the second share" if poor else None
+        return first_objection(poor and f"{president.name} cannot pay {price} for the second share")
 
     def do_merge(self, state: State, action: Merge) -> None:
-        company, target = self.acting(state), state.companies[action.company]
+        company = self.acting(state)
+        target = state.companies[action.company]
         market.put(state, company, _merged_space(state, company, target))
         if company.size == 2:
             _merge_twos(state, company, target)
@@ -85,20 +76,17 @@ class Growing(CompanyStep):
             self.cancel_shorts(company)
         take_over(state, company, target)
         close(state, target)
-        self._follow_up(state, [LiftingTokens(self.company), depot.Discarding()])
+        self._follow_up(state, LiftingTokens(self.company), depot.Discarding())
 
     def cancel_shorts(self, company: Company) -> None:
         for holder in dict.fromkeys(company.shorts.values()):
             shares.cancel_shorts(company, holder)
 
-    def _follow_up(self, state: State, steps: list[Step]) -> None:
-        self.round(state).grown |= {self.company}
+    def _follow_up(self, state: State, *steps: Step) -> None:
+        state.enclosing(MergerRound).grown |= {self.company}
         self.done = True
-        state.schedule(
-            *steps,
-            Dealing(self.company, tuple(state.seats(self.acting(state).president))),
-            Financing(self.company),
-        )
+        dealing = Dealing(self.company, tuple(state.seats(self.acting(state).president)))
+        state.schedule(*steps, dealing, Financing(self.company))
 
 
 def _issue(company: Company) -> None:
@@ -121,22 +109,20 @@ def _merge_twos(state: State, company: Company, target: Company) -> None:
 
 def _merge_fives(state: State, company: Company, target: Company) -> None:
     """Shares and shorts convert one for one, wherever they are held."""
-    company.size, spare = 10, list(range(4, 9))
+    company.size = 10
+    spare = iter(range(4, 9))
     # A short counts as older than the share that came with it, which has the number before.
     oldest_first = sorted(
-        target.shares | target.shorts, key=lambda number: number - 1.5 if number in target.shorts else number
+        target.shares | target.shorts, key=lambda each: each - 1.5 * (each in target.shorts)
     )
     for number in (shares.PRESIDENTS, *oldest_first):
         if number in target.shorts:
             company.shorts = company.shorts.given([trading.next_number(company)], target.shorts[number])
         else:
-            shares.give(
-                company, spare.pop(0) if spare else trading.next_number(company), target.shares[number]
-            )
+            shares.give(company, next(spare, None) or trading.next_number(company), target.shares[number])
     shares.update_presidency(state, company)
 
 
-@dataclass
 class Dealing(CompanyStep):
     """Once round from whoever presides now, who may buy any number; others buy one, or make one sale."""
 
@@ -181,7 +167,7 @@ class Dealing(CompanyStep):
 
     def do_sell_shares(self, state: State, action: SellShares) -> None:
         player = self.able(state)[0]
-        shares.sell(state, self.acting(state), player, action.count, action.numbers)
+        shares.sell(state, player, action)
         self._leave(player)
 
     def do_pass(self, state: State, action: Pass) -> None:
@@ -191,7 +177,6 @@ class Dealing(CompanyStep):
         self.players = tuple(each for each in self.players if each != player)
 
 
-@dataclass
 class Financing(money.Borrowing):
     """A converted company then pays for its new tokens, or is liquidated."""
 

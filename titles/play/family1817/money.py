@@ -1,37 +1,13 @@
 """Loans, interest, dividends and liquidation."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from titles.formats.game_facts import GameFacts
 from titles.play.core import market, shares
 from titles.play.core.actions import Action, LegalAction, TakeLoan
 from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import State
-from titles.play.core.steps import CompanyStep
-
-ZONE_PRICE = 40  # what a dividend is measured against in the acquisition zone
-DIVIDENDS = ("payout", "half", "withhold")
-
-
-class Split(NamedTuple):
-    """How a company's revenue is divided."""
-
-    paid: int
-    kept: int
-    per_share: int
-
-
-def split(revenue: int, size: int, how: str) -> Split:
-    """Paying half, a company keeps half rounded down so that every share gets a whole amount."""
-    half = revenue // 2 if size == 2 else revenue // 2 // size * size
-    kept = {"payout": 0, "half": half, "withhold": revenue}[how]
-    return Split(revenue - kept, kept, (revenue - kept) // size)
-
-
-def dividend_move(price: int, paid: int) -> int:
-    return min(paid // (price or ZONE_PRICE), 2) if paid else -1
+from titles.play.core.steps import CompanyStep, first_objection
 
 
 def interest_rate(facts: GameFacts, loans: int) -> int:
@@ -40,11 +16,11 @@ def interest_rate(facts: GameFacts, loans: int) -> int:
 
 
 def pay_dividend(state: State, company: Company, revenue: int, how: str) -> None:
-    paid, kept, _ = split(revenue, company.size, how)
+    paid, kept, _ = state.rules.split(revenue, company.size, how)
     state.bank.pay(company, kept + paid * shares.held(company, TREASURY) // company.size)
     for player in state.players.values():
         state.bank.pay(player, -(-paid * shares.held(company, player.id) // company.size))  # a short owes it
-    market.move(state, company, dividend_move(market.price(state, company), paid))
+    market.move(state, company, state.rules.dividend_move(market.price(state, company), paid, False))
     company.trains = tuple(card for card in company.trains if not card.obsolete)
     company.operated = True
 
@@ -65,7 +41,7 @@ def buying_power(state: State, company: Company) -> int:
 def cannot_borrow(state: State, company: Company) -> str | None:
     if company.loans >= company.size:
         return f"{company.id} has as many loans as shares"
-    return None if loans_open(state, company) else "the bank has no loans left"
+    return first_objection(not loans_open(state, company) and "the bank has no loans left")
 
 
 def borrow(state: State, company: Company) -> None:
@@ -74,9 +50,8 @@ def borrow(state: State, company: Company) -> None:
     market.move(state, company, -1)
 
 
-def borrow_for(state: State, company: Company, cost: int) -> None:
-    while company.cash < cost and loans_open(state, company):
-        borrow(state, company)
+def cannot_repay(state: State, company: Company) -> str | None:
+    return first_objection(company.cash < state.facts.loan and f"{company.id} cannot pay {state.facts.loan}")
 
 
 def repay(state: State, company: Company) -> None:
@@ -87,9 +62,8 @@ def repay(state: State, company: Company) -> None:
 def pay_interest(state: State, company: Company) -> None:
     """A company that cannot pay, even by borrowing, is liquidated, and its president pays."""
     haven = state.facts.haven
-    sheltered = haven is not None and any(token.hex == haven.hex for token in state.tokens_of(company.id))
-    free_loans = 1 if sheltered else 0
-    if haven and sheltered and not company.loans:
+    free_loans = sum(token.hex == haven.hex for token in state.tokens_of(company.id)) if haven else 0
+    if haven and free_loans and not company.loans:
         state.bank.pay(company, haven.income)
         return
     while company.cash < state.rate * (company.loans - free_loans) and loans_open(state, company):
@@ -118,7 +92,6 @@ def buy_tokens(state: State, company: Company) -> bool:
     return True
 
 
-@dataclass
 class Borrowing(CompanyStep):
     doing = "take loans"
 
@@ -132,14 +105,15 @@ class Borrowing(CompanyStep):
         borrow(state, self.acting(state))
 
 
-@dataclass
 class Spending(CompanyStep):
     """A step in which the company may borrow for what it buys."""
 
     def means(self, state: State) -> int:
         """An export records each loan before the purchase, while `Game.apply` takes those that are needed."""
-        company = self.acting(state)
-        return company.cash if state.replaying else buying_power(state, company)
+        return self.acting(state).cash if state.replaying else self.buying_power(state)
+
+    def buying_power(self, state: State) -> int:
+        return buying_power(state, self.acting(state))
 
     def cost_of(self, state: State, action: Action) -> int:
         """What a legal action costs."""

@@ -1,24 +1,12 @@
 """The operating round. A turn is track, token, run, dividend, trains, interest and repayment."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from hexgrid.placed import Place
 from titles.model.title import Marker
+from titles.play.core import actions as act
 from titles.play.core import depot, market, tokens, track
-from titles.play.core.actions import (
-    Action,
-    BuyTrain,
-    LayTile,
-    LegalAction,
-    Pass,
-    PlaceBridge,
-    PlaceToken,
-    Priced,
-    RecordedRun,
-    RepayLoan,
-    TakeLoan,
-)
+from titles.play.core.actions import Action, LegalAction
 from titles.play.core.running import PayingOut, Running
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, Event, first_objection
@@ -29,13 +17,10 @@ from titles.play.family1817.crisis import call_in_debts
 def begin(state: State) -> None:
     state.rate = money.interest_rate(state.facts, money.loans_out(state))
     for company in state.companies.values():
-        contracts = [
-            state.title.privates[private].amount
-            for private in company.privates
-            if state.title.privates[private].power == "mail"
-        ]
-        state.bank.pay(company, sum(contracts) if company.trains else 0)
-    state.schedule(*(Event(_operate, company.id) for company in market.operating_order(state)))
+        for private in [state.title.privates[name] for name in company.privates]:
+            if private.power == "mail" and company.trains:
+                state.bank.pay(company, private.amount)
+    state.schedule(*(Event(_operate, (company.id,)) for company in market.operating_order(state)))
 
 
 def _operate(state: State, name: str) -> None:
@@ -44,7 +29,6 @@ def _operate(state: State, name: str) -> None:
         state.schedule(*(step(name) for step in steps), OperatingTurn1817(name), depot.Discarding())
 
 
-@dataclass
 class OperatingTurn1817(money.Borrowing):
     """What a company may do at any point of its turn."""
 
@@ -60,17 +44,14 @@ class OperatingTurn1817(money.Borrowing):
     def candidates(self, state: State) -> Iterator[LegalAction]:
         if isinstance(state.steps[-1], Repaying):
             return
-        yield TakeLoan(self.company)
+        yield act.TakeLoan(self.company)
         for private in self.acting(state).privates:
-            yield from (PlaceBridge(private, hex) for hex in state.title.privates[private].hexes)
+            yield from (act.PlaceBridge(private, hex) for hex in state.title.privates[private].hexes)
 
-    def check_place_bridge(self, state: State, action: PlaceBridge) -> str | None:
-        if (
-            action.private not in self.acting(state).privates
-            or state.title.privates[action.private].power != "bridge"
-        ):
+    def check_place_bridge(self, state: State, action: act.PlaceBridge) -> str | None:
+        private = state.title.privates.get(action.private)
+        if not private or private.power != "bridge" or action.private not in self.acting(state).privates:
             return f"{self.company} has no bridge company {action.private}"
-        private = state.title.privates[action.private]
         is_late = isinstance(state.steps[-1], Repaying) and not state.replaying
         return first_objection(
             is_late and "a bridge is placed before the company's loans are settled",
@@ -79,31 +60,29 @@ class OperatingTurn1817(money.Borrowing):
             Marker(action.hex, "bridge") in state.markers and f"{action.hex} already has a bridge",
         )
 
-    def do_place_bridge(self, state: State, action: PlaceBridge) -> None:
+    def do_place_bridge(self, state: State, action: act.PlaceBridge) -> None:
         state.markers += (Marker(action.hex, "bridge"),)
         state.used[action.private] = state.used.get(action.private, 0) + 1
 
 
-@dataclass
 class Laying(track.LayingTrack, money.Spending):
     doing = "lay track"
 
     def waits(self, state: State) -> bool:
         rules = self.rules(state)
-        return rules.has_lays_left() and money.buying_power(state, self.acting(state)) >= rules.fee()
+        return rules.has_lays_left() and self.buying_power(state) >= rules.fee()
 
     def choices(self, state: State) -> Iterator[LegalAction]:
-        return iter(self.lays(state, money.buying_power(state, self.acting(state))))
+        return iter(self.lays(state, self.buying_power(state)))
 
-    def check_lay_tile(self, state: State, action: LayTile) -> str | None:
+    def check_lay_tile(self, state: State, action: act.LayTile) -> str | None:
         return self.cannot_lay(state, action, self.means(state))
 
-    def do_lay_tile(self, state: State, action: LayTile) -> None:
+    def do_lay_tile(self, state: State, action: act.LayTile) -> None:
         super().do_lay_tile(state, action)
         state.look_at_map_afresh()
 
 
-@dataclass
 class PlacingToken(CompanyStep):
     doing = "place a token"
 
@@ -124,52 +103,42 @@ class PlacingToken(CompanyStep):
     def choices(self, state: State) -> Iterator[LegalAction]:
         return iter(tokens.placings(self.cities(state)))
 
-    def check_place_token(self, state: State, action: PlaceToken) -> str | None:
+    def check_place_token(self, state: State, action: act.PlaceToken) -> str | None:
         return tokens.cannot_place(state.board, self.company, action, self.cities(state))
 
-    def do_place_token(self, state: State, action: PlaceToken) -> None:
+    def do_place_token(self, state: State, action: act.PlaceToken) -> None:
         tokens.place_token(state, self.acting(state), action, state.bank)
         state.look_at_map_afresh()
         self.done = True
 
 
-@dataclass
 class RunningTrains(Running):
-    def earned(self, state: State, run: RecordedRun) -> None:
+    def earned(self, state: State, run: act.RecordedRun) -> None:
         state.schedule(Paying(self.company, run.revenue))
 
 
-@dataclass
 class Paying(PayingOut):
-    ways = money.DIVIDENDS
-
     def finish(self, state: State) -> None:
         money.pay_dividend(state, self.acting(state), self.revenue, self.how)
         call_in_debts(state, self.acting(state).president)
 
 
-@dataclass
 class BuyingTrains(money.Spending):
     doing = "buy trains"
 
     def trading(self, state: State) -> bool:
         return state.facts.train_trading or "cross_train" in state.options
 
-    def might_buy(self, state: State) -> bool:
-        company = self.acting(state)
-        return depot.might_buy(state, company, money.buying_power(state, company), self.trading(state))
+    def has_choice(self, state: State) -> bool:
+        return depot.might_buy(state, self.acting(state), self.buying_power(state), self.trading(state))
 
-    def waits(self, state: State) -> bool:
-        company = self.acting(state)
-        return self.might_buy(state) or (
-            self.trading(state) and depot.is_asked_in_vain(state, company, money.buying_power(state, company))
+    def is_asked_anyway(self, state: State) -> bool:
+        return self.trading(state) and depot.is_asked_in_vain(
+            state, self.acting(state), self.buying_power(state)
         )
 
-    def formality(self, state: State) -> Action | None:
-        return None if self.might_buy(state) else Pass()
-
     def cost_of(self, state: State, action: Action) -> int:
-        return action.price if isinstance(action, BuyTrain) else 0
+        return action.price if isinstance(action, act.BuyTrain) else 0
 
     def finish(self, state: State) -> None:
         money.pay_interest(state, self.acting(state))
@@ -178,26 +147,24 @@ class BuyingTrains(money.Spending):
     def candidates(self, state: State) -> Iterator[LegalAction]:
         yield from depot.bank_offers(state, self.acting(state))
         for card in depot.others_trains(state, self.acting(state)):
-            yield Priced(BuyTrain(self.company, card.id, 1), money.buying_power(state, self.acting(state)))
+            yield act.Priced(act.BuyTrain(self.company, card.id, 1), self.buying_power(state))
 
-    def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
+    def check_buy_train(self, state: State, action: act.BuyTrain) -> str | None:
         company = self.acting(state)
+        is_too_dear = action.price > self.means(state)
         return (
             self.wrong_company(action.company)
             or depot.cannot_buy(state, company, action, self.trading(state))
             or first_objection(not state.replaying and depot.is_held_back(state, action))
-            or first_objection(
-                action.price > self.means(state) and f"{company.id} cannot raise {action.price}"
-            )
+            or first_objection(is_too_dear and f"{company.id} cannot raise {action.price}")
         )
 
-    def do_buy_train(self, state: State, action: BuyTrain) -> None:
+    def do_buy_train(self, state: State, action: act.BuyTrain) -> None:
         depot.buy(state, self.acting(state), action)
         if self.waits(state):  # otherwise discards wait until the turn is over
             state.schedule(depot.Discarding())
 
 
-@dataclass
 class Repaying(money.Borrowing):
     """Each loan repaid moves the price right. The company may then borrow again, but not repay after that."""
 
@@ -206,20 +173,20 @@ class Repaying(money.Borrowing):
     doing = "repay or take loans"
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [RepayLoan(self.company), TakeLoan(self.company)]
+        return [act.RepayLoan(self.company), act.TakeLoan(self.company)]
 
-    def check_repay_loan(self, state: State, action: RepayLoan) -> str | None:
+    def check_repay_loan(self, state: State, action: act.RepayLoan) -> str | None:
         company = self.acting(state)
         return self.wrong_company(action.company) or first_objection(
             not company.loans and f"{self.company} has no loan",
-            company.cash < state.facts.loan and f"{self.company} cannot pay {state.facts.loan}",
+            money.cannot_repay(state, company),
             self.borrowed and "no loan may be repaid after borrowing again",
         )
 
-    def do_repay_loan(self, state: State, action: RepayLoan) -> None:
+    def do_repay_loan(self, state: State, action: act.RepayLoan) -> None:
         money.repay(state, self.acting(state))
         market.move(state, self.acting(state), 1)
 
-    def do_take_loan(self, state: State, action: TakeLoan) -> None:
+    def do_take_loan(self, state: State, action: act.TakeLoan) -> None:
         money.borrow(state, self.acting(state))
         self.borrowed = True

@@ -1,13 +1,10 @@
 """The opening auction. The bank's seed money makes up what winning bids lack of face value."""
 
-from dataclasses import dataclass
-
-from titles.play.core.actions import Bid, LegalAction, Pass, Priced
+from titles.play.core.actions import Bid, LegalAction, Pass
 from titles.play.core.auction import Auction
 from titles.play.core.state import Actor, State, Step, player_actor
 
 
-@dataclass
 class PrivateSale(Step):
     """Each player in turn opens on any private, or passes. It ends when all pass in a row."""
 
@@ -28,14 +25,11 @@ class PrivateSale(Step):
         state.reseat(state.seats(self.player))
 
     def auction(self, state: State, private: str) -> "PrivateAuction":
-        least = max(state.title.privates[private].value - self.seed_money, 0)
-        return PrivateAuction(private, tuple(state.seats(self.player)), least)
+        min_bid = max(state.title.privates[private].value - self.seed_money, 0)
+        return PrivateAuction(private, tuple(state.seats(self.player)), min_bid)
 
     def candidates(self, state: State) -> list[LegalAction]:
-        cash = state.players[self.player].cash
-        return [
-            Priced(Bid(lot, self.auction(state, lot).least), cash, Auction.multiple) for lot in self.unsold
-        ]
+        return [bids for lot in self.unsold for bids in self.auction(state, lot).candidates(state)]
 
     def check_bid(self, state: State, action: Bid) -> str | None:
         if action.lot not in self.unsold:
@@ -46,17 +40,17 @@ class PrivateSale(Step):
         auction = self.auction(state, action.lot)
         auction.do_bid(state, action)
         state.schedule(auction)
-        self.player, self.passes = state.seats_after(self.player)[0], 0
+        self.player = state.seats_after(self.player)[0]
+        self.passes = 0
 
     def do_pass(self, state: State, action: Pass) -> None:
-        self.player, self.passes = state.seats_after(self.player)[0], self.passes + 1
+        self.player = state.seats_after(self.player)[0]
+        self.passes += 1
 
 
-@dataclass
 class PrivateAuction(Auction):
     def won(self, state: State, winner: str) -> None:
-        sale = state.steps[-1]
-        assert isinstance(sale, PrivateSale)
+        sale = state.enclosing(PrivateSale)
         sale.unsold = tuple(private for private in sale.unsold if private != self.lot)
         sale.seed_money -= max(state.title.privates[self.lot].value - self.high, 0)
         state.players[winner].pay(state.bank, self.high)

@@ -1,7 +1,7 @@
 """What mergers and acquisitions share: one company takes over all that another has."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hexgrid.board import Token
 from titles.play.core import depot
@@ -16,14 +16,17 @@ def take_over(state: State, buyer: Company, target: Company) -> None:
     """Move cash, trains, loans, privates and tokens. The buyer may then be over its limits."""
     target.pay(buyer, target.cash)
     buyer.takeovers += 1
-    buyer.trains, target.trains = buyer.trains + target.trains, ()
-    buyer.privates, target.privates = buyer.privates + target.privates, ()
-    buyer.loans, target.loans = buyer.loans + target.loans, 0
-    theirs, ours = state.tokens_of(target.id), state.tokens_of(buyer.id)
+    buyer.trains += target.trains
+    target.trains = ()
+    buyer.privates += target.privates
+    target.privates = ()
+    buyer.loans += target.loans
+    target.loans = 0
+    theirs = state.tokens_of(target.id)
+    ours = state.tokens_of(buyer.id)
     kept = [taken for token in theirs if (taken := token._replace(company=buyer.id)) not in ours]
-    state.board = replace(
-        state.board, tokens=(*(token for token in state.board.tokens if token not in theirs), *kept)
-    )
+    others = [token for token in state.board.tokens if token not in theirs]
+    state.board = replace(state.board, tokens=(*others, *kept))
     buyer.spare_tokens += target.spare_tokens + len(theirs) - len(kept)
     state.look_at_map_afresh()
 
@@ -38,7 +41,6 @@ def close(state: State, company: Company) -> None:
     del state.companies[company.id]
 
 
-@dataclass
 class LiftingTokens(CompanyStep):
     """No two tokens may be in one hex, and only so many on the map."""
 
@@ -56,14 +58,14 @@ class LiftingTokens(CompanyStep):
         return [RemoveToken(token.hex, token.city) for token in self.excess(state)]
 
     def check_remove_token(self, state: State, action: RemoveToken) -> str | None:
-        return None if action in self.candidates(state) else f"{self.company} has no token too many there"
+        if action not in self.candidates(state):
+            return f"{self.company} has no token too many there"
+        return None
 
     def do_remove_token(self, state: State, action: RemoveToken) -> None:
         state.board = state.board.without_tokens([Token(action.hex, action.city, self.company)])
         self.acting(state).spare_tokens += 1
 
     def finish(self, state: State) -> None:
-        company = self.acting(state)
-        company.spare_tokens = min(
-            company.spare_tokens, token_rules(state.title).most - len(state.tokens_of(self.company))
-        )
+        room = token_rules(state.title).most - len(state.tokens_of(self.company))
+        self.acting(state).spare_tokens = min(self.acting(state).spare_tokens, room)

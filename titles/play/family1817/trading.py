@@ -36,7 +36,8 @@ def cannot_buy(state: State, player: str, action: BuyShare) -> str | None:
 
 
 def buy(state: State, player: str, action: BuyShare) -> None:
-    company, from_treasury = state.companies[action.company], action.source == "treasury"
+    company = state.companies[action.company]
+    from_treasury = action.source == "treasury"
     state.players[player].pay(company if from_treasury else state.bank, market.price(state, company))
     shares.buy(state, player, action)
 
@@ -44,7 +45,7 @@ def buy(state: State, player: str, action: BuyShare) -> None:
 def cannot_sell(state: State, player: str, action: SellShares, at_any_age: bool = False) -> str | None:
     return (
         cannot_trade(state, action.company)
-        or (None if at_any_age else _too_new(state, state.companies[action.company]))
+        or first_objection(not at_any_age and _too_new(state, state.companies[action.company]))
         or shares.cannot_sell(state, state.companies[action.company], player, action.count)
     )
 
@@ -53,12 +54,11 @@ def cannot_short(state: State, player: str, name: str) -> str | None:
     if objection := cannot_trade(state, name) or _too_new(state, state.companies[name]):
         return objection
     company = state.companies[name]
+    is_too_late = state.last_turn is not None and not state.facts.trade_at_any_time
     most = FIVE_SHORTS if "five_shorts" in state.options else company.size
     return first_objection(
         company.size == 2 and "a company of two shares cannot be shorted",
-        state.last_turn is not None
-        and not state.facts.trade_at_any_time
-        and "there is no shorting in the last phase",
+        is_too_late and "there is no shorting in the last phase",
         shares.held(company, player) > 0 and f"a holder of {name} cannot short it",
         len(company.shorts) >= most and f"{name} already has {most} shorts",
     )
@@ -78,4 +78,5 @@ def next_number(company: Company) -> int:
 
 
 def _too_new(state: State, company: Company) -> str | None:
-    return None if company.operated or state.facts.trade_at_any_time else f"{company.id} has not yet operated"
+    may_trade = company.operated or state.facts.trade_at_any_time
+    return first_objection(not may_trade and f"{company.id} has not yet operated")
