@@ -49,7 +49,7 @@ def test_a_bankrupts_companies_are_sold_cheapest_first_and_bids_open_on_their_le
         company(game, name, president, 200, cash=500, tokens=[home])
     game.state.players["B"].cash = -5
     zoned = (("A&S", 0), ("WC", 0))
-    waiting_at(game, crisis.CashCrisis(), NewRound(acquisitions.begin, zoned))
+    waiting_at(game, crisis.CashCrisis(), NewRound(acquisitions.begin, (zoned,)))
     game.apply(GoBankrupt())
     assert (game.legal_actions()[0].action.lot, game.actor.id) == ("A&S", "C")
 

@@ -1,1 +1,1 @@
-"""18xx.games: its log of actions, and its way of writing routes."""
+"""Reads and writes the log, the ids and the routes of 18xx.games."""

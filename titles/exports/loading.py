@@ -16,7 +16,7 @@ class LoadedExport(NamedTuple):
     export: Export
     label: str
     cut_short: str | None = None
-    """What to tell the user, if the file ends too soon."""
+    """This is what to tell the user, if the file ends too soon."""
 
 
 ExportSource = FileName | Mapping[str, Any] | LoadedExport

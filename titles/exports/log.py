@@ -1,4 +1,4 @@
-"""An export's set-up, and the actions that are left once undo and redo are resolved."""
+"""Reads an export's set-up, and the actions that are left once undo and redo are resolved."""
 
 import re
 from typing import NamedTuple
@@ -15,9 +15,9 @@ class Export(NamedTuple):
     seed: int
     options: tuple[str, ...]
     actions: list[Record]
-    """The live ones, each with its `id`."""
+    """These are the live records, each with its `id`."""
     result: dict[str, int]
-    """The final scores that it records, if any."""
+    """These are the final scores that it records, if any."""
     from_release_1: bool = False
 
 
@@ -32,9 +32,8 @@ def read_export(data: object) -> Export:
         digits = re.search(r"\d{1,30}", str(file.id))
         seed = int(digits[0]) if digits else 0
     options = tuple(filter(None, settings.optional_rules))
-    return Export(
-        file.title, players, seed, options, live_actions(file.actions), file.result or {}, file.from_release_1
-    )
+    actions = live_actions(file.actions)
+    return Export(file.title, players, seed, options, actions, file.result or {}, file.from_release_1)
 
 
 def live_actions(records: list[Record]) -> list[Record]:

@@ -1,4 +1,4 @@
-"""The random generator of 18xx.games, so that a seed sets a game up as it does there."""
+"""Draws numbers as 18xx.games does, so that a seed sets a game up as it does there."""
 
 from collections.abc import Iterable
 

@@ -10,11 +10,11 @@ from titles.exports.stream import Payment, PlayedRun
 
 class Judgement(NamedTuple):
     run: Run | None
-    """None if the routes are not legal."""
+    """This is None if the routes are not legal."""
     note: str | None = None
-    """What is amiss, as a clause."""
+    """This is what is amiss, as a clause."""
     doubt: str | None = None
-    """Where the board was followed, and so may be what is amiss: a sentence that says how to tell."""
+    """Where the board was followed, and so may be what is amiss, this sentence says how to tell."""
 
 
 def judge(played: PlayedRun) -> Judgement:
@@ -23,9 +23,8 @@ def judge(played: PlayedRun) -> Judgement:
         routes = site.read_site_routes(position.title, played.routes)
         run, differences = site.misfit(position, routes)
         if played.payment:
-            return Judgement(
-                run, _mispricing(played.payment, run, site.price(position, site.as_the_site_reads(routes)))
-            )
+            by_hexes = site.price(position, site.as_the_site_reads(routes))
+            return Judgement(run, _mispricing(played.payment, run, by_hexes))
     except (IllegalRun, BadInput) as complaint:
         note = f"the recorded run is not legal: {complaint}"
         return Judgement(None, note, None if played.payment else _doubt(played, f"is not legal: {complaint}"))

@@ -5,7 +5,7 @@ choice, the referee decides: a reading that it accepts is the one meant.
 """
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from routes.model.problem import TRAINS
 from routes.model.run import IllegalRun, Route, Run, StopKey
 from routes.referee import runs as referee
 from titles.exports.route_writing import card_of, part_of
+from titles.formats import values
 from titles.formats.export_file import SiteRoute
 from titles.formats.fields import Scope
 from titles.formats.reading import read_list
@@ -29,8 +30,8 @@ Itinerary = tuple[tuple[StopKey, ...], tuple[Leg, ...]]
 
 
 def read_routes(position: Position, value: object, *, whole: bool = True) -> tuple[Route, ...]:
-    """Routes in any form that `check` takes: bestrun's own, or the site's action, alone or in a list."""
-    actions = value if isinstance(value, list | tuple) else [value]
+    """Read routes in any form that `check` takes: bestrun's own, or the site's action, alone or listed."""
+    actions = values.items(value)
     runs = [action for action in actions if isinstance(action, dict) and action.get("type") == "run_routes"]
     if not runs:
         return read_own_routes(position.title, value)
@@ -49,15 +50,12 @@ def read_site_routes(title: Title, record: object) -> tuple[SiteRoute, ...]:
 
 
 def price(position: Position, routes: tuple[SiteRoute, ...]) -> Run:
-    """Raises `IllegalRun` if no reading is legal."""
+    """Price the routes. Raise `IllegalRun` if no reading is legal."""
     return _legal_reading(position, routes)[1]
 
 
 def misfit(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[Run, list[tuple[int, int]]]:
-    """The run, and for each route that does not earn what is recorded, both figures.
-
-    May raise `IllegalRun`.
-    """
+    """Return the run, and for each route that does not earn what is recorded, both figures."""
     reading, run = _legal_reading(position, routes)
     return run, _differences(reading, run)
 
@@ -71,7 +69,7 @@ def _differences(reading: tuple[Route, ...], run: Run) -> list[tuple[int, int]]:
 def _legal_reading(
     position: Position, routes: tuple[SiteRoute, ...], whole: bool = True
 ) -> tuple[tuple[Route, ...], Run]:
-    """The first that is legal and earns what the routes say, or failing that, the first that is legal."""
+    """Return the first legal reading that earns what the routes say, or else the first legal one."""
     problem = position.problem()
     legal = []
     complaints = []
@@ -106,7 +104,7 @@ def _is_void(board: Board, route: SiteRoute) -> bool:
 
 
 def _assignments(position: Position, ids: list[str]) -> list[tuple[int, ...]]:
-    """Each way to tell which of the position's trains the ids mean."""
+    """Return each way to tell which of the position's trains the ids mean."""
     TRAINS.check(len(ids))
     if len(set(ids)) < len(ids):
         raise IllegalRun("a train runs two routes; it may run at most one")
@@ -126,11 +124,8 @@ def _trains_called(position: Position, id: str) -> list[int]:
     card = id.rpartition("-")[0]
     names = position.train_names
     alike = [number for number, name in enumerate(names) if card_of(position.title, name) == card]
-    return alike + [
-        number
-        for number, name in enumerate(names)
-        if name not in position.title.trains and number not in alike
-    ]
+    combined = [number for number, name in enumerate(names) if name not in position.title.trains]
+    return list(dict.fromkeys(alike + combined))
 
 
 def _unlike(position: Position, trains: list[int], taken: tuple[int, ...]) -> list[int]:
@@ -146,25 +141,21 @@ def as_the_site_reads(routes: tuple[SiteRoute, ...]) -> tuple[SiteRoute, ...]:
 
 
 def _readings(position: Position, route: SiteRoute) -> Iterator[Route]:
-    """With the train yet to be filled in."""
+    """Yield each route that the record could mean, with its train yet to be filled in."""
     board = position.board
     if not route.connections:
-        lone = len(route.hexes) < 2
-        for stops, legs in _lone_stops(position, route) if lone else _walks(board, route.hexes):
+        itineraries = _lone_stops(position, route) if len(route.hexes) < 2 else _walks(board, route.hexes)
+        for stops, legs in itineraries:
             yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
     for legs in _end_to_end(route.connections):
-        options = [
-            _stops_between(board, route, *pair) for pair in zip((None, *legs), (*legs, None), strict=True)
-        ]
+        options = [_stops_between(board, route, *pair) for pair in pairwise(((), *legs, ()))]
         for stops in product(*options):
             yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
 
 
 def _lone_stops(position: Position, route: SiteRoute) -> list[Itinerary]:
     board = position.board
-    homes = [
-        home.key for home in board.homes(position.company) if not route.hexes or home.hex == route.hexes[0]
-    ]
+    homes = [home.key for home in board.homes(position.company) if route.hexes in ((), (home.hex,))]
     named = [home for home in homes if f"{home[0]}-{part_of(board, home)}" in route.nodes]
     return [((home,), ()) for home in named or (homes if route.hexes else ())]
 
@@ -187,13 +178,12 @@ def _walks(board: Board, hexes: tuple[str, ...]) -> Iterator[Itinerary]:
                 tries.append((at, onward, stops, legs))
             elif hop.next_hex and hexes[at + 1 : at + 2] == (hop.next_hex,):
                 inlet = board.tiles[hop.next_hex].inlets[hop.crossing]
-                tries.append(
-                    (at + 1, inlet.hops if inlet else [], stops, (*legs[:-1], (*legs[-1], hop.next_hex)))
-                )
+                if inlet:
+                    tries.append((at + 1, inlet.hops, stops, (*legs[:-1], (*legs[-1], hop.next_hex))))
 
 
 def _end_to_end(legs: tuple[Leg, ...]) -> list[tuple[Leg, ...]]:
-    """Each way to turn the legs so that one begins where the last ended."""
+    """Return each way to turn the legs so that one begins where the last ended."""
     chains: list[tuple[Leg, ...]] = [()] if legs else []
     for leg in legs:
         turned = dict.fromkeys((leg, leg[::-1]) if len(legs) > 1 else (leg,))
@@ -202,10 +192,10 @@ def _end_to_end(legs: tuple[Leg, ...]) -> list[tuple[Leg, ...]]:
     return chains
 
 
-def _stops_between(board: Board, route: SiteRoute, before: Leg | None, after: Leg | None) -> list[StopKey]:
-    """The stops that could join two legs: those with track the right way, and named in `nodes` if any is."""
-    hex = after[0] if after else before[-1] if before else ""
-    towards = {leg[1] for leg in (before[::-1] if before else (), after or ()) if len(leg) > 1}
+def _stops_between(board: Board, route: SiteRoute, before: Leg, after: Leg) -> list[StopKey]:
+    """Return the stops that could join two legs, preferring those that face them and are in `nodes`."""
+    hex = (after or before[::-1])[0]
+    towards = {leg[1] for leg in (before[::-1], after) if len(leg) > 1}
     places = board.tiles[hex].places
     facing = [place for place in places if towards <= {hop.next_hex for hop in place.exits}] or places
     named = [place for place in facing if f"{hex}-{part_of(board, place.key)}" in route.nodes]

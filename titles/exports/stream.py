@@ -1,4 +1,4 @@
-"""What the rules layer and the follower share: both turn an export into positions and played runs."""
+"""Defines what the replay and the follower share: both turn an export into positions and played runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,13 +23,13 @@ class ReplayError(BadInput):
 
 
 class Payment(NamedTuple):
-    """What a game that is played with its money knows of a run."""
+    """This is what a game that is played with its money knows of a run."""
 
     revenue: int
     subsidy: int
     president: str
     stakes: dict[str, float]
-    """By player, the part of the revenue that a full dividend would pay; negative if short."""
+    """This has each player's part of a full dividend, which is negative for a short."""
 
 
 class PlayedRun(NamedTuple):
@@ -37,7 +37,7 @@ class PlayedRun(NamedTuple):
     round: str
     position: Position
     routes: object
-    """As the export has them."""
+    """They are as the export has them."""
     payment: Payment | None = None
 
 
@@ -54,10 +54,10 @@ class Stream(Protocol):
         """Come up to a record, which is then never played."""
 
     def due_to_run(self) -> str | None:
-        """The company whose operating turn it is, if it has yet to run."""
+        """Return the company whose operating turn it is, if it has yet to run."""
 
     def position(self, company: str | None = None) -> Position:
-        """That company's, by default the one due to run. Nothing is played after this."""
+        """Return the position of a company, by default the one due to run. Nothing is played after it."""
 
 
 @contextmanager

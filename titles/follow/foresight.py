@@ -3,21 +3,21 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 
 from hexgrid.support.errors import BadInput
 from titles.exports.entries import Entry, entries_in
-from titles.exports.ids import split_share
 from titles.formats.export_file import Record
 
 
 class Foresight:
-    """An index of the whole log. It never refuses anything, since an action is judged when its turn comes."""
+    """Indexes the whole log. It never refuses anything, since an entry is judged when its turn comes."""
 
     def __init__(self, records: Iterable[Record]) -> None:
         self._lives: dict[str, list[tuple[int, bool]]] = defaultdict(list)
-        """By company, each sign of it, and whether that sign starts it afresh."""
+        """This has each sign of each company, and whether that sign starts it afresh."""
         self._trains: list[tuple[int, str, str | None]] = []
-        """The first mention of each train, with the company that runs it there, if it is not a purchase."""
+        """This has each train's first mention, with the company that runs it there, unless it is bought."""
         self._by_companies: set[int] = set()
         self._seen: set[str] = set()
         self._runs: dict[str, list[int]] = defaultdict(list)
@@ -30,8 +30,6 @@ class Foresight:
             index += len(actions)
             for action in actions:
                 self._note(action)
-                if action.type == "run_routes":
-                    self._runs[action.entity].append(action.ordinal)
         self._whole_round_after = max([own[-3] for own in self._runs.values() if len(own) > 2], default=-1)
 
     def _note(self, action: Entry) -> None:
@@ -45,30 +43,33 @@ class Foresight:
             # A minor that is bought was there to buy. A major that is named in a merger starts with it.
             named = str(record.get("corporation") or record.get("company"))
             self._lives[named].append((action.ordinal, action.type == "merge"))
-        elif (
-            action.type in ("buy_shares", "sell_shares")
-            and isinstance(shares := record.get("shares"), list)
-            and shares
-        ):
-            self._lives[split_share(str(shares[0]))[0]].append((action.ordinal, False))
-        runner = action.entity if action.type == "run_routes" else None
-        for train in [str(record.get("train"))] if action.type == "buy_train" else action.trains_run():
-            if train not in self._seen:
-                self._seen.add(train)
-                self._trains.append((action.ordinal, train, runner))
+        elif action.type in ("buy_shares", "sell_shares"):
+            with suppress(BadInput, IndexError):
+                self._lives[action.shares()[0][0]].append((action.ordinal, False))
+        elif action.type == "buy_train":
+            self._mention(str(record.get("train")), action.ordinal, None)
+        elif action.type == "run_routes":
+            self._runs[action.entity].append(action.ordinal)
+            for train in action.trains_run():
+                self._mention(train, action.ordinal, action.entity)
+
+    def _mention(self, train: str, index: int, runner: str | None) -> None:
+        if train not in self._seen:
+            self._seen.add(train)
+            self._trains.append((index, train, runner))
 
     def lives_on(self, company: str, index: int) -> bool:
-        """Whether it shows itself after that action, before anything starts it afresh."""
+        """Say whether it shows itself after that action, before anything starts it afresh."""
         sign = self._next_sign(company, index)
         return sign is not None and not sign[1]
 
     def vanishes(self, company: str, index: int) -> bool:
-        """Whether it is started afresh next, or is not seen again though play goes on for a whole round."""
+        """Say whether it is started afresh next, or is not seen again in a whole round of play."""
         sign = self._next_sign(company, index)
         return sign[1] if sign else self._whole_round_after > index
 
     def trains_to_come(self, index: int) -> Iterable[tuple[int, str, str | None]]:
-        """Each train that is first named after that action: where, and who runs it if it is not bought."""
+        """Return the trains first named after that action: where, and who runs one that is not bought."""
         first = bisect_right(self._trains, index, key=lambda mention: mention[0])
         return (self._trains[number] for number in range(first, len(self._trains)))
 
@@ -81,5 +82,5 @@ class Foresight:
 
     def _next_sign(self, company: str, index: int) -> tuple[int, bool] | None:
         signs = self._lives.get(company, [])
-        place = bisect_right(signs, (index, True))
-        return signs[place] if place < len(signs) else None
+        later = bisect_right(signs, (index, True))
+        return signs[later] if later < len(signs) else None

@@ -1,4 +1,4 @@
-"""The 18xx.games export, which is also the format of a saved game."""
+"""Reads the 18xx.games export, which is also the format of a saved game."""
 
 import re
 from typing import Annotated, Any
@@ -10,7 +10,7 @@ from titles.formats.fields import Count, HexName, OpenSection, ReadBy, SpeltOut,
 FORMAT = 2
 
 Record = dict[str, Any]
-"""One action. What its keys mean depends on the state that it meets, so it is read when it is played."""
+"""This is one action. Its keys depend on the state that it meets, so it is read when it is played."""
 
 
 def _seed(value: object) -> int | None:
@@ -48,11 +48,11 @@ def _hex_of_leg(value: object) -> str:
 
 
 class SiteRoute(OpenSection, frozen=True):
-    """One route of a `run_routes` action."""
+    """This is one route of a `run_routes` action."""
 
     train: Text
     connections: tuple[tuple[Annotated[HexName, SpeltOut(_hex_of_leg)], ...], ...] = ()
-    """The legs, each in either direction."""
+    """These are the legs, each in either direction."""
     hexes: tuple[HexName, ...] = ()
     nodes: tuple[Text, ...] = ()
     revenue: Takings | None = None
@@ -87,7 +87,7 @@ class Stamp(OpenSection, frozen=True):
 
     format: Annotated[int, *format_number("saved game", FORMAT)]
     not_for_the_site: tuple[Any, ...] = ()
-    """Why 18xx.games would not play it as it was played, if it would not."""
+    """This says why 18xx.games would not play it as it was played, if it would not."""
 
 
 class ExportFile(OpenSection, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""The `game` section of a title file: the figures that the rules layer plays by."""
+"""Reads the `game` section of a title file: the figures that the rules layer plays by."""
 
 from typing import Annotated
 
@@ -12,7 +12,7 @@ MOVED_KEYS = (
 
 
 class Haven(Section, frozen=True):
-    """A trackless city that opens as a home in some phase, and eases its holder's interest."""
+    """This is a trackless city that opens as a home in some phase, and eases its holder's interest."""
 
     hex: HexName = ""
     phase: Text = ""
@@ -32,7 +32,7 @@ class GameFacts(Section, frozen=True):
     printed_copies: dict[HexName, Count] = {}
     """The site numbers hexes that are printed alike, and names a printed city by that number, or 0."""
     not_on_site: Texts = ()
-    """The options that 18xx.games lacks."""
+    """These are the options that 18xx.games lacks."""
 
     # The 1817 family
     loan: Money = 0

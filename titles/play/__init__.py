@@ -1,1 +1,1 @@
-"""The rules layer: plays whole games, and calls the solver each time a company runs."""
+"""Plays whole games, and calls the solver each time a company runs."""

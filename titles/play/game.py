@@ -1,4 +1,4 @@
-"""A game in progress: says who acts and what they may do, and applies their actions."""
+"""Defines `Game`, which says who acts and what they may do, and applies their actions."""
 
 import json
 import math
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import cache, partial
 from itertools import chain
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 
 from hexgrid.support.errors import BadInput, at, quote
 from titles.exports.loading import ExportSource, load_export
@@ -31,20 +31,6 @@ from titles.rules.supply import tiles_left
 _PASS = Pass()
 
 
-class _History(NamedTuple):
-    """The history is a linked list, so that copies share it."""
-
-    action: Action
-    before: "_History | None"
-
-
-def _linked(actions: Iterable[Action]) -> _History | None:
-    history = None
-    for action in actions:
-        history = _History(action, history)
-    return history
-
-
 class Game:
     """Holds a game in progress. `players` are names, which also serve as ids, or a mapping from ids to names.
 
@@ -66,7 +52,8 @@ class Game:
         self.title = self.setup.title
         self.state = opening_state(self.setup)
         """This is internal, and free to change between releases."""
-        self._history: _History | None = None
+        self.history: tuple[Action, ...] = ()
+        """This is internal too: it holds actions that only a replay may take."""
 
     @classmethod
     def load(cls, export: ExportSource, before: int | None = None, *, title: Title | None = None) -> Self:
@@ -95,7 +82,7 @@ class Game:
         game.setup = replay.setup
         game.title = replay.setup.title
         game.state = replay.state
-        game._history = _linked(replay.history)
+        game.history = tuple(replay.history)
         return game
 
     def to_export(self) -> dict[str, Any]:
@@ -121,17 +108,11 @@ class Game:
         return hash((self.title.name, frozenset(self.setup.players)))
 
     def key(self) -> tuple[object, ...]:
-        """The same for two games in the same state, however they came to it."""
+        """Return the same for two games in the same state, however they came to it."""
         return key_of(self.state)
 
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_history": self.history}  # a long linked list would overflow pickle's stack
-
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved, _history=_linked(saved["_history"]))
-
     def copy(self) -> Self:
-        """Free of charge: a state is never changed, only replaced."""
+        """Return a copy, which costs next to nothing: a state is never changed, only replaced."""
         return shallow_copy(self)
 
     __copy__ = copy
@@ -142,7 +123,7 @@ class Game:
 
     @property
     def actor(self) -> Actor | None:
-        """Whose decision it is; None once the game is over."""
+        """Say whose decision it is, or return None once the game is over."""
         return None if self.finished else self.state.steps[-1].actor(self.state)
 
     @property
@@ -154,42 +135,32 @@ class Game:
         return self.state.phase
 
     @property
-    def history(self) -> tuple[Action, ...]:
-        """Internal: it holds actions that only a replay may take. The public record is the export."""
-        actions = []
-        entry = self._history
-        while entry:
-            actions.append(entry.action)
-            entry = entry.before
-        return tuple(reversed(actions))
-
-    @property
     def players(self) -> dict[str, PlayerSheet]:
-        """By id, in seating order."""
+        """Return the players by id, in seating order."""
         return sheets.players(self.state)
 
     @property
     def companies(self) -> dict[str, CompanySheet]:
-        """Those in play."""
+        """Return the companies that are in play."""
         return sheets.companies(self.state)
 
     @property
     def bank_trains(self) -> dict[str, BankTrains]:
-        """By type, in the order of sale."""
+        """Return the bank's trains by type, in the order of sale."""
         return sheets.bank_trains(self.state)
 
     @property
     def tile_supply(self) -> dict[str, int | None]:
-        """How many of each tile are left; None if there is no limit."""
+        """Return how many of each tile are left, or None where there is no limit."""
         return tiles_left(self.title, self.state.board)
 
     @property
     def founding(self) -> Founding | None:
-        """The company that is being founded, from the opening bid until it has a home, size and privates."""
+        """Return the company being founded, from the opening bid until it has a home, size and privates."""
         return sheets.founding(self.state)
 
     def seller(self, train: str) -> str | None:
-        """The company that has the train with this id, or None if the bank has it."""
+        """Return the company that has the train with this id, or None if the bank has it."""
         found = depot.find(self.state, train)
         if found is None:
             raise BadInput(f"no train {quote(train)} is in play or on sale")
@@ -197,20 +168,20 @@ class Game:
 
     @property
     def scores(self) -> dict[str, int]:
-        """By player id, as things stand."""
+        """Return the scores by player id, as things stand."""
         return scores_of(self.setup, self.state)
 
     @property
     def due_to_run(self) -> str | None:
-        """The company whose operating turn it is, if it has yet to run."""
+        """Return the company whose operating turn it is, if it has yet to run."""
         return due_to_run(self.state)
 
     def position(self, company: str | None = None) -> Position:
-        """The position of that company, by default the one due to run."""
+        """Return the position of that company, by default the one due to run."""
         return position_in(self.state, company)
 
     def legal_actions(self) -> list[LegalAction]:
-        """A bid or a price that may vary comes as a `Priced` range."""
+        """List the legal actions. A bid or a price that may vary comes as a `Priced` range."""
         if self.finished:
             return []
         state = self.state
@@ -220,23 +191,23 @@ class Game:
         return listed
 
     def apply(self, action: Action) -> None:
-        """Raises `IllegalAction`, and changes nothing, if the rules do not allow it."""
+        """Take the action. Raise `IllegalAction`, and change nothing, if the rules do not allow it."""
         action = _well_formed(action)
         self._play(_spelt_out(self.state, action))
 
     def _play(self, actions: Sequence[Action]) -> None:
         """Take these, and then those that are no decision. An export holds those, so a replay takes none."""
         state = self.state.copy()
-        history = self._history
+        taken = []
         for action in chain(actions, iter(partial(automatic, state), None)):
             take(state, action)
-            history = _History(action, history)
+            taken.append(action)
         self.state = state
-        self._history = history
+        self.history += tuple(taken)
 
 
 def _spelt_out(state: State, action: Action) -> list[Action]:
-    """The action as an export holds it, which may take several."""
+    """Return the action as an export holds it, which may take several."""
     if not state.steps:
         return [action]
     step = state.steps[-1]

@@ -1,4 +1,4 @@
-"""A hashable key for a state: all that bears on the rest of the game, and nothing of how it came about."""
+"""Makes a state's key: all that bears on the rest of the game, and nothing of how it came about."""
 
 from collections.abc import Hashable
 

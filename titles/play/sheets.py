@@ -1,4 +1,4 @@
-"""What a game shows of its state, as plain records."""
+"""Shows a game's state as plain records."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class PlayerSheet(NamedTuple):
     name: str
     cash: int
     shares: dict[str, int]
-    """By company; negative if short."""
+    """These are by company, and negative for a short."""
     privates: tuple[str, ...]
     debt: int
     bankrupt: bool
@@ -24,7 +24,7 @@ class CompanySheet(NamedTuple):
     size: int
     president: str | None
     trains: dict[str, str]
-    """What each runs as, by its id."""
+    """This has what each train runs as, by its id."""
     tokens: tuple[str, ...]
     spare_tokens: int
     loans: int
@@ -32,27 +32,27 @@ class CompanySheet(NamedTuple):
     treasury_shares: int
     market_shares: int
     goals: tuple[str, ...] = ()
-    """Those that it has yet to meet."""
+    """These are the goals that it has yet to meet."""
 
 
 class BankTrains(NamedTuple):
     price: int
     left: int | None
-    """New ones and discards together; None if there is no limit."""
+    """This counts new ones and discards together, and is None if there is no limit."""
     on_sale: tuple[str, ...]
-    """The ids of those that can be bought now."""
+    """These are the ids of those that can be bought now."""
     versions: tuple[str, ...]
-    """What one can be bought as."""
+    """This says what one can be bought as."""
 
 
 class Founding(NamedTuple):
     company: str
     bid: int
-    """The highest so far; 0 once the auction is over."""
+    """This is the highest bid so far, or 0 once the auction is over."""
     player: str | None
-    """Who made it, or who has won."""
+    """This player made the bid, or has won."""
     home: str | None
-    """The hex, once the token is placed."""
+    """This is the hex, once the token is placed."""
 
 
 def players(state: State) -> dict[str, PlayerSheet]:

@@ -1,1 +1,1 @@
-"""What the rules of all titles share: the state, the steps of a turn, shares, trains and track."""
+"""Holds what the rules of all titles share: the state, the steps of a turn, shares, trains and track."""

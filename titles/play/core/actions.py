@@ -1,4 +1,4 @@
-"""What a player can decide. An action never says who takes it: the game knows whose turn it is."""
+"""Defines what a player can decide. An action never says who takes it: the game knows whose turn it is."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 
 class IllegalAction(ValueError):
-    """An action that the rules do not allow now. The game is as it was."""
+    """The rules do not allow the action now. The game is as it was."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -16,12 +16,12 @@ class Action:
     """Each kind of action is a frozen dataclass."""
 
     kind: ClassVar[str]
-    """The class's name in snake case."""
+    """This is the class's name in snake case."""
     checked_by: ClassVar[str]
     done_by: ClassVar[str]
-    """The names of the methods in which a step deals with it."""
+    """These are the names of the methods in which a step deals with it."""
     recorded_only: ClassVar[bool] = False
-    """Whether only the replay of an export may take it."""
+    """This says whether only the replay of an export may take it."""
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True)(cls)
@@ -41,7 +41,7 @@ class Skip(Action):
 
 
 class Bid(Action):
-    """For a private, a company to be founded, or a company for sale."""
+    """Bid for a private, a company to be founded, or a company for sale."""
 
     lot: str
     price: int
@@ -55,9 +55,9 @@ class Par(Action):
 class BuyShare(Action):
     company: str
     source: str = "treasury"
-    """Either "treasury" (which includes unissued stock) or "market"."""
+    """It is "treasury" (which includes unissued stock) or "market"."""
     numbers: tuple[int, ...] = field(default=(), compare=False, repr=False)
-    """Which certificates an export names. Any will do in play."""
+    """This says which certificates an export names. Any will do in play."""
 
 
 class SellShares(Action):
@@ -93,7 +93,7 @@ class LayTile(Action):
     tile: str
     rotation: int
     private: str | None = None
-    """The private whose power lays it."""
+    """This is the private whose power lays it."""
 
 
 class PlaceBridge(Action):
@@ -118,13 +118,13 @@ class RunTrains(Action):
 
 
 class RecordedRun(Action):
-    """A run in an export. Its figures stand, as they do on the site, so only a replay may take it."""
+    """Run as an export says. Its figures stand, as they do on the site, so only a replay may take it."""
 
     revenue: int
     subsidy: int
     trains: tuple[str, ...]
     hexes: tuple[str, ...]
-    """Those of its stops."""
+    """These are the hexes of its stops."""
     record: Any = field(hash=False, repr=False)
 
     recorded_only = True
@@ -132,16 +132,16 @@ class RecordedRun(Action):
 
 class Dividend(Action):
     how: str
-    """One of "payout", "half" or "withhold"."""
+    """It is "payout", "half" or "withhold"."""
 
 
 class BuyTrain(Action):
     company: str
     train: str
-    """Its id, such as "3-0". The seller is whoever has it."""
+    """This is its id, such as "3-0". The seller is whoever has it."""
     price: int
     version: str | None = None
-    """Which side of a new card, where it has two."""
+    """This says which side of a new card, where it has two."""
 
 
 class DiscardTrain(Action):
@@ -194,7 +194,7 @@ class BuyTender(Action):
 
 
 class AttachImprovement(Action):
-    """Like `RecordedRun`, only for exports: `RunTrains` places the improvement."""
+    """Attach the improvement, as an export does. In play, `RunTrains` places it."""
 
     train: str
 
@@ -202,7 +202,7 @@ class AttachImprovement(Action):
 
 
 class ChooseTrain(Action):
-    """The version of the free train that comes with a private."""
+    """Choose the version of the free train that comes with a private."""
 
     version: str
 
@@ -213,7 +213,7 @@ class OpenPass(Action):
 
 
 class KeepToken(Action):
-    """Whether to put a token of one's own in place of an absorbed minor's."""
+    """Say whether to put a token of one's own in place of an absorbed minor's."""
 
     replace: bool
 
@@ -221,7 +221,7 @@ class KeepToken(Action):
 class CombineTrains(Action):
     train: str
     rusted: str
-    """The type or version that is added to it."""
+    """This is the type or version that is added to it."""
 
 
 class ReachDestination(Action):
@@ -233,7 +233,7 @@ class RepayDebt(Action):
 
 
 class Priced(NamedTuple):
-    """The same action at any price from its own up to `most`, in steps of `step`."""
+    """This is the same action at any price from its own up to `most`, in steps of `step`."""
 
     action: Bid | BuyTrain | BuyPrivate
     most: int

@@ -1,4 +1,4 @@
-"""An auction of one lot. Bids rise clockwise, passing is final, and whoever cannot raise drops out."""
+"""Plays an auction of one lot. Bids rise clockwise, passing is final, and whoever cannot raise drops out."""
 
 from dataclasses import field
 from typing import ClassVar
@@ -11,7 +11,7 @@ from titles.play.core.steps import first_objection
 class Auction(Step):
     lot: str
     bidders: tuple[str, ...]
-    """Those who may yet raise, the next first."""
+    """These players may yet raise, the next first."""
     min_bid: int
     leader: str | None = field(default=None, kw_only=True)
     high: int = field(default=0, kw_only=True)
@@ -27,7 +27,7 @@ class Auction(Step):
         raise NotImplementedError
 
     def unsold(self, state: State) -> None:
-        """Nobody bid."""
+        """Carry out what follows if nobody bids."""
 
     def actor(self, state: State) -> Actor:
         return player_actor(self.bidders[0])

@@ -1,4 +1,4 @@
-"""Players and companies, and what they hold."""
+"""Holds players and companies, and what they hold."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -13,32 +13,32 @@ MARKET = "(market)"
 class TrainCard(NamedTuple):
     id: str
     type: str
-    """What the bank sold it as, which decides when it rusts."""
+    """This is what the bank sold it as, which decides when it rusts."""
     name: str
-    """What it runs as: the type, a version of it, or a combined train."""
+    """This is what it runs as: the type, a version of it, or a combined train."""
     obsolete: bool = False
     first_run: bool = False
     resting: bool = False
-    """Whether it may not run again in this round."""
+    """This says whether it may not run again in this round."""
     base: str | None = None
-    """For a combined train, what it ran as before."""
+    """A combined train ran as this before."""
 
 
 class Certificates(dict[int, str]):
-    """Each one's holder by its number, longest held first. States share them, so they are never changed."""
+    """Maps each number to its holder, longest held first. States share these, so they never change."""
 
     __slots__ = ("counts",)
 
     def __init__(self, holders: Mapping[int, str]) -> None:
         super().__init__(holders)
         self.counts = dict(Counter(holders.values()))
-        """By holder, where that is over 0."""
+        """This counts the certificates of each holder who has any."""
 
     def __reduce__(self) -> tuple[object, ...]:
         return Certificates, (dict(self),)
 
     def given(self, numbers: Iterable[int], holder: str) -> "Certificates":
-        """With these as the holder's newest, whether or not they existed."""
+        """Return a copy with these as the holder's newest, whether or not they existed."""
         moved = dict.fromkeys(numbers, holder)
         return Certificates({number: old for number, old in self.items() if number not in moved} | moved)
 
@@ -69,23 +69,23 @@ class Player(Purse):
 
 @dataclass(kw_only=True)
 class Company(Purse):
-    """A company in play."""
+    """This is a company in play."""
 
     id: str
     size: int
-    """Its number of shares."""
+    """This is its number of shares."""
     shares: Certificates = field(default_factory=lambda: Certificates({}))
     """Number 0 is the president's."""
     shorts: Certificates = field(default_factory=lambda: Certificates({}))
     space: int | None = None
-    """On the market. None before it has a price."""
+    """This is its space on the market, or None before it has a price."""
     arrival: int = 0
     trains: tuple[TrainCard, ...] = ()
     privates: tuple[str, ...] = ()
     spare_tokens: int = 0
     operated: bool = False
     flags: frozenset[str] = frozenset()
-    """Those of the title's flags that are true of it."""
+    """These are the title's flags that are true of it."""
 
     # The 1817 family
     loans: int = 0
@@ -99,7 +99,7 @@ class Company(Purse):
     goals_left: tuple[str, ...] = ()
     home_reserved: bool = True
     has_had_track: bool = False
-    """Whether its track has ever joined two stops when it was due to run."""
+    """This says whether its track has ever joined two stops when it was due to run."""
 
     @property
     def president(self) -> str | None:

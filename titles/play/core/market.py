@@ -1,4 +1,4 @@
-"""The share market: one row of prices. Where it starts with prices of 0, those are the *zones*: first
+"""The share market is one row of prices. Where it starts with prices of 0, those are the *zones*: first
 liquidation, then the acquisition zone.
 """
 
@@ -23,7 +23,7 @@ def in_liquidation(state: State, company: Company) -> bool:
 
 
 def space_for(market: Sequence[int], amount: int) -> int:
-    """The highest space whose price is not above the amount."""
+    """Return the highest space whose price is not above the amount."""
     return max(space for space, listed in enumerate(market) if listed <= amount)
 
 

@@ -1,4 +1,4 @@
-"""Certificates: who holds what, who presides, and what players are worth.
+"""Works out who holds which certificates, who presides, and what players are worth.
 
 Certificates are numbered as 18xx.games numbers them, since only its number tells whether an export means
 a share of the treasury or one of the market.
@@ -12,20 +12,20 @@ from titles.play.core.holders import MARKET, TREASURY, Company, Player
 from titles.play.core.state import State
 
 PRESIDENTS = 0
-"""The number of the president's certificate, which is two shares."""
+"""This is the number of the president's certificate, which is two shares."""
 HOLDING_LIMIT = 60
 SOURCES = {"treasury": TREASURY, "market": MARKET}
 
 
 def held(company: Company, holder: str) -> int:
-    """Shares, less shorts."""
+    """Return shares, less shorts."""
     shares = company.shares
     count = shares.counts.get(holder, 0) - company.shorts.counts.get(holder, 0)
     return count + (shares.get(PRESIDENTS) == holder)
 
 
 def ordinary(company: Company, holder: str) -> list[int]:
-    """The holder's single shares, longest held first."""
+    """Return the holder's single shares, longest held first."""
     return [number for number, owner in company.shares.items() if owner == holder and number != PRESIDENTS]
 
 
@@ -50,7 +50,7 @@ def is_over_holding_limit(company: Company, count: int) -> bool:
 
 
 def is_over_a_limit(state: State, player: str) -> bool:
-    """In certificates, or in the shares of some company."""
+    """Say whether the player has too many certificates, or too many shares of some company."""
     count = 0
     for company in state.companies.values():
         here = company.shares.counts.get(player, 0)
@@ -90,7 +90,7 @@ def cancel_shorts(company: Company, holder: str, newest_first: bool = False) -> 
 
 
 def heir(state: State, company: Company) -> str | None:
-    """The player other than the president with most shares, if two or more. Ties go clockwise."""
+    """Return the player other than the president with most shares, if two or more. Ties go clockwise."""
     president = company.president
     counts = company.shares.counts
     others = [player for player in state.seats_after(president) if player != president and player in counts]
@@ -114,7 +114,7 @@ def cannot_supply(company: Company, source: str) -> str | None:
 
 
 def buy(state: State, player: str, action: BuyShare) -> None:
-    """The certificate's side of a purchase; who is paid depends on the title."""
+    """Hand the certificate over. Who is paid depends on the title."""
     company = state.companies[action.company]
     hand_over(company, SOURCES[action.source], player, 1, action.numbers)
     cancel_shorts(company, player, newest_first=True)
@@ -151,7 +151,7 @@ def sell(state: State, player: str, sale: SellShares) -> None:
 
 
 def cannot_sell(state: State, company: Company, player: str, count: int) -> str | None:
-    """What stands in the way of any title's sale."""
+    """Return what stands in the way of any title's sale."""
     if not 0 < count <= held(company, player):
         name = state.players[player].name
         return f"{name} cannot sell {count} of {company.id}, holding {held(company, player)}"

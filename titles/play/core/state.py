@@ -1,4 +1,4 @@
-"""Everything that changes in a game, and the two kinds of thing that act on it: steps and a rulebook.
+"""Holds everything that changes in a game, and the two kinds of thing that act on it: steps and a rulebook.
 
 Fields hold immutable values, but for the few that `copy` names, which is what makes a copy cheap.
 """
@@ -32,33 +32,33 @@ class State:
     rules: "Rulebook"
     options: frozenset[str]
     players: dict[str, Player]
-    """In seating order, from the player with priority."""
+    """They are in seating order, from the player with priority."""
     board: Board
     phase: str
     bank: Purse = field(default_factory=Purse)
     """Its cash is minus what it has paid out."""
     companies: dict[str, Company] = field(default_factory=dict)
     steps: list["Step"] = field(default_factory=list)
-    """What is to happen, the next thing last."""
+    """This is what is to happen, with the next thing last."""
     markers: tuple[Marker, ...] = ()
     sold: dict[str, int] = field(default_factory=dict)
-    """How many trains of each type have left the bank."""
+    """This says how many trains of each type have left the bank."""
     discards: tuple[TrainCard, ...] = ()
     lost_trains: tuple[TrainCard, ...] = ()
-    """Those of closed companies. Nobody can buy them, but the site asks as if somebody could."""
+    """These were closed companies' trains. Nobody can buy them, but the site asks as if somebody could."""
     round: str = ""
     turn: int = 1
-    """Counts the sets of rounds."""
+    """This counts the sets of rounds."""
     operating_round: int = 0
-    """Within the set; 0 in its stock round."""
+    """This counts the operating rounds of the set, and is 0 in its stock round."""
     last_turn: int | None = None
     last_turn_rounds: int = 0
     moves: int = 0
-    """Counts arrivals on the market."""
+    """This counts arrivals on the market."""
     progress: Turn = START_OF_TURN
-    """Of the company that is due to run, for advice."""
+    """This is what the company that is due to run has done in its turn."""
     replaying: bool = False
-    """Whether the action in hand is from an export, of which the site checks less."""
+    """This says whether the action in hand is from an export, of which the site checks less."""
     site_obstacles: tuple[str, ...] = ()
     """These are the reasons why 18xx.games would not play the game as it was played."""
 
@@ -66,21 +66,21 @@ class State:
     rate: int = 0
     loans_aside: int = 0
     used: dict[str, int] = field(default_factory=dict)
-    """How often each private's power has been used."""
+    """This says how often each private's power has been used."""
     mines: frozenset[str] = frozenset()
     debtors_from: str | None = None
     """Debtors act clockwise from this player."""
     found_no_slot: frozenset[str] = frozenset()
-    """The companies that have found no slot since a tile or token last went on the map."""
+    """These are the companies that have found no slot since a tile or token last went on the map."""
     slot_freed: bool = False
-    """Whether the bank has wound a company up in that time."""
+    """This says whether the bank has wound a company up in that time."""
 
     # 18ESP
     removed: frozenset[str] = frozenset()
     gifts: tuple[str, ...] = ()
-    """The companies whose share and presidency come with the last two privates."""
+    """These are the companies whose share and presidency come with the last two privates."""
     for_sale: dict[str, int] = field(default_factory=dict)
-    """How many improvements each seller has left."""
+    """This says how many improvements each seller has left."""
 
     def copy(self) -> "State":
         copy = shallow_copy(self)
@@ -109,17 +109,17 @@ class State:
         return self.title.companies[company.id]
 
     def all_seats(self, first: str | None = None) -> list[str]:
-        """Clockwise from `first`. A bankrupt keeps a seat."""
+        """Return the seats clockwise from `first`. A bankrupt keeps a seat."""
         ids = list(self.players)
         start = ids.index(first or ids[0])
         return ids[start:] + ids[:start]
 
     def seats(self, first: str | None = None) -> list[str]:
-        """The players still in the game, clockwise from `first`."""
+        """Return the players still in the game, clockwise from `first`."""
         return [player for player in self.all_seats(first) if not self.players[player].bankrupt]
 
     def seats_after(self, player: str | None) -> list[str]:
-        """Clockwise from that player's left, ending with the player."""
+        """Return the players clockwise from that player's left, ending with the player."""
         seats = self.seats(player)
         return seats[1:] + seats[:1] if seats[0] == player else seats
 
@@ -171,7 +171,7 @@ class Actor(NamedTuple):
     kind: Literal["player", "company"]
     id: str
     player: str | None
-    """Who decides: the player, or the company's president."""
+    """This is who decides: the player, or the company's president."""
 
 
 def player_actor(player: str) -> Actor:
@@ -191,12 +191,12 @@ class Step:
     done: bool = field(default=False, kw_only=True)
 
     doing: ClassVar[str] = ""
-    """Completes "It is X's turn to …"."""
+    """This completes "It is X's turn to …"."""
     may_pass: ClassVar[bool] = True
     offers_asides: ClassVar[bool] = False
-    """Whether its actions are open while the steps above it wait, as a loan is throughout a turn."""
+    """This says whether its actions are open while the steps above it wait, as a loan is all turn."""
     interrupts: ClassVar[bool] = False
-    """Whether it shuts those out."""
+    """This says whether it shuts out the actions of the steps beneath it."""
     lifts_tokens: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
@@ -206,7 +206,7 @@ class Step:
         raise NotImplementedError
 
     def candidates(self, state: State) -> Iterable[LegalAction]:
-        """Every legal action but passing, perhaps among others, unless `choices` lists some itself."""
+        """List every legal action but passing, perhaps among others, unless `choices` lists some itself."""
         return ()
 
     def has_choice(self, state: State) -> bool:
@@ -224,15 +224,15 @@ class Step:
         return Pass() if self.is_asked_anyway(state) and not self.has_choice(state) else None
 
     def preparations(self, state: State, action: Action) -> list[Action]:
-        """What the site expects before the action, and `Game.apply` takes for granted."""
+        """Return what the site expects before the action, and `Game.apply` takes for granted."""
         return []
 
     def may_be_left_out(self, state: State) -> bool:
-        """Whether the site does not always ask here, so that an export may have no record of the step."""
+        """Say whether the site does not always ask here, so that an export may have no record of the step."""
         return False
 
     def finish(self, state: State) -> None:
-        """What happens by itself as the step ends."""
+        """Carry out what happens by itself as the step ends."""
 
     def check_pass(self, state: State, action: Pass) -> str | None:
         if not self.may_pass:
@@ -271,7 +271,7 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True)
 class Rulebook(ABC):
-    """Where the shared rules ask a family of titles for its own."""
+    """A rulebook gives the shared rules those of one family of titles."""
 
     stride: ClassVar[int] = 1
     """One move to the left or right is this many spaces of the market."""
@@ -283,11 +283,11 @@ class Rulebook(ABC):
 
     @abstractmethod
     def train_left_bank(self, state: State, train_type: str, new_phase: bool) -> None:
-        """What a train's sale or export sets off, besides its phase and the rusting."""
+        """Carry out what a train's sale or export sets off, besides its phase and the rusting."""
 
     @abstractmethod
     def dividend_move(self, price: int, paid: int, doubled: bool) -> int:
-        """By how many spaces of the market a dividend moves the price."""
+        """Return by how many spaces of the market a dividend moves the price."""
 
     def split(self, revenue: int, size: int, how: str) -> Split:
         """Divide revenue. The half that a company keeps is rounded down, so that shares are paid evenly."""
@@ -296,11 +296,11 @@ class Rulebook(ABC):
         return Split(revenue - kept, kept, (revenue - kept) // size)
 
     def game_flags(self, state: State) -> frozenset[str]:
-        """Those of the title's flags that are true of the game as a whole."""
+        """Return those of the title's flags that are true of the game as a whole."""
         return frozenset()
 
     def variant_of(self, step: Step) -> Step:
-        """The step as these rules play it."""
+        """Return the step as these rules play it."""
         return step
 
     def automatic(self, state: State) -> Action | None:

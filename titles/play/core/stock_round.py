@@ -1,4 +1,4 @@
-"""The frame of a stock round: turns go clockwise until every player's last one was empty."""
+"""Frames a stock round: turns go clockwise until every player's last one was empty."""
 
 from collections.abc import Callable
 
@@ -48,7 +48,7 @@ class StockTurn(Step):
 class StockRound(Step):
     turn: type[StockTurn]
     end: Callable[[State, str], None]
-    """Told whose turn would have been next."""
+    """This is called with the player whose turn would have been next."""
     player: str
     passed: frozenset[str] = frozenset()
     sales: frozenset[tuple[str, str]] = frozenset()

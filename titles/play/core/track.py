@@ -1,7 +1,6 @@
 """Laying tiles in a game."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import lru_cache
 
 from hexgrid.placed import Lay

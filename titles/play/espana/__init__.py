@@ -1,1 +1,1 @@
-"""The rules of 18España."""
+"""Holds the rules of 18España."""

@@ -1,4 +1,4 @@
-"""A company's life: its start, capital, goals and home, and the end of the minors."""
+"""Follows a company's life: its start, capital, goals and home, and the end of the minors."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The auction of the seven privates, one after another."""
+"""Plays the auction of the seven privates, one after another."""
 
 from titles.play.core import shares
 from titles.play.core.actions import LegalAction, Par

@@ -1,4 +1,4 @@
-"""The operating round. A turn is building, run, dividend, absorbing minors, buying and combining trains."""
+"""Plays the operating round: building, run, dividend, absorbing minors, buying and combining trains."""
 
 from collections.abc import Iterator
 
@@ -60,7 +60,7 @@ def is_last_round(state: State) -> bool:
 
 
 class SpanishOperatingTurn(BuyingPrivates, Resumable):
-    """What a company may do at any point of its turn."""
+    """This is what a company may do at any point of its turn."""
 
     offers_asides = True
 
@@ -85,7 +85,7 @@ class SpanishOperatingTurn(BuyingPrivates, Resumable):
 
 class RunningTrains(Running):
     tender_on: str | None = None
-    """Only for the record: the routes themselves show which train needs the tender."""
+    """This is only for the record: the routes themselves show which train needs the tender."""
 
     def waits(self, state: State) -> bool:
         """Once the site has seen track to run on, it always asks, though an upgrade may remove a mine."""
@@ -138,7 +138,7 @@ class Paying(PayingOut):
 
 
 class Absorbing(CompanyStep):
-    """Always asked, since exports record a pass here. With no minor to absorb, the game passes by itself."""
+    """Exports always record a pass here. With no minor to absorb, the game passes by itself."""
 
     has_merged: bool = False
     """While it goes on absorbing, the site does not notice a destination that a minor's token reaches."""

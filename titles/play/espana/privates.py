@@ -1,4 +1,4 @@
-"""The seven privates, and tenders."""
+"""Holds the seven privates, and tenders."""
 
 from collections.abc import Iterator
 
@@ -40,14 +40,14 @@ def has_tender(company: Company) -> bool:
 
 
 def give_tender(state: State, company: Company) -> None:
-    """A second one goes to the bank."""
+    """Give the company a tender. A second one goes to the bank."""
     if has_tender(company):
         state.for_sale[BANK] += 1
     company.flags |= {TENDER}
 
 
 class BuyingPrivates(CompanyStep):
-    """Buying privates from players, and tenders. It is open all turn, and asked once more at the end."""
+    """A company may buy privates and a tender all turn, and is asked once more at the end."""
 
     doing = "buy privates or a tender"
 

@@ -1,4 +1,4 @@
-"""The rules of 18España, as 18xx.games plays them.
+"""Plays the rules of 18España, as 18xx.games plays them.
 
 After the auction, play is in sets: a stock round, one to three operating rounds, and a train export.
 """

@@ -1,4 +1,4 @@
-"""The stock round."""
+"""Plays the stock round."""
 
 from collections.abc import Iterator
 
@@ -56,7 +56,7 @@ def sell(state: State, player: str, action: SellShares) -> None:
 
 
 class SpanishStockTurn(StockTurn):
-    """Any sales, and then one certificate."""
+    """A player makes any sales, and then buys one certificate."""
 
     def room(self, state: State) -> int:
         held = shares.certificates(state, self.player) + len(state.players[self.player].privates)

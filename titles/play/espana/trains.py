@@ -1,4 +1,4 @@
-"""Buying trains, with the president's help if need be, and combining them."""
+"""Plays the buying of trains, with the president's help if need be, and the combining of them."""
 
 import math
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ class BuyingTrains(CompanyStep):
     """A company with no train must buy one. A president who cannot make up the price sells or borrows."""
 
     last_sale: int = 0
-    """The price of the last share that the president sold for it, if any."""
+    """This is the price of the last share that the president sold for it, if any."""
 
     doing = "buy trains"
 
@@ -27,7 +27,7 @@ class BuyingTrains(CompanyStep):
         return not depot.counted(state, self.acting(state))
 
     def shortfall(self, state: State) -> int:
-        """What the company and its president together lack for the bank's next train."""
+        """Return what the company and its president together lack for the bank's next train."""
         price = depot.face_value(state, depot.next_train(state))
         return price - self.acting(state).cash - self.president(state).cash
 
@@ -142,7 +142,7 @@ class Combining(CompanyStep):
     doing = "combine trains"
 
     def additions(self, state: State) -> dict[str, int]:
-        """The cost of each version that could be added."""
+        """Return the cost of each version that could be added."""
         costs = {kind: 2 * (state.title.trains[kind].price or 0) for kind in depot.rusted(state)}
         return {name: cost for kind, cost in costs.items() for name in depot.versions(state, kind)}
 

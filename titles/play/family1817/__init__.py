@@ -1,1 +1,1 @@
-"""The rules of 1817, 1817NA, 1817WO and 1877."""
+"""Holds the rules of 1817, 1817NA, 1817WO and 1877."""

@@ -1,4 +1,4 @@
-"""The acquisition round: companies in the zones are auctioned, and any other may be offered."""
+"""Plays the acquisition round: companies in the zones are auctioned, and any other may be offered."""
 
 from typing import NamedTuple
 
@@ -19,12 +19,12 @@ class Sale(NamedTuple):
     company: str
     min_bid: int = BID_STEP
     compensation: int = 0
-    """What the bank pays for the treasury shares of a company that is offered freely."""
+    """This is what the bank pays for the treasury shares of a company that is offered freely."""
     estate: int | None = None
-    """In liquidation: its cash, less its loans. Both are set aside until the settlement."""
+    """In liquidation, this is its cash less its loans. Both are set aside until it is sold."""
 
     def means(self, state: State, buyer: Company) -> int:
-        """The most that this company could pay."""
+        """Return the most that this company could pay."""
         target = state.companies[self.company]
         if buyer is target or market.in_zones(state, buyer):
             return 0
@@ -46,7 +46,7 @@ def _seat_of(company: Company) -> str | None:
 
 
 def begin(state: State, zoned: tuple[tuple[str, int], ...]) -> None:
-    """`zoned` has the companies that were in the zones as the operating round ended, and their spaces."""
+    """Begin the round. `zoned` has the companies that ended the operating round in the zones, by space."""
     state.round = f"AR {state.turn}.{state.operating_round}"
     order = reversed(market.operating_order(state))
     state.schedule(*(Event(_come_up, (company.id, dict(zoned).get(company.id))) for company in order))
@@ -161,7 +161,7 @@ class NamingBuyer(Step):
         self.follow_up(state, AfterAcquiring(buyer.id, inherited))
 
     def follow_up(self, state: State, loans: "AfterAcquiring") -> None:
-        """A buyer with no choice about loans settles at once, before it comes within any limit."""
+        """A buyer with no choice about loans pays the shareholders at once, before any limit applies."""
         depth = len(state.steps)
         state.schedule(loans, PayingShareholders(self.sale, self.price))
         advance(state, keep=depth)

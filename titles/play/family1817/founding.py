@@ -1,4 +1,4 @@
-"""Founding a company: its auction, home, size, privates and tokens."""
+"""Plays the founding of a company: its auction, home, size, privates and tokens."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,7 @@ from titles.rules.tokens import free_cities
 
 
 def private_sums(state: State, privates: Iterable[str]) -> set[int]:
-    """What each choice of these privates is worth."""
+    """Return what each choice of these privates is worth."""
     sums = {0}
     for private in privates:
         sums |= {total + state.title.privates[private].value for total in sums}
@@ -65,7 +65,7 @@ class FoundingAuction(Auction):
 
 
 class FreeToken(Step):
-    """A token in any free slot on the map: a home, or the second token of a company founded in the haven."""
+    """A home, or the second token of a company founded in the haven, goes in any free slot on the map."""
 
     company: str
     player: str
@@ -99,8 +99,6 @@ class FreeToken(Step):
 
 
 class Sizing(PresidentsStep):
-    size: int = 0
-
     doing = "choose the company's size"
     may_pass = False
 
@@ -118,12 +116,13 @@ class Sizing(PresidentsStep):
         return None
 
     def do_choose_size(self, state: State, action: ChooseSize) -> None:
-        self.size = action.shares
+        self.acting(state).size = action.shares
         self.done = True
 
     def finish(self, state: State) -> None:
         company = self.acting(state)
-        company.size = self.size or state.stage.sizes[0]
+        if not self.done:
+            company.size = state.stage.sizes[0]
         holder = MARKET if state.facts.bank_founds_companies else TREASURY
         company.shares = company.shares.given(range(1, company.size - 1), holder)
 

@@ -1,4 +1,4 @@
-"""The merger round: each company of two or five shares may convert, or merge with its equal."""
+"""Plays the merger round: each company of two or five shares may convert, or merge with its equal."""
 
 from collections.abc import Iterator
 
@@ -124,10 +124,10 @@ def _merge_fives(state: State, company: Company, target: Company) -> None:
 
 
 class Dealing(CompanyStep):
-    """Once round from whoever presides now, who may buy any number; others buy one, or make one sale."""
+    """Players act once round from the president, who may buy any number. Others buy one, or sell once."""
 
     players: tuple[str, ...]
-    """Those who have not finished."""
+    """These players have not finished."""
 
     doing = "buy or sell shares of the new company"
 

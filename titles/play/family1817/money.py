@@ -1,4 +1,4 @@
-"""Loans, interest, dividends and liquidation."""
+"""Holds loans, interest, dividends and liquidation."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from titles.play.core.steps import CompanyStep, first_objection
 
 
 def interest_rate(facts: GameFacts, loans: int) -> int:
-    """For each loan, when that many are outstanding in all."""
+    """Return the interest on each loan, when that many are outstanding in all."""
     return facts.interest_step * max(1, -(-loans // facts.loans_per_step))
 
 
@@ -30,7 +30,7 @@ def loans_out(state: State) -> int:
 
 
 def loans_open(state: State, company: Company, returning: int = 0) -> int:
-    """How many more it could take, if `returning` more were in the supply."""
+    """Return how many more it could take, if `returning` more were in the supply."""
     return max(0, min(company.size - company.loans, state.facts.loans - loans_out(state) + returning))
 
 
@@ -82,7 +82,7 @@ def liquidate(state: State, company: Company) -> None:
 
 
 def buy_tokens(state: State, company: Company) -> bool:
-    """Buy all the tokens it owes, if it can. Returns whether it bought any."""
+    """Buy all the tokens that it owes, if it can, and say whether it bought any."""
     cost = company.tokens_owed * state.facts.token_cost
     if not 0 < cost <= company.cash:
         return False
@@ -106,7 +106,7 @@ class Borrowing(CompanyStep):
 
 
 class Spending(CompanyStep):
-    """A step in which the company may borrow for what it buys."""
+    """This is a step in which the company may borrow for what it buys."""
 
     def means(self, state: State) -> int:
         """An export records each loan before the purchase, while `Game.apply` takes those that are needed."""
@@ -116,7 +116,7 @@ class Spending(CompanyStep):
         return buying_power(state, self.acting(state))
 
     def cost_of(self, state: State, action: Action) -> int:
-        """What a legal action costs."""
+        """Return what a legal action costs."""
         raise NotImplementedError
 
     def preparations(self, state: State, action: Action) -> list[Action]:

@@ -1,4 +1,4 @@
-"""The operating round. A turn is track, token, run, dividend, trains, interest and repayment."""
+"""Plays the operating round. A turn is track, token, run, dividend, trains, interest and repayment."""
 
 from collections.abc import Iterator
 
@@ -30,7 +30,7 @@ def _operate(state: State, name: str) -> None:
 
 
 class OperatingTurn1817(money.Borrowing):
-    """What a company may do at any point of its turn."""
+    """This is what a company may do at any point of its turn."""
 
     offers_asides = True
 

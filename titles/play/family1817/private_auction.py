@@ -1,4 +1,4 @@
-"""The opening auction. The bank's seed money makes up what winning bids lack of face value."""
+"""Plays the opening auction. The bank's seed money makes up what winning bids lack of face value."""
 
 from titles.play.core.actions import Bid, LegalAction, Pass
 from titles.play.core.auction import Auction

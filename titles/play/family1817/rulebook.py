@@ -1,4 +1,4 @@
-"""The rules of 1817, 1817NA, 1817WO and 1877, as 18xx.games plays them.
+"""Plays the rules of 1817, 1817NA, 1817WO and 1877, as 18xx.games plays them.
 
 After the private auction, play is in sets: a stock round, then two operating rounds, each followed by a
 train export, mergers and acquisitions.
@@ -59,7 +59,7 @@ def _after_operating(state: State) -> None:
 
 
 def _export(state: State) -> None:
-    """All that are left of the first type, or else the bank's next train."""
+    """Export all that are left of the first type, or else the bank's next train."""
     first_type, kind = next(iter(state.title.trains.items()))
     if depot.next_train(state).type == first_type:
         state.sold[first_type] = kind.count or 0

@@ -1,4 +1,4 @@
-"""The stock round."""
+"""Plays the stock round."""
 
 from collections.abc import Iterator
 
@@ -44,7 +44,7 @@ def _end(state: State, next_player: str) -> None:
 
 
 class StockTurn1817(StockTurn):
-    """Sales and at most one short, then a purchase or an auction; or else acting for one company."""
+    """A player sells and shorts, and then buys or opens an auction; or else acts for one company."""
 
     shorted: bool = False
     acting_for: str | None = None

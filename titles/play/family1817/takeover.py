@@ -1,4 +1,4 @@
-"""What mergers and acquisitions share: one company takes over all that another has."""
+"""Holds what mergers and acquisitions share: one company takes over all that another has."""
 
 from collections import Counter
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Buying, selling and shorting shares, in whichever round."""
+"""Holds the rules for buying, selling and shorting shares, in whichever round."""
 
 from titles.play.core import market, shares
 from titles.play.core.actions import BuyShare, SellShares

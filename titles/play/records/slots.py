@@ -12,10 +12,8 @@ class TokenSlots:
     """Follows a game from state to state. A slot that a token has left stays where it is, as None."""
 
     def __init__(self, board: Board) -> None:
-        self._slots: dict[City, list[str | None]] = {}
+        self._slots = _holders(board)
         self._taken_over: list[tuple[City, str]] = []
-        for city, holders in _holders(board).items():
-            self._slots[city] = [*holders]
 
     def slot_of(self, city: City, company: str) -> int:
         return self._slots[city].index(company)
@@ -25,10 +23,9 @@ class TokenSlots:
 
     def follow(self, before: State, after: State) -> None:
         if after.board is not before.board:
-            for hex in {
-                hex for hex, _ in self._slots if after.board.tiles[hex] is not before.board.tiles[hex]
-            }:
-                self._upgrade(hex, before.board, after.board)
+            for hex in {hex for hex, _ in self._slots}:
+                if after.board.tiles[hex] is not before.board.tiles[hex]:
+                    self._upgrade(hex, before.board, after.board)
             now = _holders(after.board)
             for city in self._slots.keys() | now.keys():
                 self._update(city, now.get(city, []), before, after)
@@ -48,16 +45,15 @@ class TokenSlots:
             new = self._slots.setdefault((hex, number), [])
             new += [holder for holder in holders if holder is not None and holder not in new]
 
-    def _update(self, city: City, holders: list[str], before: State, after: State) -> None:
+    def _update(self, city: City, holders: list[str | None], before: State, after: State) -> None:
         slots = self._slots.setdefault(city, [])
         came = [holder for holder in holders if holder not in slots]
         for slot, holder in enumerate(slots):
             if holder is None or holder in holders:
                 continue
             # Where both companies were in the city, the buyer's own token is the one that becomes a spare.
-            buyer = (
-                came.pop() if came else next((name for name in holders if _gained(name, before, after)), None)
-            )
+            gainers = (name for name in holders if _gained(name, before, after))
+            buyer = came.pop() if came else next(gainers, None)
             if buyer is not None and buyer in slots:
                 slots[slots.index(buyer)] = None
             slots[slot] = buyer
@@ -66,19 +62,20 @@ class TokenSlots:
         for holder in came:
             self._place(city, holder)
 
-    def _place(self, city: City, company: str) -> None:
+    def _place(self, city: City, company: str | None) -> None:
         slot = self.first_free(city)
         self._slots[city][slot : slot + 1] = [company]
 
 
-def _holders(board: Board) -> dict[City, list[str]]:
-    holders: dict[City, list[str]] = {}
+def _holders(board: Board) -> dict[City, list[str | None]]:
+    holders: dict[City, list[str | None]] = {}
     for hex, city, company in board.tokens:
         holders.setdefault((hex, city), []).append(company or NEUTRAL)
     return holders
 
 
-def _gained(company: str, before: State, after: State) -> bool:
-    """Whether it has taken another company over."""
-    known = company in before.companies and company in after.companies
-    return known and after.companies[company].takeovers > before.companies[company].takeovers
+def _gained(company: str | None, before: State, after: State) -> bool:
+    """Say whether it has taken another company over."""
+    if company not in before.companies or company not in after.companies:
+        return False
+    return after.companies[company].takeovers > before.companies[company].takeovers
