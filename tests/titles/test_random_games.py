@@ -56,7 +56,12 @@ def test_between_them_they_reach_the_last_phase_and_use_every_action():
     }
     used = {type(action).__name__ for game in games for action in game.history}
     # A run is kept in the history as what it came to, and ending a game by hand is never listed.
-    assert set(actions.__all__) - used == {"Action", "Priced", "RunTrains", "EndGame"}
+    assert {name for name in vars(actions) if name[0].isupper()} - used == {
+        "Action",
+        "Priced",
+        "RunTrains",
+        "EndGame",
+    }
     assert {"RecordedRun", "AttachImprovement", "ReachDestination"} <= used
 
 

@@ -120,7 +120,7 @@ def test_a_run_that_needs_the_tender_is_a_choice_and_then_the_routes():
     result = bestrun.solve(position)
     (holder,) = [route.train for route in result.routes if route.tender]
     choice, routes = result.to_actions()
-    assert (choice["type"], choice["choice"], routes) == ("choose", str(holder), result.to_action())
+    assert (choice["type"], choice["choice"], routes["type"]) == ("choose", str(holder), "run_routes")
     assert bestrun.check(position, [choice, routes]).total == result.total
 
 
@@ -128,7 +128,7 @@ def test_a_run_that_needs_the_tender_is_a_choice_and_then_the_routes():
 def test_a_run_routes_action_is_checked(title):
     position = bestrun.Position.load(EXAMPLES[title])
     result = bestrun.solve(position)
-    checked = bestrun.check(position, json.loads(json.dumps(result.to_action())))
+    checked = bestrun.check(position, json.loads(json.dumps(result.to_actions())))
     assert (checked.total, checked.mispriced) == (result.total, ())
 
 
