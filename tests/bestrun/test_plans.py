@@ -26,7 +26,7 @@ def every_total(rules, cash):
     for token in token_moves(position):
         if token.cost <= cash:
             placed = replace(position.place_token(token.hex, city=token.city), spare_tokens=0)
-            if rules.token_between_lays:
+            if rules.track.token_between_lays:
                 yield from every_total(rules.with_position(placed), cash - token.cost)
             else:
                 yield bestrun.best_total(placed)

@@ -75,13 +75,15 @@ class TrackRules:
 
         Rotations that look alike are all listed.
         """
+        if not self.has_lays_left():  # which spares tracing the company's track
+            return
         for names, cost in self.lays_by_cost(within):
             for hex, tile, rotation in names:
                 yield TileLay(hex, tile, rotation, cost)
 
     def lays_by_cost(self, within: Iterable[str] | None = None) -> Iterator[tuple[tuple[LayName, ...], int]]:
         """Yield the same lays in groups of one cost, which come straight from a table where they can."""
-        if not self.has_lays_left() or (self.turn.token_placed and not self.track.token_between_lays):
+        if self.turn.token_placed and not self.track.token_between_lays:
             return
         if within is None:
             within = self._hexes_in_reach()
@@ -168,7 +170,7 @@ class TrackRules:
         return bool(self.succession.extra_hexes) and len(self.ordinary_lays) == len(self.earlier)
 
     def has_lays_left(self) -> bool:
-        """Say whether some lay may be left, without tracing the company's track."""
+        """Say whether the turn has a lay left. An extra one counts if a hex for it might be in reach."""
         if self.has_ordinary_lay() or not self.uses_lay:
             return True
         if not self.has_extra_lay():
