@@ -92,7 +92,7 @@ class TurnFinder:
                     is_scarce = rules.is_scarce(rules.title.tiles[lay.tile].tile, rules.allowance.tiles + 1)
                     standing[changes, lay.tile if is_scarce else None] = loose_ends
                     yield lay, None
-                elif hexes := tuple(filter(then.is_open, sorted(loose_ends | standing[alike[0]]))):
+                elif hexes := tuple(then.open_hexes(sorted(loose_ends | standing[alike[0]]))):
                     yield lay, hexes
 
     def _effect(self, turn: Turn, lay: TileLay) -> Effect:
@@ -113,13 +113,13 @@ class TurnFinder:
 def _opened(rules: TrackRules, wider: Network, within: Hexes) -> tuple[str, ...]:
     """The hexes on which the wider network might allow a lay that is not allowed now."""
     before, after = network(rules.board, rules.position.company).edges, wider.edges
-    return tuple(
+    changed = [
         hex
         for hex in (after if within is None else within)
         if after.get(hex) != before.get(hex)
         and (rules.minds_direction or rules.board.tiles[hex].exits.isdisjoint(before.get(hex, ())))
-        and rules.is_open(hex)
-    )
+    ]
+    return tuple(rules.open_hexes(changed))
 
 
 def distinct_lays(rules: TrackRules, within: Iterable[str] | None = None) -> list[TileLay]:

@@ -1,6 +1,7 @@
 """The tiles that are left in the box."""
 
 from collections import Counter
+from operator import attrgetter
 
 from hexgrid.board import Board
 from titles.model.title import Title
@@ -18,6 +19,6 @@ def tiles_out(title: Title, board: Board) -> Counter[str]:
     """Count the tiles on the board. A two-sided tile is out on both faces."""
     out: Counter[str] | None = board.cache.get(title)
     if out is None:
-        laid = [lay.tile.name for lay in board.lays]
+        laid = list(map(attrgetter("tile.name"), board.lays))
         out = board.cache[title] = Counter([*laid, *filter(None, map(title.other_faces.get, laid))])
     return out

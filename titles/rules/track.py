@@ -88,7 +88,7 @@ class TrackRules:
         if within is None:
             within = self._hexes_in_reach()
         has_limits = self.allowance.colors is not None or self.power.faces_stop
-        for hex in filter(self.is_open, within):
+        for hex in self.open_hexes(within):
             if has_limits or not self.succession.is_whole_rule:
                 yield from self._checked_lays(hex)
                 continue
@@ -191,10 +191,11 @@ class TrackRules:
     def _is_extra(self, hex: str) -> bool:
         return hex in self.succession.extra_hexes and not self._is_upgrade(hex)
 
-    def is_open(self, hex: str) -> bool:
-        """Say whether the phase and the turn so far would let some tile go there."""
-        has_color = NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.colors
-        return (has_color or bool(self.track.upgrades)) and not self._hex_objection(hex)
+    def open_hexes(self, hexes: Iterable[str]) -> list[str]:
+        """Return the hexes on which the phase and the turn so far would let some tile go."""
+        if not self.track.upgrades:
+            hexes = [hex for hex in hexes if NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.colors]
+        return [hex for hex in hexes if not self._hex_objection(hex)]
 
     def _hex_objection(self, hex: str) -> str | None:
         if self.power.hexes and hex not in self.power.hexes:

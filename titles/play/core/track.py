@@ -1,6 +1,5 @@
 """Laying tiles in a game."""
 
-from collections import Counter
 from functools import lru_cache
 
 from hexgrid.placed import Lay
@@ -52,11 +51,12 @@ class LayingTrack(CompanyStep):
         rules = self.rules(state, action.private)
         new = _lay_of(state, action)
         self.acting(state).pay(state.bank, rules.cost(new) - rules.income(new.hex))
-        before = Counter(token.company for token in state.board.tokens)
+        before = [token.company for token in state.board.tokens if token.hex == new.hex]
         state.board = state.board.lay(*new)
         # Where two cities with one company's tokens merge, it gets a token back.
-        for company, count in (before - Counter(token.company for token in state.board.tokens)).items():
-            state.companies[company or ""].spare_tokens += count
+        for company in {company for company in before if company and before.count(company) > 1}:
+            kept = [token for token in state.tokens_of(company) if token.hex == new.hex]
+            state.companies[company].spare_tokens += before.count(company) - len(kept)
         if rules.uses_lay:
             self.earlier += (rules.laid(new.hex),)
             state.progress = state.progress._replace(laid=self.earlier)

@@ -89,7 +89,7 @@ class Building(track.LayingTrack):
         """Say whether a lay is left or P1 could give one, hex or no hex, which is all that the site asks."""
         company = self.acting(state)
         owner = state.owner_of(MINE_LAY)
-        if owner is company or (isinstance(owner, Player) and company.cash > 0):
+        if not self.earlier or owner is company or (isinstance(owner, Player) and company.cash > 0):
             return True
         rules = self.rules(state)
         if rules.has_ordinary_lay():
