@@ -68,7 +68,9 @@ class SpanishStockTurn(StockTurn):
         )
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
-        yield from shares.all_sales(state, self.player)
+        for company in state.companies.values():
+            if company.operated and self.player in company.shares.counts:
+                yield from shares.sales(company, self.player)
         if state.players[self.player].debt:
             yield RepayDebt()
         if self.cannot_pay(state, 0):
