@@ -9,10 +9,14 @@ from collections import defaultdict
 
 from ortools.sat.python import cp_model
 
+from hexgrid.graph.arcs import join_links
+from hexgrid.graph.arrays import kernel_inputs
+from hexgrid.graph.links import find_links
+from routes.compile.fares.build import build_fares
 from routes.compile.lowering import Runner, lower
 from routes.compile.scores import Weights
-from routes.compile.tables import Tables
-from routes.compile.task import Task
+from routes.compile.tables import pieces_of
+from routes.compile.task import MAX_LEGS
 from routes.cpsat.network import Network
 
 
@@ -26,15 +30,17 @@ def best_total(position):
     if not trains:
         return 0
     lineup = lower(tuple(map(Runner, trains)), problem.board.map, problem.colors, Weights(1, 1))
-    tables = Tables(Task(problem.board, problem.company, lineup), both_ways=True)
-    assert tables.graph.whole_legs
+    cells, rows, marks = kernel_inputs(problem.board, problem.company)
+    # A route here may begin at either end, so it needs the legs back from the rim and from full cities.
+    graph = join_links(find_links(cells, rows, marks, lineup.reach + 1, lineup.free_kinds, False), MAX_LEGS)
+    assert graph.whole_legs
     model, users, scores, holders = cp_model.CpModel(), defaultdict(list), [], []
-    for squad, fares in zip(lineup.squads, tables.fares, strict=True):
-        network = Network(tables.graph, fares)
-        for _ in squad:
+    for number, group in enumerate(lineup.groups):
+        network = Network(graph, build_fares(cells, rows, graph, lineup.table, number), tick=lambda: None)
+        for _ in group:
             runs, visits, legs = add_circuit(model, network)
             for arc, leg in legs.items():
-                for piece in tables.pieces_of([arc]):
+                for piece in pieces_of(graph, [arc]):
                     users[piece].append(leg)
             holders.append(holds := model.new_bool_var("") if improvement else 0)
             add_lengths(model, network, visits, longer * (1 - holds))
@@ -77,29 +83,29 @@ def add_circuit(model, network):
 
 def add_lengths(model, network, visits, forgone):
     costs = {node: visit * network.costs[node] for node, visit in visits.items()}
-    model.add(sum(costs.values()) + forgone <= int(network.train.places))
+    model.add(sum(costs.values()) + forgone <= int(network.train.max_stops))
     large = sum(cost for node, cost in costs.items() if network.stops[node].large)
-    model.add(large <= int(network.train.large_places))
+    model.add(large <= int(network.train.max_large))
 
 
 def add_rules(model, network, runs, visits, legs):
     train, fares, stops, paid = network.train, network.fares, network.stops.items(), visits
     if train.skips:
         paid = {n: visits[n] if fare.must_pay else bounded_by(model, visits[n]) for n, fare in stops}
-        model.add(sum(paid.values()) <= int(train.paid_places))
+        model.add(sum(paid.values()) <= int(train.max_paid))
     for nodes in network.exclusion_sets():
         model.add_at_most_one(visits[node] for node in nodes)
-    for side in (side for side in range(train.sides) if train.required >> side & 1):
-        model.add(sum(paid[node] for node in network.on_side(side)) >= runs)
+    for tag in (tag for tag in range(train.tags) if train.required >> tag & 1):
+        model.add(sum(paid[node] for node in network.on_tag(tag)) >= runs)
     scores = [paid[node] * int(fare.optional) + visits[node] * int(fare.sure) for node, fare in stops]
     for hex in range(train.crossed_hexes):
         crossing = sum(leg for arc, leg in legs.items() if hex in network.crossings(arc))
         scores.append(int(fares.crossing_scores[hex]) * bounded_by(model, crossing))
-    for amount, first_side in fares.bonuses.tolist():
+    for amount, first_tag in fares.bonuses.tolist():
         won = bounded_by(model)
         scores.append(won * amount)
-        for side in (first_side, first_side + 1):
-            counted = {node: bounded_by(model, paid[node]) for node in network.on_side(side)}
+        for tag in (first_tag, first_tag + 1):
+            counted = {node: bounded_by(model, paid[node]) for node in network.on_tag(tag)}
             model.add(sum(counted.values()) == won)
-            scores += [variable * int(fares.extras[side, node]) for node, variable in counted.items()]
+            scores += [variable * int(fares.extras[tag, node]) for node, variable in counted.items()]
     return scores

@@ -1,1 +1,1 @@
-"""Hex maps, tiles, tokens and the track graph. Knows nothing of trains or titles."""
+"""This package holds hex maps, tiles, tokens and the track graph. It knows nothing of trains or titles."""

@@ -1,4 +1,4 @@
-"""What a change of tiles can mean for routes."""
+"""These functions tell what a change of tiles can mean for routes."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from hexgrid.board import Board
 from hexgrid.coordinates import opposite
-from hexgrid.placed import Hop, Junction, Place, PlacedTile
+from hexgrid.placed import Hop, Place, PlacedTile
 from hexgrid.tile import Tile
 from hexgrid.tracing.stretch import stretch_from
 
 
 def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozenset[Hashable]:
-    """All that routes could notice of how `after` differs, where only these hexes have other tiles.
+    """Return all that routes could notice of how `after` differs, where only these hexes have other tiles.
 
     New track that does not lie between two stops is left out. So boards with the same changes have the same
     routes, and with none, those of `before`.
@@ -21,8 +21,10 @@ def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozense
     if after.tokens != before.tokens or after.slots != before.slots:
         changes.add((after.tokens, after.slots))
     for hex in hexes:
-        old, new = before.tiles[hex], after.tiles[hex]
-        lost, added = [_track(hop) for hop in old.hops[::2]], []
+        old = before.tiles[hex]
+        new = after.tiles[hex]
+        lost = [_track(hop) for hop in old.hops[::2]]
+        added = []
         for hop, back in zip(new.hops[::2], new.hops[1::2], strict=True):
             if (track := _track(hop)) in lost:
                 lost.remove(track)
@@ -34,17 +36,14 @@ def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozense
 
 
 class Effect(NamedTuple):
-    """Of one new tile."""
-
-    changes: frozenset[Hashable]
-    """As `route_changes` gives them."""
-    loose_ends: frozenset[str]
-    """The hexes on which a later tile might make more of it matter, its own among them."""
+    changes: frozenset[Hashable]  # as `route_changes` gives them
+    loose_ends: frozenset[str]  # the hexes, its own too, on which a later tile might make more of it matter
 
 
 def effect_of(board: Board, hex: str, tile: Tile, rotation: int) -> Effect:
     after = board.lay(hex, tile, rotation)
-    known, hexes = [_track(hop) for hop in board.tiles[hex].hops], {hex}
+    known = [_track(hop) for hop in board.tiles[hex].hops]
+    hexes = {hex}
     for hop in after.tiles[hex].hops:
         if _track(hop) not in known:
             hexes.update(_dead_end(after, hop) or ())
@@ -52,7 +51,7 @@ def effect_of(board: Board, hex: str, tile: Tile, rotation: int) -> Effect:
 
 
 def at_most_reached(board: Board, company: str, rebuilt: Collection[str]) -> set[str]:
-    """All the hexes that the company's track could lead into, whatever tiles these hexes had."""
+    """Return all the hexes that the company's track could lead into, whatever the `rebuilt` ones held."""
     entered = {home.hex for home in board.homes(company)}
     passed = list(entered)
     for hex in passed:
@@ -67,7 +66,7 @@ def at_most_reached(board: Board, company: str, rebuilt: Collection[str]) -> set
 
 
 def _is_shut(board: Board, tile: PlacedTile, company: str) -> bool:
-    """Whether all its track ends at one stop that the company cannot pass."""
+    """Return whether all its track ends at one stop that the company cannot pass."""
     is_star = len(tile.places) == 1 and all("stop" in (a.kind, b.kind) for a, b, *_ in tile.paths)
     return is_star and board.blocks(tile.places[0], company)
 
@@ -81,18 +80,18 @@ def _stops(tile: PlacedTile) -> Hashable:
 
 
 def _track(hop: Hop) -> Hashable:
-    """A path, whichever way round its tile gives the ends."""
+    """Return what tells a path from others, whichever way round its tile gives the ends."""
     return frozenset(hop.path[:2]), hop.gauge, hop.terminal
 
 
 def _dead_end(board: Board, first: Hop) -> list[str] | None:
-    """The hexes that this track runs through or up to, or None if it may lead to a stop."""
-    leads, hexes = [first], list[str]()
+    """Return the hexes that this track runs through or up to, or None if it may lead to a stop."""
+    leads = [first]
+    hexes: list[str] = []
     for hop in leads:
         stretch = stretch_from(board, hop)
-        if isinstance(stretch.end, Place):
+        if isinstance(stretch.hops[-1].node, Place):
             return None
         hexes += [hop.next_hex for hop in stretch.hops if hop.next_hex]
-        way_back = stretch.hops[-1].number if isinstance(stretch.end, Junction) else None
-        leads += [onward for onward in stretch.onward if onward.number != way_back and onward not in leads]
+        leads += [hop for hop in stretch.onward if hop.number != stretch.hops[-1].number and hop not in leads]
     return hexes

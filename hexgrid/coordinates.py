@@ -1,7 +1,7 @@
-"""Hex names, and which hex lies across each edge.
+"""These functions read hex names, and find which hex lies across each edge.
 
-A name is letters and a number, such as F24. Coordinates are doubled, so only every other number occurs
-in a line of hexes. Edges run clockwise from 0: south on a flat map, south-west on a pointy one.
+A name is letters and a number, such as F24. Coordinates are doubled, so only every other number occurs in a
+line of hexes. Edges run clockwise from 0: south on a flat map, south-west on a pointy one.
 """
 
 import re
@@ -10,8 +10,7 @@ from typing import Literal
 from hexgrid.support.errors import BadInput, quote
 
 Layout = Literal["flat", "pointy"]
-Letters = Literal["columns", "rows"]
-"""What the letters of a map's names count."""
+Letters = Literal["columns", "rows"]  # what the letters of a map's names count
 Point = tuple[int, int]
 
 EDGES = range(6)
@@ -33,17 +32,15 @@ def opposite(edge: int) -> int:
 
 
 def locate(name: str, layout: Layout, letters: Letters | None = None) -> Point:
-    """The (x, y) of a hex; x grows to the right and y downwards."""
+    """Return the (x, y) of a hex; x grows to the right and y downwards."""
     match = _NAME.fullmatch(name)
     if not match:
         raise BadInput(f"{quote(name)} is not a hex name, which is letters and a number such as F24")
-    letter, number = _letter_value(match[1]), int(match[2]) - 1
-    return (letter, number) if (letters or USUAL_LETTERS[layout]) == "columns" else (number, letter)
-
-
-def name_of(point: Point, layout: Layout) -> str:
-    letter, number = point if layout == "flat" else point[::-1]
-    return f"{_letters(letter)}{number + 1}"
+    letter = _letter_value(match[1])
+    number = int(match[2]) - 1
+    if (letters or USUAL_LETTERS[layout]) == "columns":
+        return letter, number
+    return number, letter
 
 
 def across(point: Point, edge: int, layout: Layout) -> Point:
@@ -58,10 +55,3 @@ def _letter_value(letters: str) -> int:
     for letter in letters:
         value = value * 26 + ord(letter) - ord("A") + 1
     return value - 1
-
-
-def _letters(value: int) -> str:
-    if value < 0:
-        return chr(ord("a") - value - 1)
-    rest, last = divmod(value, 26)
-    return (_letters(rest - 1) if rest else "") + chr(ord("A") + last)

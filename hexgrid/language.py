@@ -1,4 +1,4 @@
-"""Reads the 18xx.games tile language, such as `city=revenue:20;path=a:0,b:_0;path=a:_0,b:3`.
+"""This parser reads the 18xx.games tile language, such as `city=revenue:20;path=a:0,b:_0;path=a:_0,b:3`.
 
 What only affects drawing is ignored. Anything unknown might change a route, so it is refused by name.
 """
@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, at, quote, unknown
@@ -19,12 +20,18 @@ _MARKINGS = ("label", "future_label", "upgrade", "border", "stub", "partition")
 _UNBUILT = ("future", "thin")  # drawn, but no train runs on it
 _PARTS = (*STOP_KINDS, "junction", "path", *_MARKINGS, *_IGNORED_PARTS)
 _DRAWING = ("loc", "hide", "format", "style", "symbol", "rows", "outline", "boom", "size", "to_city", "color")
+_LISTS = ("stops", "stop_parts", "paths", "labels", "future_labels", "terrain", "borders")
 _STOP_KEYS = ("revenue", "slots", "groups", "visit_cost", "route")
 _PATH_KEYS = ("a", "b", "track", "terminal", "lanes", "a_lane", "b_lane", "ignore")
 
 
 def parse_tile(code: str, name: str = "", color: str = "yellow") -> Tile:
-    """The tile that `code` defines. Raises `BadInput`, naming the part, if it cannot be read."""
+    """Return the tile that `code` defines, or raise `BadInput`, naming the part, if it cannot be read.
+
+    >>> import bestrun
+    >>> sorted(bestrun.parse_tile("city=revenue:20;path=a:0,b:_0;path=a:_0,b:3", "57").exits(rotation=1))
+    [1, 4]
+    """
     for value in (code, name, color):
         if not isinstance(value, str):
             raise BadInput(f"a tile's definition, name and colour are text, not {quote(value)}")
@@ -46,20 +53,8 @@ def _parse(code: str) -> Tile:
             with at(f"part {quote(part.strip())}"):
                 reader.read(part)
     _check_lanes(reader.paths)
-    return Tile(
-        "",
-        "",
-        code,
-        stops=tuple(reader.stops),
-        paths=tuple(reader.paths),
-        labels=tuple(reader.labels),
-        future_labels=tuple(reader.future_labels),
-        terrain=tuple(reader.terrain),
-        borders=tuple(reader.borders),
-        stubs=frozenset(reader.stubs),
-        river=reader.river,
-        stop_parts=tuple(reader.stop_parts),
-    )
+    lists: dict[str, Any] = {key: tuple(getattr(reader, key)) for key in _LISTS}
+    return Tile("", "", code, stubs=frozenset(reader.stubs), river=reader.river, **lists)
 
 
 class _Reader:
@@ -79,20 +74,17 @@ class _Reader:
     def read(self, part: str) -> None:
         kind, _, rest = (piece.strip() for piece in part.partition("="))
         if kind in STOP_KINDS:
-            self._add_node(End("stop", len(self.stops)))
+            self.nodes.append(End("stop", len(self.stops)))
             self.stops.append(_stop(kind, _attributes(rest, _STOP_KEYS)))
             self.stop_parts.append(self.parts)
         elif kind == "junction":
             _attributes(rest, ())
-            self._add_node(End("junction", len(self.nodes) - len(self.stops)))
+            self.nodes.append(End("junction", len(self.nodes) - len(self.stops)))
         elif kind == "path":
             self._add_paths(_attributes(rest, _PATH_KEYS))
         else:
             self._add_marking(kind, rest)
         self.parts += 1
-
-    def _add_node(self, node: End) -> None:
-        self.nodes.append(node)
         limits.STOPS.check(len(self.nodes))
 
     def _add_marking(self, kind: str, rest: str) -> None:
@@ -106,7 +98,8 @@ class _Reader:
             self.terrain.append(Terrain(_money(_needed(given, "cost")), _list(given.get("terrain", ""))))
         elif kind == "border":
             given = _attributes(rest, ("edge", "type", "cost"))
-            edge, cost = _edge(_needed(given, "edge")), _money(given.get("cost", "0"))
+            edge = _edge(_needed(given, "edge"))
+            cost = _money(given.get("cost", "0"))
             self.borders.append(Border(edge, given.get("type", ""), cost))
         elif kind == "stub":
             self.stubs.update(int(edge) for edge in re.findall(r"edge:\s*([0-5])", rest))
@@ -116,7 +109,8 @@ class _Reader:
             raise unknown("or unsupported tile part", kind, _PARTS)
 
     def _add_paths(self, given: Attributes) -> None:
-        a, b = self._end(_needed(given, "a")), self._end(_needed(given, "b"))
+        a = self._end(_needed(given, "a"))
+        b = self._end(_needed(given, "b"))
         track = given.get("track", "broad")
         if track not in GAUGES and track not in _UNBUILT:
             raise unknown("or unsupported track", track, [*GAUGES, *_UNBUILT])
@@ -139,7 +133,7 @@ class _Reader:
 
 
 def _banks(text: str) -> tuple[frozenset[int], frozenset[int]] | None:
-    """The river runs between two corners; corner n is the one between edges n - 1 and n."""
+    """Return the edges on each bank. The river joins two corners; corner n lies between edges n - 1 and n."""
     corners = sorted(int(corner) for corner in re.findall(r"\b[ab]:\s*([0-5])", text))
     if len(corners) != 2:
         return None
@@ -147,17 +141,15 @@ def _banks(text: str) -> tuple[frozenset[int], frozenset[int]] | None:
     outer = frozenset(range(6)) - inner
     restricted = re.search(r"restrict:\s*(inner|outer)", text)
     if restricted:  # a stop stands on that bank, so no track may touch the other
-        return (inner, frozenset()) if restricted[1] == "inner" else (outer, frozenset())
+        return {"inner": inner, "outer": outer}[restricted[1]], frozenset()
     return inner, outer
 
 
 def _stop(kind: str, given: Attributes) -> Stop:
     if "slots" in given and kind not in TOKEN_KINDS:
         raise BadInput(f"only a city or a pass has slots, not a {kind}")
-    slots = _number(given.get("slots", "1")) if kind in TOKEN_KINDS else 0
-    visit_cost = _number(given.get("visit_cost", "1"))
-    limits.SLOTS.check(slots)
-    limits.VISIT_COST.check(visit_cost)
+    slots = limits.SLOTS.check(_number(given.get("slots", "1"))) if kind in TOKEN_KINDS else 0
+    visit_cost = limits.VISIT_COST.check(_number(given.get("visit_cost", "1")))
     return Stop(kind, _revenue(given.get("revenue", "0")), slots, _list(given.get("groups", "")), visit_cost)
 
 
@@ -174,27 +166,21 @@ def _revenue(text: str) -> int | tuple[tuple[str, int], ...]:
 
 
 def _lanes(a: End, b: End, given: Attributes) -> list[tuple[End, End]]:
-    """The ends of each parallel copy of a path."""
+    """Return the ends of each parallel copy of a path."""
     if "lanes" not in given:
         return [(_in_lane(a, *_lane(given, "a_lane")), _in_lane(b, *_lane(given, "b_lane")))]
-    count = _number(given["lanes"])
-    limits.LANES.check(count)
+    count = limits.LANES.check(_number(given["lanes"]))
     if count == 0:
         raise BadInput("a path has at least one lane")
     # Seen from the other edge, the most clockwise lane is the last.
-    return [
-        (_in_lane(a, count, lane), _in_lane(b, count, _far_lane(a, count, lane))) for lane in range(count)
-    ]
-
-
-def _far_lane(near: End, count: int, lane: int) -> int:
-    return count - 1 - lane if near.kind == "edge" else lane
+    far_lanes = reversed(range(count)) if a.kind == "edge" else range(count)
+    return [(_in_lane(a, count, lane), _in_lane(b, count, far)) for lane, far in enumerate(far_lanes)]
 
 
 def _lane(given: Attributes, key: str) -> tuple[int, int]:
     width, _, index = given.get(key, "1.0").partition(".")
-    lanes, lane = _number(width), _number(index or "0")
-    limits.LANES.check(lanes)
+    lanes = limits.LANES.check(_number(width))
+    lane = _number(index or "0")
     if lane >= lanes:
         raise BadInput(f"{key} is width.index, and the index must be below the width")
     return lanes, lane
@@ -240,9 +226,7 @@ def _number(text: str) -> int:
 
 
 def _money(text: str) -> int:
-    amount = _number(text)
-    limits.REVENUE.check(amount)
-    return amount
+    return limits.REVENUE.check(_number(text))
 
 
 def _edge(text: str) -> int:

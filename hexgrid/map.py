@@ -1,22 +1,12 @@
-"""The printed map: its hexes, and which of them track may join."""
+"""This is the printed map: its hexes, and which of them track may join."""
 
 from array import array
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from hexgrid.coordinates import (
-    EDGES,
-    OFFSETS,
-    SIDES,
-    USUAL_LETTERS,
-    Layout,
-    Letters,
-    Point,
-    across,
-    locate,
-    opposite,
-)
+from hexgrid import coordinates
+from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Letters, Point, across, locate, opposite
 from hexgrid.placed import PlacedTile, Site
 from hexgrid.shape import shape_of
 from hexgrid.support import limits
@@ -32,12 +22,11 @@ class Hex(NamedTuple):
     id: str
     printed: Tile
     name: str = ""
-    special: bool = False
-    """Whether a tile of its own may go there, though its colour is one that takes none."""
+    special: bool = False  # whether a tile of its own may go there, though its colour takes none
 
     @property
     def fixed(self) -> bool:
-        """Whether the hex never takes a tile."""
+        """Return whether the hex never takes a tile."""
         return self.printed.color in FIXED_COLORS and not self.special
 
     def impassable(self, edge: int) -> bool:
@@ -45,7 +34,7 @@ class Hex(NamedTuple):
 
 
 class Map:
-    """An immutable map. `neighbors[hex][edge]` is the hex across that edge, whatever lies between.
+    """A map is immutable. `neighbors[hex][edge]` is the hex across that edge, whatever lies between.
 
     The company named `neutral`, if any, runs from the neutral tokens.
     """
@@ -57,19 +46,19 @@ class Map:
             raise unknown("layout", layout, OFFSETS)
         listed = tuple(hexes)
         limits.HEXES.check(len(listed))
-        self.layout, self.letters, self.neutral = layout, letters or USUAL_LETTERS[layout], neutral
+        self.layout = layout
+        self.letters = letters or coordinates.USUAL_LETTERS[layout]
+        self.neutral = neutral
         self.hexes: Mapping[str, Hex] = MappingProxyType({hex.id: hex for hex in listed})
         self.points: Mapping[str, Point] = MappingProxyType(_locate_all(listed, layout, self.letters))
         self.neighbors: Mapping[str, Mapping[int, str]] = _find_neighbors(self.points, layout)
         self._sites = {hex.id: self._site(hex, number) for number, hex in enumerate(listed)}
-        self.names = tuple(self.hexes)
-        """By number, which is how the kernels know a hex."""
+        self.names = tuple(self.hexes)  # by number, which is how the kernels know a hex
         self.numbers = {name: number for number, name in enumerate(self.names)}
         sites = self._sites.values()
         self.table = Table({edge: self.numbers[to] for edge, to in site.neighbors.items()} for site in sites)
         self._placed = Memo()
-        self.cache = Memo()
-        """What has been derived from `table`, whose numbers an equal map need not share."""
+        self.cache = Memo()  # of what is derived from `table`, whose numbers an equal map need not share
         self._identity = (layout, listed, self.letters, neutral)
         self._hash = hash(self._identity)
         self.printed = {hex.id: self._print(hex) for hex in listed}
@@ -93,11 +82,11 @@ class Map:
         return self.hexes[name]
 
     def links(self, hex: str) -> Mapping[int, str]:
-        """The neighbours that track on `hex` may point at, by edge."""
+        """Return the neighbours that track on `hex` may point at, by edge."""
         return self._sites[hex].neighbors
 
     def placed_tile(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
-        """The tile as it lies on that hex. Raises `BadInput` if it cannot lie so."""
+        """Return the tile as it lies on that hex, or raise `BadInput` if it cannot lie so."""
         # All that tiles are compared by. Text hashes faster than the tile does.
         key = (hex, tile.name, tile.color, tile.code, rotation)
         placed: PlacedTile | None = self._placed.get(key)
@@ -107,7 +96,7 @@ class Map:
         return placed
 
     def obstacle(self, hex: str, edge: int) -> str | None:
-        """Why track may not leave `hex` by `edge`, if it may not."""
+        """Say why track may not leave `hex` by `edge`, if it may not."""
         neighbor = self.neighbors[hex].get(edge)
         if neighbor is None:
             return "off the map"
@@ -152,9 +141,8 @@ def _locate_all(hexes: tuple[Hex, ...], layout: Layout, letters: Letters) -> dic
         if point in names:
             raise BadInput(f"hex {hex.id} is given twice")
         if names and (sum(point) - sum(next(iter(names)))) % 2:
-            raise BadInput(
-                f"hex {hex.id} is off the grid of {hexes[0].id}: numbers go up in twos along a line"
-            )
+            first = hexes[0].id
+            raise BadInput(f"hex {hex.id} is off the grid of {first}: numbers go up in twos along a line")
         names[point] = hex.id
     return {name: point for point, name in names.items()}
 

@@ -1,6 +1,5 @@
-"""A tile on a hex, rotated and indexed once so that following its track is a matter of look-ups."""
+"""A placed tile is rotated and indexed once, so that following its track is a matter of look-ups."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ NUMBERS_PER_HEX = _SIDES_PER_HEX + limits.PATHS.maximum
 
 @dataclass(eq=False, slots=True)
 class Place:
-    """A stop on the map. `key` is (hex, index among the tile's stops), as routes name it."""
+    """A place is a stop on the map. `key` is (hex, index among the tile's stops), as routes name it."""
 
     hex: str
     index: int
@@ -27,8 +26,7 @@ class Place:
     stop: Stop
     city: int | None
     groups: tuple[str, ...]
-    code: int
-    """How the kernels name it."""
+    code: int  # how the kernels name it
     exits: list["Hop"]
 
 
@@ -41,11 +39,10 @@ class Junction:
 
 @dataclass(eq=False, slots=True)
 class Hop:
-    """One path of a tile, taken in one direction. It leads to `node`, or over a side to `next_hex`."""
+    """A hop is a tile's path, taken in one direction. It leads to `node`, or over a side to `next_hex`."""
 
     hex: str
-    code: int
-    """How the kernels name it."""
+    code: int  # how the kernels name it
     path: Path
     number: int
     gauge: int
@@ -54,22 +51,20 @@ class Hop:
     node: Place | Junction | None
     side: int
     next_hex: str | None
-    crossing: tuple[int, int, int]
-    """The neighbour's edge, and the width and lane of the track that arrives at it."""
+    crossing: tuple[int, int, int]  # the neighbour's edge, and the width and lane of the track that arrives
 
 
 @dataclass(eq=False, slots=True)
 class Inlet:
-    """A lane of a hex side, and the ways on from it."""
+    """An inlet is a lane of a hex side, with the ways on from it."""
 
     side: int
     hops: list[Hop]
-    through: Hop | None
-    """The one way on, unless track forks or merges before it next reaches a side, a stop or a junction."""
+    through: Hop | None  # the one way on, unless track forks or merges before the next side, stop or junction
 
 
 class _Inlets(dict[tuple[int, int, int], Inlet | None]):
-    """The inlet that each crossing meets, worked out on first use."""
+    """This finds the inlet that each crossing meets, on first use."""
 
     def __init__(self, by_end: dict[End, Inlet]) -> None:
         self.by_end = by_end
@@ -84,14 +79,10 @@ class _Inlets(dict[tuple[int, int, int], Inlet | None]):
 
 def lanes_meet(width: int, lane: int, other_width: int, other_lane: int) -> bool:
     """Lanes are counted clockwise on both sides, so they meet in reverse order, centred on the wider."""
-    if width > other_width:
-        return lanes_meet(other_width, other_lane, width, lane)
-    return lane + (other_width - width) // 2 == other_width - 1 - other_lane
+    return lane + other_lane + abs(width - other_width) // 2 == max(width, other_width) - 1
 
 
 class Site(NamedTuple):
-    """What a tile needs to know of the hex it lies on."""
-
     hex: str
     number: int
     neighbors: dict[int, str]
@@ -99,7 +90,7 @@ class Site(NamedTuple):
 
 
 class Lay(NamedTuple):
-    """A tile as it lies on a hex, or might. It is far quicker to make than the `PlacedTile`."""
+    """This is a tile as it lies on a hex, or might. It is far quicker to make than the `PlacedTile`."""
 
     hex: str
     tile: Tile
@@ -115,31 +106,19 @@ class Lay(NamedTuple):
 
 
 class PlacedTile:
-    """Shared between all the boards of a map, so never changed once built."""
-
-    __slots__ = (
-        "cities",
-        "exits",
-        "hex",
-        "hops",
-        "inlets",
-        "lay",
-        "number",
-        "paths",
-        "places",
-        "rotation",
-        "row",
-        "site",
-        "tile",
-    )
+    """All the boards of a map share it, so it is never changed once built."""
 
     def __init__(self, site: Site, tile: Tile, rotation: int, row: int) -> None:
         shape = shape_of(tile, rotation)
-        self.site, self.hex, self.tile, self.rotation = site, site.hex, tile, rotation
-        self.lay, self.number = Lay(site.hex, tile, rotation), site.number
-        self.row = row
-        """Of its shape, in the map's table."""
-        self.paths, self.exits = shape.paths, shape.exits
+        self.site = site
+        self.hex = site.hex
+        self.tile = tile
+        self.rotation = rotation
+        self.lay = Lay(site.hex, tile, rotation)
+        self.number = site.number
+        self.row = row  # of its shape, in the map's table
+        self.paths = shape.paths
+        self.exits = shape.exits
         self.places = tuple([_place(site, tile, index) for index in range(len(tile.stops))])
         self.cities = tuple([place for place in self.places if place.city is not None])
         self.hops: list[Hop] = []
@@ -148,12 +127,12 @@ class PlacedTile:
     def _lay_track(self, shape: Shape) -> dict[End, Inlet]:
         hex, number, neighbors, _ = self.site
         first_side = number * NUMBERS_PER_HEX
-        junctions = [Junction(hex, index, []) for index in range(shape.junctions)]
-        nodes: dict[str, Sequence[Place | Junction]] = {"stop": self.places, "junction": junctions}
+        nodes: dict[End, Place | Junction] = {End("stop", place.index): place for place in self.places}
+        nodes |= {End("junction", index): Junction(hex, index, []) for index in range(shape.junctions)}
         inlets: dict[End, Inlet] = {}
         for code, (path_number, path, start, end, alone) in enumerate(shape.ways, number * CODES_PER_HEX):
-            origin = None if start.kind == "edge" else nodes[start.kind][start.number]
-            goal = None if end.kind == "edge" else nodes[end.kind][end.number]
+            origin = nodes.get(start)
+            goal = nodes.get(end)
             hop = Hop(
                 hex,
                 code,

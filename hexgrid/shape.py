@@ -1,4 +1,4 @@
-"""A tile at a rotation, on whatever hex: its paths as they then lie, each taken in both directions."""
+"""A shape is a tile at a rotation, on whatever hex: its paths as they then lie, each in both directions."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,14 +7,13 @@ from hexgrid.tile import End, Path, Tile
 
 
 class Way(NamedTuple):
-    """One path in one direction. Way n and way n ^ 1 are the two directions of a path."""
+    """A way is one path in one direction. Way n and way n ^ 1 are the two directions of a path."""
 
     path_number: int
     path: Path
     start: End
     end: End
-    alone: bool
-    """Whether no other path shares a side with it, so that track neither forks nor merges along it."""
+    alone: bool  # whether no other path shares a side with it, so that track neither forks nor merges
 
 
 class Shape(NamedTuple):
@@ -22,11 +21,7 @@ class Shape(NamedTuple):
     exits: frozenset[int]
     ways: tuple[Way, ...]
     junctions: int
-
-    @property
-    def look(self) -> frozenset[object]:
-        """The same for two rotations that cannot be told apart."""
-        return _look_of(self.paths)
+    look: frozenset[object]  # the same for two rotations that cannot be told apart
 
 
 @lru_cache(maxsize=8192)
@@ -39,7 +34,7 @@ _rotated = lru_cache(maxsize=4096)(Path.rotated)
 
 @lru_cache(maxsize=8192)
 def _shape_with(paths: tuple[Path, ...]) -> Shape:
-    """Tiles that differ only in their stops' values or their labels share it."""
+    """Build a shape, which tiles share if they differ only in their stops' values or their labels."""
     usable = [(number, path) for number, path in enumerate(paths) if _usable(path)]
     ends = [end for _, path in usable for end in (path.a, path.b)]
     ways = []
@@ -48,12 +43,8 @@ def _shape_with(paths: tuple[Path, ...]) -> Shape:
         ways += [Way(number, path, path.a, path.b, alone), Way(number, path, path.b, path.a, alone)]
     junctions = max((end.number + 1 for end in ends if end.kind == "junction"), default=0)
     exits = frozenset([end.number for path in paths for end in path[:2] if end.kind == "edge"])
-    return Shape(paths, exits, tuple(ways), junctions)
-
-
-@lru_cache(maxsize=8192)
-def _look_of(paths: tuple[Path, ...]) -> frozenset[object]:
-    return frozenset([(frozenset(path[:2]), path.gauge) for path in paths])
+    look = frozenset([(frozenset(path[:2]), path.gauge) for path in paths])
+    return Shape(paths, exits, tuple(ways), junctions, look)
 
 
 def _usable(path: Path) -> bool:

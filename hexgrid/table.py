@@ -1,4 +1,4 @@
-"""All that never changes about a map and its tiles, as one table of integers for the graph builder.
+"""One table of integers holds all that never changes about a map and its tiles, for the graph builder.
 
 The table begins with a row for each hex, which has its six neighbours. Each shape is added as it is first
 laid, and a board is then just the row of each hex's shape. Rows are only ever appended, so a kernel may read
@@ -33,8 +33,7 @@ class ShapeRow(NamedTuple):
 class StopRow(NamedTuple):
     kind: int
     cost: int
-    value: int
-    """What it pays, if it lists no values by name."""
+    value: int  # what it pays, if it lists no values by name
     first_value: int
     values: int
     first_group: int
@@ -42,47 +41,41 @@ class StopRow(NamedTuple):
 
 
 class NameRow(NamedTuple):
-    """A stop's value under a colour or column, or one of its groups."""
+    """This is a stop's value under a colour or column, or one of its groups."""
 
     name: int
     amount: int
 
 
 class WayRow(NamedTuple):
-    start: int
-    """A node, or NONE for a side."""
+    start: int  # a node, or NONE for a side
     end: int
-    edge: int
-    """The side at its end, if it ends at one; likewise `lane` and `lanes`."""
+    edge: int  # of the side at its end, if it ends at one; likewise `lane` and `lanes`
     lane: int
     lanes: int
     gauge: int
     terminal: int
     alone: int
-    side: int
-    """The first way that ends at the same side, which stands for that side."""
-    switch: int
-    """The first way that ends there in the same gauge."""
+    side: int  # the first way that ends at the same side, which stands for that side
+    switch: int  # the first way that ends there in the same gauge
 
 
 class Table:
     def __init__(self, neighbors: Iterable[Mapping[int, int]]) -> None:
-        self.cells = array("q")
-        """It is replaced, never resized, since a kernel may hold it."""
+        self.cells = array("q")  # replaced and never resized, since a kernel may hold it
         self._length = 0
         self._names: dict[str, int] = {}
         self._shapes: dict[tuple[Tile, int, tuple[str, ...]], int] = {}
-        self._first_stops: dict[tuple[Tile, tuple[str, ...]], int] = {}
         self._lock = threading.RLock()
         self._append(_cells([[links.get(edge, NONE) for edge in EDGES] for links in neighbors]))
 
     def name(self, name: str) -> int:
-        """The number of a colour, column or group."""
+        """Return the number of a colour, column or group."""
         with self._lock:
             return self._names.setdefault(name, len(self._names))
 
     def shape(self, tile: Tile, rotation: int, city_groups: tuple[str, ...]) -> int:
-        """The row of the tile at that rotation, with its cities in those groups if any are given."""
+        """Return the row of the tile at that rotation, with its cities in those groups if any are given."""
         key = (tile, rotation, city_groups)
         with self._lock:
             if (row := self._shapes.get(key)) is None:
@@ -90,25 +83,19 @@ class Table:
             return row
 
     def _add_shape(self, tile: Tile, rotation: int, city_groups: tuple[str, ...]) -> int:
-        shape, stops = shape_of(tile, rotation), len(tile.stops)
-        first_stop = self._first_stop(tile, city_groups) if stops else 0
+        shape = shape_of(tile, rotation)
+        stops = len(tile.stops)
+        first_stop = self._append(_cells([self._stop_row(stop, city_groups) for stop in tile.stops]))
         row = ShapeRow(first_stop, stops, stops + shape.junctions, self._length + 1, len(shape.ways))
         return self._append(_cells([row]) + _way_cells(shape.ways, stops))
 
-    def _first_stop(self, tile: Tile, city_groups: tuple[str, ...]) -> int:
-        """All rotations share these rows."""
-        if (first := self._first_stops.get((tile, city_groups))) is None:
-            rows = [self._stop_row(stop, city_groups) for stop in tile.stops]
-            first = self._first_stops[tile, city_groups] = self._append(_cells(rows))
-        return first
-
     def _stop_row(self, stop: Stop, city_groups: tuple[str, ...]) -> StopRow:
-        flat, listed = (stop.revenue, ()) if isinstance(stop.revenue, int) else (0, stop.revenue)
+        listed = () if isinstance(stop.revenue, int) else stop.revenue
         groups = city_groups if city_groups and stop.kind in TOKEN_KINDS else stop.groups
         return StopRow(
             kind=STOP_KINDS.index(stop.kind),
             cost=stop.visit_cost,
-            value=flat,
+            value=stop.value(colors=()),
             first_value=self._add_names(listed),
             values=len(listed),
             first_group=self._add_names([(group, 0) for group in groups]),
@@ -116,16 +103,15 @@ class Table:
         )
 
     def _add_names(self, amounts: Sequence[tuple[str, int]]) -> int:
-        rows = [NameRow(self.name(name), amount) for name, amount in amounts]
-        return self._append(_cells(rows)) if rows else 0
+        return self._append(_cells([NameRow(self.name(name), amount) for name, amount in amounts]))
 
     def _append(self, cells: "array[int]") -> int:
-        """Returns the number of the first row."""
+        """Add rows, and return the number of the first."""
         first = self._length
         self._length += len(cells) // WIDTH
         if self._length * WIDTH > len(self.cells):
             self.cells = self.cells + array("q", bytes(8 * WIDTH * self._length))
-        self.cells[first * WIDTH : self._length * WIDTH] = cells
+        memoryview(self.cells)[first * WIDTH : self._length * WIDTH] = cells
         return first
 
 
@@ -139,17 +125,14 @@ def _cells(rows: Iterable[Sequence[int]]) -> "array[int]":
 
 @lru_cache(maxsize=4096)
 def _way_cells(ways: tuple[Way, ...], stops: int) -> "array[int]":
-    """Many tiles have the same track, on every map."""
-    return _cells(_way_rows(ways, stops))
+    """Return the rows of these ways. Many tiles have the same track, on every map."""
 
-
-def _way_rows(ways: Sequence[Way], stops: int) -> list[WayRow]:
     def node(end: End) -> int:
-        return NONE if end.kind == "edge" else end.number if end.kind == "stop" else stops + end.number
+        return {"edge": NONE, "stop": end.number, "junction": stops + end.number}[end.kind]
 
     sides: dict[End, int] = {}
     switches: dict[tuple[End, int], int] = {}
-    return [
+    return _cells(
         WayRow(
             start=node(start),
             end=node(end),
@@ -163,4 +146,4 @@ def _way_rows(ways: Sequence[Way], stops: int) -> list[WayRow]:
             switch=switches.setdefault((end, path.gauge), number),
         )
         for number, (_, path, start, end, alone) in enumerate(ways)
-    ]
+    )

@@ -1,4 +1,4 @@
-"""A tile as it comes out of the box: its stops and track, before any rotation."""
+"""This is a tile as it comes out of the box: its stops and track, before any rotation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,9 @@ TILE_COLORS = ("yellow", "green", "brown", "gray")
 COLORS = ("white", *TILE_COLORS, "red", "blue", "orange", "purple")
 
 # Gauges are bits, so that a stretch of track can state all it asks of a train. Dual track asks nothing.
-DUAL, BROAD, NARROW = 0, 1, 2
+DUAL = 0
+BROAD = 1
+NARROW = 2
 BOTH_GAUGES = BROAD | NARROW
 GAUGES = {"broad": BROAD, "narrow": NARROW, "dual": DUAL}
 
@@ -30,7 +32,7 @@ class Stop(NamedTuple):
     visit_cost: int = 1
 
     def value(self, colors: Sequence[str], column: str | None = None) -> int:
-        """What the stop pays while `colors`, oldest first, are the tile colours in play."""
+        """Return what the stop pays while `colors`, oldest first, are the tile colours in play."""
         if isinstance(self.revenue, int):
             return self.revenue
         listed = dict(self.revenue)
@@ -43,7 +45,7 @@ class Stop(NamedTuple):
 
 
 class End(NamedTuple):
-    """One end of a path: an edge, or the tile's n-th stop or junction. Lane 0 is the most clockwise."""
+    """A path ends at an edge, or at the tile's n-th stop or junction. Lane 0 is the most clockwise."""
 
     kind: Literal["edge", "stop", "junction"]
     number: int
@@ -51,13 +53,13 @@ class End(NamedTuple):
     lanes: int = 1
 
     def rotated(self, rotation: int) -> "End":
-        return (
-            End("edge", (self.number + rotation) % 6, self.lane, self.lanes) if self.kind == "edge" else self
-        )
+        if self.kind != "edge":
+            return self
+        return End("edge", (self.number + rotation) % 6, self.lane, self.lanes)
 
 
 class Path(NamedTuple):
-    """Track between two ends. An `ignored` path carries routes but extends no company's reach."""
+    """A path is track between two ends. An `ignored` one carries routes but extends no company's reach."""
 
     a: End
     b: End
@@ -66,9 +68,7 @@ class Path(NamedTuple):
     ignored: bool = False
 
     def rotated(self, rotation: int) -> "Path":
-        return Path(
-            self.a.rotated(rotation), self.b.rotated(rotation), self.gauge, self.terminal, self.ignored
-        )
+        return Path(self.a.rotated(rotation), self.b.rotated(rotation), *self[2:])
 
 
 class Terrain(NamedTuple):
@@ -84,7 +84,7 @@ class Border(NamedTuple):
 
 @dataclass(frozen=True)
 class Tile:
-    """A tile, or what is printed on a hex. Make one with `parse_tile`; `code` is its definition."""
+    """This is a tile, or what is printed on a hex. Make one with `parse_tile`; `code` is its definition."""
 
     name: str
     color: str
@@ -96,18 +96,18 @@ class Tile:
     terrain: tuple[Terrain, ...] = field(default=(), compare=False, repr=False)
     borders: tuple[Border, ...] = field(default=(), compare=False, repr=False)
     stubs: frozenset[int] = field(default=frozenset(), compare=False, repr=False)
-    """The edges that a hex's first tile must have track to."""
+    """A hex's first tile must have track to these edges."""
     river: tuple[frozenset[int], frozenset[int]] | None = field(default=None, compare=False, repr=False)
-    """The edges on each bank of a river that parts the hex."""
+    """These are the edges on each bank of a river that parts the hex."""
     stop_parts: tuple[int, ...] = field(default=(), compare=False, repr=False)
-    """Each stop's position among all the parts of `code`, which is how 18xx.games names it."""
+    """18xx.games names each stop by this, its position among all the parts of `code`."""
 
     def __hash__(self) -> int:
         return hash(self.name) ^ hash(self.code)
 
     @cached_property
     def cities(self) -> tuple[int, ...]:
-        """The indices of the stops that hold tokens."""
+        """Return the indices of the stops that hold tokens."""
         return tuple(index for index, stop in enumerate(self.stops) if stop.kind in TOKEN_KINDS)
 
     def count(self, kind: str) -> int:

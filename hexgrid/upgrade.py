@@ -1,4 +1,4 @@
-"""What an upgrade must keep of the tile it replaces, and where each city's tokens go."""
+"""These functions tell what an upgrade must keep of the tile it replaces, and where each city's tokens go."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -9,14 +9,15 @@ from hexgrid.tile import End, Tile
 
 
 def city_exits(placed: PlacedTile | Lay) -> list[frozenset[int]]:
-    """The edges that each city's own track reaches."""
+    """Return the edges that each city's own track reaches."""
     joined = _joined(placed.tile, placed.rotation)
     return [_edges(joined.get(End("stop", index))) for index in placed.tile.cities]
 
 
 def follow_cities(old: PlacedTile, new: PlacedTile | Lay) -> list[int] | None:
-    """For each old city, the new city that takes its tokens; None if the new tile has no city for them."""
-    before, after = city_exits(old), city_exits(new)
+    """Return for each old city the new one that takes its tokens, or None if the new tile has no city."""
+    before = city_exits(old)
+    after = city_exits(new)
     if before and not after:
         return None
     matched = [
@@ -25,25 +26,27 @@ def follow_cities(old: PlacedTile, new: PlacedTile | Lay) -> list[int] | None:
     followed: list[int] = []
     for position, city in enumerate(matched):
         free = [each for each in range(len(after)) if each not in matched and each not in followed]
-        own_or_next = position if position in free else next(iter(free), 0)
-        followed.append(own_or_next if city is None else city)
+        if city is None:
+            city = position if position in free else next(iter(free), 0)
+        followed.append(city)
     return followed
 
 
 def joins_cities(old: PlacedTile, new: Lay) -> bool:
-    """Whether the track of two old cities leads to one new city."""
+    """Return whether the track of two old cities leads to one new city."""
     followed = follow_cities(old, new) or []
     return len(set(followed)) < len(followed)
 
 
 def keeps_track(old: PlacedTile, new: PlacedTile | Lay, dropped: frozenset[str] = frozenset()) -> bool:
-    """Whether all of the old tile's connections survive. Stops of a `dropped` kind may disappear."""
+    """Return whether all of the old tile's connections survive. Stops of a `dropped` kind may disappear."""
     return not old.paths or _keeps_track(old.tile, new.tile, (new.rotation - old.rotation) % 6, dropped)
 
 
 @lru_cache(maxsize=16_384)
 def _keeps_track(old: Tile, new: Tile, turn: int, dropped: frozenset[str]) -> bool:
-    before, after = _joined(old, 0), _joined(new, turn)
+    before = _joined(old, 0)
+    after = _joined(new, turn)
     if not all(_edges(ends) <= _edges(after.get(end)) for end, ends in before.items() if end.kind == "edge"):
         return False
     for index, stop in enumerate(old.stops):
@@ -63,10 +66,11 @@ def _still_joined(edges: frozenset[int], joined: dict[End, set[End]]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _joined(tile: Tile, rotation: int) -> dict[End, set[End]]:
-    """For each end, the ends that track joins it to with no stop between."""
+    """Return for each end the ends that track joins it to with no stop between."""
     direct: dict[End, set[End]] = defaultdict(set)
     for path in shape_of(tile, rotation).paths:
-        a, b = End(path.a.kind, path.a.number), End(path.b.kind, path.b.number)
+        a = End(path.a.kind, path.a.number)
+        b = End(path.b.kind, path.b.number)
         direct[a].add(b)
         direct[b].add(a)
     joined = {}

@@ -1,1 +1,1 @@
-"""Trains and route rules as data, the referee, and the two exact engines. Knows no title."""
+"""This package holds trains and route rules, the referee, and two exact engines. It knows no title."""

@@ -1,4 +1,4 @@
-"""The time limit of one solve."""
+"""A clock keeps the time limit of one solve."""
 
 import math
 import time
@@ -9,12 +9,10 @@ T = TypeVar("T")
 
 
 class OutOfTime(Exception):
-    """Unwinds a solve whose time is up. It never reaches the caller."""
+    """This unwinds a solve whose time is up. It never reaches the caller."""
 
 
 class Clock:
-    """Starts when made."""
-
     def __init__(self, seconds: float | None) -> None:
         self._deadline = math.inf if seconds is None else time.perf_counter() + seconds
 
@@ -27,7 +25,7 @@ class Clock:
             raise OutOfTime
 
     def keeping_back(self, share: float) -> Callable[[], None]:
-        """A `check` that also brings the deadline forward, by that share of the time since the last."""
+        """Return a `check` that brings the deadline forward by that share of the time since the last."""
         if self._deadline == math.inf:
             return self.check
         last = time.perf_counter()

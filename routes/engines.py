@@ -1,4 +1,4 @@
-"""The engines, each loaded when it is first needed."""
+"""Each of these functions loads an engine when it is first needed, and returns it."""
 
 from collections.abc import Callable
 from functools import cache
@@ -9,26 +9,25 @@ from routes.compile.task import Task
 
 @cache
 def quick() -> Callable[[Task, bool], None]:
-    from routes.search.quick import try_to_settle
-    from routes.search.start import prepare_settling
+    from routes.search import quick, start
 
-    prepare_settling()
-    return try_to_settle
+    start.prepare(quick.try_first_pass)
+    return quick.try_first_pass
 
 
 @cache
 def rounds() -> Callable[[Task, Clock, int, float], None]:
-    from routes.search.engine import search
-    from routes.search.start import prepare_rounds
+    from routes.search import engine, start
 
-    prepare_rounds()
-    return search
+    start.prepare(engine.call_every_kernel)
+    return engine.search
 
 
 @cache
 def cpsat() -> Callable[[Task, Clock, int], None]:
-    from routes.cpsat.engine import solve_task
-    from routes.search.start import prepare_tables
+    from routes.compile.tables import Tables
+    from routes.cpsat import engine
+    from routes.search import start
 
-    prepare_tables()
-    return solve_task
+    start.prepare(Tables)
+    return engine.solve_task

@@ -1,4 +1,4 @@
-"""How a solve is to go about its work."""
+"""These options say how a solve is to go about its work."""
 
 from typing import Literal, NamedTuple
 

@@ -1,4 +1,4 @@
-"""Finds the best run, or only its total."""
+"""These functions find the best run, or only its total."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,16 +7,17 @@ from routes import engines
 from routes.branching import Branching
 from routes.clock import Clock, OutOfTime
 from routes.compile.lowering import lower
-from routes.compile.scenarios import Scenario, scenarios
-from routes.compile.scores import NO_SCORE, UNIT, UNTIED, WEIGHTS, objective_of
+from routes.compile.scenarios import Part, Scenario, scenarios
+from routes.compile.scores import NO_SCORE, UNIT, UNTIED, WEIGHTS, Weights, objective_of
 from routes.compile.task import Task
 from routes.model.problem import Objective, Problem
 from routes.model.run import Route, Run
 from routes.options import Options
-from routes.proving import Claim, Solution, bound_of, courses_of, earns_alone, prove, refereed, tops_of
+from routes.proving import Solution, bound_of, check_score, courses_of, earns_alone, prove, tops_of
 from routes.referee import runs as referee
 
 NO_LIMIT = Clock(None)
+_DEFAULTS = Options()
 
 
 def solve(
@@ -24,76 +25,77 @@ def solve(
     options: Options,
     fixed: Sequence[Route] = (),
     start: Run | None = None,
-    least_subsidy: int = 0,
+    min_subsidy: int = 0,
 ) -> Solution:
-    """The best run that keeps the `fixed` routes. `start` must be such a run.
+    """Find the best run that keeps the `fixed` routes. `start` must be such a run.
 
-    With `least_subsidy`, only runs that earn so much count, and the objective must be revenue.
+    With `min_subsidy`, only runs that earn so much count, and the objective must be revenue.
     """
-    weights, cases = WEIGHTS[options.objective], scenarios(problem, fixed, options.objective)
-    has_terms = fixed or start or least_subsidy or problem.run_rules
+    weights = WEIGHTS[options.objective]
+    cases = scenarios(problem, fixed, options.objective)
+    has_terms = fixed or start or min_subsidy or problem.run_rules or options.time_limit is not None
     is_one_task = len(cases) == 1 and _is_plain(cases[0]) and cases[0].parts[0].runners
-    if is_one_task and not has_terms and options.time_limit is None and options.engine != "cpsat":
-        return _solve_outright(problem, cases[0], options)
-    to_beat = weights.score(start.revenue, start.subsidy) if start else NO_SCORE
-    solver = Branching(problem, options, weights, to_beat)
-    solver.run, solver.claims = start, [route.train for route in fixed if route.improved]
-    solver.least_subsidy = least_subsidy
-    solver.search(cases)
-    return solver.solution()
+    if has_terms or not is_one_task or options.engine == "cpsat":
+        claims = [route.train for route in fixed if route.improved]
+        clock = Clock(options.time_limit)
+        return Branching(problem, options, weights, clock, start, claims, min_subsidy).search(cases)
+    (part,) = cases[0].parts
+    task = _solve_plain(problem, part, weights, 0, options, NO_LIMIT, with_routes=True)
+    journeys = referee.follow_courses(problem, courses_of(task, part))
+    run = referee.price_journeys(problem, journeys, {}, options.objective, ())
+    check_score(problem, weights.score(run), task.score, task.proven)
+    alone = earns_alone(problem, run, tops_of(task, part))
+    bound = objective_of(bound_of(problem, part, task))
+    return Solution(run, task.proven, bound, task.engine or "search", alone)
 
 
 def best_total(
     problem: Problem, objective: Objective = "total", at_least: int | None = None, clock: Clock = NO_LIMIT
 ) -> int:
-    """The objective of the best run, proven, with no ties broken, or `at_least` if that is more.
+    """Return the proven objective of the best run, with no ties broken, or `at_least` if that is more.
 
-    Without that, it is 0 if no run meets the rules' demands. Raises `OutOfTime` if the clock runs out first.
+    Without that, it is 0 if no run meets the rules' demands. Raise `OutOfTime` if the clock runs out first.
     """
-    weights, cases = UNTIED[objective], scenarios(problem)
-    if at_least is not None:
-        score = at_least * UNIT
-    else:  # a run that is demanded may make a loss
-        score = NO_SCORE if problem.run_rules and any(map(_is_demanded, cases)) else 0
-    if not all(map(_is_plain, cases)):  # these need their routes looked at
-        solver = Branching(problem, Options(objective), weights, score)
-        solver.clock = clock
-        solver.search(cases)
-        if solver.open:
+    weights = UNTIED[objective]
+    cases = scenarios(problem)
+    score = (at_least or 0) * UNIT
+    is_demanded = problem.run_rules and any(part.compulsory for case in cases for part in case.parts)
+    if is_demanded and at_least is None:
+        score = NO_SCORE  # a run that is demanded may make a loss
+    if all(map(_is_plain, cases)):
+        for (part,), *_ in cases:
+            if part.runners:
+                task = _solve_plain(problem, part, weights, score, _DEFAULTS, clock, with_routes=False)
+                if not task.proven:
+                    raise OutOfTime
+                score = task.score
+    else:
+        branching = Branching(problem, Options(objective), weights, clock, score=score)
+        if not branching.explore(cases):
             raise OutOfTime
-        return 0 if solver.score == NO_SCORE else solver.score // UNIT
-    for (part,), *_ in cases:
-        if part.runners:
-            lineup = lower(part.runners, problem.board.map, problem.colors, weights)
-            task = Task(problem.board, problem.company, lineup, score=score)
-            clock.wait_for(engines.quick)(task, False)
-            if not task.proven:
-                prove(task, Options(), clock)
-            score = task.score
+        score = branching.score
     return 0 if score == NO_SCORE else score // UNIT
 
 
-def _is_demanded(scenario: Scenario) -> bool:
-    return any(part.compulsory for part in scenario.parts)
-
-
 def _is_plain(scenario: Scenario) -> bool:
-    """Whether it is one task, whose answer can break no rule."""
+    """Return whether it is one task, whose answer can break no rule."""
     return not scenario.relaxed and len(scenario.parts) == 1
 
 
-def _solve_outright(problem: Problem, scenario: Scenario, options: Options) -> Solution:
-    """Most problems are one plain scenario, and need none of the bookkeeping of `Branching`."""
-    (part,), weights = scenario.parts, WEIGHTS[options.objective]
+def _solve_plain(
+    problem: Problem,
+    part: Part,
+    weights: Weights,
+    to_beat: int,
+    options: Options,
+    clock: Clock,
+    with_routes: bool,
+) -> Task:
+    """Solve a plain scenario, as most are, with none of the bookkeeping of `Branching`."""
     lineup = lower(part.runners, problem.board.map, problem.colors, weights)
-    task = Task(problem.board, problem.company, lineup, score=0)
-    engines.quick()(task, True)
-    if not (proven := task.proven):
-        with suppress(OutOfTime):  # CP-SAT can give up by itself, as when memory runs short
-            prove(task, options, NO_LIMIT)
-        proven = task.proven
-    claim = Claim(task.engine or "search", options.objective, weights, task.score, proven)
-    run = refereed(problem, referee.follow_courses(problem, courses_of(task, part)), scenario.holdings, claim)
-    alone = {} if len(run.routes) == len(problem.trains) else earns_alone(problem, tops_of(task, part))
-    bound = task.score if proven else bound_of(problem, part, task)
-    return Solution(run, proven, objective_of(bound), claim.engine, alone)
+    task = Task(problem.board, problem.company, lineup, score=to_beat)
+    clock.wait_for(engines.quick)(task, with_routes)
+    if not task.proven:
+        with suppress(OutOfTime):  # even with no limit, CP-SAT can give up, as when memory runs short
+            prove(task, options, clock)
+    return task

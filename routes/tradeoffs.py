@@ -1,4 +1,4 @@
-"""Every run that no other matches or beats in revenue, subsidy and goals.
+"""This search finds every run that no other matches or beats in revenue, subsidy and goals.
 
 For each set of goals, the runs that meet it have two extremes: the most revenue, and the most subsidy. Those
 between are found by asking for the most revenue with ever more subsidy. A goal is demanded only once an
@@ -28,15 +28,17 @@ class Outcome(NamedTuple):
     goals: frozenset[str]
 
     def covers(self, other: "Outcome") -> bool:
-        """Whether it gives up nothing that the other has."""
-        ours, theirs = self.run, other.run
-        return ours.revenue >= theirs.revenue and ours.subsidy >= theirs.subsidy and self.goals >= other.goals
+        """Return whether it gives up nothing that the other has."""
+        earns_as_much = self.run.revenue >= other.run.revenue and self.run.subsidy >= other.run.subsidy
+        return earns_as_much and self.goals >= other.goals
 
 
 class Tradeoffs:
     def __init__(self, problem: Problem, goals: Mapping[str, Stops], options: Options) -> None:
         GOALS.check(len(goals))
-        self.problem, self.goals, self.options = problem, goals, options
+        self.problem = problem
+        self.goals = goals
+        self.options = options
         self.has_subsidy = _has_subsidy(problem)
         self.clock = Clock(options.time_limit)
         self.proven = True
@@ -44,60 +46,57 @@ class Tradeoffs:
         self._answers: dict[tuple[Aim, int], list[tuple[frozenset[str], Outcome | None]]] = {}
 
     def note(self, run: Run) -> Outcome:
-        """A legal run, which later searches need only beat."""
+        """Record a legal run, which later searches need only beat."""
         met = frozenset(key for key, stops in self.goals.items() if self.problem.is_reached(stops, run))
         self.found.append(Outcome(run, met))
         return self.found[-1]
 
     def undominated(self) -> list[Outcome]:
-        """The most revenue first."""
+        """Return the runs that no other covers, the most revenue first."""
         for size in range(len(self.goals) + 1):
             for goals in combinations(self.goals, size):
                 self.explore(frozenset(goals))
         kept: list[Outcome] = []
-        for outcome in sorted(
-            self.found, key=lambda each: (each.run.revenue, each.run.subsidy, len(each.goals)), reverse=True
-        ):
+        self.found.sort(key=lambda each: (-each.run.revenue, -each.run.subsidy, -len(each.goals)))
+        for outcome in self.found:
             if not any(other.covers(outcome) for other in kept):
                 kept.append(outcome)
         return kept
 
-    def explore(
-        self, goals: frozenset[str], least_subsidy: int = 0, least_revenue: int | None = None
-    ) -> None:
+    def explore(self, goals: frozenset[str], min_subsidy: int = 0, min_revenue: int | None = None) -> None:
         """Find all that is worth having among the runs that meet these goals, and earn at least this."""
         latest = self.best(goals, "revenue", 0)
         if latest is None or not self.has_subsidy or (richest := self.best(goals, "subsidy", 0)) is None:
             return
         while latest and latest.run.subsidy < richest.run.subsidy and self.proven:
-            if least_revenue is not None and latest.run.revenue <= least_revenue:
+            if min_revenue is not None and latest.run.revenue <= min_revenue:
                 return
-            latest = self.best(goals, "revenue", max(latest.run.subsidy + 1, least_subsidy))
+            latest = self.best(goals, "revenue", max(latest.run.subsidy + 1, min_subsidy))
 
     def bound(self) -> int:
-        """On the revenue of any run."""
+        """Return a bound on the revenue of any run."""
         return solver.solve(self.problem, self.options._replace(objective="revenue", time_limit=0)).bound
 
-    def best(self, goals: frozenset[str], aim: Aim, least_subsidy: int) -> Outcome | None:
-        answers = self._answers.setdefault((aim, least_subsidy), [])
+    def best(self, goals: frozenset[str], aim: Aim, min_subsidy: int) -> Outcome | None:
+        answers = self._answers.setdefault((aim, min_subsidy), [])
         for demanded, answer in answers:
             if demanded <= goals and (answer is None or answer.goals >= goals):
                 return answer
         problem = self.problem
         for key in sorted(goals):
             problem = problem.reaching(key, self.goals[key])
-        known = [each.run for each in self.found if each.goals >= goals and each.run.subsidy >= least_subsidy]
+        known = [each.run for each in self.found if each.goals >= goals and each.run.subsidy >= min_subsidy]
         start = max(known, key=lambda run: rank(run.revenue, run.subsidy, aim), default=None)
         limit = None if self.options.time_limit is None else max(self.clock.left, 0)
         options = self.options._replace(objective=aim, time_limit=limit)
-        solution = solver.solve(problem, options, (), start, least_subsidy)
+        solution = solver.solve(problem, options, (), start, min_subsidy)
         self.proven &= solution.optimal
         answers.append((goals, self.note(solution.run) if solution.run else None))
         return answers[-1][1]
 
 
 def _has_subsidy(problem: Problem) -> bool:
-    """Raises `BadInput` if the choice of a train's paid stops could trade revenue for subsidy."""
+    """Return whether a rule pays subsidy. Raise `BadInput` if a choice of paid stops could trade it."""
     shared = [rule for each in problem.run_rules if isinstance(each, Improvement) for rule in each.rules]
     found = False
     for train in problem.trains:

@@ -1,4 +1,4 @@
-"""The track graph: the part of a board that one company can reach, built by compiled code.
+"""This package builds the track graph, the part of a board that one company can reach, in compiled code.
 
 `links` finds it as nodes and links. A node is a stop, a junction or a *switch*: a hex side, entered in one
 direction, beyond which track forks or merges. Since switches have a direction, no walk ever reverses. A link

@@ -1,4 +1,4 @@
-"""The kernel that joins links into the arcs that the engines read.
+"""This kernel joins links into the arcs that the engines read.
 
 An arc is a whole leg, from stop to stop. A mesh of junctions holds exponentially many legs, so past a limit
 every link is an arc of its own, and the junctions and switches stay in the graph.
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexgrid.graph.ground import Ground, next_hop
+from hexgrid.graph.arrays import BoardArrays, next_hop
 from hexgrid.graph.links import Links
 from hexgrid.support.jit import Ints, Records, builder, empty, helper, record
 from hexgrid.table import NONE
@@ -35,7 +35,7 @@ class Graph(NamedTuple):
     homes: int
     pieces: int
     whole_legs: bool
-    most_arcs: int  # in any route
+    max_arcs: int  # in any route
 
 
 class _Draft(NamedTuple):
@@ -49,7 +49,7 @@ class _Draft(NamedTuple):
 
 
 @builder
-def join_links(found: Links, most_legs: int) -> Graph:
+def join_links(found: Links, max_legs: int) -> Graph:
     count = len(found.links)
     room = max(min(12 * count + 64, 2 * count + 20_000), count)
     draft = _Draft(
@@ -61,52 +61,52 @@ def join_links(found: Links, most_legs: int) -> Graph:
         empty(len(found.nodes) + found.pieces, np.int64),
         empty(1, _TALLY),
     )
-    whole_legs = True
-    while not _join(found, draft, whole_legs, min(room, most_legs) if whole_legs else room):
-        whole_legs = False
     tally = draft.tally[0]
-    arcs, track, first_hops = (
-        draft.arcs[: tally.arcs],
-        draft.track[: tally.words],
-        draft.first_hops[: tally.parts],
-    )
-    longest = len(found.nodes) if whole_legs else 2 * tally.pieces + 1  # of two links, one has a piece
+    longest = len(found.nodes)
+    whole_legs = _join(found, draft, True, min(room, max_legs))
+    if not whole_legs:
+        _join(found, draft, False, room)
+        longest = 2 * tally.pieces + 1  # of two links, one has a piece
+    arcs = draft.arcs[: tally.arcs]
+    track = draft.track[: tally.words]
+    first_hops = draft.first_hops[: tally.parts]
     return Graph(found.nodes, arcs, track, first_hops, found.homes, tally.pieces, whole_legs, longest)
 
 
 @helper
-def _join(found: Links, draft: _Draft, whole_legs: bool, most_arcs: int) -> bool:
-    """Returns whether there was room."""
+def _join(found: Links, draft: _Draft, whole_legs: bool, max_arcs: int) -> bool:
+    """Add the arcs from every node, and return whether there was room for them."""
     tally = draft.tally[0]
     tally.arcs = tally.words = tally.parts = tally.pieces = 0
     tally.steps_left = 12 * len(draft.arcs)
-    for index in range(len(draft.renumbered)):
-        draft.renumbered[index] = NONE
-    for index in range(len(draft.on_chain)):
-        draft.on_chain[index] = False
+    draft.renumbered[:] = NONE
+    draft.on_chain[:] = 0
     for number in range(len(found.nodes)):
         node = found.nodes[number]
         node.first_arc = tally.arcs
-        if (node.kind >= 0 or not whole_legs) and not _leave(found, draft, number, whole_legs, most_arcs):
+        if (node.kind >= 0 or not whole_legs) and not _leave(found, draft, number, whole_legs, max_arcs):
             return False
         node.last_arc = tally.arcs
     return True
 
 
 @helper
-def _leave(found: Links, draft: _Draft, start: int, whole_legs: bool, most_arcs: int) -> bool:
+def _leave(found: Links, draft: _Draft, start: int, whole_legs: bool, max_arcs: int) -> bool:
     """Add the arcs from a node, depth first. A leg crosses a junction only once, and uses no piece twice."""
-    tally, length = draft.tally[0], 0
-    at, link = start, found.nodes[start].first_link
+    tally = draft.tally[0]
+    length = 0
+    at = start
+    link = found.nodes[start].first_link
     while length > 0 or link < found.nodes[start].last_link:
         if link == found.nodes[at].last_link:
             length -= 1
             link = draft.chain[length]
             _mark(found, draft, found.links[link], False)
-            at, link = found.links[link].start, link + 1
+            at = found.links[link].start
+            link += 1
             continue
         tally.steps_left -= 1
-        if tally.steps_left < 0 or tally.arcs == most_arcs or tally.parts + length >= len(draft.first_hops):
+        if tally.steps_left < 0 or tally.arcs == max_arcs or tally.parts + length >= len(draft.first_hops):
             return False
         way = found.links[link]
         draft.chain[length] = link
@@ -118,7 +118,9 @@ def _leave(found: Links, draft: _Draft, start: int, whole_legs: bool, most_arcs:
             link += 1
         else:
             _mark(found, draft, way, True)
-            at, link, length = way.end, found.nodes[way.end].first_link, length + 1
+            at = way.end
+            link = found.nodes[at].first_link
+            length += 1
     return True
 
 
@@ -134,9 +136,11 @@ def _add_arc(found: Links, draft: _Draft, length: int) -> None:
     tally = draft.tally[0]
     arc = draft.arcs[tally.arcs]
     tally.arcs += 1
-    arc.start, arc.end = found.links[draft.chain[0]].start, found.links[draft.chain[length - 1]].end
+    arc.start = found.links[draft.chain[0]].start
+    arc.end = found.links[draft.chain[length - 1]].end
     arc.gauges = arc.terminal = 0
-    arc.first_word, arc.first_part = tally.words, tally.parts
+    arc.first_word = tally.words
+    arc.first_part = tally.parts
     for index in range(length):
         link = found.links[draft.chain[index]]
         arc.gauges |= link.gauges
@@ -145,7 +149,8 @@ def _add_arc(found: Links, draft: _Draft, length: int) -> None:
         tally.parts += 1
         if link.piece != NONE:
             _add_piece(draft, arc.first_word, link.piece)
-    arc.last_word, arc.last_part = tally.words, tally.parts
+    arc.last_word = tally.words
+    arc.last_part = tally.parts
 
 
 @helper
@@ -154,28 +159,29 @@ def _add_piece(draft: _Draft, first_word: int, old_number: int) -> None:
     if draft.renumbered[old_number] == NONE:
         draft.renumbered[old_number] = tally.pieces
         tally.pieces += 1
-    piece, index = draft.renumbered[old_number], first_word
+    piece = draft.renumbered[old_number]
+    index = first_word
     while index < tally.words and draft.track[index].number != piece >> 6:
         index += 1
     if index == tally.words:
-        draft.track[index].number, draft.track[index].bits = piece >> 6, 0
+        draft.track[index].number = piece >> 6
+        draft.track[index].bits = 0
         tally.words += 1
     draft.track[index].bits |= np.int64(1) << (piece & 63)
 
 
 @helper
 def share_track(graph: Graph, one: Any, other: Any) -> bool:
-    for index in range(one.first_word, one.last_word):
-        word = graph.track[index]
-        for other_index in range(other.first_word, other.last_word):
-            if graph.track[other_index].number == word.number and graph.track[other_index].bits & word.bits:
+    for word in graph.track[one.first_word : one.last_word]:
+        for other_word in graph.track[other.first_word : other.last_word]:
+            if other_word.number == word.number and other_word.bits & word.bits:
                 return True
     return False
 
 
 @helper
 def uses_any(graph: Graph, arc: Any, pieces: Ints) -> bool:
-    """`pieces` is a bitset."""
+    """Return whether the arc runs over any piece of that bitset."""
     clash = 0
     for index in range(arc.first_word, arc.last_word):
         clash |= pieces[graph.track[index].number] & graph.track[index].bits
@@ -183,7 +189,7 @@ def uses_any(graph: Graph, arc: Any, pieces: Ints) -> bool:
 
 
 @helper
-def spell_route(ground: Ground, graph: Graph, arcs: NDArray[np.int32], hops: Ints) -> int:
+def spell_route(board: BoardArrays, graph: Graph, arcs: NDArray[np.int32], hops: Ints) -> int:
     """Write out the hops of these arcs in running order, and return how many there are.
 
     A route may be two arms that leave the same stop, with TURN between them. A route of one stop is
@@ -196,20 +202,23 @@ def spell_route(ground: Ground, graph: Graph, arcs: NDArray[np.int32], hops: Int
             return 1
         if number == TURN:
             for index in range((length + 1) // 2):
-                hops[index], hops[length - 1 - index] = hops[length - 1 - index] ^ 1, hops[index] ^ 1
+                early = hops[index]
+                hops[index] = hops[length - 1 - index] ^ 1
+                hops[length - 1 - index] = early ^ 1
             continue
         for part in range(graph.arcs[number].first_part, graph.arcs[number].last_part):
             hop = graph.first_hops[part]
             while hop != NONE:
                 hops[length] = hop
-                hop, length = next_hop(ground, hop), length + 1
+                hop = next_hop(board, hop)
+                length += 1
     return length
 
 
 @helper
-def most_hops(ground: Ground) -> int:
-    """In all the routes of a run together."""
+def count_paths(board: BoardArrays) -> int:
+    """Count the paths on the board, which is the most hops that the routes of a run can have together."""
     ways = 0
-    for row in ground.rows:
-        ways += ground.shapes[row].ways
+    for row in board.rows:
+        ways += board.shapes[row].ways
     return ways // 2

@@ -1,4 +1,4 @@
-"""The track graph as a networkx graph."""
+"""This module shows the track graph as a networkx graph."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -17,27 +17,30 @@ NodeName = tuple[str | int, ...]
 
 
 def to_networkx(board: Board, company: str | int, *, blocking: bool = True) -> "nx.MultiDiGraph[NodeName]":
-    """The company's track, directed away from its tokens.
+    """Return the company's track, directed away from its tokens.
 
-    A stop is named (hex, index) and has `kind`, `hex`, `name`, `home` and `blocked`; junctions and
-    switches have `kind` and `hex`. An edge has `hexes`, `gauges`, and `piece`, which it shares with
-    the edges that use the same track.
+    A stop is named (hex, index) and has `kind`, `hex`, `name`, `home` and `blocked`; junctions and switches
+    have `kind` and `hex`. An edge has `hexes`, `gauges`, and `piece`, which it shares with the edges that use
+    the same track.
+
+    >>> import bestrun
+    >>> board = bestrun.Board.from_hexes("flat", {"A1": "city;path=a:0,b:_0", "A3": "town;path=a:3,b:_0"})
+    >>> list(bestrun.to_networkx(board.place_token("A1", "VR"), "VR").successors(("A1", 0)))
+    [('A3', 0)]
     """
     import networkx as nx
 
-    from hexgrid.graph.ground import arrays_of
-    from hexgrid.graph.links import Growth, find_links
+    from hexgrid.graph.arrays import kernel_inputs
+    from hexgrid.graph.links import find_links
 
     expect(board, Board, "a position has one as .board")
     company = company_id(company)
-    found = find_links(
-        *arrays_of(board, company, with_trackless=True), Growth(UNLIMITED, 0, bool(blocking), False)
-    )
+    found = find_links(*kernel_inputs(board, company, trackless=True), UNLIMITED, 0, bool(blocking))
     nodes = [_node(board, node, home=number < found.homes) for number, node in enumerate(found.nodes)]
     view: nx.MultiDiGraph[NodeName] = nx.MultiDiGraph(company=company)
     view.add_nodes_from(nodes)
     for number, link in enumerate(found.links):
-        hops = stretch_from(board, board.hop(link["first_hop"])).hops
+        hops = stretch_from(board, *board.hops([link["first_hop"]])).hops
         view.add_edge(
             nodes[link["start"]][0],
             nodes[link["end"]][0],
@@ -52,11 +55,9 @@ def _node(board: Board, node: Any, home: bool) -> tuple[NodeName, dict[str, obje
     from hexgrid.graph.links import JUNCTION, SWITCH
 
     if node["kind"] == SWITCH:
-        hop = board.hop(node["code"])
-        return (hop.next_hex or "", "switch", *hop.crossing, hop.gauge), {
-            "hex": hop.next_hex,
-            "kind": "switch",
-        }
+        (hop,) = board.hops([node["code"]])
+        name = (hop.next_hex or "", "switch", *hop.crossing, hop.gauge)
+        return name, {"hex": hop.next_hex, "kind": "switch"}
     number, index = divmod(int(node["code"]), CODES_PER_HEX)
     hex = board.map.names[number]
     places = board.tiles[hex].places

@@ -1,1 +1,1 @@
-"""General helpers that know nothing of hexes: errors, size limits, caches and the building of kernels."""
+"""These helpers know nothing of hexes: errors, size limits, caches and the building of kernels."""

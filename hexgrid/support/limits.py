@@ -1,4 +1,4 @@
-"""How large input may be. Each limit is far above real use; below them no integer overflows."""
+"""These limits on input are far above real use, and below them no integer overflows."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Limit(NamedTuple):
 
 
 UNLIMITED = 1_000_000
-"""Stands for any number of stops."""
+"""This stands for any number of stops."""
 
 HEXES = Limit("hexes on a map", 5_000)
 PATHS = Limit("paths on a tile", 64)

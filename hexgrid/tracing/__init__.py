@@ -1,1 +1,1 @@
-"""Following track in plain Python, for the rules about tiles and tokens."""
+"""This package follows track in plain Python, for the rules about tiles and tokens."""

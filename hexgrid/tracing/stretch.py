@@ -1,37 +1,26 @@
-"""Following plain track across hexes."""
+"""This function follows plain track across hexes."""
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
 from hexgrid.board import Board
 from hexgrid.placed import Hop
-from hexgrid.tile import BOTH_GAUGES
+from hexgrid.tile import gauges_meet
 
 
 class Stretch(NamedTuple):
-    """Track from one hop on, as far as the next stop, junction or fork."""
+    """This is the track from one hop on, as far as the next stop, junction or fork, or until it gives out."""
 
     hops: list[Hop]
-    piece: int
-    """The number of its lowest side, or of its path, which is the same from both ends."""
-    end: Hashable | None
-    """None if the track gives out."""
     onward: list[Hop]
 
 
 def stretch_from(board: Board, hop: Hop) -> Stretch:
-    hops, tiles = [hop], board.tiles
-    piece = hop.number if hop.node else hop.side
+    hops = [hop]
     while not hop.node:
-        inlet = tiles[hop.next_hex].inlets[hop.crossing] if hop.next_hex else None
-        if inlet is None:
-            return Stretch(hops, piece, None, [])
-        piece = min(piece, hop.side, inlet.side)
-        if inlet.through is None:
-            onward = [way for way in inlet.hops if way.gauge | hop.gauge != BOTH_GAUGES]
-            return Stretch(hops, piece, (inlet.side, hop.gauge), onward)
-        if hop.gauge | inlet.through.gauge == BOTH_GAUGES:
-            return Stretch(hops, piece, None, [])
+        if not hop.next_hex or not (inlet := board.tiles[hop.next_hex].inlets[hop.crossing]):
+            return Stretch(hops, [])
+        if inlet.through is None or not gauges_meet(hop.gauge, inlet.through.gauge):
+            return Stretch(hops, [way for way in inlet.hops if gauges_meet(hop.gauge, way.gauge)])
         hop = inlet.through
         hops.append(hop)
-    return Stretch(hops, piece, hop.node, hop.node.exits)
+    return Stretch(hops, hop.node.exits)

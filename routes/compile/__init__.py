@@ -1,1 +1,1 @@
-"""Turns a board and its rules into the tables that both engines read."""
+"""This package turns a board and its rules into the tables that both engines read."""

@@ -1,4 +1,4 @@
-"""A crude but true upper bound, for a solve that runs out of time before it has a better one."""
+"""This is a crude but true upper bound, for a solve that runs out of time before it has a better one."""
 
 from functools import cache
 from itertools import accumulate
@@ -10,7 +10,7 @@ from routes.model.train import Train
 
 
 def ceiling(problem: Problem, trains: list[Train]) -> int:
-    """Revenue plus subsidy if each train had the board's best stops and every bonus to itself."""
+    """Return the revenue plus subsidy if each train had the board's best stops and every bonus to itself."""
     stops = [place.stop for tile in problem.board.tiles.values() for place in tile.places]
     free = sum(stop.visit_cost == 0 for stop in stops)
 
@@ -21,7 +21,7 @@ def ceiling(problem: Problem, trains: list[Train]) -> int:
     total = 0
     for train in trains:
         visits = min(train.length + free, len(stops))
-        paid = visits if train.pays is None else min(visits, train.pays + train.small_pays)
+        paid = min(visits, (train.pays or visits) + train.small_pays)
         revenue = best_sums(train.column)[paid] * train.multiplier
         best_stop = best_sums(train.column)[min(len(stops), 1)]
         for rule in sorted(train.rules, key=_stage):
@@ -34,19 +34,20 @@ def ceiling(problem: Problem, trains: list[Train]) -> int:
 
 
 def _stage(rule: rules.Rule) -> int:
-    return 0 if isinstance(rule, rules.MultiplyStops) else 2 if isinstance(rule, rules.ScaleRevenue) else 1
+    """Order multipliers before bonuses, and scales after them."""
+    return isinstance(rule, rules.ScaleRevenue) - isinstance(rule, rules.MultiplyStops)
 
 
 def _at_most(rule: rules.Payment, earned: int, visits: int, best_stop: int) -> int:
-    """What a route can earn once the rule is counted in."""
+    """Return what a route can earn once the rule is counted in."""
     match rule:
         case rules.StopBonus():
             return earned + max(rule.amount, 0) * visits
         case rules.CrossingBonus():
             return earned + rule.amount * len(rule.hexes)
         case rules.RouteBonus():
-            again = best_stop if rule.again else 0
-            return earned + rule.amount + 2 * max(dict(rule.extras).values(), default=0) + again
+            extras = 2 * max(dict(rule.extras).values(), default=0)
+            return earned + rule.amount + extras + best_stop * rule.again
         case rules.BestStopBonus():
             return earned + best_stop
         case rules.EndBonus():

@@ -1,8 +1,7 @@
-"""Lowers trains and their rules to primitives. Every kind of rule meets the engines here, and only here."""
+"""Trains and their rules are lowered here to primitives. No kind of rule meets the engines anywhere else."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from math import ceil
 from typing import NamedTuple, assert_never
 
@@ -19,28 +18,24 @@ from routes.model.stops import Stops
 from routes.model.train import BARRED_GAUGES, Train
 
 EVERY_STOP = Stops()
+_TOKENED = Stops(tokened=True)
 
 
 class Runner(NamedTuple):
-    """A train that is to be given a route. Equal runners are interchangeable."""
+    """This is a train that is to be given a route. Equal runners are interchangeable, and form a group."""
 
     train: Train
-    compulsory: bool = False
-    """Whether it must run, even for nothing."""
-    unpaid: bool = False
-    """Whether what it earns is lost."""
+    compulsory: bool = False  # whether it must run, even for nothing
+    unpaid: bool = False  # whether what it earns is lost
 
 
 class Lineup(NamedTuple):
-    """Runners that are to share a board."""
+    """These are the runners that are to share a board, as the kernels read them."""
 
-    table: NDArray[np.int64]
-    """Of primitives, as (rows, columns)."""
-    squads: tuple[tuple[int, ...], ...]
-    """For each TRAIN row, the runners that it stands for."""
-    reach: int
+    table: NDArray[np.int64]  # of primitives, as (rows, columns)
+    groups: tuple[tuple[int, ...], ...]  # for each TRAIN row, the runners that it stands for
+    reach: int  # this and the next say how far the graph must grow: see `find_links`
     free_kinds: int
-    """How far the graph must grow for them: see `Growth`."""
 
 
 class _Row(NamedTuple):
@@ -51,7 +46,7 @@ class _Row(NamedTuple):
 
 
 def keeping_all(lineup: Lineup) -> Lineup:
-    """For a search in which a route that scores no more than a part of itself may still be needed."""
+    """Return the lineup for a search that may need a route that scores no more than a part of itself."""
     starts = np.flatnonzero(lineup.table[:, OPERATION] == Primitive.TRAIN)
     rows = lineup.table[starts]
     rows[:, OPERATION] = Primitive.KEEP_ALL
@@ -59,76 +54,75 @@ def keeping_all(lineup: Lineup) -> Lineup:
 
 
 def lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], weights: Weights) -> Lineup:
-    known, key = board_map.cache, (runners, colors, weights)
-    return known.get(key) or known.keep(key, _lower(runners, board_map, colors, weights))
+    key = (runners, colors, weights)
+    return board_map.cache.get(key) or board_map.cache.keep(key, _lower(runners, board_map, colors, weights))
 
 
 def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], weights: Weights) -> Lineup:
-    squads: dict[Runner, list[int]] = {}
+    groups: dict[Runner, list[int]] = {}
     for number, runner in sorted(enumerate(runners), key=lambda each: -each[1].train.stops):
-        squads.setdefault(runner, []).append(number)
+        groups.setdefault(runner, []).append(number)
     parts = []
-    for runner, squad in squads.items():
-        parts.append(_squad_table(runner, len(squad), board_map, colors))
-        parts.append(_train_table(runner.train, board_map, Weights(0, 0) if runner.unpaid else weights))
+    for runner, group in groups.items():
+        columns = (*colors, runner.train.column)
+        own_weights = Weights(0, 0) if runner.unpaid else weights
+        parts.append(_table(_group_rows, board_map, len(group), runner.compulsory, columns))
+        parts.append(_table(_train_rows, board_map, runner.train, own_weights))
     table = np.concatenate(parts)
-    trains = [runner.train for runner in squads]
-    reach, large_reach = max([train.length for train in trains]), max([train.stops for train in trains])
+    trains = [runner.train for runner in groups]
+    reach = max([train.length for train in trains])
+    large_reach = max([train.stops for train in trains])
     free_kinds = 0
     if reach > 2 * large_reach + 4:  # small stops hardly limit these trains, so count the large ones
-        reach, free_kinds = large_reach, _kind_bits([kind for train in trains for kind in train.small])
-    return Lineup(table, tuple(map(tuple, squads.values())), min(reach, UNLIMITED), free_kinds)
+        reach = large_reach
+        free_kinds = _kind_bits([kind for train in trains for kind in train.small])
+    return Lineup(table, tuple(map(tuple, groups.values())), min(reach, UNLIMITED), free_kinds)
 
 
-def _squad_table(runner: Runner, count: int, board_map: Map, colors: tuple[str, ...]) -> NDArray[np.int64]:
-    """The rows that begin a squad. They are kept apart so that a train's own serve in every phase."""
-    columns = (*colors, runner.train.column) if runner.train.column else colors
-    known, key = board_map.cache, (count, runner.compulsory, columns)
-    table: NDArray[np.int64] | None = known.get(key)
-    if table is not None:
-        return table
-    rows = [_Row(Primitive.TRAIN, count)]
-    rows += [_Row(Primitive.COLUMN, board_map.table.name(name)) for name in columns]
-    if runner.compulsory:
-        rows.append(_Row(Primitive.COMPULSORY))
-    return known.keep(key, _as_table(rows, board_map))
-
-
-def _train_table(train: Train, board_map: Map, weights: Weights) -> NDArray[np.int64]:
-    known, key = board_map.cache, (train, weights)
-    table: NDArray[np.int64] | None = known.get(key)
-    if table is not None:
-        return table
-    rows = [*_allowance_rows(train), *_money_rows(train, board_map, weights)]
-    return known.keep(key, _as_table(rows, board_map))
-
-
-def _as_table(rows: list[_Row], board_map: Map) -> NDArray[np.int64]:
+def _table(rows_of: Callable[..., Iterator[_Row]], board_map: Map, *arguments: Hashable) -> NDArray[np.int64]:
+    """Return those rows as a table, which is made only once for each map."""
     known = board_map.cache
-    cells = [
-        (primitive, amount, detail, *(known.get(stops) or known.keep(stops, _selection(stops, board_map))))
-        for primitive, amount, stops, detail in rows
-    ]
-    return np.array(cells, np.int64)
+    table: NDArray[np.int64] | None = known.get((rows_of, arguments))
+    if table is None:
+        cells = [
+            (
+                primitive,
+                amount,
+                detail,
+                *(known.get(stops) or known.keep(stops, _selection(stops, board_map))),
+            )
+            for primitive, amount, stops, detail in rows_of(board_map, *arguments)
+        ]
+        table = known.keep((rows_of, arguments), np.array(cells, np.int64))
+    return table
+
+
+def _group_rows(board_map: Map, count: int, compulsory: bool, columns: Iterable[str]) -> Iterator[_Row]:
+    """Yield the rows that begin a group. They are kept apart so that a train's own serve in every phase."""
+    yield _Row(Primitive.TRAIN, count)
+    yield from (_Row(Primitive.COLUMN, board_map.table.name(name)) for name in columns if name)
+    if compulsory:
+        yield _Row(Primitive.COMPULSORY)
 
 
 def _allowance_rows(train: Train) -> Iterator[_Row]:
     yield _Row(Primitive.BARRED_GAUGES, BARRED_GAUGES[train.gauge])
-    yield _Row(Primitive.PLACES, train.length)
-    yield _Row(Primitive.LARGE_PLACES, train.stops, _of_kinds(frozenset(STOP_KINDS).difference(train.small)))
+    yield _Row(Primitive.MAX_STOPS, train.length)
+    yield _Row(Primitive.MAX_LARGE, train.stops, Stops(kinds=set(STOP_KINDS).difference(train.small)))
     if train.pays is not None:
-        yield _Row(Primitive.PAID_PLACES, train.pays + train.small_pays)
-        yield _Row(Primitive.LARGE_PAID_PLACES, train.pays)
-        yield _Row(Primitive.MUST_PAY, 0, _of_kinds(frozenset(train.must_pay)))
+        yield _Row(Primitive.MAX_PAID, train.pays + train.small_pays)
+        yield _Row(Primitive.MAX_LARGE_PAID, train.pays)
+        yield _Row(Primitive.MUST_PAY, 0, Stops(kinds=train.must_pay))
     if not train.local:
-        yield _Row(Primitive.LEAST_STOPS, 2)
+        yield _Row(Primitive.MIN_STOPS, 2)
     if train.hexes is not None:
         yield _Row(Primitive.DISTANCE, train.hexes)
     if train.gauge_costs:
         yield _Row(Primitive.GAUGE_COSTS, train.gauge_costs[0], detail=train.gauge_costs[1])
 
 
-def _money_rows(train: Train, board_map: Map, weights: Weights) -> Iterator[_Row]:
+def _train_rows(board_map: Map, train: Train, weights: Weights) -> Iterator[_Row]:
+    yield from _allowance_rows(train)
     for scale in train.rules:
         if isinstance(scale, rules.ScaleRevenue) and weights.revenue:
             yield _Row(Primitive.SCALE, weights.revenue, detail=scale.percent)
@@ -138,33 +132,26 @@ def _money_rows(train: Train, board_map: Map, weights: Weights) -> Iterator[_Row
     yield _Row(Primitive.SHOWN, weights.revenue * train.multiplier)
     yield _Row(Primitive.REQUIRE_PAID, 0, _TOKENED)
     for rule in sorted(train.rules, key=lambda rule: isinstance(rule, rules.Subsidy)):  # it is not multiplied
-        yield from _rule_rows(rule, train, board_map, weights)
-
-
-def _rule_rows(rule: rules.Rule, train: Train, board_map: Map, weights: Weights) -> list[_Row]:
-    if isinstance(rule, rules.Payment):
-        return _payment_rows(rule, train, weights)
-    if isinstance(rule, rules.Restriction):
-        return _restriction_rows(rule, board_map)
-    if isinstance(rule, rules.IfVisits | rules.Unshared):
-        return []  # left out until an answer breaks them: see `refinements`
-    if isinstance(rule, rules.NeedsToken):
-        return []  # a train that it grounds is no runner
-    assert_never(rule)
+        if isinstance(rule, rules.Payment):
+            yield from _payment_rows(rule, train, weights)
+        elif isinstance(rule, rules.Restriction):
+            yield from _restriction_rows(rule, board_map)
+        # The first two wait for `refinements`, and a train that the third keeps idle is no runner.
+        elif not isinstance(rule, rules.IfVisits | rules.Unshared | rules.NeedsToken):
+            assert_never(rule)
 
 
 def _payment_rows(rule: rules.Payment, train: Train, weights: Weights) -> list[_Row]:
     match rule:
         case rules.StopBonus():
-            score = rule.amount * (weights.subsidy if rule.subsidy else weights.revenue)
+            score = rule.amount * weights.of(rule.subsidy)
             return [_Row(Primitive.VISITED if rule.visited else Primitive.PAID, score, rule.stops)]
         case rules.CrossingBonus():
             return [_Row(Primitive.CROSSED, rule.amount * weights.revenue, Stops(rule.hexes))]
         case rules.RouteBonus():
             return _bonus_rows(rule, train, weights)
         case rules.EndBonus():
-            weight = weights.subsidy if rule.subsidy else weights.revenue
-            return [_Row(Primitive.AT_END, weight, rule.stops, rule.percent)]
+            return [_Row(Primitive.AT_END, weights.of(rule.subsidy), rule.stops, rule.percent)]
         case rules.Subsidy():
             return [_Row(Primitive.SHOWN, weights.subsidy, rule.stops)]
         case rules.MultiplyStops():
@@ -172,7 +159,7 @@ def _payment_rows(rule: rules.Payment, train: Train, weights: Weights) -> list[_
         case rules.PaysOnly():
             return _condition_rows(Primitive.PAYABLE, rule.sets)
         case rules.ScaleRevenue():
-            return []  # it comes before all other money: see `_money_rows`
+            return []  # it comes before all other money: see `_train_rows`
         case rules.BestStopBonus():
             raise AssertionError(f"{rule} should have been split into cases")
         case _:
@@ -191,7 +178,7 @@ def _restriction_rows(rule: rules.Restriction, board_map: Map) -> list[_Row]:
         case rules.Require():
             return [_Row(Primitive.REQUIRE_VISIT if rule.visited else Primitive.REQUIRE_PAID, 0, rule.stops)]
         case rules.LeastStops():
-            return [_Row(Primitive.LEAST_STOPS, rule.count)]
+            return [_Row(Primitive.MIN_STOPS, rule.count)]
         case rules.EndsAt():
             return _condition_rows(Primitive.END, rule.sets)
         case rules.Consecutive():
@@ -205,34 +192,29 @@ def _condition_rows(primitive: Primitive, sets: tuple[Stops, ...]) -> list[_Row]
 
 
 def _bonus_rows(rule: rules.RouteBonus, train: Train, weights: Weights) -> list[_Row]:
-    """A bonus with one side has it twice, and its extras once."""
+    """Return a bonus's rows. One with a single set has it twice, and its extras once."""
     by_amount = defaultdict(list)
     for hex, extra in dict(rule.extras).items():
         by_amount[extra * weights.revenue].append(hex)
     extras = [_Row(Primitive.EXTRA, amount, Stops(hexes)) for amount, hexes in by_amount.items()]
-    again = [_Row(Primitive.EXTRA_SHOWN, weights.revenue * train.multiplier)] if rule.again else []
-    rows = [_Row(Primitive.BONUS, rule.amount * weights.revenue), _Row(Primitive.SIDE, 0, rule.first)]
+    rows = [_Row(Primitive.BONUS, rule.amount * weights.revenue), _Row(Primitive.TAG, 0, rule.first)]
     if rule.second:
         rows += extras
-    return [*rows, _Row(Primitive.SIDE, 0, rule.second or rule.first), *extras, *again]
-
-
-_TOKENED = Stops(tokened=True)
-
-
-@lru_cache(maxsize=128)
-def _of_kinds(kinds: frozenset[str]) -> Stops:
-    return Stops(kinds=kinds)
+    rows += [_Row(Primitive.TAG, 0, rule.second or rule.first), *extras]
+    if rule.again:
+        rows.append(_Row(Primitive.EXTRA_SHOWN, weights.revenue * train.multiplier))
+    return rows
 
 
 def _selection(stops: Stops, board_map: Map) -> tuple[int, ...]:
-    """The columns that select these stops. Each word of the bitset has 32 hexes."""
+    """Return the columns that select these stops. Each word of the bitset has 32 hexes."""
     words = [ALL if stops.hexes is None else 0] * (len(board_map.names) // 32 + 1)
     for hex in stops.hexes or ():
         if (number := board_map.numbers.get(hex)) is not None:
             words[number // 32] |= 1 << number % 32
     numbers = ALL if stops.numbers is None else sum(1 << number for number in stops.numbers)
-    return ALL if stops.kinds is None else _kind_bits(stops.kinds), int(stops.tokened), numbers, *words
+    kinds = ALL if stops.kinds is None else _kind_bits(stops.kinds)
+    return kinds, int(stops.tokened), numbers, *words
 
 
 def _kind_bits(kinds: Collection[str]) -> int:

@@ -1,5 +1,7 @@
-"""Rules that the best run seldom breaks are left out at first. If an answer does break one, its scenario is
-split into narrower ones that between them allow every legal run, and none of which allows that answer.
+"""Rules that the best run seldom breaks are left out at first, and brought in here.
+
+If an answer does break one, its scenario is split into narrower ones that between them allow every legal run,
+and none of which allows that answer.
 """
 
 from collections.abc import Mapping
@@ -7,40 +9,32 @@ from collections.abc import Mapping
 from routes.compile.cases import split
 from routes.compile.scenarios import Scenario
 from routes.model.problem import Problem
-from routes.model.rules import Forbid, IfVisits
-from routes.model.run_rules import ExclusiveTrack
-from routes.model.stops import only
+from routes.model.rules import Forbid
+from routes.model.stops import Stops
 from routes.model.train import Train
 from routes.referee.hops import Journey
 from routes.referee.stops import keeps
-from routes.referee.whole_run import exclusive_hops, shared_stop
+from routes.referee.whole_run import broken_exclusion, exclusive_hops, hops_in_use, shared_stop
 
 
 def refinements(
     problem: Problem, scenario: Scenario, journeys: Mapping[int, Journey]
 ) -> list[Scenario] | None:
-    """None if the routes, which are by train, break no such rule."""
-    free = {
-        number: runner.train
-        for part in scenario.parts
-        for number, runner in zip(part.trains, part.runners, strict=True)
-    }
+    """Return the narrower scenarios, or None if the routes, which are by train, break no such rule."""
+    pairs = [pair for part in scenario.parts for pair in zip(part.trains, part.runners, strict=True)]
+    free = {number: runner.train for number, runner in pairs if number in journeys}
     for number, train in free.items():
-        for rule in train.rules if number in journeys else ():
-            if isinstance(rule, IfVisits) and not keeps(problem, [rule], journeys[number].places):
+        for rule in train.by_kind.conditions:
+            if not keeps(problem, [rule], journeys[number].places):
                 return [_with_train(scenario, number, case) for case in split(train, rule)]
     if shared := shared_stop(problem, journeys):
         unshared, place, rivals = shared
-        barred = [Forbid(unshared.name, only(place))]
+        barred = [Forbid(unshared.name, Stops([place.hex], numbers=[place.index]))]
         return [_with_train(scenario, n, free[n].with_rules(barred)) for n in rivals if n in free]
-    for each in problem.run_rules:
-        if (
-            isinstance(each, ExclusiveTrack)
-            and len(exclusive_hops(problem.board, each, journeys.values())) > 1
-        ):
-            hops = exclusive_hops(problem.board, each)
-            needed = exclusive_hops(problem.board, each, [journeys[n] for n in journeys if n not in free])
-            return [scenario._replace(shut=scenario.shut | (set(hops) - {hop})) for hop in needed or hops]
+    if broken := broken_exclusion(problem, journeys):
+        hops = exclusive_hops(problem.board, broken)
+        needed = hops_in_use(hops, [journeys[n] for n in journeys if n not in free])
+        return [scenario._replace(shut=scenario.shut | (set(hops) - {hop})) for hop in needed or hops]
     return None
 
 

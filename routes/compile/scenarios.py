@@ -1,7 +1,7 @@
-"""Splits a problem by the choices that concern the whole run, so that the engines need know none of them.
+"""A problem is split here by the choices that concern the whole run, so that the engines need know none.
 
 Those choices are the *roles* of the trains: which get an improvement, which runs a route that is demanded,
-and whose takings are lost; and the case of its rules that each train runs under.
+and whose earnings are lost; and the case of its rules that each train runs under.
 """
 
 from collections import Counter
@@ -25,51 +25,48 @@ from routes.referee.hops import Journey
 from routes.referee.runs import WAYS, Holdings
 from routes.referee.stops import keeps
 
-NO_RUN, NO_TRACK = Run(()), FixedTrack()
+NO_RUN = Run(())
+NO_TRACK = FixedTrack()
 _LEFT_OUT_AT_FIRST = frozenset({ExclusiveTrack, IfVisits, Unshared})
 
-Roles = tuple[tuple[RunRule, ...], ...]
-"""By train."""
+Trains = tuple[Train, ...]
+Numbers = tuple[int, ...]  # of trains
+RunRules = tuple[RunRule, ...]
+Roles = tuple[RunRules, ...]  # by train
 
 
 class Part(NamedTuple):
-    """The trains of one class, which share no track with each other, and any with the rest."""
+    """These are the trains of one class, which share no track with each other, and any with the rest."""
 
-    trains: tuple[int, ...] = ()
-    """Those that are free to run."""
-    runners: tuple[Runner, ...] = ()
-    """The same, as they run here."""
+    trains: Numbers = ()  # those that are free to run
+    runners: tuple[Runner, ...] = ()  # the same, as they run here
     track: FixedTrack = NO_TRACK
-    compulsory: bool = False
-    """Whether any of them must run."""
-    least_subsidy: int = 0
+    compulsory: bool = False  # whether any of them must run
+    min_subsidy: int = 0
 
 
 class Scenario(NamedTuple):
-    parts: tuple[Part, ...]
-    """The one with the most trains comes last."""
+    parts: tuple[Part, ...]  # the one with the most trains comes last
     holdings: Holdings
-    relaxed: bool
-    """Whether some rule is left out until an answer breaks it: see `refinements`."""
-    earned: Run = NO_RUN
-    """The fixed routes, priced."""
+    relaxed: bool  # whether some rule is left out until an answer breaks it: see `refinements`
+    earned: Run = NO_RUN  # the fixed routes, priced
     shut: frozenset[Hop] = frozenset()
 
 
 def scenarios(problem: Problem, fixed: Sequence[Route] = (), objective: Aim = "total") -> Sequence[Scenario]:
-    """Raises `IllegalRun` if the fixed routes are illegal."""
+    """Return every scenario, or raise `IllegalRun` if the fixed routes are illegal."""
     free = tuple([number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)])
     if not fixed:
         return _free_scenarios(problem.trains, free, problem.run_rules)
     taken = tuple([route.train for route in fixed])
     free = tuple([number for number in free if number not in taken])
     referee.price_run(problem, fixed, objective, whole=False)
-    journeys, claims = referee.trace_run(problem, fixed), referee.claims_of(problem, fixed)
-    tracks = {
-        name: FixedTrack.of(problem, routes) for name, routes in referee.by_class(problem, fixed).items()
-    }
+    journeys = referee.trace_run(problem, fixed)
+    claims = referee.claims_of(problem, fixed)
+    classes = referee.by_class(problem, fixed)
+    tracks = {name: FixedTrack.of(problem, routes) for name, routes in classes.items()}
     found = []
-    for roles in _appointments(problem.trains, free, taken, problem.run_rules):
+    for roles in _role_assignments(problem.trains, free, taken, problem.run_rules):
         earned = _price_fixed(problem, journeys, roles, objective)
         if earned and referee.bears_out(problem, _holdings(roles), claims):
             cases = _in_every_case(problem.trains, free, roles, problem.run_rules, tracks)
@@ -78,20 +75,16 @@ def scenarios(problem: Problem, fixed: Sequence[Route] = (), objective: Aim = "t
 
 
 @lru_cache(maxsize=4096)
-def _free_scenarios(
-    trains: tuple[Train, ...], free: tuple[int, ...], run_rules: tuple[RunRule, ...]
-) -> tuple[Scenario, ...]:
+def _free_scenarios(trains: Trains, free: Numbers, run_rules: RunRules) -> tuple[Scenario, ...]:
     found: list[Scenario] = []
-    for roles in _appointments(trains, free, (), run_rules):
+    for roles in _role_assignments(trains, free, (), run_rules):
         found += _in_every_case(trains, free, roles, run_rules, {})
         WAYS.check(len(found))
     return tuple(found)
 
 
-def _appointments(
-    trains: tuple[Train, ...], free: tuple[int, ...], fixed: tuple[int, ...], run_rules: tuple[RunRule, ...]
-) -> list[Roles]:
-    """Each distinct way to hand out the roles."""
+def _role_assignments(trains: Trains, free: Numbers, fixed: Numbers, run_rules: RunRules) -> list[Roles]:
+    """Return each distinct way to hand out the roles."""
     ways: list[Roles] = [((),) * len(trains)]
     for rule in run_rules:
         distinct: dict[object, Roles] = {}
@@ -104,7 +97,7 @@ def _appointments(
     return ways
 
 
-def _holders(trains: tuple[Train, ...], running: list[int], rule: RunRule) -> list[tuple[int, ...]]:
+def _holders(trains: Trains, running: list[int], rule: RunRule) -> list[tuple[int, ...]]:
     if isinstance(rule, Improvement):
         takers = [number for number in running if rule.trains is None or trains[number].name in rule.trains]
         WAYS.check(comb(len(takers), min(rule.count, len(takers))))
@@ -112,24 +105,20 @@ def _holders(trains: tuple[Train, ...], running: list[int], rule: RunRule) -> li
     if isinstance(rule, LoseATrain):
         for loss in filter(is_a_loss, flattened(each for train in trains for each in train.rules)):
             raise refusal(rule.name, loss.name)
-    if isinstance(rule, ExclusiveTrack) or (
-        isinstance(rule, LoseATrain) and len(running) < max(len(trains), 1)
-    ):
-        return [()]
-    return [(number,) for number in running]
+        if len(running) < max(len(trains), 1):
+            return [()]
+    return [()] if isinstance(rule, ExclusiveTrack) else [(number,) for number in running]
 
 
 def _holdings(roles: Roles) -> Holdings:
-    held = {
-        number: tuple(role for role in own if isinstance(role, Improvement))
-        for number, own in enumerate(roles)
-    }
-    return {number: improvements for number, improvements in held.items() if improvements}
+    held = [tuple(role for role in own if isinstance(role, Improvement)) for own in roles]
+    return {number: improvements for number, improvements in enumerate(held) if improvements}
 
 
 def _price_fixed(problem: Problem, journeys: dict[int, Journey], roles: Roles, objective: Aim) -> Run | None:
-    """None if the routes are not legal in these roles."""
-    priced, holdings = [], _holdings(roles)
+    """Price the fixed routes, or return None if they are not legal in these roles."""
+    priced = []
+    holdings = _holdings(roles)
     for train, journey in journeys.items():
         demands = [rule for role in roles[train] if isinstance(role, OneRoute) for rule in role.rules]
         try:
@@ -144,11 +133,7 @@ def _price_fixed(problem: Problem, journeys: dict[int, Journey], roles: Roles, o
 
 
 def _in_every_case(
-    trains: tuple[Train, ...],
-    free: tuple[int, ...],
-    roles: Roles,
-    run_rules: tuple[RunRule, ...],
-    tracks: dict[str, FixedTrack],
+    trains: Trains, free: Numbers, roles: Roles, run_rules: RunRules, tracks: dict[str, FixedTrack]
 ) -> Iterator[Scenario]:
     cases = {number: runners for number in free if (runners := _runners(trains[number], roles[number]))}
     lineups: list[tuple[Runner, ...]] = [()]
@@ -158,30 +143,29 @@ def _in_every_case(
             lineups = list({frozenset(Counter(lineup).items()): lineup for lineup in lineups}.values())
             WAYS.check(len(lineups))
     for lineup in lineups:
-        parts = {name: Part(track=track) for name, track in tracks.items()}
+        classes: dict[str, dict[int, Runner]] = {name: {} for name in tracks}
         for number, runner in zip(cases, lineup, strict=True):
-            part = parts.get(runner.train.track_class, Part())
-            parts[runner.train.track_class] = Part(
-                (*part.trains, number),
-                (*part.runners, runner),
-                part.track,
-                part.compulsory or runner.compulsory,
-            )
+            classes.setdefault(runner.train.track_class, {})[number] = runner
+        parts = []
+        for name, own in classes.items():
+            compulsory = any(runner.compulsory for runner in own.values())
+            parts.append(Part(tuple(own), tuple(own.values()), tracks.get(name, NO_TRACK), compulsory))
         stated = [*run_rules, *[rule for runner in lineup for rule in runner.train.rules]]
         relaxed = not _LEFT_OUT_AT_FIRST.isdisjoint(map(type, stated))
-        in_order = sorted(parts.values(), key=lambda part: len(part.trains)) or [Part()]
+        in_order = sorted(parts, key=lambda part: len(part.trains)) or [Part()]
         yield Scenario(tuple(in_order), _holdings(roles), relaxed)
 
 
 @lru_cache(maxsize=4096)
-def _runners(train: Train, roles: tuple[RunRule, ...]) -> list[Runner]:
-    """One for each case of the train in these roles; none if it may as well stay idle."""
+def _runners(train: Train, roles: RunRules) -> list[Runner]:
+    """Return a runner for each case of the train in these roles, or none if it may as well stay idle."""
     compulsory = unpaid = False
     for role in roles:
         if isinstance(role, Improvement):
             train = train.improved(role)
         elif isinstance(role, OneRoute):
-            train, compulsory = train.with_demands(role.rules), True
+            train = train.with_only((*train.rules, *role.rules))
+            compulsory = True
         else:
             unpaid = True
     return [Runner(case, compulsory, unpaid) for case in priced_cases(train) if compulsory or not unpaid]

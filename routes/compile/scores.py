@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hexgrid.support.limits import Limit
 from routes.model.problem import Aim, Objective
+from routes.model.run import Run
 
 UNIT = 1 << 24
 NO_SCORE = -(1 << 48)  # below that of any run
@@ -12,13 +13,16 @@ MONEY = Limit("for all the money within reach, times the number of trains", 5_00
 
 
 class Weights(NamedTuple):
-    """What one unit of money scores."""
+    """These are what one unit of each kind of money scores."""
 
     revenue: int
     subsidy: int
 
-    def score(self, revenue: int, subsidy: int) -> int:
-        return revenue * self.revenue + subsidy * self.subsidy
+    def of(self, is_subsidy: bool) -> int:
+        return self.subsidy if is_subsidy else self.revenue
+
+    def score(self, run: Run) -> int:
+        return run.revenue * self.revenue + run.subsidy * self.subsidy
 
 
 WEIGHTS: dict[Aim, Weights] = {
@@ -26,10 +30,10 @@ WEIGHTS: dict[Aim, Weights] = {
     "revenue": Weights(UNIT, 1),
     "subsidy": Weights(1, UNIT),
 }
+# A caller who wants only the best figure need not have ties looked into.
 UNTIED: dict[Objective, Weights] = {"total": Weights(UNIT, UNIT), "revenue": Weights(UNIT, 0)}
-"""For a caller who wants only the best figure, where ties need not be looked into."""
 
 
 def objective_of(score: int) -> int:
-    """The objective of a run with this score, which no run that scores less can beat."""
+    """Return the objective of a run with this score, which no run that scores less can beat."""
     return (score + UNIT // 2) // UNIT

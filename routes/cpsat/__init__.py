@@ -1,1 +1,1 @@
-"""The CP-SAT engine. docs/solver.md explains the model."""
+"""This is the CP-SAT engine. docs/solver.md explains the model."""

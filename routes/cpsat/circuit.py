@@ -1,4 +1,4 @@
-"""One train's route as a CP-SAT circuit that is rooted at a token.
+"""One train's route is a CP-SAT circuit that is rooted at a token.
 
 It runs from a depot to the token's city and out along one arm. A *turn* then leads to the first arc of a
 second arm out of the same city, or straight back to the depot. Every stop must so be joined to a token, which
@@ -22,20 +22,22 @@ DEPOT, TURNING, FIRST_NODE = range(3)  # vertices
 
 
 class Circuit:
-    """A circuit passes a vertex once, but a route may cross a junction on several legs. So where the graph
-    keeps its junctions, each has a vertex for each arc into it, and an arc out of it has a step from each of
-    those.
+    """A circuit passes a vertex once, but a route may cross a junction on several legs.
+
+    So where the graph keeps its junctions, each has a vertex for each arc into it, and an arc out of it has a
+    step from each of those.
     """
 
     def __init__(self, model: CpModel, network: Network, tick: Callable[[], None]) -> None:
-        self.model, self.network, self.tick = model, network, tick
+        self.model = model
+        self.network = network
+        self.tick = tick
         self.runs = model.new_bool_var("")
         self.roots = self._flags(node for node in network.stops if node < network.graph.homes)
         self.visits, self.first_ends, self.last_ends = (self._flags(network.stops) for _ in range(3))
+        # Steps are by arc, then by the arc before it if it leaves a junction, or by TURN for a second arm.
         self.steps: dict[int, dict[int | None, IntVar]] = {}
-        """By arc, and then by the arc before it if it leaves a junction, or by TURN for a second arm."""
-        self.openings: dict[int, list[int]] = {root: [] for root in self.roots}
-        """By token, the arcs out of its city."""
+        self.openings: dict[int, list[int]] = {root: [] for root in self.roots}  # the arcs out of each token
         self._add_steps()
         self._add_circuit()
         self._add_roots()
@@ -45,7 +47,7 @@ class Circuit:
         return list(self.steps.get(arc, {}).values())
 
     def ends_at(self, node: int) -> LinearExpr:
-        """How many of the route's two ends are at this stop."""
+        """Return how many of the route's two ends are at this stop."""
         arms = self.first_ends[node] + self.last_ends[node]
         return arms + self._lone_arm(node) if node in self.roots else arms
 
@@ -61,13 +63,16 @@ class Circuit:
             self.model.add(LinearExpr.sum(steps) <= len(later))
 
     def arcs_in(self, solution: Sequence[int]) -> list[int]:
-        """The route in a solution: one arm, and perhaps TURN and a second."""
+        """Return the route in a solution: one arm, and perhaps TURN and a second."""
         root = next((node for node, chosen in self.roots.items() if solution[chosen.index]), None)
         if root is None:
             return []
         onward = {tail: arc for tail, arc, step in self._each_step() if solution[step.index]}
-        first, second = self._arm(onward, FIRST_NODE + root), self._arm(onward, TURNING)
-        return [*first, TURN, *second] if second else first or [ALONE - root]
+        first = self._arm(onward, FIRST_NODE + root)
+        second = self._arm(onward, TURNING)
+        if second:
+            return [*first, TURN, *second]
+        return first or [ALONE - root]
 
     def _arm(self, onward: dict[int, int], vertex: int) -> list[int]:
         arcs = []
@@ -88,16 +93,18 @@ class Circuit:
         return self.network.kinds[self.network.starts[arc]] == JUNCTION
 
     def _head(self, arc: int) -> int:
-        kinds, end = self.network.kinds, self.network.ends[arc]
-        return FIRST_NODE + (len(kinds) + arc if kinds[end] == JUNCTION else end)
+        end = self.network.ends[arc]
+        return FIRST_NODE + (len(self.network.kinds) + arc if self.network.kinds[end] == JUNCTION else end)
 
     def _tail(self, arc: int, before: int | None) -> int:
         if before is None:
             return FIRST_NODE + self.network.starts[arc]
-        return TURNING if before == TURN else self._head(before)
+        if before == TURN:
+            return TURNING
+        return self._head(before)
 
     def _each_step(self) -> Iterator[tuple[int, int, IntVar]]:
-        """As (the vertex it leaves, its arc, its variable)."""
+        """Yield each step as the vertex that it leaves, its arc and its variable."""
         for arc, steps in self.steps.items():
             for before, step in steps.items():
                 yield self._tail(arc, before), arc, step
@@ -106,11 +113,12 @@ class Circuit:
         return LinearExpr.sum([self.steps[arc][TURN] for arc in self.openings[root]])
 
     def _lone_arm(self, root: int) -> LinearExpr:
-        """Whether the route is rooted there and has no second arm."""
+        """Return whether the route is rooted there and has no second arm."""
         return self.roots[root] - self._second_arms(root)
 
     def _add_steps(self) -> None:
-        network, arriving = self.network, defaultdict[int, list[int | None]](list)
+        network = self.network
+        arriving = defaultdict[int, list[int | None]](list)
         for arc in network.arcs:
             arriving[network.ends[arc]].append(arc)
         for arc in network.arcs:
@@ -155,17 +163,19 @@ class Circuit:
             model.add(first + 1 <= second + (len(openings) + 1) * (1 - self._second_arms(root)))
 
     def _add_ends(self) -> None:
-        model, network = self.model, self.network
+        model = self.model
+        network = self.network
         for node, visit in self._ticking(self.visits.items()):
             if network.graph.nodes["blocked"][node]:
                 model.add(self.ends_at(node) >= visit)
-            if network.train.least_stops > 1 and node in self.roots:
+            if network.train.min_stops > 1 and node in self.roots:
                 model.add(self.ends_at(node) <= visit)
             if network.stops[node].no_end:
                 model.add(self.ends_at(node) == 0)
         terminals = network.graph.arcs["terminal"].tolist()
         for _, arc, step in self._ticking(self._each_step()):
-            start, end = network.starts[arc], network.ends[arc]
+            start = network.starts[arc]
+            end = network.ends[arc]
             if terminals[arc] & FIRST_ONLY:
                 model.add(step <= (self._lone_arm(start) if start in self.roots else 0))
             if terminals[arc] & LAST_ONLY:

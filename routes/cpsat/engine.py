@@ -1,4 +1,4 @@
-"""The CP-SAT engine: a circuit for each train, and at most one train on each piece of track.
+"""The CP-SAT model has a circuit for each train, and at most one train on each piece of track.
 
 Where the graph keeps its junctions, a circuit cannot say that one leg crosses each only once. Such a loop is
 cut out of the answer, and if it earned anything it is forbidden and the model is solved again. So is a route
@@ -8,20 +8,19 @@ that breaks a rule about whole legs.
 from collections import defaultdict
 from collections.abc import Callable
 from copy import copy
-from itertools import pairwise
+from itertools import pairwise, product
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
-from hexgrid.graph.arcs import TURN
 from routes.clock import Clock, OutOfTime
 from routes.compile.scores import UNIT
-from routes.compile.tables import Tables
-from routes.compile.task import Task
+from routes.compile.tables import Tables, pieces_of
+from routes.compile.task import NO_BOUND, Task
 from routes.cpsat.circuit import Circuit
+from routes.cpsat.earnings import Earnings, total
 from routes.cpsat.network import Network
 from routes.cpsat.running import Attempt
 from routes.cpsat.scale import Scale
-from routes.cpsat.takings import Takings, total
 
 # Handing a model to CP-SAT, and freeing it, hold the GIL for about this share of the time it took to build.
 UNINTERRUPTIBLE = 0.15
@@ -31,18 +30,20 @@ def solve_task(task: Task, clock: Clock, workers: int) -> None:
     """Prove the task's best run, starting from whatever score and bounds it already has."""
     clock = copy(clock)  # the time kept back is this model's alone
     tick = clock.keeping_back(UNINTERRUPTIBLE)
-    tables, model = Tables(task), CpModel()
-    trains: dict[int, Takings] = {}
-    for squad, fares in zip(task.lineup.squads, tables.fares, strict=True):
+    tables = Tables(task)
+    model = CpModel()
+    trains: dict[int, Earnings] = {}
+    for group, fares in zip(task.lineup.groups, tables.fares, strict=True):
         network = Network(tables.graph, fares, tick)
-        trains |= {runner: Takings(Circuit(model, network, tick)) for runner in squad}
+        trains |= {runner: Earnings(Circuit(model, network, tick)) for runner in group}
     _share_track(model, tables, [train.circuit for train in trains.values()], tick)
     scale = Scale(term for train in trains.values() for term in train.terms)
     _set_objective(model, task, trains, scale)
     while not task.proven:
         attempt = Attempt(model, clock, workers)
         attempt.run()
-        finished, bound = attempt.finished, attempt.bound  # read first: the solver may still be running
+        finished = attempt.finished  # these are read first, since the solver may still be running
+        bound = attempt.bound
         if attempt.solution:
             _offer(tables, trains, attempt.solution)
         if attempt.infeasible:
@@ -58,38 +59,38 @@ def _share_track(model: CpModel, tables: Tables, circuits: list[Circuit], tick: 
     for arc in sorted({arc for circuit in circuits for arc in circuit.steps}):
         tick()
         steps = [step for circuit in circuits for step in circuit.uses(arc)]
-        for piece in tables.pieces_of([arc]):
+        for piece in pieces_of(tables.graph, [arc]):
             users[piece] += steps
     for steps in users.values():
         tick()
         model.add_at_most_one(steps)
 
 
-def _set_objective(model: CpModel, task: Task, trains: dict[int, Takings], scale: Scale) -> None:
+def _set_objective(model: CpModel, task: Task, trains: dict[int, Earnings], scale: Scale) -> None:
     scores = {runner: train.score(scale) for runner, train in trains.items()}
-    for number, squad in enumerate(task.lineup.squads):
+    for number, group in enumerate(task.lineup.groups):
         if number in task.tops:
-            model.add(scores[squad[0]] <= scale.down(max(task.tops[number], 0)))
-        for better, worse in pairwise(squad):
+            model.add(scores[group[0]] <= scale.down(max(task.tops[number], 0)))
+        for better, worse in pairwise(group):
             model.add(scores[better] >= scores[worse])
     whole = LinearExpr.sum(list(scores.values()))
     model.add(whole > scale.down(task.score))
-    if task.least_tie:
+    if task.min_tie:
         ties = [(variable, score % UNIT) for train in trains.values() for variable, score in train.terms]
-        model.add(total(ties) >= task.least_tie)
-    if task.bound is not None:
+        model.add(total(ties) >= task.min_tie)
+    if task.bound < NO_BOUND:
         model.add(whole <= scale.down(task.bound))
     model.maximize(whole)
 
 
-def _offer(tables: Tables, trains: dict[int, Takings], solution: list[int]) -> None:
-    score, routes = 0, {}
+def _offer(tables: Tables, trains: dict[int, Earnings], solution: list[int]) -> None:
+    score = 0
+    routes = {}
     for runner, train in trains.items():
         network = train.network
         walked = train.circuit.arcs_in(solution)
-        has_legs = bool(walked) and walked[0] >= 0
-        arcs, loops = _without_loops(network, walked) if has_legs else (walked, [])
-        if has_legs and not network.keeps_leg_rules(arcs):
+        arcs, loops = _without_loops(network, walked)
+        if arcs and arcs[0] >= 0 and not network.keeps_leg_rules(arcs):
             for each in trains.values():
                 if each.network is network:
                     each.circuit.forbid(walked)
@@ -98,23 +99,24 @@ def _offer(tables: Tables, trains: dict[int, Takings], solution: list[int]) -> N
         lost = [hex for hex, crossed in train.crossed.items() if solution[crossed.index] and hex not in hexes]
         score += sum(solution[variable.index] * weight for variable, weight in train.terms)
         score -= sum(int(network.fares.crossing_scores[hex]) for hex in lost)
-        if arcs:
-            routes[runner] = arcs
-        for loop in loops if lost else ():
-            for each in trains.values():
+        routes[runner] = arcs
+        if lost:
+            for loop, each in product(loops, trains.values()):
                 each.circuit.forbid(loop)
     tables.offer(score, routes)
 
 
 def _without_loops(network: Network, arcs: list[int]) -> tuple[list[int], list[list[int]]]:
-    """The route with no leg crossing a junction twice, and each stretch from a junction back to it."""
+    """Return the route with no leg crossing a junction twice, and each loop that was cut out."""
     kept: list[int] = []
     loops = []
-    leg_start, seen = 0, dict[int, int]()
+    leg_start = 0
+    seen: dict[int, int] = {}
     for index, arc in enumerate(arcs):
         kept.append(arc)
-        if arc == TURN or (node := network.ends[arc]) in network.stops:
-            leg_start, seen = len(kept), {}
+        if arc < 0 or (node := network.ends[arc]) in network.stops:
+            leg_start = len(kept)
+            seen = {}
             continue
         if node in seen:
             loops.append(arcs[seen[node] + 1 : index + 1])

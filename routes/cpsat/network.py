@@ -1,4 +1,4 @@
-"""The graph and one train's fares as Python lists, cut down to what that train can reach."""
+"""A network is the graph and one train's fares as Python lists, cut down to what that train can reach."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -14,26 +14,30 @@ from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, BROAD, NARROW
 from routes.compile.fares.records import Fares
 
+_SOURCE = -1
+
 
 class Network:
-    def __init__(self, graph: Graph, fares: Fares, tick: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, graph: Graph, fares: Fares, tick: Callable[[], None]) -> None:
         self.tick = tick
-        self.graph, self.fares, self.train = graph, fares, fares.train.view(np.recarray)[0]
+        self.graph = graph
+        self.fares = fares
+        self.train = fares.train.view(np.recarray)[0]
         self.starts: list[int] = graph.arcs["start"].tolist()
         self.ends: list[int] = graph.arcs["end"].tolist()
         self.kinds: list[int] = graph.nodes["kind"].tolist()
         self.costs: list[int] = graph.nodes["cost"].tolist()
         passable = [arc for arc, is_open in enumerate(fares.passages["open"].tolist()) if is_open]
-        nodes = self._within_reach(passable, large_only=False) & self._within_reach(passable, large_only=True)
+        large_costs = (graph.nodes["cost"] * fares.stops["large"]).tolist()
+        nodes = self._within_reach(passable, self.costs, self.train.max_stops)
+        nodes &= self._within_reach(passable, large_costs, self.train.max_large)
         every_fare = fares.stops.view(np.recarray)
-        self.stops: dict[int, Any] = {
-            node: every_fare[node] for node in sorted(nodes) if self.kinds[node] >= 0
-        }
-        """The fare of each stop within reach."""
+        stops = [node for node in sorted(nodes) if self.kinds[node] >= 0]
+        self.stops: dict[int, Any] = {node: every_fare[node] for node in stops}  # each one's fare
         self.arcs = [arc for arc in passable if self.starts[arc] in nodes and self.ends[arc] in nodes]
 
-    def on_side(self, side: int) -> list[int]:
-        return [node for node, fare in self.stops.items() if int(fare.sides) >> side & 1]
+    def on_tag(self, tag: int) -> list[int]:
+        return [node for node, fare in self.stops.items() if int(fare.tags) >> tag & 1]
 
     def exclusion_sets(self) -> list[list[int]]:
         members = defaultdict(list)
@@ -43,13 +47,13 @@ class Network:
         return list(members.values())
 
     def crossings(self, arc: int) -> list[int]:
-        """The paying hexes that the arc crosses."""
+        """Return the paying hexes that the arc crosses."""
         _, first, last, _ = self.fares.passages[arc].tolist()
         hexes: list[int] = self.fares.crossings[first:last].tolist()
         return hexes
 
     def distance(self, arcs: list[int]) -> int:
-        """What a leg counts for a hex train: more than it has, if it may not run that leg at all."""
+        """Return what a leg counts for a hex train: more than it has, if it may not run that leg at all."""
         edges = int(self.fares.passages["edges"][arcs].sum())
         gauges = int(np.bitwise_or.reduce(self.graph.arcs["gauges"][arcs]))
         if gauges == BOTH_GAUGES and self.train.broad_cost:
@@ -60,9 +64,10 @@ class Network:
         return int(self.graph.nodes["code"][node]) // CODES_PER_HEX
 
     def keeps_leg_rules(self, arcs: list[int]) -> bool:
-        """Those that the model states in full only where each arc is a whole leg."""
-        turn = arcs.index(TURN) if TURN in arcs else len(arcs)
-        first, second = self._legs(arcs[:turn]), self._legs(arcs[turn + 1 :])
+        """Check the rules that the model states in full only where each arc is a whole leg."""
+        turn = [*arcs, TURN].index(TURN)
+        first = self._legs(arcs[:turn])
+        second = self._legs(arcs[turn + 1 :])
         if self.train.distance != NONE and sum(map(self.distance, first + second)) > self.train.distance:
             return False
         outward, onward = ([self.ends[leg[-1]] for leg in arm] for arm in (first, second))
@@ -74,24 +79,19 @@ class Network:
         ends = [index + 1 for index, arc in enumerate(arm) if self.ends[arc] in self.stops]
         return [arm[start:end] for start, end in pairwise([0, *ends])]
 
-    def _within_reach(self, arcs: list[int], large_only: bool) -> set[int]:
-        """Of a token, counting either all stops or only the large ones against the train's places."""
-        nodes, stops, homes = self.graph.nodes, self.fares.stops, self.graph.homes
-        costs = (nodes["cost"] * stops["large"]).tolist() if large_only else self.costs
-        blocked, source = nodes["blocked"].tolist(), -1
-        ways = [(source, home) for home in range(homes) if not stops["forbidden"][home]]
-        ways += [(self.starts[arc], self.ends[arc]) for arc in arcs]
-        track: nx.DiGraph[int] = nx.DiGraph()
-        track.add_node(source)
-        for start, end in ways:
+    def _within_reach(self, arcs: list[int], costs: list[int], room: int) -> set[int]:
+        """Return the nodes that a train with this room can reach from a token, at these costs by node."""
+        blocked = self.graph.nodes["blocked"].tolist()
+        homes = [home for home in range(self.graph.homes) if not self.fares.stops["forbidden"][home]]
+        track: nx.DiGraph[int] = nx.DiGraph([(_SOURCE, home) for home in homes])
+        track.add_node(_SOURCE)
+        for arc in arcs:
             self.tick()
-            if start < homes or not blocked[start]:
-                track.add_edge(start, end)
+            if self.starts[arc] < self.graph.homes or not blocked[self.starts[arc]]:
+                track.add_edge(self.starts[arc], self.ends[arc])
 
         def cost_of_going(_: int, end: int, __: object) -> int:
             self.tick()
-            return int(costs[end])
+            return costs[end]
 
-        places = self.train.large_places if large_only else self.train.places
-        found = nx.single_source_dijkstra_path_length(track, source, places, cost_of_going)
-        return set(found) - {source}
+        return set(nx.single_source_dijkstra_path_length(track, _SOURCE, room, cost_of_going)) - {_SOURCE}

@@ -1,4 +1,4 @@
-"""Runs CP-SAT so that the clock and Ctrl-C both stop it."""
+"""CP-SAT is run here so that the clock and Ctrl-C both stop it."""
 
 import math
 import threading
@@ -13,11 +13,12 @@ GRACE = 0.01  # CP-SAT is told to stop this much early, to hand in its bound on 
 
 
 class Attempt(cp_model.CpSolverSolutionCallback):
-    """One call of the solver, in a thread of its own, since the main thread must stay free for signals."""
+    """This is one call of the solver, in its own thread, since the main one must stay free for signals."""
 
     def __init__(self, model: cp_model.CpModel, clock: Clock, workers: int) -> None:
         super().__init__()
-        self.model, self.clock = model, clock
+        self.model = model
+        self.clock = clock
         self.solution: list[int] | None = None
         self.bound: int | None = None
         self.infeasible = self.finished = False
@@ -31,7 +32,7 @@ class Attempt(cp_model.CpSolverSolutionCallback):
         parameters.catch_sigint_signal = False
 
     def run(self) -> None:
-        """Returns when the solver does, or when time is up."""
+        """Return when the solver does, or when time is up."""
         self.clock.check()
         if self.clock.left < math.inf:
             self._solver.parameters.max_time_in_seconds = max(self.clock.left - GRACE, 0.001)

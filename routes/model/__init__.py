@@ -1,1 +1,1 @@
-"""Trains, route rules and runs, as plain data."""
+"""This package holds trains, route rules and runs, as plain data."""

@@ -1,7 +1,7 @@
-"""The vocabulary in which a title states its route rules.
+"""This is the vocabulary in which a title states its route rules.
 
-Rules are data, never callbacks, so the referee, the search and the CP-SAT model all read the same
-statement. Each has a `name`, by which a report or an error refers to it.
+Rules are data, never callbacks, so the referee, the search and the CP-SAT model all read the same statement.
+Each has a `name`, by which a report or an error refers to it.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import assert_never, cast
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, expect, quote
-from routes.model.arguments import check_count, name_set, settle_count
+from routes.model.arguments import check_count, check_field, name_set
 from routes.model.stops import Stops
 
 MULTIPLIER = limits.Limit("for a multiplier", 100)
@@ -19,25 +19,35 @@ LENGTH = limits.Limit("stops for a train", limits.UNLIMITED)
 
 
 @dataclass(frozen=True)
-class StopBonus:
-    """Revenue (or `subsidy`) for each paid stop of a set; with `visited`, for unpaid ones too.
-
-    Revenue may be negative. A train cannot leave a paid place empty to escape it.
-    """
-
+class _OfStops:
     name: str
     stops: Stops
+
+
+@dataclass(frozen=True)
+class StopBonus(_OfStops):
+    """Each paid stop of a set earns this revenue (or `subsidy`); with `visited`, so does an unpaid one.
+
+    Revenue may be negative, and a train cannot be paid for fewer stops to escape it.
+
+    >>> import bestrun
+    >>> board = bestrun.Board.from_hexes("flat", {"A1": "city;path=a:0,b:_0", "A3": "town;path=a:3,b:_0"})
+    >>> train = bestrun.Train("2", 2, rules=[bestrun.StopBonus("port", bestrun.Stops(["A3"]), 30)])
+    >>> bestrun.solve(bestrun.Position.from_board(board.place_token("A1", "VR"), "VR", [train])).total
+    30
+    """
+
     amount: int
     visited: bool = False
     subsidy: bool = False
 
     def __post_init__(self) -> None:
-        settle_count(self, "amount", limits.REVENUE, least=0 if self.subsidy else -limits.REVENUE.maximum)
+        check_field(self, "amount", limits.REVENUE, least=0 if self.subsidy else -limits.REVENUE.maximum)
 
 
 @dataclass(frozen=True)
 class CrossingBonus:
-    """Revenue for each of these hexes whose track a route uses, however often."""
+    """A route earns this for each of these hexes whose track it uses, however often."""
 
     name: str
     hexes: Collection[str]
@@ -45,15 +55,15 @@ class CrossingBonus:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hexes", name_set(self.hexes, "hex"))
-        settle_count(self, "amount", limits.REVENUE)
+        check_field(self, "amount", limits.REVENUE)
 
 
 @dataclass(frozen=True)
 class RouteBonus:
-    """Revenue, once, for a route with a paid stop in `first` and (if given) one in `second`.
+    """A route earns this once if it has a paid stop in `first` and (if given) one in `second`.
 
-    `extras` adds an amount by hex for the stop that counts on each side: the highest, if several could.
-    With `again`, the stop that counts on the last side also pays once more, times the train's multiplier.
+    `extras` adds an amount by hex for the stop that counts in each set: the highest, if several could. With
+    `again`, the stop that counts in the last set also pays once more, times the train's multiplier.
     """
 
     name: str
@@ -64,15 +74,14 @@ class RouteBonus:
     again: bool = False
 
     def __post_init__(self) -> None:
-        extras = {
-            hex: check_count(extra, "an extra", limits.REVENUE) for hex, extra in dict(self.extras).items()
-        }
-        object.__setattr__(self, "extras", tuple(sorted(extras.items())))
-        settle_count(self, "amount", limits.REVENUE)
+        given = dict(self.extras)
+        extras = [(hex, check_count(given[hex], "an extra", limits.REVENUE)) for hex in sorted(given)]
+        object.__setattr__(self, "extras", tuple(extras))
+        check_field(self, "amount", limits.REVENUE)
 
     @property
-    def sides(self) -> tuple[Stops, ...]:
-        return (self.first,) if self.second is None else (self.first, self.second)
+    def sets(self) -> tuple[Stops, ...]:
+        return tuple(stops for stops in (self.first, self.second) if stops is not None)
 
 
 @dataclass(frozen=True)
@@ -83,30 +92,30 @@ class BestStopBonus:
     first: Stops
     second: Stops
 
+    @property
+    def sets(self) -> tuple[Stops, ...]:
+        return self.first, self.second
+
 
 @dataclass(frozen=True)
-class EndBonus:
-    """That share of what each of these stops shows, rounded down, if the route begins or ends there."""
+class EndBonus(_OfStops):
+    """A route that begins or ends at one of these stops earns that share of what it shows, rounded down."""
 
-    name: str
-    stops: Stops
     percent: int = 100
     subsidy: bool = False
 
     def __post_init__(self) -> None:
-        settle_count(self, "percent", PERCENT)
+        check_field(self, "percent", PERCENT)
 
 
 @dataclass(frozen=True)
-class MultiplyStops:
+class MultiplyStops(_OfStops):
     """These stops pay that many times what they otherwise would. Bonuses and subsidy do not."""
 
-    name: str
-    stops: Stops
     amount: int
 
     def __post_init__(self) -> None:
-        settle_count(self, "amount", MULTIPLIER)
+        check_field(self, "amount", MULTIPLIER)
 
 
 @dataclass(frozen=True)
@@ -119,15 +128,14 @@ class ScaleRevenue:
     round_up: bool = False
 
     def __post_init__(self) -> None:
-        settle_count(self, "percent", PERCENT, least=1)
-        settle_count(self, "multiple", limits.REVENUE, least=1)
+        check_field(self, "percent", PERCENT, least=1)
+        check_field(self, "multiple", limits.REVENUE, least=1)
 
 
 @dataclass(frozen=True)
 class _OfAnySet:
     name: str
-    stops: Stops | Sequence[Stops]
-    """A stop in any of several sets will do."""
+    stops: Stops | Sequence[Stops]  # a stop in any of several sets will do
 
     def __post_init__(self) -> None:
         if isinstance(self.stops, list):
@@ -138,38 +146,31 @@ class _OfAnySet:
         return self.stops if isinstance(self.stops, tuple) else (cast(Stops, self.stops),)
 
 
-@dataclass(frozen=True)
 class PaysOnly(_OfAnySet):
     """No other stop is ever paid."""
 
 
-@dataclass(frozen=True)
 class EndsAt(_OfAnySet):
     """A route begins and ends at these stops."""
 
 
-@dataclass(frozen=True)
-class Subsidy:
-    """What these stops show goes to the treasury, unmultiplied, and is no revenue."""
-
-    name: str
-    stops: Stops
+class Subsidy(_OfStops):
+    """This is what these stops show goes to the treasury, unmultiplied, and is no revenue."""
 
 
-@dataclass(frozen=True)
-class Forbid:
-    """A route visits none of these stops."""
+class Forbid(_OfStops):
+    """A route visits none of these stops.
 
-    name: str
-    stops: Stops
+    >>> import bestrun
+    >>> board = bestrun.Board.from_hexes("flat", {"A1": "city=revenue:20;town;path=a:_0,b:_1"})
+    >>> train = bestrun.Train("2", 2, rules=[bestrun.Forbid("express", bestrun.Stops(kinds=["town"]))])
+    >>> bestrun.solve(bestrun.Position.from_board(board.place_token("A1", "VR"), "VR", [train])).routes
+    ()
+    """
 
 
-@dataclass(frozen=True)
-class AtMostOne:
+class AtMostOne(_OfStops):
     """A route visits at most one of these stops."""
-
-    name: str
-    stops: Stops
 
 
 @dataclass(frozen=True)
@@ -184,11 +185,9 @@ class OnePerHex:
 
 
 @dataclass(frozen=True)
-class Require:
+class Require(_OfStops):
     """A route is paid for at least one of these stops; with `visited`, an unpaid one will do."""
 
-    name: str
-    stops: Stops
     visited: bool = False
 
 
@@ -200,7 +199,7 @@ class LeastStops:
     count: int
 
     def __post_init__(self) -> None:
-        settle_count(self, "count", LENGTH)
+        check_field(self, "count", LENGTH)
 
 
 @dataclass(frozen=True)
@@ -210,20 +209,14 @@ class Consecutive:
     name: str = "stops in one hex must follow each other"
 
 
-@dataclass(frozen=True)
-class Unshared:
+class Unshared(_OfStops):
     """No two trains that have a rule of this name visit the same one of these stops."""
 
-    name: str
-    stops: Stops
-
 
 @dataclass(frozen=True)
-class IfVisits:
+class IfVisits(_OfStops):
     """The rules of `then` hold for a route that visits any of these stops, and `otherwise` for any other."""
 
-    name: str
-    stops: Stops
     then: "Sequence[Rule]" = ()
     otherwise: "Sequence[Rule]" = ()
 
@@ -234,24 +227,18 @@ class IfVisits:
                 raise BadInput(f"rule {quote(self.name)} may hold only rules that speak of one route")
 
 
-@dataclass(frozen=True)
-class NeedsToken:
+class NeedsToken(_OfStops):
     """The train stays idle unless the company has a token at one of these stops."""
-
-    name: str
-    stops: Stops
 
 
 Bonus = StopBonus | CrossingBonus | RouteBonus | BestStopBonus | EndBonus
-Payment = Bonus | Subsidy | MultiplyStops | ScaleRevenue | PaysOnly
-"""Rules that say what a route earns."""
+Payment = Bonus | Subsidy | MultiplyStops | ScaleRevenue | PaysOnly  # these say what a route earns
 Restriction = Forbid | AtMostOne | OnePerHex | Require | LeastStops | EndsAt | Consecutive
-"""Rules that say which routes there are."""
 Rule = Payment | Restriction | IfVisits | Unshared | NeedsToken
 
 
 def flattened(rules: Iterable[Rule]) -> Iterator[Rule]:
-    """The rules, and all that they hold."""
+    """Yield the rules, and all that they hold."""
     for rule in rules:
         yield rule
         if isinstance(rule, IfVisits):
@@ -259,10 +246,12 @@ def flattened(rules: Iterable[Rule]) -> Iterator[Rule]:
 
 
 def only_restricts(rule: Rule) -> bool:
-    """Whether it has no bearing on what a route earns. A requirement to be paid can change the paid stops."""
+    """Return whether it has no bearing on earnings. A requirement to be paid can change the paid stops."""
     if isinstance(rule, IfVisits):
         return all(map(only_restricts, (*rule.then, *rule.otherwise)))
-    return rule.visited if isinstance(rule, Require) else isinstance(rule, Restriction)
+    if isinstance(rule, Require):
+        return rule.visited
+    return isinstance(rule, Restriction)
 
 
 def pays_subsidy(rule: Rule) -> bool:
@@ -273,48 +262,35 @@ def pays_subsidy(rule: Rule) -> bool:
 
 
 def is_never_hurt_by_a_token(rule: Rule) -> bool:
-    """Whether it is plain that under this rule, one more token leaves each route legal and no poorer."""
+    """Return whether one more token plainly leaves each route legal and no poorer under this rule."""
     if isinstance(rule, NeedsToken) or (isinstance(rule, StopBonus) and rule.amount >= 0):
         return True
     return not any(stops.tokened for each in flattened([rule]) for stops in _sets_in(each))
 
 
 def hexes_named(rule: Rule) -> list[str]:
-    """Raises `TypeError` if the rule has something else in the place of a `Stops`."""
-    return [hex for each in flattened([rule]) for hex in _own_hexes(each)]
-
-
-def _own_hexes(rule: Rule) -> Iterable[str]:
-    match rule:
-        case OnePerHex():
-            return rule.exempt
-        case CrossingBonus():
-            return rule.hexes
-        case RouteBonus():
-            return [*dict(rule.extras), *_hexes_of(rule.name, *rule.sides)]
-        case _:
-            return _hexes_of(rule.name, *_sets_in(rule))
+    """Return the hexes that the rule names, or raise `TypeError` if what should be a `Stops` is not."""
+    hexes: list[str] = []
+    for each in flattened([rule]):
+        if isinstance(each, OnePerHex):
+            hexes += each.exempt
+        elif isinstance(each, CrossingBonus):
+            hexes += each.hexes
+        elif isinstance(each, RouteBonus):
+            hexes += dict(each.extras)
+        for stops in _sets_in(each):
+            expect(stops, Stops, f"in rule {quote(each.name)}, write Stops(hexes=[...])")
+            hexes += stops.hexes or ()
+    return hexes
 
 
 def _sets_in(rule: Rule) -> Sequence[Stops]:
     match rule:
-        case RouteBonus():
-            return rule.sides
-        case BestStopBonus():
-            return rule.first, rule.second
-        case PaysOnly() | EndsAt():
+        case RouteBonus() | BestStopBonus() | _OfAnySet():
             return rule.sets
-        case StopBonus() | EndBonus() | MultiplyStops() | Subsidy() | Forbid() | AtMostOne() | Require():
-            return (rule.stops,)
-        case IfVisits() | Unshared() | NeedsToken():
+        case _OfStops():
             return (rule.stops,)
         case OnePerHex() | CrossingBonus() | ScaleRevenue() | LeastStops() | Consecutive():
             return ()
         case _:
             assert_never(rule)
-
-
-def _hexes_of(rule: str, *sets: Stops) -> list[str]:
-    for stops in sets:
-        expect(stops, Stops, f"in rule {quote(rule)}, write Stops(hexes=[...])")
-    return [hex for stops in sets for hex in stops.hexes or ()]

@@ -1,4 +1,4 @@
-"""Routes and runs: as they are stated, and as the referee prices them."""
+"""These are routes and runs, as they are stated and as the referee prices them."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,31 +7,27 @@ from hexgrid.tile import Path
 
 StopKey = tuple[str, int]
 
-IMPROVED_KEY = "tender"
-"""Release 1's word, in JSON and as an attribute, for a route whose train an improvement has lengthened."""
+IMPROVED_KEY = "tender"  # JSON's word for a route whose train an improvement has lengthened
 
 
 class IllegalRun(ValueError):
-    """A run that is well formed but breaks a rule. The message names the rule and the place."""
+    """The run is well formed but breaks a rule. The message names the rule and the place."""
 
 
 class Route(NamedTuple):
-    """One train's route, not yet checked."""
+    """This is one train's route, not yet checked. Its figures are reported on, and never trusted."""
 
     train: int
     stops: tuple[StopKey, ...]
-    legs: tuple[tuple[str, ...], ...]
-    """The hexes from each stop to the next, both ends included."""
+    legs: tuple[tuple[str, ...], ...]  # the hexes from each stop to the next, both ends included
     improved: bool = False
     revenue: int | None = None
-    """What the route is claimed to earn. It is reported on, never trusted."""
     subsidy: int | None = None
-    paths: frozenset[int] | None = None
-    """Which paths are meant, where the hexes alone could fit several."""
+    paths: frozenset[int] | None = None  # those that are meant, where the hexes alone could fit several
 
 
 class Call(NamedTuple):
-    """A train's call at one stop, and what the stop itself pays."""
+    """This is a train's call at one stop, with what the stop itself pays."""
 
     hex: str
     stop: int
@@ -42,7 +38,7 @@ class Call(NamedTuple):
 
 
 class Extra(NamedTuple):
-    """A bonus earned, and the hexes that earned it."""
+    """This is a bonus earned, with the hexes that earned it."""
 
     name: str
     hexes: tuple[str, ...]
@@ -57,14 +53,10 @@ class PricedRoute(NamedTuple):
     calls: tuple[Call, ...]
     bonuses: tuple[Extra, ...]
     legs: tuple[tuple[str, ...], ...]
-    track: tuple[tuple[str, Path], ...]
-    """Each path run over, in order, with its hex."""
-    improvements: tuple[str, ...] = ()
-    """The names of those that it makes use of."""
-    lengthened: bool = False
-    """Whether one of them lengthens the train."""
-    forfeit: int = 0
-    """The revenue that the whole run costs this route, which a record of the route still shows."""
+    track: tuple[tuple[str, Path], ...]  # each path run over, in order, with its hex
+    improvements: tuple[str, ...] = ()  # the names of those that it makes use of
+    lengthened: bool = False  # whether one of them lengthens the train
+    forfeit: int = 0  # the revenue that the whole run costs this route, which its record still shows
 
     @property
     def improved(self) -> bool:
@@ -84,15 +76,14 @@ class PricedRoute(NamedTuple):
             route["subsidy"] = self.subsidy
         if self.lengthened:
             route[IMPROVED_KEY] = True
-        return route | {
-            "stops": [list(stop) for stop in self.stops],
-            "legs": [list(leg) for leg in self.legs],
-        }
+        route["stops"] = [list(stop) for stop in self.stops]
+        route["legs"] = [list(leg) for leg in self.legs]
+        return route
 
 
 @dataclass(frozen=True)
 class Run:
-    """A legal set of routes, in the order of their trains."""
+    """A run is a legal set of routes, in the order of their trains."""
 
     routes: tuple[PricedRoute, ...]
 

@@ -1,11 +1,11 @@
-"""Rules that speak of a company's whole run. Each leaves a choice, which is made together with the routes."""
+"""These rules speak of a whole run. Each leaves a choice, which is made together with the routes."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, quote
-from routes.model.arguments import check_count, name_set, settle_count
+from routes.model.arguments import check_count, check_field, name_set
 from routes.model.rules import LENGTH, Bonus, Rule, StopBonus, hexes_named, only_restricts
 
 RUN_RULES = limits.Limit("rules for a whole run", 12)
@@ -14,23 +14,23 @@ EDGE = limits.Limit("for an edge", 5)
 
 @dataclass(frozen=True)
 class Improvement:
-    """Something that one of the company's trains gets, whichever earns most by it."""
+    """This goes to the `count` trains that earn most by it, of those named in `trains`, or of all.
+
+    Its `rules` must be bonuses, since an improvement never makes a train worse.
+    """
 
     name: str
     small_stops: int = 0
     rules: Sequence[Rule] = ()
-    """Bonuses only, since an improvement never makes a train worse."""
     trains: Collection[str] | None = None
-    """The names of the trains that may have it, if not all."""
     count: int = 1
-    """How many trains get it."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
         if self.trains is not None:
             object.__setattr__(self, "trains", name_set(self.trains, "train"))
-        settle_count(self, "small_stops", LENGTH)
-        settle_count(self, "count", RUN_RULES, least=1)
+        check_field(self, "small_stops", LENGTH)
+        check_field(self, "count", RUN_RULES, least=1)
         for rule in self.rules:
             if not isinstance(rule, Bonus) or (isinstance(rule, StopBonus) and rule.amount < 0):
                 raise BadInput(f"the rules of improvement {quote(self.name)} must all be bonuses")
@@ -61,19 +61,15 @@ class LoseATrain:
 
 @dataclass(frozen=True)
 class ExclusiveTrack:
-    """Of the paths from a stop of this hex to these edges, a whole run uses at most one.
-
-    The edges are those of the tile there, before it is rotated.
-    """
+    """A whole run uses at most one path from a stop of this hex to these edges of the unrotated tile."""
 
     name: str
     hex: str
     edges: Collection[int]
 
     def __post_init__(self) -> None:
-        object.__setattr__(
-            self, "edges", frozenset(check_count(edge, "an edge", EDGE) for edge in self.edges)
-        )
+        edges = [check_count(edge, "an edge", EDGE) for edge in self.edges]
+        object.__setattr__(self, "edges", frozenset(edges))
 
 
 RunRule = Improvement | OneRoute | LoseATrain | ExclusiveTrack

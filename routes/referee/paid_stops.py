@@ -1,4 +1,4 @@
-"""Chooses the stops that pay, for a train that is paid for only some."""
+"""This search chooses the stops that pay, for a train that is paid for only some."""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -10,10 +10,8 @@ from routes.model.train import Train
 
 class Candidate(NamedTuple):
     place: Place
-    worth: int
-    """Of the stop itself, if it is paid."""
-    uses: dict[object, int]
-    """Each requirement and side of a bonus that it would meet, with the extra that it earns there."""
+    worth: int  # of the stop itself, if it is paid
+    uses: dict[object, int]  # each requirement and set of a bonus that it meets, with its extra there
 
 
 def fits(train: Train, paid: Collection[Place]) -> bool:
@@ -26,7 +24,7 @@ def fits(train: Train, paid: Collection[Place]) -> bool:
 def best_paid_stops(
     train: Train, candidates: Sequence[Candidate], bonuses: Callable[[list[Place]], int | None]
 ) -> list[Place] | None:
-    """`bonuses` gives the worth of a set's route bonuses, or None if it misses a requirement.
+    """Return the best stops to pay. `bonuses` values a set's route bonuses, or is None if it is not legal.
 
     Some stops are *forced* in for their uses, and the richest of the rest fill up. A branch is cut if even
     the bonuses of all the stops that it may yet force would not make it the best.
@@ -35,13 +33,17 @@ def best_paid_stops(
     compulsory = [stop for stop in richest if stop.place.kind in train.must_pay]
     best: list[Place] | None = None
     most = -math.inf
-    branches = [(compulsory, _undominated(train, richest))] if fits(train, _places(compulsory)) else []
+    if not fits(train, _places(compulsory)):
+        return None
+    branches = [(compulsory, _undominated(train, richest))]
     while branches:
         forced, others = branches.pop()
         paid = _filled(train, forced, richest)
-        worth, bonus = sum(stop.worth for stop in paid), bonuses(_places(paid))
+        worth = sum(stop.worth for stop in paid)
+        bonus = bonuses(_places(paid))
         if bonus is not None and worth + bonus > most:
-            best, most = _places(paid), worth + bonus
+            best = _places(paid)
+            most = worth + bonus
         useful = [stop for stop in others if _adds_to(forced, stop) and fits(train, _places([*forced, stop]))]
         hope = bonuses(_places([*forced, *useful]))
         if useful and hope is not None and worth + hope > most:
@@ -54,7 +56,7 @@ def _places(stops: list[Candidate]) -> list[Place]:
 
 
 def _undominated(train: Train, richest: list[Candidate]) -> list[Candidate]:
-    """Of stops with the same size and uses, only the richest need ever be forced."""
+    """Return the richest of the stops with the same size and uses, since no other need ever be forced."""
     first: dict[object, Candidate] = {}
     for stop in richest:
         first.setdefault((stop.place.kind in train.small, *stop.uses.items()), stop)
@@ -66,7 +68,8 @@ def _adds_to(forced: list[Candidate], stop: Candidate) -> bool:
 
 
 def _filled(train: Train, forced: list[Candidate], richest: list[Candidate]) -> list[Candidate]:
-    paid, places = list(forced), _places(forced)
+    paid = list(forced)
+    places = _places(forced)
     for stop in richest:
         if stop.place not in places and fits(train, [*places, stop.place]):
             paid.append(stop)

@@ -1,4 +1,4 @@
-"""Checks and prices a whole run."""
+"""These functions check and price a whole run."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,16 +14,16 @@ from routes.model.problem import Aim, Problem, rank
 from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run
 from routes.model.run_rules import Improvement
 from routes.referee import whole_run
+from routes.referee.earnings import price_route
 from routes.referee.hops import Course, Journey, follow_hops
-from routes.referee.stops import check_stops, find_places, in_force
-from routes.referee.takings import price_route
+from routes.referee.stops import check_stops, find_places, in_force, length_of
 from routes.referee.track import read_legs, trace_legs
 
 WAYS = Limit("ways to make the choices of a whole run", 20_000)
+DISAGREEMENT = "the engine and the referee disagree; please report this position"
 _HEX_AND_PATH = attrgetter("hex", "path")
 
-Holdings = Mapping[int, tuple[Improvement, ...]]
-"""By train, the improvements that it has."""
+Holdings = Mapping[int, tuple[Improvement, ...]]  # the improvements that each train has
 
 
 def price_run(
@@ -35,7 +35,7 @@ def price_run(
     runs = best_pricings(problem, journeys, claims_of(problem, routes), objective)
     whole_run.check_sharing(problem, journeys)
     if whole:
-        whole_run.check_demands(problem, journeys.values())
+        whole_run.check_demands(problem, journeys)
     return min(runs, key=lambda run: _count_mispriced(run, routes))
 
 
@@ -76,12 +76,12 @@ def best_pricings(
 
 
 def trace_run(problem: Problem, routes: Sequence[Route]) -> dict[int, Journey]:
-    """By train, the track that each route follows, with none used twice by trains of one class."""
-    places = dict(zip([route.train for route in routes], stops_of(problem, routes), strict=True))
+    """Return by train the track that each route follows, with none used twice by trains of one class."""
+    places = stops_of(problem, routes)
     journeys = {}
     for alike in by_class(problem, routes).values():
         names = [name_of(problem, route.train) for route in alike]
-        track = read_legs(trace_legs(problem, alike, [places[route.train] for route in alike], names), names)
+        track = read_legs(trace_legs(problem, alike, places, names), names)
         for route, hops in zip(alike, track, strict=True):
             journeys[route.train] = Journey(places[route.train], route.legs, hops)
     return journeys
@@ -95,56 +95,48 @@ def by_class(problem: Problem, routes: Sequence[Route]) -> dict[str, list[Route]
 
 
 def follow_courses(problem: Problem, courses: Mapping[int, Course]) -> dict[int, Journey]:
-    """As `trace_run`, for routes that are given hop by hop."""
+    """Do as `trace_run` does, for routes that are given hop by hop."""
     used: dict[str, set[int]] = {}
     journeys = {}
-    for number in sorted(courses):
+    for number, course in sorted(courses.items()):
         train = problem.trains[number]
         taken = used.setdefault(train.track_class, set())
-        journeys[number] = follow_hops(problem.board, courses[number], train.gauge, taken)
+        if isinstance(course, Place):
+            journeys[number] = Journey([course], (), [])
+        else:
+            journeys[number] = follow_hops(problem.board, course, train.gauge, taken)
     return journeys
 
 
 def price_journeys(
-    problem: Problem,
-    journeys: Mapping[int, Journey],
-    holdings: Holdings,
-    objective: Aim,
-    claims: Sequence[int],
+    problem: Problem, journeys: Mapping[int, Journey], holdings: Holdings, aim: Aim, claims: Sequence[int]
 ) -> Run:
-    """A train keeps an improvement that only lengthens it if its route needs that, or is among `claims`."""
+    """Price an engine's run. A train is lengthened only if its route needs that, or it is among `claims`."""
     priced = []
-    for number, journey in journeys.items():
-        held = holdings.get(number, ())
-        if held and number not in claims and _fits(problem, number, journey.places):
-            held = tuple(each for each in held if each.rules)
-        priced.append(price_journey(problem, number, journey, held, objective))
-    if len(priced) > 1 or problem.run_rules:
+    try:
+        for number, journey in journeys.items():
+            held = holdings.get(number, ())
+            if held and number not in claims and length_of(journey.places) <= problem.trains[number].length:
+                held = tuple(each for each in held if each.rules)
+            priced.append(price_journey(problem, number, journey, held, aim))
         whole_run.check_sharing(problem, journeys)
-    if not problem.run_rules:
-        return Run(tuple(priced))
-    whole_run.check_demands(problem, journeys.values())
-    return Run(whole_run.after_losses(problem, priced, objective))
+        whole_run.check_demands(problem, journeys)
+    except IllegalRun as complaint:
+        raise RuntimeError(DISAGREEMENT) from complaint
+    return Run(whole_run.after_losses(problem, priced, aim))
 
 
-def _fits(problem: Problem, train: int, places: list[Place]) -> bool:
-    return sum([place.stop.visit_cost for place in places]) <= problem.trains[train].length
-
-
-def stops_of(problem: Problem, routes: Sequence[Route]) -> list[list[Place]]:
-    """Each route's stops on the board."""
-    seen = set()
+def stops_of(problem: Problem, routes: Sequence[Route]) -> dict[int, list[Place]]:
+    """Return by train each route's stops on the board."""
+    places = {}
     for route in routes:
         if not 0 <= route.train < len(problem.trains):
             owned = len(problem.trains)
             raise BadInput(f"there is no train {route.train}: {problem.company} has {owned}, counted from 0")
-        if route.train in seen:
+        if route.train in places:
             raise IllegalRun(f"{name_of(problem, route.train)} runs two routes; a train runs at most one")
-        seen.add(route.train)
-    places = []
-    for route in routes:
         try:
-            places.append(find_places(problem.board, route))
+            places[route.train] = find_places(problem.board, route)
         except IllegalRun as complaint:
             raise IllegalRun(f"{name_of(problem, route.train)}: {complaint}") from None
     return places
@@ -167,15 +159,14 @@ def _every_holding(problem: Problem, trains: list[int], claims: Sequence[int]) -
 
 
 def claims_of(problem: Problem, routes: Sequence[Route]) -> list[int]:
-    """The trains whose routes say that they are improved, once it is known that they all can be."""
+    """Return the trains whose routes say that they are improved, once it is known that they all can be."""
     claims = [route.train for route in routes if route.improved]
-    offered = _claimable(problem) if claims else []
+    offered = _claimable(problem)
     if claims and not offered:
         raise IllegalRun(f"a route uses a {IMPROVED_KEY}, but {problem.company} has none")
     if len(claims) > (most := sum(each.count for each in offered)):
-        raise IllegalRun(
-            f"{len(claims)} routes use the {offered[0].name}; only {'one train' if most == 1 else most} may"
-        )
+        allowed = "one train" if most == 1 else most
+        raise IllegalRun(f"{len(claims)} routes use the {offered[0].name}; only {allowed} may")
     for train in claims:
         if not any(may_have(problem, train, each) for each in offered):
             raise IllegalRun(f"{name_of(problem, train)} may not have the {offered[0].name}")
@@ -187,7 +178,7 @@ def bears_out(problem: Problem, holdings: Holdings, claims: Sequence[int]) -> bo
 
 
 def _claimable(problem: Problem) -> list[Improvement]:
-    """A claim is to an improvement that lengthens the train, if the company has such a one."""
+    """Return the improvements that a route may claim: those that lengthen a train, if there are any."""
     improvements = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
     return [each for each in improvements if each.small_stops] or improvements
 
@@ -216,18 +207,16 @@ def price_journey(
         raise IllegalRun(f"{name_of(problem, number)}: {complaint}") from None
     revenue = subsidy = 0
     for item in calls + bonuses:
-        revenue, subsidy = revenue + item.revenue, subsidy + item.subsidy
+        revenue += item.revenue
+        subsidy += item.subsidy
     track = tuple(map(_HEX_AND_PATH, journey.hops))
     route = PricedRoute(number, revenue, subsidy, calls, bonuses, journey.legs, track)
-    return _with_improvements(route, held) if held else route
-
-
-def _with_improvements(route: PricedRoute, held: Sequence[Improvement]) -> PricedRoute:
-    earned = [bonus.name for bonus in route.bonuses]
+    if not held:
+        return route
+    earned = [bonus.name for bonus in bonuses]
     used = [each for each in held if each.small_stops or any(rule.name in earned for rule in each.rules)]
-    return route._replace(
-        improvements=tuple([each.name for each in used]), lengthened=any(each.small_stops for each in used)
-    )
+    names = tuple([each.name for each in used])
+    return route._replace(improvements=names, lengthened=any(each.small_stops for each in used))
 
 
 def _count_mispriced(run: Run, routes: Sequence[Route]) -> int:

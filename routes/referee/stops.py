@@ -1,8 +1,7 @@
-"""May this train call at these stops?"""
+"""These functions check that a train may call at a route's stops."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import groupby
-from operator import attrgetter
 from typing import assert_never
 
 from hexgrid.board import Board
@@ -19,18 +18,16 @@ from routes.model.train import Train
 from routes.referee.hops import Journey
 
 TOO_FEW = "a route needs at least two stops"
-_VISIT_COST = attrgetter("stop.visit_cost")
 
 
 def find_places(board: Board, route: Route) -> list[Place]:
-    """The route's stops, once its shape is known to be sound."""
+    """Check that the route's shape is sound, and return its stops."""
     places = []
     for hex, index in route.stops:
         there = board.tiles[board.map.hex(hex).id].places
         if not 0 <= index < len(there):
-            raise IllegalRun(
-                f"{board.describe(hex)} has no stop {index}; it has {len(there)}, counted from 0"
-            )
+            where = board.describe(hex)
+            raise IllegalRun(f"{where} has no stop {index}; it has {len(there)}, counted from 0")
         places.append(there[index])
     if not places:
         raise IllegalRun(TOO_FEW)
@@ -45,17 +42,16 @@ def find_places(board: Board, route: Route) -> list[Place]:
     return places
 
 
-def in_force(problem: Problem, stated: Sequence[Rule], places: list[Place]) -> Sequence[Rule]:
-    """The rules that hold for a route with these stops."""
-    homes, found = problem.board.homes(problem.company), list[Rule]()
+def in_force(problem: Problem, stated: Sequence[Rule], places: list[Place]) -> tuple[Rule, ...]:
+    """Return the rules that hold for a route with these stops."""
+    found: list[Rule] = []
     for rule in stated:
         if isinstance(rule, IfVisits):
-            found += in_force(
-                problem, rule.then if rule.stops.among(places, homes) else rule.otherwise, places
-            )
+            visits = rule.stops.among(places, problem.homes)
+            found += in_force(problem, rule.then if visits else rule.otherwise, places)
         else:
             found.append(rule)
-    return found
+    return tuple(found)
 
 
 def keeps(problem: Problem, restrictions: Sequence[Rule], places: list[Place]) -> bool:
@@ -68,22 +64,19 @@ def keeps(problem: Problem, restrictions: Sequence[Rule], places: list[Place]) -
 
 
 def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Journey) -> None:
-    """`active` are the train's rules that are in force."""
-    board, places = problem.board, journey.places
+    """Raise `IllegalRun` if the route breaks a rule. `active` are the train's rules that are in force."""
+    board = problem.board
+    places = journey.places
     if len(places) < 2 and not train.local:
         raise IllegalRun(TOO_FEW)
     if not places[0].exits:
-        raise IllegalRun(
-            f"its stop in {board.describe(places[0].hex)} has no track, and every route needs some"
-        )
+        raise IllegalRun(f"its stop in {board.describe(places[0].hex)} has no track, which a route needs")
     if idling_rule := problem.idling_rule(train):
         raise IllegalRun(f"it may not run: {idling_rule}")
     for place in places[1:-1]:
         if board.blocks(place, problem.company):
-            why = "an off-board" if place.city is None else "closed" if place.hex in board.closed else "full"
-            raise IllegalRun(
-                f"it runs through {board.describe(place.hex)}, which is {why}, so blocks the way"
-            )
+            what = f"{board.describe(place.hex)}, which is {_why_blocked(board, place)}"
+            raise IllegalRun(f"it runs through {what}, so blocks the way")
     _check_length(train, places)
     if train.hexes is not None:
         _check_distance(train, train.hexes, journey)
@@ -93,17 +86,29 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
         _check_restriction(problem, rule, places)
 
 
+def _why_blocked(board: Board, place: Place) -> str:
+    if place.city is None:
+        return "an off-board"
+    return "closed" if place.hex in board.closed else "full"
+
+
+def _too_long(what: str, count: int, allowed: str) -> IllegalRun:
+    return IllegalRun(f"too long: {what} count {count}, and the train makes {allowed}")
+
+
+def length_of(places: list[Place]) -> int:
+    return sum([place.stop.visit_cost for place in places])
+
+
 def _check_length(train: Train, places: list[Place]) -> None:
-    length = sum(map(_VISIT_COST, places))
+    length = length_of(places)
     if length <= train.stops:
         return
     if length > train.length:
-        raise IllegalRun(f"too long: its stops count {length}, and the train makes at most {train.length}")
-    large = sum([place.stop.visit_cost for place in places if place.kind not in train.small])
+        raise _too_long("its stops", length, f"at most {train.length}")
+    large = length_of([place for place in places if place.kind not in train.small])
     if large > train.stops:
-        raise IllegalRun(
-            f"too long: its large stops count {large}, and the train makes at most {train.stops}"
-        )
+        raise _too_long("its large stops", large, f"at most {train.stops}")
 
 
 def _check_distance(train: Train, most: int, journey: Journey) -> None:
@@ -117,11 +122,10 @@ def _check_distance(train: Train, most: int, journey: Journey) -> None:
         if hop.node is None:
             edges += 1
         elif isinstance(hop.node, Place):
-            distance, edges, gauges = distance + edges * costs[gauges], 0, 0
+            distance += edges * costs[gauges]
+            edges = gauges = 0
     if distance > most:
-        raise IllegalRun(
-            f"too long: the hex edges that it crosses count {distance}, and the train makes {most}"
-        )
+        raise _too_long("the hex edges that it crosses", distance, str(most))
 
 
 def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[Place]) -> None:
@@ -131,17 +135,18 @@ def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[P
             counted = [place for place in places if place.hex not in rule.exempt]
             if len({place.hex for place in counted}) < len(counted):
                 _check_apart(board, counted, lambda place: (place.hex,), rule.name)
-        case rules.Forbid():
-            _check_visits(problem, rule, places, most=0)
-        case rules.AtMostOne():
-            _check_visits(problem, rule, places, most=1)
+        case rules.Forbid() | rules.AtMostOne():
+            visited = rule.stops.among(places, problem.homes)
+            if len(visited) > (0 if isinstance(rule, rules.Forbid) else 1):
+                names = " and ".join(board.describe(place.hex) for place in visited)
+                raise IllegalRun(f"it stops at {names}, against the rule: {rule.name}")
         case rules.Require():
-            _insist(rule.stops.among(places, board.homes(problem.company)), "none of its stops meets", rule)
+            _insist(rule.stops.among(places, problem.homes), "none of its stops meets", rule)
         case rules.LeastStops():
             _insist(len(places) >= rule.count, f"it has fewer than {rule.count} stops, against", rule)
         case rules.EndsAt():
             for end in (places[0], places[-1]):
-                allowed = among_any(rule.sets, [end], board.homes(problem.company))
+                allowed = among_any(rule.sets, [end], problem.homes)
                 _insist(allowed, f"it ends at {board.describe(end.hex)}, against", rule)
         case rules.Consecutive():
             hexes = [hex for hex, _ in groupby(place.hex for place in places)]
@@ -154,16 +159,6 @@ def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[P
 def _insist(condition: object, complaint: str, rule: Rule) -> None:
     if not condition:
         raise IllegalRun(f"{complaint} the rule: {rule.name}")
-
-
-def _check_visits(
-    problem: Problem, rule: rules.Forbid | rules.AtMostOne, places: list[Place], most: int
-) -> None:
-    board = problem.board
-    visited = rule.stops.among(places, board.homes(problem.company) if rule.stops.tokened else ())
-    if len(visited) > most:
-        names = " and ".join(board.describe(place.hex) for place in visited)
-        raise IllegalRun(f"it stops at {names}, against the rule: {rule.name}")
 
 
 def _check_apart(

@@ -1,7 +1,7 @@
-"""Does track run where the legs say, and is none of it used twice?"""
+"""These functions check that track runs where a run's legs say, and that none of it is used twice."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from hexgrid.board import Board
@@ -15,29 +15,27 @@ from routes.model.train import BARRED_GAUGES
 AMBIGUITY = limits.Limit("ways to read the legs of a run", 100_000)
 
 
-@dataclass(slots=True)
-class Trace:
-    """One way to run a leg. `uses` numbers the sides it crosses, from both hexes, and its paths."""
+class Trace(NamedTuple):
+    """This is one way to run a leg. `uses` numbers the sides it crosses, from both hexes, and its paths."""
 
     hops: list[Hop]
     uses: set[int]
 
 
 class Leg(NamedTuple):
-    route: int
-    """Its place among the routes."""
+    route: int  # its index among the routes
     traces: list[Trace]
 
 
 def trace_legs(
-    problem: Problem, routes: Sequence[Route], places: list[list[Place]], names: list[str]
+    problem: Problem, routes: Sequence[Route], places: dict[int, list[Place]], names: list[str]
 ) -> list[Leg]:
-    """Every way to run each leg of each route. Raises `IllegalRun` if one has none."""
+    """Return every way to run each leg of each route, or raise `IllegalRun` if one has none."""
     legs = []
-    for number, (route, stops) in enumerate(zip(routes, places, strict=True)):
+    for number, route in enumerate(routes):
         tracer = _Tracer(problem.board, route, problem.trains[route.train].gauge)
-        for leg in range(len(route.legs)):
-            traces = tracer.trace(leg, stops[leg], stops[leg + 1])
+        for leg, (start, end) in enumerate(pairwise(places[route.train])):
+            traces = tracer.trace(leg, start, end)
             if not traces:
                 raise IllegalRun(f"{names[number]}: {tracer.complaint}")
             legs.append(Leg(number, traces))
@@ -45,12 +43,9 @@ def trace_legs(
 
 
 def read_legs(legs: list[Leg], names: list[str], taken: Collection[int] = ()) -> list[list[Hop]]:
-    """Each route's hops, with no track used twice and none that is `taken`.
-
-    Raises `IllegalRun` if none fit.
-    """
+    """Return each route's hops, with no track used twice and none that is `taken`, or raise `IllegalRun`."""
     chosen: dict[int, Trace] = {}
-    for rivals in _rivalries(legs):
+    for rivals in _overlapping_sets(legs):
         chosen |= zip(rivals, _combine([legs[leg] for leg in rivals], names, taken), strict=True)
     routes: list[list[Hop]] = [[] for _ in names]
     for number, leg in enumerate(legs):
@@ -58,11 +53,12 @@ def read_legs(legs: list[Leg], names: list[str], taken: Collection[int] = ()) ->
     return routes
 
 
-def _rivalries(legs: list[Leg]) -> list[list[int]]:
-    """The legs in sets that cannot touch each other, so that their choices add and do not multiply."""
+def _overlapping_sets(legs: list[Leg]) -> list[list[int]]:
+    """Group the legs in sets that cannot touch each other, so that their choices add and do not multiply."""
     sets: list[tuple[list[int], set[int]]] = []
     for number, leg in enumerate(legs):
-        members, track = [number], set[int]().union(*[trace.uses for trace in leg.traces])
+        members = [number]
+        track = set[int]().union(*[trace.uses for trace in leg.traces])
         for other in [other for other in sets if not track.isdisjoint(other[1])]:
             sets.remove(other)
             members += other[0]
@@ -76,12 +72,14 @@ def _combine(legs: list[Leg], names: list[str], taken: Collection[int]) -> list[
     chosen: list[Trace] = []
     used: set[int] = set()
     untried = [iter(legs[0].traces)]
-    clash, tries = "", 0
+    clash = ""
+    tries = 0
     while untried:
         trace = next(untried[-1], None)
         if trace is None:
             untried.pop()
-            used -= chosen.pop().uses if chosen else set()
+            if chosen:
+                used -= chosen.pop().uses
             tries += 1
             AMBIGUITY.check(tries)
         elif not used.isdisjoint(trace.uses):
@@ -99,28 +97,33 @@ def _describe_clash(legs: list[Leg], chosen: list[Trace], trace: Trace, names: l
     leg, other = next((leg, other) for leg, other in enumerate(chosen) if other.uses & trace.uses)
     hop = next(hop for hop in trace.hops if {hop.side, hop.number} & other.uses)
     where = f"between {hop.hex} and {hop.next_hex}" if hop.next_hex else f"in {hop.hex}"
-    first, second = names[legs[leg].route], names[legs[len(chosen)].route]
+    first = names[legs[leg].route]
+    second = names[legs[len(chosen)].route]
     who = f"{first} twice uses" if first == second else f"{first} and {second} both use"
     return f"{who} the track {where}; track may be used only once"
 
 
 def _fits(hop: Hop, onward: str | None, end: Place) -> bool:
-    """Whether the hop keeps to the leg, whose next hex is `onward`."""
+    """Return whether the hop keeps to the leg, whose next hex is `onward`."""
     if hop.node is None:
         return onward is not None and hop.next_hex == onward
     return onward is None or hop.node is not end
 
 
 class _Tracer:
-    """Follows the legs of one route hex by hex, and keeps the complaint of the try that got furthest."""
+    """This follows one route's legs hex by hex, and keeps the complaint of the try that got furthest."""
 
     def __init__(self, board: Board, route: Route, gauge: str) -> None:
-        self.board, self.route, self.gauge = board, route, gauge
+        self.board = board
+        self.route = route
+        self.gauge = gauge
         self.barred = BARRED_GAUGES[gauge]
-        self.complaint, self._furthest = "", (-1, 0)
+        self.complaint = ""
+        self._furthest = (-1, 0)
 
     def trace(self, leg: int, start: Place, end: Place) -> list[Trace]:
-        hexes, meant = self.route.legs[leg], self.route.paths
+        hexes = self.route.legs[leg]
+        meant = self.route.paths
         self._furthest = (-1, 0)
         traces = []
         tries: list[tuple[int, list[Hop], Trace]] = [(0, start.exits, Trace([], set()))]
@@ -147,8 +150,7 @@ class _Tracer:
     def _go(self, at: int, hop: Hop, trace: Trace) -> tuple[int, list[Hop], Trace] | None:
         if isinstance(hop.node, Junction):
             return at, [way for way in hop.node.exits if way.number != hop.number], trace
-        inlet = self.board.tiles[hop.next_hex].inlets[hop.crossing] if hop.next_hex else None
-        if inlet is None:
+        if not hop.next_hex or not (inlet := self.board.tiles[hop.next_hex].inlets[hop.crossing]):
             self._object(at, 1, f"the track from {hop.hex} meets none in {hop.next_hex or 'the next hex'}")
             return None
         trace.uses.update((hop.side, inlet.side))
@@ -163,8 +165,8 @@ class _Tracer:
         if hop.number in trace.uses or hop.side in trace.uses:
             return f"it uses the track in {hop.hex} twice; track may be used only once"
         if hop.terminal:
-            first, last = leg == 0 and not before, leg + 1 == len(self.route.legs) and hop.node is end
-            if not (first or last):
+            is_last = leg + 1 == len(self.route.legs) and hop.node is end
+            if (leg or before) and not is_last:
                 return f"the track in {hop.hex} is terminal, and may only begin or end a route"
         if hop.node is None or hop.node is end:
             return None
@@ -181,4 +183,5 @@ class _Tracer:
 
     def _object(self, at: int, weight: int, complaint: str) -> None:
         if (at, weight) > self._furthest:
-            self._furthest, self.complaint = (at, weight), complaint
+            self._furthest = (at, weight)
+            self.complaint = complaint

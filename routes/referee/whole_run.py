@@ -1,4 +1,4 @@
-"""The rules that no single route can be checked against."""
+"""These are the rules that no single route can be checked against."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -13,56 +13,55 @@ from routes.referee.stops import keeps
 
 
 def check_sharing(problem: Problem, journeys: Mapping[int, Journey]) -> None:
-    """What holds for any part of a run. `journeys` are by train."""
+    """Check what holds for any part of a run. `journeys` are by train."""
     if shared := shared_stop(problem, journeys):
         rule, place, _ = shared
-        raise IllegalRun(
-            f"two trains stop at {problem.board.describe(place.hex)}, against the rule: {rule.name}"
-        )
-    for each in problem.run_rules:
-        if (
-            isinstance(each, ExclusiveTrack)
-            and len(exclusive_hops(problem.board, each, journeys.values())) > 1
-        ):
-            where = problem.board.describe(each.hex)
-            raise IllegalRun(
-                f"it uses two tracks in {where} that exclude each other, against the rule: {each.name}"
-            )
+        where = problem.board.describe(place.hex)
+        raise IllegalRun(f"two trains stop at {where}, against the rule: {rule.name}")
+    if broken := broken_exclusion(problem, journeys):
+        tracks = f"two tracks in {problem.board.describe(broken.hex)}"
+        raise IllegalRun(f"it uses {tracks} that exclude each other, against the rule: {broken.name}")
 
 
-def check_demands(problem: Problem, journeys: Iterable[Journey]) -> None:
-    """What only a whole run can meet."""
+def check_demands(problem: Problem, journeys: Mapping[int, Journey]) -> None:
+    """Check what only a whole run can meet."""
     for rule in problem.run_rules:
-        if isinstance(rule, OneRoute) and not any(
-            keeps(problem, rule.rules, each.places) for each in journeys
-        ):
-            raise IllegalRun(f"no route meets the rule: {rule.name}")
+        if isinstance(rule, OneRoute):
+            meeting = (keeps(problem, rule.rules, journey.places) for journey in journeys.values())
+            if not any(meeting):
+                raise IllegalRun(f"no route meets the rule: {rule.name}")
 
 
 def shared_stop(
     problem: Problem, journeys: Mapping[int, Journey]
 ) -> tuple[Unshared, Place, list[int]] | None:
-    """A stop that two trains visit and may not share, with the rule and those trains."""
+    """Find a stop that two trains visit and may not share, with the rule and those trains."""
     visitors: dict[tuple[str, Place], int] = {}
     for train, journey in journeys.items():
         for rule in problem.trains[train].by_kind.unshared:
-            for place in rule.stops.among(journey.places, problem.board.homes(problem.company)):
+            for place in rule.stops.among(journey.places, problem.homes):
                 if (first := visitors.setdefault((rule.name, place), train)) != train:
                     return rule, place, [first, train]
     return None
 
 
-def exclusive_hops(
-    board: Board, rule: ExclusiveTrack, journeys: Iterable[Journey] | None = None
-) -> list[Hop]:
-    """The paths that the rule speaks of, each from its stop outwards; with `journeys`, those in use."""
+def broken_exclusion(problem: Problem, journeys: Mapping[int, Journey]) -> ExclusiveTrack | None:
+    for rule in problem.run_rules:
+        if isinstance(rule, ExclusiveTrack):
+            used = hops_in_use(exclusive_hops(problem.board, rule), journeys.values())
+            if len(used) > 1:
+                return rule
+    return None
+
+
+def exclusive_hops(board: Board, rule: ExclusiveTrack) -> list[Hop]:
+    """Return the paths that the rule speaks of, each from its stop outwards."""
     placed = board.tiles[rule.hex]
     edges = {(edge + placed.rotation + 3) % 6 for edge in rule.edges}
-    hops = [
-        hop for place in placed.places for hop in place.exits if not hop.node and hop.crossing[0] in edges
-    ]
-    if journeys is None:
-        return hops
+    return [hop for each in placed.places for hop in each.exits if not hop.node and hop.crossing[0] in edges]
+
+
+def hops_in_use(hops: list[Hop], journeys: Iterable[Journey]) -> list[Hop]:
     used = {hop.number for journey in journeys for hop in journey.hops}
     return [hop for hop in hops if hop.number in used]
 

@@ -1,1 +1,1 @@
-"""The numba search. docs/solver.md explains the method."""
+"""This is the search engine, compiled by numba. docs/solver.md explains the method."""

@@ -1,34 +1,38 @@
-"""Gives a task to the one compiled call that settles most real positions."""
+"""This module gives a task to the one compiled call that proves most real positions."""
 
-from hexgrid.graph.ground import arrays_of
+from itertools import chain
+
+from hexgrid.graph.arrays import kernel_inputs
 from hexgrid.support.jit import Ints
 from routes.compile import task as tasks
 from routes.compile.scores import MONEY
 from routes.compile.task import Task
-from routes.search.kernels.settle import PROVEN, TOO_RICH, settle
+from routes.search.kernels.first_pass import PROVEN, TOO_RICH, first_pass
 from routes.search.kernels.shortlist import NOTHING
 
 ALLOWANCE = 300_000  # steps: some milliseconds, since the clock is not looked at meanwhile
-FIRST_SIZE, FIRST_SIZE_IF_LONG = 512, 256
-LONG = 8  # stops, beyond which filling a longer first list costs more than it saves
+FIRST_SIZE = 512
+LONG = 8  # stops, beyond which a first list of half that size saves more than it costs
 
 
-def try_to_settle(task: Task, with_routes: bool = True) -> None:
-    table, squads, reach, free_kinds = task.lineup
-    size = 1 if len(squads) == len(squads[0]) == 1 else FIRST_SIZE_IF_LONG if reach > LONG else FIRST_SIZE
-    cells, rows, marks = arrays_of(task.board, task.company, task.closed, task.shut)
-    status, score, report = settle(
-        cells,
-        rows,
-        marks,
+def try_first_pass(task: Task, with_routes: bool = True) -> None:
+    table, groups, reach, free_kinds = task.lineup
+    size = FIRST_SIZE
+    if len(groups) == len(groups[0]) == 1:
+        size = 1
+    elif reach > LONG:
+        size //= 2
+    inputs = kernel_inputs(task.board, task.company, task.closed, task.shut)
+    status, score, report = first_pass(
+        *inputs,
         table,
-        len(squads),
+        len(groups),
         reach,
         free_kinds,
         task.score,
-        task.least_tie,
+        task.min_tie,
         size,
-        tasks.MOST_LEGS,
+        tasks.MAX_LEGS,
         ALLOWANCE,
     )
     if status == TOO_RICH:
@@ -41,13 +45,13 @@ def try_to_settle(task: Task, with_routes: bool = True) -> None:
 
 
 def _read_report(task: Task, score: int, report: Ints) -> None:
-    squads, numbers = task.lineup.squads, report.data  # a memoryview is quicker to slice than an array
-    task.tops = {squad: top for squad, top in enumerate(numbers[: len(squads)]) if top != NOTHING}
+    numbers = report.data  # a memoryview is quicker to slice than an array
+    start = len(task.lineup.groups)
+    task.tops = {group: top for group, top in enumerate(numbers[:start]) if top != NOTHING}
     if score > task.score:
-        task.routes, start = {}, len(squads)
-        for squad in squads:
-            for runner in squad:
-                end = start + 1 + numbers[start]
-                if end > start + 1:
-                    task.routes[runner] = numbers[start + 1 : end].tolist()
-                start = end
+        task.routes = {}
+        for runner in chain(*task.lineup.groups):
+            end = start + 1 + numbers[start]
+            if end > start + 1:
+                task.routes[runner] = numbers[start + 1 : end].tolist()
+            start = end

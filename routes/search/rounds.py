@@ -1,37 +1,31 @@
-"""The search, round by round.
+"""The search goes round by round.
 
 Each round lists every train's best routes and packs them into a run. That run is proven best once no
-route left off a list could be part of a better one. Until then, the search learns track prices that
+route left off a list could be part of a better one. Until then, the search learns dual prices that
 tighten the bound, and lengthens the lists.
 """
 
+import math
+from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
-
 from hexgrid.support.jit import Ints
+from routes.clock import OutOfTime
 from routes.compile.scores import UNIT
+from routes.compile.tables import Tables, pieces_of
 from routes.search.kernels.shortlist import NO_FLOOR
 from routes.search.listing import Listing, Walker
-from routes.search.packer import Packer, Squad
-from routes.search.pool import Pool, Quote
-from routes.search.session import SLICE, Session
+from routes.search.packer import Packer
+from routes.search.pool import Pool, Pricing
+from routes.search.scheduler import SLICE, OutOfWork, Scheduler
 
 FIRST_SIZE = 256
-MOST_CELLS = 16_000_000  # routes listed, times the arcs that each might have
+MAX_CELLS = 16_000_000  # routes listed, times the arcs that each might have
 STEPS_PER_ROUTE = 20  # a round is hardly slowed by listing one route for this many steps
 CHEAP = 15_000  # steps below which longer lists cost less than learning prices
 SCOUTING = 1_000_000  # steps after which a first walk may be lost in a mesh
-MOST_REPRICINGS = 8
-ROUGH = ((0, 1 << 62),)  # the stages of a walk that only looks for a good route
-
-
-class Group(NamedTuple):
-    """Runners of one squad that must all keep off the same pieces of track."""
-
-    squad: int
-    runners: tuple[int, ...]
-    closed: frozenset[int] = frozenset()
+MAX_REPRICINGS = 8
 
 
 class _Round(NamedTuple):
@@ -39,190 +33,156 @@ class _Round(NamedTuple):
     listings: list[Listing]
     bound: int
 
-    def floors(self, target: int) -> list[int]:
-        """For each list, the lowest net score with which a route could be part of a run that good."""
-        return [listing.top - (self.bound - target) for listing in self.listings]
+    def floor(self, listing: Listing, target: int) -> int:
+        """Return the lowest net score with which a route of that list could be part of a run that good."""
+        return listing.top - (self.bound - target)
 
     def complete(self, target: int) -> bool:
-        """Whether the lists hold all such routes."""
-        return all(
-            each.least_net <= floor for each, floor in zip(self.listings, self.floors(target), strict=True)
-        )
+        return all(each.min_net <= self.floor(each, target) for each in self.listings)
 
     def nearly_complete(self, target: int) -> bool:
-        """Whether every list already reaches halfway down to its floor."""
-        return all(self.bound - target < 2 * (each.top - each.least_net) for each in self.listings)
+        """Return whether every list already reaches halfway down to its floor."""
+        return all(self.bound - target < 2 * (each.top - each.min_net) for each in self.listings)
 
 
 class Rounds:
-    def __init__(self, session: Session, groups: list[Group]) -> None:
-        self.session, self.groups, self.tables = session, groups, session.tables
-        self.walkers = [Walker(self.tables, group.squad, group.closed) for group in groups]
-        graph = self.tables.graph
-        self.no_prices = np.zeros(graph.pieces, np.int64)
-        self.trains = sum(len(group.runners) for group in groups)
-        cells = max(walker.most_arcs for walker in self.walkers) + 2 * (graph.pieces // 32 + 8)
-        self.most = max(1, MOST_CELLS // cells // len(groups))
-        self.size = min(FIRST_SIZE, self.most) if self.trains > 1 else 1
-        self.cost = 0
-        """The steps that the last round took."""
-        self.bound: int | None = None
-        """No run of these groups scores more than this, unless it is below the target."""
+    def __init__(self, tables: Tables, scheduler: Scheduler, walkers: list[Walker]) -> None:
+        self.tables = tables
+        self.scheduler = scheduler
+        self.walkers = walkers
+        self.trains = [len(walker.runners) for walker in walkers]
+        cells = max(walker.max_arcs for walker in walkers) + 2 * (tables.graph.pieces // 32 + 8)
+        self.max_size = max(1, MAX_CELLS // cells // len(walkers))
+        self.size = 1 if self.trains == [1] else min(FIRST_SIZE, self.max_size)
+        self.cost = 0  # the steps that the last round took
+        self.bound: float = math.inf  # no run of these walkers scores more, unless it is below the target
 
     @property
     def proven(self) -> bool:
-        return self.bound is not None and self.bound < self.tables.target
+        return self.bound < self.tables.target
 
     def run(self) -> bool:
-        """Returns whether the task's best run is proven for these groups, which it is not if the lists would
-        grow too long.
-        """
+        """Prove the task's best run for these walkers, or return False if the lists would grow too long."""
         best = latest = self._first_round()
-        pool = Pool([len(group.runners) for group in self.groups], len(self.no_prices), self.session.clock)
+        pool = Pool(self.trains, self.tables.graph.pieces, self.scheduler.clock)
         repricings = 0
         while not self.proven:
-            worth_pricing = repricings < MOST_REPRICINGS and self._is_hard(best)
-            quote = self._learn(pool, latest, best) if worth_pricing else None
+            pricing = None
+            if repricings < MAX_REPRICINGS and self._is_hard(best):
+                pricing = self._learn(pool, latest, best)
             if self.proven:
                 break
-            if quote:
+            if pricing:
                 repricings += 1
-                latest = self._reprice(quote)
-            elif self.size < self.most or best is not latest:
+                latest = self._reprice(pricing)
+            elif self.size < self.max_size or best is not latest:
                 latest = self._lengthen(best)
             else:
                 return False
-            best = latest if latest.bound <= best.bound else best
+            best = min(latest, best, key=lambda each: each.bound)
         return True
 
     def _limit(self, bound: int) -> None:
-        self.bound = bound if self.bound is None else min(self.bound, bound)
-        if not any(group.closed for group in self.groups):
-            self.tables.limit(bound)
+        self.bound = min(self.bound, bound)
+        if not any(walker.closed for walker in self.walkers):
+            self.tables.task.limit(bound - bound % self.tables.step)
 
     def _is_hard(self, best: _Round) -> bool:
-        """Whether longer lists alone would cost more than learning prices."""
+        """Return whether longer lists alone would cost more than learning prices."""
         return self.cost > CHEAP and (self.size > FIRST_SIZE or not best.nearly_complete(self.tables.target))
 
     def _first_round(self) -> _Round:
-        session = self.session
-        floor = self.tables.target if self.trains == 1 else NO_FLOOR
-        listings = [Listing(walker, self.no_prices, self.size, floor) for walker in self.walkers]
-        start, done = session.spent, False
+        floor = self.tables.target if self.trains == [1] else NO_FLOOR
+        listings = [Listing(walker, self.tables.no_prices, self.size, floor) for walker in self.walkers]
+        start = self.scheduler.spent
         try:
-            done = session.run(listings, SCOUTING)
-            if not done and not self.tables.graph.whole_legs:
+            if not self.scheduler.run(listings, SCOUTING) and not self.tables.graph.whole_legs:
                 self._scout()
-            done = session.run(listings)
-        finally:
-            if not done:
-                self._offer_singles(listings)
-        self.cost = session.spent - start
-        for group, listing in zip(self.groups, listings, strict=True):
-            if len(listing.routes) and not group.closed:
-                self.tables.task.tops[group.squad] = listing.top
-        return self._pack(self.no_prices, listings)
+            self.scheduler.run(listings)
+        except (OutOfTime, OutOfWork):
+            for listing in listings:  # one train's route is better than no run
+                score, arcs = listing.best()
+                self.tables.offer(score, {listing.walker.runners[0]: arcs})
+            raise
+        self.cost = self.scheduler.spent - start
+        for listing in listings:
+            if len(listing.routes) and not listing.walker.closed:
+                self.tables.task.tops[listing.walker.group] = listing.top
+        return self._pack(self.tables.no_prices, listings)
 
-    def _reprice(self, quote: Quote) -> _Round:
+    def _reprice(self, pricing: Pricing) -> _Round:
         # Routes outside the pool will raise the bound somewhat, and with it the need for poorer routes. But
         # prices that all but prove the run need only be checked against routes that beat the pool's.
-        gap = quote.bound - self.tables.target
-        slack = gap + quote.bound // 40 if gap >= UNIT else max(gap, 0)
-        squads = zip(self.walkers, quote.tops, strict=True)
-        return self._round(
-            quote.prices,
-            [Listing(walker, quote.prices, self.size, top - slack) for walker, top in squads],
-        )
+        gap = pricing.bound - self.tables.target
+        slack = gap + pricing.bound // 40 if gap >= UNIT else max(gap, 0)
+        pairs = zip(self.walkers, pricing.tops, strict=True)
+        listings = [Listing(walker, pricing.prices, self.size, top - slack) for walker, top in pairs]
+        return self._round(pricing.prices, listings)
 
     def _lengthen(self, last: _Round) -> _Round:
-        """Lists that are complete already are kept."""
-        self.size = min(max(self.size * 8, self.cost // STEPS_PER_ROUTE), self.most)
-        listings = [
-            each if each.least_net <= floor else Listing(each.walker, last.prices, self.size, floor)
-            for each, floor in zip(last.listings, last.floors(self.tables.target), strict=True)
-        ]
+        self.size = min(max(self.size * 8, self.cost // STEPS_PER_ROUTE), self.max_size)
+        listings = last.listings.copy()
+        for number, listing in enumerate(last.listings):
+            if listing.min_net > (floor := last.floor(listing, self.tables.target)):
+                listings[number] = Listing(listing.walker, last.prices, self.size, floor)
         return self._round(last.prices, listings)
 
     def _round(self, prices: Ints, listings: list[Listing]) -> _Round:
-        start = self.session.spent
-        self.session.run(listings)
-        self.cost = self.session.spent - start
+        start = self.scheduler.spent
+        self.scheduler.run(listings)
+        self.cost = self.scheduler.spent - start
         return self._pack(prices, listings)
 
     def _pack(self, prices: Ints, listings: list[Listing]) -> _Round:
         """Look for a better run in the lists, and prove it if they are complete."""
-        tables = self.tables
-        squads = [Squad(group.runners, listing) for group, listing in zip(self.groups, listings, strict=True)]
-        squads.sort(key=lambda squad: -squad.listing.top)
-        tops = sum(len(squad.runners) * squad.listing.top for squad in squads)
+        tops = sum(len(listing.walker.runners) * listing.top for listing in listings)
         this = _Round(prices, listings, int(prices.sum()) + tops)
         self._limit(this.bound)
         if not self.proven:
-            packer = Packer(squads, prices, tables.target, tables.step, tables.task.least_tie)
-            allowance, start = SLICE + self.cost, self.session.spent
-            while not self._run_packer(packer, allowance) and this.complete(tables.target):
-                if self.size < self.most and (allowance := allowance * 2) > 16 * (SLICE + self.cost):
+            packer = Packer(self.tables, listings, prices)
+            allowance = SLICE + self.cost
+            start = self.scheduler.spent
+            while not self.scheduler.run([packer], allowance) and this.complete(self.tables.target):
+                if self.size < self.max_size and (allowance := allowance * 2) > 16 * (SLICE + self.cost):
                     break  # better prices would shorten the lists
-            self.cost += self.session.spent - start
-            if packer.done and this.complete(tables.target):
-                self._limit(tables.task.score)
+            self.cost += self.scheduler.spent - start
+            if packer.done and this.complete(self.tables.target):
+                self._limit(self.tables.task.score)
         return this
 
-    def _run_packer(self, packer: Packer, work: int) -> bool:
-        try:
-            return self.session.run([packer], work)
-        finally:
-            if found := packer.best():
-                self.tables.offer(*found)
-
-    def _learn(self, pool: Pool, latest: _Round, best: _Round) -> Quote | None:
-        """New prices, if they promise to close a good part of the gap."""
+    def _learn(self, pool: Pool, latest: _Round, best: _Round) -> Pricing | None:
+        """Return new prices, if they promise to close a good part of the gap."""
         for number, listing in enumerate(latest.listings):
             pool.add(number, listing)
-        for group, listing in zip(self.groups, latest.listings, strict=True):
-            arcs = listing.arcs(0)
-            self._fill({group.runners[0]: arcs} if arcs else {}, int(listing.routes["score"][0]), pool)
+        for listing in latest.listings:
+            self._fill({listing.walker.runners[0]: listing.arcs(0)}, int(listing.routes["score"][0]), pool)
         if self.proven:
             return None
-        quote = pool.quote(best.prices, max(self.tables.task.score, 0))
+        pricing = pool.find_prices(best.prices, max(self.tables.task.score, 0))
         gap = best.bound - self.tables.target + self.tables.step
-        return quote if best.bound - quote.bound > gap / 8 else None
-
-    def _offer_singles(self, listings: list[Listing]) -> None:
-        for group, listing in zip(self.groups, listings, strict=True):
-            if (best := listing.best()) and best[1]:
-                self.tables.offer(best[0], {group.runners[0]: best[1]})
+        if best.bound - pricing.bound <= gap / 8:
+            return None
+        return pricing
 
     def _scout(self) -> None:
-        """A depth-first walk can lose itself in a mesh, so find a fair run among short routes first."""
-        most_arcs = 6
-        while most_arcs < self.tables.graph.most_arcs and self._fill({}, 0, None, most_arcs):
-            most_arcs += most_arcs // 2
+        """Find a fair run among short routes first, since a depth-first walk can lose itself in a mesh."""
+        max_arcs = 6
+        while max_arcs < self.tables.graph.max_arcs and self._fill({}, 0, None, max_arcs):
+            max_arcs += max_arcs // 2
 
-    def _fill(
-        self, routes: dict[int, list[int]], score: int, pool: Pool | None, most_arcs: int | None = None
-    ) -> bool:
-        """Give each idle train in turn a good route on the track left. False if a walk was cut short."""
+    def _fill(self, routes: dict[int, list[int]], score: int, pool: Pool | None, max_arcs: int = 0) -> bool:
+        """Give each idle train in turn a good route on the track left, and return whether all walks ended."""
         finished = True
-        idle = [
-            (runner, number)
-            for number, group in enumerate(self.groups)
-            for runner in group.runners
-            if runner not in routes
-        ]
-        for runner, number in sorted(idle, key=lambda each: not self.walkers[each[1]].compulsory):
-            group = self.groups[number]
-            walker = self.walkers[number] if pool else Walker(self.tables, group.squad, group.closed)
-            closed = frozenset().union(*map(self.tables.pieces_of, routes.values()))
-            listing = Listing(
-                walker, self.no_prices, 32 if pool else 1, closed=closed, most_arcs=most_arcs, stages=ROUGH
-            )
-            finished &= self.session.run(
-                [listing], 10_000 + min(self.cost // 10, SLICE) if pool else 10 * SLICE
-            )
-            if pool:
-                pool.add(number, listing)
-            if (best := listing.best()) and best[1]:
-                routes, score = routes | {runner: best[1]}, score + best[0]
+        size, work = (32, 10_000 + min(self.cost // 10, SLICE)) if pool else (1, 10 * SLICE)
+        for number, walker in sorted(enumerate(self.walkers), key=lambda each: not each[1].compulsory):
+            for runner in [runner for runner in walker.runners if not routes.get(runner)]:
+                closed = pieces_of(self.tables.graph, chain(*routes.values()))
+                free = walker if pool else replace(walker)  # a scout interrupts the walker's own listing
+                listing = Listing(free, self.tables.no_prices, size, NO_FLOOR, closed, max_arcs, rough=True)
+                finished &= self.scheduler.run([listing], work)
+                if pool:
+                    pool.add(number, listing)
+                gain, routes[runner] = listing.best()
+                score += gain
                 self.tables.offer(score, routes)
         return finished

@@ -96,8 +96,8 @@ import sys, bestrun, bestrun.cli.main
 position = bestrun.Position.load({str(EXAMPLES["1877"])!r})
 print([name for name in ("numpy", "numba", "networkx", "rich") if name in sys.modules])
 print(bestrun.solve(position).total, "ortools" in sys.modules)
-from routes.search.kernels.settle import settle
-print(len(settle.stats.cache_hits), len(settle.stats.cache_misses))
+from routes.search.kernels.first_pass import first_pass
+print(len(first_pass.stats.cache_hits), len(first_pass.stats.cache_misses))
 """
     assert python(script).stdout.splitlines() == ["[]", "280 False", "1 0"]
 

@@ -4,8 +4,8 @@ import networkx as nx
 import pytest
 
 import bestrun
-from hexgrid.coordinates import locate, name_of
-from tests.support.sketch import sketch
+from hexgrid.coordinates import locate
+from tests.support.sketch import name_of, sketch
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_the_engines_find_the_naive_best_on_boards_that_are_not_trivial():
 
 
 @given(setups(), OBJECTIVES)
-def test_outlooks_and_prices_cut_nothing_off(setup, objective):
+def test_completion_bounds_and_prices_cut_nothing_off(setup, objective):
     """Small boards never need them, so bring them in from the first step."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(listing, "STAGES", ((1, 2), (5, 15), (3, 1 << 62)))
@@ -73,7 +73,7 @@ def test_outlooks_and_prices_cut_nothing_off(setup, objective):
 def test_search_is_exact_with_no_room_for_lists(setup, objective):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(quick, "ALLOWANCE", 0)
-        patch.setattr(rounds, "MOST_CELLS", 1)
+        patch.setattr(rounds, "MAX_CELLS", 1)
         assert_best(setup, objective, ["search"])
 
 
@@ -81,7 +81,7 @@ def test_search_is_exact_with_no_room_for_lists(setup, objective):
 @given(setups(), OBJECTIVES, pick(0, 1, quick.ALLOWANCE))
 def test_the_engines_are_exact_with_no_room_for_whole_legs(setup, objective, allowance):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(task, "MOST_LEGS", 0)
+        patch.setattr(task, "MAX_LEGS", 0)
         patch.setattr(quick, "ALLOWANCE", allowance)
         patch.setattr(listing, "STAGES", ((1, 2), (5, 15), (3, 1 << 62)))
         assert_best(setup, objective, ENGINES)

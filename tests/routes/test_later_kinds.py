@@ -64,15 +64,15 @@ def test_the_engines_find_the_naive_best():
     }
 
 
-@given(later_setups(), OBJECTIVES, pick(task.MOST_LEGS, 0))
-def test_outlooks_prices_and_parts_of_legs_cut_nothing_off(setup, objective, most_legs):
+@given(later_setups(), OBJECTIVES, pick(task.MAX_LEGS, 0))
+def test_outlooks_prices_and_parts_of_legs_cut_nothing_off(setup, objective, max_legs):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(listing, "STAGES", ((1, 2), (5, 15), (3, 1 << 62)))
         patch.setattr(quick, "ALLOWANCE", 0)
         patch.setattr(rounds, "FIRST_SIZE", 1)
         patch.setattr(rounds, "CHEAP", 0)
-        patch.setattr(task, "MOST_LEGS", most_legs)
-        assert_best(setup.position(), objective, ["search"] if most_legs else ["search", "cpsat"])
+        patch.setattr(task, "MAX_LEGS", max_legs)
+        assert_best(setup.position(), objective, ["search"] if max_legs else ["search", "cpsat"])
 
 
 @share_of_examples(0.4)

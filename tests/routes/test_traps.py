@@ -6,10 +6,10 @@ from itertools import permutations
 import pytest
 
 import bestrun
-from hexgrid.coordinates import across, locate, name_of
+from hexgrid.coordinates import across, locate
 from tests.support import naive
 from tests.support.meshes import mesh
-from tests.support.sketch import plain, sketch, under
+from tests.support.sketch import name_of, plain, sketch, under
 from titles.formats.title_rules import NeedsTokenRule
 
 

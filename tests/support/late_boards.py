@@ -3,7 +3,8 @@
 import random
 
 import bestrun
-from hexgrid.coordinates import EDGES, across, name_of, opposite
+from hexgrid.coordinates import EDGES, across, opposite
+from tests.support.sketch import name_of
 
 
 def late_board(side, trains, seed):

@@ -3,7 +3,7 @@
 import random
 
 import bestrun
-from hexgrid.coordinates import name_of
+from tests.support.sketch import name_of
 
 
 def mesh(width, height, trains, junctions=0.0, seed=0):

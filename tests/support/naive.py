@@ -205,7 +205,7 @@ def _price(problem, train, stops, hexes, paid):
 def _route_bonuses(problem, train, paid, value):
     total = 0
     for rule in _rules(train, bestrun.RouteBonus):
-        sides, extras = [_among(problem, side, paid) for side in rule.sides], dict(rule.extras)
+        sides, extras = [_among(problem, side, paid) for side in rule.sets], dict(rule.extras)
         if all(sides):
             total += rule.amount + sum(max(extras.get(p.hex, 0) for p in side) for side in sides[:-1])
             total += max(extras.get(p.hex, 0) + (value(p) if rule.again else 0) for p in sides[-1])

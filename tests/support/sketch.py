@@ -72,3 +72,15 @@ def under(title, stops, tracks, trains, **keys):
     board = sketch(stops, tracks, real.map.layout, keys["company"], rival, labels)
     own = replace(real, map=board.map, built_in=False)
     return bestrun.Position.from_dict({"trains": trains, **keys}, own).with_board(board)
+
+
+def name_of(point, layout):
+    letter, number = point if layout == "flat" else point[::-1]
+    return f"{_letters(letter)}{number + 1}"
+
+
+def _letters(value):
+    if value < 0:
+        return chr(ord("a") - value - 1)
+    rest, last = divmod(value, 26)
+    return (_letters(rest - 1) if rest else "") + chr(ord("A") + last)

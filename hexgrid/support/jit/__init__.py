@@ -1,4 +1,4 @@
-"""The decorators and types with which kernels are written."""
+"""Kernels are written with these decorators and types."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -49,32 +49,32 @@ def _cached(function: F, compiler: type, **options: bool) -> F:
 
 
 def kernel(function: F) -> F:
-    """An entry point that allocates nothing, and so runs without counting references."""
+    """Compile an entry point that allocates nothing, and so runs without counting references."""
     return _cached(function, CompactCompiler, _nrt=False)
 
 
 def wide_kernel(function: F) -> F:
-    """A kernel with long loops, which gain by being vectorised."""
+    """Compile a kernel with long loops, which gain by being vectorised."""
     return _cached(function, WideCompiler, _nrt=False)
 
 
 def builder(function: F) -> F:
-    """An entry point that allocates arrays."""
+    """Compile an entry point that allocates arrays."""
     return _cached(function, CompactCompiler, _nrt=True)
 
 
 def helper(function: F) -> F:
-    """Called only from compiled code, and merged into it. It counts no references, so returns no array."""
+    """Merge a function into the compiled code that calls it. It counts no references, so returns no array."""
     return _inner(function, forceinline=True, _nrt=False)
 
 
 def inner_builder(function: F) -> F:
-    """Called only from builders. It may allocate and return arrays."""
+    """Compile a function that only builders call. It may allocate and return arrays."""
     return _inner(function, _nrt=True)
 
 
 def merged(entry_point: F) -> F:
-    """An entry point for another to call, so that it need not be built on its own as well."""
+    """Let another entry point call this one, so that it need not be built on its own as well."""
     if _IS_OFF:
         return entry_point
     dispatcher: Any = entry_point
@@ -82,6 +82,6 @@ def merged(entry_point: F) -> F:
 
 
 def record(*fields: str, width: int = 0) -> np.dtype[Any]:
-    """A row of int64 fields, read by attribute whether compiled or not, and padded to `width` of them."""
+    """Return a row type of int64 fields, read by attribute whether compiled or not, and padded to `width`."""
     padding = [f"_{number}" for number in range(len(fields), width)]
     return np.dtype((np.record, [(name, np.int64) for name in (*fields, *padding)]))

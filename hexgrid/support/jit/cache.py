@@ -1,4 +1,4 @@
-"""Keeps compiled kernels from one process to the next."""
+"""This cache keeps compiled kernels from one process to the next."""
 
 import hashlib
 from contextlib import suppress
@@ -29,7 +29,7 @@ def _sources_digest() -> str:
 
 
 class _MachineCodeOnly(_caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """What is stored of an entry point. Only Python calls one, and it touches no Python object.
+    """This is what is stored of an entry point. Only Python calls one, and it touches no Python object.
 
     numba would add bitcode for other kernels to link with, and the globals of each library function that it
     calls. Parsing the one and importing the other is an eighth of a command's time.

@@ -1,4 +1,4 @@
-"""Where kernels are compiled otherwise than numba would, to compile sooner or to run faster.
+"""These compilers depart from numba's own, to compile sooner or to run faster.
 
 This leans on numba's internals, so `pyproject.toml` allows only the versions that it is known to suit.
 """
@@ -17,21 +17,22 @@ _types: Any = types
 
 
 class _Built(_codegen.JITCodeLibrary):  # type: ignore[misc]
-    """An entry point's code, with that of all its helpers."""
+    """This is an entry point's code, with that of all its helpers."""
 
     def add_linking_library(self, library: Any) -> None:
         if library not in self._linking_libraries:
             super().add_linking_library(library)
-            for callee in library._linking_libraries if isinstance(library, _Unbuilt) else ():
-                self.add_linking_library(callee)
+            if isinstance(library, _Unbuilt):
+                for callee in library._linking_libraries:
+                    self.add_linking_library(callee)
 
     def _optimize_functions(self, module: Any) -> None:
-        """They are optimised once all are merged."""
+        """Skip this step, since the functions are optimised once all are merged."""
         module.data_layout = self._codegen._data_layout
 
 
 class _Compact(_Built):
-    """Code whose loops go round only a few times. Unrolling or vectorising them costs more than it saves."""
+    """This code's loops go round only a few times, so unrolling or vectorising them does not pay."""
 
     def _optimize_final_module(self) -> None:
         tuning = _codegen.ll.create_pipeline_tuning_options(speed_level=3)
@@ -43,7 +44,7 @@ class _Compact(_Built):
 
 
 class _Unbuilt(_Built):
-    """Code that is only ever merged into an entry point, and is optimised and assembled there.
+    """This code is only ever merged into an entry point, and is optimised and assembled there.
 
     numba would do both again at every level of call, which is a third of the time to compile.
     """
@@ -119,7 +120,7 @@ def forget_literals(dispatcher: Any) -> None:
 
 
 def allocation(_: object, shape: Any, kind: Any) -> tuple[Any, Callable[..., object]]:
-    """`np.empty`, written in place. numba builds its own apart for each type, which takes seconds."""
+    """Write `np.empty` in place. numba builds its own apart for each type, which takes seconds."""
     arrays: Any = import_module("numba.np.arrayobj")
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> object:

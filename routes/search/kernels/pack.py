@@ -1,8 +1,9 @@
-"""The kernel that picks one listed route for each train, no two sharing track.
+"""This kernel picks one listed route for each train, no two sharing track.
 
-It is a branch and bound over the trains in turn. A run scores at most the net scores of its routes plus the
-price of the track that they use, and each list is sorted by net score, so a list is left as soon as one
-fails. Each level keeps the *candidates*: the routes, as a bitset, that are clear of those picked above it.
+It is a branch and bound with one level for each train. A run scores at most the net scores of its routes plus
+the price of the track that they use, and each list is sorted by net score, so a list is left as soon as one
+route fails. Each level keeps its *candidates*: the routes, as a bitset, that are clear of those picked above
+it. Equal trains share a list and pick from it in order, so that each run comes up once.
 """
 
 from typing import Any, NamedTuple
@@ -12,30 +13,30 @@ import numpy as np
 from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
 from routes.compile.scores import UNIT
 
-SQUAD = record("first", "last", "count")  # its routes, and how many trains pick from them
+GROUP = record("first", "last", "count")  # its routes, and how many trains pick from them
 LEVEL = record(
-    "squad",
-    "twins",  # how many of the following trains are of the same squad
+    "group",
+    "twins",  # how many of the following trains are of the same group
     *("pick", "best_pick"),  # the route being tried, and the one in the best run
     "score",  # of the routes picked above
-    "ceiling",  # with the price of the track still in play, and the best net scores of the later squads
+    "ceiling",  # with the price of the track still in play, and the best net scores of the later groups
     "spare",  # the price of that track alone
     "later_ties",  # the most that the later trains can add to the tie-break
 )
-STATE = record("depth", "target", "step", "least_tie", "indexed", "found", "done")
+STATE = record("depth", "target", "step", "min_tie", "indexed", "found", "done")
 
 
 class Packing(NamedTuple):
-    """The routes of all lists, end to end. Standing idle is listed like any other route."""
+    """The routes of all lists lie end to end. Standing idle is listed like any other route."""
 
     routes: Records  # of ENTRY
     track: Ints  # (routes, words), by an entry's slot
     prices: Ints  # by piece
-    squads: Records  # of SQUAD
+    groups: Records  # of GROUP
     levels: Records  # of LEVEL, one for each train
     users: Ints  # (blocks, pieces): a bit for each of a block's 64 routes that uses the piece
     candidates: Ints  # (levels, blocks)
-    ends: Ints  # (levels, squads): no later route of the squad is a candidate
+    ends: Ints  # (levels, groups): no later route of the group is a candidate
     pieces: Ints  # scratch
     wanted: Ints  # scratch: a bitset of pieces
     state: Records  # one STATE
@@ -43,71 +44,73 @@ class Packing(NamedTuple):
 
 @builder
 def new_packing(
-    routes: Records, track: Ints, prices: Ints, squads: Records, target: int, step: int, least_tie: int
+    routes: Records, track: Ints, prices: Ints, groups: Records, target: int, step: int, min_tie: int
 ) -> Packing:
-    """To look for runs that score `target` or more. No list may be empty.
+    """Begin a search for runs that score `target` or more, where scores go up by `step`. No list may be
+    empty.
 
-    If `least_tie` is over 0, the low bits of the score must come to that much, and none may be negative.
+    If `min_tie` is over 0, the low bits of the score must come to that much, and none may be negative.
     """
-    trains, blocks = 0, len(routes) // 64 + 1
-    for squad in squads:
-        trains += squad.count
+    trains = 0
+    blocks = len(routes) // 64 + 1
+    for group in groups:
+        trains += group.count
     packing = Packing(
         routes,
         track,
         prices,
-        squads,
+        groups,
         empty(trains, LEVEL),
         empty((blocks, len(prices)), np.int64),
         empty((trains, blocks), np.int64),
-        empty((trains, len(squads)), np.int64),
+        empty((trains, len(groups)), np.int64),
         empty(len(prices), np.int64),
         empty(track.shape[1], np.int64),
         empty(1, STATE),
     )
-    _set_out(packing, target, step)
-    _count_ties(packing, least_tie)
+    _initialise(packing, target, step, min_tie)
     return packing
 
 
 @helper
-def _set_out(packing: Packing, target: int, step: int) -> None:
-    state, top, depth = packing.state[0], packing.levels[0], 0
-    state.target, state.step = target, step
+def _initialise(packing: Packing, target: int, step: int, min_tie: int) -> None:
+    state = packing.state[0]
+    state.target = target
+    state.step = step
+    state.min_tie = min_tie
     state.depth = state.indexed = state.found = state.done = 0
-    top.score, top.spare, top.pick = 0, 0, packing.squads[0].first - 1
+    top = packing.levels[0]
+    top.score = top.spare = 0
+    top.pick = packing.groups[0].first - 1
     for price in packing.prices:
         top.spare += price
     top.ceiling = top.spare
-    for number in range(len(packing.squads)):
-        squad = packing.squads[number]
-        packing.ends[0, number] = squad.last
-        top.ceiling += squad.count * packing.routes[squad.first].net if number else 0
-        for twins in range(squad.count - 1, -1, -1):
-            packing.levels[depth].squad, packing.levels[depth].twins = number, twins
-            depth += 1
-    for block in range(packing.candidates.shape[1]):
-        packing.candidates[0, block] = -1
-
-
-@helper
-def _count_ties(packing: Packing, least_tie: int) -> None:
-    packing.state[0].least_tie, later = least_tie, 0
-    for depth in range(len(packing.levels) - 1, -1, -1):
-        level, most = packing.levels[depth], 0
-        squad = packing.squads[level.squad]
-        for route in range(squad.first, squad.last if least_tie else 0):
-            most = max(most, packing.routes[route].score % UNIT)
-        level.later_ties, later = later, later + most
+    packing.candidates[0, :] = -1
+    depth = len(packing.levels)
+    later_ties = 0
+    for number in range(len(packing.groups) - 1, -1, -1):
+        group = packing.groups[number]
+        packing.ends[0, number] = group.last
+        if number:
+            top.ceiling += group.count * packing.routes[group.first].net
+        max_tie = 0
+        if min_tie:
+            for route in range(group.first, group.last):
+                max_tie = max(max_tie, packing.routes[route].score % UNIT)
+        for twins in range(group.count):
+            depth -= 1
+            level = packing.levels[depth]
+            level.group = number
+            level.twins = twins
+            level.later_ties = later_ties
+            later_ties += max_tie
 
 
 @kernel
 def pack_on(packing: Packing, allowance: int) -> int:
-    """Go on for about `allowance` steps, and return how many were made.
-
-    Raise `target` with each better run.
-    """
-    state, spent = packing.state[0], 0
+    """Go on for about `allowance` steps, and return how many were made. Each better run raises `target`."""
+    state = packing.state[0]
+    spent = 0
     while spent < allowance and state.indexed < len(packing.routes) and len(packing.levels) > 1:
         spent += _index(packing, state.indexed)
         state.indexed += 1
@@ -115,18 +118,17 @@ def pack_on(packing: Packing, allowance: int) -> int:
         level = packing.levels[state.depth]
         # Twins pick later routes, so they net no more than this one.
         least = -((level.score + level.ceiling - state.target) // (level.twins + 1))
-        level.pick = _first_candidate(
-            packing, state.depth, level.pick + 1, packing.ends[state.depth, level.squad]
-        )
+        level.pick = _first_candidate(packing, state.depth, level.group, level.pick + 1)
         spent += 1
         if level.pick < 0 or packing.routes[level.pick].net < least:
             state.depth -= 1
-        elif (level.score + packing.routes[level.pick].score) % UNIT + level.later_ties < state.least_tie:
+        elif (level.score + packing.routes[level.pick].score) % UNIT + level.later_ties < state.min_tie:
             continue
         elif state.depth + 1 < len(packing.levels):
             spent += _descend(packing, level)
         elif level.score + packing.routes[level.pick].score >= state.target:
-            state.target, state.found = level.score + packing.routes[level.pick].score + state.step, True
+            state.target = level.score + packing.routes[level.pick].score + state.step
+            state.found = True
             for each in packing.levels:
                 each.best_pick = each.pick
     state.done = state.depth < 0
@@ -135,12 +137,22 @@ def pack_on(packing: Packing, allowance: int) -> int:
 
 @helper
 def lowest_bit(word: int) -> int:
-    """The number of the lowest bit that is set, by de Bruijn's multiplication."""
+    """Return the number of the lowest bit that is set, by de Bruijn's multiplication."""
     return int(_BIT_NUMBERS[np.uint64(word & -word) * np.uint64(_DE_BRUIJN) >> np.uint64(58)])
 
 
 _DE_BRUIJN = 0x03F79D71B4CB0A89
 _BIT_NUMBERS = np.argsort([(_DE_BRUIJN << bit) % 2**64 >> 58 for bit in range(64)])
+
+
+@helper
+def price_of(bits: int, word: int, prices: Ints) -> int:
+    """Return the price of the pieces in that word of a bitset."""
+    price = 0
+    while bits:
+        price += prices[64 * word + lowest_bit(bits)]
+        bits &= bits - 1
+    return price
 
 
 @helper
@@ -151,14 +163,16 @@ def list_pieces(track: Ints, slot: int, pieces: Ints) -> int:
         bits = track[slot, word]
         while bits:
             pieces[count] = 64 * word + lowest_bit(bits)
-            count, bits = count + 1, bits & bits - 1
+            count += 1
+            bits = bits & bits - 1
     return count
 
 
 @helper
 def _index(packing: Packing, route: int) -> int:
-    for piece in range(len(packing.prices) if route % 64 == 0 else 0):
-        packing.users[route >> 6, piece] = 0
+    """Add the route to the `users` of its pieces, and return the steps made."""
+    if route % 64 == 0:
+        packing.users[route >> 6, :] = 0
     count = list_pieces(packing.track, packing.routes[route].slot, packing.pieces)
     for index in range(count):
         packing.users[route >> 6, packing.pieces[index]] |= np.int64(1) << (route & 63)
@@ -166,8 +180,9 @@ def _index(packing: Packing, route: int) -> int:
 
 
 @helper
-def _first_candidate(packing: Packing, depth: int, start: int, end: int) -> int:
-    """Or -1 if there is none from `start` to `end`."""
+def _first_candidate(packing: Packing, depth: int, group: int, start: int) -> int:
+    """Return the group's first candidate at that depth from route `start` on, or -1 if it has none."""
+    end = packing.ends[depth, group]
     while start < end:
         bits = packing.candidates[depth, start >> 6] & np.int64(-1) << (start & 63)
         if bits:
@@ -179,72 +194,79 @@ def _first_candidate(packing: Packing, depth: int, start: int, end: int) -> int:
 
 @helper
 def _descend(packing: Packing, level: Any) -> int:
-    """Go down a level with the route picked, if the target is then still in sight. Returns the steps made."""
-    state, routes = packing.state[0], packing.routes
-    depth, picked = state.depth + 1, routes[level.pick]
-    below, count = packing.levels[depth], list_pieces(packing.track, picked.slot, packing.pieces)
-    below.score, below.spare = level.score + picked.score, level.spare - (picked.score - picked.net)
+    """Go down a level with the route picked, if the target is then still in sight. Return the steps made."""
+    state = packing.state[0]
+    routes = packing.routes
+    depth = state.depth + 1
+    picked = routes[level.pick]
+    count = list_pieces(packing.track, picked.slot, packing.pieces)
+    below = packing.levels[depth]
+    below.score = level.score + picked.score
+    below.ceiling = below.spare = level.spare - (picked.score - picked.net)
     slack = level.score + level.ceiling + picked.net * (level.twins + 1) - state.target
-    below.ceiling, own_best, spent, filled = below.spare, 0, 1, -1
-    for number in range(below.squad, len(packing.squads)):
-        squad = packing.squads[number]
-        start = level.pick if number == level.squad else squad.first
-        top = (
-            start
-            if number == level.squad
-            else _first_candidate(packing, depth - 1, start, packing.ends[depth - 1, number])
-        )
+    own_best = unfilled = 0
+    spent = 1
+    for number in range(below.group, len(packing.groups)):
+        start = top = level.pick
+        if number != level.group:
+            start = packing.groups[number].first
+            top = _first_candidate(packing, depth - 1, number, start)
         end = _end_of(routes, top, packing.ends[depth - 1, number], routes[top].net - slack)
-        for block in range(max(start >> 6, filled + 1), (end + 63) >> 6):
-            clear, index = packing.candidates[depth - 1, block], 0
+        for block in range(max(start >> 6, unfilled), (end + 63) >> 6):
+            clear = packing.candidates[depth - 1, block]
+            index = 0
             while clear and index < count:
-                clear, index = clear & ~packing.users[block, packing.pieces[index]], index + 1
-            packing.candidates[depth, block], filled, spent = clear, block, spent + index + 1
+                clear &= ~packing.users[block, packing.pieces[index]]
+                index += 1
+            packing.candidates[depth, block] = clear
+            unfilled = block + 1
+            spent += index + 1
         packing.ends[depth, number] = end
-        best = _first_candidate(packing, depth, start, end)
+        best = _first_candidate(packing, depth, number, start)
         if best < 0:
             return 1 + (spent >> 4)
-        if number == below.squad:
-            below.pick, own_best = best - 1, routes[best].net * (below.twins + 1)
+        if number == below.group:
+            below.pick = best - 1
+            own_best = routes[best].net * (below.twins + 1)
         else:
-            below.ceiling += squad.count * routes[best].net
-    if (
-        below.score + below.ceiling + own_best >= state.target
-        and below.spare
-        and depth + 1 < len(packing.levels)
-    ):
+            below.ceiling += packing.groups[number].count * routes[best].net
+    needed = state.target - below.score - own_best
+    if below.ceiling >= needed and below.spare and depth + 1 < len(packing.levels):
         spent += _drop_idle_track(packing, depth)
-    if below.score + below.ceiling + own_best >= state.target:
+    if below.ceiling >= needed:
         state.depth = depth
     return 1 + (spent >> 4)
 
 
 @helper
 def _end_of(routes: Records, start: int, end: int, least: int) -> int:
-    """By bisection, where the routes from `start` on fall below that net score."""
+    """Find by bisection where the routes from `start` on fall below that net score."""
     while start < end:
         middle = (start + end) >> 1
-        start, end = (middle + 1, end) if routes[middle].net >= least else (start, middle)
+        if routes[middle].net >= least:
+            start = middle + 1
+        else:
+            end = middle
     return start
 
 
 @helper
 def _drop_idle_track(packing: Packing, depth: int) -> int:
-    """The price of track that no candidate uses is out of play. Returns the work done."""
-    level, wanted, spent = packing.levels[depth], packing.wanted, 0
-    for word in range(len(wanted)):
-        wanted[word] = 0
-    for number in range(level.squad, len(packing.squads)):
-        start = level.pick + 1 if number == level.squad else packing.squads[number].first
-        route = _first_candidate(packing, depth, start, packing.ends[depth, number])
+    """Take the price of track that no candidate uses off the level's ceiling. Return the work done."""
+    level = packing.levels[depth]
+    packing.wanted[:] = 0
+    spent = 0
+    for number in range(level.group, len(packing.groups)):
+        start = level.pick + 1 if number == level.group else packing.groups[number].first
+        route = _first_candidate(packing, depth, number, start)
         while route >= 0:
-            for word in range(len(wanted)):
-                wanted[word] |= packing.track[packing.routes[route].slot, word]
-            route, spent = _first_candidate(packing, depth, route + 1, packing.ends[depth, number]), spent + 4
-    spare = 0
-    for word in range(len(wanted)):
-        bits = wanted[word]
-        while bits:
-            spare, bits = spare + packing.prices[64 * word + lowest_bit(bits)], bits & bits - 1
-    level.ceiling, level.spare = level.ceiling - level.spare + spare, spare
+            for word in range(len(packing.wanted)):
+                packing.wanted[word] |= packing.track[packing.routes[route].slot, word]
+            route = _first_candidate(packing, depth, number, route + 1)
+            spent += 4
+    level.ceiling -= level.spare
+    level.spare = 0
+    for word in range(len(packing.wanted)):
+        level.spare += price_of(packing.wanted[word], word, packing.prices)
+    level.ceiling += level.spare
     return spent

@@ -1,8 +1,8 @@
-"""Chooses which of a route's stops pay, for a train that is paid for only some.
+"""These helpers choose which of a route's stops pay, for a train that is paid for only some.
 
-With no sides to meet, the best stops fill the paid places. Otherwise some stops are *forced* in, each for a
-side or an extra that it adds, and the best of the rest fill up. The forced sets are searched depth first, and
-a branch is cut when even all the route's bonuses could not lift it above the best so far.
+With no tags to meet, the best stops pay. Otherwise some stops are *forced* in, each for a tag or an extra
+that it adds, and the best of the rest fill up. The forced sets are searched depth first, one at each step of
+the walk, and a branch is cut when even all the route's bonuses could not lift it above the best so far.
 """
 
 from typing import NamedTuple
@@ -27,31 +27,36 @@ class Payment(NamedTuple):
 
 
 @helper
-def bonuses_of(fares: Fares, nodes: Ints, count: int, sides: int) -> int:
-    """What the first `count` of these paid stops earn in bonuses, given their sides."""
+def bonuses_of(fares: Fares, nodes: Ints, count: int, tags: int) -> int:
+    """Return what the first `count` of these paid stops earn in bonuses, given all their tags."""
     total = 0
     for bonus in fares.bonuses:
-        if sides >> bonus.side & 3 == 3:
+        if tags >> bonus.tag & 3 == 3:
             first = second = 0
             for index in range(count):
-                first = max(first, fares.extras[bonus.side, nodes[index]])
-                second = max(second, fares.extras[bonus.side + 1, nodes[index]])
+                first = max(first, fares.extras[bonus.tag, nodes[index]])
+                second = max(second, fares.extras[bonus.tag + 1, nodes[index]])
             total += bonus.amount + first + second
     return total
 
 
 @helper
-def begin_payment(fares: Fares, payment: Payment, stops: Ints, count: int, sides: int, to_beat: int) -> None:
+def begin_payment(fares: Fares, payment: Payment, stops: Ints, count: int, tags: int, to_beat: int) -> None:
+    """Begin the search of the first `count` of these stops, for a choice that scores more than `to_beat`."""
     state = payment.state[0]
     for index in range(count):
-        place, node = index, stops[index]
-        while place > 0 and fares.stops[payment.line[place - 1]].optional < fares.stops[node].optional:
-            payment.line[place] = payment.line[place - 1]
-            place -= 1
-        payment.line[place] = node
-    state.stops, state.depth, state.best, state.found = count, 0, to_beat, False
-    state.all_bonuses = most = bonuses_of(fares, stops, count, sides)
-    for index in range(min(count, fares.train[0].paid_places)):
+        at = index
+        node = stops[index]
+        while at > 0 and fares.stops[payment.line[at - 1]].optional < fares.stops[node].optional:
+            payment.line[at] = payment.line[at - 1]
+            at -= 1
+        payment.line[at] = node
+    state.stops = count
+    state.depth = 0
+    state.best = to_beat
+    state.found = False
+    state.all_bonuses = most = bonuses_of(fares, stops, count, tags)
+    for index in range(min(count, fares.train[0].max_paid)):
         most += max(fares.stops[payment.line[index]].optional, 0)
     if most <= to_beat:
         state.depth = -1
@@ -59,36 +64,38 @@ def begin_payment(fares: Fares, payment: Payment, stops: Ints, count: int, sides
 
 @helper
 def try_next_payment(fares: Fares, payment: Payment) -> None:
-    """Price the forced set in hand, and move on to the next."""
-    state, forced = payment.state[0], payment.forced
-    takings, bonuses, legal = _fill(fares, payment)
-    if legal and takings + bonuses > state.best:
-        state.best, state.found = takings + bonuses, True
-    candidate = forced[state.depth - 1] + 1 if state.depth else 0
-    if takings + state.all_bonuses <= state.best:  # forcing more stops never raises the takings
+    """Score the forced set in hand, and move on to the next."""
+    state = payment.state[0]
+    earnings, bonuses, legal = _fill(fares, payment)
+    if legal and earnings + bonuses > state.best:
+        state.best = earnings + bonuses
+        state.found = True
+    candidate = payment.forced[state.depth - 1] + 1 if state.depth else 0
+    if earnings + state.all_bonuses <= state.best:  # forcing more stops never raises the earnings
         candidate = state.stops
     while state.depth >= 0:
         while candidate < state.stops and not _adds(fares, payment, payment.line[candidate]):
             candidate += 1
         if candidate < state.stops:
-            forced[state.depth] = candidate
+            payment.forced[state.depth] = candidate
             state.depth += 1
             return
         state.depth -= 1
-        candidate = forced[max(state.depth, 0)] + 1
+        candidate = payment.forced[max(state.depth, 0)] + 1
 
 
 @helper
 def _adds(fares: Fares, payment: Payment, node: int) -> bool:
-    """Whether the stop is on some side on which it beats all the forced ones."""
-    train = fares.train[0]
-    sides = fares.stops[node].sides & ~train.by_visit
-    for side in range(train.sides if sides else 0):
-        beats = sides >> side & 1 > 0
+    """Return whether the stop has a tag for which it beats all the forced ones."""
+    tags = fares.stops[node].tags & ~fares.train[0].by_visit
+    if not tags:
+        return False
+    for tag in range(fares.train[0].tags):
+        beats = tags >> tag & 1 > 0
         for depth in range(payment.state[0].depth):
             other = payment.line[payment.forced[depth]]
-            if beats and fares.stops[other].sides >> side & 1:
-                beats = train.bonuses > 0 and fares.extras[side, node] > fares.extras[side, other]
+            if beats and fares.stops[other].tags >> tag & 1:
+                beats = fares.train[0].bonuses > 0 and fares.extras[tag, node] > fares.extras[tag, other]
         if beats:
             return True
     return False
@@ -96,22 +103,24 @@ def _adds(fares: Fares, payment: Payment, node: int) -> bool:
 
 @helper
 def _fill(fares: Fares, payment: Payment) -> tuple[int, int, bool]:
-    """The paid stops' scores, or NOTHING if too many are forced; their bonuses; and if they are legal."""
-    state, train = payment.state[0], fares.train[0]
-    count, large, takings, sides = 0, 0, 0, train.by_visit
+    """Return the paid stops' score (NOTHING if too many are forced), their bonuses, and if they are legal."""
+    train = fares.train[0]
+    count = large = earnings = 0
+    tags = train.by_visit
     for filling in range(2):  # first the stops that must be paid, then the best of the rest
         depth = 0
-        for index in range(state.stops):
+        for index in range(payment.state[0].stops):
             fare = fares.stops[payment.line[index]]
-            forced = depth < state.depth and payment.forced[depth] == index
-            if forced:
-                depth += 1
-            fits = count < train.paid_places and large + fare.large <= train.large_paid_places
+            forced = depth < payment.state[0].depth and payment.forced[depth] == index
+            depth += forced
+            fits = count < train.max_paid and large + fare.large <= train.max_large_paid
             compulsory = forced or fare.must_pay > 0
             if compulsory and not filling and not fits:
                 return NOTHING, 0, False
             if fits and compulsory != (filling > 0) and not fare.unpayable:
                 payment.paid[count] = payment.line[index]
-                count, large = count + 1, large + fare.large
-                takings, sides = takings + fare.optional, sides | fare.sides
-    return takings, bonuses_of(fares, payment.paid, count, sides), sides & train.required == train.required
+                count += 1
+                large += fare.large
+                earnings += fare.optional
+                tags = tags | fare.tags
+    return earnings, bonuses_of(fares, payment.paid, count, tags), tags & train.required == train.required

@@ -1,9 +1,9 @@
-"""The kernels that put prices on contested track.
+"""These kernels put dual prices on contested track, by Lagrangian relaxation.
 
-Charge any price, 0 or more, for each piece of track, and let each train take its best route as if alone.
-No legal run can score more than those routes' net scores plus the price of all track, since it uses each
-piece at most once. Prices therefore never decide whether an answer is right, only how soon it is proven.
-Good ones make that bound tight. They are found by subgradient descent on a sample of routes.
+Charge any price, 0 or more, for each piece of track, and let each train take its best route as if alone. No
+legal run can score more than those routes' net scores plus the price of all track, since it uses each piece
+at most once. Prices therefore never decide whether an answer is right, only how soon it is proven. Good ones
+make that bound tight. They are found by subgradient descent on a sample of routes.
 """
 
 from typing import NamedTuple
@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexgrid.graph.arcs import Graph
+from hexgrid.graph.arcs import Graph, uses_any
 from hexgrid.support.jit import Floats, Ints, helper, kernel, wide_kernel
-from routes.search.kernels.pack import lowest_bit
+from routes.search.kernels.pack import price_of
 
 PATIENCE = 12  # steps without a better bound, before the stride is shortened
 MOMENTUM = 0.6
@@ -33,16 +33,20 @@ class Sample(NamedTuple):
 @wide_kernel
 def subgradient_descent(sample: Sample, goal: float, steps: int) -> float:
     """Lower the sample's bound towards `goal`. Return the lowest bound, whose prices are `best_prices`."""
-    best, stride, stalled = np.inf, 1.0, 0
+    best = np.inf
+    stride = 1.0
+    stalled = 0
     for _ in range(steps):
         bound = _bound(sample)
         stalled += 1
         if bound < best:
-            best, stalled = bound, 0
+            best = bound
+            stalled = 0
             for piece in range(len(sample.prices)):
                 sample.best_prices[piece] = sample.prices[piece]
         elif stalled == PATIENCE:
-            stride, stalled = stride * 0.6, 0
+            stride *= 0.6
+            stalled = 0
         slope = _steer(sample)
         if bound <= goal or slope == 0:
             break
@@ -52,7 +56,7 @@ def subgradient_descent(sample: Sample, goal: float, steps: int) -> float:
 
 @helper
 def _bound(sample: Sample) -> float:
-    """The bound at the current prices. Counts in `demand` the trains that want each piece."""
+    """Return the bound at the current prices, and count in `demand` the trains that want each piece."""
     bound = 0.0
     for piece in range(len(sample.prices)):
         bound += sample.prices[piece]
@@ -73,8 +77,9 @@ def _steer(sample: Sample) -> float:
     """Head for higher prices where demand is over one, lower where it is none. Return the squared length."""
     slope = 0.0
     for piece in range(len(sample.prices)):
-        heading = MOMENTUM * sample.heading[piece] + sample.demand[piece] - 1
-        sample.heading[piece] = heading if heading > 0 or sample.prices[piece] > 0 else 0
+        sample.heading[piece] = MOMENTUM * sample.heading[piece] + sample.demand[piece] - 1
+        if sample.heading[piece] < 0 and sample.prices[piece] <= 0:
+            sample.heading[piece] = 0
         slope += sample.heading[piece] ** 2
     return slope
 
@@ -94,26 +99,16 @@ def net_scores(track: Ints, prices: Ints, scores: Ints) -> None:
     """Take from each route's score the price of its track, which is (routes, words)."""
     for route in range(len(scores)):
         for word in range(track.shape[1]):
-            scores[route] -= _price_of(track[route, word], word, prices)
+            scores[route] -= price_of(track[route, word], word, prices)
 
 
 @kernel
-def set_tolls(graph: Graph, prices: Ints, closed: Ints, tolls: Ints) -> None:
-    """Each arc's toll is the price of its track, or -1 if it uses any piece of the `closed` bitset."""
-    for number in range(len(tolls)):
-        toll, clash = 0, 0
-        for index in range(graph.arcs[number].first_word, graph.arcs[number].last_word):
-            word = graph.track[index]
-            toll, clash = (
-                toll + _price_of(word.bits, word.number, prices),
-                clash | word.bits & closed[word.number],
-            )
-        tolls[number] = -1 if clash else toll
-
-
-@helper
-def _price_of(bits: int, word: int, prices: Ints) -> int:
-    price = 0
-    while bits:
-        price, bits = price + prices[64 * word + lowest_bit(bits)], bits & bits - 1
-    return price
+def set_arc_prices(graph: Graph, prices: Ints, closed: Ints, arc_prices: Ints) -> None:
+    """Give each arc the price of its track, or -1 if it uses any piece of the `closed` bitset."""
+    for number in range(len(arc_prices)):
+        arc = graph.arcs[number]
+        arc_prices[number] = 0
+        for word in graph.track[arc.first_word : arc.last_word]:
+            arc_prices[number] += price_of(word.bits, word.number, prices)
+        if uses_any(graph, arc, closed):
+            arc_prices[number] = -1

@@ -1,4 +1,4 @@
-"""Which of a route's stops pay, and what the route earns."""
+"""These functions work out which of a route's stops pay, and what the route earns."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -14,38 +14,39 @@ from routes.model.train import Train
 from routes.referee.hops import Journey
 from routes.referee.paid_stops import Candidate, best_paid_stops, fits
 
-FIRST_PLACE = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
+FIRST_WEIGHT = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
 
-Takings = tuple[tuple[Call, ...], tuple[Extra, ...]]
+Earnings = tuple[tuple[Call, ...], tuple[Extra, ...]]
 
 
 def price_route(
     problem: Problem, train: Train, active: RulesByKind, journey: Journey, objective: Aim
-) -> Takings:
-    """`active` are the train's rules that are in force."""
-    fares = _Fares(problem, train, active, journey, objective)
-    if fits(train, fares.payable):
-        return fares.takings(fares.payable)
-    paid = best_paid_stops(train, fares.candidates(), fares.route_bonuses)
+) -> Earnings:
+    """Return the route's calls and bonuses. `active` are the train's rules that are in force."""
+    pricer = _Pricer(problem, train, active, journey, objective)
+    if fits(train, pricer.payable):
+        return pricer.earnings(pricer.payable)
+    paid = best_paid_stops(train, pricer.candidates(), pricer.route_bonuses)
     if paid is None:
         raise IllegalRun(f"the train is paid for {train.pays} stops, too few for those that must be paid")
-    return fares.takings([place for place in journey.places if place in paid])
+    return pricer.earnings([place for place in journey.places if place in paid])
 
 
-class _Fares:
+class _Pricer:
     def __init__(
         self, problem: Problem, train: Train, active: RulesByKind, journey: Journey, objective: Aim
     ) -> None:
-        self.train, self.rules, self.objective = train, active, objective
+        self.train = train
+        self.rules = active
+        self.objective = objective
         self.places, self.legs, _ = journey
-        self.homes = problem.board.homes(problem.company)
-        colors, column, multiplier = problem.colors, train.column, train.multiplier
+        self.homes = problem.homes
         self.payable = self.places
         self.shown: dict[Place, int] = {}
         self.calls: dict[Place, Call] = {}
         for place in self.places:
-            self.shown[place] = value = place.stop.value(colors, column)
-            self.calls[place] = Call(place.hex, place.index, place.kind, True, value * multiplier, 0)
+            self.shown[place] = value = place.stop.value(problem.colors, train.column)
+            self.calls[place] = Call(place.hex, place.index, place.kind, True, value * train.multiplier, 0)
         for rule in active.of_calls:
             self._change_calls(rule)
         self.required = self._required(problem.company)
@@ -56,12 +57,10 @@ class _Fares:
             return
         for place in rule.stops.among(self.places, self.homes):
             hex, index, kind, _, revenue, subsidy = self.calls[place]
-            earned = (
-                (0, self.shown[place])
-                if isinstance(rule, rules.Subsidy)
-                else (revenue * rule.amount, subsidy)
-            )
-            self.calls[place] = Call(hex, index, kind, True, *earned)
+            if isinstance(rule, rules.Subsidy):
+                self.calls[place] = Call(hex, index, kind, True, 0, self.shown[place])
+            else:
+                self.calls[place] = Call(hex, index, kind, True, revenue * rule.amount, subsidy)
 
     def candidates(self) -> list[Candidate]:
         earned: dict[Place, list[Call | Extra]] = {place: [self.calls[place]] for place in self.payable}
@@ -79,41 +78,40 @@ class _Fares:
         return [Candidate(place, self._worth(earned[place]), uses[place]) for place in self.payable]
 
     def _uses(self, rule: RouteBonus | BestStopBonus) -> Iterator[tuple[object, Place, int]]:
-        """Each part that a stop could play in the bonus, with the extra that it would earn by it."""
-        for side, stops in enumerate(
-            rule.sides if isinstance(rule, RouteBonus) else (rule.first, rule.second)
-        ):
+        """Yield each part that a stop could play in the bonus, with the extra that it would earn by it."""
+        for number, stops in enumerate(rule.sets):
             for place in stops.among(self.payable, self.homes):
-                yield side, place, self._extra(rule, side, place) if isinstance(rule, RouteBonus) else 0
+                yield number, place, self._extra(rule, number, place) if isinstance(rule, RouteBonus) else 0
         if isinstance(rule, BestStopBonus):
             yield from (("best", place, self.shown[place]) for place in self.payable)
 
     def route_bonuses(self, paid: list[Place]) -> int | None:
-        """Their worth with these stops paid, or None if a requirement is then not met."""
+        """Return the bonuses' worth with these stops paid, or None if a requirement is then not met."""
         if any(set(stops).isdisjoint(paid) for stops in self.required):
             return None
         of_routes = [rule for rule in self.rules.bonuses if isinstance(rule, RouteBonus | BestStopBonus)]
         return self._worth([bonus for rule in of_routes for bonus in self._bonuses(rule, paid)])
 
-    def takings(self, paid: list[Place]) -> Takings:
+    def earnings(self, paid: list[Place]) -> Earnings:
         calls = list(self.calls.values())
         if len(paid) < len(calls):
-            unpaid = [Call(call.hex, call.stop, call.kind, False, 0, 0) for call in calls]
-            calls = [self.calls[place] if place in paid else unpaid[n] for n, place in enumerate(self.places)]
+            unpaid = {place: Call(*place.key, place.kind, False, 0, 0) for place in self.places}
+            calls = list((unpaid | {place: self.calls[place] for place in paid}).values())
         bonuses: list[Extra] = []
         for rule in self.rules.bonuses:
             bonuses += self._bonuses(rule, paid)
         for scale in self.rules.scales:
             revenue = sum([call.revenue for call in calls]) + sum([bonus.revenue for bonus in bonuses])
             multiples, rest = divmod(revenue * scale.percent, 100 * scale.multiple)
-            scaled = scale.multiple * (multiples + 1 if rest and scale.round_up else multiples)
+            scaled = scale.multiple * (multiples + bool(rest and scale.round_up))
             bonuses.append(Extra(scale.name, (), scaled - revenue))
         return tuple(calls), tuple(bonuses)
 
     def _bonuses(self, rule: rules.Bonus, paid: list[Place]) -> list[Extra]:
         match rule:
             case StopBonus():
-                return self._stop_bonuses(rule, self.places if rule.visited else paid)
+                earning = rule.stops.among(self.places if rule.visited else paid, self.homes)
+                return [_extra_at(place, rule, rule.amount) for place in earning]
             case RouteBonus():
                 return self._route_bonus(rule, paid)
             case BestStopBonus():
@@ -131,7 +129,7 @@ class _Fares:
                 assert_never(rule)
 
     def _required(self, company: str) -> list[list[Place]]:
-        """For each requirement, the stops that would meet it."""
+        """Return, for each requirement, the stops that would meet it."""
         required = [[place for place in self.payable if place in self.homes]]
         if not required[0]:
             raise IllegalRun(f"none of its stops holds a token of {company}")
@@ -144,31 +142,27 @@ class _Fares:
     def _worth(self, items: list[Call | Extra]) -> int:
         revenue = subsidy = 0
         for item in items:
-            revenue, subsidy = revenue + item.revenue, subsidy + item.subsidy
+            revenue += item.revenue
+            subsidy += item.subsidy
         first, second = rank(revenue, subsidy, self.objective)
-        return first * FIRST_PLACE + second
-
-    def _stop_bonuses(self, rule: StopBonus, places: list[Place]) -> list[Extra]:
-        return [_extra_at(place, rule, rule.amount) for place in rule.stops.among(places, self.homes)]
+        return first * FIRST_WEIGHT + second
 
     def _route_bonus(self, rule: RouteBonus, paid: list[Place]) -> list[Extra]:
-        sides = []
-        for stops in rule.sides:
-            sides.append(stops.among(paid, self.homes))
-            if not sides[-1]:
+        best = []
+        for number, stops in enumerate(rule.sets):
+            offers = [(self._extra(rule, number, each), each.hex) for each in stops.among(paid, self.homes)]
+            if not offers:
                 return []
-        offers = [
-            [(self._extra(rule, n, place), place.hex) for place in side] for n, side in enumerate(sides)
-        ]
-        best = [max(side, key=lambda offer: offer[0]) for side in offers]
-        return [
-            Extra(rule.name, tuple(hex for _, hex in best), rule.amount + sum(extra for extra, _ in best))
-        ]
+            best.append(max(offers, key=lambda offer: offer[0]))
+        extras, hexes = zip(*best, strict=True)
+        return [Extra(rule.name, hexes, rule.amount + sum(extras))]
 
-    def _extra(self, rule: RouteBonus, side: int, place: Place) -> int:
-        again = self.shown[place] * self.train.multiplier if rule.again and side == len(rule.sides) - 1 else 0
-        return dict(rule.extras).get(place.hex, 0) + again
+    def _extra(self, rule: RouteBonus, number: int, place: Place) -> int:
+        pays_again = rule.again and number == len(rule.sets) - 1
+        return dict(rule.extras).get(place.hex, 0) + self.shown[place] * self.train.multiplier * pays_again
 
 
 def _extra_at(place: Place, rule: StopBonus | rules.EndBonus, amount: int) -> Extra:
-    return Extra(rule.name, (place.hex,), *((0, amount) if rule.subsidy else (amount, 0)))
+    if rule.subsidy:
+        return Extra(rule.name, (place.hex,), 0, amount)
+    return Extra(rule.name, (place.hex,), amount)

@@ -1,4 +1,4 @@
-"""An outlook may cut off no route that reaches the floor, be it the best or not."""
+"""A completion bound may cut off no route that reaches the floor, be it the best or not."""
 
 import random
 from itertools import pairwise
@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import bestrun
-from hexgrid.coordinates import EDGES, across, name_of
+from hexgrid.coordinates import EDGES, across
 from routes.compile import task
 from routes.compile.lowering import Runner, lower
 from routes.compile.scores import UNTIED
 from routes.compile.tables import Tables
 from routes.search import listing, quick
-from tests.support.sketch import plain
+from tests.support.sketch import name_of, plain
 
 POINTS = [(x, y) for x in range(1, 4) for y in range(1, 8) if (x + y) % 2 == 0]
 STAGES = ((0, 3), (5, 15), (3, 1 << 62))
@@ -41,17 +41,17 @@ def scores_listed(tables, floor):
     return found.routes["score"].tolist()
 
 
-@pytest.mark.parametrize("most_legs", [0, task.MOST_LEGS], ids=["links", "whole legs"])
-def test_a_walk_lists_the_same_routes_with_an_outlook_as_without(monkeypatch, most_legs):
-    monkeypatch.setattr(task, "MOST_LEGS", most_legs)
+@pytest.mark.parametrize("max_legs", [0, task.MAX_LEGS], ids=["links", "whole legs"])
+def test_a_walk_lists_the_same_routes_with_completion_bounds_as_without(monkeypatch, max_legs):
+    monkeypatch.setattr(task, "MAX_LEGS", max_legs)
     monkeypatch.setattr(listing, "STAGES", STAGES)
     compared = 0
     for seed in range(60):
         problem = tangle(seed).problem()
         lineup = lower((Runner(problem.trains[0]),), problem.board.map, problem.colors, UNTIED["total"])
         tables = Tables(task.Task(problem.board, problem.company, lineup))
-        with monkeypatch.context() as blind:
-            blind.setattr(listing, "MOST_OUTLOOK_CELLS", 0)
+        with monkeypatch.context() as unbounded:
+            unbounded.setattr(listing, "MAX_BOUND_CELLS", 0)
             every = scores_listed(tables, 1)
         for floor in set(every):
             assert scores_listed(tables, floor) == [score for score in every if score >= floor], seed
@@ -60,7 +60,7 @@ def test_a_walk_lists_the_same_routes_with_an_outlook_as_without(monkeypatch, mo
 
 
 def test_a_route_may_come_straight_back_to_a_junction_from_a_stop(monkeypatch):
-    monkeypatch.setattr(task, "MOST_LEGS", 0)
+    monkeypatch.setattr(task, "MAX_LEGS", 0)
     monkeypatch.setattr(quick, "ALLOWANCE", 0)
     position = plain({"C7": "10*", "C5": "J", "D4": "50", "C3": "60"}, "C3-C5 C5-D4 D4-D6-C5 C5-C7", 3)
     assert bestrun.solve(position, engine="search").total == 120

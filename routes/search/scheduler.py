@@ -1,12 +1,11 @@
-"""One task's search: its tables, the clock, and the allowance of work."""
+"""The scheduler runs kernels in slices, between which it looks at the clock and the allowance of work."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
-from typing import Protocol
 
 from routes.clock import Clock
-from routes.compile.tables import Tables
+from routes.search.listing import Listing
+from routes.search.packer import Packer
 
 SLICE = 100_000  # steps between looks at the clock: a few milliseconds
 
@@ -15,29 +14,28 @@ class OutOfWork(Exception):
     """The search has used the steps it was allowed."""
 
 
-class Job(Protocol):
-    done: bool
-
-    def advance(self, work: int) -> int: ...
+Job = Listing | Packer
 
 
-class Session:
+class Scheduler:
     """Work is counted in steps, never seconds, so that results repeat."""
 
-    def __init__(self, tables: Tables, clock: Clock, workers: int, allowed: float) -> None:
-        self.tables, self.clock, self.workers = tables, clock, workers
-        self.spent, self.allowed = 0, allowed
+    def __init__(self, clock: Clock, workers: int, allowed: float) -> None:
+        self.clock = clock
+        self.workers = workers
+        self.allowed = allowed
+        self.spent = 0
 
     def run(self, jobs: Sequence[Job], work: float = math.inf) -> bool:
-        """Advance the jobs side by side, for up to `work` steps each. Returns whether all are done."""
+        """Advance the jobs side by side, for up to `work` steps each, and return whether all are done."""
         jobs = self._slice(jobs, min(SLICE, work), map)
         if jobs and work > SLICE:
             from concurrent.futures import ThreadPoolExecutor
 
-            threads = min(self.workers, len(jobs))
-            with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
+            with ThreadPoolExecutor(self.workers) as pool:  # it starts a thread only when given a job
+                apply = pool.map if min(self.workers, len(jobs)) > 1 else map
                 while jobs and (work := work - SLICE) > 0:
-                    jobs = self._slice(jobs, SLICE, pool.map if pool else map)
+                    jobs = self._slice(jobs, SLICE, apply)
         return not jobs
 
     def _slice(self, jobs: Sequence[Job], work: float, apply: Callable[..., Iterable[int]]) -> list[Job]:
