@@ -9,7 +9,8 @@ from benchmarks.measure import time_each
 from benchmarks.workloads import WHOLE
 from tests.support.corpus import cases, needs_corpus
 from tests.support.followed import FOLDERS, followed_runs, games
-from titles.model.position import START_OF_TURN
+from titles.model.position import Position
+from titles.model.state import START_OF_TURN
 
 
 @needs_corpus
@@ -35,7 +36,7 @@ def late_positions():
     """Nine tenths of the way through each title's runs, as a turn begins."""
     for folder in FOLDERS:
         runs = max(map(followed_runs, games(folder)), key=len)
-        yield replace(runs[len(runs) * 9 // 10].position, turn=START_OF_TURN, doubts=())
+        yield Position.of(replace(runs[len(runs) * 9 // 10].position.source, turn=START_OF_TURN, doubts=()))
     for title in WHOLE:
         listed = cases(f"real/{title}")
         yield bestrun.Position.from_dict(listed[len(listed) * 9 // 10]["position"])

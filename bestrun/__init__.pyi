@@ -4,7 +4,6 @@ from bestrun import actions as actions
 from bestrun.advice.advising import Advice as Advice
 from bestrun.advice.advising import advise as advise
 from bestrun.advice.advising import best_turns as best_turns
-from bestrun.advice.moves import Move as Move
 from bestrun.advice.moves import Plan as Plan
 from bestrun.advice.what_if import totals_after as totals_after
 from bestrun.batch.solving import solve_batch as solve_batch
@@ -67,12 +66,15 @@ from routes.model.run_rules import OneRoute as OneRoute
 from routes.model.stops import Stops as Stops
 from routes.model.train import Train as Train
 from titles.exports.stream import ReplayError as ReplayError
+from titles.game import Game as Game
 from titles.model.catalogue import title as title
 from titles.model.catalogue import title_names as title_names
+from titles.model.move import Move as Move
+from titles.model.move import TileLay as TileLay
 from titles.model.position import Position as Position
-from titles.model.position import TileLay as TileLay
 from titles.model.title import Title as Title
 from titles.model.title_reader import load_title as load_title
 from titles.play.core.actions import IllegalAction as IllegalAction
-from titles.play.game import Game as Game
-from titles.play.positions import position_at as position_at
+from titles.snapshot import CompanySnapshot as CompanySnapshot
+from titles.snapshot import Snapshot as Snapshot
+from titles.timeline import position_at as position_at

@@ -27,9 +27,9 @@ def sentences(position: Position, difference: Callable[[Position], str | None]) 
     told: dict[str, str | None] = {}
     difference = cache(difference)
     for doubt in position.doubts:
-        if doubt.position is None:
+        if doubt.if_so is None:
             told[f"{doubt.question} {doubt.remedy}"] = None
-        elif doubt.position != position and (effect := difference(doubt.position)):
+        elif doubt.if_so != position and (effect := difference(doubt.if_so)):
             is_news = len(doubt.keys) == 1 or effect not in told.values()
             if is_news:
                 told[f"{doubt.question} If so, {effect}. {doubt.remedy}"] = effect
@@ -64,7 +64,7 @@ def about_a_solve(
         return "the best run may be another"
 
     told = sentences(position, difference)
-    is_sure = not bounds and all(doubt.position for doubt in position.doubts)
+    is_sure = not bounds and all(doubt.if_so for doubt in position.doubts)
     return Weighed(told, is_sure, max([ours, *bounds]))
 
 

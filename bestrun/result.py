@@ -49,7 +49,7 @@ class PlacedRun(Run):
     @property
     def open_goals(self) -> tuple[str, ...]:
         """Those of them that the company had yet to meet."""
-        return tuple(goal for goal in self.goals if goal not in self.position.goals_met)
+        return tuple(goal for goal in self.goals if goal not in self.position.owner.goals_met)
 
     @property
     def warnings(self) -> list[str]:

@@ -6,7 +6,8 @@ from hexgrid.support.errors import BadInput, expect, unknown
 from hexgrid.support.limits import Limit
 from routes.model.arguments import check_count
 from titles.model import catalogue
-from titles.model.position import Position, TileLay
+from titles.model.move import TileLay
+from titles.model.position import Position
 from titles.model.title import Title, facts_of
 from titles.play.core import market
 from titles.play.core.state import Split

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bestrun.advice import prospects, purchases
+from bestrun.advice import prospects
 from bestrun.advice.findings import Findings
-from bestrun.advice.moves import Move, Pair, Plan, tile_move
+from bestrun.advice.moves import Pair, Plan
 from bestrun.advice.planning import Planner
 from bestrun.advice.report import describe_advice
 from bestrun.advice.turns import distinct_lays
@@ -21,8 +21,11 @@ from routes import engines
 from routes.clock import Clock, OutOfTime
 from routes.model.arguments import check_count
 from routes.options import Options
+from titles.model.move import Move
 from titles.model.position import Position
+from titles.rules.moves import legal_moves, train_moves
 from titles.rules.track import TrackRules
+from titles.snapshot import Snapshot
 
 PLANS = Limit("plans", 100)
 Progress = Callable[[int, int | None], None]
@@ -54,7 +57,7 @@ class Advice(Findings):
 
 
 def advise(
-    position: Position,
+    position: Position | Snapshot,
     *,
     pair: bool = False,
     plans: int = 0,
@@ -66,14 +69,12 @@ def advise(
     `plans` is how many of the best whole turns to find. `progress` is told how many options have been tried,
     and how many there are if that is known.
     """
-    expect(position, Position, "see Position.from_dict")
     check_options(Options(time_limit=time_limit))
     return _Adviser(position, time_limit, progress).advice(pair, check_count(plans, "plans", PLANS))
 
 
-def best_turns(position: Position, count: int = 3, *, time_limit: float | None = None) -> Advice:
+def best_turns(position: Position | Snapshot, count: int = 3, *, time_limit: float | None = None) -> Advice:
     """As `advise`, with the plans alone."""
-    expect(position, Position, "see Position.from_dict")
     check_options(Options(time_limit=time_limit))
     return _Adviser(position, time_limit, None).advice(
         False, check_count(count, "count", PLANS, least=1), singles=False
@@ -81,17 +82,22 @@ def best_turns(position: Position, count: int = 3, *, time_limit: float | None =
 
 
 class _Adviser:
-    def __init__(self, position: Position, time_limit: float | None, progress: Progress | None) -> None:
+    def __init__(
+        self, subject: Position | Snapshot, time_limit: float | None, progress: Progress | None
+    ) -> None:
+        position = subject.position() if isinstance(subject, Snapshot) else subject
+        expect(position, Position, "see Position.from_dict")
         self.clock, self.progress = Clock(time_limit), progress or (lambda done, total: None)
         self.clock.wait_for(engines.quick)
         self.notes = prospects.track_notes(position) + prospects.token_notes(position)
-        self.on_sale = purchases.trains_on_sale(position, self.notes)
+        self.on_sale = train_moves(position.state)
+        self.notes += prospects.train_notes(position, self.on_sale)
         self.now = self._solve(position)
         self.position = replace(position, doubts=())
         self.supposed: Result | None = None
         if not position.trains and self.on_sale:
-            cheapest, _ = min(self.on_sale, key=lambda offer: offer[1])
-            self.supposed = self._solve(self.position.with_trains([cheapest]))
+            cheapest = min(self.on_sale, key=lambda offer: offer.cost)
+            self.supposed = self._solve(self.position.with_trains([cheapest.train or ""]))
         self.moves: list[Move] = []
         self.pair: Pair | None = None
 
@@ -125,8 +131,7 @@ class _Adviser:
         )
 
     def _rank_moves(self, what_if: WhatIf) -> None:
-        moves = [*map(tile_move, TrackRules(self.position).lays()), *prospects.token_moves(self.position)]
-        moves += [Move("train", 0, cost, train=name) for name, cost in self.on_sale]
+        moves = legal_moves(self.position)
         as_it_is = WhatIf(self.position, self.now.total, self.clock)
         for done, move in enumerate(moves, 1):
             base = as_it_is if move.train else what_if

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from bestrun.advice.moves import Move, Pair, Plan
+from bestrun.advice.moves import Pair, Plan
 from bestrun.result import Result
+from titles.model.move import Move
 
 
 @dataclass(frozen=True)

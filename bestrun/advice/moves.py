@@ -1,32 +1,9 @@
 """What can be advised."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from titles.model.position import TileLay
-
-
-class Move(NamedTuple):
-    """A "tile" has `hex`, `tile` and `rotation`; a "token" `hex` and `city`; a "train" `train`."""
-
-    kind: str
-    gain: int
-    """In the proven best run's total."""
-    cost: int
-    hex: str | None = None
-    tile: str | None = None
-    rotation: int | None = None
-    city: int | None = None
-    train: str | None = None
-
-    @property
-    def deed(self) -> Hashable:
-        """What is done, whatever it costs at that point of a turn."""
-        return self[3:]
-
-    def to_dict(self) -> dict[str, Any]:
-        given = {key: value for key, value in self._asdict().items() if value is not None}
-        return given | {key: given.pop(key) for key in ("gain", "cost")}
+from titles.model.move import Move, TileLay
 
 
 class Plan(NamedTuple):
@@ -48,10 +25,6 @@ class Plan(NamedTuple):
 
 def cost_of(moves: Iterable[Move]) -> int:
     return sum([move.cost for move in moves])
-
-
-def tile_move(lay: TileLay) -> Move:
-    return Move("tile", 0, lay.cost, lay.hex, lay.tile, lay.rotation)
 
 
 class Pair(NamedTuple):

@@ -8,10 +8,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bestrun.advice import prospects
-from bestrun.advice.moves import Move, Plan, cost_of
+from bestrun.advice.moves import Plan, cost_of
 from bestrun.advice.turns import TurnFinder
 from bestrun.advice.what_if import WhatIf, made
+from titles.model.move import Move
 from titles.model.position import Position
+from titles.rules.moves import token_moves
 
 
 class _Outcome(NamedTuple):
@@ -32,7 +34,7 @@ class Planner:
 
     def search(self) -> None:
         for done, outcome in enumerate(self._outcomes(), 1):
-            tokens = prospects.token_moves(outcome.position)
+            tokens = token_moves(outcome.position)
             tokens = [token for token in tokens if self.finder.can_pay((*outcome.moves, token))]
             if not tokens or self._might_gain(outcome, tokens, self._floor(outcome.moves)):
                 self._weigh(outcome)

@@ -1,11 +1,11 @@
 """The tokens that a company could place, and what has to be assumed to advise it."""
 
-from bestrun.advice.moves import Move
 from hexgrid.board import Token
 from routes.model.rules import is_never_hurt_by_a_token
 from routes.model.run_rules import Improvement
+from titles.model.move import Move
 from titles.model.position import Position
-from titles.rules import fitting, tokens
+from titles.rules import fitting, tokens, trains
 
 
 def track_notes(position: Position) -> list[str]:
@@ -20,9 +20,9 @@ def track_notes(position: Position) -> list[str]:
         else "A tile is costed as the turn's first lay.",
         "Lays by a private's power are left out.",
     ]
-    if fitting.possible_mines(title, position.options) and not position.mines:
+    if fitting.possible_mines(title, position.options) and not position.source.mines:
         notes.append("The position does not give `mines`, so no empty city is taken to have one.")
-    if position.unbought is None and any(private.blocks for private in title.privates.values()):
+    if position.source.unbought is None and any(private.blocks for private in title.privates.values()):
         notes.append("The position does not give `unbought`, so no private is taken to block a hex.")
     if not title.track:
         notes.append("The title has no [track] section, so the usual rules for tiles are assumed.")
@@ -30,9 +30,9 @@ def track_notes(position: Position) -> list[str]:
 
 
 def cash_note(position: Position) -> str:
-    if position.cash is None:
+    if position.owner.books.cash is None:
         return "The position does not give `cash`, so every move is taken to be affordable."
-    money = position.title.money(position.cash)
+    money = position.title.money(position.owner.books.cash)
     return (
         f"{position.company} has {money}. Single moves that cost more are listed too, "
         "but no plan does; loans are left out."
@@ -46,7 +46,7 @@ def token_notes(position: Position) -> list[str]:
         return [f"{position.company} has no token left to place."]
     notes = (
         ["The position does not give `spare_tokens`, so one is assumed."]
-        if position.spare_tokens is None
+        if position.owner.spare_tokens is None
         else []
     )
     if not tokens.keeps_slots(position.title):
@@ -62,14 +62,22 @@ def token_notes(position: Position) -> list[str]:
     return notes
 
 
-def token_moves(position: Position) -> list[Move]:
-    if not tokens.has_token(position):
-        return []
-    cost = tokens.token_cost(position.title, position.board, position.company)
-    cities = tokens.open_cities(
-        position.title, position.board, position.phase, position.company, position.removed
-    )
-    return [Move("token", 0, cost, city.hex, city=city.city) for city in cities]
+def train_notes(position: Position, offers: list[Move]) -> list[str]:
+    if not position.charter.buys_trains:
+        return [f"Trains are never bought for {position.company}, so none is advised."]
+    if not offers and any(kind.price for kind in position.title.trains.values()):
+        limit = trains.limit(position.state, position.company)
+        return [f"{position.company} is at its limit of {limit} trains, so none is advised."]
+    notes = []
+    if offers and position.source.depot is None and not position.source.on_sale:
+        notes.append(
+            "The position does not give `on_sale`, so this phase's trains and the next type are assumed."
+        )
+    if offers:
+        notes.append(
+            "A train's gain counts the phase that it starts, and the trains that rust or are discarded."
+        )
+    return notes
 
 
 def with_tokens(position: Position, moves: list[Move]) -> Position:

@@ -3,11 +3,12 @@
 from collections import Counter
 
 from bestrun.advice.findings import Findings
-from bestrun.advice.moves import Move, Plan
+from bestrun.advice.moves import Plan
 from bestrun.advice.what_if import made
 from bestrun.render.report import heading
 from bestrun.render.text import columns, lines
-from titles.model.position import Position, TileLay
+from titles.model.move import Move, TileLay
+from titles.model.position import Position
 
 SHOWN = 15
 

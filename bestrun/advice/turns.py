@@ -5,18 +5,18 @@ hexes where a later lay could tell them apart. For those that change nothing, la
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from bestrun.advice import prospects
-from bestrun.advice.moves import Move, cost_of, tile_move
+from bestrun.advice.moves import cost_of
 from bestrun.advice.what_if import made
 from hexgrid.change import Effect, effect_of
 from hexgrid.shape import shape_of
 from hexgrid.tracing.network import Network, network, network_with_tokens
 from routes.clock import Clock
-from titles.model.position import Position, TileLay
+from titles.model.move import Move, TileLay
+from titles.model.position import Position
+from titles.rules.moves import after, token_moves
 from titles.rules.tokens import has_token, reachable_cities
 from titles.rules.track import TrackRules
 
@@ -47,7 +47,8 @@ class TurnFinder:
             turns = self._longer(turns)
 
     def can_pay(self, moves: Sequence[Move]) -> bool:
-        return self.position.cash is None or cost_of(moves) <= self.position.cash
+        cash = self.position.owner.books.cash
+        return cash is None or cost_of(moves) <= max(cash, 0)
 
     def _longer(self, turns: list[Turn]) -> list[Turn]:
         """Of the orders in which the same moves can be made, the cheapest is kept."""
@@ -57,7 +58,7 @@ class TurnFinder:
             lays = distinct_lays(turn.rules, turn.follow_up)
             for before, next_lays in ((turn, lays), *self._lays_behind_a_token(turn, lays)):
                 for lay, follow_up in self._with_follow_ups(before, next_lays):
-                    moves = (*before.moves, tile_move(lay))
+                    moves = (*before.moves, Move.of(lay))
                     rival = longer.get(key := (frozenset([move.deed for move in moves]), follow_up))
                     if self.can_pay(moves) and (rival is None or cost_of(moves) < cost_of(rival.moves)):
                         longer[key] = Turn(moves, before.rules.after(*lay[:3]), follow_up)
@@ -72,9 +73,8 @@ class TurnFinder:
             return
         cities = reachable_cities(rules.board, position.company)
         hexes = _opened(rules, network_with_tokens(rules.board, position.company, cities), turn.follow_up)
-        for token in prospects.token_moves(position) if hexes else ():
-            placed = made(position, [token])
-            then = rules.with_position(replace(placed, turn=placed.turn._replace(token_placed=True)))
+        for token in token_moves(position) if hexes else ():
+            then = rules.with_position(Position.of(after(position.state, token._replace(cost=0))))
             within = _opened(rules, network(then.board, position.company), hexes)
             lays = [lay for lay in distinct_lays(then, within) if lay not in open_now]
             yield Turn((*turn.moves, token), then), lays

@@ -3,14 +3,15 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import cast
 
-from bestrun.advice.moves import Move
 from bestrun.advice.purchases import after_buying
 from bestrun.doubts import sure_total
 from hexgrid.change import route_changes
-from hexgrid.support.errors import BadInput, at, expect, quote, unknown
+from hexgrid.support.errors import BadInput, at, expect, quote
 from routes import solver
 from routes.clock import Clock
-from titles.model.position import Position, TileLay
+from titles.model.move import Move, TileLay
+from titles.model.position import Position
+from titles.rules import moves
 
 Change = TileLay | Move
 Option = Change | Sequence[Change]
@@ -45,8 +46,6 @@ class WhatIf:
 
     def total_after(self, changes: Sequence[Change]) -> int:
         after = made(self.position, changes, self.clock)
-        if after.trains != self.position.trains or after.phase != self.position.phase:
-            return self._search(after)
         noticed = self.noticed(after, changes)
         if noticed not in self._by_changes:
             self._by_changes[noticed] = self._search(after)
@@ -66,8 +65,17 @@ class WhatIf:
         return solver.best_total(after.problem(), at_least=floor, clock=self.clock) > floor
 
     def noticed(self, after: Position, changes: Sequence[Change]) -> Hashable:
+        """Return all that routes could notice of the changes."""
+        before = self.position
         hexes = {after.title.hex(change.hex) for change in changes if change.hex}
-        return route_changes(self.position.board, after.board, hexes)
+        if after.source is before.source:
+            return route_changes(before.board, after.board, hexes)
+        hexes.update(
+            lay.hex for lay in set(after.board.lays) ^ set(before.board.lays)
+        )  # events lay tiles too
+        noticed = route_changes(before.board, after.board, hexes)
+        is_board_alone = _apart_from_the_board(after) == _apart_from_the_board(before)
+        return noticed if is_board_alone else (noticed, _apart_from_the_board(after))
 
     def _search(self, after: Position) -> int:
         """Most changes lose nothing, so poorer runs are looked at only if none is that good."""
@@ -83,6 +91,10 @@ def made(position: Position, changes: Iterable[Change], clock: Clock = solver.NO
     return position
 
 
+def _apart_from_the_board(position: Position) -> Hashable:
+    return position.trains, position.phase, position.markers, position.flags, position.privates
+
+
 def _changes(option: object) -> Sequence[Change]:
     changes = option if isinstance(option, Sequence) and not isinstance(option, TileLay | Move) else [option]
     if isinstance(option, str) or not all(isinstance(change, TileLay | Move) for change in changes):
@@ -91,15 +103,13 @@ def _changes(option: object) -> Sequence[Change]:
 
 
 def _made(position: Position, change: Change, clock: Clock) -> Position:
-    if isinstance(change, TileLay):
-        return position.lay(change)
-    kind, _, _, hex, tile, rotation, city, train = change
-    if kind == "tile" and hex is not None and tile is not None:
-        return position.lay(hex, tile, rotation or 0)
-    if kind == "token" and hex is not None:
-        return position.place_token(hex, city=city)
-    if kind == "train" and train is not None:
-        return after_buying(position, train, clock)
-    if kind in (needs := {"tile": "a hex and a tile", "token": "a hex", "train": "a train"}):
-        raise BadInput(f"a {kind} move needs {needs[kind]}")
-    raise unknown("kind of move", kind, needs)
+    """Make one change. Where it sets nothing off, only the board changes, which is several times quicker."""
+    move = Move.of(change) if isinstance(change, TileLay) else change
+    if move.kind == "train":
+        return after_buying(position, move, clock)
+    if move.hex and not moves.may_set_off_more(position.title, move):
+        if move.kind == "tile" and move.tile:
+            return position.lay(move.hex, move.tile, move.rotation or 0)
+        if move.kind == "token":
+            return position.place_token(move.hex, city=move.city)
+    return Position.of(moves.after(position.state, move._replace(cost=0)))

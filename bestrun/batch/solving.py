@@ -18,7 +18,7 @@ from routes.model.run import IllegalRun
 from routes.options import Engine, Options
 from titles.formats import values
 from titles.model.position import Position
-from titles.model.position_reader import unwrap
+from titles.model.state_reader import unwrap
 from titles.model.title import Title
 
 T = TypeVar("T")

@@ -18,7 +18,7 @@ def new(name: str, output: str | None) -> None:
     from bestrun.render.starter import starter
     from hexgrid.support.errors import BadInput
     from titles.formats.files import write_whole
-    from titles.model.position_reader import name_in_file
+    from titles.model.state_writer import name_in_file
 
     title = find_title(name)
     text = starter(title, name_in_file(title, output or "new.toml"))

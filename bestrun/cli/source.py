@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from bestrun.cli.output import note
 from bestrun.cli.writing import check_output
@@ -11,14 +10,18 @@ from bestrun.slips.warning import as_checked, warnings
 from bestrun.solving import best_total, check
 from hexgrid.support.errors import BadInput, at
 from routes.model.run import IllegalRun
-from titles.formats.decoding import looks_like_export, parse
-from titles.formats.files import FileName, label, read_data, read_text
+from titles.exports.loading import LoadedExport
+from titles.formats.files import FileName, label, read_data
 from titles.formats.position_file import LayEntry, TokenEntry
 from titles.formats.reading import read
 from titles.model.board_reader import lay_of, owner_of
 from titles.model.position import Position
-from titles.model.position_reader import scope_of
+from titles.model.state import GameState
+from titles.model.state_reader import scope_of
+from titles.model.title import Title
 from titles.model.title_reader import load_title
+from titles.snapshot import open_source
+from titles.timeline import find_position, position_in
 
 
 @dataclass
@@ -40,9 +43,12 @@ class Source:
         """Return the position with all the changes made, warn of its slips, and save it if asked."""
         if self.save:
             check_output(self.save, "position", self.file, *other_inputs)
-        text = read_text(self.file)
-        is_export = looks_like_export(text)
-        given = as_checked(self._from_export(text)) if is_export else self._from_position_file(text)
+        title = load_title(self.title_file) if self.title_file else None
+        opened = open_source(self.file, title)
+        is_export = isinstance(opened, LoadedExport)
+        given = (
+            self._from_export(opened, title) if isinstance(opened, LoadedExport) else self._from_file(opened)
+        )
         position = self._changed(given)
         for answer in self.assume:
             with at("--assume"):
@@ -61,24 +67,17 @@ class Source:
                 _without_doubts(position).save(self.save)
         return position
 
-    def _from_position_file(self, text: str) -> Position:
-        with at(label(self.file)):
-            data = parse(text, Path(self.file).suffix)
-            if self.action is not None:
-                raise BadInput("--action is for an export, and this is a position")
-            if _looks_like_run(data):
-                raise BadInput("this looks like a run; a position or an export is needed here")
-        title = load_title(self.title_file) if self.title_file else None
-        position = Position.from_file_data(data, self.file, title)
+    def _from_file(self, state: GameState) -> Position:
+        if self.action is not None:
+            raise BadInput(f"{label(self.file)}: --action is for an export, and this is a position")
         with at("--company"):
-            return position.with_company(self.company) if self.company else position
+            id = state.title.company(self.company) if self.company else state.to_move
+            if id and id not in state.companies and state.to_move:
+                return Position.of(state).with_company(id)
+        return position_in(state, id)
 
-    def _from_export(self, text: str) -> Position:
-        from titles.exports.loading import export_in
-        from titles.play.positions import find_position
-
-        title = load_title(self.title_file) if self.title_file else None
-        loaded, action = export_in(text, label(self.file)), self.action
+    def _from_export(self, loaded: LoadedExport, title: Title | None) -> Position:
+        action = self.action
         runs = [record["id"] for record in loaded.export.actions if record.get("type") == "run_routes"]
         if action is None and self.company is None and self.run_id in runs:
             action = self.run_id
@@ -86,7 +85,7 @@ class Source:
         position, which = find_position(loaded, action, self.company, title)
         if which:
             note(which)
-        return position
+        return as_checked(position)
 
     def _changed(self, position: Position) -> Position:
         if self.phase is not None:
@@ -115,15 +114,6 @@ def _without_doubts(position: Position) -> Position:
     if position.doubts:
         best_total(position)
     return replace(position, doubts=())
-
-
-def _looks_like_run(data: object) -> bool:
-    first = data[0] if isinstance(data, list) and data else data
-    return (
-        isinstance(first, dict)
-        and "title" not in first
-        and not first.keys().isdisjoint(("routes", "stops", "entity"))
-    )
 
 
 def legal_run(position: Position, file: str) -> CheckedRun:

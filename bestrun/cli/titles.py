@@ -41,8 +41,8 @@ def titles(name: str | None, as_json: bool) -> None:
 
 
 def find_title(name: str) -> "Title":
+    from titles.formats.position_file import TITLE_SUFFIXES
     from titles.model import catalogue
-    from titles.model.position_reader import TITLE_SUFFIXES
     from titles.model.title_reader import load_title
 
     return load_title(name) if name.lower().endswith(TITLE_SUFFIXES) else catalogue.title(name)

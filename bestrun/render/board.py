@@ -90,7 +90,7 @@ def face_of(position: Position, hex: str, labelled: bool = False) -> Face:
         face.caption = f"{hex} {placed.tile.name} {placed.rotation}"
     face.closed = hex in board.closed
     face.markers = [" ".join(filter(None, marker[1:])) for marker in position.markers if marker.hex == hex]
-    if hex in position.mines and not placed.paths:
+    if hex in position.source.mines and not placed.paths:
         face.markers.append("mine")
     return face
 

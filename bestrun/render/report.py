@@ -126,7 +126,7 @@ def _dividend(position: Position, revenue: int) -> str:
         return f"{position.company} pays no dividend."
     if charter.shares == 1:
         return f"A dividend pays the owner {money(paid)}."
-    known = position.shares or charter.shares
+    known = position.owner.books.shares or charter.shares
     sizes = [known] if known else position.title.shares
     each = [f"{money(paid // n if paid % n == 0 else round(paid / n, 2))} with {n} shares" for n in sizes]
     return f"Dividend per share: {', '.join(each)}."

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from bestrun.result import CheckedRun, Result
 from routes.model.problem import Objective
 from routes.model.run import Run
+from titles.game import Game
 from titles.model.title import Title
-from titles.play.game import Game
 
 
 class ReviewedRun(NamedTuple):

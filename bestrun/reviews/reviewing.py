@@ -19,10 +19,12 @@ from routes.options import Options
 from titles.exports.loading import ExportSource, LoadedExport, load_export
 from titles.exports.records import judge
 from titles.exports.stream import PlayedRun, ReplayError
-from titles.model.position import Position, unbounded_doubt
+from titles.game import Game
+from titles.model.doubts import unbounded_doubt
+from titles.model.position import Position
 from titles.model.title import Title
-from titles.play.game import Game
-from titles.play.streams import ReplayedGame, open_stream
+from titles.play.streams import ReplayedGame
+from titles.timeline import open_stream
 
 OTHER_RULES = "The game may have been played under other rules"
 

@@ -14,7 +14,8 @@ from hexgrid.placed import Lay
 from hexgrid.reach import reach
 from hexgrid.support.errors import BadInput
 from routes.clock import Clock, OutOfTime
-from titles.model.position import Position, TileLay
+from titles.model.move import TileLay
+from titles.model.position import Position
 from titles.rules.fitting import belongs, joins, keeps_printed_track, rotations, waiting
 
 MOST_REPAIRS = 4
@@ -60,7 +61,7 @@ def _in_network(position: Position) -> Iterator[LooseEnd]:
         placed, links = board.tiles[hex], board.map.links(hex)
         wanted = waiting(board, hex)
         unmet = [links[edge] for edge in sorted(wanted - placed.exits)]
-        if board.map.hexes[hex].fixed or not unmet or hex in position.checked:
+        if board.map.hexes[hex].fixed or not unmet or hex in position.source.checked:
             continue
         if _is_laid(board, hex):
             tiles = [placed.tile]

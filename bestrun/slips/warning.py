@@ -40,7 +40,8 @@ def as_checked(position: Position) -> Position:
     """For a board that is known to be right, such as an export's: with each loose end marked as really so."""
     board = position.board
     loose = [hex for hex, placed in board.tiles.items() if waiting(board, hex) - placed.exits]
-    return replace(position, checked=frozenset(hex for hex in loose if not board.map.hexes[hex].fixed))
+    checked = frozenset(hex for hex in loose if not board.map.hexes[hex].fixed)
+    return replace(position, source=replace(position.source, checked=checked))
 
 
 def _stranded(position: Position) -> Iterator[Slip]:
@@ -49,7 +50,7 @@ def _stranded(position: Position) -> Iterator[Slip]:
     with_tokens = {token.hex for token in board.tokens}
     for hex, tile, rotation in board.lays:
         wanted = waiting(board, hex)
-        if hex in with_tokens or hex in position.checked or board.tiles[hex].exits & wanted:
+        if hex in with_tokens or hex in position.source.checked or board.tiles[hex].exits & wanted:
             continue
         joining = [new for new in rotations(board, hex, tile) if new.exits & wanted]
         if better := [str(new.rotation) for new in joining if keeps_printed_track(position, new)]:

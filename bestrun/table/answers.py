@@ -18,7 +18,8 @@ from hexgrid.support.errors import BadInput
 from hexgrid.tile import End
 from routes.clock import Clock, OutOfTime
 from routes.model.run import IllegalRun
-from titles.model.position import Position, opposite
+from titles.model.doubts import opposite
+from titles.model.position import Position
 
 EFFORTS = (0.25, 1.5, 6.0, 20.0)
 """Seconds. The page asks again, with the next, for as long as the run is not proven and nothing has changed.
@@ -127,7 +128,7 @@ def _run_view(result: Result) -> Answer:
         "doubts": [
             {
                 "words": doubt.question,
-                "so": doubt.key if doubt.position else None,
+                "so": doubt.key if doubt.if_so else None,
                 "notSo": opposite(doubt.key),
             }
             for doubt in position.doubts

@@ -18,6 +18,7 @@ from bestrun.table.sitting import Sitting
 from hexgrid.support.errors import BadInput
 from routes.model.run import IllegalRun
 from titles.model.position import Position
+from titles.model.state_writer import as_file
 
 MOST_BYTES = 64_000
 _PAGE_FILES = {
@@ -133,7 +134,7 @@ def _saving(sitting: Sitting) -> Blueprint:
 
     @routes.get("/position.toml")
     def position_file() -> Response:
-        return _download(_position(sitting).to_toml(), "application/toml")
+        return _download(as_file(_position(sitting).state).to_toml(), "application/toml")
 
     @routes.get("/board.svg")
     def picture() -> Response:

@@ -6,12 +6,13 @@ from typing import Annotated, Literal, assert_never
 
 from msgspec import Meta, Struct
 
-from hexgrid.board import Slots, Token
-from hexgrid.placed import Place
+from hexgrid.board import Token
 from hexgrid.support.errors import BadInput, at
 from titles.formats import values
-from titles.model.position import START_OF_TURN, Position
-from titles.model.title import Marker, Title
+from titles.model.position import Position
+from titles.model.state import START_OF_TURN
+from titles.model.title import Marker
+from titles.rules import editing, moves
 
 Name = Annotated[str, Meta(max_length=values.TEXT.maximum)]
 Small = Annotated[int, Meta(ge=0, le=100)]
@@ -113,14 +114,15 @@ def changed(position: Position, change: PositionChange) -> Position:
     doubts = []
     for doubt in position.doubts:
         with suppress(BadInput):  # the change rules that side out
-            doubts.append(doubt._replace(position=doubt.position and changed(doubt.position, change)))
+            doubts.append(doubt._replace(if_so=doubt.if_so and changed(doubt.if_so, change)))
     after = replace(_changed(replace(position, doubts=()), change), doubts=tuple(doubts))
     return after.doubting_destination() if isinstance(change, SetToken) else after
 
 
 def _changed(position: Position, change: BoardChange | SetPhase | SetTrain | Switch | SetCash) -> Position:
     if isinstance(change, BoardChange):
-        return replace(_on_the_board(position, position.title.hex(change.hex), change), turn=START_OF_TURN)
+        after = _on_the_board(position, position.title.hex(change.hex), change)
+        return replace(after, source=replace(after.source, turn=START_OF_TURN))
     match change:
         case SetPhase():
             return position.with_phase(change.phase)
@@ -138,7 +140,10 @@ def _changed(position: Position, change: BoardChange | SetPhase | SetTrain | Swi
             return Position.from_dict(kept | {change.kind: sorted(listed)}, position.title)
         case SetCash():
             with at("cash"):
-                return replace(position, cash=values.number(change.cash) if change.cash else None)
+                return Position.from_dict(
+                    position.to_dict() | {"cash": values.number(change.cash) if change.cash else None},
+                    position.title,
+                )
         case _:
             assert_never(change)
 
@@ -147,18 +152,19 @@ def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position
     board, title = position.board, position.title
     match change:
         case Lay():
-            return position.lay(hex, title.tile(change.tile), change.rotation)
+            state = position.state
+            moves.lay_tile(state, position.company, hex, title.tile(change.tile).name, change.rotation)
+            return Position.of(state)
         case Lift():
             return position.with_board(board.lift(hex))
         case SetToken():
-            return _with_token(
-                position, Token(hex, change.city, title.token_owner(change.company)), change.there
-            )
+            token = Token(hex, change.city, title.token_owner(change.company))
+            return position.with_board(editing.with_token_set(title, board, token, change.there))
         case SetBeside():
             city = board.city(hex, change.city)
             if change.count > len(board.holders(city)):
                 raise BadInput(f"{hex} does not have that many tokens")
-            return _with_city(position, city, list(board.tokens), change.count)
+            return position.with_board(editing.with_city(board, city, list(board.tokens), change.count))
         case SetMarker():
             name = values.choose("marker", change.marker, title.markers)
             others = tuple(marker for marker in position.markers if marker[:2] != (hex, name))
@@ -172,38 +178,3 @@ def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position
             )
         case _:
             assert_never(change)
-
-
-def _with_token(position: Position, token: Token, there: bool) -> Position:
-    """Where destination tokens stand beside their city, a token on its company's destination is one."""
-    board, title = position.board, position.title
-    city, tokens = board.city(token.hex, token.city), list(board.tokens)
-    if there and (token.company is None or token not in tokens):
-        tokens.append(token)
-    elif not there and token in tokens:
-        tokens.remove(token)
-    else:
-        return position
-    beside = board.beside(city)
-    if has_tokens_beside(title) and title.charter(token.company or "").destination == token.hex:
-        beside = beside + 1 if there else max(beside - 1, 0)
-    elif there and len(board.holders(city)) < board.slots_of(city):
-        return position.with_board(board.with_pieces(tokens))
-    return _with_city(position, city, tokens, beside)
-
-
-def has_tokens_beside(title: Title) -> bool:
-    return bool(
-        title.following and any(each.place_destination == "beside" for each in title.following.events)
-    )
-
-
-def _with_city(position: Position, city: Place, tokens: list[Token], beside: int) -> Position:
-    """A token in a full city adds a slot, which goes when a token there does."""
-    board, where = position.board, (city.hex, city.city or 0)
-    count = sum(token[:2] == where for token in tokens)
-    beside = min(beside, count)
-    room = max(count, city.stop.slots + beside)
-    slots = [each for each in board.slots if each[:2] != where]
-    slots += [Slots(*where, room, beside)] if room > city.stop.slots else []
-    return position.with_board(board.with_pieces(tokens, slots=slots))

@@ -10,7 +10,7 @@ import platformdirs
 
 from hexgrid.support.errors import BadInput
 
-FORMAT = 1
+FORMAT = 2
 MOST_STEPS = 1_000
 
 

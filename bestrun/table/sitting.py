@@ -1,7 +1,6 @@
 """One board that is being entered, with what each company has, and its history."""
 
 import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,10 +11,9 @@ from bestrun.table.start import Start, digest_of, empty_position
 from hexgrid.support.errors import BadInput
 from titles.formats.files import read_text
 from titles.model import catalogue
+from titles.model.doubts import unbounded_doubt
 from titles.model.position import Position
-
-_A_COMPANYS_OWN = ("trains", "privates", "goals_met", "shares", "cash", "spare_tokens")
-_OF_A_TURN = ("laid", "upgraded", "laid_extra", "token_placed", "first_turn")
+from titles.model.state import CompanyState
 
 
 class Snapshot(NamedTuple):
@@ -23,11 +21,8 @@ class Snapshot(NamedTuple):
     """It rises with every change, undo and redo too."""
     position: Position | None
     """None until a title is chosen."""
-    kits: dict[str, dict[str, Any]]
-    """By company, but for the one that runs: its own keys of a position file."""
     action: int | None = None
     """In the export, if the board came from one."""
-    doubts: tuple[str, ...] = ()
     can_undo: bool = False
     can_redo: bool = False
     is_saved: bool = False
@@ -40,28 +35,11 @@ class Sitting:
         self.start, self.journal, self._lock = start, journal, threading.Lock()
         self.is_resumed = journal.has(0) and journal.fact("digest") == start.digest
         if not self.is_resumed:  # what was entered before a file changed is still an undo away
-            journal.add(self._with_kits(self._from_the_start(start.position, start.action)))
+            journal.add(self._from_the_start(start.position, start.action))
             journal.note(digest=start.digest, saved=journal.fact("revision") if start.digest else -1)
         self.now = self._read(journal.state())
         if start.company and self.now.position and not start.export:
             self.apply(changes.ChooseCompany(start.company))
-
-    def _with_kits(self, state: dict[str, Any]) -> dict[str, Any]:
-        """A position file has one company's trains. The others keep theirs, if they still fit its title."""
-        earlier = self.journal.state()
-        if (
-            not state
-            or not earlier
-            or state["export"]
-            or earlier["position"]["title"] != state["position"]["title"]
-        ):
-            return state
-        with suppress(BadInput):
-            if position := self._position_in(earlier):
-                kits = {**earlier["kits"], position.company: _kit(position)}
-                kits.pop(state["position"]["company"], None)
-                return state | {"kits": kits}
-        return state
 
     def apply(self, change: Change) -> Snapshot:
         """Raises `BadInput`, and changes nothing, if the change does not fit."""
@@ -108,73 +86,48 @@ class Sitting:
             raise BadInput("choose a title first")
         state = self.journal.state() or {}
         if isinstance(change, changes.ChooseCompany):
-            return state | self._with_company(now.position, now.position.title.company(change.company), state)
-        return state | {"position": changes.changed(now.position, change).to_dict()}
+            position = _with_company(now.position, now.position.title.company(change.company))
+        else:
+            position = changes.changed(now.position, change)
+        return {"position": position.to_dict(), "own": state["own"], "action": state["action"]}
 
     def _from_the_start(self, position: Position | None, action: int | None) -> dict[str, Any]:
         if position is None:
             return {}
-        is_own, is_export = not position.title.built_in, position.train_ids is not None
-        return {
-            "position": position.to_dict(),
-            "kits": {},
-            "own": is_own,
-            "export": is_export,
-            "action": action,
-        }
-
-    def _with_company(self, position: Position, company: str, state: dict[str, Any]) -> dict[str, Any]:
-        kits = {**state["kits"], position.company: _kit(position)}
-        kit = kits.pop(company, None)
-        if kit is None and state["export"]:
-            with suppress(BadInput):  # it is not in play there
-                kit = _kit(self.start.at(state["action"], company))
-        others = (
-            position.with_company(company).to_dict() if company != position.company else position.to_dict()
-        )
-        shared = {
-            key: value
-            for key, value in others.items()
-            if key not in (*_A_COMPANYS_OWN, *_OF_A_TURN, *position.title.flags)
-        }
-        kit = kit or {"trains": [], "flags": []}
-        of_the_game = [
-            flag
-            for flag in position.flags
-            if flag in position.title.flags and position.title.flags[flag].of == "game"
-        ]
-        return {"position": shared | kit | {"flags": sorted([*of_the_game, *kit["flags"]])}, "kits": kits}
+        return {"position": position.to_dict(), "own": not position.title.built_in, "action": action}
 
     def _position_in(self, state: dict[str, Any] | None) -> Position | None:
-        return (
-            Position.from_dict(state["position"], self.start.own_title if state["own"] else None)
-            if state
-            else None
-        )
+        if not state:
+            return None
+        return Position.from_dict(_migrated(state), self.start.own_title if state["own"] else None)
 
     def _read(self, state: dict[str, Any] | None) -> Snapshot:
         return self._snapshot(state or {}, self._position_in(state))
 
     def _snapshot(self, state: dict[str, Any], position: Position | None) -> Snapshot:
-        journal, revision = self.journal, self.journal.fact("revision")
-        doubts = tuple(state.get("doubts", ()))
+        journal = self.journal
+        revision = journal.fact("revision")
         is_saved = journal.fact("saved") == revision
-        return Snapshot(
-            revision,
-            position,
-            state.get("kits", {}),
-            state.get("action"),
-            doubts,
-            journal.has(-1),
-            journal.has(1),
-            is_saved,
-        )
+        return Snapshot(revision, position, state.get("action"), journal.has(-1), journal.has(1), is_saved)
 
 
-def _kit(position: Position) -> dict[str, Any]:
-    data, declared = position.to_dict(), position.title.flags
-    flags = sorted(flag for flag in position.flags if flag in declared and declared[flag].of == "company")
-    return {key: data[key] for key in _A_COMPANYS_OWN if key in data} | {"flags": flags}
+def _with_company(position: Position, id: str) -> Position:
+    state = position.state
+    for each in (state, *[doubt.if_so for doubt in state.doubts if doubt.if_so]):
+        each.companies.setdefault(id, CompanyState(id=id, flags_known=False))
+    return Position.of(state, id)
+
+
+def _migrated(state: dict[str, Any]) -> dict[str, Any]:
+    """Return a step's position. In format 1 the other companies and the doubts stood beside it."""
+    position = dict(state["position"])
+    if "kits" in state:
+        position["companies"] = state["kits"]
+        position["doubts"] = [unbounded_doubt(words)._asdict() for words in state.get("doubts", ())]
+        for doubt in position["doubts"]:
+            del doubt["if_so"]
+        position.setdefault("closed", [])  # the table has always known which passes are closed
+    return position
 
 
 def _digest(file: Path) -> str:

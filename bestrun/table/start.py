@@ -7,18 +7,17 @@ from functools import cached_property
 from pathlib import Path
 
 from bestrun.slips.warning import as_checked
-from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, at
 from titles.exports.loading import LoadedExport, export_in
 from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import label, read_text
+from titles.formats.position_file import TITLE_SUFFIXES
 from titles.model import catalogue
 from titles.model.position import Position
-from titles.model.position_reader import TITLE_SUFFIXES
+from titles.model.state_reader import state_in_file
 from titles.model.title import Title
 from titles.model.title_reader import load_title
-from titles.play.positions import find_position
-from titles.play.streams import open_stream
+from titles.timeline import find_position, open_stream
 
 
 class Start:
@@ -65,7 +64,7 @@ class Start:
             self.own_title = load_title(name)
             self.position = empty_position(self.own_title)
             return
-        self.position = Position.from_file_data(data, name, self.own_title)
+        self.position = Position.of(state_in_file(data, name, self.own_title))
         self.own_title = None if self.position.title.built_in else self.position.title
         self.file = None if name == "-" else Path(name).absolute()
 
@@ -95,4 +94,10 @@ def digest_of(text: str) -> str:
 def empty_position(title: Title) -> Position:
     majors = [id for id, charter in title.companies.items() if charter.kind == "major"]
     company = next(iter(majors or title.companies), "A")
-    return Position(title, next(iter(title.phases)), company, (), Board(title.map, closed=title.passes))
+    data = {
+        "phase": next(iter(title.phases)),
+        "company": company,
+        "trains": [],
+        "closed": sorted(title.passes),
+    }
+    return Position.from_dict(data, title)

@@ -9,7 +9,6 @@ from bestrun.render.atlas import paint_apart
 from bestrun.render.board import face_of
 from bestrun.render.hexes import Face
 from bestrun.render.text import printable
-from bestrun.table.changes import has_tokens_beside
 from bestrun.table.sitting import Sitting, Snapshot
 from hexgrid.coordinates import Layout
 from hexgrid.placed import Lay
@@ -17,6 +16,7 @@ from hexgrid.tile import TILE_COLORS
 from titles.model import catalogue
 from titles.model.position import Position
 from titles.rules import fitting
+from titles.rules.editing import has_tokens_beside
 from titles.rules.supply import tiles_left
 
 MOST_DRAWINGS = 2_000
@@ -35,20 +35,21 @@ def table_view(sitting: Sitting, now: Snapshot) -> dict[str, Any]:
         "titles": [*([start.own_title.name] if start.own_title else []), *catalogue.title_names()],
         "runs": start.runs,
         "action": now.action,
-        "doubts": now.doubts,
     }
-    return view | _position_view(position, now.kits) if position else view
+    return view | _position_view(position) if position else view
 
 
-def _position_view(position: Position, kits: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _position_view(position: Position) -> dict[str, Any]:
     title, board = position.title, position.board
     centres = {hex: geometry.centre(point, board.map.layout) for hex, point in board.map.points.items()}
     active = {
         position.company,
         *(token.company for token in board.tokens),
-        *(id for id, kit in kits.items() if kit["trains"]),
+        *(id for id, company in position.source.companies.items() if company.trains),
     }
-    companies = dict.fromkeys([*title.companies, *sorted(id for id in active if id), *kits])
+    companies = dict.fromkeys(
+        [*title.companies, *sorted(id for id in active if id), *position.source.companies]
+    )
     switches = {
         "privates": {id: private.name or id for id, private in title.privates.items()},
         "flags": {name: flag.phrase for name, flag in title.flags.items()},
@@ -87,10 +88,14 @@ def _position_view(position: Position, kits: dict[str, dict[str, Any]]) -> dict[
         "trainTypes": list(title.trains),
         "anyTrain": title.combined_trains,
         "trains": position.train_names,
-        "cash": position.cash,
+        "cash": position.owner.books.cash,
         "switches": {
             kind: [
-                {"name": name, "words": words, "on": name in getattr(position, kind)}
+                {
+                    "name": name,
+                    "words": words,
+                    "on": name in getattr(position.owner if kind == "goals_met" else position, kind),
+                }
                 for name, words in listed.items()
             ]
             for kind, listed in switches.items()

@@ -1,9 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
 import bestrun
-from bestrun.advice.purchases import after_buying
 from tests.support.cli import run, run_json
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
@@ -11,10 +8,21 @@ from tests.support.examples import EXAMPLES
 TABLE = ROOT / "examples" / "at_the_table.toml"
 
 
+# What each purchase leaves a company with that has the example's first train, worked out from the rulebooks.
+PURCHASES = {
+    "1877": {"4": ("4", ["4"])},  # the 2+ has made its last run
+    **{title: {"8": ("8", ["5", "8"])} for title in ("1817", "1817NA", "1817WO")},
+    "18ESP": {"8": ("8", ["5", "8"]), "6+8": ("8", ["5", "6+8"])},
+    "1846": {"6": ("IV", ["7/8", "6"]), "7/8": ("IV", ["7/8", "7/8"])},
+    "1889": {"5": ("5", ["4", "5"]), "6": ("6", ["4", "6"])},
+}
+
+
 def applied(data, move):
     """The move made in the position's own file format, so that nothing of the advice's code is used."""
     if move["kind"] == "train":
-        return after_buying(bestrun.Position.from_dict(data), move["train"])
+        phase, trains = PURCHASES[data["title"]][move["train"]]
+        return bestrun.Position.from_dict(data | {"phase": phase, "trains": trains})
     if move["kind"] == "token":
         token = {"hex": move["hex"], "city": move["city"], "company": data["company"]}
         return bestrun.Position.from_dict(data | {"tokens": [*data["tokens"], token]})
@@ -24,7 +32,9 @@ def applied(data, move):
 @pytest.mark.parametrize("title", ["1877", "1817", "1817NA", "1817WO", "18ESP", "1846", "1889"])
 def test_each_advised_move_gains_what_it_says(title):
     position = bestrun.Position.load(EXAMPLES[title])
-    position = replace(position.with_trains(position.trains[:1]), spare_tokens=1)
+    position = bestrun.Position.from_dict(
+        position.with_trains(position.trains[:1]).to_dict() | {"spare_tokens": 1}
+    )
     advice = bestrun.advise(position).to_dict()
     moves, data = advice["moves"], position.to_dict()
     assert [bestrun.solve(applied(data, move)).total - advice["total"] for move in moves] == [
@@ -48,7 +58,7 @@ def test_the_shapes_of_moves_and_the_assumptions():
 
 def test_what_the_position_says_is_not_assumed():
     known = {"spare_tokens": 0, "cash": 5, "on_sale": ("3",), "mines": frozenset({"F3"})}
-    advice = bestrun.advise(replace(bestrun.Position.load(TABLE), **known))
+    advice = bestrun.advise(bestrun.Position.from_dict(bestrun.Position.load(TABLE).to_dict() | known))
     assert {(move.kind, move.tile or move.train) for move in advice.moves} == {("tile", "X5"), ("train", "3")}
     assert not any("does not give" in note for note in advice.notes)
 

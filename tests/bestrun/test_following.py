@@ -60,7 +60,7 @@ def test_a_recorded_run_that_does_not_fit_is_a_doubt(played):
 
 
 def test_a_doubt_is_told_only_if_the_answer_depends_on_it():
-    script = "player par GT; player par IC; IC buy 2-8; IC token D14; IC lay D14 5 2; GT bankrupt; IC pass"
+    script = "player par GT; player par IC; IC buy 2-7; IC token D14; IC lay D14 5 2; GT bankrupt; IC pass"
     export = export_of("1846", script, seed=799819)
     assert bestrun.position_at(export, company="IC").doubts
     assert bestrun.solve(bestrun.position_at(export, company="IC")).doubts == ()

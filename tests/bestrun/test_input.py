@@ -71,7 +71,7 @@ def test_encodings_line_ends_and_standard_input(tmp_path, encoding, kind):
         ({"phase": None}, "key 'phase' is missing"),
         ({"tender": True}, "1877 has no tenders"),
         ({"closed": ["E2"]}, "unknown mountain pass"),
-        ({"format": 2}, "in format 2, and this bestrun reads up to format 1"),
+        ({"format": 3}, "in format 3, and this bestrun reads up to format 2"),
         ({"trains": ["2"] * 25}, "over the limit of 24 trains"),
         ({"company": "\x1b[2J"}, r"unknown company '\x1b[2J'"),
     ],

@@ -1,19 +1,22 @@
 """Whole turns, against trying every one, and carried out in games."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
 import bestrun
 from bestrun.actions import LayTile, Pass, PlaceToken
-from bestrun.advice.prospects import token_moves
-from bestrun.advice.purchases import after_buying
+from bestrun.advice import purchases
 from tests.support import bots
 from tests.support.cli import run, run_json
 from tests.support.examples import EXAMPLES
 from tests.support.logs import export_of
+from titles.rules.moves import token_moves
 from titles.rules.track import TrackRules
+
+
+def after_buying(position, train):
+    return purchases.after_buying(position, bestrun.Move("train", train=train))
 
 
 def every_total(rules, cash):
@@ -25,7 +28,7 @@ def every_total(rules, cash):
             yield from every_total(rules.after(*lay[:3]), cash - lay.cost)
     for token in token_moves(position):
         if token.cost <= cash:
-            placed = replace(position.place_token(token.hex, city=token.city), spare_tokens=0)
+            placed = bestrun.Snapshot(position.state).after(token).position()
             if rules.track.token_between_lays:
                 yield from every_total(rules.with_position(placed), cash - token.cost)
             else:
@@ -48,7 +51,7 @@ def small_board(title, seed):
     for _ in range(3):
         if lays := bestrun.legal_lays(position):
             position = position.lay(rng.choice(lays))
-    return replace(position, cash=rng.choice([20, 60, 500]))
+    return bestrun.Position.from_dict(position.to_dict() | {"cash": rng.choice([20, 60, 500])})
 
 
 @pytest.mark.parametrize("title", ["1830", "1846", "1882", "18TN", "18Neb", "1849", "18ESP"])
@@ -56,11 +59,11 @@ def small_board(title, seed):
 def test_the_best_plan_is_that_of_brute_force(title, seed):
     position = small_board(title, seed)
     advice = bestrun.best_turns(position)
-    best = max(every_total(TrackRules(position), position.cash))
+    best = max(every_total(TrackRules(position), position.owner.books.cash))
     assert (advice.proven, advice.now.total + max([0, *(plan.gain for plan in advice.plans)])) == (True, best)
     for plan in advice.plans:
         assert bestrun.solve(advice.after(plan)).total == advice.now.total + plan.gain
-        assert plan.cost <= position.cash
+        assert plan.cost <= position.owner.books.cash
 
 
 def test_a_token_can_open_a_fork_for_the_next_lay():

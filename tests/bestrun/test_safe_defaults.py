@@ -109,7 +109,7 @@ def test_another_company_with_a_token_on_its_destination_is_in_doubt_too():
     there = [
         id for hex, _, id in board.tokens if id != position.company and title.charter(id).destination == hex
     ]
-    assert [doubt.position.flags for doubt in position.with_company(there[0]).doubts] == [{"destination"}]
+    assert [doubt.if_so.flags for doubt in position.with_company(there[0]).doubts] == [{"destination"}]
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@
 import pytest
 
 import bestrun
-from bestrun.advice.purchases import trains_on_sale
 from tests.support.corpus import cases, needs_corpus
 from tests.support.followed import FOLDERS, games, lines
 from tests.support.traces import GAMES
 from titles.exports.loading import load_export
-from titles.play.streams import open_stream
+from titles.rules.moves import train_moves
+from titles.timeline import open_stream
 
 pytestmark = needs_corpus
 
@@ -47,10 +47,10 @@ def test_no_company_that_bought_a_train_is_told_that_it_cannot(folder):
     for game in games(folder):
         export = load_export(game).export
         stream = open_stream(export, None)
-        follower = stream._follower
-        ledger = follower.ledger
         for record in export.actions:
+            state = stream._state.plain_copy()
+            state.to_move = record.get("entity")
             is_purchase = record["type"] == "buy_train" and not record.get("exchange")
-            if is_purchase and record["entity"] in ledger.firms and not follower.open_questions(""):
-                assert trains_on_sale(ledger.position(record["entity"]), []), (game.stem, record["id"])
+            if is_purchase and state.to_move in state.companies and not stream._questions(None):
+                assert train_moves(state), (game.stem, record["id"])
             list(stream.play(record))

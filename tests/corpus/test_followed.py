@@ -37,7 +37,7 @@ def test_each_run_has_the_sites_figures_or_a_doubt(folder):
             if "best" in site:
                 assert is_given(site["best"]["total"], run.best), (game.name, run.action)
             if "played" in site and site["played"]["total"] != run.played:
-                others = [doubt.position for doubt in run.best.position.doubts if doubt.position]
+                others = [doubt.if_so for doubt in run.best.position.doubts if doubt.if_so]
                 totals = [price_in(other, run.best.position, run.run) for other in others]
                 assert (site["played"]["total"] in totals, bool(run.doubts)) == (True, True)
             count += 1
@@ -52,7 +52,7 @@ def test_the_board_is_the_sites_or_in_doubt(folder):
         runs = [run for run in followed_runs(game) if run.action in stated]  # the others come amid an action
         for run, site in zip(runs, boards_before(game, [run.action for run in runs]), strict=True):
             ours = pieces(run.position)
-            others = [pieces(doubt.position) for doubt in run.position.doubts if doubt.position]
+            others = [pieces(doubt.if_so) for doubt in run.position.doubts if doubt.if_so]
             in_doubt = set().union(*(ours ^ other for other in others))
             assert ours ^ pieces_of(site) <= in_doubt | beside_a_city(run.position), (game.name, run.action)
 

@@ -1,7 +1,5 @@
 """Each run of the real games meets the position and the best total that the corpus has for it."""
 
-from dataclasses import replace
-
 import pytest
 
 import bestrun
@@ -26,16 +24,7 @@ def test_each_run_meets_the_recorded_position(path):
     assert [run.action for run in review.runs] == sorted(recorded)
     for run in review.runs:
         case = recorded[run.action]
-        ours = replace(
-            run.best.position,
-            shares=None,
-            cash=None,
-            spare_tokens=None,
-            on_sale=(),
-            mines=frozenset(),
-            removed=frozenset(),
-            goals_met=frozenset(),
-        )
+        ours = run.best.position
         assert ours == bestrun.Position.from_dict(case["position"]), case["id"]
         assert run.best.total == case["best"]["total"]
         if "played" in case:

@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from bestrun import Game
 from bestrun.actions import Priced
-from titles.play.core import depot, shares
+from titles.play.core import shares
+from titles.rules import trains
 
 # How keen the bots are on each kind of action. Unweighted, they would be bankrupt before the 3-trains.
 EAGERNESS = defaultdict(
@@ -72,5 +73,5 @@ def check_consistent(state):
     assert sum(company.loans for company in state.companies.values()) <= state.facts.loans
     cards = [*state.discards, *(card for company in state.companies.values() for card in company.trains)]
     assert len({card.id for card in cards}) == len(cards)
-    assert not {card.type for card in cards} & set(depot.rusted(state))
-    assert all(int(card.id.rpartition("-")[2]) < state.sold.get(card.type, 1) for card in cards)
+    assert not {card.type for card in cards} & set(trains.rusted_types(state))
+    assert not any(trains.is_in_depot(state, card.id) for card in cards)

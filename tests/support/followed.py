@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from tests.support.corpus import CORPUS
 from titles.exports.loading import load_export
-from titles.play.streams import open_stream
+from titles.timeline import open_stream
 
 FOLDERS = sorted(path.name for path in (CORPUS / "followed").glob("*"))
 

@@ -15,6 +15,7 @@ import re
 from itertools import count
 
 import bestrun
+from titles.rules.trains import on_sale
 
 FIELDS = {
     "buy": ("buy_train", "train"),
@@ -97,7 +98,11 @@ def facts(position):
     yield " ".join(["trains", *position.train_names])
     yield from (f"flag {flag}" for flag in position.flags)
     yield from (f"private {private}" for private in position.privates)
-    yield from (f"on sale {train}" for train in position.on_sale)
+    yield from (
+        f"on sale {train}"
+        for card in on_sale(position.source)
+        for train in position.title.train_versions[card.type]
+    )
     yield from (f"doubt {doubt.key}" for doubt in position.doubts)
     yield from (f"slots {each.hex}.{each.city} {each.slots}" for each in board.slots)
     yield from (f"tile {lay.hex}{name}" for lay in board.lays for name in ("", f" {lay.tile.name}"))

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import bestrun
+from titles.model.state import TrainCard
 from titles.play.core import market
-from titles.play.core.holders import MARKET, TREASURY, Certificates, Company, TrainCard
+from titles.play.core.holders import MARKET, TREASURY, Certificates, Company
 from titles.play.core.steps import Event, advance
+from titles.rules import trains
 
 HOLDERS = {"T": TREASURY, "M": MARKET}
 
@@ -16,13 +18,20 @@ def scene(title, phase, players="ABC", options=(), tiles=(), seed=0):
     state.steps, state.phase, state.round, state.operating_round = [], phase, "OR 1.1", 1
     for name, kind in state.title.trains.items():
         if name == phase:
-            state.sold[name] = state.sold.get(name, 0) + 1
+            sell(game, name, 2 if (title, name) == ("18ESP", "2") else 1)
             break
-        state.sold[name] = kind.count or 0
+        sell(game, name, kind.count or 0)
     for lay in tiles:
         hex, tile, rotation = lay.split()
         state.board = state.board.lay(hex, state.title.tile(tile), int(rotation))
     return game
+
+
+def sell(game, type, count):
+    """Take the first trains of that type out of the bank, with no effect."""
+    for copy in range(count):
+        if trains.is_in_depot(game.state, f"{type}-{copy}"):
+            trains.take(game.state, f"{type}-{copy}")
 
 
 def company(game, name, holders, price, cash=0, trains=(), tokens=(), shorts="", **more):

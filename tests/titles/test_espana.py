@@ -24,7 +24,7 @@ from bestrun.actions import (
     SellShares,
 )
 from tests.support.examples import EXAMPLES
-from tests.support.scenes import apply, company, scene, start
+from tests.support.scenes import apply, company, scene, sell, start
 from titles.play.core import depot
 from titles.play.espana import operating, stock
 
@@ -163,7 +163,7 @@ def test_a_debtor_may_not_buy_until_the_debt_is_repaid():
 
 def test_a_minor_that_buys_the_first_5_train_closes_in_its_own_turn():
     game = core("4")
-    game.state.sold["4"] = 7
+    sell(game, "4", 7)
     company(game, "MS", "A", 100, cash=500, tokens=["C27"], par=100)
     major(game, privates=("P3",), trains=["4-0"])
     apply(start(game, operating.begin), Pass(), BuyTrain("MS", "5-0", 500))
@@ -179,8 +179,8 @@ def test_a_combined_train_adds_up_and_rusts_with_its_base():
     major(game, cash=200, trains=["3-0"])
     apply(start(game, operating.begin), Pass(), CombineTrains("3-0", "1+2"))
     assert game.companies["FdLR"].trains == {"3-0": "4+2C"}
-    game.state.sold["5"] = 5
-    depot.release(game.state)
+    sell(game, "5", 5)
+    depot.export(game.state)
     assert game.companies["FdLR"].trains == {}
 
 
@@ -189,10 +189,11 @@ def test_the_second_8_train_brings_one_more_set_whose_last_round_is_doubled():
     state = game.state
     major(game, "FdSB", trains=["8-0"])
     state.companies["FdSB"].trains = (state.companies["FdSB"].trains[0]._replace(name="6+8"),)
-    depot.release(state)
-    state.turn, state.operating_round = state.last_turn, 3
+    depot.export(state)
+    state.set_number = state.last_set
+    state.begin_round(3)
     apply(start(game, operating.begin), Pass(), RunTrains(), Dividend("payout"))
-    assert (state.last_turn, game.players["A"].cash, game.companies["FdSB"].price) == (2, 860 + 48, 100)
+    assert (state.last_set, game.players["A"].cash, game.companies["FdSB"].price) == (2, 860 + 48, 100)
 
 
 def test_lays_keep_to_the_gauge_the_supply_and_one_mine():

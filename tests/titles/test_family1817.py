@@ -22,7 +22,7 @@ from bestrun.actions import (
     Short,
     TakeLoan,
 )
-from tests.support.scenes import apply, company, scene, start
+from tests.support.scenes import apply, company, scene, sell, start
 from titles.play.core import depot
 from titles.play.family1817 import acquisitions, mergers, money, operating, stock
 
@@ -97,9 +97,9 @@ def test_selling_the_presidency():
 
 def test_nieuw_zeeland():
     game = scene("1817WO", "2+")
-    game.state.sold["2+"] = 2
+    sell(game, "2+", 2)
     assert not game.state.board.has_room(game.state.board.city("L9", 0))
-    depot.release(game.state)
+    depot.export(game.state)
     apply(start(game, stock.begin), Bid("A&S", 240), PlaceToken("L9"))
     with pytest.raises(IllegalAction, match="five or ten"):
         game.apply(ChooseSize(2))
@@ -199,9 +199,10 @@ def test_given_routes_are_refereed():
 def test_when_the_game_ends(title, when, last):
     game = scene(title, "7" if title == "1817" else "3")
     state = game.state
-    state.sold[state.phase], state.operating_round = state.title.trains[state.phase].count, when
-    depot.release(state)
-    assert (state.last_turn, state.last_turn_rounds) == last
+    sell(game, state.phase, state.title.trains[state.phase].count)
+    state.operating_round = when
+    depot.export(state)
+    assert (state.last_set, state.last_set_rounds) == last
 
 
 def test_the_plain_functions():

@@ -20,7 +20,7 @@ from bestrun.actions import (
     TakeLoan,
 )
 from tests.support.scenes import apply, company, scene, start
-from titles.play.core.holders import TrainCard
+from titles.model.state import TrainCard
 from titles.play.core.steps import NewRound
 from titles.play.espana import operating as spanish_operating
 from titles.play.espana import stock as spanish_stock

@@ -53,7 +53,9 @@ def test_a_title_may_take_out_what_its_inherited_rules_name(name, without):
     title = extending(name, without=without)
     home = next(hex for hex, placed in title.map.printed.items() if placed.cities and not placed.paths)
     company = next(iter(title.companies))
-    position = bestrun.Position(title, next(iter(title.phases)), company, (), Board(title.map))
+    position = bestrun.Position.from_dict(
+        {"phase": next(iter(title.phases)), "company": company, "trains": []}, title
+    )
     lays = bestrun.legal_lays(position.place_token(home, city=0))
     assert {lay.hex for lay in lays} == {home}
     assert {lay.tile for lay in lays} <= {new.tile.name for new in fitting.fitting(position, home)}
@@ -89,7 +91,9 @@ def strip(track, privates=None, **position):
             "track": track,
         }
     )
-    start = bestrun.Position(title, "2", "A", (), Board(title.map), **position).place_token("A1")
+    start = bestrun.Position.from_dict(
+        {"phase": "2", "company": "A", "trains": [], **position}, title
+    ).place_token("A1")
     return start.lay(bestrun.legal_lays(start)[0])
 
 

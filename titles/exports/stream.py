@@ -11,6 +11,7 @@ from titles.formats import values
 from titles.formats.export_file import Record
 from titles.model import catalogue
 from titles.model.position import Position
+from titles.model.state import GameState
 from titles.model.title import Title
 
 OWN_TITLE = "To follow it, describe it in a title file of your own, and give that with --title"
@@ -56,8 +57,8 @@ class Stream(Protocol):
     def due_to_run(self) -> str | None:
         """Return the company whose operating turn it is, if it has yet to run."""
 
-    def position(self, company: str | None = None) -> Position:
-        """Return the position of a company, by default the one due to run. Nothing is played after it."""
+    def state(self, company: str | None = None) -> GameState:
+        """Return the state of the game, as that company is asked about. Nothing is played after this."""
 
 
 @contextmanager

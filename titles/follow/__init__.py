@@ -1,4 +1,1 @@
-"""Follows the board through an export, for titles that have no rules layer. docs/following.md explains it.
-
-It tracks only what decides a run: tiles, tokens, trains, the phase and a few perks. It plays no money.
-"""
+"""Follows an export's log to the state of its game, for any title. docs/following.md explains it."""

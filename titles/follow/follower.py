@@ -1,310 +1,194 @@
-"""What each action of an export does to the board. A family of titles adds its own by extending this."""
+"""Follows an export record by record, and gives the state of its game with what is in doubt."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
+from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, quote
-from titles.exports.entries import Entry
-from titles.exports.ids import split_id
-from titles.follow.events import by_players
-from titles.follow.layout import HOME, City, Piece
-from titles.follow.ledger import Happening
-from titles.follow.rounds import RUN, SHARE, Rounds
-from titles.follow.suspicions import Closure, LaterPhase, Purchase, Suspicion
-from titles.formats import values
-from titles.model.position import EarlierLay
-
-_OF_NO_CONSEQUENCE = frozenset(
-    {
-        *("pass", "message", "log", "end_game", "destination_connection"),
-        *("take_loan", "payoff_loan", "payoff_player_debt", "payoff_player_debt_partial"),
-    }
+from routes.model.run import IllegalRun
+from titles.exports import route_reading
+from titles.exports.entries import Entry, entries_in
+from titles.exports.log import Export
+from titles.exports.slots import SlotOrder
+from titles.exports.stream import PlayedRun, known_options, stopping_at
+from titles.follow import rounds
+from titles.follow.actions import HANDLERS
+from titles.follow.families import FAMILIES
+from titles.follow.foresight import Foresight
+from titles.follow.hooks import Family
+from titles.follow.hypotheses import (
+    MAX_COMBINED,
+    Closure,
+    Hypothesis,
+    LaterPhase,
+    Purchase,
+    supposing,
+    with_doubts,
 )
-PRESIDENCY = 20  # percent
+from titles.follow.prices import Prices
+from titles.follow.state import RUN, FollowedState
+from titles.formats.export_file import Record
+from titles.formats.following_rules import Following
+from titles.model.draws import SiteRandom
+from titles.model.position import Position
+from titles.model.state import START_OF_TURN, GameState, Moment
+from titles.model.title import Title
+from titles.model.title_reader import with_options
+from titles.rules import companies, trains
+from titles.rules.events import announce
 
 
-class Follower(Rounds):
-    """An action of type `kind` is followed by the method `on_kind`."""
+class FollowedGame:
+    def __init__(self, title: Title, export: Export) -> None:
+        self._state = _opening_state(title, export)
+        self.title = self._state.title
+        self._family = FAMILIES.get(self._state.rules.family or "", Family)(self._state)
+        self._state.listener = self._family.after
+        self._count = 0
+        self._approached: Entry | None = None
 
-    buys_in_silence = False
-    """Whether trains leave the bank with no action, other than by the title's events."""
+    @property
+    def round(self) -> str:
+        return self._state.round
 
-    def set_up(self) -> None:
-        for company in self.title.companies if self.rules.homes == "set-up" else ():
-            if self.title.charter(company).home:
-                self.ledger.place_home(company)
-        self.happen(Happening("set-up"))
+    def play(self, record: Record) -> Iterator[PlayedRun]:
+        with stopping_at(record, "followed"):
+            entries = entries_in(record, self._count)
+            self._count += len(entries)
+            for entry in entries:
+                self._prepare(entry)
+                if entry.type == "run_routes":
+                    yield self._run(record["id"], entry)
+                self._follow(entry)
 
-    def prepare(self, action: Entry) -> None:
-        """Make the silent changes that the action shows to have come before it."""
-        self.index = action.ordinal
-        if action.actor == "company" and self.is_known(action):
-            self.title.company(action.entity)
-        self.notice(action)
-        if action.type == "run_routes":
-            self.before_run(action)
-
-    def apply(self, action: Entry) -> None:
-        if not self.is_known(action):
-            raise BadInput(f"no action of the type {quote(action.type)} is known in {self.title.name}")
-        self.just_started = None
-        handler: Callable[[Entry], None] | None = getattr(self, f"on_{action.type}", None)
-        if handler:
-            handler(action)
-
-    def is_known(self, action: Entry) -> bool:
-        kind = action.type
-        return kind in _OF_NO_CONSEQUENCE or kind.startswith("program_") or hasattr(self, f"on_{kind}")
-
-    def before_run(self, action: Entry) -> None:
-        """For a family in which a run can show what has been bought."""
-
-    def wind_up(self, company: str | None) -> None:
-        """The log ends here, or is read no further. `company` is the one that is asked about, if any is."""
-
-    def ready_for_next_run(self, company: str) -> None:
-        self.ledger.place_home(company)
-        if company in self.had_turn and (company != self.current or self.stage >= RUN):
-            for card in self.ledger.firms[company].trains:
-                card.resting = False
-
-    def open_questions(self, company: str) -> list[Suspicion]:
-        """As that company is about to run."""
-        self.suspicions = {key: each for key, each in self.suspicions.items() if each.is_open(self.ledger)}
-        return [
-            each
-            for each in self.suspicions.values()
-            if not isinstance(each, Closure) or each.company != company
-        ]
-
-    def is_likely(self, suspicion: Suspicion) -> bool:
-        if isinstance(suspicion, Closure):
-            return self.foresight.vanishes(suspicion.company, self.index)
-        return isinstance(suspicion, LaterPhase)
+    def approach(self, record: Record) -> None:
+        with stopping_at(record, "followed"):
+            self._approached = entries_in(record, self._count)[0]
+            self._prepare(self._approached)
 
     def due_to_run(self) -> str | None:
-        """The company that is in its turn and has yet to run."""
-        extra = [company for company in self.ledger.firms if self.has_extra_run(company)]
-        return (
-            extra[0]
-            if extra
-            else self.current
-            if self.stage < RUN and self.current in self.ledger.firms
-            else None
-        )
+        state = self._state
+        extra = [id for id in state.companies if rounds.has_extra_run(state, id)]
+        if extra or state.stage >= RUN or state.to_move not in state.companies:
+            return next(iter(extra), None)
+        return state.to_move
 
-    def acting(self, action: Entry) -> str:
-        """The company that acts, or that the private acts for."""
-        company = self.behind(action)
-        if company is None:
-            raise BadInput(f"{quote(action.entity)} acts for no company")
-        return company
+    def state(self, company: str | None = None) -> GameState:
+        self._family.at_end(company)
+        state = self._state
+        to_move = self.due_to_run()
+        if not to_move and self._approached and state.behind(self._approached) == state.to_move:
+            to_move = state.to_move if state.to_move in state.companies else None
+        for id in state.had_turn:
+            if id in state.companies and (id != state.to_move or state.stage >= RUN):
+                trains.end_rest(state.companies[id])
+        return self._with_doubts(to_move, company or to_move)
 
-    def behind(self, action: Entry) -> str | None:
-        if action.actor != "private":
-            return action.entity if action.actor == "company" else None
-        owner = self.ledger.owners.get(self.private(action.entity)) or self.ledger.last_owners.get(
-            action.entity
-        )
-        return owner or action.given("tokener") or self.current
+    def _prepare(self, entry: Entry) -> None:
+        """Make the silent changes that the entry shows to have come before it."""
+        state = self._state
+        state.ordinal = entry.ordinal
+        if not (entry.is_remark or entry.type in HANDLERS or entry.type in self._family.entry_types):
+            raise BadInput(f"no action of the type {quote(entry.type)} is known in {self.title.name}")
+        if entry.actor == "company":
+            self.title.company(entry.entity)
+        rounds.move_on(state, entry, self._family.before(entry) or rounds.usual_part(state, entry))
+        if entry.type == "run_routes":
+            state.notice(Moment("run", entry.entity, words=tuple(entry.trains_run())))
 
-    def private(self, name: str) -> str:
-        return values.choose("private", name, self.title.privates)
-
-    def announce(self, action: Entry, hex: str | None = None, train: str | None = None) -> None:
-        private = action.entity if action.actor == "private" else None
-        self.happen(Happening(action.type, self.behind(action), private, train, hex, action))
-
-    # Track and tokens
-
-    def on_lay_tile(self, action: Entry) -> None:
-        hex, tile, layout = self.title.hex(action.text("hex")), action.text("tile"), self.ledger.layout
-        name = split_id(tile, "tile")[0]
-        is_upgrade = layout.tiles.tiles[hex].tile.color != "white" and name not in self.rules.ignored_tiles
-        if name not in self.rules.ignored_tiles:
-            layout.lay(hex, tile, name, action.number("rotation"))
-            if action.actor == "company":
-                self._check_color(self.title.tile(name).color)
-        if self.current and self.behind(action) == self.current:
-            is_extra = action.actor == "private" and not self.title.privates[action.entity].uses_lay
-            self.turn = self.turn._replace(laid=(*self.turn.laid[-8:], EarlierLay(hex, is_upgrade, is_extra)))
-        self.announce(action, hex)
+    def _follow(self, entry: Entry) -> None:
+        state = self._state
+        state.just_parred = None
+        state.follow_slots()
+        if not self._family.follow(entry) and entry.type in HANDLERS:
+            HANDLERS[entry.type](state, entry)
+        if entry.type == "lay_tile" and entry.actor == "company":
+            self._check_color(state.board.tiles[self.title.hex(entry.text("hex"))].tile.color)
 
     def _check_color(self, color: str) -> None:
-        """A tile's colour shows the earliest that the phase can be."""
-        phases = self.title.phases
-        needed = next((name for name, phase in phases.items() if color in phase.colors), None)
-        if needed is None or needed in self.ledger.phases_begun():
+        """Account for a tile's colour, which shows the earliest that the phase can be."""
+        state = self._state
+        needed = next((name for name, phase in self.title.phases.items() if color in phase.colors), None)
+        if needed is None or state.has_reached(needed):
             return
-        for purchase in self.open_questions(""):
-            if isinstance(purchase, Purchase) and split_id(purchase.train, "train")[0] == phases[needed].on:
-                purchase.come_true(self.ledger)
-                return
-        self.suspicions[LaterPhase(needed).key] = LaterPhase(needed)
-
-    def on_place_token(self, action: Entry) -> None:
-        layout = self.ledger.layout
-        city = layout.city_called(action.text("city"))
-        piece = layout.lifted.pop(0) if layout.lifted else self.new_token(action)
-        adding = action.actor == "private" and self.title.privates[action.entity].adds_slot
-        if None not in city.slots and not adding:
-            self.make_room(city)
-            adding = None not in city.slots and bool(self._may_have_closed(city))
-        self.place(action, city, piece, adding)
-        self.announce(action, city.hex)
-
-    def new_token(self, action: Entry) -> Piece:
-        if action.record.get("token_type") == "neutral":
-            return Piece(None)
-        company = self.acting(action)
-        if action.actor == "private":
-            stand_in = self.title.privates[action.entity].token
-            return Piece(None if stand_in == "neutral" else stand_in or company, action.entity)
-        if not self.ledger.firm(company).has_home:
-            self.ledger.firms[company].has_home = True
-            self.ledger.layout.release(company)
-            return Piece(company, HOME)
-        self.turn = self.turn._replace(token_placed=True)
-        return Piece(company)
-
-    def place(self, action: Entry, city: City, piece: Piece, adding: bool) -> None:
-        self.ledger.layout.place(city, piece, adding=adding)
-
-    def make_room(self, city: City) -> None:
-        """A token goes into a city that seemed full, so a company with a token there has closed."""
-        holders = [piece.company for piece in city.slots if piece and piece.company in self.ledger.firms]
-        silent = [Closure(each) for each in holders if each and not self.foresight.lives_on(each, self.index)]
-        for closure in silent if self.prices and not self._may_have_closed(city) else ():
-            self.suspicions[closure.key] = closure
-        suspected = [closure.key for closure in silent if closure.key in self.suspicions]
-        if len(suspected) == 1:  # of several, each stays a doubt, and the city has a slot too many meanwhile
-            self.settle(suspected[0])
-
-    def _may_have_closed(self, city: City) -> list[str]:
-        holders = [piece.company for piece in city.slots if piece and piece.company]
-        return [company for company in holders if Closure(company).key in self.suspicions]
-
-    def on_remove_token(self, action: Entry) -> None:
-        self.ledger.layout.take(self.ledger.layout.city_called(action.text("city")), action.number("slot"))
-
-    def on_buy_token(self, action: Entry) -> None:
-        city = self.ledger.layout.city_called(action.text("city"))
-        self.ledger.layout.take(city, action.number("slot"))
-        self.ledger.layout.put(city, action.number("slot"), Piece(self.acting(action)))
-
-    # Trains
-
-    def on_run_routes(self, action: Entry) -> None:
-        if self.has_extra_run(action.entity) or action.entity != self.current:
-            self.use_up(action.entity)
-            return
-        self.takings = self.priced_run if (stated := action.revenue()) is None else stated
-        self.pass_dividend()
-
-    def on_dividend(self, action: Entry) -> None:
-        if action.entity == self.current:
-            self.paid_out = {"payout": self.takings, "half": self.takings // 2}.get(
-                action.given("kind") or "", 0
-            )
-
-    def on_buy_train(self, action: Entry) -> None:
-        ledger, train = self.ledger, action.text("train")
-        if self.buys_in_silence or any(event.export_train for event in self.rules.events):
-            ledger.catch_up_with(train, self.left_the_bank)
-        if (traded := action.given("exchange")) is not None:
-            ledger.bank.pool[traded] = ledger.take_train(traded)
-        ledger.gain_train(self.acting(action), train, action.given("variant"))
-        self.announce(action, train=train)
-
-    def left_the_bank(self, train: str) -> None:
-        """A later train has been bought, and nothing has shown this one to go."""
-        self.ledger.gain_train(None, train)
-
-    def on_discard_train(self, action: Entry) -> None:
-        self.ledger.bank.pool[action.text("train")] = self.ledger.take_train(action.text("train"))
-
-    def on_scrap_train(self, action: Entry) -> None:
-        self.ledger.take_train(action.text("train"))
-
-    # Privates and perks
-
-    def on_buy_company(self, action: Entry) -> None:
-        if action.actor == "company":
-            self.ledger.gain_private(action.entity, self.private(action.text("company")))
-
-    def on_assign(self, action: Entry) -> None:
-        marker = self.ledger.marker_of(self.private(action.entity)) if action.actor == "private" else None
-        if marker and action.text("target_type") == "hex":
-            self.ledger.marked[marker] = self.title.hex(action.text("target"))
-        elif marker:
-            self.ledger.perks[marker] = self.title.company(action.text("target"))
-        self.announce(action)
-
-    def on_choose(self, action: Entry) -> None:
-        self.announce(action)
-
-    on_choose_ability = on_special_buy = on_choose
-
-    # Shares
-
-    def on_bid(self, action: Entry) -> None:
-        if (
-            self.rules.homes == "bid"
-            and action.actor == "player"
-            and (company := action.given("corporation"))
-        ):
-            self.ledger.place_home(company)
-
-    def on_par(self, action: Entry) -> None:
-        ledger, company = self.ledger, action.text("corporation")
-        if company in ledger.firms and ledger.firms[company].percent_sold:  # so it has closed
-            ledger.close(company)
-        is_first = not any(firm.percent_sold for firm in ledger.firms.values())
-        extra = by_players(self.rules.first_par_shares, ledger.players) if is_first else 0
-        ledger.firm(company).percent_sold, self.just_started = PRESIDENCY + SHARE * extra, company
-        self.suspicions.pop(Closure(company).key, None)
-        if self.prices:
-            self.prices.par(company, action.text("share_price"))
-        if self.rules.homes in ("par", "bid"):
-            ledger.place_home(company)
-        self._float(company)
-
-    def on_buy_shares(self, action: Entry) -> None:
-        if action.actor == "private":  # it is given up for the share
-            self.ledger.owners.pop(action.entity, None)
-        for company, share in action.shares():
-            firm = self.ledger.firms.get(company) if action.actor != "private" else self.ledger.firm(company)
-            if firm and share not in firm.shares and len(firm.shares) < 100:
-                firm.shares.add(share)
-                self._float(company)
-
-    def _float(self, company: str) -> None:
-        if self.rules.homes == "float" and self.is_afloat(company):
-            self.ledger.place_home(company)
-
-    def on_sell_shares(self, action: Entry) -> None:
-        shares = action.shares()
-        if self.prices and shares and (company := shares[0][0]) in self.ledger.firms:
-            self.ledger.firms[company].in_market = True
-            percent = action.number("percent") if action.given("percent") else 0
-            if action.actor == "player" or self.prices.market.falls_per_share:
-                self.prices.sell(company, max(len(shares), percent // SHARE))
-            self.index += 1  # this sale is no sign that the company outlives it
-            self.watch_price(company)
-
-    def on_bankrupt(self, action: Entry) -> None:
-        """Which other companies the player presides over is known only as far as the log shows."""
-        ledger, effect = self.ledger, self.rules.bankruptcy
-        self.index += 1
-        if effect in ("closes the company", "closes the player's companies"):
-            ledger.close(self.acting(action))
-        for company in list(ledger.firms) if effect != "ends the game" else ():
-            is_minor = self.title.charter(company).shares == 1
-            if effect == "closes the player's companies" or (
-                effect == "closes the player's minors" and is_minor
+        for purchase in self._questions(None):
+            if isinstance(purchase, Purchase) and purchase.train.startswith(
+                f"{self.title.phases[needed].on}-"
             ):
-                self.suspect(Closure(company))
-                if Closure(company).key in self.suspicions and self.is_likely(Closure(company)):
-                    self.settle(Closure(company).key)
-            elif self.prices:  # the player's shares are sold with no action
-                self.prices.sell(company, len(self.prices.market.rows))
-                self.watch_price(company)
+                purchase.come_true(state)
+                return
+        state.hypotheses[LaterPhase(needed).key] = LaterPhase(needed)
+
+    def _run(self, id: int, entry: Entry) -> PlayedRun:
+        """Return the run, once any hypothesis that it alone bears out is confirmed."""
+        if entry.actor != "company":
+            raise BadInput(f"{quote(entry.entity)} is no company, and cannot run")
+        state = self._state
+        routes = entry.record.get("routes") or []
+        questions = self._questions(entry.entity)
+        if questions and not _price(state, entry.entity, routes)[1]:
+            for hypothesis in questions[:MAX_COMBINED]:
+                if _price(supposing(state, [hypothesis]), entry.entity, routes)[1]:
+                    state.hypotheses[hypothesis.key] = hypothesis
+                    state.confirm(hypothesis.key)
+                    break
+        if entry.entity == state.to_move and not rounds.has_extra_run(state, entry.entity):
+            stated = entry.revenue()
+            state.revenue = _price(state, entry.entity, routes)[0] if stated is None else stated
+        return PlayedRun(id, state.round, Position.of(self._with_doubts(entry.entity, entry.entity)), routes)
+
+    def _questions(self, company: str | None) -> list[Hypothesis]:
+        """Return what may have happened in silence, given that the company is there to run."""
+        state = self._state
+        state.hypotheses = {key: each for key, each in state.hypotheses.items() if each.is_open(state)}
+        others = [each for key, each in state.hypotheses.items() if key != Closure(company or "").key]
+        return others + self._family.hypotheses(company)
+
+    def _with_doubts(self, to_move: str | None, asked: str | None) -> GameState:
+        state = self._state.plain_copy()
+        if to_move != state.to_move:
+            state.to_move = to_move
+            state.turn = START_OF_TURN
+        if not (questions := self._questions(asked)):
+            return state
+        likely = [each for each in questions if each.is_likely(self._state.foresight, self._state.ordinal)]
+        return with_doubts(state, questions, likely)
+
+
+def _opening_state(title: Title, export: Export) -> FollowedState:
+    players = len(export.players)
+    min_players = (title.following or Following()).least_players
+    options = frozenset(each for each in known_options(title, export) if players >= min_players.get(each, 0))
+    title = with_options(title, options)
+    rules = title.following or Following()
+    board = Board(title.map, closed=title.passes)
+    state = FollowedState(
+        title=title,
+        board=board,
+        phase=next(iter(title.phases)),
+        options=options,
+        depot=trains.full_depot(title, players),
+        unbought=frozenset(title.privates),
+        player_count=players,
+        seed=export.seed,
+        random=SiteRandom(export.seed),
+        round="SR 1",
+        rules=rules,
+        foresight=Foresight(export.actions),
+        prices=Prices(rules),
+        slots=SlotOrder(board),
+    )
+    for id, charter in title.companies.items():
+        if rules.homes == "set-up" and charter.home:
+            companies.place_home(state, id)
+    announce(state, Moment("set-up"))
+    return state
+
+
+def _price(state: GameState, company: str, routes: object) -> tuple[int, bool]:
+    """Return what recorded routes earn there, or 0 if they are illegal, and whether that is as recorded."""
+    try:
+        position = Position.of(state, company)
+        run, differences = route_reading.misfit(position, route_reading.read_site_routes(state.title, routes))
+    except (BadInput, IllegalRun):
+        return 0, False
+    return run.revenue, not differences

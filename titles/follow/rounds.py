@@ -1,206 +1,138 @@
-"""Tells rounds and turns apart, which no action marks, and makes the changes that come with them."""
+"""Tells rounds and turns apart, which no entry marks, and makes the changes that come with them."""
 
-from collections import Counter
-
-from hexgrid.support.errors import BadInput
 from titles.exports.entries import Entry
-from titles.follow import events
-from titles.follow.foresight import Foresight
-from titles.follow.ledger import Happening, Ledger
-from titles.follow.prices import Prices
-from titles.follow.suspicions import Closure, Suspicion
-from titles.formats.following_rules import Following
-from titles.model.position import START_OF_TURN
-from titles.model.title import Title
+from titles.follow.hooks import Part
+from titles.follow.hypotheses import Closure
+from titles.follow.state import DIVIDEND, LAY, PURCHASE, RUN, FollowedState
+from titles.model.state import Moment, Turn
+from titles.rules import companies, trains
+from titles.rules.events import announce
 
-LAY, RUN, DIVIDEND, PURCHASE = range(4)
-SHARE = 10  # percent
-MOST_NESTED = 50
 _STAGES = {"lay_tile": LAY, "run_routes": RUN, "dividend": DIVIDEND, "buy_train": PURCHASE}
 _OF_A_TURN = {*_STAGES, "place_token", "buy_company", "pass"}
 _OF_A_STOCK_ROUND = {"pass", "par", "bid", "buy_shares", "buy_company"}
 
 
-class Rounds:
-    def __init__(
-        self, title: Title, options: frozenset[str], players: int, seed: int, foresight: Foresight
-    ) -> None:
-        assert title.following
-        self.title, self.foresight = title, foresight
-        self.rules: Following = title.following
-        self.ledger = Ledger(title, options, players, seed, self.happen)
-        self.prices = Prices(self.rules.market) if self.rules.market else None
-        self.suspicions: dict[str, Suspicion] = {}
-        self.index = -1
-        """Of the action in hand."""
-        self.operating = False
-        self.stock_rounds, self.rounds_in_set, self.operating_rounds = 1, 0, 0
-        self.had_turn: list[str] = []
-        """In this operating round, in order."""
-        self.current: str | None = None
-        self.stage, self.turn = LAY, START_OF_TURN
-        self.takings = self.paid_out = 0
-        self.priced_run = 0
-        """What the run in hand earns on the followed board, where its record does not say."""
-        self._past_dividend = False
-        self._times: Counter[tuple[str, str]] = Counter()
-        self._happenings = 0
-        self.just_started: str | None = None
-        """The company that the action before this one has parred."""
+def usual_part(state: FollowedState, entry: Entry) -> Part:
+    if entry.actor == "player" and entry.type in _OF_A_STOCK_ROUND:
+        return Part.STOCK_ROUND
+    if entry.actor != "company" or entry.type not in _OF_A_TURN or has_extra_run(state, entry.entity):
+        return Part.ASIDE
+    if entry.type == "dividend" and entry.entity != state.to_move:
+        return Part.ASIDE
+    company = state.companies.get(entry.entity)
+    chooses_home = entry.type == "place_token" and not (company and company.has_home) and not state.lifted
+    lays_home = entry.type == "lay_tile" and state.just_parred == entry.entity and state.rules.homes == "par"
+    return Part.ASIDE if (chooses_home or lays_home) and not state.is_operating else Part.TURN
 
-    @property
-    def round(self) -> str:
-        return f"OR {self.stock_rounds}.{self.rounds_in_set}" if self.operating else f"SR {self.stock_rounds}"
 
-    def happen(self, happening: Happening) -> None:
-        if happening.action and happening.private:
-            self._times[happening.on, happening.private] += 1
-            happening = happening._replace(number=self._times[happening.on, happening.private])
-        self._happenings += 1
-        if self._happenings > MOST_NESTED:
-            raise BadInput("the title's events set each other off without end")
-        for event in self.rules.events:
-            if event.on == happening.on and events.is_due(event, happening, self.ledger):
-                events.carry_out(event, happening.company, self.ledger)
-        self._happenings -= 1
-
-    def notice(self, action: Entry) -> None:
-        """Move on to the round and turn that the action belongs to."""
-        if action.actor == "player" and self.is_in_stock_round(action):
-            self.begin_stock_round()
-        elif action.actor == "company" and self.is_in_turn(action):
-            stage = _STAGES.get(action.type)
-            goes_back = stage is not None and (stage < self.stage or stage == self.stage == RUN)
-            if action.entity != self.current or goes_back:
-                self.begin_turn(action.entity)
-            self.advance(stage)
-
-    def is_in_stock_round(self, action: Entry) -> bool:
-        return action.type in _OF_A_STOCK_ROUND
-
-    def is_in_turn(self, action: Entry) -> bool:
-        firm = self.ledger.firms.get(action.entity)
-        if self.has_extra_run(action.entity) or (action.type == "dividend" and action.entity != self.current):
-            return False
-        chooses_home = (
-            action.type == "place_token" and not (firm and firm.has_home) and not self.ledger.layout.lifted
-        )
-        lays_home = (
-            action.type == "lay_tile" and self.just_started == action.entity and self.rules.homes == "par"
-        )
-        return action.type in _OF_A_TURN and (self.operating or not (chooses_home or lays_home))
-
-    def has_extra_run(self, company: str) -> bool:
-        flags = self.ledger.firms[company].flags if company in self.ledger.firms else ()
-        return any(self.title.flags[flag].lasts == "for an extra run" for flag in flags)
-
-    def advance(self, stage: int | None) -> None:
+def move_on(state: FollowedState, entry: Entry, part: Part) -> None:
+    """Move on to the round, the turn and the stage that the entry belongs to."""
+    if part is Part.STOCK_ROUND:
+        _begin_stock_round(state)
+    elif part is Part.TURN:
+        stage = _STAGES.get(entry.type)
+        goes_back = stage is not None and (stage < state.stage or stage == state.stage == RUN)
+        if entry.entity != state.to_move or goes_back:
+            begin_turn(state, entry.entity)
         if stage is not None:
-            self.stage = stage
-        if self.stage > RUN:
-            self.pass_dividend()
+            state.stage = stage
+        if state.stage > RUN:
+            finish_run(state)
 
-    def begin_stock_round(self) -> None:
-        if self.rounds_in_set:
-            self.end_round()
-            self.happen(Happening("end of set"))
-            self.stock_rounds, self.rounds_in_set = self.stock_rounds + 1, 0
-            self.happen(Happening("stock round", number=self.stock_rounds))
 
-    def begin_round(self) -> None:
-        if self.prices and self.prices.market.falls_in_market and not self.rounds_in_set:
-            for company in [id for id, firm in self.ledger.firms.items() if firm.in_market]:
-                self.prices.sell(company, 1)
-                self.watch_price(company)
-        self.operating, self.had_turn = True, []
-        self.rounds_in_set, self.operating_rounds = self.rounds_in_set + 1, self.operating_rounds + 1
-        for company, firm in list(self.ledger.firms.items()):
-            for card in firm.trains:
-                card.resting = False
-            if self.rules.homes == "start of round" and self.is_afloat(company):
-                self.ledger.place_home(company)
-        self.happen(Happening("start of round", number=self.operating_rounds))
+def has_extra_run(state: FollowedState, id: str) -> bool:
+    flags = state.companies[id].flags if id in state.companies else ()
+    return any(state.title.flags[flag].lasts == "for an extra run" for flag in flags)
 
-    def is_afloat(self, company: str) -> bool:
-        firm = self.ledger.firms[company]
-        return (
-            bool(firm.percent_sold)
-            and firm.percent_sold + SHARE * len(firm.shares) >= self.rules.float_percent
-        )
 
-    def end_round(self) -> None:
-        if not self.operating:
-            return
-        self.end_turn()
-        self.operating = False
-        for company in [
-            id for id, firm in self.ledger.firms.items() if firm.has_home and id not in self.had_turn
-        ]:
-            self.miss_turn(company)
-        self.happen(Happening("end of round", number=self.operating_rounds))
+def _begin_stock_round(state: FollowedState) -> None:
+    if state.rounds_in_set:
+        end_round(state)
+        announce(state, Moment("end of set"))
+        state.stock_rounds += 1
+        state.rounds_in_set = 0
+        state.round = f"SR {state.stock_rounds}"
+        announce(state, Moment("stock round", number=state.stock_rounds))
 
-    def miss_turn(self, company: str) -> None:
-        """It has had no action in a whole operating round."""
-        if not self.rules.acts_every_round:
-            self.use_up(company)
-            self._move_price(company, 0)
-        elif Closure(company).key in self.suspicions:
-            self.settle(Closure(company).key)
-        elif self.prices and self.ledger.firms[company].turns:
-            self.suspect(Closure(company))
 
-    def begin_turn(self, company: str) -> None:
-        self.end_turn()
-        if company in self.had_turn:
-            self.end_round()
-        if not self.operating:
-            self.begin_round()
-        firm = self.ledger.firm(company)
-        self.ledger.place_home(company)
-        firm.turns += 1
-        self.had_turn.append(company)
-        self.current, self.stage, self.turn = company, LAY, START_OF_TURN._replace(first=firm.turns == 1)
-        self.takings, self.paid_out, self._past_dividend = 0, 0, False
-        if firm.turns == 1:
-            self.happen(Happening("first turn", company))
+def _begin_round(state: FollowedState) -> None:
+    if not state.rounds_in_set:
+        for id in state.prices.end_stock_round():
+            state.watch_price(id)
+    state.is_operating = True
+    state.order = state.had_turn
+    state.had_turn = ()
+    state.rounds_in_set += 1
+    state.operating_rounds += 1
+    state.round = f"OR {state.stock_rounds}.{state.rounds_in_set}"
+    for company in list(state.companies.values()):
+        trains.end_rest(company)
+        if state.rules.homes == "start of round" and state.prices.has_floated(company.id):
+            companies.place_home(state, company.id)
+    announce(state, Moment("start of round", number=state.operating_rounds))
 
-    def pass_dividend(self) -> None:
-        """The step comes in every turn, with an action or without."""
-        if self.current and not self._past_dividend:
-            self._past_dividend = True
-            self.use_up(self.current)
 
-    def use_up(self, company: str) -> None:
-        """What lasts only to the company's next run."""
-        if firm := self.ledger.firms.get(company):
-            firm.trains = [card for card in firm.trains if not card.obsolete]
-            firm.flags = {flag for flag in firm.flags if self.title.flags[flag].lasts == "for good"}
+def end_round(state: FollowedState) -> None:
+    if not state.is_operating:
+        return
+    state.notice(Moment("last turn over"))
+    _end_turn(state)
+    state.is_operating = False
+    state.round = f"SR {state.stock_rounds}"
+    for company in list(state.companies.values()):
+        if company.has_home and company.id not in state.had_turn and company.id in state.companies:
+            _miss_turn(state, company.id)
+    announce(state, Moment("end of round", number=state.operating_rounds))
 
-    def end_turn(self) -> None:
-        if company := self.current:
-            self.pass_dividend()
-            self.current = None
-            self._move_price(company, self.paid_out)
 
-    def _move_price(self, company: str, paid: int) -> None:
-        if self.prices:
-            self.prices.pay(company, paid, in_full=paid == self.takings)
-            self.watch_price(company)
+def _miss_turn(state: FollowedState, id: str) -> None:
+    """Account for a company that has had no entry in a whole operating round."""
+    if not state.rules.acts_every_round:
+        trains.finish_run(state, state.companies[id])
+        _move_price(state, id, 0)
+    elif Closure(id).key in state.hypotheses:
+        state.confirm(Closure(id).key)
+    elif state.rules.market and state.companies[id].operated:
+        state.note_possible_closure(Closure(id))
 
-    # What the log leaves open
 
-    def watch_price(self, company: str) -> None:
-        if self.prices and self.prices.is_closing(company):
-            self.suspect(Closure(company))
-            self.prices.survive(company)
+def begin_turn(state: FollowedState, id: str) -> None:
+    _end_turn(state)
+    if id in state.had_turn:
+        end_round(state)
+    if not state.is_operating:
+        _begin_round(state)
+    companies.place_home(state, id)
+    company = state.companies[id]
+    state.had_turn += (id,)
+    state.to_move = id
+    state.turn = Turn(first=not company.operated)
+    state.stage = LAY
+    state.revenue = state.paid_out = 0
+    company.operated = True
+    if state.turn.first:
+        announce(state, Moment("first turn", id))
+    state.notice(Moment("start of turn", id))
 
-    def suspect(self, closure: Closure) -> None:
-        """Unless the company shows itself again."""
-        if closure.company in self.ledger.firms and not self.foresight.lives_on(
-            closure.company, self.index - 1
-        ):
-            self.suspicions.setdefault(closure.key, closure)
 
-    def settle(self, key: str) -> None:
-        """There is evidence that it is so."""
-        self.suspicions.pop(key).come_true(self.ledger)
+def finish_run(state: FollowedState) -> None:
+    """Pass the run and the dividend, which come in every turn, with an entry or without."""
+    if state.to_move and not state.turn.has_run:
+        state.turn = state.turn._replace(has_run=True)
+        if company := state.companies.get(state.to_move):
+            trains.finish_run(state, company)
+        state.notice(Moment("dividend", state.to_move))
+
+
+def _end_turn(state: FollowedState) -> None:
+    if id := state.to_move:
+        finish_run(state)
+        state.to_move = None
+        _move_price(state, id, state.paid_out)
+        state.notice(Moment("end of turn", id))
+
+
+def _move_price(state: FollowedState, id: str, paid: int) -> None:
+    state.prices.pay(id, paid, in_full=paid == state.revenue)
+    state.watch_price(id)

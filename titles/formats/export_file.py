@@ -1,6 +1,5 @@
 """Reads the 18xx.games export, which is also the format of a saved game."""
 
-import re
 from typing import Annotated, Any
 
 from hexgrid.support.errors import BadInput, at, quote
@@ -11,18 +10,6 @@ FORMAT = 2
 
 Record = dict[str, Any]
 """This is one action. Its keys depend on the state that it meets, so it is read when it is played."""
-
-
-def _seed(value: object) -> int | None:
-    """Unlike other numbers, a seed may be negative or huge."""
-    if isinstance(value, int):
-        return value
-    if isinstance(value, float) and value.is_integer():  # as JavaScript writes a huge one
-        return int(value)
-    if value == "":
-        return None
-    typed = values.text(value)
-    return int(typed) if re.fullmatch(r"-?[0-9]{1,30}", typed) else values.number(value)
 
 
 def _records(value: object) -> list[Record]:
@@ -78,7 +65,7 @@ class PlayerEntry(OpenSection, frozen=True, kw_only=True):
 
 
 class Settings(OpenSection, frozen=True, omit_defaults=False):
-    seed: Annotated[int, ReadBy(_seed)] | None = None
+    seed: Annotated[int, ReadBy(values.seed)] | None = None
     optional_rules: tuple[Text, ...] = ()
 
 

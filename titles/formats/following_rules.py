@@ -109,6 +109,7 @@ class Event(Section, frozen=True):
     start_companies: CompanyNames = ()
     give_train: Text | None = None
     give_trains: dict[CompanyName, Text] = {}
+    give_owners: dict[PrivateName, Text] = {}
     absorb: CompanyName | None = None
     close_companies: CompanyNames = ()
     close_tokenless: bool = False

@@ -14,6 +14,7 @@ from titles.formats.decoding import parse
 from titles.formats.fields import (
     LIST_OR_LINE,
     CompanyName,
+    CompanyNames,
     Count,
     FlagNames,
     HexName,
@@ -23,10 +24,13 @@ from titles.formats.fields import (
     OneLine,
     OptionNames,
     PhaseName,
+    PrivateName,
     PrivateNames,
+    ReadBy,
     Section,
     Sentence,
     SpeltOut,
+    Takings,
     Text,
     TileName,
     TrainName,
@@ -34,9 +38,9 @@ from titles.formats.fields import (
     typed_as,
 )
 from titles.formats.files import read_text
-from titles.formats.released import FlagKeys
 
-FORMAT = 1
+FORMAT = 2
+TITLE_SUFFIXES = (".toml", ".json")
 
 _PLACE = r"(?P<hex>[^\s:,.]+|[^\d:]+?)"  # a hex, or the name of a place, which may have spaces
 _ID = r"[^\s:,.]*\d"
@@ -48,6 +52,8 @@ _COMPANY = r"(?P<company>[^\s:,].*)"
 class TrainEntry(Section, frozen=True):
     name: TrainName
     first_run: bool = False
+    resting: bool = False
+    """It is true if the train may not run again in this round."""
 
     short_types = ("string", "integer")
 
@@ -56,11 +62,13 @@ class TrainEntry(Section, frozen=True):
         if isinstance(value, dict):
             return value
         name, _, suffix = values.text(value).rpartition(":")
-        return (
-            {"name": name, "first_run": True} if name and values.fold(suffix) == "first" else {"name": value}
-        )
+        if name and values.fold(suffix) == "first":
+            return {"name": name, "first_run": True}
+        return {"name": value}
 
-    def short_form(self) -> str:
+    def short_form(self) -> object:
+        if self.resting:
+            return msgspec.to_builtins(self)
         return f"{self.name}:first" if self.first_run else self.name
 
 
@@ -133,6 +141,10 @@ class TokenEntry(_Line, frozen=True):
         return self._joined(f"{self.hex}.{self.city}", self.company or "neutral")
 
 
+class PrivateTokenEntry(TokenEntry, frozen=True):
+    """This names one of the board's tokens, as the one that a private placed."""
+
+
 class MarkerEntry(_Line, frozen=True):
     hex: HexName
     marker: MarkerName
@@ -185,46 +197,84 @@ _Charters = Annotated[tuple[Annotated[Text, Named("charter")], ...], OneLine("co
 _TrainTypes = Annotated[tuple[Annotated[Text, Named("type of train")], ...], OneLine("train"), LIST_OR_LINE]
 
 
-class PositionFile(FlagKeys, frozen=True):
-    """All that decides one company's best run."""
+_TrainIds = Annotated[tuple[Text, ...], OneLine("train id"), LIST_OR_LINE]
+_FIRST_KEYS = ("format", "title", "phase", "company", "trains", "tiles", "slots", "closed", "tokens")
+
+
+class CompanyEntry(Section, frozen=True, kw_only=True):
+    """This is what one company has."""
+
+    trains: Annotated[tuple[TrainEntry, ...], OneLine("train"), LIST_OR_LINE] = ()
+    train_ids: _TrainIds = ()
+    privates: PrivateNames = ()
+    flags: FlagNames | None = None
+    goals_met: Annotated[tuple[Annotated[Text, Named("goal")], ...], OneLine("goal"), LIST_OR_LINE] = ()
+    spare_tokens: Count | None = None
+    has_home: bool = True
+    operated: bool = True
+    shares: Count | None = None
+    cash: Takings | None = None
+    price: Count | None = None
+    president: Text | None = None
+    loans: Count | None = None
+
+
+class PositionFile(CompanyEntry, frozen=True, kw_only=True):
+    """This is a game at one moment. The keys of the company to move stand at the top."""
 
     title: Text
     phase: PhaseName
-    company: CompanyName
-    trains: Annotated[tuple[TrainEntry, ...], OneLine("train"), LIST_OR_LINE]
+    company: CompanyName | None = None
     tiles: Annotated[tuple[LayEntry, ...], *_BY_HEX] = ()
     slots: tuple[SlotsEntry, ...] = ()
     closed: _Passes | None = None
     tokens: Annotated[tuple[TokenEntry, ...], *_BY_HEX] = ()
     markers: Annotated[tuple[MarkerEntry, ...], *_BY_HEX] = ()
-    privates: PrivateNames = ()
     options: OptionNames = ()
-    flags: FlagNames | None = None
+    tender: bool | None = None
+    last_round: bool | None = None
     mines: HexNames = ()
-    removed: _Charters = ()
-    on_sale: _TrainTypes = ()
-    shares: Count | None = None
-    cash: Count | None = None
-    spare_tokens: Count | None = None
-    goals_met: Annotated[tuple[Annotated[Text, Named("goal")], ...], OneLine("goal"), LIST_OR_LINE] = ()
-    unbought: PrivateNames | None = None
     checked: HexNames = ()
+    on_sale: _TrainTypes = ()
+    depot: _TrainIds | None = None
+    discards: _TrainIds = ()
+    unbought: PrivateNames | None = None
+    uses: PrivateNames = ()
+    removed: _Charters = ()
+    left_out: _Charters = ()
+    players: Count | None = None
+    seed: Annotated[int, ReadBy(values.seed)] | None = None
+    round: Text = ""
+    order: CompanyNames = ()
+    had_turn: CompanyNames = ()
     laid: HexNames = ()
     upgraded: HexNames = ()
     laid_extra: HexNames = ()
     token_placed: bool = False
     first_turn: bool = False
+    has_run: bool = False
+    private_tokens: dict[PrivateName, PrivateTokenEntry] = {}
+    companies: dict[CompanyName, CompanyEntry] = {}
     doubts: tuple[DoubtEntry, ...] = ()
     format: Annotated[int, *format_number("position", FORMAT)] = FORMAT
     schema: Any = msgspec.field(default=None, name="$schema")
 
+    @property
+    def keyed_flags(self) -> dict[str, bool | None]:
+        """These flags have keys of their own."""
+        return {"tender": self.tender, "last_round": self.last_round}
+
     def to_data(self) -> dict[str, Any]:
-        """In full forms, as JSON holds it."""
-        data: dict[str, Any] = {"format": self.format} | writing.to_data(self)
-        data["trains"] = [train if "first_run" in train else train["name"] for train in data["trains"]]
-        data.setdefault("tiles", [])
-        data.setdefault("tokens", [])
-        return data
+        """Return the file in full forms, as JSON holds it."""
+        data: dict[str, Any] = {"format": self.format, "tiles": [], "tokens": []}
+        data |= {"trains": []} if self.company else {"companies": {}}
+        data |= writing.to_data(self)
+        for company in (data, *data.get("companies", {}).values()):
+            if "trains" in company:
+                company["trains"] = [
+                    train if len(train) > 1 else train["name"] for train in company["trains"]
+                ]
+        return {key: data[key] for key in _FIRST_KEYS if key in data} | data
 
     def to_json(self) -> str:
         return as_json(self.to_data())
@@ -236,6 +286,9 @@ class PositionFile(FlagKeys, frozen=True):
         data = self.to_data()
         for key in data.keys() & {"trains", "tiles", "tokens", "markers"}:
             data[key] = [entry.short_form() for entry in getattr(self, key)]
+        for key in data.keys() & {"depot", "discards", "train_ids", "order", "had_turn"}:
+            if all(len(values.words(name)) == 1 for name in data[key]):
+                data[key] = " ".join(data[key])
         return tomli_w.dumps(data)
 
 
@@ -249,6 +302,6 @@ def is_as_saved(file: Path) -> bool:
 
     text = read_text(file)
     data = parse(text, file.suffix)
-    if not isinstance(data, dict) or not data.keys() >= {"format", "company"}:
+    if not isinstance(data, dict) or not data.keys() >= {"format", "phase"}:
         return False
     return text == (as_json(data) if text.startswith("{") else tomli_w.dumps(data))

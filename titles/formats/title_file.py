@@ -146,6 +146,8 @@ class TrainType(Section, frozen=True):
     version_of: TrainName | None = None
     """The type whose card it shares."""
     count_by_players: ByPlayers = {}
+    not_for: Texts = ()
+    """These kinds of company may not own it."""
     hexes: Length | None = None
     gauge_costs: GaugeCosts | None = None
     local: bool = False
@@ -260,6 +262,7 @@ class TitleFile(Section, frozen=True):
     improvement: ImprovementSection | None = None
     goals: dict[Text, GoalSection] = {}
     combined_trains: bool = False
+    obsolete_trains_count: bool = False
     shares: tuple[Positive, ...] = (10,)
     currency: Annotated[str, ReadBy(_currency)] = "{}"
     full_name: Text | None = None
@@ -268,7 +271,7 @@ class TitleFile(Section, frozen=True):
     letters: Annotated[str, *one_of("meaning of letters", ("columns", "rows"))] | None = None
     track: Annotated[TrackSection, Inherited()] | None = None
     tokens: Annotated[TokenSection, Inherited()] | None = None
-    following: Following | None = None
+    following: Annotated[Following, Inherited()] | None = None
     extends: Text | None = None
     without: dict[Text, Texts] = {}
     variants: dict[Annotated[Text, Named("option")], dict[Text, Any]] = {}

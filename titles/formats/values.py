@@ -55,6 +55,17 @@ def number(value: object) -> int:
     return value
 
 
+def seed(value: object) -> int | None:
+    """Read a seed, which unlike other numbers may be negative or huge."""
+    if isinstance(value, int):
+        return value
+    if isinstance(value, float) and value.is_integer():  # as JavaScript writes a huge one
+        return int(value)
+    if value == "":
+        return None
+    return int(text(value)) if re.fullmatch(r"-?[0-9]{1,30}", text(value)) else number(value)
+
+
 def yes_or_no(value: object) -> bool:
     if isinstance(value, bool):
         return value

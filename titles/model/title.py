@@ -17,13 +17,15 @@ from routes.model.train import Train
 from titles.formats import title_rules as sections
 from titles.formats import values
 from titles.formats.fields import Section
-from titles.formats.following_rules import Following
+from titles.formats.following_rules import Event, Following
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_file import Company, Flag, Phase, Private, TrainType
 from titles.formats.track_rules import TokenSection, TrackSection
 from titles.model.conditions import Condition, When, sections_in, when_of
 
 S = TypeVar("S", bound=Section)
+DESTINATION = "destination"
+"""This flag says that a company has its destination token on the map."""
 
 
 class Marker(NamedTuple):
@@ -72,6 +74,7 @@ class Title:
     markers: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     combined_trains: bool = False
+    obsolete_trains_count: bool = False
     shares: tuple[int, ...] = (10,)
     currency: str = "{}"
     full_name: str = ""
@@ -120,6 +123,33 @@ class Title:
     @cached_property
     def phase_numbers(self) -> dict[str, int]:
         return {phase: number for number, phase in enumerate(self.phases)}
+
+    def trains_out_by(self, phase: str) -> frozenset[str]:
+        """Return the trains whose sale has started that phase or an earlier one."""
+        return self._trains_out[phase]
+
+    @cached_property
+    def _trains_out(self) -> dict[str, frozenset[str]]:
+        starters = [phase.on for phase in self.phases.values()]
+        return {name: frozenset(filter(None, starters[: n + 1])) for name, n in self.phase_numbers.items()}
+
+    @cached_property
+    def first_run_trains(self) -> frozenset[str]:
+        """Some rule singles out the first run of these trains."""
+        whens = self.stated(sections.TrainConditions)
+        return frozenset(name for when in whens if when.first_run for name in when.trains or ())
+
+    @cached_property
+    def company_flags(self) -> frozenset[str]:
+        return frozenset(name for name, flag in self.flags.items() if flag.of == "company")
+
+    @cached_property
+    def events(self) -> dict[str, list[Event]]:
+        """These are the title's silent changes, by the moment at which they take effect."""
+        events: dict[str, list[Event]] = {}
+        for event in (self.following or Following()).events:
+            events.setdefault(event.on, []).append(event)
+        return events
 
     @cached_property
     def passes(self) -> frozenset[str]:
@@ -238,9 +268,20 @@ class Title:
         """What the title says of a company, which is nothing if it lists none."""
         return self.companies.get(company) or Company()
 
+    def marker_of(self, private: str) -> str | None:
+        """Return the marker that the private puts on a hex, if it has one."""
+        marker = self.privates[private].marker or private
+        return marker if marker in self.markers else None
+
     def token_owner(self, name: object) -> str | None:
         """A company, or None for "neutral"."""
         return None if owner_id(name) is None else self.company(name)
+
+    def has_train(self, train: Train) -> bool:
+        """Tell whether the train is the title's own, and so can go by its name."""
+        if train.name in self._trains:
+            return self._trains[train.name] is train or self._trains[train.name] == train
+        return self.combined_trains and train == combined_train(train.stops, train.small_stops)
 
     def train(self, name: object) -> Train:
         """The train of that name. Where trains combine, `6+2C` makes six stops and two more small ones."""

@@ -138,11 +138,17 @@ def _with_moved_rules(data: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(game, dict) or game.keys().isdisjoint(MOVED_KEYS):
         return data
     name = "1877" if "mine_cities" in game else "1817"
+    if "haven" in game:
+        name = "1817WO"
     if game.get("family") == "18ESP":
         name = "18ESP"
     original = built_in_data(name)
+    moved = {
+        key: original[key]
+        for key in original.keys() & {"track", "tokens", "following", "obsolete_trains_count"}
+    }
     rest = {key: value for key, value in game.items() if key not in MOVED_KEYS}
-    return {"extends": name, "track": original["track"], "tokens": original["tokens"], **data, "game": rest}
+    return {"extends": name, **moved, **data, "game": rest}
 
 
 def _read(base: Mapping[str, Any], chosen: frozenset[str]) -> Title:
@@ -171,6 +177,7 @@ def _read(base: Mapping[str, Any], chosen: frozenset[str]) -> Title:
         markers=file.markers,
         options=file.options,
         combined_trains=file.combined_trains,
+        obsolete_trains_count=file.obsolete_trains_count,
         shares=file.shares,
         currency=file.currency,
         full_name=file.name if file.full_name is None else file.full_name,

@@ -7,16 +7,21 @@ from titles.play.core.holders import Company
 from titles.play.core.state import State
 
 # What is fixed for a title, is worked out from the rest, or is put into the key in another form.
-_NOT_AS_THEY_ARE = {"title", "facts", "bank", "moves", "replaying", "board", "players", "companies", "steps"}
-_NOT_AS_THEY_ARE |= {
-    "shares",
-    "shorts",
-    "arrival",
-    "takeovers",
-    "privates",
-    "markers",
-    "progress",
-    "site_obstacles",
+_NOT_AS_THEY_ARE = {
+    *(
+        "title",
+        "facts",
+        "bank",
+        "moves",
+        "replaying",
+        "board",
+        "players",
+        "companies",
+        "steps",
+        "seed",
+        "turn",
+    ),
+    *("shares", "shorts", "arrival", "takeovers", "privates", "markers", "uses", "site_obstacles"),
 }
 
 
@@ -27,6 +32,7 @@ def key_of(state: State) -> tuple[object, ...]:
         _fields(state),
         tuple((hex, tile.name, rotation) for hex, tile, rotation in board.lays),
         (board.tokens, board.closed, board.slots, frozenset(state.markers)),
+        (tuple(sorted(state.uses)), state.turn.has_run or state.turn),
         tuple((_fields(player), frozenset(player.privates)) for player in state.players.values()),
         frozenset(map(_company, state.companies.values())),
         tuple(company.id for company in market.operating_order(state)),

@@ -4,9 +4,8 @@ What it merely left unrecorded is put back as its log is replayed. Each differen
 the cash, shares or tokens, so that no log under today's rules would give the same game.
 """
 
-from dataclasses import replace
-
 from hexgrid.placed import Place
+from titles.model.state import Moment
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import Action, GoBankrupt, TakeLoan
 from titles.play.core.auction import Auction
@@ -135,7 +134,7 @@ class Building(building.Building):
         company = self.acting(state)
         board = state.board
         can_pay = company.cash >= token_cost(state.title, board, company.id)
-        if self.tokened or not company.spare_tokens or not can_pay:
+        if state.turn.token_placed or not company.spare_tokens or not can_pay:
             return []
         waiting = [other for other in state.companies if not state.tokens_of(other)]
         kept = [city for other in waiting for city in home_cities(state.title, board, other)]
@@ -165,12 +164,10 @@ class _Espana(_WithStandIns, Espana):
     def automatic(self, state: State) -> Action | None:
         return state.steps[-1].formality(state) or super().automatic(state)
 
-    def train_left_bank(self, state: State, train_type: str, new_phase: bool) -> None:
-        before = set(state.board.tokens)
-        super().train_left_bank(state, train_type, new_phase)
-        if vacated := {token[:2] for token in before.difference(state.board.tokens)}:
-            slots = tuple(extra for extra in state.board.slots if extra[:2] not in vacated)
-            state.board = replace(state.board, slots=slots)
+    def notice(self, state: State, moment: Moment) -> None:
+        if moment.on == "closing":
+            companies.lift_token(state, moment.company)
+        super().notice(state, moment)
 
 
 RULEBOOKS: dict[str, Rulebook] = {"1817": _Family1817(), "18ESP": _Espana()}

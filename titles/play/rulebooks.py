@@ -8,6 +8,7 @@ from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, quote
 from titles.formats import values
 from titles.model import catalogue
+from titles.model.state import Moment
 from titles.model.title import Title, facts_of
 from titles.model.title_reader import with_options
 from titles.play import release1
@@ -17,6 +18,8 @@ from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import advance
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817.rulebook import Family1817
+from titles.rules import trains
+from titles.rules.events import announce
 
 
 class Setup(NamedTuple):
@@ -53,9 +56,20 @@ def opening_state(setup: Setup) -> State:
     facts = facts_of(title)
     rulebook = release1.RULEBOOKS[facts.family] if setup.release_1 else rulebook_of(title)
     seated = {key: Player(id=key, name=name) for key, name in setup.players}
-    phase = next(iter(title.phases))
-    state = State(title, facts, rulebook, frozenset(setup.options), seated, Board(title.map), phase)
-    state.site_obstacles = tuple(_site_obstacles(setup))
+    state = State(
+        title=title,
+        board=Board(title.map),
+        phase=next(iter(title.phases)),
+        options=frozenset(setup.options),
+        depot=trains.full_depot(title, len(seated)),
+        player_count=len(seated),
+        seed=setup.seed,
+        facts=facts,
+        rules=rulebook,
+        players=seated,
+        site_obstacles=tuple(_site_obstacles(setup)),
+    )
+    announce(state, Moment("set-up"))
     for player in seated.values():
         state.bank.pay(player, facts.starting_cash[str(len(seated))])
     rulebook.set_up(state, setup.seed)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from titles.exports.ids import player_id
-from titles.exports.random import portable_seed
 from titles.formats.export_file import FORMAT, ExportFile, PlayerEntry, Record, Settings, Stamp
 from titles.formats.writing import to_data
+from titles.model.draws import portable_seed
 from titles.play.core.actions import Action
 from titles.play.core.steps import formality
 from titles.play.records.writing import RecordWriter

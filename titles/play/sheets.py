@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from titles.play.core import depot, market, shares
+from titles.model.state import Books, GameState
+from titles.play.core import market, shares
 from titles.play.core.holders import MARKET, TREASURY, Company
+from titles.play.core.running import runnable
 from titles.play.core.state import State
 from titles.play.family1817.founding import FoundingAuction, FreeToken, HandingIn
+from titles.rules import trains as train_rules
 
 
 class PlayerSheet(NamedTuple):
@@ -55,6 +58,28 @@ class Founding(NamedTuple):
     """This is the hex, once the token is placed."""
 
 
+def shared_state(state: State) -> GameState:
+    """Return the part of the state that any source has, with the books of the companies in play."""
+    shared = state.plain_copy()
+    shared.unbought = frozenset(private for player in state.players.values() for private in player.privates)
+    shared.order = tuple(company.id for company in market.operating_order(state))
+    shared.to_move = state.to_move if state.steps else None
+    for id, company in state.companies.items():
+        if company.space is None:
+            del shared.companies[id]
+            continue
+        able = runnable(state, company)
+        shared.companies[id].trains = tuple(
+            card._replace(resting=card not in able) for card in company.trains
+        )
+        price = market.price(state, company)
+        shared.companies[id].books = Books(
+            company.cash, price, company.president, company.loans, company.size
+        )
+        shared.companies[id].goals_met = frozenset(state.title.goals).difference(company.goals_left)
+    return shared
+
+
 def players(state: State) -> dict[str, PlayerSheet]:
     sheets = {}
     for key, player in state.players.items():
@@ -87,14 +112,17 @@ def _sheet(state: State, company: Company) -> CompanySheet:
 
 
 def bank_trains(state: State) -> dict[str, BankTrains]:
-    on_sale = depot.on_sale(state)
+    on_sale = train_rules.on_sale(state)
     listed = {}
     for name, kind in state.title.trains.items():
         if kind.price and not kind.version_of:
-            discards = sum(card.type == name for card in state.discards)
-            left = None if kind.count is None else kind.count - state.sold.get(name, 0) + discards
+            left = (
+                None
+                if kind.count is None
+                else sum(card.type == name for card in (*(state.depot or ()), *state.discards))
+            )
             ids = tuple(card.id for card in on_sale if card.type == name)
-            listed[name] = BankTrains(kind.price, left, ids, tuple(depot.versions(state, name)))
+            listed[name] = BankTrains(kind.price, left, ids, tuple(state.title.train_versions[name]))
     return listed
 
 

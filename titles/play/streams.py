@@ -1,28 +1,17 @@
-"""Opens an export as a stream of positions and played runs, replayed or followed as its title allows."""
+"""Replays an export by the full rules, as a stream of states and played runs."""
 
 from collections.abc import Iterator
 
-from hexgrid.support.errors import BadInput
 from titles.exports.log import Export
-from titles.exports.stream import Payment, PlayedRun, Stream, known_options, title_of
-from titles.follow.following import FollowedGame
+from titles.exports.stream import Payment, PlayedRun
 from titles.formats.export_file import Record
 from titles.model.position import Position
+from titles.model.state import GameState
 from titles.model.title import Title
 from titles.play import sheets
 from titles.play.core.actions import RecordedRun
-from titles.play.core.running import due_to_run, position_in
+from titles.play.core.running import due_to_run
 from titles.play.replay import Replay
-
-
-def open_stream(export: Export, own_title: Title | None = None) -> Stream:
-    title = title_of(export, own_title)
-    if title.following:
-        return FollowedGame(title, export)
-    if not title.game:
-        raise BadInput(f"to follow an export, the title file of {title.name} needs a [following] section")
-    known_options(title, export)
-    return ReplayedGame(title, export)
 
 
 class ReplayedGame:
@@ -37,7 +26,7 @@ class ReplayedGame:
     def play(self, record: Record) -> Iterator[PlayedRun]:
         for id, action, state in self.replay.play(record):
             if isinstance(action, RecordedRun):
-                position = position_in(state, None)
+                position = Position.of(sheets.shared_state(state))
                 company = state.companies[position.company]
                 paid_out = position.charter.payout / 100 / company.size
                 held = {key: sheet.shares.get(company.id, 0) for key, sheet in sheets.players(state).items()}
@@ -51,5 +40,5 @@ class ReplayedGame:
     def due_to_run(self) -> str | None:
         return due_to_run(self.replay.state)
 
-    def position(self, company: str | None = None) -> Position:
-        return position_in(self.replay.state, company)
+    def state(self, company: str | None = None) -> GameState:
+        return sheets.shared_state(self.replay.state)

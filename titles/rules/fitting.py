@@ -36,7 +36,7 @@ def belongs(position: Position, hex: str, tile: Tile) -> bool:
     if is_plain and any(old.stops and set(old.kinds).issubset(track.removable) for old in earlier):
         return True
     successions = [succession_of(title, position.phase)]
-    if hex in (position.mines or possible_mines(title, position.options)):
+    if hex in (position.source.mines or possible_mines(title, position.options)):
         successions.append(succession_of(title, position.phase, is_mine=True))
     return any(not succession.mismatch(hex, old, tile) for succession in successions for old in earlier)
 

@@ -9,6 +9,7 @@ from hexgrid.tracing.network import network
 from titles.formats.track_rules import TokenSection
 from titles.model.bearings import home_city
 from titles.model.position import Position
+from titles.model.state import CompanyState
 from titles.model.title import Title
 from titles.rules.succession import has_begun
 
@@ -30,12 +31,18 @@ def token_rules(title: Title) -> TokenSection:
 def has_token(position: Position) -> bool:
     """Say whether the company has a token to place in this turn. If that is not known, it has."""
     charter = position.charter
-    if position.turn.token_placed or charter.neutral_tokens:
+    if position.turn.token_placed or position.turn.has_run or charter.neutral_tokens:
         return False
-    if position.spare_tokens is not None:
-        return position.spare_tokens > 0
-    most = charter.tokens or len(charter.token_costs) or token_rules(position.title).most
-    return not 0 < most <= len(position.board.homes(position.company))
+    return spare_tokens(position.title, position.board, position.owner) != 0
+
+
+def spare_tokens(title: Title, board: Board, company: CompanyState) -> int | None:
+    """Return how many tokens the company has yet to place, by its books or else by its charter."""
+    if company.spare_tokens is not None:
+        return company.spare_tokens
+    charter = title.charter(company.id)
+    count = charter.tokens or len(charter.token_costs) or token_rules(title).most
+    return max(count - len(board.homes(company.id)), 0) if count else None
 
 
 def token_cost(title: Title, board: Board, company: str) -> int:
@@ -119,9 +126,16 @@ def home_cities(title: Title, board: Board, company: str) -> list[Place]:
     return list(board.tiles[charter.home or ""].cities)
 
 
-def with_token(board: Board, company: str, city: Place) -> Board:
-    """Return the board with the company's token in that city. A token that finds no room adds a slot."""
-    if not board.has_room(city):
-        added = Slots(city.hex, city.city or 0, board.slots_of(city) + 1, board.beside(city))
-        board = board.with_pieces(slots=[added, *[each for each in board.slots if each[:2] != added[:2]]])
+def with_token(board: Board, company: str | None, city: Place, kept: int = 0) -> Board:
+    """Return the board with the company's token in the city, and a slot more if only `kept` ones are free."""
+    if board.slots_of(city) - len(board.holders(city)) <= kept:
+        board = with_slots(board, city, board.slots_of(city) + 1, board.beside(city))
     return board.place_token(city.hex, company, city.city)
+
+
+def with_slots(board: Board, city: Place, count: int, beside: int = 0) -> Board:
+    """Return the board with that many slots in the city, or those that its tile shows if they are more."""
+    slots = [each for each in board.slots if each[:2] != (city.hex, city.city)]
+    if count > city.stop.slots:
+        slots.append(Slots(city.hex, city.city or 0, count, beside))
+    return board.with_pieces(slots=slots)

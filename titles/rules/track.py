@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
+from hexgrid.board import Board
 from hexgrid.change import at_most_reached
 from hexgrid.coordinates import opposite
 from hexgrid.map import FIXED_COLORS
@@ -11,7 +12,10 @@ from hexgrid.support.errors import BadInput
 from hexgrid.tile import BROAD, NARROW, End, Tile, gauges_meet
 from hexgrid.tracing.network import Network, network, network_by_gauge, runs_into
 from titles.formats.track_rules import Allowance, PrivateLays
-from titles.model.position import EarlierLay, Position, TileLay
+from titles.model.move import TileLay
+from titles.model.position import Position
+from titles.model.state import EarlierLay
+from titles.model.title import Title
 from titles.rules.succession import NEXT_COLOR, LayName, Succession, gauges_at, has_begun, succession_of
 from titles.rules.supply import tiles_out
 
@@ -40,8 +44,8 @@ class TrackRules:
         self.options = position.options
         self.privates = position.privates
         self.markers = position.markers
-        self.mines = position.mines
-        self.unbought = position.unbought or frozenset()
+        self.mines = position.source.mines
+        self.unbought = position.source.unbought or frozenset()
         self.turn = position.turn
         self.earlier = position.turn.laid if earlier is None else earlier
 
@@ -183,7 +187,7 @@ class TrackRules:
 
     def laid(self, hex: str) -> EarlierLay:
         """Return how a lay on this hex counts towards the turn."""
-        return EarlierLay(hex, self._is_upgrade(hex), self._is_extra(hex) or not self.uses_lay)
+        return earlier_lay(self.title, self.board, hex, self.private)
 
     def _is_upgrade(self, hex: str) -> bool:
         return self.board.tiles[hex].tile.color != "white"
@@ -452,6 +456,13 @@ class TrackRules:
             and (each.terrain is None or each.terrain in kinds)
             and (not each.mine_upgrade or (hex in self.mines and self._is_upgrade(hex)))
         )
+
+
+def earlier_lay(title: Title, board: Board, hex: str, private: str | None) -> EarlierLay:
+    """Return how a lay on this hex counts towards the turn."""
+    is_upgrade = board.tiles[hex].tile.color != "white"
+    is_extra = not is_upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
+    return EarlierLay(hex, is_upgrade, is_extra or bool(private and not title.privates[private].uses_lay))
 
 
 def _crosses_river(new: Lay, banks: tuple[frozenset[int], frozenset[int]]) -> bool:

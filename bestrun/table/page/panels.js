@@ -147,7 +147,6 @@ export function notesPanel(state, notes, actions) {
   };
   const all = notes.slips.map(note), faint = all.filter((_, number) => notes.slips[number].is_faint);
   return [
-    ...state.doubts.map((doubt) => paragraph(doubt, "note")),
     notes.choices.length > 0 && heading("Choices"),
     row(notes.choices.map((run, number) => button(`choice ${number}`, run.words, () => actions.show(run)))),
     all.length > faint.length && heading("Worth a second look"),

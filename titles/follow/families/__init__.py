@@ -8,9 +8,9 @@ from titles.follow.families.ireland import Ireland
 from titles.follow.families.mexico import Mexico
 from titles.follow.families.new_england import NewEngland
 from titles.follow.families.prairie1882 import Prairie1882
-from titles.follow.follower import Follower
+from titles.follow.hooks import Family
 
-FOLLOWERS: dict[str, type[Follower]] = {
+FAMILIES: dict[str, type[Family]] = {
     "1822": Family1822,
     "1846": Family1846,
     "1856": Canada1856,

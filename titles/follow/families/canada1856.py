@@ -1,70 +1,76 @@
 """1856: the forming of the government railway, and the train that it borrows."""
 
+from hexgrid.board import Token
 from titles.exports.entries import Entry
-from titles.follow.families.state_railway import state_railway
-from titles.follow.follower import Follower
-from titles.follow.layout import HOME, City, Piece
-from titles.follow.ledger import Happening
+from titles.follow.hooks import Family, Part
+from titles.follow.state import FollowedState
+from titles.model.state import GameState, Moment
+from titles.rules import companies, trains
+from titles.rules.state_railway import state_railway
+from titles.rules.tokens import with_token
 
 RECKONING = "6"
-"""The train whose first copy calls in the loans."""
+"""The first train of this type calls in the loans."""
 
 
-class Canada1856(Follower):
-    def set_up(self) -> None:
-        self.state = state_railway(self.ledger)
+class Canada1856(Family):
+    entry_types = ("merge", "borrow_train")
+
+    def __init__(self, state: FollowedState) -> None:
+        super().__init__(state)
+        self.railway = state_railway(state)
         self.debtors: set[str] = set()
-        self.asking = False
-        self.homes: list[City] = []
-        self.other_tokens: list[City] = []
-        """Of the companies that have merged."""
-        self.borrowed: str | None = None
-        super().set_up()
+        self.is_asking = False
+        self.merged_tokens: list[Token] = []
+        self.borrowed: tuple[str, GameState] | None = None
+        """This is the borrowed train, and the state in which the bank still had it."""
 
-    def on_take_loan(self, action: Entry) -> None:
-        self.debtors.add(action.entity)
+    def before(self, entry: Entry) -> Part | None:
+        is_answer = entry.type == "merge" or (entry.type == "pass" and entry.entity in self.debtors)
+        if self.is_asking and is_answer:
+            self.debtors.discard(entry.entity)
+            return Part.ASIDE
+        if entry.type != "discard_train" and not entry.is_remark:
+            self.at_end(None)
+        return Part.TURN if entry.type == "borrow_train" else None
 
-    def happen(self, happening: Happening) -> None:
-        super().happen(happening)
-        self.asking |= happening.on == "train" and happening.train == f"{RECKONING}-0"
+    def follow(self, entry: Entry) -> bool:
+        state = self.state
+        if entry.type == "take_loan":
+            self.debtors.add(entry.entity)
+        elif entry.type == "borrow_train":
+            self.borrowed = entry.text("train"), state.plain_copy()
+            trains.give(companies.start(state, state.acting(entry)), trains.take(state, entry.text("train")))
+        elif entry.type == "merge":
+            id = state.title.company(entry.text("corporation"))
+            companies.place_home(state, id)
+            self.merged_tokens += state.tokens_of(id)
+            companies.start(state, self.railway).flags |= state.companies[id].flags
+            companies.hand_over(state, id, self.railway, resting=id in state.had_turn)
+            companies.close(state, id)
+        return False
 
-    def notice(self, action: Entry) -> None:
-        is_answer = action.type == "merge" or (action.type == "pass" and action.entity in self.debtors)
-        if self.asking and is_answer:
-            self.debtors.discard(action.entity)
-            return
-        if action.type not in ("discard_train", "message", "log") and not action.type.startswith("program_"):
-            self.wind_up(None)
-        super().notice(action)
-
-    def on_merge(self, action: Entry) -> None:
-        ledger, company = self.ledger, self.title.company(action.text("corporation"))
-        ledger.place_home(company)
-        for city, slot in ledger.layout.tokens_of(company):
-            (self.homes if city.slots[slot] == Piece(company, HOME) else self.other_tokens).append(city)
-        ledger.firm(self.state).flags |= ledger.firm(company).flags
-        ledger.hand_over(company, self.state, resting=company in self.had_turn)
-        ledger.close(company)
-
-    def wind_up(self, company: str | None) -> None:
-        """Once all have answered, the government railway gets its tokens."""
-        layout, home_hexes = self.ledger.layout, {city.hex for city in self.homes}
-        for city in self.homes + [city for city in self.other_tokens if city.hex not in home_hexes]:
-            if city.slot_of(self.state) is None:
-                layout.place(city, Piece(self.state))
-                self.ledger.firm(self.state).has_home = True
-        self.asking, self.homes, self.other_tokens = False, [], []
-
-    def on_borrow_train(self, action: Entry) -> None:
-        self.borrowed = action.text("train")
-        self.ledger.gain_train(self.acting(action), self.borrowed, silently=True)
-
-    def is_in_turn(self, action: Entry) -> bool:
-        return action.type == "borrow_train" or super().is_in_turn(action)
-
-    def pass_dividend(self) -> None:
-        super().pass_dividend()
-        if self.borrowed:
-            self.ledger.take_train(self.borrowed)
-            self.ledger.bank.gone.discard(self.borrowed)
+    def after(self, moment: Moment) -> None:
+        self.is_asking |= moment.first_of_type == RECKONING
+        if moment.on == "dividend" and self.borrowed:
+            train, before = self.borrowed
+            trains.take(self.state, train)
+            self.state.depot = before.depot
+            self.state.discards = before.discards
             self.borrowed = None
+
+    def at_end(self, company: str | None) -> None:
+        """Give the government railway its tokens, now that all have answered. In a hex, homes come first."""
+        state = self.state
+        homes = [
+            token
+            for token in self.merged_tokens
+            if state.title.charter(token.company or "").home == token.hex
+        ]
+        home_hexes = {token.hex for token in homes}
+        for hex, city, _ in homes + [token for token in self.merged_tokens if token.hex not in home_hexes]:
+            if Token(hex, city, self.railway) not in state.board.tokens:
+                state.board = with_token(state.board, self.railway, state.board.city(hex, city))
+                companies.note_home(state, self.railway)
+        self.is_asking = False
+        self.merged_tokens = []

@@ -1,91 +1,91 @@
 """1846 and 18 Los Angeles: companies with no president, undrafted minors, and two odd tokens."""
 
 from titles.exports.entries import Entry
-from titles.follow.follower import Follower
-from titles.follow.layout import City, Piece
-from titles.follow.suspicions import Purchase, Suspicion
+from titles.follow import actions
+from titles.follow.hooks import Family
+from titles.follow.hypotheses import Hypothesis, Purchase, catch_up_with
+from titles.follow.state import FollowedState
+from titles.model.state import Moment
+from titles.rules import companies, moves, trains
 
 
-class Family1846(Follower):
-    buys_in_silence = True
+class Family1846(Family):
+    """A company with no president buys the cheapest train as soon as it can pay, with no entry."""
 
-    def set_up(self) -> None:
-        self.drafted: set[str] = set()
-        self.draft_is_over = False
+    def __init__(self, state: FollowedState) -> None:
+        super().__init__(state)
+        self.drafted: set[str] | None = set()
         self.unattended: list[str] = []
-        """The companies that a bankruptcy may have left with no president.
+        """A bankruptcy may have left these companies with no president. The one that it names comes first."""
+        state.unbought = frozenset()  # only those that are drafted are in the game
 
-        The one that it names comes first.
-        """
-        super().set_up()
-        self.ledger.owners = {}  # only those that are drafted are in the game
+    def follow(self, entry: Entry) -> bool:
+        state = self.state
+        if entry.type != "run_routes" and entry.actor == "company" and entry.entity in self.unattended:
+            self.unattended.remove(entry.entity)
+        if entry.type in ("bid", "par"):
+            self._draft(entry)
+        elif entry.type == "buy_train":
+            catch_up_with(state, entry.text("train"), self._left_the_bank)
+        elif entry.type == "bankrupt":
+            others = [id for id in state.companies if state.prices.is_parred(id) and id != entry.entity]
+            self.unattended = [state.acting(entry), *others]
+        elif entry.type == "place_token" and entry.private:
+            actions.place_token(state, entry)
+            self._mark_last_slot(entry, entry.private)
+            return True
+        return False
 
-    def on_bid(self, action: Entry) -> None:
-        if private := action.given("company"):
-            self.drafted.add(private)
-            if private in self.title.privates:
-                self.ledger.owners.setdefault(private, None)
-
-    def on_par(self, action: Entry) -> None:
-        if not self.draft_is_over:
-            self.draft_is_over = True
-            for minor in [
-                id for id in self.ledger.firms if id in self.title.privates and id not in self.drafted
-            ]:
-                self.ledger.firms[minor].trains = []
-                self.ledger.close(minor)
-        super().on_par(action)
-
-    def place(self, action: Entry, city: City, piece: Piece, adding: bool) -> None:
-        """The site marks the token in the city's last filled slot, though that may not be the new one."""
-        layout = self.ledger.layout
-        timed = {event.remove_tokens.placed_by for event in self.rules.events if event.remove_tokens}
-        is_marked = piece.company and (piece.company != self.behind(action) or piece.origin in timed)
-        if action.actor != "private" or not is_marked:
-            layout.place(city, piece, adding=adding)
+    def _draft(self, entry: Entry) -> None:
+        """Follow the draft, which the first par ends."""
+        state = self.state
+        if self.drafted is None:
             return
-        layout.place(city, Piece(self.acting(action)))
-        slot, last = max((slot, held) for slot, held in enumerate(city.slots) if held)
-        layout.put(
-            city, slot, piece if piece.company != self.behind(action) else last._replace(origin=piece.origin)
-        )
+        if entry.type == "par":
+            for minor in (state.companies.keys() & state.title.privates.keys()) - self.drafted:
+                companies.close(state, minor, discarding=False)
+            self.drafted = None
+        elif private := entry.given("company"):
+            self.drafted.add(private)
+            state.unbought = frozenset(self.drafted & state.title.privates.keys())
 
-    # A company with no president buys the cheapest train as soon as it can pay.
+    def _mark_last_slot(self, entry: Entry, private: str) -> None:
+        """Take the token in the city's last filled slot for the private's, as the site does by mistake."""
+        state = self.state
+        placed = state.private_tokens[-1][1]
+        last = state.follow_slots().token_in(placed[:2], -1)
+        if last is None or last == placed or placed.company is None:
+            return
+        if placed.company != state.acting(entry):
+            companies.replace_token(state, last, state.acting(entry))
+        else:
+            state.private_tokens = (*state.private_tokens[:-1], (private, last))
 
-    def on_bankrupt(self, action: Entry) -> None:
-        super().on_bankrupt(action)
-        others = [id for id, firm in self.ledger.firms.items() if firm.percent_sold and id != action.entity]
-        self.unattended = [self.acting(action), *others]
+    def after(self, moment: Moment) -> None:
+        state = self.state
+        if moment.on != "run" or not moment.company or moment.company not in self.unattended:
+            return
+        for train in map(str, moment.words):
+            if trains.is_in_depot(state, train):
+                catch_up_with(state, train, self._left_the_bank)
+                Purchase(moment.company, train).come_true(state)
+            elif trains.holder(state, train) is not state.companies.get(moment.company):
+                moves.export_train(state, train, moment.company)
 
-    def apply(self, action: Entry) -> None:
-        if action.type != "run_routes" and action.actor == "company" and action.entity in self.unattended:
-            self.unattended.remove(action.entity)
-        super().apply(action)
+    def hypotheses(self, company: str | None) -> list[Hypothesis]:
+        buyers = self._buyers()
+        card = trains.next_train(self.state)
+        _, *next_named = next(iter(self.state.foresight.trains_to_come(self.state.ordinal)), (0,))
+        if buyers and card and next_named != [card.id, None]:
+            return [Purchase(company if company and company in buyers else buyers[0], card.id)]
+        return []
 
     def _buyers(self) -> list[str]:
-        return [id for id in self.unattended if id in self.ledger.firms and not self.ledger.firms[id].trains]
+        in_play = self.state.companies
+        return [id for id in self.unattended if id in in_play and not in_play[id].trains]
 
-    def before_run(self, action: Entry) -> None:
-        for train in action.trains_run() if action.entity in self.unattended else ():
-            if train not in self.ledger.bank.gone:
-                self.ledger.catch_up_with(train, self.left_the_bank)
-                Purchase(action.entity, train).come_true(self.ledger)
-            elif self.ledger.holder(train) != action.entity:
-                self.ledger.gain_train(action.entity, train)
-
-    def left_the_bank(self, train: str) -> None:
+    def _left_the_bank(self, train: str) -> None:
         if buyers := self._buyers():
-            Purchase(buyers[0], train).come_true(self.ledger)
+            Purchase(buyers[0], train).come_true(self.state)
         else:
-            super().left_the_bank(train)
-
-    def open_questions(self, company: str) -> list[Suspicion]:
-        questions, buyers, train = (
-            super().open_questions(company),
-            self._buyers(),
-            self.ledger.bank.next_train(),
-        )
-        _, *next_named = next(iter(self.foresight.trains_to_come(self.index)), (0,))
-        if buyers and train and next_named != [train, None]:
-            questions.append(Purchase(company if company in buyers else buyers[0], train))
-        return questions
+            moves.export_train(self.state, train)

@@ -1,202 +1,200 @@
 """1867 and 1861: who is nationalised and when, and the trains that 1861's state railway buys."""
 
+from dataclasses import dataclass
+
+from hexgrid.board import Token
+from hexgrid.placed import Place
 from titles.exports.entries import Entry
-from titles.exports.ids import split_id
-from titles.follow.families.mergers import WithMergers
-from titles.follow.families.state_railway import (
-    Default,
-    OtherOrder,
-    nationalise,
-    runs_trains,
-    state_railway,
-)
-from titles.follow.layout import HOME, City, Piece
-from titles.follow.ledger import Happening
-from titles.follow.rounds import RUN
-from titles.follow.suspicions import Closure, Purchase, Suspicion
+from titles.follow import rounds
+from titles.follow.families.mergers import MergerRound
+from titles.follow.hooks import Family, Part
+from titles.follow.hypotheses import Closure, Hypothesis, Purchase, Wording, catch_up_with
+from titles.follow.state import RUN, FollowedState
+from titles.model.state import GameState, Moment
+from titles.rules import companies, moves, trains
+from titles.rules.state_railway import REVIEWS, nationalise, runs_trains, state_railway
+from titles.rules.tokens import with_token
 
-REVIEWS, LAST_TRAIN = ("4", "6", "8"), "8"
-"""The trains whose first copy has the state look for companies with none."""
 STATE_PHASES = ("4", "5", "6", "7")
-MOST_INTEREST = {"minor": 10, "major": 25}
-MOST_PURCHASES = 3  # by the state railway in one turn, that are looked into
+MAX_INTEREST = {"minor": 10, "major": 25}
+MAX_PURCHASES = 3  # by the state railway in one turn, that are looked into
 
 
-class Family1867(WithMergers):
-    buys_in_silence = True
+@dataclass(frozen=True)
+class Default(Closure):
+    """A company could not pay its interest."""
 
-    def set_up(self) -> None:
-        self.state = state_railway(self.ledger)
-        self.asked: list[str] = []
-        """Majors with no train, which have yet to say whether they give up."""
-        self.order: list[str] = []
-        """The latest order of turns, which stands in for that of share prices."""
-        self.ended_turn = False
-        self.may_have_bought = False
-        super().set_up()
-
-    def has_mergers(self) -> bool:
-        return super().has_mergers() and self.ledger.phase != LAST_TRAIN
-
-    def happen(self, happening: Happening) -> None:
-        ledger, train = self.ledger, split_id(happening.train or "none-0", "train")[0]
-        is_first = happening.on == "train" and happening.number == 1
-        if is_first and train == "6" and runs_trains(ledger):
-            ledger.owners = dict.fromkeys(ledger.owners, self.state)
-        super().happen(happening)
-        if is_first and train in REVIEWS:
-            self._review(train == LAST_TRAIN)
-        if happening.on == "lay_tile" and (hex := happening.hex):
-            awaited = self.rules.state_hexes.get(hex) == ledger.layout.tiles.tiles[hex].tile.name
-            if awaited and not ledger.layout.is_in(self.state, hex):
-                ledger.layout.place(ledger.layout.cities[hex][0], Piece(self.state), adding=True)
-
-    def _review(self, is_last: bool) -> None:
-        firms = self.ledger.firms
-        minors = [
-            id
-            for id, firm in firms.items()
-            if self.ledger.kind(id) == "minor" and (is_last or (firm.turns and not firm.trains))
-        ]
-        self._nationalise_together(minors)
-        self.asked = [
-            id
-            for id, firm in firms.items()
-            if self.ledger.kind(id) == "major" and firm.turns and not firm.trains
-        ]
-
-    def _nationalise_together(self, minors: list[str]) -> None:
-        layout = self.ledger.layout
-        latest = [*self.had_turn, *self.order]
-        ranked = sorted(minors, key=lambda id: latest.index(id) if id in latest else len(latest))
-        cities = [
-            city
-            for id in ranked
-            for city, _ in layout.tokens_of(id)
-            if not layout.is_in(self.state, city.hex)
-        ]
-        for minor in ranked:
-            nationalise(self.ledger, minor, minor in self.had_turn)
-        taken = [city.hex for city in cities if layout.is_in(self.state, city.hex)]
-        for city in cities if taken else ():
-            if not layout.is_in(self.state, city.hex):
-                swap = OtherOrder(taken[-1], (city.hex, city.number), self.state)
-                self.suspicions[swap.key] = swap
-
-    def make_room(self, city: City) -> None:
-        swaps = [
-            key
-            for key, each in self.suspicions.items()
-            if isinstance(each, OtherOrder) and each.taken == city.hex
-        ]
-        if swaps:
-            self.settle(swaps[0])
-        super().make_room(city)
-
-    def is_aside(self, action: Entry) -> bool:
-        if action.entity not in self.asked or action.type not in ("choose", "pass"):
-            self.asked = [] if action.type in ("lay_tile", "run_routes") else self.asked
-            return False
-        self.asked.remove(action.entity)
-        if action.type == "choose":
-            nationalise(self.ledger, action.entity)
-        return True
-
-    def found(self, major: str) -> None:
-        if major in self.ledger.firms:  # so it has failed
-            nationalise(self.ledger, major)
-        super().found(major)
-
-    def on_par(self, action: Entry) -> None:
-        self.found(self.title.company(action.text("corporation")))
-        super().on_par(action)
-
-    def apply(self, action: Entry) -> None:
-        if action.actor == "company" and action.entity == self.current:
-            self.ended_turn = action.type in ("pass", "buy_train") and self.stage >= RUN
-            self.suspicions.pop(Closure(action.entity).key, None)
-        super().apply(action)
-
-    def begin_round(self) -> None:
-        self.order = self.had_turn
-        super().begin_round()
-
-    def begin_turn(self, company: str) -> None:
-        super().begin_turn(company)
-        self.ended_turn = False
-        if company == self.state:
-            self._place_state_home()
-
-    def end_turn(self) -> None:
-        company = self.current
-        super().end_turn()
-        if company == self.state:
-            self._buy_for_the_state()
-        elif company in self.ledger.firms and company and not self.ledger.firms[company].trains:
-            nationalise(self.ledger, company)
-        elif (
-            company
-            and not self.ended_turn
-            and self._kept(company) < MOST_INTEREST.get(self.ledger.kind(company), 0)
-        ):
-            self.suspect(Default(company))  # its turn stopped where interest falls due
-
-    def _kept(self, company: str) -> int:
-        return self.takings // 2 if self.ledger.kind(company) == "minor" else self.takings - self.paid_out
-
-    def end_round(self) -> None:
-        if self.operating and self._state_is_to_run():
-            self.begin_turn(self.state)
-        super().end_round()
-
-    def wind_up(self, company: str | None) -> None:
-        if company == self.state and self.operating and self._state_is_to_run():
-            self.begin_turn(self.state)
-
-    # The state railway's own trains
-
-    def _state_is_to_run(self) -> bool:
-        return (
-            runs_trains(self.ledger) and self.ledger.phase in STATE_PHASES and self.state not in self.had_turn
+    @property
+    def wording(self) -> Wording:
+        return super().wording._replace(
+            supposition=f"{self.company} has been nationalised for unpaid interest"
         )
 
-    def _place_state_home(self) -> None:
-        layout, home = self.ledger.layout, self.title.charter(self.state).home or ""
-        self.ledger.firm(self.state).has_home = True
-        if not layout.is_in(self.state, home):
-            layout.place(layout.cities[home][-1], Piece(self.state, HOME), adding=True)
+    def come_true(self, state: GameState) -> None:
+        nationalise(state, self.company)
+
+
+@dataclass(frozen=True)
+class OtherOrder(Hypothesis):
+    """Companies were nationalised in another order, so the state's last token went to another city."""
+
+    taken: str
+    passed_over: Token
+
+    @property
+    def wording(self) -> Wording:
+        hex, _, railway = self.passed_over
+        return Wording(
+            f"token:{hex}:{self.taken}",
+            f"{railway} has a token on {hex}, and none on {self.taken}",
+            f"{railway} has a token on {self.taken}",
+            f"where {railway}'s tokens are",
+        )
+
+    def _city(self, state: GameState) -> Place:
+        cities = state.board.tiles[self.passed_over.hex].cities
+        return cities[min(self.passed_over.city, len(cities) - 1)]
+
+    def is_open(self, state: GameState) -> bool:
+        hexes = [token.hex for token in state.tokens_of(self.passed_over.company)]
+        return (
+            state.board.has_room(self._city(state))
+            and self.taken in hexes
+            and self.passed_over.hex not in hexes
+        )
+
+    def come_true(self, state: GameState) -> None:
+        if self.is_open(state):
+            railway = self.passed_over.company
+            companies.remove_tokens(
+                state, [each for each in state.tokens_of(railway) if each.hex == self.taken]
+            )
+            state.board = with_token(state.board, railway, self._city(state))
+
+
+class Family1867(Family):
+    entry_types = ("convert", "merge")
+
+    def __init__(self, state: FollowedState) -> None:
+        super().__init__(state)
+        self.railway = state_railway(state)
+        self.mergers = MergerRound(state)
+        self.asked: list[str] = []
+        """These majors have no train, and have yet to say whether they give up."""
+        self.vacated: list[Token] = []
+        """The state could have had these tokens of the minors that it has just taken."""
+        self.has_ended_turn = False
+        self.may_have_bought = False
+
+    def before(self, entry: Entry) -> Part | None:
+        self.mergers.begin_if_shown(entry)
+        if entry.actor == "company" and entry.entity in self.asked and entry.type in ("choose", "pass"):
+            self.asked.remove(entry.entity)
+            if entry.type == "choose":
+                nationalise(self.state, entry.entity)
+            return Part.ASIDE
+        if entry.actor == "company" and entry.type in ("lay_tile", "run_routes"):
+            self.asked = []
+        return self.mergers.part_of(entry)
+
+    def follow(self, entry: Entry) -> bool:
+        state = self.state
+        self.vacated = []
+        if entry.actor == "company" and entry.entity == state.to_move:
+            self.has_ended_turn = entry.type in ("pass", "buy_train") and state.stage >= RUN
+            state.hypotheses.pop(Closure(entry.entity).key, None)
+        if major := self.mergers.major_named(entry):
+            nationalise(state, major)  # if it is in play, it has failed
+            self.mergers.merge(major)
+        elif entry.type == "par":
+            nationalise(state, state.title.company(entry.text("corporation")))
+        elif entry.type == "buy_train":
+            self.may_have_bought &= not trains.is_in_depot(state, entry.text("train"))
+            catch_up_with(state, entry.text("train"), self._left_the_bank)
+        elif entry.type == "place_token" and not state.board.has_room(city := state.city_named(entry)):
+            swaps = [each for each in state.hypotheses.values() if isinstance(each, OtherOrder)]
+            for swap in [each for each in swaps if each.taken == city.hex][:1]:
+                state.confirm(swap.key)
+        return False
+
+    def after(self, moment: Moment) -> None:
+        self.mergers.after(moment, may_be_held=self.state.phase != REVIEWS[-1])
+        if moment.on == "nationalised" and moment.hex and self.state.kind(moment.company or "") == "minor":
+            self.vacated.append(Token(moment.hex, moment.number, self.railway))
+        elif moment.first_of_type in REVIEWS:
+            self._after_review()
+        elif moment.on == "start of turn":
+            self._begin_turn(moment.company)
+        elif moment.on == "end of turn" and moment.company:
+            self._end_turn(moment.company)
+        elif moment.on == "last turn over":
+            self.at_end(self.railway)
+        elif moment.on == "run" and moment.company == self.railway:
+            self.may_have_bought = False
+
+    def _after_review(self) -> None:
+        state = self.state
+        taken = [token.hex for token in self.vacated if state.has_token_on(self.railway, token.hex)]
+        for token in self.vacated:
+            if taken and token.hex not in taken:
+                swap = OtherOrder(taken[-1], token)
+                state.hypotheses[swap.key] = swap
+        self.vacated = []
+        majors = [company for id, company in state.companies.items() if state.kind(id) == "major"]
+        self.asked = [major.id for major in majors if major.operated and not major.trains]
+
+    def _begin_turn(self, id: str | None) -> None:
+        state = self.state
+        self.has_ended_turn = False
+        if id == self.railway and (home := state.title.charter(id).home):
+            companies.note_home(state, id)
+            if not state.has_token_on(id, home):
+                state.board = with_token(state.board, id, state.board.tiles[home].cities[-1])
+
+    def _end_turn(self, id: str) -> None:
+        state = self.state
+        kept = state.revenue // 2 if state.kind(id) == "minor" else state.revenue - state.paid_out
+        if id == self.railway:
+            self._buy_for_the_state()
+        elif id in state.companies and not state.companies[id].trains:
+            nationalise(state, id)
+        elif not self.has_ended_turn and kept < MAX_INTEREST.get(state.kind(id), 0):
+            state.note_possible_closure(Default(id))  # its turn stopped where interest falls due
+        self.vacated = []
+
+    def at_end(self, company: str | None) -> None:
+        """Begin the state railway's turn, which comes last and may have no entry."""
+        state = self.state
+        is_due = state.is_operating and state.phase in STATE_PHASES and self.railway not in state.had_turn
+        if company == self.railway and is_due and runs_trains(state):
+            rounds.begin_turn(state, self.railway)
 
     def _buy_for_the_state(self) -> None:
-        """It buys while its cash lasts. The next trains to be named show how far that was."""
-        ledger = self.ledger
-        if not ledger.firm(self.state).trains and (cheapest := ledger.bank.next_train()):
-            ledger.gain_train(self.state, cheapest)
+        """Buy while its cash lasts. The next trains to be named show how far that was."""
+        state = self.state
+        if not companies.start(state, self.railway).trains and (cheapest := trains.next_train(state)):
+            moves.export_train(state, cheapest.id, self.railway)
         self.may_have_bought = True
-        next_run = self.foresight.next_run(self.state, self.index - 1)
-        for index, train, runner in self.foresight.trains_to_come(self.index - 1):
-            if next_run is not None and index > next_run:
+        next_run = state.foresight.next_run(self.railway, state.ordinal - 1)
+        for ordinal, train, runner in state.foresight.trains_to_come(state.ordinal - 1):
+            if next_run is not None and ordinal > next_run:
                 break
-            ledger.catch_up_with(train, self.left_the_bank)
-            if runner == self.state and train not in ledger.bank.gone:
-                ledger.gain_train(self.state, train)
-            elif runner is None and train not in ledger.bank.gone:
+            catch_up_with(state, train, self._left_the_bank)
+            if runner == self.railway and trains.is_in_depot(state, train):
+                moves.export_train(state, train, self.railway)
+            elif runner is None and trains.is_in_depot(state, train):
                 self.may_have_bought = False
                 break
 
-    def before_run(self, action: Entry) -> None:
-        if action.entity == self.state:
-            self.may_have_bought = False
+    def _left_the_bank(self, train: str) -> None:
+        moves.export_train(self.state, train, self.railway if runs_trains(self.state) else None)
 
-    def left_the_bank(self, train: str) -> None:
-        self.ledger.gain_train(self.state if runs_trains(self.ledger) else None, train)
-
-    def on_buy_train(self, action: Entry) -> None:
-        self.may_have_bought &= action.text("train") in self.ledger.bank.gone
-        super().on_buy_train(action)
-
-    def open_questions(self, company: str) -> list[Suspicion]:
-        ledger = self.ledger
-        questions = super().open_questions(company)
-        if self.may_have_bought and self.foresight.next_run(self.state, self.index) is None:
-            questions += [Purchase(self.state, train) for train in ledger.bank.upcoming(MOST_PURCHASES)]
-        return questions
+    def hypotheses(self, company: str | None) -> list[Hypothesis]:
+        state = self.state
+        if not self.may_have_bought or state.foresight.next_run(self.railway, state.ordinal) is not None:
+            return []
+        bank = state.plain_copy()
+        purchases: list[Hypothesis] = []
+        while len(purchases) < MAX_PURCHASES and (card := trains.next_train(bank)):
+            purchases.append(Purchase(self.railway, trains.take(bank, card.id).id))
+        return purchases

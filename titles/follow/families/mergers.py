@@ -1,76 +1,68 @@
-"""Titles in which a merger round follows each operating round, and minors turn into majors there."""
+"""The merger round that follows each operating round in some titles, where minors turn into majors."""
 
 from titles.exports.entries import Entry
-from titles.follow.follower import Follower
+from titles.follow import rounds
+from titles.follow.hooks import Part
+from titles.follow.state import FollowedState
+from titles.model.state import Moment
+from titles.rules import companies
 
 
-class WithMergers(Follower):
-    doubles = False
-    """Whether two tokens in one city both stay, until an action removes one."""
-
-    def set_up(self) -> None:
+class MergerRound:
+    def __init__(self, state: FollowedState) -> None:
+        self.state = state
         self.passed: set[str] | None = None
-        """The minors that have had their say in this merger round; None outside one."""
+        """These minors have had their say in this merger round. It is None outside one."""
         self.merging: list[str] = []
         self.just_merged = False
-        super().set_up()
 
-    def has_mergers(self) -> bool:
-        return "green" in self.title.phases[self.ledger.phase].colors
+    def begin_if_shown(self, entry: Entry) -> None:
+        """End the operating round, if the entry can only belong to a merger round."""
+        state = self.state
+        passes_again = (
+            entry.type == "pass" and entry.entity != state.to_move and entry.entity in state.had_turn
+        )
+        if entry.actor == "company" and (entry.type in ("convert", "merge") or passes_again):
+            rounds.end_round(state)
 
-    def end_round(self) -> None:
-        if self.operating:
-            super().end_round()
-            self.passed = set() if self.has_mergers() else None
-
-    def is_in_stock_round(self, action: Entry) -> bool:
-        """Players also buy shares and pass after a merger."""
-        if action.type in ("bid", "par"):
-            self.passed = None
-        return super().is_in_stock_round(action) and not (self.passed and self.just_merged)
-
-    def is_in_turn(self, action: Entry) -> bool:
-        company, is_pass = action.entity, action.type == "pass"
-        if action.type in ("convert", "merge") or (
-            is_pass and company != self.current and company in self.had_turn
-        ):
-            self.end_round()
-        if self.is_aside(action):
-            return False
-        if is_pass and self.passed is not None and self.merging:
-            return False
-        if (
-            is_pass
-            and self.passed is not None
-            and self.ledger.kind(company) == "minor"
-            and company not in self.passed
-        ):
-            self.passed.add(company)
+    def part_of(self, entry: Entry) -> Part | None:
+        if entry.actor == "player":  # players also buy shares and pass after a merger
+            if entry.type in ("bid", "par"):
+                self.passed = None
+            return Part.ASIDE if self.passed and self.just_merged else None
+        if entry.actor != "company" or entry.type != "pass" or self.passed is None:
+            return None
+        if self.merging:
+            return Part.ASIDE
+        if self.state.kind(entry.entity) == "minor" and entry.entity not in self.passed:
+            self.passed.add(entry.entity)
             self.just_merged = False
-            return False
-        return super().is_in_turn(action)
+            return Part.ASIDE
+        return None
 
-    def is_aside(self, action: Entry) -> bool:
-        """Whether the action answers a question that is put between turns."""
-        return False
+    def major_named(self, entry: Entry) -> str | None:
+        """Note the minors that the entry names. Return the major, if it names the one that they become."""
+        if entry.type == "convert" or (entry.type == "merge" and not self.merging):
+            self.merging = [self.state.acting(entry)]
+        if entry.type != "merge":
+            return None
+        id = self.state.title.company(entry.text("corporation"))
+        if self.state.kind(id) != "minor":
+            return id
+        self.merging.append(id)
+        return None
 
-    def begin_round(self) -> None:
-        self.passed, self.just_merged = None, False
-        super().begin_round()
-
-    def on_convert(self, action: Entry) -> None:
-        self.merging = [self.acting(action)]
-
-    def on_merge(self, action: Entry) -> None:
-        named = self.title.company(action.text("corporation"))
-        self.merging = self.merging or [self.acting(action)]
-        if self.ledger.kind(named) == "minor":
-            self.merging.append(named)
-            return
-        self.found(named)
+    def merge(self, major: str) -> None:
         for minor in self.merging:
-            self.ledger.take_over(minor, named, doubles=self.doubles)
-        self.passed, self.merging, self.just_merged = {*(self.passed or ()), *self.merging}, [], True
+            companies.take_over(self.state, minor, major)
+        self.passed = {*(self.passed or ()), *self.merging}
+        self.merging = []
+        self.just_merged = True
 
-    def found(self, major: str) -> None:
-        self.ledger.firm(major)
+    def after(self, moment: Moment, may_be_held: bool = True) -> None:
+        if moment.on == "start of round":
+            self.passed = None
+            self.just_merged = False
+        elif moment.on == "end of round":
+            is_held = may_be_held and "green" in self.state.title.phases[self.state.phase].colors
+            self.passed = set() if is_held else None

@@ -2,102 +2,109 @@
 
 from dataclasses import dataclass
 
+from hexgrid.board import Token
 from titles.exports.entries import Entry
-from titles.follow.families.state_railway import state_railway
-from titles.follow.follower import Follower
-from titles.follow.layout import HOME, City, Piece
-from titles.follow.ledger import Happening, Ledger
-from titles.follow.suspicions import Closure, Suspicion
+from titles.follow.foresight import Foresight
+from titles.follow.hooks import Family, Part
+from titles.follow.hypotheses import Closure, Wording
+from titles.follow.state import FollowedState
+from titles.model.state import GameState, Moment
+from titles.rules import companies
+from titles.rules.state_railway import state_railway
+from titles.rules.tokens import with_token
 
-MERGER = "5-0"
+MERGER = "5"
 CANDIDATES = ("CHI", "MC", "MEX", "SPM", "UdY")
-"""In the order in which they are offered."""
+"""They are offered the merger in this order."""
 EXCHANGE_TOKENS = 2
 
 
-def merge(ledger: Ledger, company: str, has_run: bool = False) -> list[City]:
-    """Returns the cities among which the national railway must choose one for its last token."""
-    state, layout = state_railway(ledger), ledger.layout
-    ledger.place_home(company)
-    ledger.hand_over(company, state, resting=has_run)
-    tokens = sorted(
-        layout.tokens_of(company), key=lambda token: token[0].slots[token[1]] != Piece(company, HOME)
-    )
-    wanted = [(city, slot) for city, slot in tokens if city.slot_of(state) is None]
-    has_home = bool(wanted) and wanted[0] == tokens[0]
-    taken = wanted if len(wanted) <= EXCHANGE_TOKENS else wanted[:1] if has_home else []
-    ledger.close(company)
-    for city, slot in taken:
-        layout.put(city, slot, Piece(state))
-    return [city for city, _ in wanted[len(taken) :]]
+def merge(state: GameState, id: str) -> list[Token]:
+    """Merge the company, and return its tokens among which the national railway must choose one more."""
+    railway = state_railway(state)
+    companies.place_home(state, id)
+    companies.hand_over(state, id, railway, resting=id in state.had_turn)
+    home = state.title.charter(id).home
+    tokens = sorted(state.tokens_of(id), key=lambda token: token.hex != home)
+    wanted = [token for token in tokens if token._replace(company=railway) not in state.board.tokens]
+    taken = wanted
+    if len(wanted) > EXCHANGE_TOKENS:
+        taken = [token for token in wanted if token.hex == home]
+    for token in taken:
+        companies.replace_token(state, token, railway)
+    companies.close(state, id)
+    return wanted[len(taken) :]
 
 
 @dataclass(frozen=True)
 class Merger(Closure):
     """Every candidate has been parred, and the log does not show which of them had not floated."""
 
-    @property
-    def supposition(self) -> str:
-        return f"{self.company} has merged into the national railway"
+    is_last: bool = False
 
     @property
-    def evidence(self) -> str:
-        return f"whose token is on {self.company}'s home"
-
-    def come_true(self, ledger: Ledger) -> None:
-        merge(ledger, self.company)
-
-
-class Mexico(Follower):
-    def set_up(self) -> None:
-        self.state = state_railway(self.ledger)
-        self.answered: set[str] | None = None
-        """The companies that have declined to merge, while the question is open."""
-        self.to_choose_from: list[City] = []
-        super().set_up()
-
-    def happen(self, happening: Happening) -> None:
-        super().happen(happening)
-        if happening.on == "train" and happening.train == MERGER and self._has_floated(self.state):
-            self.answered = set()
-
-    def _has_floated(self, company: str) -> bool:
-        return company in self.ledger.firms and (
-            self.ledger.firms[company].turns > 0 or self.is_afloat(company)
+    def wording(self) -> Wording:
+        return super().wording._replace(
+            supposition=f"{self.company} has merged into the national railway",
+            evidence=f"whose token is on {self.company}'s home",
         )
 
-    def notice(self, action: Entry) -> None:
-        if self.answered is not None and action.actor == "company":
-            may_answer = action.entity not in self.answered and action.entity in (*CANDIDATES, self.state)
-            if action.type == "merge" or (action.type == "pass" and may_answer):
-                self.answered |= {action.entity} - {self.state}
-                return
-        if action.type not in ("discard_train", "message", "log") and not action.type.startswith("program_"):
-            self.wind_up(None)
-        super().notice(action)
+    def come_true(self, state: GameState) -> None:
+        merge(state, self.company)
 
-    def on_merge(self, action: Entry) -> None:
-        company = self.title.company(action.text("corporation"))
-        self.answered, self.to_choose_from = None, merge(self.ledger, company, company in self.had_turn)
+    def is_likely(self, foresight: Foresight, ordinal: int) -> bool:
+        return self.is_last
 
-    def wind_up(self, company: str | None) -> None:
-        """If all decline, the last company that is offered merges with no action."""
-        if self.answered is None:
+
+class Mexico(Family):
+    entry_types = ("merge",)
+
+    def __init__(self, state: FollowedState) -> None:
+        super().__init__(state)
+        self.railway = state_railway(state)
+        self.declined: set[str] | None = None
+        """These companies have declined to merge. It is None unless the question is open."""
+        self.to_choose_from: list[Token] = []
+
+    def before(self, entry: Entry) -> Part | None:
+        if self.declined is not None and entry.actor == "company":
+            may_answer = entry.entity not in self.declined and entry.entity in (*CANDIDATES, self.railway)
+            if entry.type == "merge" or (entry.type == "pass" and may_answer):
+                self.declined |= {entry.entity} - {self.railway}
+                return Part.ASIDE
+        if entry.type != "discard_train" and not entry.is_remark:
+            self.at_end(None)
+        return None
+
+    def follow(self, entry: Entry) -> bool:
+        state = self.state
+        if entry.type == "merge":
+            self.declined = None
+            self.to_choose_from = merge(state, state.title.company(entry.text("corporation")))
+        elif entry.type == "assign":
+            for hex, city, _ in self.to_choose_from:
+                if hex == entry.text("target"):
+                    state.board = with_token(state.board, self.railway, state.board.city(hex, city))
+        return entry.type == "assign"
+
+    def after(self, moment: Moment) -> None:
+        if moment.first_of_type == MERGER and self._has_floated(self.railway):
+            self.declined = set()
+
+    def at_end(self, company: str | None) -> None:
+        """Merge the last company that has not floated, as happens with no entry if all decline."""
+        state = self.state
+        if self.declined is None:
             return
-        self.answered = None
+        self.declined = None
         unfloated = [id for id in CANDIDATES if not self._has_floated(id)]
-        if unparred := [
-            id for id in unfloated if id not in self.ledger.firms or not self.ledger.firms[id].percent_sold
-        ]:
-            merge(self.ledger, unparred[-1])
+        if unparred := [id for id in unfloated if not state.prices.is_parred(id)]:
+            merge(state, unparred[-1])
             return
-        for id in unfloated:
-            self.suspect(Merger(id))
+        silent = [id for id in unfloated if not state.foresight.lives_on(id, state.ordinal - 1)]
+        for id in silent:
+            state.note_possible_closure(Merger(id, is_last=id == silent[-1]))
 
-    def is_likely(self, suspicion: Suspicion) -> bool:
-        return suspicion is [None, *self.suspicions.values()][-1]
-
-    def on_assign(self, action: Entry) -> None:
-        for city in self.to_choose_from:
-            if city.hex == action.text("target"):
-                self.ledger.layout.place(city, Piece(self.state))
+    def _has_floated(self, id: str) -> bool:
+        company = self.state.companies.get(id)
+        return company is not None and (company.operated or self.state.prices.has_floated(id))

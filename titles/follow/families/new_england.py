@@ -1,35 +1,63 @@
 """18NewEngland: minors that are reserved before they are formed, and that close without a train."""
 
 from titles.exports.entries import Entry
-from titles.follow.families.mergers import WithMergers
+from titles.follow import actions
+from titles.follow.families.mergers import MergerRound
+from titles.follow.hooks import Family, Part
+from titles.follow.state import FollowedState
+from titles.model.state import Moment
+from titles.rules import companies, trains
 
 
-class NewEngland(WithMergers):
-    doubles = True
+class NewEngland(Family):
+    entry_types = ("convert", "merge")
 
-    def set_up(self) -> None:
+    def __init__(self, state: FollowedState) -> None:
+        super().__init__(state)
+        self.mergers = MergerRound(state)
         self.reserved: set[str] = set()
-        super().set_up()
+        self.doubled: list[tuple[str, int]] = []
+        """A merger has left two tokens of one company in these cities, of which the board shows one."""
 
-    def on_par(self, action: Entry) -> None:
-        company = self.title.company(action.text("corporation"))
-        if self.operating_rounds or company in self.reserved:
-            super().on_par(action)
-        self.reserved.add(company)
+    def before(self, entry: Entry) -> Part | None:
+        self.mergers.begin_if_shown(entry)
+        return self.mergers.part_of(entry)
 
-    def is_afloat(self, company: str) -> bool:
-        return True
+    def follow(self, entry: Entry) -> bool:
+        state = self.state
+        if major := self.mergers.major_named(entry):
+            cities = [token[:2] for minor in self.mergers.merging for token in state.tokens_of(minor)]
+            self.doubled = [city for city in set(cities) if cities.count(city) > 1]
+            self.mergers.merge(major)
+        elif entry.type == "remove_token" and (city := actions.token_named(state, entry)[:2]) in self.doubled:
+            self.doubled.remove(city)
+            return True
+        elif (
+            entry.type == "par"
+            and not state.operating_rounds
+            and entry.text("corporation") not in self.reserved
+        ):
+            self.reserved.add(state.title.company(entry.text("corporation")))
+            return True
+        return False
 
-    def begin_turn(self, company: str) -> None:
-        """The first round's minors each start with a train, and these are numbered in operating order."""
-        super().begin_turn(company)
-        train = f"{next(iter(self.title.trains))}-{len(self.had_turn) - 1}"
-        if self.operating_rounds == 1 and train not in self.ledger.bank.gone:
-            self.ledger.gain_train(company, train, silently=True)
-
-    def end_turn(self) -> None:
-        company = self.current
-        super().end_turn()
-        firm = self.ledger.firms.get(company or "")
-        if company and firm and not firm.trains and self.ledger.kind(company) == "minor":
-            self.ledger.close(company)
+    def after(self, moment: Moment) -> None:
+        state = self.state
+        self.mergers.after(moment)
+        company = state.companies.get(moment.company or "")
+        if moment.on == "start of round":
+            for id in list(state.companies):
+                companies.place_home(state, id)
+        elif company and moment.on == "start of turn" and state.operating_rounds == 1:
+            train = (
+                f"{next(iter(state.title.trains))}-{len(state.had_turn) - 1}"  # they go in operating order
+            )
+            if trains.is_in_depot(state, train):
+                trains.give(company, trains.take(state, train))
+        elif (
+            company
+            and moment.on == "end of turn"
+            and not company.trains
+            and state.kind(company.id) == "minor"
+        ):
+            companies.close(state, company.id)

@@ -3,25 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from titles.model.state import CompanyState
 
 # Who else can hold a certificate. No player's id has brackets.
 TREASURY = "(treasury)"
 MARKET = "(market)"
-
-
-class TrainCard(NamedTuple):
-    id: str
-    type: str
-    """This is what the bank sold it as, which decides when it rusts."""
-    name: str
-    """This is what it runs as: the type, a version of it, or a combined train."""
-    obsolete: bool = False
-    first_run: bool = False
-    resting: bool = False
-    """This says whether it may not run again in this round."""
-    base: str | None = None
-    """A combined train ran as this before."""
 
 
 class Certificates(dict[int, str]):
@@ -68,10 +55,9 @@ class Player(Purse):
 
 
 @dataclass(kw_only=True)
-class Company(Purse):
-    """This is a company in play."""
+class Company(CompanyState, Purse):
+    """This is a company of a whole game, with its running accounts."""
 
-    id: str
     size: int
     """This is its number of shares."""
     shares: Certificates = field(default_factory=lambda: Certificates({}))
@@ -80,12 +66,8 @@ class Company(Purse):
     space: int | None = None
     """This is its space on the market, or None before it has a price."""
     arrival: int = 0
-    trains: tuple[TrainCard, ...] = ()
-    privates: tuple[str, ...] = ()
     spare_tokens: int = 0
     operated: bool = False
-    flags: frozenset[str] = frozenset()
-    """These are the title's flags that are true of it."""
 
     # The 1817 family
     loans: int = 0
@@ -97,7 +79,6 @@ class Company(Purse):
     par: int = 0
     floated: bool = True
     goals_left: tuple[str, ...] = ()
-    home_reserved: bool = True
     has_had_track: bool = False
     """This says whether its track has ever joined two stops when it was due to run."""
 

@@ -1,7 +1,6 @@
 """Running trains. This is the one place where the rules layer meets the solver."""
 
-from collections.abc import Sequence
-from dataclasses import field, replace
+from dataclasses import field
 
 from hexgrid.support.errors import BadInput
 from hexgrid.tracing.network import joins_another_stop
@@ -11,8 +10,8 @@ from routes.options import Options
 from routes.referee import runs as referee
 from titles.exports.route_reading import read_routes
 from titles.exports.route_writing import site_route
-from titles.model.position import START_OF_TURN, OwnedTrain, Position
-from titles.play.core import depot
+from titles.model.position import Position
+from titles.model.state import TrainCard
 from titles.play.core.actions import (
     Action,
     AttachImprovement,
@@ -22,7 +21,7 @@ from titles.play.core.actions import (
     RecordedRun,
     RunTrains,
 )
-from titles.play.core.holders import Company, TrainCard
+from titles.play.core.holders import Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
 
@@ -30,59 +29,45 @@ EMPTY_RUN = RecordedRun(0, 0, (), (), [])
 
 
 def runnable(state: State, company: Company) -> list[TrainCard]:
-    """The trains that the company may run now, which are those of its position."""
+    """Return the trains that the company may run now."""
     rested = [card for card in company.trains if not card.resting]
     if not rested or not state.title.grounds_trains:
         return rested
     known = state.board.cache  # a turn asks half a dozen times
-    of_the_game = (state.phase, state.markers, state.rules.game_flags(state))
-    key = (company.id, company.trains, company.privates, company.flags, of_the_game)
+    key = (
+        company.id,
+        company.trains,
+        company.privates,
+        company.flags,
+        state.phase,
+        state.markers,
+        state.flags,
+    )
     if key not in known:
-        problem = bare_position(state, company, rested).problem()
-        known[key] = [
-            card for card, train in zip(rested, problem.trains, strict=True) if not problem.idling_rule(train)
-        ]
+        problem = Position.of(state, company.id).problem()
+        pairs = zip(rested, problem.trains, strict=True)
+        known[key] = [card for card, train in pairs if not problem.idling_rule(train)]
     return list(known[key])
 
 
 def position_of(state: State, company: Company) -> Position:
+    """Return the company's position, which leaves out the trains that it may not run."""
+    position = Position.of(state, company.id)
     cards = runnable(state, company)
-    on_sale = [version for card in depot.on_sale(state) for version in depot.versions(state, card.type)]
-    return replace(
-        bare_position(state, company, cards),
-        train_ids=tuple(card.id for card in cards),
-        shares=company.size,
-        goals_met=frozenset(state.title.goals if company.size > 1 else ()).difference(company.goals_left),
-        cash=max(company.cash, 0),
-        spare_tokens=company.spare_tokens,
-        on_sale=tuple(dict.fromkeys(on_sale)),
-    )
-
-
-def bare_position(state: State, company: Company, cards: Sequence[TrainCard] = ()) -> Position:
-    """With those trains, and without what only reports and advice read."""
-    return Position(
-        state.title,
-        state.phase,
-        company.id,
-        tuple([OwnedTrain(state.title.train(card.name), card.first_run) for card in cards]),
-        state.board,
-        state.markers,
-        frozenset(company.privates),
-        state.options,
-        flags=company.flags | state.rules.game_flags(state),
-        mines=state.mines,
-        removed=state.removed,
-    )
+    if len(cards) == len(position.trains):
+        return position
+    state = state.copy()
+    state.companies[company.id].trains = tuple(cards)
+    return Position.of(state, company.id)
 
 
 def has_somewhere_to_run(state: State, company: str) -> bool:
-    """Whether track joins some token to another stop, however far."""
+    """Tell whether track joins some token to another stop, however far."""
     return any(joins_another_stop(state.board, home) for home in state.board.homes(company))
 
 
 def record(state: State, company: Company, run: Run) -> list[Action]:
-    """The run as an export holds it."""
+    """Return the run as an export holds it."""
     cards = runnable(state, company)
     pairs = [(route, cards[route.train].id) for route in run.routes]
     routes = [site_route(state.board, route, train) for route, train in pairs]
@@ -92,7 +77,7 @@ def record(state: State, company: Company, run: Run) -> list[Action]:
 
 
 class Running(CompanyStep):
-    """When it ends, `earned` says what follows, whether or not any train ran."""
+    """In this step a company runs. When it ends, `earned` says what follows, whether or not any train ran."""
 
     run: RecordedRun | None = None
 
@@ -109,7 +94,7 @@ class Running(CompanyStep):
         return [RunTrains()]
 
     def finish(self, state: State) -> None:
-        state.progress = START_OF_TURN
+        state.turn = state.turn._replace(has_run=True)
         self.earned(state, self.run or EMPTY_RUN)
 
     def resolve(self, state: State, action: RunTrains) -> list[Action]:
@@ -131,11 +116,12 @@ class Running(CompanyStep):
         return f"{self.company} has no train {strays[0]}" if strays else None
 
     def do_recorded_run(self, state: State, action: RecordedRun) -> None:
-        self.run, self.done = action, True
+        self.run = action
+        self.done = True
 
 
 class PayingOut(CompanyStep):
-    """With no revenue there is nothing to decide, and the company counts as withholding."""
+    """In this step a company declares a dividend. With no revenue it counts as withholding."""
 
     revenue: int
     how: str = field(default="withhold", kw_only=True)
@@ -147,27 +133,14 @@ class PayingOut(CompanyStep):
         return [Dividend(how) for how in state.rules.dividends if self.revenue]
 
     def check_dividend(self, state: State, action: Dividend) -> str | None:
-        return (
-            None
-            if action.how in state.rules.dividends
-            else f"a dividend is one of {', '.join(state.rules.dividends)}"
-        )
+        ways = state.rules.dividends
+        return None if action.how in ways else f"a dividend is one of {', '.join(ways)}"
 
     def do_dividend(self, state: State, action: Dividend) -> None:
-        self.how, self.done = action.how, True
+        self.how = action.how
+        self.done = True
 
 
 def due_to_run(state: State) -> str | None:
-    """The company whose operating turn it is, if it has yet to run."""
-    return next((step.company for step in reversed(state.steps) if isinstance(step, Running)), None)
-
-
-def position_in(state: State, company: str | None) -> Position:
-    """The position of that company, by default the one due to run."""
-    name = due_to_run(state) if company is None else state.title.company(company)
-    if name is None:
-        raise BadInput("no company is due to run; name the one to solve for")
-    if name not in state.companies or state.companies[name].space is None:
-        raise BadInput(f"{name} is not in play")
-    position = position_of(state, state.companies[name])
-    return replace(position, turn=state.progress) if name == due_to_run(state) else position
+    """Return the company whose operating turn it is, if it has yet to run."""
+    return None if state.turn.has_run or not state.steps else state.to_move

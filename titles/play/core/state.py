@@ -8,55 +8,39 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 
-from hexgrid.board import Board, Token
 from titles.formats import title_file
 from titles.formats.game_facts import GameFacts
-from titles.model.position import START_OF_TURN, Turn
-from titles.model.title import Marker, Title
+from titles.model.state import START_OF_TURN, GameState, Moment, TrainCard, shallow_copy
 from titles.play.core.actions import Action, LegalAction, Pass, Priced
-from titles.play.core.holders import Company, Player, Purse, TrainCard
+from titles.play.core.holders import Company, Player, Purse
+from titles.rules import trains
 
 T = TypeVar("T")
 
 
-def shallow_copy(original: T) -> T:
-    copy = object.__new__(type(original))
-    copy.__dict__ = original.__dict__.copy()
-    return copy
+@dataclass(kw_only=True)
+class State(GameState):
+    """This is the state of a whole game, with the players' side of it and what is to happen next."""
 
-
-@dataclass
-class State:
-    title: Title
     facts: GameFacts
     rules: "Rulebook"
-    options: frozenset[str]
     players: dict[str, Player]
     """They are in seating order, from the player with priority."""
-    board: Board
-    phase: str
     bank: Purse = field(default_factory=Purse)
     """Its cash is minus what it has paid out."""
-    companies: dict[str, Company] = field(default_factory=dict)
+    companies: dict[str, Company] = field(default_factory=dict)  # type: ignore[assignment]
     steps: list["Step"] = field(default_factory=list)
     """This is what is to happen, with the next thing last."""
-    markers: tuple[Marker, ...] = ()
-    sold: dict[str, int] = field(default_factory=dict)
-    """This says how many trains of each type have left the bank."""
-    discards: tuple[TrainCard, ...] = ()
     lost_trains: tuple[TrainCard, ...] = ()
     """These were closed companies' trains. Nobody can buy them, but the site asks as if somebody could."""
-    round: str = ""
-    turn: int = 1
+    set_number: int = 1
     """This counts the sets of rounds."""
     operating_round: int = 0
     """This counts the operating rounds of the set, and is 0 in its stock round."""
-    last_turn: int | None = None
-    last_turn_rounds: int = 0
+    last_set: int | None = None
+    last_set_rounds: int = 0
     moves: int = 0
     """This counts arrivals on the market."""
-    progress: Turn = START_OF_TURN
-    """This is what the company that is due to run has done in its turn."""
     replaying: bool = False
     """This says whether the action in hand is from an export, of which the site checks less."""
     site_obstacles: tuple[str, ...] = ()
@@ -65,9 +49,6 @@ class State:
     # The 1817 family
     rate: int = 0
     loans_aside: int = 0
-    used: dict[str, int] = field(default_factory=dict)
-    """This says how often each private's power has been used."""
-    mines: frozenset[str] = frozenset()
     debtors_from: str | None = None
     """Debtors act clockwise from this player."""
     found_no_slot: frozenset[str] = frozenset()
@@ -76,20 +57,16 @@ class State:
     """This says whether the bank has wound a company up in that time."""
 
     # 18ESP
-    removed: frozenset[str] = frozenset()
     gifts: tuple[str, ...] = ()
     """These are the companies whose share and presidency come with the last two privates."""
     for_sale: dict[str, int] = field(default_factory=dict)
     """This says how many improvements each seller has left."""
 
     def copy(self) -> "State":
-        copy = shallow_copy(self)
+        copy = super().copy()
         copy.bank = Purse(self.bank.cash)
-        copy.sold = dict(self.sold)
-        copy.used = dict(self.used)
         copy.for_sale = dict(self.for_sale)
         copy.players = {key: shallow_copy(player) for key, player in self.players.items()}
-        copy.companies = {key: shallow_copy(company) for key, company in self.companies.items()}
         copy.steps = [shallow_copy(step) for step in self.steps]
         return copy
 
@@ -100,10 +77,6 @@ class State:
     @property
     def stage(self) -> title_file.Phase:
         return self.title.phases[self.phase]
-
-    def has_reached(self, phase: str) -> bool:
-        order = self.title.phase_numbers
-        return order[self.phase] >= order[phase]
 
     def definition(self, company: Company) -> title_file.Company:
         return self.title.companies[company.id]
@@ -151,7 +124,13 @@ class State:
     def begin_round(self, operating_round: int) -> None:
         """Begin that operating round of the set, or its stock round if that is 0."""
         self.operating_round = operating_round
-        self.round = f"OR {self.turn}.{operating_round}" if operating_round else f"SR {self.turn}"
+        self.round = f"OR {self.set_number}.{operating_round}" if operating_round else f"SR {self.set_number}"
+        self.flags = self.rules.game_flags(self)
+        self.begin_turn(None)
+
+    def begin_turn(self, company: str | None) -> None:
+        self.to_move = company
+        self.turn = START_OF_TURN
 
     def what_is_due(self) -> str:
         """Say who is to do what, as a clause."""
@@ -163,8 +142,11 @@ class State:
         self.found_no_slot = frozenset()
         self.slot_freed = False
 
-    def tokens_of(self, company: str) -> list[Token]:
-        return [token for token in self.board.tokens if token.company == company]
+    def notice(self, moment: Moment) -> None:
+        if moment.first_of_type:
+            lost = trains.aged(self.title, self.lost_trains, moment.first_of_type)
+            self.lost_trains = tuple(card for card in lost if not card.obsolete)
+        self.rules.notice(self, moment)
 
 
 class Actor(NamedTuple):
@@ -282,8 +264,8 @@ class Rulebook(ABC):
         """Lay the game out, and schedule its first round."""
 
     @abstractmethod
-    def train_left_bank(self, state: State, train_type: str, new_phase: bool) -> None:
-        """Carry out what a train's sale or export sets off, besides its phase and the rusting."""
+    def notice(self, state: State, moment: Moment) -> None:
+        """Carry out what a moment means for the players and for the end of the game."""
 
     @abstractmethod
     def dividend_move(self, price: int, paid: int, doubled: bool) -> int:

@@ -6,6 +6,7 @@ from hexgrid.support.errors import BadInput
 from titles.play.core.actions import PlaceToken
 from titles.play.core.holders import Company, Purse
 from titles.play.core.state import State
+from titles.rules import moves
 from titles.rules.tokens import open_cities, token_cost
 
 
@@ -13,17 +14,12 @@ def cities_for(state: State, company: Company) -> list[Place]:
     """Return the cities where the company may place a token, if it has one and can pay for it."""
     if not company.spare_tokens or max(company.cash, 0) < token_cost(state.title, state.board, company.id):
         return []
-    with_homes = {other.id for other in state.companies.values() if other.home_reserved}
-    return open_cities(
-        state.title, state.board, state.phase, company.id, state.title.companies.keys() - with_homes
-    )
+    return open_cities(state.title, state.board, state.phase, company.id, state.removed)
 
 
 def place_token(state: State, company: Company, action: PlaceToken, payee: Purse) -> None:
     company.pay(payee, token_cost(state.title, state.board, company.id))
-    company.spare_tokens -= 1
-    state.board = state.board.place_token(action.hex, company.id, action.city)
-    state.progress = state.progress._replace(token_placed=True)
+    moves.place_token(state, company.id, state.board.city(action.hex, action.city))
 
 
 def placings(cities: list[Place]) -> list[PlaceToken]:

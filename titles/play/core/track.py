@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
+from hexgrid.board import Token
 from hexgrid.placed import Lay
-from titles.model.position import EarlierLay
-from titles.model.title import Marker
+from titles.model.position import Position
 from titles.play.core.actions import Action, LayTile, LegalAction
-from titles.play.core.running import bare_position
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
+from titles.rules import moves
 from titles.rules.succession import LayName
 from titles.rules.track import TrackRules
 
@@ -16,10 +16,8 @@ from titles.rules.track import TrackRules
 class LayingTrack(CompanyStep):
     """In this step a company makes its ordinary lays, and those of its privates."""
 
-    earlier: tuple[EarlierLay, ...] = ()
-
     def rules(self, state: State, private: str | None = None) -> TrackRules:
-        return TrackRules(bare_position(state, self.acting(state)), self.earlier, private)
+        return TrackRules(Position.of(state, self.company), private=private)
 
     def laying_privates(self, state: State) -> list[str]:
         return [private for private in self.acting(state).privates if state.title.privates[private].lays]
@@ -48,24 +46,14 @@ class LayingTrack(CompanyStep):
         return None
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
+        self.lay(state, action)
+
+    def lay(self, state: State, action: LayTile) -> list[Token]:
+        """Pay for the tile and lay it. Return the tokens that must now choose between its cities."""
         rules = self.rules(state, action.private)
         new = _lay_of(state, action)
         self.acting(state).pay(state.bank, rules.cost(new) - rules.income(new.hex))
-        before = [token.company for token in state.board.tokens if token.hex == new.hex]
-        state.board = state.board.lay(*new)
-        # Where two cities with one company's tokens merge, it gets a token back.
-        for company in {company for company in before if company and before.count(company) > 1}:
-            kept = [token for token in state.tokens_of(company) if token.hex == new.hex]
-            state.companies[company].spare_tokens += before.count(company) - len(kept)
-        if rules.uses_lay:
-            self.earlier += (rules.laid(new.hex),)
-            state.progress = state.progress._replace(laid=self.earlier)
-        if rules.power.marker:
-            state.markers += (Marker(new.hex, rules.power.marker),)
-        if action.private:
-            state.used[action.private] = state.used.get(action.private, 0) + 1
-            if state.used[action.private] == state.title.privates[action.private].uses:
-                state.close_private(action.private)
+        return moves.lay_tile(state, self.company, new.hex, new.tile.name, new.rotation, action.private)
 
 
 def _lay_of(state: State, action: LayTile) -> Lay:

@@ -5,7 +5,6 @@ from itertools import chain
 
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
-from titles.model.position import EarlierLay
 from titles.play.core import tokens, track
 from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player
@@ -58,17 +57,17 @@ class PlacingHome(CompanyStep):
 class Resumable(CompanyStep):
     """This is a turn that remembers how far its building had come."""
 
-    building: tuple[tuple[EarlierLay, ...], bool, bool] | None = None
+    may_build_on: bool = False
+    opened: bool = False
 
     def resume_building(self, state: State) -> None:
-        if self.building:
-            state.schedule(Building(self.company, *self.building))
-            self.building = None
+        if self.may_build_on:
+            state.schedule(Building(self.company, self.opened))
+            self.may_build_on = False
 
 
 class Building(track.LayingTrack):
     opened: bool = False
-    tokened: bool = False
 
     doing = "lay track, open a pass or place a token"
 
@@ -76,20 +75,21 @@ class Building(track.LayingTrack):
         if self.may_lay(state):
             return True
         passes = (OpenPass(hex) for hex in self.passes_reached(state))
-        return not self.tokened and (
+        return not state.turn.token_placed and (
             bool(self.cities(state)) or any(not self.cannot_open(state, opening) for opening in passes)
         )
 
     def finish(self, state: State) -> None:
         """Remember how far it came, unless it passed, since a destination may yet give it more to do."""
-        turn = next(step for step in reversed(state.steps) if isinstance(step, Resumable))
-        turn.building = None if self.done else (self.earlier, self.opened, self.tokened)
+        turn = state.enclosing(Resumable)
+        turn.may_build_on = not self.done
+        turn.opened = self.opened
 
     def may_lay(self, state: State) -> bool:
         """Say whether a lay is left or P1 could give one, hex or no hex, which is all that the site asks."""
         company = self.acting(state)
         owner = state.owner_of(MINE_LAY)
-        if not self.earlier or owner is company or (isinstance(owner, Player) and company.cash > 0):
+        if not state.turn.laid or owner is company or (isinstance(owner, Player) and company.cash > 0):
             return True
         rules = self.rules(state)
         if rules.has_ordinary_lay():
@@ -114,11 +114,8 @@ class Building(track.LayingTrack):
         return f"laying again takes {self.rules(state).fee()} in cash, even where the lay is free"
 
     def do_lay_tile(self, state: State, action: LayTile) -> None:
-        # Homes on a hex with no track have yet to choose between its cities.
-        undecided = not state.board.tiles[action.hex].paths and len(state.title.tile(action.tile).cities) > 1
-        lifted = [token for token in state.board.tokens if token.hex == action.hex and undecided]
+        lifted = self.lay(state, action)
         state.board = state.board.without_tokens(lifted)
-        super().do_lay_tile(state, action)
         state.schedule(*(PlacingHome(self.company, token.company) for token in lifted if token.company))
 
     def passes_reached(self, state: State) -> list[str]:
@@ -169,14 +166,14 @@ class Building(track.LayingTrack):
             self.opened = True
 
     def cities(self, state: State) -> list[Place]:
-        if self.tokened:
+        if state.turn.token_placed:
             return []
         return tokens.cities_for(state, self.acting(state))
 
     def check_place_token(self, state: State, action: PlaceToken) -> str | None:
         cost = token_cost(state.title, state.board, self.company)
         return first_objection(
-            self.tokened and "only one token may be placed in a turn",
+            state.turn.token_placed and "only one token may be placed in a turn",
             not self.acting(state).spare_tokens and f"{self.company} has no token to place",
             self.acting(state).cash < cost and f"a token costs {cost}",
         ) or tokens.cannot_place(state.board, self.company, action, self.cities(state))
@@ -186,4 +183,3 @@ class Building(track.LayingTrack):
         city = state.board.city(action.hex, action.city)
         hosts = [state.companies[name] for name in state.board.holders(city) if name and city.kind == "pass"]
         tokens.place_token(state, self.acting(state), action, next(iter(hosts), state.bank))
-        self.tokened = True

@@ -1,7 +1,5 @@
 """Follows a company's life: its start, capital, goals and home, and the end of the minors."""
 
-from dataclasses import replace
-
 from hexgrid.board import Board
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
@@ -62,7 +60,7 @@ def place_home(state: State, company: str, city: Place) -> None:
     """Place a home token. A guest's takes the slot that was kept for its host, for good."""
     state.board = with_token(state.board, company, city)
     if host := host_of(state, company):
-        host.home_reserved = False
+        state.removed |= {host.id}
 
 
 def host_of(state: State, minor: str) -> Company | None:
@@ -70,20 +68,20 @@ def host_of(state: State, minor: str) -> Company | None:
     return state.companies.get(token_rules(state.title).guests.get(minor, ""))
 
 
-def close(state: State, minor: Company, keep_slots: bool = False) -> None:
-    """An extra slot in its city goes with its token, unless it is to be kept."""
+def wind_up(state: State, minor: Company) -> None:
+    """Settle with a minor that is closing. One that nobody absorbs is paid for by the bank."""
+    is_late = state.has_reached(LATE_PHASE)
+    if is_late and minor.operated and minor.president:
+        state.bank.pay(state.players[minor.president], market.price(state, minor))
+    depot.lose_trains(state, minor)
     minor.pay(state.bank, minor.cash)
-    held = state.tokens_of(minor.id)
-    vacated = [] if keep_slots else [token[:2] for token in held]
-    slots = tuple(extra for extra in state.board.slots if extra[:2] not in vacated)
-    state.board = replace(state.board.without_tokens(held), slots=slots)
     state.cancel_steps_of([minor.id])
-    del state.companies[minor.id]
+    if not is_late:
+        lift_token(state, minor.id)
 
 
-def close_minors(state: State) -> None:
-    for minor in [company for company in state.companies.values() if is_minor(state, company)]:
-        if minor.operated and minor.president:
-            state.bank.pay(state.players[minor.president], market.price(state, minor))
-        depot.lose_trains(state, minor)
-        close(state, minor, keep_slots=minor.id in token_rules(state.title).guests)
+def lift_token(state: State, minor: str | None) -> None:
+    """Take a minor's token off the map, with any slot that was added in its city."""
+    held = state.tokens_of(minor)
+    slots = [each for each in state.board.slots if each[:2] not in [token[:2] for token in held]]
+    state.board = state.board.without_tokens(held).with_pieces(slots=slots)

@@ -13,6 +13,8 @@ from titles.play.espana import companies, privates
 from titles.play.espana.building import Building, PlacingHome, Resumable
 from titles.play.espana.privates import BuyingPrivates
 from titles.play.espana.trains import BuyingTrains, Combining
+from titles.rules.companies import close, hand_over
+from titles.rules.trains import end_rest
 
 LAST_ROUND = "last_round"
 
@@ -20,16 +22,15 @@ LAST_ROUND = "last_round"
 def begin(state: State) -> None:
     privates.pay_income(state)
     for company in state.companies.values():
-        if any(card.resting for card in company.trains):
-            company.trains = tuple(card._replace(resting=False) for card in company.trains)
+        end_rest(company)
     _next_turn(state, frozenset())
 
 
 def _next_turn(state: State, finished: frozenset[str]) -> None:
     """The order is read afresh each time, since a forced sale can change it."""
     waiting = [company.id for company in market.operating_order(state) if company.id not in finished]
-    if waiting:
-        name = waiting[0]
+    state.begin_turn(next(iter(waiting), None))
+    if name := state.to_move:
         steps = (
             Building,
             RunningTrains,
@@ -56,7 +57,7 @@ def automatic(state: State) -> Action | None:
 
 
 def is_last_round(state: State) -> bool:
-    return state.turn == state.last_turn and state.operating_round == state.stage.operating_rounds
+    return state.set_number == state.last_set and state.operating_round == state.stage.operating_rounds
 
 
 class SpanishOperatingTurn(BuyingPrivates, Resumable):
@@ -196,11 +197,10 @@ class TakingOver(CompanyStep):
         (token,) = state.tokens_of(self.minor)
         company.pay(state.players[owner], market.price(state, minor))
         minor.pay(company, minor.cash)
-        company.trains += minor.trains
-        company.privates += minor.privates
+        hand_over(state, minor.id, company.id)
         if privates.has_tender(minor):
             privates.give_tender(state, company)
-        companies.close(state, minor)
+        close(state, minor.id)
         if action.replace:
             companies.place_home(state, self.company, state.board.city(token.hex, token.city))
             company.spare_tokens -= 1

@@ -2,32 +2,25 @@
 
 from collections.abc import Iterator
 
+from titles.model.state import TrainCard
 from titles.play.core import depot
 from titles.play.core.actions import Action, BuyPrivate, BuyTender, ChooseTrain, LegalAction, Priced
-from titles.play.core.holders import Company, Player, TrainCard
+from titles.play.core.holders import Company, Player
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies
+from titles.rules import trains as train_rules
 
 MINE_LAY, TRAIN, PERMANENT_TRAIN, PASS_OPENING, TENDERS, SHARE, PRESIDENCY = (f"P{n}" for n in range(1, 8))
 TENDER = "tender"  # the flag
 BANK = "bank"  # which sells tenders, as P5 does
 FREE_TRAIN = TrainCard("2-0", "2", "2", resting=True)
-TWO_P = TrainCard("2P-0", "2P", "2P", first_run=True)
 
 
 def pay_income(state: State) -> None:
     for name, private in state.title.privates.items():
         if owner := state.owner_of(name):
             state.bank.pay(owner, private.income)
-
-
-def close_all(state: State) -> None:
-    if isinstance(owner := state.owner_of(PERMANENT_TRAIN), Company):
-        owner.trains += (TWO_P,)
-    for private in state.title.privates:
-        state.close_private(private)
-    state.for_sale[TENDERS] = 0
 
 
 def got_a_train(state: State, company: Company) -> None:
@@ -112,11 +105,11 @@ class TakingTrain(CompanyStep):
     may_pass = False
 
     def has_rusted(self, state: State) -> bool:
-        return FREE_TRAIN.type in depot.rusted(state)
+        return FREE_TRAIN.type in train_rules.rusted_types(state)
 
     def candidates(self, state: State) -> list[LegalAction]:
         minor = companies.is_minor(state, self.acting(state))
-        versions = [FREE_TRAIN.name] if minor else depot.versions(state, FREE_TRAIN.type)
+        versions = [FREE_TRAIN.name] if minor else state.title.train_versions[FREE_TRAIN.type]
         return [ChooseTrain(version) for version in versions]
 
     def formality(self, state: State) -> Action | None:

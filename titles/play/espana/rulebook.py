@@ -5,7 +5,8 @@ After the auction, play is in sets: a stock round, one to three operating rounds
 
 from dataclasses import replace
 
-from titles.exports.random import SiteRandom
+from titles.model.draws import SiteRandom
+from titles.model.state import Moment
 from titles.play.core import depot, market
 from titles.play.core.actions import Action
 from titles.play.core.holders import TREASURY, Certificates, Company
@@ -13,6 +14,7 @@ from titles.play.core.state import Rulebook, Split, State
 from titles.play.core.steps import Event
 from titles.play.espana import companies, operating, privates, stock
 from titles.play.espana.opening import sell_lot
+from titles.rules import trains
 
 GIFT_SHARE = "CRB"  # comes with P6, if it is in the game
 
@@ -33,7 +35,7 @@ class Espana(Rulebook):
         presidency, share = (northern[generator.draw() // 4096 % len(northern)] for _ in range(2))
         state.gifts = (GIFT_SHARE if GIFT_SHARE in state.companies else share, presidency)
         state.board = replace(state.board, closed=frozenset(state.facts.pass_costs))
-        state.sold[privates.FREE_TRAIN.type] = 1  # the first is kept for P2
+        trains.take(state, privates.FREE_TRAIN.id)  # it is kept for P2
         state.for_sale = {privates.TENDERS: state.facts.tenders, privates.BANK: 0}
         state.round = "Auction"
         lots = [
@@ -41,12 +43,13 @@ class Espana(Rulebook):
         ]
         state.schedule(*lots, Event(stock.seat_by_cash, (False,)), Event(_begin_set))
 
-    def train_left_bank(self, state: State, train_type: str, new_phase: bool) -> None:
-        if new_phase and state.phase == companies.LATE_PHASE:
-            privates.close_all(state)
-            companies.close_minors(state)
-        if train_type == state.facts.last_train and state.sold[train_type] == 2:
-            state.last_turn = state.turn + 1
+    def notice(self, state: State, moment: Moment) -> None:
+        if moment.on == "closing" and moment.company:
+            companies.wind_up(state, state.companies[moment.company])
+        elif moment.on == "train" and state.has_reached(companies.LATE_PHASE):
+            state.for_sale[privates.TENDERS] = 0
+        if moment.on == "train" and moment.train == f"{state.facts.last_train}-1":
+            state.last_set = state.last_set or state.set_number + 1
 
     def dividend_move(self, price: int, paid: int, doubled: bool) -> int:
         return self.stride * (1 + doubled) if paid else -self.stride
@@ -82,11 +85,11 @@ def _begin_set(state: State) -> None:
 
 def _next_round(state: State, rounds: int) -> None:
     """The second 8-train cuts its own set short; one more set follows."""
-    if state.operating_round < rounds and state.last_turn != state.turn + 1:
+    if state.operating_round < rounds and state.last_set != state.set_number + 1:
         state.begin_round(state.operating_round + 1)
         state.schedule(Event(operating.begin), Event(_next_round, (rounds,)))
-    elif state.turn != state.last_turn:
+    elif state.set_number != state.last_set:
         if market.operating_order(state):
-            depot.release(state)
-        state.turn += 1
+            depot.export(state)
+        state.set_number += 1
         _begin_set(state)

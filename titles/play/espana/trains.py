@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 
+from titles.model.state import TrainCard
 from titles.model.title import combined_train
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import BuyTrain, CombineTrains, LegalAction, Pass, Priced, SellShares
-from titles.play.core.holders import Player, TrainCard
+from titles.play.core.holders import Player
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies, privates, stock
+from titles.rules import trains as train_rules
 
 
 class BuyingTrains(CompanyStep):
@@ -24,7 +26,7 @@ class BuyingTrains(CompanyStep):
         return state.players[self.acting(state).president or ""]
 
     def must_buy(self, state: State) -> bool:
-        return not depot.counted(state, self.acting(state))
+        return not train_rules.counted(state, self.acting(state))
 
     def shortfall(self, state: State) -> int:
         """Return what the company and its president together lack for the bank's next train."""
@@ -61,20 +63,17 @@ class BuyingTrains(CompanyStep):
         """Trades are many, and what the company may pay is all that there is to check of each."""
         yield from super().choices(state)
         company = self.acting(state)
-        if state.has_reached(companies.SOUTH_OPENS) and depot.room(state, company) > 0:
+        if state.has_reached(companies.SOUTH_OPENS) and train_rules.room(state, company) > 0:
             ranges: dict[str, tuple[int, int]] = {}  # by type
             for card in depot.others_trains(state, company):
                 if card.type not in ranges:
                     ranges[card.type] = self.min_price(state, card), self.max_price(state, card)
                 least, most = ranges[card.type]
-                if least <= most and self.may_own(state, card.base or card.name):
+                if least <= most and train_rules.may_own(state, self.company, card.base or card.name):
                     yield Priced(BuyTrain(self.company, card.id, least), most)
         if self.must_buy(state) and self.shortfall(state) > 0:
             sales = shares.all_sales(state, self.president(state).id)
             yield from [sale for sale in sales if not self.check_sell_shares(state, sale)]
-
-    def may_own(self, state: State, name: str) -> bool:
-        return not companies.is_minor(state, self.acting(state)) or state.title.train(name).gauge == "broad"
 
     def check_buy_train(self, state: State, action: BuyTrain) -> str | None:
         company = self.acting(state)
@@ -83,7 +82,9 @@ class BuyingTrains(CompanyStep):
         if objection:
             return objection
         seller, card = depot.locate(state, action.train)
-        if not self.may_own(state, card.base or card.name if seller else action.version or card.name):
+        if not train_rules.may_own(
+            state, self.company, card.base or card.name if seller else action.version or card.name
+        ):
             return "a minor buys only broad-gauge trains"
         if seller and not state.replaying and action.price < self.min_price(state, card):
             return f"after that sale of shares, it must cost at least {self.min_price(state, card)}"
@@ -143,13 +144,15 @@ class Combining(CompanyStep):
 
     def additions(self, state: State) -> dict[str, int]:
         """Return the cost of each version that could be added."""
-        costs = {kind: 2 * (state.title.trains[kind].price or 0) for kind in depot.rusted(state)}
-        return {name: cost for kind, cost in costs.items() for name in depot.versions(state, kind)}
+        costs = {kind: 2 * (state.title.trains[kind].price or 0) for kind in train_rules.rusted_types(state)}
+        return {name: cost for kind, cost in costs.items() for name in state.title.train_versions[kind]}
 
     def bases(self, state: State) -> list[TrainCard]:
         if companies.is_minor(state, self.acting(state)):
             return []
-        return [card for card in depot.counted(state, self.acting(state)) if card.name in state.title.trains]
+        return [
+            card for card in train_rules.counted(state, self.acting(state)) if card.name in state.title.trains
+        ]
 
     def candidates(self, state: State) -> list[LegalAction]:
         if not (bases := self.bases(state)):

@@ -47,7 +47,7 @@ def _seat_of(company: Company) -> str | None:
 
 def begin(state: State, zoned: tuple[tuple[str, int], ...]) -> None:
     """Begin the round. `zoned` has the companies that ended the operating round in the zones, by space."""
-    state.round = f"AR {state.turn}.{state.operating_round}"
+    state.round = f"AR {state.set_number}.{state.operating_round}"
     order = reversed(market.operating_order(state))
     state.schedule(*(Event(_come_up, (company.id, dict(zoned).get(company.id))) for company in order))
 

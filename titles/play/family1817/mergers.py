@@ -16,7 +16,7 @@ NEW_TOKENS = {5: 1, 10: 2}
 
 
 def begin(state: State) -> None:
-    state.round = f"MR {state.turn}.{state.operating_round}"
+    state.round = f"MR {state.set_number}.{state.operating_round}"
     if "five_share_only" not in state.options:
         state.schedule(*(Growing(company.id) for company in market.operating_order(state)), MergerRound())
 

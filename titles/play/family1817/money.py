@@ -8,6 +8,7 @@ from titles.play.core.actions import Action, LegalAction, TakeLoan
 from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
+from titles.rules.trains import finish_run
 
 
 def interest_rate(facts: GameFacts, loans: int) -> int:
@@ -21,7 +22,7 @@ def pay_dividend(state: State, company: Company, revenue: int, how: str) -> None
     for player in state.players.values():
         state.bank.pay(player, -(-paid * shares.held(company, player.id) // company.size))  # a short owes it
     market.move(state, company, state.rules.dividend_move(market.price(state, company), paid, False))
-    company.trains = tuple(card for card in company.trains if not card.obsolete)
+    finish_run(state, company)
     company.operated = True
 
 

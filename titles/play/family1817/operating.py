@@ -25,6 +25,7 @@ def begin(state: State) -> None:
 
 def _operate(state: State, name: str) -> None:
     if not market.in_liquidation(state, state.companies[name]):
+        state.begin_turn(name)
         steps = (Laying, PlacingToken, RunningTrains, BuyingTrains, Repaying)
         state.schedule(*(step(name) for step in steps), OperatingTurn1817(name), depot.Discarding())
 
@@ -55,14 +56,14 @@ class OperatingTurn1817(money.Borrowing):
         is_late = isinstance(state.steps[-1], Repaying) and not state.replaying
         return first_objection(
             is_late and "a bridge is placed before the company's loans are settled",
-            state.used.get(action.private, 0) >= private.uses and f"{private.name} has no bridge left",
+            state.uses.count(action.private) >= private.uses and f"{private.name} has no bridge left",
             action.hex not in private.hexes and f"a bridge goes on {' or '.join(private.hexes)}",
             Marker(action.hex, "bridge") in state.markers and f"{action.hex} already has a bridge",
         )
 
     def do_place_bridge(self, state: State, action: act.PlaceBridge) -> None:
         state.markers += (Marker(action.hex, "bridge"),)
-        state.used[action.private] = state.used.get(action.private, 0) + 1
+        state.uses += (action.private,)
 
 
 class Laying(track.LayingTrack, money.Spending):

@@ -4,7 +4,8 @@ After the private auction, play is in sets: a stock round, then two operating ro
 train export, mergers and acquisitions.
 """
 
-from titles.exports.random import SiteRandom
+from titles.model.draws import SiteRandom
+from titles.model.state import Moment
 from titles.play.core import depot, market
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Event, NewRound
@@ -19,19 +20,14 @@ ZONE_PRICE = 40  # what a dividend is measured against in the acquisition zone
 class Family1817(Rulebook):
     def set_up(self, state: State, seed: int) -> None:
         state.mines = frozenset(SiteRandom(seed).shuffled(possible_mines(state.title, state.options))[:MINES])
-        if state.facts.haven:
-            state.board = state.board.place_token(state.facts.haven.hex, None)
         state.round = "Auction"
         sale = PrivateSale(tuple(state.title.privates), state.seats()[0], state.facts.seed_money)
         state.schedule(sale, Event(_begin_set))
 
-    def train_left_bank(self, state: State, train_type: str, new_phase: bool) -> None:
-        if new_phase and state.facts.haven and state.phase == state.facts.haven.phase:
-            neutral = [token for token in state.board.tokens if token.company is None]
-            state.board = state.board.without_tokens(neutral)
-        if new_phase and train_type == state.facts.last_train:
-            state.last_turn = state.turn + (state.operating_round > 0)
-            state.last_turn_rounds = 3 if state.operating_round > 1 and state.facts.long_last_set else 2
+    def notice(self, state: State, moment: Moment) -> None:
+        if moment.first_of_type == state.facts.last_train:
+            state.last_set = state.set_number + (state.operating_round > 0)
+            state.last_set_rounds = 3 if state.operating_round > 1 and state.facts.long_last_set else 2
 
     def dividend_move(self, price: int, paid: int, doubled: bool) -> int:
         return min(paid // (price or ZONE_PRICE), 2) if paid else -1
@@ -43,16 +39,17 @@ def _begin_set(state: State) -> None:
 
 
 def _next_round(state: State) -> None:
-    last = state.turn == state.last_turn
-    if state.operating_round < (state.last_turn_rounds if last else state.stage.operating_rounds):
+    last = state.set_number == state.last_set
+    if state.operating_round < (state.last_set_rounds if last else state.stage.operating_rounds):
         state.begin_round(state.operating_round + 1)
         state.schedule(Event(operating.begin), NewRound(_after_operating), NewRound(_next_round))
     elif not last:
-        state.turn += 1
+        state.set_number += 1
         _begin_set(state)
 
 
 def _after_operating(state: State) -> None:
+    state.begin_turn(None)
     _export(state)
     zoned = tuple((each.id, each.space) for each in state.companies.values() if market.in_zones(state, each))
     state.schedule(depot.Discarding(), Event(mergers.begin), Event(acquisitions.begin, (zoned,)))
@@ -60,8 +57,8 @@ def _after_operating(state: State) -> None:
 
 def _export(state: State) -> None:
     """Export all that are left of the first type, or else the bank's next train."""
-    first_type, kind = next(iter(state.title.trains.items()))
+    first_type = next(iter(state.title.trains))
     if depot.next_train(state).type == first_type:
-        state.sold[first_type] = kind.count or 0
+        state.depot = tuple(card for card in state.depot or () if card.type != first_type)
     else:
-        depot.release(state)
+        depot.export(state)

@@ -54,7 +54,7 @@ def cannot_short(state: State, player: str, name: str) -> str | None:
     if objection := cannot_trade(state, name) or _too_new(state, state.companies[name]):
         return objection
     company = state.companies[name]
-    is_too_late = state.last_turn is not None and not state.facts.trade_at_any_time
+    is_too_late = state.last_set is not None and not state.facts.trade_at_any_time
     most = FIVE_SHORTS if "five_shorts" in state.options else company.size
     return first_objection(
         company.size == 2 and "a company of two shares cannot be shorted",

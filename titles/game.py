@@ -14,12 +14,13 @@ from titles.exports.loading import ExportSource, load_export
 from titles.formats import values
 from titles.formats.files import FileName, check_replaceable, has_key, label, write_whole
 from titles.model.position import Position
+from titles.model.state import shallow_copy
 from titles.model.title import Title
 from titles.play import sheets
 from titles.play.core import depot
 from titles.play.core.actions import Action, IllegalAction, LegalAction, Pass, Priced, RunTrains
-from titles.play.core.running import Running, due_to_run, position_in
-from titles.play.core.state import Actor, State, shallow_copy
+from titles.play.core.running import Running, due_to_run
+from titles.play.core.state import Actor, State
 from titles.play.core.steps import automatic, open_steps, take
 from titles.play.keys import key_of
 from titles.play.replay import Replay
@@ -27,6 +28,8 @@ from titles.play.rulebooks import checked_setup, opening_state, scores_of
 from titles.play.saving import write_export
 from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
 from titles.rules.supply import tiles_left
+from titles.snapshot import Snapshot
+from titles.timeline import position_in
 
 _PASS = Pass()
 
@@ -178,7 +181,10 @@ class Game:
 
     def position(self, company: str | None = None) -> Position:
         """Return the position of that company, by default the one due to run."""
-        return position_in(self.state, company)
+        return position_in(sheets.shared_state(self.state), company or self.due_to_run)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(sheets.shared_state(self.state))
 
     def legal_actions(self) -> list[LegalAction]:
         """List the legal actions. A bid or a price that may vary comes as a `Priced` range."""

@@ -1,0 +1,50 @@
+"""The five places at which a family of titles adds what its data cannot say."""
+
+from enum import Enum, auto
+from typing import ClassVar
+
+from titles.exports.entries import Entry
+from titles.follow.hypotheses import Hypothesis
+from titles.follow.state import FollowedState
+from titles.model.state import Moment
+
+
+class Part(Enum):
+    """This is the part of the game that an entry belongs to."""
+
+    TURN = auto()
+    STOCK_ROUND = auto()
+    ASIDE = auto()
+    """It answers a question between turns, and starts no turn or round."""
+
+
+class Family:
+    """A title with no family has these hooks, which do nothing. A family is made once set-up is over."""
+
+    entry_types: ClassVar[tuple[str, ...]] = ()
+    """Only this family's logs have entries of these types."""
+
+    def __init__(self, state: FollowedState) -> None:
+        self.state = state
+
+    def before(self, entry: Entry) -> Part | None:
+        """Make the silent changes that come before the entry, and return its part if that is unusual."""
+        return None
+
+    def follow(self, entry: Entry) -> bool:
+        """Follow the entry in the family's own way. Return True if the usual way is not to be taken too."""
+        return False
+
+    def after(self, moment: Moment) -> None:
+        """React to a moment.
+
+        Besides those of a title's events, there are "start of turn", "run", "dividend", "end of turn",
+        "last turn over" and "closing".
+        """
+
+    def hypotheses(self, company: str | None) -> list[Hypothesis]:
+        """Return what else may have happened in silence, as that company is about to run."""
+        return []
+
+    def at_end(self, company: str | None) -> None:
+        """Finish what waits for a further entry, since the log is read no further."""

@@ -1,0 +1,206 @@
+"""The state of a game at one moment, which every way in makes and the rules change.
+
+Every field but `companies` holds an immutable value, so a copy is cheap. What a source cannot know is None.
+"""
+
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple, Self, TypeVar
+
+from hexgrid.board import Board, Token
+from routes.model.train import Train
+from titles.model.doubts import Doubt
+from titles.model.draws import SiteRandom
+from titles.model.title import Marker, Title
+
+T = TypeVar("T")
+
+
+class TrainCard(NamedTuple):
+    """This is one train in a game."""
+
+    id: str
+    """This is the site's id, such as "4-2", or is empty if that is not known."""
+    type: str
+    """The bank sold it as this."""
+    name: str
+    """It runs as this: its type, another version of that, or a combined train."""
+    obsolete: bool = False
+    first_run: bool = False
+    resting: bool = False
+    """It is true if the train may not run again in this round."""
+    base: str | None = None
+    """A combined train ran as this before."""
+    custom: Train | None = None
+    """This is the train itself, if a program made it and the title does not know it."""
+
+
+class EarlierLay(NamedTuple):
+    """This is a lay made earlier in the same turn."""
+
+    hex: str
+    upgrade: bool
+    extra: bool = False
+    """It is true if the lay was besides the turn's ordinary ones."""
+
+
+class Turn(NamedTuple):
+    """This is what the company to move has done so far."""
+
+    laid: tuple[EarlierLay, ...] = ()
+    token_placed: bool = False
+    first: bool = False
+    """It is true if this is the company's first turn."""
+    has_run: bool = False
+
+
+START_OF_TURN = Turn()
+
+
+class Books(NamedTuple):
+    """This is what is known of a company's money."""
+
+    cash: int | None = None
+    price: int | None = None
+    president: str | None = None
+    loans: int | None = None
+    shares: int | None = None
+
+
+NO_BOOKS = Books()
+
+
+class Moment(NamedTuple):
+    """This is something that has just happened, on which a title's events may take effect."""
+
+    on: str
+    company: str | None = None
+    private: str | None = None
+    train: str | None = None
+    hex: str | None = None
+    words: tuple[object, ...] = ()
+    """These are the choice and the description that came with the action."""
+    number: int = 0
+    """This counts from 1: the round, the private's use, or a train if it is the first of its type."""
+
+    @property
+    def first_of_type(self) -> str | None:
+        """This is the type of the train that has left the bank, if it is the first to."""
+        return self.train.rpartition("-")[0] if self.on == "train" and self.train and self.number else None
+
+
+@dataclass(kw_only=True)
+class CompanyState:
+    """This is a company in play."""
+
+    id: str
+    trains: tuple[TrainCard, ...] = ()
+    privates: tuple[str, ...] = ()
+    flags: frozenset[str] = frozenset()
+    flags_known: bool = True
+    goals_met: frozenset[str] = frozenset()
+    spare_tokens: int | None = None
+    has_home: bool = True
+    operated: bool = True
+    books: Books = NO_BOOKS
+
+
+@dataclass(kw_only=True)
+class GameState:
+    """This is the board, the bank, each company and the turn."""
+
+    title: Title
+    board: Board
+    phase: str
+    options: frozenset[str] = frozenset()
+    markers: tuple[Marker, ...] = ()
+    """A marker that has an owner but is yet to be placed has no hex."""
+    flags: frozenset[str] = frozenset()
+    mines: frozenset[str] = frozenset()
+    checked: frozenset[str] = frozenset()
+    """Track really stops on these hexes, so they need no warning."""
+
+    depot: tuple[TrainCard, ...] | None = None
+    """These are the bank's new trains, in order of sale. Of an unlimited type it holds the next."""
+    discards: tuple[TrainCard, ...] = ()
+    on_sale: tuple[str, ...] = ()
+    """A typed position may name the trains on sale, where it does not give the depot."""
+    unbought: frozenset[str] | None = None
+    """These are the privates that players hold."""
+    uses: tuple[str, ...] = ()
+    """A private stands here once for each use of its power."""
+    private_tokens: tuple[tuple[str, Token], ...] = ()
+    """Each of these privates placed that token."""
+
+    companies: dict[str, CompanyState] = field(default_factory=dict)
+    removed: frozenset[str] = frozenset()
+    """No home slot is kept for these companies."""
+    left_out: frozenset[str] = frozenset()
+    player_count: int | None = None
+    seed: int | None = None
+    random: SiteRandom | None = field(default=None, compare=False)
+    """This makes the site's draws while a game is set up."""
+
+    round: str = ""
+    order: tuple[str, ...] = ()
+    """The companies operate in this order, as far as it is known."""
+    had_turn: tuple[str, ...] = ()
+    """The turns of these companies in this operating round have begun."""
+    to_move: str | None = None
+    turn: Turn = START_OF_TURN
+    doubts: tuple[Doubt["GameState"], ...] = ()
+
+    def copy(self) -> Self:
+        copy = shallow_copy(self)
+        copy.companies = {id: shallow_copy(company) for id, company in self.companies.items()}
+        return copy
+
+    def plain_copy(self) -> "GameState":
+        """Return a copy without what a followed or a whole game keeps besides."""
+        companies = {id: _narrowed(company, CompanyState) for id, company in self.companies.items()}
+        copy = _narrowed(self, GameState)
+        copy.companies = companies
+        return copy
+
+    def has_reached(self, phase: str) -> bool:
+        return self.title.phase_numbers[self.phase] >= self.title.phase_numbers[phase]
+
+    def kind(self, company: str) -> str:
+        return self.title.charter(company).kind
+
+    def tokens_of(self, company: str | None) -> list[Token]:
+        return [token for token in self.board.tokens if token.company == company]
+
+    def has_token_on(self, company: str, hex: str) -> bool:
+        return any(token.hex == hex for token in self.tokens_of(company))
+
+    def private_owner(self, private: str) -> str | None:
+        """Return the company that owns the private, if one does."""
+        return next((id for id, company in self.companies.items() if private in company.privates), None)
+
+    def close_private(self, private: str) -> None:
+        if owner := self.private_owner(private):
+            company = self.companies[owner]
+            company.privates = tuple(each for each in company.privates if each != private)
+        if self.unbought:
+            self.unbought -= {private}
+
+    def notice(self, moment: Moment) -> None:
+        """Hear of a moment, once its events are over. A followed or a whole game adds what it alone keeps."""
+
+
+def shallow_copy(original: T) -> T:
+    """Do as `copy.copy` does, in a quarter of the time, since a game copies its state for every action."""
+    copy = object.__new__(type(original))
+    copy.__dict__.update(original.__dict__)
+    return copy
+
+
+_FIELDS: dict[type, list[str]] = {
+    kind: [each.name for each in fields(kind)] for kind in (CompanyState, GameState)
+}
+
+
+def _narrowed(original: T, kind: type[T]) -> T:
+    if type(original) is kind:
+        return shallow_copy(original)
+    return kind(**{name: getattr(original, name) for name in _FIELDS[kind]})

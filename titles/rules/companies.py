@@ -1,0 +1,103 @@
+"""How a company starts, gets its home, passes what it has to another, and closes."""
+
+from collections.abc import Iterable
+
+from hexgrid.board import Token
+from hexgrid.placed import Place
+from hexgrid.support.errors import BadInput
+from titles.model.state import CompanyState, GameState, Moment
+from titles.rules.tokens import home_cities, kept_slots, with_token
+
+
+def start(state: GameState, id: str) -> CompanyState:
+    """Return the company, which comes into play if it is not yet."""
+    if id not in state.companies:
+        if state.title.company(id) != id or id in state.left_out:
+            raise BadInput(f"{id} is not in this game, by its seed and options")
+        state.companies[id] = CompanyState(id=id, has_home=False, operated=False)
+        state.removed -= {id}
+    return state.companies[id]
+
+
+def home_of(state: GameState, id: str) -> Place | None:
+    """Return the city for the company's home token, or None if it must choose one."""
+    home = state.title.charter(id).home
+    cities = home_cities(state.title, state.board, id) if home else []
+    if len(cities) > 1 and state.board.tiles[cities[0].hex].paths:
+        return None
+    return next(iter([*filter(state.board.has_room, cities), *cities]), None)
+
+
+def place_home(state: GameState, id: str, city: Place | None = None) -> None:
+    """Place the company's home token, in that city or else its own, unless it is down already."""
+    if start(state, id).has_home or not (city := city or home_of(state, id)):
+        return
+    note_home(state, id)
+    state.board = with_token(state.board, id, city)
+    if second := state.title.charter(id).second_home:
+        state.board = with_token(state.board, id, state.board.city(second, 0))
+
+
+def note_home(state: GameState, id: str) -> None:
+    """Record that the company has a home, so that no slot waits for it."""
+    start(state, id).has_home = True
+    state.removed |= {id}
+
+
+def leave_out(state: GameState, id: str) -> None:
+    """Take a company out of the game at set-up. Its home token stays on the map for good."""
+    place_home(state, id)
+    del state.companies[id]
+    state.left_out |= {id}
+    state.removed |= {id}
+
+
+def close(state: GameState, id: str, *, discarding: bool = True) -> None:
+    """Take the company, its tokens, privates and markers out of play. Its trains go too, or are discarded."""
+    state.removed |= {id}
+    if id in state.companies:
+        state.notice(Moment("closing", id))
+        trains = state.companies.pop(id).trains
+        state.discards += trains if discarding else ()
+    remove_tokens(state, state.tokens_of(id))
+    state.markers = tuple(marker for marker in state.markers if marker.company != id)
+
+
+def add_token(state: GameState, owner: str | None, city: Place) -> None:
+    """Place a token that is never refused. It adds a slot sooner than take one that is kept for another."""
+    slots = kept_slots(state.title, state.board, state.phase, state.removed)
+    kept = sum(slot.city is city and slot.company != owner for slot in slots)
+    state.board = with_token(state.board, owner, city, kept)
+
+
+def remove_tokens(state: GameState, tokens: Iterable[Token]) -> None:
+    state.board = state.board.without_tokens(tokens)
+
+
+def replace_token(state: GameState, token: Token, owner: str | None) -> None:
+    """Put another's token in its slot. A company that is in the city already leaves the slot empty."""
+    others = list(state.board.tokens)
+    others.remove(token)
+    new = token._replace(company=owner)
+    state.board = state.board.with_pieces(others if owner and new in others else [*others, new])
+
+
+def hand_over(state: GameState, id: str, heir: str, *, resting: bool = False) -> None:
+    """Give the heir the company's trains, privates and markers."""
+    giver = start(state, id)
+    taker = start(state, heir)
+    taker.trains += tuple(card._replace(resting=card.resting or resting) for card in giver.trains)
+    taker.privates += giver.privates
+    giver.trains = giver.privates = ()
+    state.markers = tuple(
+        each._replace(company=heir) if each.company == id else each for each in state.markers
+    )
+
+
+def take_over(state: GameState, id: str, heir: str, *, resting: bool = False) -> None:
+    """Give the heir all that the company has, its tokens too, and close it."""
+    hand_over(state, id, heir, resting=resting)
+    for token in state.tokens_of(id):
+        replace_token(state, token, heir)
+    note_home(state, heir)
+    close(state, id)

@@ -1,0 +1,227 @@
+"""What the bank sells, who may own it, and what a new train does to the phase and to older trains."""
+
+from collections.abc import Callable, Collection
+
+from routes.model.problem import TRAINS
+from titles.formats import values
+from titles.model.state import CompanyState, GameState, Moment, TrainCard
+from titles.model.state_reader import new_card
+from titles.model.title import Title
+
+# The bank
+
+
+def full_depot(title: Title, players: int) -> tuple[TrainCard, ...]:
+    """Return the bank's trains as a game begins: those sold in order, and then those sold beside them."""
+    cards = []
+    for name, kind in sorted(title.trains.items(), key=lambda entry: bool(entry[1].available_on)):
+        if kind.price is not None and not kind.version_of:
+            count = kind.count_by_players.get(str(players), kind.count)
+            cards += [
+                TrainCard(f"{name}-{copy}", name, name) for copy in range(1 if count is None else count)
+            ]
+    return tuple(cards)
+
+
+def next_train(state: GameState) -> TrainCard | None:
+    if state.depot and not state.title.trains[state.depot[0].type].available_on:
+        return state.depot[0]
+    return None
+
+
+def on_sale(state: GameState) -> list[TrainCard]:
+    """Return the bank's next train, any sold beside it, and of each type the one that was discarded first."""
+    kinds = state.title.trains
+    if state.depot is None:
+        names = state.on_sale or _likely_on_sale(state)
+        return [TrainCard("", kinds[name].version_of or name, name) for name in names]
+    new: dict[str, TrainCard] = {}
+    for card in reversed(state.depot):
+        if not (phase := kinds[card.type].available_on):
+            break
+        if state.has_reached(phase):
+            new[card.type] = card
+    discards: dict[str, TrainCard] = {}
+    for card in state.discards:
+        if kinds[card.type].price is not None:
+            discards.setdefault(card.type, card)
+    return [*filter(None, [next_train(state)]), *new.values(), *discards.values()]
+
+
+def _likely_on_sale(state: GameState) -> list[str]:
+    """Return this phase's type and the next, and those sold beside them, in all their versions."""
+    title = state.title
+    types = list(dict.fromkeys(card.type for card in full_depot(title, 0)))
+    in_order = [type for type in types if not title.trains[type].available_on]
+    out = title.trains_out_by(state.phase)
+    newest = max([number for number, type in enumerate(in_order) if type in out], default=0)
+    beside = [
+        type for type in types if (phase := title.trains[type].available_on) and state.has_reached(phase)
+    ]
+    return [name for type in (*in_order[newest : newest + 2], *beside) for name in title.train_versions[type]]
+
+
+def is_in_depot(state: GameState, train: str) -> bool:
+    return _place_in_depot(state, train) is not None
+
+
+def _place_in_depot(state: GameState, train: str) -> int | None:
+    type, _, copy = train.rpartition("-")
+    for place, card in enumerate(state.depot or ()):
+        if card.id == train:
+            return place
+        if card.type == type and _is_unlimited(state, type) and copy.isdecimal():
+            return place if int(copy) > _copy_number(card.id) else None
+    return None
+
+
+def _is_unlimited(state: GameState, type: str) -> bool:
+    kind = state.title.trains[type]
+    return kind.count_by_players.get(str(state.player_count), kind.count) is None
+
+
+def _copy_number(train: str) -> int:
+    return int(train.rpartition("-")[2])
+
+
+def rusted_types(state: GameState) -> list[str]:
+    out = state.title.trains_out_by(state.phase)
+    return [name for name, kind in state.title.trains.items() if kind.rusts_on in out]
+
+
+# A company's trains
+
+
+def holder(state: GameState, train: str) -> CompanyState | None:
+    for company in state.companies.values():
+        for card in company.trains:
+            if card.id == train:
+                return company
+    return None
+
+
+def counted(state: GameState, company: CompanyState) -> list[TrainCard]:
+    """Return the trains that count against the limit, which those that the bank never sells do not."""
+    kinds = state.title.trains
+    cards = [card for card in company.trains if card.type not in kinds or kinds[card.type].price]
+    return cards if state.title.obsolete_trains_count else [card for card in cards if not card.obsolete]
+
+
+def limit(state: GameState, company: str) -> int:
+    charter = state.title.charter(company)
+    usual = state.title.phases[state.phase].train_limit_for(charter.kind)
+    return TRAINS.maximum if usual is None else usual + charter.extra_trains
+
+
+def room(state: GameState, company: CompanyState) -> int:
+    """Return how many more trains the company may own, which is negative if it must discard."""
+    return limit(state, company.id) - len(counted(state, company))
+
+
+def may_own(state: GameState, company: str, name: str) -> bool:
+    return state.kind(company) not in state.title.trains[name].not_for
+
+
+def finish_run(state: GameState, company: CompanyState) -> None:
+    """Take away what lasts only to the company's next run: obsolete trains, and some flags."""
+    company.trains = tuple([card for card in company.trains if not card.obsolete])
+    company.flags = frozenset([flag for flag in company.flags if state.title.flags[flag].lasts == "for good"])
+
+
+def end_rest(company: CompanyState) -> None:
+    if any(card.resting for card in company.trains):
+        company.trains = tuple([card._replace(resting=False) for card in company.trains])
+
+
+# A train changes hands
+
+
+def take(state: GameState, train: str) -> TrainCard:
+    """Take the train with that id from wherever it is. One that is nowhere comes as new."""
+    if company := holder(state, train):
+        card = next(card for card in company.trains if card.id == train)
+        company.trains = tuple(each for each in company.trains if each is not card)
+        return card
+    for card in state.discards:
+        if card.id == train:
+            state.discards = tuple(each for each in state.discards if each is not card)
+            return card
+    card = new_card(state.title, train)
+    if state.depot and (place := _place_in_depot(state, train)) is not None:
+        following = [card._replace(id=f"{card.type}-{_copy_number(train) + 1}")]
+        left = following if _is_unlimited(state, card.type) else []
+        state.depot = (*state.depot[:place], *left, *state.depot[place + 1 :])
+    return card._replace(first_run=card.type in state.title.first_run_trains)
+
+
+def give(company: CompanyState, card: TrainCard) -> None:
+    company.trains += (card,)
+    TRAINS.check(len(company.trains))
+
+
+def sell(state: GameState, buyer: CompanyState | None, train: str, name: str | None) -> Moment | None:
+    """Move a train to its buyer or, with none, out of the game. Return the moment, if it left the bank.
+
+    `train` is its id, or is empty if that is not known. `name` is the version that is bought.
+    """
+    is_trade = bool(train and holder(state, train))
+    if train:
+        is_first = is_in_depot(state, f"{train.rpartition('-')[0]}-0")
+        card = take(state, train)
+    else:
+        type = state.title.trains[values.choose("train", name, state.title.trains)].version_of or name
+        card = TrainCard("", str(type), str(name))
+        is_first = state.title.trains_out_by(state.phase).isdisjoint((card.type, card.name))
+    if name and not is_trade:
+        versions = state.title.train_versions[card.type]
+        card = card._replace(name=values.choose(f"version of a {card.type}-train", name, versions))
+    if buyer:
+        give(buyer, card)
+    if is_trade:
+        return None
+    introduce(state, card)
+    return Moment(
+        "train",
+        buyer.id if buyer else None,
+        train=card.id or f"{card.type}-{not is_first:d}",
+        number=is_first,
+    )
+
+
+def introduce(state: GameState, card: TrainCard) -> None:
+    """Start the train's phase, and rust or make obsolete the trains that it ends."""
+    for name, phase in state.title.phases.items():
+        if phase.on in (card.type, card.name):
+            start_phase(state, name)
+    if any(card.type in (kind.rusts_on, kind.obsolete_on) for kind in state.title.trains.values()):
+        _change_all(state, lambda cards: aged(state.title, cards, card.type))
+        state.discards = tuple(each for each in state.discards if not each.obsolete)
+
+
+def aged(title: Title, cards: tuple[TrainCard, ...], newcomer: str) -> tuple[TrainCard, ...]:
+    """Return the cards as a train of that type leaves them. Versions go with their type, unless they say."""
+    kept = []
+    for card in cards:
+        kind = title.trains.get(card.type)
+        version = title.trains.get(card.name, kind)
+        if not kind or not version:
+            kept.append(card)
+        elif (version.rusts_on or kind.rusts_on) != newcomer:
+            kept.append(card._replace(obsolete=True) if kind.obsolete_on == newcomer else card)
+    return tuple(kept)
+
+
+def rust(state: GameState, names: Collection[str]) -> None:
+    _change_all(state, lambda cards: tuple(card for card in cards if card.name not in names))
+
+
+def _change_all(state: GameState, change: Callable[[tuple[TrainCard, ...]], tuple[TrainCard, ...]]) -> None:
+    state.discards = change(state.discards)
+    for company in state.companies.values():
+        company.trains = change(company.trains)
+
+
+def start_phase(state: GameState, phase: str) -> None:
+    if not state.has_reached(phase):
+        state.phase = phase
+        state.on_sale = ()

@@ -1,0 +1,150 @@
+"""Finds the state of a game at a point of its export, replayed or followed as its title allows."""
+
+from typing import NamedTuple
+
+from hexgrid.support.errors import BadInput, at
+from titles.exports.entries import entries_in
+from titles.exports.loading import ExportSource, LoadedExport, load_export
+from titles.exports.log import Export
+from titles.exports.records import judge
+from titles.exports.stream import PlayedRun, Stream, known_options, title_of
+from titles.formats.export_file import Record
+from titles.formats.values import number
+from titles.model.doubts import unbounded_doubt
+from titles.model.position import Position
+from titles.model.state import GameState
+from titles.model.title import Title
+from titles.rules import companies
+
+
+class Found(NamedTuple):
+    position: Position
+    which: str = ""
+    """This sentence says which position it is, if that was left open."""
+
+
+def open_stream(export: Export, own_title: Title | None = None) -> Stream:
+    title = title_of(export, own_title)
+    known_options(title, export)
+    if title.game:
+        from titles.play.streams import ReplayedGame
+
+        return ReplayedGame(title, export)
+    if not title.following:
+        raise BadInput(f"to follow an export, the title file of {title.name} needs a [following] section")
+    from titles.follow.follower import FollowedGame
+
+    return FollowedGame(title, export)
+
+
+def position_at(
+    export: ExportSource, action: int | None = None, company: str | None = None, *, title: Title | None = None
+) -> Position:
+    """Return the position as that action of an export is about to be taken.
+
+    With no action, it is that of `company` or of the company due to run as the export ends, or failing
+    those, that of the latest run. `title` is for a title of your own.
+
+    >>> import bestrun
+    >>> bestrun.position_at("examples/generated_1877.json", 224)
+    <Position: 1877, SMB with 4 4>
+    """
+    return find_position(load_export(export), action, company, title).position
+
+
+def position_in(state: GameState, company: str | None) -> Position:
+    """Return the company's position for its next run, by which time its home token is down."""
+    if company is None:
+        raise BadInput("no company is due to run; name the one to solve for")
+    id = state.title.company(company)
+    if id in state.companies and not state.companies[id].has_home:
+        state = state.copy()
+        companies.place_home(state, id)
+    return Position.of(state, id)
+
+
+def find_position(
+    loaded: LoadedExport, action: int | None, company: str | None, title: Title | None
+) -> Found:
+    with at(loaded.label):
+        reading = Reading(loaded, action, company, title)
+        asked = reading.company or reading.stream.due_to_run()
+        if action is not None and not asked:
+            runs = _run_ids(loaded)
+            nearest = f", or ask for the nearest run, action {_nearest(runs, number(action))}" if runs else ""
+            raise BadInput(f"no company is due to run at action {action}; name a company{nearest}")
+        state = reading.state()
+        if company or action is not None:
+            return Found(position_in(state, asked))
+        # In a followed game, a company with no train may well have ended its turn.
+        if not reading.latest or (asked and (state.title.game or state.companies[asked].trains)):
+            return Found(position_in(state, asked), f"{asked} is in its turn, and has yet to run.")
+        run = list(reading.latest.values())[-1]
+        id = run.position.company
+        which = f"No company is due to run. This is the latest run: {id}'s, at action {run.action}."
+        return Found(Position.of(_with_misfits(run.position.source, [run]), id), which)
+
+
+class Reading:
+    """This is an export, read up to an action or to its end."""
+
+    def __init__(
+        self, loaded: LoadedExport, action: int | None, company: str | None, title: Title | None
+    ) -> None:
+        end = None if action is None else _checked_id(loaded, number(action))
+        self.stream = open_stream(loaded.export, title)
+        self.company = None if company is None else self.stream.title.company(company)
+        self.latest: dict[str, PlayedRun] = {}
+        """This is each company's latest run, with the latest of all last."""
+        self._run: PlayedRun | None = None
+        for record in loaded.export.actions:
+            if record["id"] == end:
+                self._approach(record)
+                return
+            for run in self.stream.play(record):
+                self.latest.pop(run.position.company, None)
+                self.latest[run.position.company] = run
+        if loaded.cut_short:
+            raise BadInput(loaded.cut_short)
+
+    def _approach(self, record: Record) -> None:
+        """Come up to the record. In a followed game, a run in it may show what has happened in silence."""
+        runners = [entry.entity for entry in entries_in(record) if entry.type == "run_routes"]
+        if not self.stream.title.game and runners and self.company in (None, runners[0]):
+            self._run = next(self.stream.play(record))
+            self.company = runners[0]
+        else:
+            self.stream.approach(record)
+
+    def state(self) -> GameState:
+        if self._run:
+            return _with_misfits(self._run.position.source, [self._run])
+        state = self.stream.state(self.company)
+        own = self.latest.get(self.company or state.to_move or "")
+        runs = {run.action: run for run in (*list(self.latest.values())[-1:], own) if run}
+        return _with_misfits(state, list(runs.values()))
+
+
+def _with_misfits(state: GameState, runs: list[PlayedRun]) -> GameState:
+    """Put the board in doubt for each of these recorded runs that does not fit it as it was followed."""
+    if state.title.game:
+        return state
+    state = state.copy()
+    state.doubts += tuple(unbounded_doubt(doubt) for run in runs if (doubt := judge(run).doubt))
+    return state
+
+
+def _checked_id(loaded: LoadedExport, action: int) -> int:
+    ids = [record["id"] for record in loaded.export.actions]
+    if action not in ids and not (loaded.cut_short and action > max(ids, default=0)):
+        nearest = f"; the nearest is {_nearest(ids, action)}" if ids else ""
+        raise BadInput(f"no action has the id {action}, unless it is a message or was undone{nearest}")
+    return action
+
+
+def _run_ids(loaded: LoadedExport) -> list[int]:
+    return [record["id"] for record in loaded.export.actions if record.get("type") == "run_routes"]
+
+
+def _nearest(ids: list[int], action: int) -> int:
+    return min(ids, key=lambda id: abs(id - action))
