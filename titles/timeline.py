@@ -82,7 +82,7 @@ def find_position(
         run = list(reading.latest.values())[-1]
         id = run.position.company
         which = f"No company is due to run. This is the latest run: {id}'s, at action {run.action}."
-        return Found(Position.of(_with_misfits(run.position.source, [run]), id), which)
+        return Found(Position.of(_with_run_doubts(run.position.source, [run]), id), which)
 
 
 class Reading:
@@ -118,14 +118,14 @@ class Reading:
 
     def state(self) -> GameState:
         if self._run:
-            return _with_misfits(self._run.position.source, [self._run])
+            return _with_run_doubts(self._run.position.source, [self._run])
         state = self.stream.state(self.company)
         own = self.latest.get(self.company or state.to_move or "")
         runs = {run.action: run for run in (*list(self.latest.values())[-1:], own) if run}
-        return _with_misfits(state, list(runs.values()))
+        return _with_run_doubts(state, list(runs.values()))
 
 
-def _with_misfits(state: GameState, runs: list[PlayedRun]) -> GameState:
+def _with_run_doubts(state: GameState, runs: list[PlayedRun]) -> GameState:
     """Put the board in doubt for each of these recorded runs that does not fit it as it was followed."""
     if state.title.game:
         return state

@@ -63,7 +63,7 @@ def token_notes(position: Position) -> list[str]:
 
 
 def train_notes(position: Position, offers: list[Move]) -> list[str]:
-    if not position.charter.buys_trains:
+    if not position.company_facts.buys_trains:
         return [f"Trains are never bought for {position.company}, so none is advised."]
     if not offers and any(kind.price for kind in position.title.trains.values()):
         limit = trains.limit(position.state, position.company)

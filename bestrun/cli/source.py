@@ -104,7 +104,7 @@ class Source:
                 owned = token if re.search(r"[\s:,]", token.strip()) else f"{token} {position.company}"
                 placed = read(TokenEntry, owned, scope_of(position.title))
                 position = position.place_token(placed.hex, owner_of(placed) or "neutral", placed.city)
-                if (placed.hex, placed.company) == (position.charter.destination, position.company):
+                if (placed.hex, placed.company) == (position.company_facts.destination, position.company):
                     position = position.doubting_destination()
         return position
 

@@ -120,7 +120,7 @@ def totals(position: Position, run: Run) -> list[str]:
 
 
 def _dividend(position: Position, revenue: int) -> str:
-    charter, money = position.charter, position.title.money
+    charter, money = position.company_facts, position.title.money
     paid = revenue * charter.payout // 100
     if charter.payout == 0:
         return f"{position.company} pays no dividend."

@@ -93,7 +93,7 @@ def _trains(position: Position) -> Iterator[Slip]:
 
 
 def _home(position: Position) -> Iterator[Slip]:
-    home, board = position.charter.home, position.board
+    home, board = position.company_facts.home, position.board
     has_moved = board.map.neutral and any(
         token.hex == home and token.company is None for token in board.tokens
     )

@@ -76,13 +76,13 @@ def _position_view(position: Position) -> dict[str, Any]:
         "companies": [
             {
                 "id": id,
-                "name": title.charter(id).name,
-                "color": svg.color(title.charter(id).color),
+                "name": title.company_facts(id).name,
+                "color": svg.color(title.company_facts(id).color),
                 "active": id in active,
-                "runs": title.charter(id).kind not in _ONLY_TOKENS,
+                "runs": title.company_facts(id).kind not in _ONLY_TOKENS,
             }
             for id in companies
-            if id in active or title.charter(id).kind != "filler"
+            if id in active or title.company_facts(id).kind != "filler"
         ],
         "anyCompany": not title.companies,
         "trainTypes": list(title.trains),

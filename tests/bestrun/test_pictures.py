@@ -109,7 +109,7 @@ def test_names_stay_text_in_a_picture_and_a_report():
     }
     board = bestrun.Board.from_hexes("flat", hexes, {"A1": HOSTILE}).place_token("A1", HOSTILE)
     position = bestrun.Position.from_board(board, HOSTILE, [bestrun.Train(HOSTILE, 2)])
-    charter = msgspec.structs.replace(position.charter, color='red" onload="x')
+    charter = msgspec.structs.replace(position.company_facts, color='red" onload="x')
     result = bestrun.solve(replace(position, title=replace(position.title, companies={HOSTILE: charter})))
     picture = bestrun.draw(result)
     assert SHOWN in texts(picture)

@@ -39,7 +39,7 @@ def small_board(title, seed):
     """A company at home, with a few random turns behind it."""
     rng, rules = random.Random(seed), bestrun.title(title)
     company = rng.choice([id for id, each in rules.companies.items() if each.home and each.kind == "major"])
-    charter, phase = rules.charter(company), list(rules.phases)[1]
+    charter, phase = rules.company_facts(company), list(rules.phases)[1]
     keys = {
         "title": title,
         "phase": phase,

@@ -107,7 +107,9 @@ def test_another_company_with_a_token_on_its_destination_is_in_doubt_too():
     position = Position.from_dict(without("1822.toml", "flags"))
     board, title = position.board, position.title
     there = [
-        id for hex, _, id in board.tokens if id != position.company and title.charter(id).destination == hex
+        id
+        for hex, _, id in board.tokens
+        if id != position.company and title.company_facts(id).destination == hex
     ]
     assert [doubt.if_so.flags for doubt in position.with_company(there[0]).doubts] == [{"destination"}]
 

@@ -21,7 +21,7 @@ def judge(played: PlayedRun) -> Judgement:
     position = played.position
     try:
         routes = site.read_site_routes(position.title, played.routes)
-        run, differences = site.misfit(position, routes)
+        run, differences = site.price_and_compare(position, routes)
         if played.payment:
             by_hexes = site.price(position, site.as_the_site_reads(routes))
             return Judgement(run, _mispricing(played.payment, run, by_hexes))

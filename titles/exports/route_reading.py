@@ -54,7 +54,7 @@ def price(position: Position, routes: tuple[SiteRoute, ...]) -> Run:
     return _legal_reading(position, routes)[1]
 
 
-def misfit(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[Run, list[tuple[int, int]]]:
+def price_and_compare(position: Position, routes: tuple[SiteRoute, ...]) -> tuple[Run, list[tuple[int, int]]]:
     """Return the run, and for each route that does not earn what is recorded, both figures."""
     reading, run = _legal_reading(position, routes)
     return run, _differences(reading, run)

@@ -17,7 +17,7 @@ from titles.model.title import Title
 def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -> list[dict[str, Any]]:
     """All that the site needs for the run, the `run_routes` action last."""
     ids, problem = _ids(position, train_ids), position.problem()
-    kind = "minor" if position.charter.is_minor_on_site else "corporation"
+    kind = "minor" if position.company_facts.is_minor_on_site else "corporation"
     entity = {"entity": position.company, "entity_type": kind}
     runnable = [number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)]
     for rule in problem.run_rules:

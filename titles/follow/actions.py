@@ -181,7 +181,7 @@ def bankrupt(state: FollowedState, entry: Entry) -> None:
     if effect != "closes the player's minors":
         companies.close(state, state.acting(entry))
     for id in list(state.companies):
-        is_minor = state.title.charter(id).shares == 1
+        is_minor = state.title.company_facts(id).shares == 1
         if effect == "closes the player's companies" or (effect == "closes the player's minors" and is_minor):
             state.note_possible_closure(Closure(id))
             if Closure(id).key in state.hypotheses and state.foresight.vanishes(id, state.ordinal):

@@ -188,7 +188,9 @@ def _price(state: GameState, company: str, routes: object) -> tuple[int, bool]:
     """Return what recorded routes earn there, or 0 if they are illegal, and whether that is as recorded."""
     try:
         position = Position.of(state, company)
-        run, differences = route_reading.misfit(position, route_reading.read_site_routes(state.title, routes))
+        run, differences = route_reading.price_and_compare(
+            position, route_reading.read_site_routes(state.title, routes)
+        )
     except (BadInput, IllegalRun):
         return 0, False
     return run.revenue, not differences

@@ -178,7 +178,7 @@ class EndsAtRule(_Rule, frozen=True, tag="ends_at"):
     stops: StopSets
 
 
-class LeastStopsRule(_Rule, frozen=True, tag="least_stops"):
+class MinStopsRule(_Rule, frozen=True, tag="least_stops"):
     count: Annotated[Count, AtMost(LENGTH)]
 
 
@@ -200,7 +200,7 @@ BonusSection = (
     | TwinBonusRule
 )
 RestrictionSection = (
-    ForbidRule | AtMostOneRule | RequireRule | EndsAtRule | LeastStopsRule | OnePerHexRule | ConsecutiveRule
+    ForbidRule | AtMostOneRule | RequireRule | EndsAtRule | MinStopsRule | OnePerHexRule | ConsecutiveRule
 )
 RouteSection = BonusSection | SubsidyRule | PaysOnlyRule | MultiplyStopsRule | ScaleRule | RestrictionSection
 """The rules that speak of one route, and so may stand inside another rule."""

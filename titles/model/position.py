@@ -20,10 +20,10 @@ from titles.formats.position_file import TrainEntry
 from titles.formats.reading import read
 from titles.formats.title_file import Company, Phase
 from titles.model import doubts, state_writer
-from titles.model.bearings import NO_BEARINGS, take_bearings
+from titles.model.binding import Goal, Situation, bind_rules, goals
+from titles.model.board_facts import NO_BOARD_FACTS, board_facts_of
 from titles.model.doubts import Doubt
 from titles.model.move import TileLay
-from titles.model.outfit import Goal, Situation, goals, outfit
 from titles.model.state import START_OF_TURN, CompanyState, GameState, TrainCard, Turn, shallow_copy
 from titles.model.state_reader import card_of, read_state, scope_of, state_in_file
 from titles.model.title import DESTINATION, Marker, Title
@@ -158,9 +158,9 @@ class Position:
         return tuple(owned.train.name for owned in self.trains)
 
     @property
-    def charter(self) -> Company:
+    def company_facts(self) -> Company:
         """This is what the title says of the running company."""
-        return self.title.charter(self.company)
+        return self.title.company_facts(self.company)
 
     @property
     def owner(self) -> CompanyState:
@@ -283,7 +283,7 @@ class Position:
         """Return the position with a doubt, if a token on the company's destination has no flag."""
         if DESTINATION not in self.title.flags or DESTINATION in self.flags:
             return self
-        hex = self.charter.destination
+        hex = self.company_facts.destination
         is_there = any(city.hex == hex for city in self.board.homes(self.company))
         if not is_there or any(DESTINATION in doubt.keys for doubt in self.doubts):
             return self
@@ -304,17 +304,17 @@ class Position:
 
     def problem(self) -> Problem:
         """Return what the solver takes: each train carries the rules that hold for it."""
-        trains, run_rules = outfit(self.title, self._situation)
+        trains, run_rules = bind_rules(self.title, self._situation)
         return Problem(self.board, self.company, trains, self.title.phases[self.phase].columns, run_rules)
 
     @property
     def _situation(self) -> Situation:
         token_hexes = _NO_HEXES
-        bearings = NO_BEARINGS
+        board_facts = NO_BOARD_FACTS
         if asked := self.title.board_questions:
             token_hexes = asked.token_at.intersection([home.hex for home in self.board.homes(self.company)])
             columns = self.title.phases[self.phase].columns
-            bearings = take_bearings(self.title, self.board, self.company, columns)
+            board_facts = board_facts_of(self.title, self.board, self.company, columns)
         return Situation(
             self.phase,
             self.company,
@@ -324,7 +324,7 @@ class Position:
             self.options,
             self.markers,
             token_hexes,
-            bearings,
+            board_facts,
         )
 
 

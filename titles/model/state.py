@@ -165,7 +165,7 @@ class GameState:
         return self.title.phase_numbers[self.phase] >= self.title.phase_numbers[phase]
 
     def kind(self, company: str) -> str:
-        return self.title.charter(company).kind
+        return self.title.company_facts(company).kind
 
     def tokens_of(self, company: str | None) -> list[Token]:
         return [token for token in self.board.tokens if token.company == company]

@@ -190,7 +190,7 @@ class Title:
         return frozenset(condition for when in whens for choices in when for condition in choices)
 
     @cached_property
-    def reads_charters(self) -> bool:
+    def reads_company_facts(self) -> bool:
         return any(stops.charter for stops in self.stated(sections.StopSet))
 
     @cached_property
@@ -264,7 +264,7 @@ class Title:
         company = values.text(company_id(name))
         return values.choose("company", company, self.companies) if self.companies else company
 
-    def charter(self, company: str) -> Company:
+    def company_facts(self, company: str) -> Company:
         """What the title says of a company, which is nothing if it lists none."""
         return self.companies.get(company) or Company()
 

@@ -28,7 +28,7 @@ class ReplayedGame:
             if isinstance(action, RecordedRun):
                 position = Position.of(sheets.shared_state(state))
                 company = state.companies[position.company]
-                paid_out = position.charter.payout / 100 / company.size
+                paid_out = position.company_facts.payout / 100 / company.size
                 held = {key: sheet.shares.get(company.id, 0) for key, sheet in sheets.players(state).items()}
                 stakes = {player: count * paid_out for player, count in held.items() if count}
                 payment = Payment(action.revenue, action.subsidy, company.president or "", stakes)

@@ -21,7 +21,7 @@ def start(state: GameState, id: str) -> CompanyState:
 
 def home_of(state: GameState, id: str) -> Place | None:
     """Return the city for the company's home token, or None if it must choose one."""
-    home = state.title.charter(id).home
+    home = state.title.company_facts(id).home
     cities = home_cities(state.title, state.board, id) if home else []
     if len(cities) > 1 and state.board.tiles[cities[0].hex].paths:
         return None
@@ -34,7 +34,7 @@ def place_home(state: GameState, id: str, city: Place | None = None) -> None:
         return
     note_home(state, id)
     state.board = with_token(state.board, id, city)
-    if second := state.title.charter(id).second_home:
+    if second := state.title.company_facts(id).second_home:
         state.board = with_token(state.board, id, state.board.city(second, 0))
 
 

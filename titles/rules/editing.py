@@ -22,7 +22,7 @@ def with_token_set(title: Title, board: Board, token: Token, is_there: bool) -> 
     else:
         return board
     beside = board.beside(city)
-    if has_tokens_beside(title) and title.charter(token.company or "").destination == token.hex:
+    if has_tokens_beside(title) and title.company_facts(token.company or "").destination == token.hex:
         beside = beside + 1 if is_there else max(beside - 1, 0)
     elif is_there and len(board.holders(city)) < board.slots_of(city):
         return board.with_pieces(tokens)

@@ -138,7 +138,7 @@ def _change_map(event: Event, company: str | None, state: GameState) -> None:
 
 def place_destination(state: GameState, company: str, *, beside: bool = False) -> None:
     """Put the company's token on its destination: beside the city, or in a slot, which it adds if need be."""
-    if not (hex := state.title.charter(company).destination):
+    if not (hex := state.title.company_facts(company).destination):
         return
     board = state.board
     city = board.city(hex, 0)

@@ -40,7 +40,7 @@ def train_moves(state: GameState) -> list[Move]:
     state = state.copy()
     buyer = state.companies[state.to_move or ""]
     _end_run(state)
-    if not state.title.charter(buyer.id).buys_trains or trains.room(state, buyer) <= 0:
+    if not state.title.company_facts(buyer.id).buys_trains or trains.room(state, buyer) <= 0:
         return []
     moves: dict[str, Move] = {}
     for card in trains.on_sale(state):

@@ -19,7 +19,7 @@ def state_railway(state: GameState) -> str:
 
 
 def runs_trains(state: GameState) -> bool:
-    return state.title.charter(state_railway(state)).home is not None
+    return state.title.company_facts(state_railway(state)).home is not None
 
 
 def react(state: GameState, moment: Moment) -> None:
@@ -57,7 +57,9 @@ def nationalise(state: GameState, company: str, has_run: bool = True) -> None:
     for token in sorted(state.tokens_of(company), key=worth, reverse=True):
         if not state.has_token_on(railway, token.hex):
             kept = _kept_for(state)
-            spare = (state.title.charter(railway).tokens or 0) - len(state.tokens_of(railway)) - len(kept)
+            spare = (
+                (state.title.company_facts(railway).tokens or 0) - len(state.tokens_of(railway)) - len(kept)
+            )
             if spare > 0 or token.hex in kept:
                 companies.replace_token(state, token, railway)
             state.notice(Moment("nationalised", company, hex=token.hex, number=token.city))
@@ -71,5 +73,5 @@ def _awaited_tiles(state: GameState) -> dict[str, str]:
 def _kept_for(state: GameState) -> list[str]:
     """Return the hexes for which a token is still held back."""
     railway = state_railway(state)
-    hexes = [*_awaited_tiles(state), state.title.charter(railway).home]
+    hexes = [*_awaited_tiles(state), state.title.company_facts(railway).home]
     return [hex for hex in hexes if hex and not state.has_token_on(railway, hex)]

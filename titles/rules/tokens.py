@@ -7,7 +7,7 @@ from hexgrid.board import Board, Slots
 from hexgrid.placed import Place
 from hexgrid.tracing.network import network
 from titles.formats.track_rules import TokenSection
-from titles.model.bearings import home_city
+from titles.model.board_facts import home_city
 from titles.model.position import Position
 from titles.model.state import CompanyState
 from titles.model.title import Title
@@ -30,7 +30,7 @@ def token_rules(title: Title) -> TokenSection:
 
 def has_token(position: Position) -> bool:
     """Say whether the company has a token to place in this turn. If that is not known, it has."""
-    charter = position.charter
+    charter = position.company_facts
     if position.turn.token_placed or position.turn.has_run or charter.neutral_tokens:
         return False
     return spare_tokens(position.title, position.board, position.owner) != 0
@@ -40,14 +40,14 @@ def spare_tokens(title: Title, board: Board, company: CompanyState) -> int | Non
     """Return how many tokens the company has yet to place, by its books or else by its charter."""
     if company.spare_tokens is not None:
         return company.spare_tokens
-    charter = title.charter(company.id)
+    charter = title.company_facts(company.id)
     count = charter.tokens or len(charter.token_costs) or token_rules(title).most
     return max(count - len(board.homes(company.id)), 0) if count else None
 
 
 def token_cost(title: Title, board: Board, company: str) -> int:
     """Return the cost of placing the company's next token."""
-    costs = title.charter(company).token_costs
+    costs = title.company_facts(company).token_costs
     return next(iter(costs[len(board.homes(company)) :]), token_rules(title).cost)
 
 

@@ -153,7 +153,7 @@ class TrackRules:
     # The turn
 
     def _allowance(self) -> Allowance:
-        charter = self.title.charter(self.company)
+        charter = self.title.company_facts(self.company)
         for each in self.track.allowances:
             if (
                 (each.kind is None or charter.kind in each.kind)

@@ -108,7 +108,7 @@ def counted(state: GameState, company: CompanyState) -> list[TrainCard]:
 
 
 def limit(state: GameState, company: str) -> int:
-    charter = state.title.charter(company)
+    charter = state.title.company_facts(company)
     usual = state.title.phases[state.phase].train_limit_for(charter.kind)
     return TRAINS.maximum if usual is None else usual + charter.extra_trains
 

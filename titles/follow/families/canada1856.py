@@ -65,7 +65,7 @@ class Canada1856(Family):
         homes = [
             token
             for token in self.merged_tokens
-            if state.title.charter(token.company or "").home == token.hex
+            if state.title.company_facts(token.company or "").home == token.hex
         ]
         home_hexes = {token.hex for token in homes}
         for hex, city, _ in homes + [token for token in self.merged_tokens if token.hex not in home_hexes]:

@@ -146,7 +146,7 @@ class Family1867(Family):
     def _begin_turn(self, id: str | None) -> None:
         state = self.state
         self.has_ended_turn = False
-        if id == self.railway and (home := state.title.charter(id).home):
+        if id == self.railway and (home := state.title.company_facts(id).home):
             companies.note_home(state, id)
             if not state.has_token_on(id, home):
                 state.board = with_token(state.board, id, state.board.tiles[home].cities[-1])

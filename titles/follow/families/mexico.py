@@ -24,7 +24,7 @@ def merge(state: GameState, id: str) -> list[Token]:
     railway = state_railway(state)
     companies.place_home(state, id)
     companies.hand_over(state, id, railway, resting=id in state.had_turn)
-    home = state.title.charter(id).home
+    home = state.title.company_facts(id).home
     tokens = sorted(state.tokens_of(id), key=lambda token: token.hex != home)
     wanted = [token for token in tokens if token._replace(company=railway) not in state.board.tokens]
     taken = wanted

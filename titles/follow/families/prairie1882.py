@@ -32,4 +32,4 @@ class Prairie1882(Family):
         return False
 
     def _home_hex(self, company: str | None) -> str | None:
-        return self.chosen_homes.get(company) or self.state.title.charter(company or "").home
+        return self.chosen_homes.get(company) or self.state.title.company_facts(company or "").home

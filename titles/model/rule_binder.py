@@ -10,19 +10,19 @@ from routes.model.rules import Rule
 from routes.model.stops import Stops
 from routes.model.train import Train
 from titles.formats import title_rules as sections
-from titles.model.bearings import NO_BEARINGS, Bearings
+from titles.model.board_facts import NO_BOARD_FACTS, BoardFacts
 from titles.model.conditions import Condition, holds, when_of
 from titles.model.title import Marker, Title
 
 NOWHERE = Stops(hexes=())
 
 
-class Wording(NamedTuple):
+class RuleBinder(NamedTuple):
     title: Title
     true_now: frozenset[Condition] = frozenset()
     company: str = ""
     markers: tuple[Marker, ...] = ()
-    bearings: Bearings = NO_BEARINGS
+    board_facts: BoardFacts = NO_BOARD_FACTS
     multiplier: int = 1
     """The train's, for the bonuses that it multiplies."""
 
@@ -35,8 +35,8 @@ class Wording(NamedTuple):
         active = [n for n, (_, when) in enumerate(stated) if not when or holds(when, self.true_now)]
         amounts = [rule.amount for n in active if isinstance(rule := stated[n][0], sections.MultiplyRule)]
         factor = times * prod(amounts)
-        wording = self._replace(multiplier=train.multiplier * factor)
-        in_force = [rule for number in active for rule in wording._known_rules(number)]
+        binder = self._replace(multiplier=train.multiplier * factor)
+        in_force = [rule for number in active for rule in binder._known_rules(number)]
         if idle:
             in_force.append(rules.NeedsToken(idle, NOWHERE))
         if not in_force and factor == 1:
@@ -84,11 +84,11 @@ class Wording(NamedTuple):
     def stops(self, section: sections.StopSet) -> Stops:
         hexes, numbers = self._hexes(section), None
         if section.charter:
-            charter = self.title.charter(self.company)
+            charter = self.title.company_facts(self.company)
             hex = charter.destination if section.charter == "destination" else charter.home
             hexes = frozenset([hex] if hex and (hexes is None or hex in hexes) else [])
-            if section.charter == "home city" and self.bearings.home_stop is not None:
-                numbers = [self.bearings.home_stop]
+            if section.charter == "home city" and self.board_facts.home_stop is not None:
+                numbers = [self.board_facts.home_stop]
         return Stops(hexes, section.kinds, section.tokened, numbers)
 
     def _inner(self, listed: Sequence[sections.RouteSection], name: str) -> list[Rule]:
@@ -158,14 +158,14 @@ class Wording(NamedTuple):
                 return [rules.EndBonus(name, self.stops(section.stops), section.percent, section.subsidy)]
             case sections.FeederBonusRule():
                 alike = defaultdict(list)
-                for hex, stop, amount in self.bearings.feeders:
+                for hex, stop, amount in self.board_facts.feeders:
                     alike[stop, amount].append(hex)
                 return [
                     rules.StopBonus(name, Stops(hexes, numbers=[stop]), amount)
                     for (stop, amount), hexes in alike.items()
                 ]
             case sections.TwinBonusRule():
-                values, (one, other) = dict(self.bearings.values), dict.fromkeys(section.hexes)
+                values, (one, other) = dict(self.board_facts.values), dict.fromkeys(section.hexes)
                 extras = {one: values.get(other, 0), other: values.get(one, 0)}
                 return [rules.RouteBonus(name, Stops(section.hexes), extras=extras)]
             case _:
@@ -181,7 +181,7 @@ class Wording(NamedTuple):
                 return rules.Require(name, self.stops(section.stops), section.visited)
             case sections.EndsAtRule():
                 return rules.EndsAt(name, tuple(map(self.stops, section.stops)))
-            case sections.LeastStopsRule():
+            case sections.MinStopsRule():
                 return rules.LeastStops(name, section.count)
             case sections.OnePerHexRule():
                 return rules.OnePerHex(name, section.exempt)
@@ -204,7 +204,7 @@ class Wording(NamedTuple):
         if section.owned_marker:
             conditions.append(m.hex for m in self.markers if m[1:] == (section.owned_marker, self.company))
         if section.token_of:
-            conditions.append(hex for hex, owner in self.bearings.tokens if owner == section.token_of)
+            conditions.append(hex for hex, owner in self.board_facts.tokens if owner == section.token_of)
         return frozenset.intersection(*map(frozenset, conditions)) if conditions else None
 
 

@@ -7,12 +7,12 @@ from routes.model.run_rules import RunRule
 from routes.model.stops import Stops
 from routes.model.train import Train
 from titles.formats.title_rules import RunAsOneRule
-from titles.model.bearings import Bearings
+from titles.model.board_facts import BoardFacts
 from titles.model.conditions import Condition, flag_condition, holds, when_of
+from titles.model.rule_binder import RuleBinder, name_of
 from titles.model.title import Marker, Title
-from titles.model.wording import Wording, name_of
 
-Outfit = tuple[tuple[Train, ...], tuple[RunRule, ...]]
+BoundRules = tuple[tuple[Train, ...], tuple[RunRule, ...]]
 
 
 class Situation(NamedTuple):
@@ -28,7 +28,7 @@ class Situation(NamedTuple):
     markers: tuple[Marker, ...]
     token_hexes: frozenset[str]
     """Of those that a rule asks about, the ones with a token of the company."""
-    bearings: Bearings
+    board_facts: BoardFacts
 
 
 class Goal(NamedTuple):
@@ -38,24 +38,24 @@ class Goal(NamedTuple):
     stops: Stops
 
 
-def outfit(title: Title, situation: Situation) -> Outfit:
+def bind_rules(title: Title, situation: Situation) -> BoundRules:
     known = title.cache
-    return known.get(situation) or known.keep(situation, _outfit(title, situation))
+    return known.get(situation) or known.keep(situation, _bind_rules(title, situation))
 
 
 def goals(title: Title, situation: Situation) -> dict[str, Goal]:
-    wording = Wording(
-        title, _conditions(title, situation), situation.company, situation.markers, situation.bearings
+    binder = RuleBinder(
+        title, _conditions(title, situation), situation.company, situation.markers, situation.board_facts
     )
     return {
-        key: Goal(goal.name or key, wording.stops(goal.stops))
+        key: Goal(goal.name or key, binder.stops(goal.stops))
         for key, goal in title.goals.items()
-        if holds(when_of(goal.when), wording.true_now)
+        if holds(when_of(goal.when), binder.true_now)
     }
 
 
 def _conditions(title: Title, situation: Situation) -> frozenset[Condition]:
-    charter = title.charter(situation.company)
+    charter = title.company_facts(situation.company)
     found: list[Condition] = [
         ("phases", situation.phase),
         ("companies", situation.company),
@@ -74,31 +74,31 @@ def _conditions(title: Title, situation: Situation) -> frozenset[Condition]:
     return frozenset(found)
 
 
-def _outfit(title: Title, situation: Situation) -> Outfit:
+def _bind_rules(title: Title, situation: Situation) -> BoundRules:
     # Only what some rule asks about counts, so that most companies and phases share their trains.
     asked = title.conditions_asked
     true_now = asked and _conditions(title, situation) & asked
-    is_own = title.reads_charters or (situation.markers and title.owned_markers)
-    wording = Wording(
-        title, true_now, situation.company if is_own else "", situation.markers, situation.bearings
+    is_own = title.reads_company_facts or (situation.markers and title.owned_markers)
+    binder = RuleBinder(
+        title, true_now, situation.company if is_own else "", situation.markers, situation.board_facts
     )
-    known, key = title.cache, (situation.trains, *wording[1:])
-    return known.get(key) or known.keep(key, _worded(wording, situation))
+    known, key = title.cache, (situation.trains, *binder[1:])
+    return known.get(key) or known.keep(key, _bound(binder, situation))
 
 
-def _worded(wording: Wording, situation: Situation) -> Outfit:
-    title, known, equipped = wording.title, wording.title.cache, []
+def _bound(binder: RuleBinder, situation: Situation) -> BoundRules:
+    title, known, equipped = binder.title, binder.title.cache, []
     for number, (train, first_run) in enumerate(situation.trains):
         own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
-        true_now = wording.true_now | own
+        true_now = binder.true_now | own
         teamed = _as_one(title, situation, number, true_now) if title.grounds_trains else (None, 1)
-        key = (train, teamed, true_now, *wording[2:])
+        key = (train, teamed, true_now, *binder[2:])
         equipped.append(
-            known.get(key) or known.keep(key, wording._replace(true_now=true_now).equip(train, *teamed))
+            known.get(key) or known.keep(key, binder._replace(true_now=true_now).equip(train, *teamed))
         )
     names = [train.name for train in equipped]
     whole = [
-        wording.run_rule(section, names) for section, when in title.run_rules if holds(when, wording.true_now)
+        binder.run_rule(section, names) for section, when in title.run_rules if holds(when, binder.true_now)
     ]
     return tuple(equipped), (*title.own_run_rules, *whole)
 

@@ -13,7 +13,7 @@ from titles.model.title import Title
 FEEDER_STEPS = Limit("steps along narrow track, for a feeder bonus", 200_000)
 
 
-class Bearings(NamedTuple):
+class BoardFacts(NamedTuple):
     """Each is filled in only if the title has a rule that asks."""
 
     home_stop: int | None = None
@@ -26,17 +26,17 @@ class Bearings(NamedTuple):
     """As (hex, what its first stop is worth, with that addition)."""
 
 
-NO_BEARINGS = Bearings()
+NO_BOARD_FACTS = BoardFacts()
 
 
-def take_bearings(title: Title, board: Board, company: str, columns: tuple[str, ...]) -> Bearings:
+def board_facts_of(title: Title, board: Board, company: str, columns: tuple[str, ...]) -> BoardFacts:
     asked = title.board_questions
     if not asked:
-        return NO_BEARINGS
+        return NO_BOARD_FACTS
     feeders = _feeders(board, columns) if asked.feeders else {}
     twins = [place for hex in asked.values for place in board.tiles[hex].places[:1]]
-    return Bearings(
-        home_stop(board, title.charter(company)) if asked.home_city else None,
+    return BoardFacts(
+        home_stop(board, title.company_facts(company)) if asked.home_city else None,
         frozenset([(hex, owner) for hex, _, owner in board.tokens if owner in asked.tokens_of and owner]),
         tuple([(*place.key, amount) for place, amount in feeders.items()]),
         tuple([(place.hex, place.stop.value(columns) + feeders.get(place, 0)) for place in twins]),
