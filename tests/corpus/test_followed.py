@@ -58,7 +58,7 @@ def test_the_board_is_the_sites_or_in_doubt(folder):
 
 
 def pieces(position):
-    board, charter = position.board, position.title.charter
+    board, charter = position.board, position.title.company_facts
     tiles = {(lay.hex, f"{lay.tile.name} {lay.rotation}") for lay in board.lays}
     tokens = {
         (hex, city, owner and owner.upper())
