@@ -3,7 +3,7 @@
     python3 run.py solve examples/18ESP.toml    any bestrun command
     python3 run.py test [pytest options]        the tests
     python3 run.py bench [pytest options]       the benchmarks
-    python3 run.py compare [COMMIT]             speed, against release 1 or that commit
+    python3 run.py compare [COMMIT]             speed, against that commit or the last release
     python3 run.py lint                         ruff, mypy and import-linter
 
 The first use makes a virtual environment in .venv (or in $BESTRUN_VENV) and installs what is needed.

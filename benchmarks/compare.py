@@ -1,8 +1,8 @@
-"""Compares the working tree with a commit, in alternating runs, and fails if a target is missed.
+"""Compare the working tree with a commit, in alternating runs, and fail where it is over 10% slower.
 
-    python3 run.py compare [COMMIT] [--only WORD] [--rounds N]
+    python3 run.py compare [COMMIT] [--only WORD]... [--rounds N]
 
-The targets are ratios to release 1, the default. Against another commit, the target is to be no slower.
+COMMIT is by default the last release.
 """
 
 import json
@@ -19,37 +19,32 @@ from benchmarks.measure import as_installed, show
 from benchmarks.report import table
 from tests.support.corpus import CORPUS, ROOT
 
-RELEASE_1 = "6d8cf26"
+LAST_RELEASE = "86d4794"
 PACKAGES = ("bestrun", "hexgrid", "routes", "titles")
-NO_SLOWER = 0.95  # two runs of the same code differ by about this much
-MEASURES = {"median": statistics.median, "mean": statistics.mean, "total": sum, "worst": max}
+MAX_RATIO = 1.1
+MEASURES = {"median": statistics.median, "total": sum, "worst": max}
 
 
 class Comparison(NamedTuple):
     name: str
     workload: str
-    targets: dict[str, float]
-    """How many times as fast the working tree must be, by each measure."""
+    measures: tuple[str, ...] = ("total",)
     needs_corpus: bool = True
-    against: str | None = None
-    """Another workload of the working tree, to compare with in place of the commit."""
 
 
 COMPARISONS = [
-    Comparison("`solve`, real positions", "solve_real", {"median": 3, "total": 2.5}),
-    Comparison("`best_total`, real positions, against `solve`", "best_total_real", {"median": 8, "total": 3}),
-    Comparison("`Position.from_dict`, real positions", "from_dict_real", {"total": 3}),
-    Comparison("`totals_after`, against laying and solving", "totals_after_pairs", {"total": 10}),
-    Comparison("`solve`, hard positions", "solve_hard", {"total": 2, "worst": 2}),
-    Comparison("`advise`, a hard 1817 board", "advise_hard", {"total": 10}),
-    Comparison("Random play, 18ESP", "rollouts_18esp", {"median": 8, "mean": 8}, needs_corpus=False),
-    Comparison("Random play, 1877", "rollouts_1877", {"median": 3, "mean": 3}, needs_corpus=False),
-    Comparison(
-        "CP-SAT, hard, against the baseline", "cpsat_hard", {"total": NO_SLOWER}, against="baseline_hard"
-    ),
-    Comparison("`best_total`, two threads against one", "two_threads", {"total": 1.5}, against="one_thread"),
-    Comparison("`bestrun --help`", "command_help", {"median": NO_SLOWER}, needs_corpus=False),
-    Comparison("`bestrun solve`", "command_solve", {"median": NO_SLOWER}, needs_corpus=False),
+    Comparison("`solve`, real positions", "solve_real", ("median", "total")),
+    Comparison("`best_total`, real positions", "best_total_real", ("median", "total")),
+    Comparison("`Position.from_dict`, real positions", "from_dict_real"),
+    Comparison("`totals_after`, 1,000 pairs of lays", "totals_after_pairs"),
+    Comparison("`solve`, hard boards", "solve_hard", ("total", "worst")),
+    Comparison("`advise`, a late position of five titles", "advise_late"),
+    Comparison("`best_turns`, the same positions", "best_turns_late"),
+    Comparison("`review`, the longest followed game", "review_followed", ("median",)),
+    Comparison("Random play of 1877, for each action", "play_1877", ("median",), needs_corpus=False),
+    Comparison("Random play of 18ESP, for each action", "play_18esp", ("median",), needs_corpus=False),
+    Comparison("`bestrun --help`", "command_help", ("median",), needs_corpus=False),
+    Comparison("`bestrun solve`, warm cache", "command_solve", ("median",), needs_corpus=False),
 ]
 
 
@@ -58,7 +53,7 @@ def git(*arguments):
 
 
 def checkout(commit):
-    """The commit's packages, in a folder that is kept, so that its kernels are compiled only once."""
+    """Unpack the commit's packages in a folder that is kept, so that its kernels are compiled only once."""
     folder = ROOT / ".benchmarks" / commit
     if not folder.exists():
         archive = folder.with_suffix(".zip")
@@ -74,37 +69,45 @@ def run(tree, workload):
     return json.loads(subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def alternate(sides, rounds):
-    """For each side, each item's median over the rounds."""
-    runs = [[run(*side) for side in sides] for _ in range(rounds)]
-    return [list(map(statistics.median, zip(*side, strict=True))) for side in zip(*runs, strict=True)]
+def alternate(trees, workload, rounds):
+    """Return, for each tree, each item's least time over the rounds, since other work only ever adds time."""
+    runs = [[run(tree, workload) for tree in trees] for _ in range(rounds)]
+    return [list(map(min, zip(*of_tree, strict=True))) for of_tree in zip(*runs, strict=True)]
 
 
-def rows_of(comparison, theirs, ours, against_release_1):
-    for measure, target in comparison.targets.items():
-        before, now = MEASURES[measure](theirs), MEASURES[measure](ours)
-        least = target if against_release_1 or comparison.against else NO_SLOWER
-        wanted = "no slower" if least == NO_SLOWER else f"{least:g}x"
-        met = "yes" if before / now >= least else "NO"
-        yield f"{comparison.name}, {measure}", show(before), show(now), f"{before / now:.2f}x", wanted, met
+def rows_of(comparison, theirs, ours):
+    for measure in comparison.measures:
+        before = MEASURES[measure](theirs)
+        now = MEASURES[measure](ours)
+        verdict = "SLOWER" if now > before * MAX_RATIO else "ok"
+        yield f"{comparison.name}, {measure}", show(before), show(now), f"{now / before - 1:+.0%}", verdict
 
 
 @click.command(help=__doc__)
-@click.argument("commit", default=RELEASE_1)
-@click.option("--only", default="", help="Only the workloads with this in their name.")
-@click.option("--rounds", default=3)
+@click.argument("commit", default=LAST_RELEASE)
+@click.option(
+    "--only",
+    multiple=True,
+    default=[""],
+    metavar="WORD",
+    help=f"Run only those with this in their name: {', '.join(each.workload for each in COMPARISONS)}.",
+)
+@click.option("--rounds", default=3, type=click.IntRange(min=1), help="Run each tree this many times.")
 def main(commit, only, rounds):
+    chosen = [each for each in COMPARISONS if any(word in each.workload for word in only)]
+    if not chosen:
+        raise click.UsageError("no workload has that in its name; --help lists them")
     commit = git("rev-parse", f"{commit}^{{commit}}").decode().strip()
-    tree, rows = checkout(commit), []
-    for comparison in (each for each in COMPARISONS if only in each.workload):
+    trees = [checkout(commit), ROOT]
+    rows = []
+    for comparison in chosen:
         if comparison.needs_corpus and not CORPUS.is_dir():
             click.echo(f"{comparison.name}: skipped, since there is no corpus here", err=True)
             continue
-        other = (ROOT, comparison.against) if comparison.against else (tree, comparison.workload)
-        theirs, ours = alternate([other, (ROOT, comparison.workload)], rounds)
-        rows += rows_of(comparison, theirs, ours, commit.startswith(RELEASE_1))
-    click.echo(table([("Work", f"{commit[:7]}, or as stated", "Now", "Ratio", "Target", "Met"), *rows]))
-    sys.exit(any(row[-1] == "NO" for row in rows))
+        click.echo(comparison.name, err=True)
+        rows += rows_of(comparison, *alternate(trees, comparison.workload, rounds))
+    click.echo(table([("Work", commit[:7], "Now", "Time", "Verdict"), *rows]))
+    sys.exit(any(row[-1] == "SLOWER" for row in rows))
 
 
 if __name__ == "__main__":

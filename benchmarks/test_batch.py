@@ -1,4 +1,4 @@
-"""100,000 positions through `bestrun batch`, by pipes, with one job and with two."""
+"""100,000 positions through `bestrun batch`, by pipes, on one job and two, with and without warnings."""
 
 import json
 import subprocess
@@ -6,6 +6,8 @@ import sys
 import threading
 from itertools import cycle, islice
 from pathlib import Path
+
+import pytest
 
 import bestrun
 from benchmarks.measure import as_installed, peak_mb, show, time_each
@@ -34,13 +36,13 @@ def memory(pid):
     return sum(peak_mb(Path(f"/proc/{each}/status")) or 0 for each in pids)
 
 
-def start(jobs):
-    command = [sys.executable, "-m", "bestrun", "batch", "--jobs", str(jobs)]
+def start(jobs, flags):
+    command = [sys.executable, "-m", "bestrun", "batch", "--jobs", str(jobs), *flags]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=as_installed())
 
 
 def stream(child, lines):
-    """Returns the child's memory once it has answered them all."""
+    """Return the child's memory once it has answered them all."""
 
     def feed():
         child.stdin.writelines(lines)
@@ -51,16 +53,18 @@ def stream(child, lines):
     return memory(child.pid)
 
 
-def test_batch_on_all_cores(benchmark, figures):
+@pytest.mark.parametrize("flags", [["--no-warnings"], []], ids=["no warnings", "default"])
+def test_batch_on_all_cores(benchmark, figures, flags):
     """The two take turns, a tenth at a time, so that a slow minute of the machine falls on both alike."""
     lines = list(islice(cycle(source_lines()), COUNT // STRETCHES))
-    with start(1) as one, start(2) as two:
+    with start(1, flags) as one, start(2, flags) as two:
         timing = time_each(benchmark, lambda child: stream(child, lines), [one, two] * STRETCHES)
     assert one.returncode == two.returncode == 0
+    command = " ".join(["batch", *flags])
     seconds = {jobs: sum(timing.seconds[jobs - 1 :: 2]) for jobs in (1, 2)}
     for jobs, took in seconds.items():
         early, *_, late = timing.results[jobs - 1 :: 2]
-        work = f"Batch of {COUNT:,} with `--jobs {jobs}`, in {show(took)}: memory after 10% and 100%"
+        work = f"`{command} --jobs {jobs}`, {COUNT:,} in {show(took)}: memory after 10% and 100%"
         figures.target(work, "flat", f"{early:.0f} and {late:.0f} MB", 0 < late <= early * 1.05)
     ratio = seconds[1] / seconds[2]
-    figures.target("Batch with two jobs against one", "≥ 1.7x", f"{ratio:.2f}x", ratio >= 1.7)
+    figures.target(f"`{command}`, two jobs against one", "≥ 1.7x", f"{ratio:.2f}x", ratio >= 1.7)

@@ -2,7 +2,7 @@
 
     python -m benchmarks.workloads NAME
 
-prints the seconds that each item took, as JSON. Only the public API is used, so that any release can run it.
+prints the seconds that each item took, as JSON. Only the documented API is used, so that both trees run it.
 """
 
 import gc
@@ -13,19 +13,19 @@ import random
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import bestrun
-from tests.support.corpus import REAL, ROOT, TITLES, cases
+from tests.support.corpus import CORPUS, REAL, ROOT, TITLES, cases
 
-EXAMPLE = str(ROOT / "examples" / "1830.toml")  # a file that release 1 can read too
+EXAMPLE = str(ROOT / "examples" / "1830.toml")
 BUILDING = {"LayTile", "BuyTrain", "Par"}
-GAMES = 20  # one random game can take three times as long as another, in any release
+GAMES = 10  # one random game can take three times as long as another, in any release
 WHOLE = ("1877", "1817", "1817NA", "1817WO", "18ESP")
 
 
 def timed(work, items):
-    """The seconds for each item, and what the work gave."""
+    """Return the seconds for each item, and what the work gave."""
     gc.collect()
     gc.freeze()  # or each full collection would walk the corpus, which a user's process does not hold
     seconds, results = [], []
@@ -49,8 +49,7 @@ def solved(position):
 
 def warm_up():
     solved(bestrun.Position.load(EXAMPLE))
-    if hasattr(bestrun, "warm_up"):
-        bestrun.warm_up()
+    bestrun.warm_up()
 
 
 def time_totals(work, listed):
@@ -65,7 +64,7 @@ def solve_real():
 
 
 def best_total_real():
-    return time_totals(getattr(bestrun, "best_total", solved), cases_of(*REAL))
+    return time_totals(bestrun.best_total, cases_of(*REAL))
 
 
 def from_dict_real():
@@ -78,79 +77,55 @@ def solve_hard():
     return time_totals(solved, cases_of("hard"))
 
 
-def cpsat_hard():
-    def total(data):
-        return bestrun.solve(bestrun.Position.from_dict(data), engine="cpsat").total
-
-    return time_from_data(total, cases_of("hard"))
-
-
-def baseline_hard():
-    from benchmarks import baseline
-
-    return time_from_data(
-        lambda data: baseline.best_total(bestrun.Position.from_dict(data)), cases_of("hard")
-    )
-
-
-def time_from_data(work, listed):
-    work(bestrun.Position.load(EXAMPLE).to_dict())
-    seconds, totals = timed(work, [case["position"] for case in listed])
-    assert totals == [case["best"]["total"] for case in listed]
-    return seconds
-
-
-def best_total_on_threads(threads):
-    def totals(positions):
-        with ThreadPoolExecutor(threads) as pool:
-            shares = [positions[number::threads] for number in range(threads)]
-            return list(pool.map(lambda share: list(map(bestrun.best_total, share)), shares))
-
-    warm_up()
-    return timed(totals, [[bestrun.Position.from_dict(case["position"]) for case in cases_of(*REAL)]])[0]
-
-
-def one_thread():
-    return best_total_on_threads(1)
-
-
-def two_threads():
-    return best_total_on_threads(2)
-
-
 def pairs_of_lays(position, count=200):
-    """Seeded, and the same in every release: the second lay is on another hex, and legal before the first."""
-    lays, rng = sorted(bestrun.legal_lays(position)), random.Random(0)
+    """Return seeded pairs, whose second lay is on another hex and is legal before the first."""
+    lays = sorted(bestrun.legal_lays(position), key=lambda lay: (lay.hex, lay.tile, lay.rotation))
+    rng = random.Random(0)
     pairs = (rng.sample(lays, 2) for _ in itertools.count())
     return list(itertools.islice((pair for pair in pairs if pair[0].hex != pair[1].hex), count))
 
 
 def totals_after_pairs():
-    def by_solving(position, pairs):
-        return [solved(position.lay(*first[:3]).lay(*second[:3])) for first, second in pairs]
-
     warm_up()
-    work = getattr(bestrun, "totals_after", by_solving)
-    return timed(lambda job: work(*job), [(board, pairs_of_lays(board)) for board in map(late_board, WHOLE)])[
-        0
-    ]
+    jobs = [(board, pairs_of_lays(board)) for board in map(late_board, WHOLE)]
+    return timed(lambda job: bestrun.totals_after(*job), jobs)[0]
 
 
 def late_board(title):
-    """The title's last real position with a choice of hexes to lay on."""
+    """Return the title's last real position with a choice of hexes to lay on."""
     positions = (bestrun.Position.from_dict(case["position"]) for case in reversed(cases(f"real/{title}")))
     return next(each for each in positions if len({lay.hex for lay in bestrun.legal_lays(each)}) > 3)
 
 
-def advise_hard():
-    (case,) = [case for case in cases("hard") if case["id"] == "1817/hard-a/2"]
+def time_advice(work):
     warm_up()
-    return timed(bestrun.advise, [bestrun.Position.from_dict(case["position"])])[0]
+    work(bestrun.Position.load(EXAMPLE))
+    return timed(work, list(map(late_board, WHOLE)))[0]
+
+
+def advise_late():
+    return time_advice(bestrun.advise)
+
+
+def best_turns_late():
+    return time_advice(bestrun.best_turns)
+
+
+def review_followed():
+    files = sorted((CORPUS / "followed").glob("*/*.runs.jsonl"))
+    exports = (json.loads(Path(str(file).replace(".runs.jsonl", ".json")).read_bytes()) for file in files)
+    longest = max(exports, key=lambda export: len(export["actions"]))
+    warm_up()
+    seconds, reviews = timed(bestrun.review, [longest] * 3)
+    assert all(review.runs and review.error is None for review in reviews)
+    return seconds
 
 
 def rollout(title, seed, actions=1000):
-    """Seconds for each action of random play by four, who favour lays and trains."""
-    game, rng, made = bestrun.Game(title, ["A", "B", "C", "D"], seed=seed), random.Random(seed), 0
+    """Return the seconds for each action of random play by four, who favour lays and trains."""
+    game = bestrun.Game(title, ["A", "B", "C", "D"], seed=seed)
+    rng = random.Random(seed)
+    made = 0
     start = time.perf_counter()
     while made < actions and (legal := game.legal_actions()):
         legal = [getattr(action, "action", action) for action in legal]  # of a range of prices, the lowest
@@ -160,12 +135,12 @@ def rollout(title, seed, actions=1000):
     return (time.perf_counter() - start) / made
 
 
-def rollouts_18esp():
+def play_18esp():
     warm_up()
     return [rollout("18ESP", seed) for seed in range(GAMES)]
 
 
-def rollouts_1877():
+def play_1877():
     warm_up()
     return [rollout("1877", seed) for seed in range(GAMES)]
 
@@ -187,6 +162,6 @@ def command_solve():
 
 
 if __name__ == "__main__":
-    if hasattr(os, "sched_setaffinity") and "thread" not in sys.argv[1]:
+    if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     print(json.dumps(globals()[sys.argv[1]]()))

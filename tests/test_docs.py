@@ -98,7 +98,7 @@ def keys_of(*modules):
         ("games.md", {name for name in vars(bestrun.actions) if name[0].isupper()} - {"Action"}),
         ("commands.md", [*cli.commands, *FLAGS]),
         ("positions.md", position_file.PositionFile.__struct_encode_fields__),
-        ("titles.md", keys_of(title_file, title_rules, track_rules) - {"$schema"}),
+        ("title-files.md", keys_of(title_file, title_rules, track_rules) - {"$schema"}),
         ("following.md", keys_of(following_rules)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -109,7 +109,7 @@ def test_every_name_is_documented(page, names):
 
 
 def test_the_example_of_a_variant_loads(tmp_path):
-    (variant,) = [block for block in blocks(ROOT / "docs" / "titles.md", "toml") if "extends" in block]
+    (variant,) = [block for block in blocks(ROOT / "docs" / "title-files.md", "toml") if "extends" in block]
     (file := tmp_path / "variant.toml").write_text(variant, "utf-8")
     title = bestrun.load_title(file)
     assert (title.trains["6"].count, "70" in title.tiles) == (3, False)

@@ -23,7 +23,7 @@ def test_choices():
 
 
 def test_the_lays_that_the_site_offers():
-    """docs/titles.md lists what is left out."""
+    """docs/title-files.md lists what is left out."""
     agreed = []
     for game in (game for folder in FOLDERS for game in games(folder)):
         export = load_export(game)

@@ -1,23 +1,10 @@
-"""Games that seeded bots played and release 1 saved, and what they must give. The files are never edited."""
-
-import json
+"""The stored games of format 1, which seeded bots played, and what they must give."""
 
 import bestrun
-from tests.support.corpus import ROOT
+from tests.support.stored import STORED, read
 
-GAMES = ROOT / "tests" / "titles" / "saved_games"
-
-
-def read(path):
-    return json.loads(path.read_text(encoding="utf-8"))
-
-
+GAMES = STORED / "games"
 EXPECTED = read(GAMES / "expected.json")
-
-
-def fields(thing, names):
-    """Return the attributes or keys named, so that further ones do no harm."""
-    return tuple(thing[name] if isinstance(thing, dict) else getattr(thing, name) for name in names.split())
 
 
 def game_with_a_short_run():

@@ -5,7 +5,8 @@ import pytest
 import bestrun
 from bestrun import Game
 from bestrun.actions import Bid, EndGame, Pass, PlaceToken, Priced, RunTrains
-from tests.support.saved_games import GAMES, fields, game_with_a_short_run, read
+from tests.support.saved_games import GAMES, game_with_a_short_run
+from tests.support.stored import fields, read
 
 PLAYERS = ["Ana", "Ben", "Cai"]
 FAMILY = ["short_squeeze", "five_shorts", "modern_trains"]

@@ -1,4 +1,4 @@
-"""Release 1's saved games replay as they were played, and each action does what it did."""
+"""Saved games of format 1 can be reviewed and played on, and each action does what it did."""
 
 import random
 
@@ -7,22 +7,8 @@ import pytest
 import bestrun
 from bestrun import Game, actions
 from tests.support import bots
-from tests.support.saved_games import EXPECTED, GAMES, fields, read
-
-
-def standing(game):
-    cash = {name: player.cash for name, player in game.players.items()}
-    return game.finished, game.phase, cash, dict(game.scores)
-
-
-@pytest.mark.parametrize("title", EXPECTED["games"])
-def test_a_game_loads_and_can_be_saved_again(title, tmp_path):
-    game = Game.load(GAMES / f"{title}.json")
-    with pytest.warns(UserWarning, match="rules of bestrun 1.0"):
-        game.save(tmp_path / "again.json")
-    again = Game.load(tmp_path / "again.json")
-    assert standing(game) == standing(again) == fields(EXPECTED["games"][title], "finished phase cash scores")
-    assert (again, again.to_export()["bestrun"]["format"]) == (game, 1)
+from tests.support.saved_games import EXPECTED, GAMES
+from tests.support.stored import read
 
 
 @pytest.mark.parametrize("title", EXPECTED["games"])

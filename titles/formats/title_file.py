@@ -1,4 +1,4 @@
-"""The title format. docs/titles.md describes it."""
+"""The title format. docs/title-files.md describes it."""
 
 from typing import Annotated, Any, cast
 

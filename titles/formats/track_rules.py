@@ -1,4 +1,4 @@
-"""The `track` and `tokens` sections of a title file. "Legal lays" in docs/titles.md describes each key."""
+"""The `track` and `tokens` sections of a title file. See "Legal lays" in docs/title-files.md."""
 
 from typing import Annotated
 

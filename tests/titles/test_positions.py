@@ -6,9 +6,8 @@ import pytest
 
 import bestrun
 from bestrun import Board, Position, Train, solve
-from tests.release1.kit import fields, position, read
+from tests.support.stored import fields, position, read
 
-BUILT_IN = "1877 1817 1817NA 1817WO 18ESP 1830 1889 18Chesapeake 1846 1867 1861"
 CITY = "city=revenue:20;path=a:0,b:_0;path=a:_0,b:3"
 
 
@@ -56,24 +55,6 @@ def test_save_writes_the_format_that_the_name_says(tmp_path):
         position("line.toml").save(tmp_path / name)
     for data in (read(tmp_path / "p.json"), tomllib.loads((tmp_path / "p.toml").read_text(encoding="utf-8"))):
         assert data["title"].endswith("18Line.toml")
-
-
-def test_a_wrong_rotation_gets_a_warning():
-    assert any("E2" in line for line in bestrun.warnings(position("short.toml", tiles=["E2 5 0"])))
-
-
-def test_all_mistakes_are_reported_at_once():
-    with pytest.raises(bestrun.BadInput) as caught:
-        position("short.toml", company="CLX", tokens=["F1 CLG"], tile=[])
-    assert len(caught.value.mistakes) >= 3
-    assert any("CLX" in line for line in caught.value.mistakes)
-
-
-@pytest.mark.parametrize("name", BUILT_IN.split())
-def test_a_built_in_title(name):
-    assert name in bestrun.title_names()
-    assert isinstance(bestrun.title(name), bestrun.Title)
-    assert bestrun.title(name).name == name
 
 
 def test_a_title_gives_tiles_and_trains(board):

@@ -3,7 +3,7 @@
 import pytest
 
 import bestrun
-from tests.release1.kit import fields, position
+from tests.support.stored import fields, position
 
 
 def moves(advice, kind, names):

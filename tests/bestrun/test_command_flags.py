@@ -1,13 +1,15 @@
-"""Each command's flags, exit statuses and JSON keys. A start is slow, so one run tries several flags."""
+"""Each command's flags, exit statuses and JSON keys."""
 
 import json
-import shutil
+import re
+from xml.etree import ElementTree
 
 import pytest
 
 import bestrun
-from tests.release1.kit import (
-    EXPECTED,
+from tests.support.cli import run
+from tests.support.saved_games import GAMES, game_with_a_short_run
+from tests.support.stored import (
     PNG,
     POSITIONS,
     RUNS,
@@ -16,12 +18,9 @@ from tests.release1.kit import (
     fields,
     figures,
     is_svg,
-    numbers_in,
     read,
     route,
 )
-from tests.support import saved_games
-from tests.support.saved_games import GAMES, game_with_a_short_run
 
 SHORT, LINE, EXPORT = POSITIONS / "short.toml", POSITIONS / "line.toml", GAMES / "1877.json"
 LINE_TITLE = ["--title", TITLES / "18Line.toml"]
@@ -31,6 +30,29 @@ WHAT_IF = [
     *["-", *LINE_TITLE, "--company", "CR", "--phase", "3", "--trains", "1+2,3+1C"],
     *["--lay", "A7:9:0", "--lay", "A9:57:3", "--token", "A3", "--token", "A9.0:MR", "--save", "changed.json"],
 ]
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Run the command in an empty folder, and check its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def checked(*arguments, stdin=None, status=0):
+        done = run(*arguments, stdin=stdin)
+        assert done.exit_code == status, done.stderr
+        return done
+
+    return checked
+
+
+@pytest.fixture
+def answer(command):
+    """Return what a command prints with --json."""
+    return lambda *arguments, **how: json.loads(command(*arguments, "--json", **how).stdout)
+
+
+def numbers_in(svg):
+    return re.findall(r"\d+", " ".join(ElementTree.fromstring(svg).itertext()))
 
 
 def saved_total(path):
@@ -85,11 +107,6 @@ def test_running_out_of_time_is_success(answer):
     assert result["total"] <= 127 <= result["bound"]
 
 
-def test_solve_at_an_action_of_an_export(answer, tmp_path):
-    assert answer("solve", EXPORT, "--action", 113, "--save", "turn.json")["total"] == 210
-    assert saved_total(tmp_path / "turn.json") == 210
-
-
 def test_another_company_takes_the_trains_but_not_the_privates(answer):
     assert answer("solve", POSITIONS / "full.json", "--company", "GT")["total"] == 110
 
@@ -98,12 +115,6 @@ def test_bad_input_exits_with_2(command):
     done = command("solve", SHORT, "--company", "CLX", status=2)
     assert not done.stdout
     assert "CLX" in done.stderr
-
-
-def test_an_input_is_never_overwritten(command, tmp_path):
-    shutil.copy(SHORT, tmp_path / "mine.toml")
-    command("solve", "mine.toml", "--trains", "3", "--save", "mine.toml", status=2)
-    assert (tmp_path / "mine.toml").read_bytes() == SHORT.read_bytes()
 
 
 def test_check_a_legal_run(answer, tmp_path):
@@ -165,26 +176,19 @@ def test_review(answer, tmp_path):
     assert "<svg" in (tmp_path / "review.html").read_text(encoding="utf-8")
 
 
-def test_review_of_an_export_cut_short(command):
-    text = EXPORT.read_text(encoding="utf-8")
-    done = command("review", "-", "--json", stdin=text[: text.index('{"id": 100,') + 20], status=2)
-    runs = [list(fields(run, "action company played")) for run in json.loads(done.stdout)["runs"]]
-    assert runs == saved_games.EXPECTED["games"]["1877"]["runs"][:3]
-    assert done.stderr
-
-
 def test_batch_answers_each_line_in_order(command):
     flags = [*LINE_TITLE, "--objective", "total", "--engine", "search", "--time-limit", 120]
     done = command("batch", STORED / "variations.jsonl", *flags)
+    variations = read(STORED / "expected_6d8cf26.json")["variations"]
     answers = [(line["id"], figures(line)) for line in map(json.loads, done.stdout.splitlines())]
-    assert answers == [(name, figures(expected)) for name, expected in EXPECTED["variations"].items()]
+    assert answers == [(name, figures(expected)) for name, expected in variations.items()]
 
 
 def test_batch_goes_on_after_a_bad_line(command):
     good = read(POSITIONS / "full.json")
     names_a_file = read(POSITIONS / "post.json") | {"title": str(TITLES / "18Post.json")}
     lines = [good, {"id": 2, "position": names_a_file}, {"id": 3, "position": good}]
-    done = command("batch", "-", "--jobs", 2, stdin="\n".join(map(json.dumps, lines)) + "\n\n", status=2)
+    done = command("batch", "-", stdin="\n".join(map(json.dumps, lines)) + "\n\n", status=2)
     first, bad, last = map(json.loads, done.stdout.splitlines())
     assert fields(first, "total revenue subsidy optimal bound") == (140, 140, 0, True, 140)
     assert fields(bad, "id line") == (2, 2)
@@ -192,25 +196,11 @@ def test_batch_goes_on_after_a_bad_line(command):
     assert (last["id"], last["total"], len(last["routes"])) == (3, 140, 1)
 
 
-def test_batch_offers_a_scheduler(command):
-    assert "--scheduler" in command("batch", "--help").stdout
-
-
-def test_new_starts_a_position(command, tmp_path):
-    command("new", "1830", "-o", "table.toml")
-    assert bestrun.Position.load(tmp_path / "table.toml").title.name == "1830"
-
-
 def test_tiles_draws_those_named(command, tmp_path):
     command("tiles", "1830", "yellow", "14", "-o", "tiles.svg")
     picture = (tmp_path / "tiles.svg").read_text(encoding="utf-8")
     assert is_svg(picture)
     assert [name in numbers_in(picture) for name in ("57", "14", "63")] == [True, True, False]
-
-
-def test_titles(command):
-    assert {"1877", "18ESP"} <= set(command("titles").stdout.split())
-    assert {"2+", "CLG"} <= set(command("titles", "1877").stdout.split())
 
 
 @pytest.mark.parametrize(

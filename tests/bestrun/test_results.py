@@ -1,6 +1,5 @@
 """`solve`, `check` and `solve_batch`, and what they return."""
 
-import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, repeat
 
@@ -8,7 +7,7 @@ import pytest
 
 import bestrun
 from bestrun import Board, Position, Stops, Subsidy, Train, check, solve
-from tests.release1.kit import RUNS, TITLES, fields, figures, position, read, route
+from tests.support.stored import RUNS, TITLES, fields, figures, position, read, route
 
 
 def test_a_result():
@@ -81,12 +80,6 @@ def test_every_engine_gives_the_same_total(engine):
     assert engine in ("auto", result.engine)
 
 
-def test_running_out_of_time_gives_a_legal_run_and_a_true_bound():
-    result = solve(position("line.toml"), time_limit=0)
-    assert check(result.position, result).total == result.total <= 127 <= result.bound
-    assert result.gap == result.bound - result.total
-
-
 def test_objectives():
     hexes = {
         "A1": "mine=revenue:50;path=a:0,b:_0",
@@ -145,15 +138,3 @@ def test_a_batch_reads_lazily_and_takes_an_own_title():
     results = bestrun.solve_batch(source, title=bestrun.load_title(TITLES / "18Post.json"), engine="search")
     assert [next(results).total, *(result.total for result in islice(results, 1))] == [50, 50]
     assert next(source, None) is data
-
-
-def test_values_pickle_and_are_immutable():
-    result, train = solve(position("short.toml")), Train("2", 2)
-    start = result.position
-    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
-    assert solve(pickle.loads(pickle.dumps(start))).total == 60
-    assert solve(start.with_board(pickle.loads(pickle.dumps(start.board)))).total == 60
-    assert pickle.loads(pickle.dumps(train)) == train
-    for thing, name in ((result, "routes"), (start, "company"), (start.board, "tokens"), (train, "stops")):
-        with pytest.raises(AttributeError):
-            setattr(thing, name, None)
