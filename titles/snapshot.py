@@ -41,7 +41,7 @@ class Snapshot:
     >>> import bestrun
     >>> snapshot = bestrun.Snapshot.load("examples/generated_1877.json", action=224)
     >>> snapshot.to_move, snapshot.companies["SMB"].trains
-    ('SMB', ('4', '4'))
+    ('SMB', ('3', '2+', '2', '3'))
     >>> bestrun.best_total(snapshot.position())
     310
     """

@@ -47,7 +47,7 @@ def position_at(
 
     >>> import bestrun
     >>> bestrun.position_at("examples/generated_1877.json", 224)
-    <Position: 1877, SMB with 4 4>
+    <Position: 1877, SMB with 3 2+ 2 3>
     """
     return find_position(load_export(export), action, company, title).position
 

@@ -1,6 +1,7 @@
 """One board that is being entered, with what each company has, and its history."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,7 +100,9 @@ class Sitting:
     def _position_in(self, state: dict[str, Any] | None) -> Position | None:
         if not state:
             return None
-        return Position.from_dict(_migrated(state), self.start.own_title if state["own"] else None)
+        return Position.from_dict(
+            _migrated(state, self.start), self.start.own_title if state["own"] else None
+        )
 
     def _read(self, state: dict[str, Any] | None) -> Snapshot:
         return self._snapshot(state or {}, self._position_in(state))
@@ -118,11 +121,16 @@ def _with_company(position: Position, id: str) -> Position:
     return Position.of(state, id)
 
 
-def _migrated(state: dict[str, Any]) -> dict[str, Any]:
+def _migrated(state: dict[str, Any], start: Start) -> dict[str, Any]:
     """Return a step's position. In format 1 the other companies and the doubts stood beside it."""
     position = dict(state["position"])
     if "kits" in state:
-        position["companies"] = state["kits"]
+        position["companies"] = {}
+        if state["export"]:  # a company that had never been chosen was still only in the export
+            with suppress(BadInput):  # the export has since been replaced
+                position["companies"] = start.at(state["action"], None).to_dict().get("companies", {})
+        position["companies"] |= state["kits"]
+        position["companies"].pop(position["company"], None)
         position["doubts"] = [unbounded_doubt(words)._asdict() for words in state.get("doubts", ())]
         for doubt in position["doubts"]:
             del doubt["if_so"]

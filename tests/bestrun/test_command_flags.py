@@ -169,7 +169,7 @@ def test_advise_lists_all_moves_of_a_changed_position(command):
 
 def test_review(answer, tmp_path):
     game, played = game_with_a_short_run()
-    game.save(tmp_path / "game.json")
+    (tmp_path / "game.json").write_text(json.dumps(game.to_export()), encoding="utf-8")
     review = answer("review", "game.json", "--html", "review.html", "--time-limit", 120)
     assert review["scores"] == game.scores
     assert fields(review["runs"][-1], "company played best") == ("SMB", played, 210)

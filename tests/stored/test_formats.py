@@ -30,6 +30,7 @@ from tests.support.stored import (
     read,
     standing,
 )
+from titles.rules.tokens import spare_tokens
 
 FIRST = read(STORED / "expected_6d8cf26.json")
 SECOND = read(STORED / "expected_86d4794.json")
@@ -167,6 +168,13 @@ def test_saved_game_2(name):
     assert bestrun.Game.load(game.to_export()) == game
 
 
+def assert_holds(position, expected):
+    found = contents(position)
+    if expected["spare_tokens"] is not None:  # the release wrote out a count that the title can also give
+        found["spare_tokens"] = spare_tokens(position.title, position.board, position.owner)
+    assert found == expected
+
+
 @pytest.mark.parametrize("name", SECOND["journals"])
 def test_table_journal_1(name, tmp_path):
     """Resume it, redo what was undone, undo and redo every step, and then choose each company."""
@@ -177,9 +185,9 @@ def test_table_journal_1(name, tmp_path):
     with closing(Journal(tmp_path / "journal.sqlite")) as journal:
         table = Sitting(Start(source, action=expected["action"]), journal)
         assert table.is_resumed
-        assert contents(table.now.position) == expected["opens"]
+        assert_holds(table.now.position, expected["opens"])
         for change, shown in expected["steps"]:
-            assert contents(table.apply(msgspec.convert(change, Change)).position) == shown, change
+            assert_holds(table.apply(msgspec.convert(change, Change)).position, shown)
 
 
 def test_a_far_later_format_is_refused(tmp_path):
