@@ -175,19 +175,31 @@ def assert_holds(position, expected):
     assert found == expected
 
 
+def stored_journal(name, folder):
+    with closing(sqlite3.connect(folder / "journal.sqlite")) as database:
+        database.executescript((STORED / "journals" / f"{name}.sql").read_text(encoding="utf-8"))
+    return closing(Journal(folder / "journal.sqlite"))
+
+
 @pytest.mark.parametrize("name", SECOND["journals"])
 def test_table_journal_1(name, tmp_path):
     """Resume it, redo what was undone, undo and redo every step, and then choose each company."""
     expected = SECOND["journals"][name]
-    with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as database:
-        database.executescript((STORED / "journals" / f"{name}.sql").read_text(encoding="utf-8"))
     source = str(STORED / expected["start"]) if "/" in expected["start"] else expected["start"]
-    with closing(Journal(tmp_path / "journal.sqlite")) as journal:
+    with stored_journal(name, tmp_path) as journal:
         table = Sitting(Start(source, action=expected["action"]), journal)
         assert table.is_resumed
         assert_holds(table.now.position, expected["opens"])
         for change, shown in expected["steps"]:
             assert_holds(table.apply(msgspec.convert(change, Change)).position, shown)
+
+
+def test_table_journal_1_keeps_its_doubts(tmp_path):
+    with stored_journal("doubts", tmp_path) as journal:
+        table = Sitting(Start(str(STORED / "exports" / "1830_doubtful.json"), action=21), journal)
+    (doubt,) = table.now.position.doubts
+    assert "recorded run at action 21 is not legal" in doubt.question
+    assert fields(bestrun.solve(table.now.position), "total optimal") == (120, False)
 
 
 def test_a_far_later_format_is_refused(tmp_path):
