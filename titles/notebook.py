@@ -1,4 +1,4 @@
-"""How a position shows itself in a notebook. This package cannot draw, so the one that can says how."""
+"""This package cannot draw, so the one that can says here how a position shows itself in a notebook."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""A snapshot: a game at one moment, from whichever source."""
+"""A snapshot is a game at one moment, from whichever source."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -156,8 +156,6 @@ def open_source(source: FileName | Mapping[str, Any], title: Title | None) -> Lo
 
 def _looks_like_run(data: object) -> bool:
     first = data[0] if isinstance(data, list) and data else data
-    return (
-        isinstance(first, dict)
-        and "title" not in first
-        and bool(first.keys() & {"routes", "stops", "entity"})
-    )
+    if not isinstance(first, dict) or "title" in first:
+        return False
+    return not first.keys().isdisjoint({"routes", "stops", "entity"})

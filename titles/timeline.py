@@ -1,4 +1,4 @@
-"""Finds the state of a game at a point of its export, replayed or followed as its title allows."""
+"""This module finds the state of a game at a point of its export, which it replays or follows."""
 
 from typing import NamedTuple
 

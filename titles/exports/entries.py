@@ -1,4 +1,4 @@
-"""Reads the entries of an export's log, for the replay and the follower alike."""
+"""This module reads the entries of an export's log, for the replay and the follower alike."""
 
 from typing import NamedTuple
 
@@ -49,7 +49,8 @@ class Entry(NamedTuple):
 
     def shares(self) -> list[tuple[str, str]]:
         """Return the company and the number of each certificate."""
-        return [ids.split_share(share) for share in self.field("shares", values.list_of(values.text))]
+        shares = self.field("shares", lambda listed: values.each(listed, values.text))
+        return [ids.split_share(share) for share in shares]
 
     def trains_run(self) -> list[str]:
         return [str(route.get("train")) for route in self._routes()]

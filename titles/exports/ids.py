@@ -1,10 +1,12 @@
-"""Reads and writes the ids by which 18xx.games knows entities, shares, trains, tiles and cities."""
+"""These are the ids by which 18xx.games knows entities, shares, trains, tiles and cities."""
 
 import re
+from collections.abc import Iterable
 from itertools import count
 
 from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, quote
+from routes.model.run import StopKey
 from titles.formats.export_file import Record
 from titles.model.title import Title
 
@@ -41,8 +43,23 @@ def split_id(id: str, what: str) -> tuple[str, int]:
     return name, int(number)
 
 
+def numbered_trains(title: Title, names: Iterable[str]) -> list[str]:
+    """Return ids for trains that have none, counting each type from 0."""
+    types = [title.train_type(name) for name in names]
+    return [f"{type}-{types[:number].count(type)}" for number, type in enumerate(types)]
+
+
+def part_of(board: Board, stop: StopKey) -> int:
+    """Return the number by which the site knows a stop on its tile."""
+    return board.tiles[stop[0]].tile.stop_parts[stop[1]]
+
+
+def node_id(board: Board, stop: StopKey) -> str:
+    return f"{stop[0]}-{part_of(board, stop)}"
+
+
 class TileCopies:
-    """Tracks which copy of a tile lies on each hex, since a city is named after the copy that it is on."""
+    """This tracks which copy of a tile lies on each hex, since a city is named after its tile's copy."""
 
     def __init__(self) -> None:
         self._on_hex: dict[str, str] = {}

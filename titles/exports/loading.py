@@ -1,4 +1,4 @@
-"""Opens an export, and salvages what it can of a file that is cut short."""
+"""This module opens an export, and salvages what it can of a file that is cut short."""
 
 import json
 import re

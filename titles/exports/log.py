@@ -1,4 +1,4 @@
-"""Reads an export's set-up, and the actions that are left once undo and redo are resolved."""
+"""This module reads an export's set-up, and the actions that are left once undo and redo are resolved."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Prices a recorded run on the position that it was played in, and says what is amiss with it."""
+"""This module prices a recorded run on the position that it was played in, and says what is amiss with it."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Reads the routes of a `run_routes` action.
+"""This module reads the routes of a `run_routes` action.
 
 Their legs name hexes, not stops or track, and each may be written in either direction. Where that leaves a
 choice, the referee decides: a reading that it accepts is the one meant.
@@ -15,13 +15,13 @@ from hexgrid.support.errors import BadInput, at, quote
 from routes.model.problem import TRAINS
 from routes.model.run import IllegalRun, Route, Run, StopKey
 from routes.referee import runs as referee
-from titles.exports.route_writing import card_of, part_of
+from titles.exports.ids import node_id
 from titles.formats import values
 from titles.formats.export_file import SiteRoute
 from titles.formats.fields import Scope
 from titles.formats.reading import read_list
+from titles.formats.run_file import read_own_routes
 from titles.model.position import Position
-from titles.model.route_reader import read_own_routes
 from titles.model.title import Title
 
 MAX_READINGS = 256
@@ -34,7 +34,7 @@ def read_routes(position: Position, value: object, *, whole: bool = True) -> tup
     actions = values.items(value)
     runs = [action for action in actions if isinstance(action, dict) and action.get("type") == "run_routes"]
     if not runs:
-        return read_own_routes(position.title, value)
+        return read_own_routes(value, position.title.map.hexes)
     if len(runs) > 1:
         raise BadInput(f"expected one run_routes action, but got {len(runs)}")
     entity = runs[0].get("entity")
@@ -123,7 +123,7 @@ def _trains_called(position: Position, id: str) -> list[int]:
         return [number for number, known in enumerate(position.train_ids) if known == id]
     card = id.rpartition("-")[0]
     names = position.train_names
-    alike = [number for number, name in enumerate(names) if card_of(position.title, name) == card]
+    alike = [number for number, name in enumerate(names) if position.title.train_type(name) == card]
     combined = [number for number, name in enumerate(names) if name not in position.title.trains]
     return list(dict.fromkeys(alike + combined))
 
@@ -156,7 +156,7 @@ def _readings(position: Position, route: SiteRoute) -> Iterator[Route]:
 def _lone_stops(position: Position, route: SiteRoute) -> list[Itinerary]:
     board = position.board
     homes = [home.key for home in board.homes(position.company) if route.hexes in ((), (home.hex,))]
-    named = [home for home in homes if f"{home[0]}-{part_of(board, home)}" in route.nodes]
+    named = [home for home in homes if node_id(board, home) in route.nodes]
     return [((home,), ()) for home in named or (homes if route.hexes else ())]
 
 
@@ -198,5 +198,5 @@ def _stops_between(board: Board, route: SiteRoute, before: Leg, after: Leg) -> l
     towards = {leg[1] for leg in (before[::-1], after) if len(leg) > 1}
     places = board.tiles[hex].places
     facing = [place for place in places if towards <= {hop.next_hex for hop in place.exits}] or places
-    named = [place for place in facing if f"{hex}-{part_of(board, place.key)}" in route.nodes]
+    named = [place for place in facing if node_id(board, place.key) in route.nodes]
     return [place.key for place in named or facing]

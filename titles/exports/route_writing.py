@@ -1,6 +1,5 @@
-"""Routes as 18xx.games writes them in a `run_routes` action."""
+"""This module writes routes as 18xx.games has them in a `run_routes` action."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -10,13 +9,14 @@ from hexgrid.support.errors import BadInput
 from routes.model.run import PricedRoute, Run, StopKey
 from routes.model.run_rules import Improvement
 from routes.referee.runs import may_have
+from titles.exports.ids import node_id, numbered_trains, part_of
 from titles.model.position import Position
-from titles.model.title import Title
 
 
 def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -> list[dict[str, Any]]:
-    """All that the site needs for the run, the `run_routes` action last."""
-    ids, problem = _ids(position, train_ids), position.problem()
+    """Return all that the site needs for the run, the `run_routes` action last."""
+    ids = _ids(position, train_ids)
+    problem = position.problem()
     kind = "minor" if position.company_facts.is_minor_on_site else "corporation"
     entity = {"entity": position.company, "entity_type": kind}
     runnable = [number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)]
@@ -35,19 +35,13 @@ def _ids(position: Position, given: Iterable[str] | None) -> Sequence[str]:
     """A game's position leaves out the trains that may not run, though the company's list has them."""
     own = position.train_ids
     if given is None:
-        return _numbered(position) if own is None else own
+        return own or numbered_trains(position.title, position.train_names)
     ids = list(given)
     if len(ids) == len(position.trains):
         return ids
     if own is None or not set(own) <= set(ids):
         raise BadInput(f"{len(ids)} train ids were given for {len(position.trains)} trains")
     return own
-
-
-def card_of(title: Title, train: str) -> str:
-    """The type by which the site numbers a train."""
-    kind = title.trains.get(train)
-    return (kind and kind.version_of) or train
 
 
 def site_route(board: Board, route: PricedRoute, train_id: str) -> dict[str, Any]:
@@ -61,26 +55,11 @@ def site_route(board: Board, route: PricedRoute, train_id: str) -> dict[str, Any
         "revenue": route.revenue + route.forfeit,
         "revenue_str": "-".join(call.hex if call.paid else f"({call.hex})" for call in route.calls),
         **({"subsidy": route.subsidy} if route.subsidy else {}),
-        "nodes": [f"{hex}-{part_of(board, (hex, index))}" for hex, index in route.stops],
+        "nodes": [node_id(board, stop) for stop in route.stops],
     }
 
 
-def part_of(board: Board, stop: StopKey) -> int:
-    """The number by which the site knows a stop."""
-    return board.tiles[stop[0]].tile.stop_parts[stop[1]]
-
-
 def _inner_leg(board: Board, start: StopKey, end: StopKey) -> str:
-    """The hex alone, unless it has several paths from stop to stop."""
+    """Return the hex alone, unless it has several paths from stop to stop."""
     inner = [path for path in board.tiles[start[0]].paths if path.a.kind == path.b.kind == "stop"]
     return start[0] if len(inner) < 2 else f"{start[0]} {part_of(board, start)}.{part_of(board, end)}"
-
-
-def _numbered(position: Position) -> list[str]:
-    counts: Counter[str] = Counter()
-    ids = []
-    for name in position.train_names:
-        card = card_of(position.title, name)
-        ids.append(f"{card}-{counts[card]}")
-        counts[card] += 1
-    return ids

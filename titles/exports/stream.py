@@ -1,4 +1,4 @@
-"""Defines what the replay and the follower share: both turn an export into positions and played runs."""
+"""The replay and the follower both turn an export into positions and played runs, in these terms."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,1 +1,1 @@
-"""Users' files: one typed model for each format, and the reading, writing and schemas that come from it."""
+"""Each format of users' files is one typed model, from which come its reading, writing and schema."""

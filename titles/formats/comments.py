@@ -1,4 +1,4 @@
-"""Keeps a person's comments when a TOML file is written again."""
+"""This module keeps a person's comments when a TOML file is written again."""
 
 import tomllib
 from pathlib import Path

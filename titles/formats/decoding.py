@@ -1,4 +1,4 @@
-"""From a file's bytes to its data, whatever editor or platform saved it."""
+"""This module turns a file's bytes into its data, whatever editor or platform saved it."""
 
 import json
 import math
@@ -33,12 +33,12 @@ def decode(raw: bytes) -> str:
 
 
 def looks_like_export(text: str) -> bool:
-    """Told from the text, since an export that is cut short is not valid JSON."""
+    """Tell by the text, since an export that is cut short is not valid JSON."""
     return text.lstrip().startswith("{") and ACTIONS.search(text) is not None
 
 
 def parse(text: str, suffix: str = "") -> Any:
-    """JSON or TOML, told apart by the first character if it opens a JSON object, or else by the suffix."""
+    """Read JSON or TOML. A text that opens a JSON object is JSON, and otherwise the suffix decides."""
     start = text.lstrip()[:1]
     if not start:
         raise BadInput("the file is empty")

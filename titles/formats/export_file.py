@@ -1,4 +1,4 @@
-"""Reads the 18xx.games export, which is also the format of a saved game."""
+"""This is the format of an 18xx.games export, which is also the format of a saved game."""
 
 from typing import Annotated, Any
 
@@ -70,7 +70,7 @@ class Settings(OpenSection, frozen=True, omit_defaults=False):
 
 
 class Stamp(OpenSection, frozen=True):
-    """Marks a game that bestrun saved. In format 1 it is played under the rules of release 1."""
+    """A stamp marks a game that bestrun saved. In format 1 it is played under the rules of release 1."""
 
     format: Annotated[int, *format_number("saved game", FORMAT)]
     not_for_the_site: tuple[Any, ...] = ()

@@ -1,4 +1,4 @@
-"""The vocabulary in which each file format is declared, once, as a typed model.
+"""This is the vocabulary in which each file format is declared, once, as a typed model.
 
 A model is a `Section` whose fields are annotated with the types below. `reading` reads it, msgspec writes it,
 and `schemas` describes it.
@@ -6,7 +6,7 @@ and `schemas` describes it.
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -17,70 +17,72 @@ from hexgrid.tile import COLORS, STOP_KINDS
 from routes.model.rules import LENGTH
 from titles.formats import values
 
+T = TypeVar("T")
 ALL_TYPES = "all types"  # msgspec would overwrite "type" itself
 
 
 class Section(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A table of a file. A key that is null counts as absent."""
+    """A section is a table of a file. A key that is null counts as absent."""
 
     short_types: ClassVar[tuple[str, ...]] = ()
-    """The JSON types of its short forms, if it has any."""
+    """These are the JSON types of its short forms, if it has any."""
 
     @classmethod
     def spelt_out(cls, value: object) -> object:
-        """The table that a short form stands for."""
+        """Return the table that a short form stands for."""
         return value
 
     def check_keys(self) -> None:
-        """Raises `BadInput` if those given do not go together."""
+        """Raise `BadInput` if the keys given do not go together."""
 
 
 class OpenSection(Section, frozen=True, forbid_unknown_fields=False):
-    """A table of another program's, in which keys that we have no use for are passed over."""
+    """This is a table of another program's, in which keys that we have no use for are passed over."""
 
 
 @dataclass
 class Scope:
-    """What a file is read against."""
+    """A scope is what a file is read against."""
 
     names: Mapping[str, Collection[str]] = field(default_factory=dict)
-    """The valid names, by what they name."""
+    """These are the valid names, by what they name."""
     finders: Mapping[str, Callable[[object], object]] = field(default_factory=dict)
-    """For kinds of name that cannot all be listed, what finds the others."""
+    """These find the other names, of the kinds whose names cannot all be listed."""
     inherited: Mapping[str, Callable[[object], object]] = field(default_factory=dict)
     """These are the finders within an `Inherited` section."""
     checks: Mapping[type, Callable[[Any], object]] = field(default_factory=dict)
-    """By model, what is called on each section as it is read, so that its mistakes get their place."""
+    """A model's check is called on each section as it is read, so that its mistakes get their place."""
     takers: Mapping[str, Callable[[list[Any]], object]] = field(default_factory=dict)
-    """By key, what reads and checks a whole list at once, if it needs no forgiving and has no mistake.
+    """A key's taker reads and checks a whole list at once, if it needs no forgiving and has no mistake.
 
     Otherwise it changes nothing, and returns None.
     """
     mistaken: set[str] = field(default_factory=set)
-    """The keys under which a mistake has been found so far."""
+    """A mistake has been found under each of these keys so far."""
 
 
 class Named(NamedTuple):
-    """Marks a name that must be among `names`, or if none are given, among the scope's for `what`."""
+    """This marks a name that must be among `names`, or if none are given, among the scope's for `what`."""
 
     what: str
     names: Collection[str] | None = None
 
 
 class OneLine(NamedTuple):
-    """Marks a list of such names, which may also be typed on one line."""
+    """This marks a list of such names, which may also be typed on one line."""
 
-    what: str
+    what: str = ""
+    """This is what the items name, where they do not say so themselves."""
 
 
 class SpeltOut(NamedTuple):
-    """Marks a value with other spellings, which `rewrite` turns into the plain one."""
+    """This marks a value with other spellings, which `rewrite` turns into the plain one."""
 
     rewrite: Callable[[Any], object]
 
 
 class ReadBy(NamedTuple):
-    """Marks a value that a function of its own reads."""
+    """This marks a value that a function of its own reads."""
 
     read: Callable[[Any], object]
 
@@ -94,7 +96,7 @@ class AtMost(NamedTuple):
 
 
 def typed_as(*json_types: str, **more: object) -> Meta:
-    """Tells the schema all the forms that a value may take."""
+    """Tell the schema all the forms that a value may take."""
     return Meta(extra_json_schema={ALL_TYPES: list(json_types), **more})
 
 
@@ -105,11 +107,9 @@ def one_of(what: str, names: Collection[str]) -> tuple[Named, Meta]:
 def format_number(what: str, newest: int) -> tuple[ReadBy, Meta]:
     def read(value: object) -> int:
         """A file from a later release may mean things that this one would misread."""
-        if not 1 <= (version := values.number(value)) <= newest:
-            raise BadInput(
-                f"this {what} is in format {version}, and this bestrun reads up to format {newest}"
-            )
-        return version
+        if not 1 <= (found := values.number(value)) <= newest:
+            raise BadInput(f"this {what} is in format {found}, and this bestrun reads up to format {newest}")
+        return found
 
     return ReadBy(read), Meta(ge=1, le=newest)
 
@@ -127,8 +127,9 @@ def for_every_key(figures: object) -> object:
 
 
 def _signed(value: object) -> int:
-    is_loss = isinstance(value, int | str) and str(value).strip().startswith("-")
-    return -values.number(str(value).strip()[1:]) if is_loss else values.number(value)
+    if isinstance(value, int | str) and str(value).strip().startswith("-"):
+        return -values.number(str(value).strip()[1:])
+    return values.number(value)
 
 
 def _gain_or_loss(value: object) -> int:
@@ -137,6 +138,7 @@ def _gain_or_loss(value: object) -> int:
 
 
 LIST_OR_LINE = typed_as("array", "string", "integer")
+Names = Annotated[tuple[T, ...], OneLine(), LIST_OR_LINE]
 
 Text = Annotated[str, typed_as("string", "integer")]
 Sentence = Annotated[str, ReadBy(str)]
@@ -155,7 +157,6 @@ Texts = Annotated[tuple[Text, ...], LIST_OR_LINE]
 
 Color = Annotated[str, *one_of("colour", COLORS), SpeltOut(_american)]
 StopKind = Annotated[str, *one_of("kind of stop", STOP_KINDS)]
-StopKinds = Annotated[tuple[StopKind, ...], OneLine("kind of stop"), LIST_OR_LINE]
 
 HexName = Annotated[str, Named("hex")]
 TileName = Annotated[Text, Named("tile")]
@@ -165,20 +166,9 @@ CompanyName = Annotated[Text, Named("company")]
 RegionName = Annotated[Text, Named("region")]
 MarkerName = Annotated[Text, Named("marker")]
 FlagName = Annotated[Text, Named("flag")]
-
-HexNames = Annotated[tuple[HexName, ...], OneLine("hex"), LIST_OR_LINE]
-TrainNames = Annotated[tuple[TrainName, ...], OneLine("train"), LIST_OR_LINE]
-PhaseNames = Annotated[tuple[PhaseName, ...], OneLine("phase"), LIST_OR_LINE]
-CompanyNames = Annotated[tuple[CompanyName, ...], OneLine("company"), LIST_OR_LINE]
-RegionNames = Annotated[tuple[RegionName, ...], OneLine("region"), LIST_OR_LINE]
-FlagNames = Annotated[tuple[FlagName, ...], OneLine("flag"), LIST_OR_LINE]
-PrivateNames = Annotated[tuple[Annotated[Text, Named("private")], ...], OneLine("private"), LIST_OR_LINE]
-OptionNames = Annotated[tuple[Annotated[Text, Named("option")], ...], OneLine("option"), LIST_OR_LINE]
 PrivateName = Annotated[Text, Named("private")]
-CompanyKinds = Annotated[
-    tuple[Annotated[Text, Named("kind of company")], ...], OneLine("kind of company"), LIST_OR_LINE
-]
-TileNames = Annotated[tuple[TileName, ...], OneLine("tile"), LIST_OR_LINE]
-MarkerNames = Annotated[tuple[MarkerName, ...], OneLine("marker"), LIST_OR_LINE]
+OptionName = Annotated[Text, Named("option")]
+CompanyKind = Annotated[Text, Named("kind of company")]
+TokenOwner = Annotated[Text, Named("owner of a token")]
 ByPlayers = Annotated[dict[Text, Count], SpeltOut(for_every_key), typed_as("object", "integer")]
-"""A figure for each number of players, where "" stands for any other."""
+"""This is a figure for each number of players, where "" stands for any other."""

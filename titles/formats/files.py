@@ -1,4 +1,4 @@
-"""Reads and writes users' files. "-" stands for standard input."""
+"""This module reads and writes users' files. "-" stands for standard input."""
 
 import os
 import stat
@@ -45,7 +45,7 @@ def read_text(path: FileName) -> str:
 
 
 def read_data(path: FileName) -> Any:
-    """The contents of a JSON or TOML file."""
+    """Return the contents of a JSON or TOML file."""
     text = read_text(path)
     with at(label(path)):
         return parse(text, Path(path).suffix)
@@ -67,8 +67,7 @@ def check_replaceable(path: FileName, is_replaceable: Callable[[Path], bool], ki
 
 def has_key(file: Path, key: str) -> bool:
     """Tell whether a JSON or TOML file has that key at its top level."""
-    data = read_data(file)
-    return isinstance(data, dict) and key in map(values.fold, data)
+    return bool(values.under(read_data(file), key))
 
 
 def write_whole(path: FileName, content: str | bytes) -> None:

@@ -1,14 +1,8 @@
-"""Reads the `game` section of a title file: the figures that the rules layer plays by."""
+"""The `game` section of a title file has the figures that the rules layer plays by."""
 
 from typing import Annotated
 
 from titles.formats.fields import Count, HexName, Money, Section, Text, Texts, one_of
-
-MOVED_KEYS = (
-    *("second_lay_cost", "most_tokens", "mountain", "mine_tiles", "mine_hexes", "mill_tile", "mine_cities"),
-    *("mine_upgrade_bonus", "mine_cost", "must_face"),
-)
-"""Older files have these keys here. The `track` and `tokens` sections now say what they did."""
 
 
 class Haven(Section, frozen=True):

@@ -1,4 +1,4 @@
-"""Lays what a title or an option changes over the data that it starts from."""
+"""This module lays what a title or an option changes over the data that it starts from."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,11 +7,6 @@ from hexgrid.support.errors import BadInput, at, quote
 from titles.formats import values
 
 _ADDED_TO = ("rules", "events")
-_OF_ONE_TITLE = ("name", "full_name", "aliases")
-
-
-def inherited(parent: Mapping[str, Any], child: Mapping[str, Any]) -> dict[str, Any]:
-    return merged({key: value for key, value in parent.items() if key not in _OF_ONE_TITLE}, child)
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -24,9 +19,8 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     for section, names in values.mapping(changes.get("without") or {}).items():
         with at(f"without: {section}"):
             _take_out(kept, str(section).split("."), [values.text(name) for name in values.items(names)])
-    return _overlaid(
-        kept, {key: value for key, value in changes.items() if key not in ("without", "extends")}
-    )
+    added = {key: value for key, value in changes.items() if key not in ("without", "extends")}
+    return _overlaid(kept, added)
 
 
 def _take_out(table: dict[str, Any], path: list[str], names: list[str]) -> None:
@@ -37,7 +31,7 @@ def _take_out(table: dict[str, Any], path: list[str], names: list[str]) -> None:
         table[path[0]] = dict(section)
         _take_out(table[path[0]], path[1:], names)
         return
-    listed = list(section) if isinstance(section, dict) else [_name_of(entry) for entry in section]
+    listed = [_name_of(entry) for entry in section]
     for name in names:
         if name not in listed and name != "all":
             raise BadInput(f"there is no {quote(name)} to take out")

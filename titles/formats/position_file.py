@@ -1,45 +1,24 @@
-"""The position format, in its full and short forms. docs/positions.md describes it."""
+"""This is the position format, in its full and short forms. docs/positions.md describes it."""
 
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 import msgspec
 
 from hexgrid.support.errors import BadInput, at, quote
-from titles.formats import values, writing
+from titles.formats import fields, values, writing
 from titles.formats.decoding import parse
-from titles.formats.fields import (
-    LIST_OR_LINE,
-    CompanyName,
-    CompanyNames,
-    Count,
-    FlagNames,
-    HexName,
-    HexNames,
-    MarkerName,
-    Named,
-    OneLine,
-    OptionNames,
-    PhaseName,
-    PrivateName,
-    PrivateNames,
-    ReadBy,
-    Section,
-    Sentence,
-    SpeltOut,
-    Takings,
-    Text,
-    TileName,
-    TrainName,
-    format_number,
-    typed_as,
-)
+from titles.formats.fields import Count, Names, Section, Text
 from titles.formats.files import read_text
 
 FORMAT = 2
+KEYED_FLAGS = frozenset({"tender", "last_round"})
+"""These flags have keys of their own."""
+PLAIN_KEYS = frozenset({"phase", "on_sale", "seed", "round", "order", "had_turn"})
+SET_KEYS = frozenset({"options", "mines", "checked", "unbought", "removed", "left_out"})
+"""The state of a game has the plain keys as they are, and these as sets, under the same names."""
 TITLE_SUFFIXES = (".toml", ".json")
 
 _PLACE = r"(?P<hex>[^\s:,.]+|[^\d:]+?)"  # a hex, or the name of a place, which may have spaces
@@ -50,7 +29,7 @@ _COMPANY = r"(?P<company>[^\s:,].*)"
 
 
 class TrainEntry(Section, frozen=True):
-    name: TrainName
+    name: fields.TrainName
     first_run: bool = False
     resting: bool = False
     """It is true if the train may not run again in this round."""
@@ -73,7 +52,7 @@ class TrainEntry(Section, frozen=True):
 
 
 class _Line(Section, frozen=True):
-    """An entry that may be typed as one line of text."""
+    """This is an entry that may be typed as one line of text."""
 
     short_types = ("string",)
     pattern: ClassVar[str]
@@ -89,7 +68,7 @@ class _Line(Section, frozen=True):
         return match.groupdict()
 
     def _joined(self, *words: object) -> object:
-        """The words as a line, or the full form if a name in them would not read back."""
+        """Return the words as a line, or the full form if a name in them would not read back."""
         simple = all(re.fullmatch(_WORD, str(word)) for word in words)
         return " ".join(map(str, words)) if simple else msgspec.to_builtins(self)
 
@@ -103,11 +82,11 @@ def _places(value: object) -> object:
 
 
 class LayEntry(_Line, frozen=True):
-    hex: HexName
-    tile: TileName
+    hex: fields.HexName
+    tile: fields.TileName
     rotation: Annotated[Count, msgspec.Meta(le=5)] | None = None
-    to: Annotated[tuple[HexName, ...], SpeltOut(_places), LIST_OR_LINE] = ()
-    """In place of the rotation: hexes that its track leads to."""
+    to: Annotated[tuple[fields.HexName, ...], fields.SpeltOut(_places), fields.LIST_OR_LINE] = ()
+    """Its track leads to these hexes, which may be given in place of the rotation."""
 
     pattern = rf"{_PLACE}{_GAP}(?P<tile>{_WORD})[\s:,/]+(?:(?i:to)[\s:]+(?P<to>.+)|(?P<rotation>{_WORD}))"
     example = '"F3 57 1": hex, tile and rotation; or "F3 57 to E2 G4"'
@@ -123,9 +102,9 @@ class LayEntry(_Line, frozen=True):
 
 
 class TokenEntry(_Line, frozen=True):
-    hex: HexName
+    hex: fields.HexName
     city: Count | None = None
-    company: Annotated[Text, Named("owner of a token")] | None = None
+    company: fields.TokenOwner | None = None
     neutral: bool = False
 
     pattern = rf"(?P<hex>{_ID}|[^\d:]+?(?=(?:\.\d+)?{_GAP}[^\s:,]+$))(?:\.(?P<city>\d+))?{_GAP}{_COMPANY}"
@@ -146,9 +125,9 @@ class PrivateTokenEntry(TokenEntry, frozen=True):
 
 
 class MarkerEntry(_Line, frozen=True):
-    hex: HexName
-    marker: MarkerName
-    company: CompanyName | None = None
+    hex: fields.HexName
+    marker: fields.MarkerName
+    company: fields.CompanyName | None = None
 
     pattern = rf"(?P<hex>[^\d:,]+(?=[:,])|[^\s:,.]+){_GAP}(?P<marker>[^\s:,]+)(?:{_GAP}{_COMPANY})?"
     example = '"B25 mine", or "D6 MPC GT" with its company'
@@ -158,62 +137,54 @@ class MarkerEntry(_Line, frozen=True):
 
 
 class SlotsEntry(Section, frozen=True, kw_only=True):
-    hex: HexName
+    hex: fields.HexName
     city: Count | None = None
     slots: Count
     outside: Count = 0
 
 
 class DoubtEntry(Section, frozen=True):
-    """A doubt that had no answer when the position was saved."""
+    """This is a doubt that had no answer when the position was saved."""
 
     keys: tuple[Text, ...]
-    question: Sentence
-    remedy: Sentence
+    question: fields.Sentence
+    remedy: fields.Sentence
     position: Any = None
 
 
 def _as_lines(value: object) -> object:
     """Entries may come in a table by hex: `{F3 = "57 1"}` means `["F3 57 1"]`."""
-    if not isinstance(value, dict) or any(values.fold(str(key)) == "hex" for key in value):
+    if not isinstance(value, dict) or values.under(value, "hex"):
         return value
     return [line for hex, entry in values.mapping(value).items() for line in _lines(values.text(hex), entry)]
 
 
-def _lines(hex: str, entry: object) -> Iterator[str]:
-    # In TOML, the key `F1.1` (city 1 of F1) makes a table within a table.
-    cities = (
-        {f"{hex}.{city}": item for city, item in entry.items()} if isinstance(entry, dict) else {hex: entry}
-    )
+def _lines(hex: str, entry: object) -> list[str]:
+    cities = {hex: entry}
+    if isinstance(entry, dict):  # in TOML, the key `F1.1` (city 1 of F1) makes a table within a table
+        cities = {f"{hex}.{city}": item for city, item in entry.items()}
     with at(hex):
-        yield from [
-            f"{place} {values.text(item)}" for place in cities for item in values.items(cities[place])
-        ]
+        return [f"{city} {values.text(item)}" for city in cities for item in values.items(cities[city])]
 
 
-_BY_HEX = SpeltOut(_as_lines), typed_as("array", "object", "string")
-_Passes = Annotated[tuple[Annotated[str, Named("mountain pass")], ...], OneLine("hex"), LIST_OR_LINE]
-_Charters = Annotated[tuple[Annotated[Text, Named("charter")], ...], OneLine("company"), LIST_OR_LINE]
-_TrainTypes = Annotated[tuple[Annotated[Text, Named("type of train")], ...], OneLine("train"), LIST_OR_LINE]
-
-
-_TrainIds = Annotated[tuple[Text, ...], OneLine("train id"), LIST_OR_LINE]
+_BY_HEX = fields.SpeltOut(_as_lines), fields.typed_as("array", "object", "string")
+_ListedCompany = Annotated[Text, fields.Named("listed company")]
 _FIRST_KEYS = ("format", "title", "phase", "company", "trains", "tiles", "slots", "closed", "tokens")
 
 
 class CompanyEntry(Section, frozen=True, kw_only=True):
     """This is what one company has."""
 
-    trains: Annotated[tuple[TrainEntry, ...], OneLine("train"), LIST_OR_LINE] = ()
-    train_ids: _TrainIds = ()
-    privates: PrivateNames = ()
-    flags: FlagNames | None = None
-    goals_met: Annotated[tuple[Annotated[Text, Named("goal")], ...], OneLine("goal"), LIST_OR_LINE] = ()
+    trains: Annotated[tuple[TrainEntry, ...], fields.OneLine("train"), fields.LIST_OR_LINE] = ()
+    train_ids: Names[Text] = ()
+    privates: Names[fields.PrivateName] = ()
+    flags: Names[fields.FlagName] | None = None
+    goals_met: Names[Annotated[Text, fields.Named("goal")]] = ()
     spare_tokens: Count | None = None
     has_home: bool = True
     operated: bool = True
     shares: Count | None = None
-    cash: Takings | None = None
+    cash: fields.Takings | None = None
     price: Count | None = None
     president: Text | None = None
     loans: Count | None = None
@@ -223,46 +194,41 @@ class PositionFile(CompanyEntry, frozen=True, kw_only=True):
     """This is a game at one moment. The keys of the company to move stand at the top."""
 
     title: Text
-    phase: PhaseName
-    company: CompanyName | None = None
+    phase: fields.PhaseName
+    company: fields.CompanyName | None = None
     tiles: Annotated[tuple[LayEntry, ...], *_BY_HEX] = ()
     slots: tuple[SlotsEntry, ...] = ()
-    closed: _Passes | None = None
+    closed: Names[Annotated[str, fields.Named("mountain pass")]] | None = None
     tokens: Annotated[tuple[TokenEntry, ...], *_BY_HEX] = ()
     markers: Annotated[tuple[MarkerEntry, ...], *_BY_HEX] = ()
-    options: OptionNames = ()
+    options: Names[fields.OptionName] = ()
     tender: bool | None = None
     last_round: bool | None = None
-    mines: HexNames = ()
-    checked: HexNames = ()
-    on_sale: _TrainTypes = ()
-    depot: _TrainIds | None = None
-    discards: _TrainIds = ()
-    unbought: PrivateNames | None = None
-    uses: PrivateNames = ()
-    removed: _Charters = ()
-    left_out: _Charters = ()
+    mines: Names[fields.HexName] = ()
+    checked: Names[fields.HexName] = ()
+    on_sale: Names[Annotated[Text, fields.Named("type of train")]] = ()
+    depot: Names[Text] | None = None
+    discards: Names[Text] = ()
+    unbought: Names[fields.PrivateName] | None = None
+    uses: Names[fields.PrivateName] = ()
+    removed: Names[_ListedCompany] = ()
+    left_out: Names[_ListedCompany] = ()
     players: Count | None = None
-    seed: Annotated[int, ReadBy(values.seed)] | None = None
+    seed: Annotated[int, fields.ReadBy(values.seed)] | None = None
     round: Text = ""
-    order: CompanyNames = ()
-    had_turn: CompanyNames = ()
-    laid: HexNames = ()
-    upgraded: HexNames = ()
-    laid_extra: HexNames = ()
+    order: Names[fields.CompanyName] = ()
+    had_turn: Names[fields.CompanyName] = ()
+    laid: Names[fields.HexName] = ()
+    upgraded: Names[fields.HexName] = ()
+    laid_extra: Names[fields.HexName] = ()
     token_placed: bool = False
     first_turn: bool = False
     has_run: bool = False
-    private_tokens: dict[PrivateName, PrivateTokenEntry] = {}
-    companies: dict[CompanyName, CompanyEntry] = {}
+    private_tokens: dict[fields.PrivateName, PrivateTokenEntry] = {}
+    companies: dict[fields.CompanyName, CompanyEntry] = {}
     doubts: tuple[DoubtEntry, ...] = ()
-    format: Annotated[int, *format_number("position", FORMAT)] = FORMAT
+    format: Annotated[int, *fields.format_number("position", FORMAT)] = FORMAT
     schema: Any = msgspec.field(default=None, name="$schema")
-
-    @property
-    def keyed_flags(self) -> dict[str, bool | None]:
-        """These flags have keys of their own."""
-        return {"tender": self.tender, "last_round": self.last_round}
 
     def to_data(self) -> dict[str, Any]:
         """Return the file in full forms, as JSON holds it."""
@@ -271,16 +237,11 @@ class PositionFile(CompanyEntry, frozen=True, kw_only=True):
         data |= writing.to_data(self)
         for company in (data, *data.get("companies", {}).values()):
             if "trains" in company:
-                company["trains"] = [
-                    train if len(train) > 1 else train["name"] for train in company["trains"]
-                ]
+                company["trains"] = [each if len(each) > 1 else each["name"] for each in company["trains"]]
         return {key: data[key] for key in _FIRST_KEYS if key in data} | data
 
-    def to_json(self) -> str:
-        return as_json(self.to_data())
-
     def to_toml(self) -> str:
-        """In the short forms that a person would type."""
+        """Write the file in the short forms that a person would type."""
         import tomli_w
 
         data = self.to_data()

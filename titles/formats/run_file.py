@@ -1,14 +1,18 @@
-"""Routes in the shape that `Result.to_dict` writes them."""
+"""This module reads routes in the shape that `Result.to_dict` writes them."""
+
+from collections.abc import Collection
 
 import msgspec
 
 from hexgrid.support.errors import BadInput, quote
-from routes.model.run import IMPROVED_KEY
-from titles.formats.fields import Count, HexName, HexNames, Section, Takings
+from routes.model.run import IMPROVED_KEY, PricedRoute, Route, Run
+from titles.formats import fields
+from titles.formats.fields import Count, Names, Section
+from titles.formats.reading import read_list
 
 
 class StopEntry(Section, frozen=True):
-    hex: HexName
+    hex: fields.HexName
     number: Count
 
     @classmethod
@@ -23,7 +27,24 @@ class StopEntry(Section, frozen=True):
 class RouteEntry(Section, frozen=True):
     train: Count
     stops: tuple[StopEntry, ...]
-    legs: tuple[HexNames, ...]
-    revenue: Takings | None = None
+    legs: tuple[Names[fields.HexName], ...]
+    revenue: fields.Takings | None = None
     subsidy: Count | None = None
     improved: bool = msgspec.field(default=False, name=IMPROVED_KEY)
+
+
+def read_own_routes(value: object, hexes: Collection[str]) -> tuple[Route, ...]:
+    """Read a list of routes, or a whole result with one under "routes"."""
+    if isinstance(value, Run):
+        value = value.routes
+    elif isinstance(value, dict) and "routes" in value:
+        value = value["routes"]
+    if not isinstance(value, list | tuple):
+        raise BadInput(f'expected a list of routes, or a result with "routes", but got {quote(value)}')
+    listed = [route.to_dict() if isinstance(route, PricedRoute) else route for route in value]
+    return tuple(map(_route, read_list(RouteEntry, listed, fields.Scope({"hex": hexes}))))
+
+
+def _route(entry: RouteEntry) -> Route:
+    stops = tuple((stop.hex, stop.number) for stop in entry.stops)
+    return Route(entry.train, stops, entry.legs, entry.improved, entry.revenue, entry.subsidy)

@@ -1,57 +1,28 @@
-"""The title format. docs/title-files.md describes it."""
+"""This is the title format, which docs/title-files.md describes."""
 
-from typing import Annotated, Any, cast
+from inspect import signature
+from typing import Annotated, Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from hexgrid.coordinates import OFFSETS
 from hexgrid.language import parse_tile
 from hexgrid.support.errors import BadInput, quote
 from hexgrid.support.limits import UNLIMITED
 from routes.model.rules import LENGTH
-from routes.model.train import SMALL_KINDS, Gauge, Train
-from titles.formats import values
-from titles.formats.fields import (
-    AtMost,
-    ByPlayers,
-    Color,
-    Count,
-    HexName,
-    HexNames,
-    Inherited,
-    Length,
-    MarkerName,
-    Money,
-    Named,
-    OptionNames,
-    PhaseName,
-    Positive,
-    ReadBy,
-    RegionName,
-    Section,
-    SpeltOut,
-    StopKinds,
-    Text,
-    Texts,
-    TileName,
-    TrainName,
-    for_every_key,
-    format_number,
-    is_any,
-    one_of,
-    typed_as,
-)
+from routes.model.train import SMALL_KINDS, Train
+from titles.formats import fields, values
+from titles.formats.fields import Count, Money, Names, Positive, Section, Text, one_of
 from titles.formats.following_rules import Following
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_rules import GaugeName, GoalSection, ImprovementSection, Multiplier, RuleSection
 from titles.formats.track_rules import PrivateLays, TokenSection, TrackSection
 
 FORMAT = 2
+FLAG_LIVES = ("for good", "to the next run", "for an extra run")
+_TRAIN_KEYS = frozenset(signature(Train).parameters)
 POWERS = ("mine", "bridge", "mill", "engineers", "station", "mail")
-
-
-def _tile_string(code: str) -> str:
-    return parse_tile(code).code
 
 
 def _currency(value: object) -> str:
@@ -60,17 +31,17 @@ def _currency(value: object) -> str:
     return values.text(value)
 
 
-TileString = Annotated[str, ReadBy(_tile_string)]
+TileString = Annotated[str, fields.ReadBy(lambda code: parse_tile(code).code)]
 
 
 class HexSection(Section, frozen=True):
-    """What is printed on a hex. The tile string alone will do."""
+    """This is what is printed on a hex. The tile string alone will do."""
 
     name: Text = ""
-    color: Color = "white"
+    color: fields.Color = "white"
     code: TileString = ""
     special: bool = False
-    """Whether a tile of its own may go there, though its colour is one that takes none."""
+    """A tile of its own may go there, though its colour is one that takes none."""
 
     short_types = ("string",)
 
@@ -80,12 +51,12 @@ class HexSection(Section, frozen=True):
 
 
 class TileSection(Section, frozen=True):
-    """A tile in the box. With no colour and code it is the standard tile, and its count or "any" will do."""
+    """This is a tile in the box. With no colour and code it is standard, and its count or "any" will do."""
 
-    color: Color | None = None
+    color: fields.Color | None = None
     code: TileString | None = None
     count: Count | None = None
-    back: TileName | None = None
+    back: fields.TileName | None = None
 
     short_types = ("integer", "string")
 
@@ -93,7 +64,7 @@ class TileSection(Section, frozen=True):
     def spelt_out(cls, value: object) -> object:
         if isinstance(value, dict):
             return value
-        return {} if is_any(value) else {"count": value}
+        return {} if fields.is_any(value) else {"count": value}
 
     def __post_init__(self) -> None:
         if (self.color is None) != (self.code is None):
@@ -101,16 +72,18 @@ class TileSection(Section, frozen=True):
 
 
 class Phase(Section, frozen=True):
-    colors: tuple[Color, ...]
-    on: TrainName | None = None
-    """The train whose first sale starts it."""
-    train_limit: Annotated[dict[Text, Count], SpeltOut(for_every_key), typed_as("object", "integer")] = {}
-    """By kind of company; "" stands for every kind."""
+    colors: tuple[fields.Color, ...]
+    on: fields.TrainName | None = None
+    """This is the train whose first sale starts it."""
+    train_limit: Annotated[
+        dict[Text, Count], fields.SpeltOut(fields.for_every_key), fields.typed_as("object", "integer")
+    ] = {}
+    """The key is a kind of company, and "" stands for every kind."""
     operating_rounds: Positive = 2
     sizes: tuple[Positive, ...] = ()
-    """The numbers of shares with which a company may start."""
-    values: Texts = ()
-    """The names under which stops list what they pay now, oldest first, where those are not `colors`."""
+    """A company may start with these numbers of shares."""
+    values: fields.Texts = ()
+    """Stops list what they pay now under these names, oldest first, where those are not `colors`."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -126,29 +99,29 @@ class GaugeCosts(Section, frozen=True):
 
 
 class TrainType(Section, frozen=True):
-    stops: Length | None = None
-    small_stops: Length = 0
-    pays: Annotated[Positive, AtMost(LENGTH)] | None = None
-    small_pays: Length = 0
-    must_pay: StopKinds = ()
-    small: StopKinds = tuple(sorted(SMALL_KINDS))
+    stops: fields.Length | None = None
+    small_stops: fields.Length = 0
+    pays: Annotated[Positive, fields.AtMost(LENGTH)] | None = None
+    small_pays: fields.Length = 0
+    must_pay: Names[fields.StopKind] = ()
+    small: Names[fields.StopKind] = tuple(sorted(SMALL_KINDS))
     gauge: GaugeName = "any"
     multiplier: Multiplier = 1
     column: Text | None = None
     price: Money | None = None
-    """None if the bank never sells it."""
+    """It is None if the bank never sells it."""
     count: Count | None = None
-    """None if the supply is unlimited."""
-    rusts_on: TrainName | None = None
-    obsolete_on: TrainName | None = None
-    available_on: PhaseName | None = None
-    """The phase from which it is on sale beside the bank's next train."""
-    version_of: TrainName | None = None
-    """The type whose card it shares."""
-    count_by_players: ByPlayers = {}
-    not_for: Texts = ()
+    """It is None if the supply is unlimited."""
+    rusts_on: fields.TrainName | None = None
+    obsolete_on: fields.TrainName | None = None
+    available_on: fields.PhaseName | None = None
+    """From this phase it is on sale beside the bank's next train."""
+    version_of: fields.TrainName | None = None
+    """It shares the card of this type."""
+    count_by_players: fields.ByPlayers = {}
+    not_for: fields.Texts = ()
     """These kinds of company may not own it."""
-    hexes: Length | None = None
+    hexes: fields.Length | None = None
     gauge_costs: GaugeCosts | None = None
     local: bool = False
     track_class: Text = ""
@@ -160,44 +133,35 @@ class TrainType(Section, frozen=True):
             raise BadInput("gauge_costs are for a train that counts hexes")
 
     def train(self, name: str) -> Train:
-        return Train(
-            name,
-            stops=UNLIMITED if self.stops is None else self.stops,
-            small_stops=self.small_stops,
-            pays=self.pays,
-            small_pays=self.small_pays,
-            must_pay=self.must_pay,
-            small=self.small,
-            gauge=cast(Gauge, self.gauge),
-            multiplier=self.multiplier,
-            column=self.column,
-            hexes=self.hexes,
-            gauge_costs=(self.gauge_costs.broad, self.gauge_costs.narrow) if self.gauge_costs else None,
-            local=self.local,
-            track_class=self.track_class,
-        )
+        """Return the train, which takes every key that `Train` has a parameter for."""
+        keys = {key: value for key, value in asdict(self).items() if key in _TRAIN_KEYS}
+        if self.stops is None:
+            keys["stops"] = UNLIMITED
+        if self.gauge_costs:
+            keys["gauge_costs"] = (self.gauge_costs.broad, self.gauge_costs.narrow)
+        return Train(name, **keys)
 
 
 class Company(Section, frozen=True):
     name: Text = ""
     kind: Text = "major"
-    region: RegionName | None = None
+    region: fields.RegionName | None = None
     color: Text = "gray"
     shares: Positive | None = None
     payout: Count = 100
-    """The percentage of its revenue that a dividend pays out."""
-    home: HexName | None = None
+    """A dividend pays out this percentage of its revenue."""
+    home: fields.HexName | None = None
     city: Count | None = None
-    destination: HexName | None = None
+    destination: fields.HexName | None = None
     tokens: Count | None = None
     token_costs: tuple[Money, ...] = ()
-    second_home: HexName | None = None
-    reserves: HexName | None = None
-    """A city besides its home that keeps a slot for it, until the last phase."""
+    second_home: fields.HexName | None = None
+    reserves: fields.HexName | None = None
+    """This city, besides its home, keeps a slot for it until the last phase."""
     neutral_tokens: bool = False
-    """Whether the neutral tokens are its own."""
+    """If true, the neutral tokens are its own."""
     buys_trains: bool = True
-    """Whether it is a player who decides to buy it one."""
+    """If true, it is a player who decides to buy it one."""
     extra_trains: Count = 0
     """It may own this many beyond the phase's limit."""
     site_minor: bool = False
@@ -215,36 +179,34 @@ class Private(Section, frozen=True):
     power: Annotated[str, *one_of("power", POWERS)] | None = None
     uses: Positive = 1
     amount: Money = 0
-    hexes: HexNames = ()
-    blocks: HexNames = ()
+    hexes: Names[fields.HexName] = ()
+    blocks: Names[fields.HexName] = ()
     """They take no tile while a player owns it."""
-    marker: MarkerName | None = None
-    """What it puts on a hex, if that has not its own name."""
-    token: Annotated[Text, Named("owner of a token")] | None = None
-    """Whose token it places, if not its owner's."""
-    lays: Annotated[PrivateLays, Inherited()] | None = None
+    marker: fields.MarkerName | None = None
+    """It puts this on a hex, if that has not its own name."""
+    token: fields.TokenOwner | None = None
+    """It places this company's token, if not its owner's."""
+    lays: Annotated[PrivateLays, fields.Inherited()] | None = None
     uses_lay: bool = False
-    """Whether a tile that it lays counts as one of the turn's."""
+    """If true, a tile that it lays counts as one of the turn's."""
     adds_slot: bool = False
-    """Whether that token may go into a full city."""
+    """If true, that token may go into a full city."""
     train: Text | None = None
-    """The id of the train that it turns into when a company gets it."""
+    """This is the id of the train that it turns into when a company gets it."""
 
 
 class Flag(Section, frozen=True):
-    """Something that is true or not of a position, and on which rules may depend."""
+    """This is something that is true or not of a position, and on which rules may depend."""
 
     phrase: Text
-    """How a report's heading says it."""
+    """This is how a report's heading says it."""
     of: Annotated[str, *one_of("holder of a flag", ("company", "game"))] = "game"
-    lasts: Annotated[str, *one_of("life of a flag", ("for good", "to the next run", "for an extra run"))] = (
-        "for good"
-    )
-    """In a followed game."""
+    lasts: Annotated[str, *one_of("life of a flag", FLAG_LIVES)] = "for good"
+    """This applies in a followed game."""
 
 
 class TitleFile(Section, frozen=True):
-    """One 18xx game's map, components and route rules."""
+    """This is one 18xx game's map, components and route rules."""
 
     name: Text
     layout: Annotated[str, *one_of("layout", OFFSETS)]
@@ -254,9 +216,9 @@ class TitleFile(Section, frozen=True):
     tiles: dict[Text, TileSection] = {}
     companies: dict[Text, Company] = {}
     privates: dict[Text, Private] = {}
-    regions: dict[Text, HexNames] = {}
-    markers: Texts = ()
-    options: Texts = ()
+    regions: dict[Text, Names[fields.HexName]] = {}
+    markers: fields.Texts = ()
+    options: fields.Texts = ()
     flags: dict[Text, Flag] = {}
     rules: tuple[RuleSection, ...] = ()
     improvement: ImprovementSection | None = None
@@ -264,17 +226,17 @@ class TitleFile(Section, frozen=True):
     combined_trains: bool = False
     obsolete_trains_count: bool = False
     shares: tuple[Positive, ...] = (10,)
-    currency: Annotated[str, ReadBy(_currency)] = "{}"
+    currency: Annotated[str, fields.ReadBy(_currency)] = "{}"
     full_name: Text | None = None
-    aliases: Texts = ()
+    aliases: fields.Texts = ()
     game: GameFacts | None = None
     letters: Annotated[str, *one_of("meaning of letters", ("columns", "rows"))] | None = None
-    track: Annotated[TrackSection, Inherited()] | None = None
-    tokens: Annotated[TokenSection, Inherited()] | None = None
-    following: Annotated[Following, Inherited()] | None = None
+    track: Annotated[TrackSection, fields.Inherited()] | None = None
+    tokens: Annotated[TokenSection, fields.Inherited()] | None = None
+    following: Annotated[Following, fields.Inherited()] | None = None
     extends: Text | None = None
-    without: dict[Text, Texts] = {}
-    variants: dict[Annotated[Text, Named("option")], dict[Text, Any]] = {}
-    implied: dict[Annotated[Text, Named("option")], OptionNames] = {}
-    format: Annotated[int, *format_number("title file", FORMAT)] = 1
+    without: dict[Text, fields.Texts] = {}
+    variants: dict[fields.OptionName, dict[Text, Any]] = {}
+    implied: dict[fields.OptionName, Names[fields.OptionName]] = {}
+    format: Annotated[int, *fields.format_number("title file", FORMAT)] = 1
     schema: Any = msgspec.field(default=None, name="$schema")

@@ -1,4 +1,4 @@
-"""The sections of a title file that state its route rules, improvement and goals."""
+"""These sections of a title file state its route rules, improvement and goals."""
 
 from typing import Annotated
 
@@ -7,73 +7,46 @@ from hexgrid.support.errors import BadInput
 from routes.model.rules import LENGTH, MULTIPLIER, PERCENT
 from routes.model.run_rules import EDGE
 from routes.model.train import BARRED_GAUGES
-from titles.formats.fields import (
-    LIST_OR_LINE,
-    AtMost,
-    CompanyKinds,
-    CompanyName,
-    CompanyNames,
-    Count,
-    FlagName,
-    GainOrLoss,
-    HexName,
-    HexNames,
-    Length,
-    MarkerName,
-    Money,
-    Named,
-    OneLine,
-    OptionNames,
-    PhaseNames,
-    Positive,
-    PrivateNames,
-    RegionNames,
-    Section,
-    StopKinds,
-    Text,
-    TrainNames,
-    one_of,
-    typed_as,
-)
-from titles.formats.released import FlagKeys
+from titles.formats import fields
+from titles.formats.fields import Count, Money, Names, Positive, Section, Text, one_of
 
 GaugeName = Annotated[str, *one_of("gauge", BARRED_GAUGES)]
-Multiplier = Annotated[Positive, AtMost(MULTIPLIER)]
-Percent = Annotated[Positive, AtMost(PERCENT)]
+Multiplier = Annotated[Positive, fields.AtMost(MULTIPLIER)]
+Percent = Annotated[Positive, fields.AtMost(PERCENT)]
 
 
-class RunConditions(FlagKeys, frozen=True):
-    """Holds when every key does. A key with a list holds if any of the list does."""
+class RunConditions(Section, frozen=True):
+    """These conditions hold when every key does. A key with a list holds if any of the list does."""
 
-    private: PrivateNames | None = None
-    option: OptionNames | None = None
-    kind: CompanyKinds | None = None
-    region: RegionNames | None = None
-    companies: CompanyNames | None = None
-    phases: PhaseNames | None = None
-    owns: TrainNames | None = None
-    token_at: HexNames | None = None
-    no_token_at: HexNames | None = None
-    flags: dict[FlagName, bool] = {}
+    private: Names[fields.PrivateName] | None = None
+    option: Names[fields.OptionName] | None = None
+    kind: Names[fields.CompanyKind] | None = None
+    region: Names[fields.RegionName] | None = None
+    companies: Names[fields.CompanyName] | None = None
+    phases: Names[fields.PhaseName] | None = None
+    owns: Names[fields.TrainName] | None = None
+    token_at: Names[fields.HexName] | None = None
+    no_token_at: Names[fields.HexName] | None = None
+    flags: dict[fields.FlagName, bool] = {}
 
 
 class TrainConditions(RunConditions, frozen=True):
-    """Conditions that may also speak of the train."""
+    """These conditions may also speak of the train."""
 
-    trains: TrainNames | None = None
-    gauges: Annotated[tuple[GaugeName, ...], OneLine("gauge"), LIST_OR_LINE] | None = None
+    trains: Names[fields.TrainName] | None = None
+    gauges: Names[GaugeName] | None = None
     first_run: bool | None = None
 
 
 class HexSet(Section, frozen=True):
-    """The hexes that meet every condition given."""
+    """These are the hexes that meet every condition given."""
 
-    hexes: HexNames | None = None
-    regions: RegionNames | None = None
-    label: Annotated[Text, Named("label")] | None = None
-    marker: MarkerName | None = None
-    owned_marker: MarkerName | None = None
-    token_of: CompanyName | None = None
+    hexes: Names[fields.HexName] | None = None
+    regions: Names[fields.RegionName] | None = None
+    label: Annotated[Text, fields.Named("label")] | None = None
+    marker: fields.MarkerName | None = None
+    owned_marker: fields.MarkerName | None = None
+    token_of: fields.CompanyName | None = None
 
     def __post_init__(self) -> None:
         if self.marker and self.owned_marker:
@@ -81,14 +54,14 @@ class HexSet(Section, frozen=True):
 
 
 class StopSet(HexSet, frozen=True):
-    """The stops that meet every condition given."""
+    """These are the stops that meet every condition given."""
 
-    kinds: StopKinds | None = None
+    kinds: Names[fields.StopKind] | None = None
     tokened: bool = False
     charter: Annotated[str, *one_of("place on a charter", ("home", "home city", "destination"))] | None = None
 
 
-StopSets = Annotated[tuple[StopSet, ...], typed_as("array", "object")]
+StopSets = Annotated[tuple[StopSet, ...], fields.typed_as("array", "object")]
 
 
 class _Rule(Section, frozen=True, kw_only=True, tag_field="rule"):
@@ -98,7 +71,7 @@ class _Rule(Section, frozen=True, kw_only=True, tag_field="rule"):
 
 class StopBonusRule(_Rule, frozen=True, tag="stop_bonus"):
     stops: StopSet
-    amount: GainOrLoss
+    amount: fields.GainOrLoss
     visited: bool = False
     subsidy: bool = False
     multiplied: bool = False
@@ -114,7 +87,7 @@ class RouteBonusRule(_Rule, frozen=True, tag="route_bonus"):
     first: StopSet
     second: StopSet | None = None
     amount: Money = 0
-    extras: dict[HexName, Money] = {}
+    extras: dict[fields.HexName, Money] = {}
     multiplied: bool = False
     again: bool = False
 
@@ -135,7 +108,7 @@ class FeederBonusRule(_Rule, frozen=True, tag="feeder_bonus"):
 
 
 class TwinBonusRule(_Rule, frozen=True, tag="twin_bonus"):
-    hexes: HexNames
+    hexes: Names[fields.HexName]
 
     def __post_init__(self) -> None:
         if len(set(self.hexes)) != 2:
@@ -152,12 +125,12 @@ class PaysOnlyRule(_Rule, frozen=True, tag="pays_only"):
 
 class MultiplyStopsRule(_Rule, frozen=True, tag="multiply_stops"):
     stops: StopSet
-    amount: Annotated[Count, AtMost(MULTIPLIER)]
+    amount: Annotated[Count, fields.AtMost(MULTIPLIER)]
 
 
 class ScaleRule(_Rule, frozen=True, tag="scale"):
     percent: Percent
-    multiple: Annotated[Positive, AtMost(limits.REVENUE)] = 10
+    multiple: Annotated[Positive, fields.AtMost(limits.REVENUE)] = 10
     round_up: bool = False
 
 
@@ -179,11 +152,11 @@ class EndsAtRule(_Rule, frozen=True, tag="ends_at"):
 
 
 class MinStopsRule(_Rule, frozen=True, tag="least_stops"):
-    count: Annotated[Count, AtMost(LENGTH)]
+    count: Annotated[Count, fields.AtMost(LENGTH)]
 
 
 class OnePerHexRule(_Rule, frozen=True, tag="one_per_hex"):
-    exempt: HexNames = ()
+    exempt: Names[fields.HexName] = ()
 
 
 class ConsecutiveRule(_Rule, frozen=True, tag="consecutive"):
@@ -203,7 +176,7 @@ RestrictionSection = (
     ForbidRule | AtMostOneRule | RequireRule | EndsAtRule | MinStopsRule | OnePerHexRule | ConsecutiveRule
 )
 RouteSection = BonusSection | SubsidyRule | PaysOnlyRule | MultiplyStopsRule | ScaleRule | RestrictionSection
-"""The rules that speak of one route, and so may stand inside another rule."""
+"""These rules speak of one route, and so may stand inside another rule."""
 
 
 class IfVisitsRule(_Rule, frozen=True, tag="if_visits"):
@@ -229,7 +202,7 @@ class MultiplyRule(_Rule, frozen=True, tag="multiply"):
 
 
 class RunAsOneRule(_Rule, frozen=True, tag="run_as_one"):
-    trains: TrainNames
+    trains: Names[fields.TrainName]
 
 
 TrainSection = (
@@ -245,10 +218,10 @@ class _RunRule(Section, frozen=True, kw_only=True, tag_field="rule"):
 
 
 class ImprovementRule(_RunRule, frozen=True, tag="improvement"):
-    small_stops: Length = 0
+    small_stops: fields.Length = 0
     per_visit: Money = 0
     rules: tuple[BonusSection, ...] = ()
-    not_for: TrainNames = ()
+    not_for: Names[fields.TrainName] = ()
     per_private: bool = False
 
 
@@ -261,8 +234,8 @@ class LoseATrainRule(_RunRule, frozen=True, tag="lose_a_train"):
 
 
 class ExclusiveTrackRule(_RunRule, frozen=True, tag="exclusive_track"):
-    hex: HexName
-    edges: tuple[Annotated[Count, AtMost(EDGE)], ...]
+    hex: fields.HexName
+    edges: tuple[Annotated[Count, fields.AtMost(EDGE)], ...]
 
 
 RunSection = ImprovementRule | OneRouteRule | LoseATrainRule | ExclusiveTrackRule
@@ -270,11 +243,11 @@ RuleSection = TrainSection | RunSection
 
 
 class ImprovementSection(Section, frozen=True):
-    """A title's one improvement, as a section of its own."""
+    """This is a title's one improvement, as a section of its own."""
 
     name: Text
     when: RunConditions = RunConditions()
-    small_stops: Length = 0
+    small_stops: fields.Length = 0
     per_visit: Money = 0
 
     def as_rule(self) -> ImprovementRule:
@@ -282,7 +255,7 @@ class ImprovementSection(Section, frozen=True):
 
 
 class GoalSection(Section, frozen=True):
-    """Something that a company gains by visiting one of these stops."""
+    """A goal is something that a company gains by visiting one of these stops."""
 
     stops: StopSet
     name: Text | None = None

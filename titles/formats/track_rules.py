@@ -1,31 +1,9 @@
-"""The `track` and `tokens` sections of a title file. See "Legal lays" in docs/title-files.md."""
+"""These are a title file's `track` and `tokens` sections. See "Legal lays" in docs/title-files.md."""
 
 from typing import Annotated
 
-from titles.formats.fields import (
-    Color,
-    CompanyKinds,
-    CompanyName,
-    CompanyNames,
-    Count,
-    HexName,
-    HexNames,
-    MarkerName,
-    MarkerNames,
-    Money,
-    OptionNames,
-    PhaseName,
-    PhaseNames,
-    PrivateNames,
-    RegionName,
-    RegionNames,
-    Section,
-    StopKind,
-    StopKinds,
-    Text,
-    TileNames,
-    one_of,
-)
+from titles.formats import fields
+from titles.formats.fields import Count, Money, Names, Section, Text, one_of
 
 RESTRICTIONS = ("permissive", "semi-restrictive", "restrictive", "city-permissive", "station-restrictive")
 
@@ -33,11 +11,11 @@ RESTRICTIONS = ("permissive", "semi-restrictive", "restrictive", "city-permissiv
 class Allowance(Section, frozen=True):
     """An allowance gives the lays of one turn. A company has the first whose conditions hold."""
 
-    kind: CompanyKinds | None = None
-    region: RegionNames | None = None
-    phases: PhaseNames | None = None
-    option: OptionNames | None = None
-    private: PrivateNames | None = None
+    kind: Names[fields.CompanyKind] | None = None
+    region: Names[fields.RegionName] | None = None
+    phases: Names[fields.PhaseName] | None = None
+    option: Names[fields.OptionName] | None = None
+    private: Names[fields.PrivateName] | None = None
     first_turn: bool | None = None
 
     tiles: Count = 1
@@ -47,45 +25,45 @@ class Allowance(Section, frozen=True):
     same_hex: bool = False
     second_cost: Money = 0
     second_upgrade_cost: Money | None = None
-    colors: tuple[Color, ...] | None = None
+    colors: tuple[fields.Color, ...] | None = None
 
 
 class Upgrade(Section, frozen=True):
     """These tiles may follow others whatever their colour, label and stops, if they keep the exits."""
 
-    to: TileNames
-    tiles: TileNames | None = None
+    to: Names[fields.TileName]
+    tiles: Names[fields.TileName] | None = None
     """These are the tiles that they replace, which by default are any of the colour before."""
-    hexes: HexNames | None = None
-    from_phase: PhaseName | None = None
+    hexes: Names[fields.HexName] | None = None
+    from_phase: fields.PhaseName | None = None
     only: bool = False
 
 
 class Area(Section, frozen=True):
     """An area is the hexes that meet its conditions, and has rules of its own."""
 
-    hexes: HexNames | None = None
-    region: RegionName | None = None
-    stop: StopKind | None = None
+    hexes: Names[fields.HexName] | None = None
+    region: fields.RegionName | None = None
+    stop: fields.StopKind | None = None
 
     gauge: Annotated[str, *one_of("gauge", ("broad", "narrow"))] | None = None
-    must_face: HexName | None = None
+    must_face: fields.HexName | None = None
     extra_lay: bool | None = None
     no_second_cost: bool | None = None
-    upgrade_costs: dict[Color, Money] | None = None
+    upgrade_costs: dict[fields.Color, Money] | None = None
     """The key is the colour of the tile that is replaced."""
 
 
 class Mines(Section, frozen=True):
     """Set-up makes mines of some of these hexes, which then take only tiles with the label."""
 
-    hexes: HexNames
+    hexes: Names[fields.HexName]
     label: Text
-    unless: OptionNames = ()
+    unless: Names[fields.OptionName] = ()
 
 
 class Discount(Section, frozen=True):
-    private: PrivateNames
+    private: Names[fields.PrivateName]
     terrain: Text
     amount: Money = 0
     percent: Count = 0
@@ -95,8 +73,8 @@ class Income(Section, frozen=True):
     """The bank pays this for each lay that meets its conditions."""
 
     amount: Money
-    private: PrivateNames | None = None
-    option: OptionNames | None = None
+    private: Names[fields.PrivateName] | None = None
+    option: Names[fields.OptionName] | None = None
     terrain: Text | None = None
     mine_upgrade: bool = False
 
@@ -104,40 +82,40 @@ class Income(Section, frozen=True):
 class PrivateLays(Section, frozen=True):
     """A private lays these `tiles` on empty hexes or, if it names none, whatever an ordinary lay could."""
 
-    hexes: HexNames = ()
-    tiles: TileNames = ()
+    hexes: Names[fields.HexName] = ()
+    tiles: Names[fields.TileName] = ()
     needs_reach: bool = True
     faces_stop: bool = False
     free: bool = False
     """If true, terrain and borders cost nothing."""
     discount: Money = 0
-    marker: MarkerName | None = None
+    marker: fields.MarkerName | None = None
 
 
 class TrackSection(Section, frozen=True):
     restriction: Annotated[str, *one_of("track restriction", RESTRICTIONS)] = "semi-restrictive"
-    unrestricted: HexNames = ()
+    unrestricted: Names[fields.HexName] = ()
     allowances: tuple[Allowance, ...] = ()
     token_between_lays: bool = False
     upgrades: tuple[Upgrade, ...] = ()
     areas: tuple[Area, ...] = ()
     mines: Mines | None = None
-    special_tiles: TileNames = ()
-    final_tiles: TileNames = ()
-    final_markers: MarkerNames = ()
-    temporary_stops: StopKinds = ()
+    special_tiles: Names[fields.TileName] = ()
+    final_tiles: Names[fields.TileName] = ()
+    final_markers: Names[fields.MarkerName] = ()
+    temporary_stops: Names[fields.StopKind] = ()
     """A hex's first tile must have its stops of these kinds, and an upgrade may drop them."""
-    removable: StopKinds = ()
+    removable: Names[fields.StopKind] = ()
     """A private may replace stops of these kinds with plain track."""
     early_upgrades: bool = False
     """If true, a private may upgrade track without a city one colour ahead of the phase."""
-    last_resort: TileNames = ()
+    last_resort: Names[fields.TileName] = ()
     most_exits: bool = False
-    closed_until: dict[HexName, PhaseName] = {}
-    needs_token: HexNames = ()
-    bridges: PrivateNames = ()
+    closed_until: dict[fields.HexName, fields.PhaseName] = {}
+    needs_token: Names[fields.HexName] = ()
+    bridges: Names[fields.PrivateName] = ()
     """No track crosses a river within a hex while a player owns one of these."""
-    free_lays: dict[HexName, CompanyNames] = {}
+    free_lays: dict[fields.HexName, Names[fields.CompanyName]] = {}
     least_cost: Money = 0
     narrow_percent: Count = 100
     """A tile that adds only narrow track pays this much of the terrain's cost."""
@@ -151,7 +129,7 @@ class TrackSection(Section, frozen=True):
 class TokenSection(Section, frozen=True):
     cost: Money = 0
     most: Count = 0
-    kept_until: dict[Text, PhaseName] = {}
-    guests: dict[CompanyName, CompanyName] = {}
+    kept_until: dict[Text, fields.PhaseName] = {}
+    guests: dict[fields.CompanyName, fields.CompanyName] = {}
     """Each guest starts in its host's home city, and takes the slot that is kept there."""
     homes_block_hex: bool = False

@@ -1,4 +1,4 @@
-"""Reads single values as people type them.
+"""This module reads single values as people type them.
 
 Letter case, stray spaces, and numbers written as text (or the reverse) are forgiven. Whatever could mean
 two things is refused.
@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, Mistakes, quote, unknown
@@ -23,12 +23,17 @@ _ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared."""
+    """Return the form in which names are compared."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def fold_key(typed: object) -> str:
+    """Return the key that this spells. A space or a hyphen may stand for an underscore."""
+    return fold(re.sub(r"(?<=\w)[ -](?=\w)", "_", str(typed)))
+
+
 def plain(value: object) -> object:
-    """A NumPy integer as Python's, and anything else as it is."""
+    """Return a NumPy integer as Python's, and anything else as it is."""
     return int(value) if not isinstance(value, int | str) and isinstance(value, Integral) else value
 
 
@@ -44,7 +49,7 @@ def text(value: object) -> str:
 
 
 def number(value: object) -> int:
-    """A whole number, 0 or more."""
+    """Read a whole number, 0 or more."""
     if isinstance(value, str) and re.fullmatch(r"\s*\+?\d{1,18}(\.0)?\s*", value):
         value = int(value.partition(".")[0])
     if isinstance(value := plain(value), float) and value.is_integer():
@@ -63,7 +68,9 @@ def seed(value: object) -> int | None:
         return int(value)
     if value == "":
         return None
-    return int(text(value)) if re.fullmatch(r"-?[0-9]{1,30}", text(value)) else number(value)
+    if re.fullmatch(r"-?[0-9]{1,30}", text(value)):
+        return int(text(value))
+    return number(value)
 
 
 def yes_or_no(value: object) -> bool:
@@ -75,7 +82,7 @@ def yes_or_no(value: object) -> bool:
 
 
 def choose(what: str, value: object, names: Collection[str]) -> str:
-    """The one of `names` that `value` spells."""
+    """Return the one of `names` that `value` spells."""
     if isinstance(value, str) and value in names:
         return value
     typed = text(value)
@@ -92,7 +99,7 @@ def words(value: str) -> list[str]:
 
 
 def items(value: object) -> list[object]:
-    """A list, or a lone item standing for a list of one."""
+    """Read a list, or a lone item standing for a list of one."""
     listed = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
     ITEMS.check(len(listed))
     return listed
@@ -105,19 +112,31 @@ def mapping(value: object) -> Mapping[object, object]:
     return value
 
 
-def list_of(read: Reader[T]) -> Reader[tuple[T, ...]]:
-    def read_all(value: object) -> tuple[T, ...]:
-        mistakes, found = Mistakes(), []
-        for index, item in enumerate(items(value)):
-            with mistakes.at(f"[{index}]"):
-                found.append(read(item))
-        mistakes.raise_any()
-        return tuple(found)
+def under(table: object, key: str) -> list[Any]:
+    """Return all that a table has under that key, however it is typed. Anything but a table has nothing."""
+    if not isinstance(table, Mapping):
+        return []
+    return [value for typed, value in table.items() if fold_key(typed) == key]
 
-    return read_all
+
+def each(value: object, read: Callable[..., T], *context: object) -> tuple[T, ...]:
+    """Read each item of a list, and report every mistake with its index."""
+    mistakes = Mistakes()
+    found = []
+    for index, item in enumerate(items(value)):
+        try:
+            found.append(read(item, *context))
+        except BadInput as error:
+            mistakes.note(f"[{index}]", error)
+    mistakes.raise_any()
+    return tuple(found)
+
+
+def split(value: object, names: Collection[str]) -> object:
+    """Return the words of a line that is not itself one of the names, and any other value as it is."""
+    return words(value) if isinstance(value, str) and value not in names else value
 
 
 def choose_all(what: str, value: object, names: Collection[str]) -> tuple[str, ...]:
-    """A list of names, which may also be typed on one line."""
-    listed = words(value) if isinstance(value, str) and value not in names else value
-    return list_of(lambda name: choose(what, name, names))(listed)
+    """Read a list of names, which may also be typed on one line."""
+    return each(split(value, names), lambda name: choose(what, name, names))

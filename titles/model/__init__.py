@@ -1,1 +1,1 @@
-"""A title and a position, and how each is built from its file."""
+"""This package has titles, states and positions, and builds each from its file."""

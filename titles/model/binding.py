@@ -1,4 +1,4 @@
-"""Gives a company's trains the rules of its title that hold for them."""
+"""This module gives a company's trains the rules of its title that hold for them."""
 
 from itertools import repeat
 from typing import NamedTuple
@@ -9,111 +9,85 @@ from routes.model.train import Train
 from titles.formats.title_rules import RunAsOneRule
 from titles.model.board_facts import BoardFacts
 from titles.model.conditions import Condition, flag_condition, holds, when_of
-from titles.model.rule_binder import RuleBinder, name_of
+from titles.model.rule_binder import RuleBinder, bind_train, name_of
 from titles.model.title import Marker, Title
 
+Trains = tuple[tuple[Train, bool], ...]
+"""Each train comes with whether it is on its first run."""
 BoundRules = tuple[tuple[Train, ...], tuple[RunRule, ...]]
 
 
 class Situation(NamedTuple):
-    """All that a title's rules may depend on."""
+    """A situation is all that a title's rules may depend on."""
 
     phase: str
     company: str
-    trains: tuple[tuple[Train, bool], ...]
-    """Each with whether it is its first run."""
+    trains: Trains
     flags: frozenset[str]
     privates: frozenset[str]
     options: frozenset[str]
     markers: tuple[Marker, ...]
-    token_hexes: frozenset[str]
-    """Of those that a rule asks about, the ones with a token of the company."""
     board_facts: BoardFacts
 
 
 class Goal(NamedTuple):
-    """Something that a company gains by visiting one of these stops."""
+    """A goal is something that a company gains by visiting one of these stops."""
 
     name: str
     stops: Stops
 
 
-def bind_rules(title: Title, situation: Situation) -> BoundRules:
-    known = title.cache
-    return known.get(situation) or known.keep(situation, _bind_rules(title, situation))
-
-
 def goals(title: Title, situation: Situation) -> dict[str, Goal]:
-    binder = RuleBinder(
-        title, _conditions(title, situation), situation.company, situation.markers, situation.board_facts
-    )
+    true_now = _conditions(title, situation)
+    binder = RuleBinder(title, true_now, situation.company, situation.markers, situation.board_facts)
     return {
         key: Goal(goal.name or key, binder.stops(goal.stops))
         for key, goal in title.goals.items()
-        if holds(when_of(goal.when), binder.true_now)
+        if holds(when_of(goal.when), true_now)
     }
 
 
 def _conditions(title: Title, situation: Situation) -> frozenset[Condition]:
-    charter = title.company_facts(situation.company)
-    found: list[Condition] = [
-        ("phases", situation.phase),
-        ("companies", situation.company),
-        ("kind", charter.kind),
-        ("region", charter.region or ""),
-        *zip(repeat("private"), situation.privates),
-    ]
+    facts = title.company_facts(situation.company)
+    found: list[Condition] = [("phases", situation.phase), ("companies", situation.company)]
+    found += [("kind", facts.kind), ("region", facts.region)]
+    found += zip(repeat("private"), situation.privates)
     found += [("owns", train.name) for train, _ in situation.trains]
-    if title.flags:
-        found += [flag_condition(flag, flag in situation.flags) for flag in title.flags]
-    if situation.options:
-        found += zip(repeat("option"), title.with_implied(situation.options))
+    found += [flag_condition(flag, flag in situation.flags) for flag in title.flags]
+    found += zip(repeat("option"), title.with_implied(situation.options))
     if asked := title.board_questions:
-        found += zip(repeat("token_at"), situation.token_hexes)
-        found += zip(repeat("no_token_at"), asked.token_at - situation.token_hexes)
+        found += zip(repeat("token_at"), situation.board_facts.token_hexes)
+        found += zip(repeat("no_token_at"), asked.token_at - situation.board_facts.token_hexes)
     return frozenset(found)
 
 
-def _bind_rules(title: Title, situation: Situation) -> BoundRules:
+def bind_rules(title: Title, situation: Situation) -> BoundRules:
+    """Return the trains, each with the rules that hold for it, and the rules for the whole run."""
     # Only what some rule asks about counts, so that most companies and phases share their trains.
-    asked = title.conditions_asked
-    true_now = asked and _conditions(title, situation) & asked
-    is_own = title.reads_company_facts or (situation.markers and title.owned_markers)
-    binder = RuleBinder(
-        title, true_now, situation.company if is_own else "", situation.markers, situation.board_facts
-    )
-    known, key = title.cache, (situation.trains, *binder[1:])
-    return known.get(key) or known.keep(key, _bound(binder, situation))
+    true_now = title.conditions_asked and _conditions(title, situation) & title.conditions_asked
+    company = ""
+    if title.reads_company_facts or (situation.markers and title.owned_markers):
+        company = situation.company
+    binder = RuleBinder(title, true_now, company, situation.markers, situation.board_facts)
+    return title.cached(_bind_all, binder, situation.trains)
 
 
-def _bound(binder: RuleBinder, situation: Situation) -> BoundRules:
-    title, known, equipped = binder.title, binder.title.cache, []
-    for number, (train, first_run) in enumerate(situation.trains):
+def _bind_all(title: Title, binder: RuleBinder, trains: Trains) -> BoundRules:
+    bound = []
+    for number, (train, first_run) in enumerate(trains):
         own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
-        true_now = binder.true_now | own
-        teamed = _as_one(title, situation, number, true_now) if title.grounds_trains else (None, 1)
-        key = (train, teamed, true_now, *binder[2:])
-        equipped.append(
-            known.get(key) or known.keep(key, binder._replace(true_now=true_now).equip(train, *teamed))
-        )
-    names = [train.name for train in equipped]
-    whole = [
-        binder.run_rule(section, names) for section, when in title.run_rules if holds(when, binder.true_now)
-    ]
-    return tuple(equipped), (*title.own_run_rules, *whole)
+        own_binder = binder._replace(true_now=binder.true_now | own)
+        bound.append(title.cached(bind_train, own_binder, train, *_as_one(own_binder, trains, number)))
+    names = [train.name for train in bound]
+    whole = [binder.run_rule(rule, names) for rule, when in title.run_rules if holds(when, binder.true_now)]
+    return tuple(bound), (*title.own_run_rules, *whole)
 
 
-def _as_one(
-    title: Title, situation: Situation, number: int, true_now: frozenset[Condition]
-) -> tuple[str | None, int]:
-    """Why the train is idle, if another runs for it; and for how many trains it runs."""
-    for section, when in title.train_rules:
-        if isinstance(section, RunAsOneRule) and holds(when, true_now):
-            team = [
-                (train.stops, n)
-                for n, (train, _) in enumerate(situation.trains)
-                if train.name in section.trains
-            ]
+def _as_one(binder: RuleBinder, trains: Trains, number: int) -> tuple[str | None, int]:
+    """Return why the train is idle, if another runs for it, and for how many trains it runs."""
+    for section, when in binder.title.train_rules:
+        if isinstance(section, RunAsOneRule) and holds(when, binder.true_now):
+            team = [(train.stops, n) for n, (train, _) in enumerate(trains) if train.name in section.trains]
             if any(member == number for _, member in team):
                 return (None, len(team)) if min(team)[1] == number else (name_of(section), 1)
     return None, 1

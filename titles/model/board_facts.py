@@ -1,4 +1,4 @@
-"""What a title's rules may ask of the board itself."""
+"""Board facts are what a title's rules may ask of the board itself."""
 
 from typing import NamedTuple
 
@@ -14,48 +14,48 @@ FEEDER_STEPS = Limit("steps along narrow track, for a feeder bonus", 200_000)
 
 
 class BoardFacts(NamedTuple):
-    """Each is filled in only if the title has a rule that asks."""
+    """Each fact is filled in only if the title has a rule that asks for it."""
 
     home_stop: int | None = None
-    """Of the stops on its home hex, the running company's own city."""
+    """This is the running company's own city, among the stops on its home hex."""
+    token_hexes: frozenset[str] = frozenset()
+    """The running company has a token on each of these."""
     tokens: frozenset[tuple[str, str]] = frozenset()
-    """As (hex, company)."""
+    """Each is (hex, company)."""
     feeders: tuple[tuple[str, int, int], ...] = ()
-    """As (hex, stop, what narrow track adds to it)."""
+    """Each is (hex, stop, what narrow track adds to it)."""
     values: tuple[tuple[str, int], ...] = ()
-    """As (hex, what its first stop is worth, with that addition)."""
+    """Each is (hex, what its first stop is worth, with that addition)."""
 
 
 NO_BOARD_FACTS = BoardFacts()
 
 
-def board_facts_of(title: Title, board: Board, company: str, columns: tuple[str, ...]) -> BoardFacts:
+def board_facts_of(title: Title, board: Board, company: str, phase: str) -> BoardFacts:
     asked = title.board_questions
     if not asked:
         return NO_BOARD_FACTS
+    columns = title.phases[phase].columns
     feeders = _feeders(board, columns) if asked.feeders else {}
     twins = [place for hex in asked.values for place in board.tiles[hex].places[:1]]
+    home = asked.home_city and home_city(board, title.company_facts(company))
     return BoardFacts(
-        home_stop(board, title.company_facts(company)) if asked.home_city else None,
+        home.index if home else None,
+        asked.token_at.intersection([city.hex for city in board.homes(company)]),
         frozenset([(hex, owner) for hex, _, owner in board.tokens if owner in asked.tokens_of and owner]),
         tuple([(*place.key, amount) for place, amount in feeders.items()]),
         tuple([(place.hex, place.stop.value(columns) + feeders.get(place, 0)) for place in twins]),
     )
 
 
-def home_stop(board: Board, charter: Company) -> int | None:
-    city = home_city(board, charter)
-    return city.index if city else None
-
-
-def home_city(board: Board, charter: Company) -> Place | None:
-    """The city that the charter's has become. None if it names none of several."""
-    if charter.home is None or not (placed := board.tiles[charter.home]).cities:
+def home_city(board: Board, facts: Company) -> Place | None:
+    """Return the city that the company's home has become, or None if its title names none of several."""
+    if facts.home is None or not (placed := board.tiles[facts.home]).cities:
         return None
     if len(placed.cities) == 1:
         return placed.cities[0]
-    printed = board.map.printed[charter.home]
-    number = 0 if len(printed.cities) == 1 else charter.city
+    printed = board.map.printed[facts.home]
+    number = 0 if len(printed.cities) == 1 else facts.city
     if number is None or number >= len(printed.cities):
         return None
     key = (printed, placed)
@@ -97,7 +97,8 @@ def _fed_from(board: Board, start: Place) -> list[Place]:
             continue
         onward = hop.node.exits if hop.node else []
         if isinstance(hop.node, Place):
-            onward = onward if _is_feeder(hop.node) or hop.node in found else []
+            if not _is_feeder(hop.node) and hop.node not in found:
+                onward = []
             found[hop.node] = None
         elif hop.next_hex and (inlet := board.tiles[hop.next_hex].inlets[hop.crossing]):
             onward = inlet.hops

@@ -1,4 +1,4 @@
-"""Sets up a position's board from its entries, as they are read."""
+"""This module sets up a position's board from its entries, as they are read."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -18,20 +18,19 @@ from titles.formats.reading import strictly
 from titles.model.title import Title
 
 NEUTRAL = ""  # no company has an empty name
-_LAYS, _TOKENS = tuple[LayEntry, ...], tuple[TokenEntry, ...]
+_LAYS = tuple[LayEntry, ...]
+_TOKENS = tuple[TokenEntry, ...]
 
 
 def lay_of(title: Title, entry: LayEntry) -> Lay:
     tile = title.tiles[entry.tile].tile
-    return Lay(
-        entry.hex,
-        tile,
-        _rotation_to(title.map, entry.hex, tile, entry.to) if entry.rotation is None else entry.rotation,
-    )
+    if entry.rotation is None:
+        return Lay(entry.hex, tile, _rotation_to(title.map, entry.hex, tile, entry.to))
+    return Lay(entry.hex, tile, entry.rotation)
 
 
 def _rotation_to(board_map: Map, hex: str, tile: Tile, goals: tuple[str, ...]) -> int:
-    """The one at which the tile has track to all these hexes. Refuses to guess between several."""
+    """Return the rotation at which the tile has track to all these hexes. Never guess between several."""
     edges = {beyond: edge for edge, beyond in board_map.links(hex).items()}
     for goal in goals:
         if goal not in edges:
@@ -55,11 +54,12 @@ def owner_of(token: TokenEntry) -> str | None:
 
 
 class BoardBuilder:
-    """Takes each tile, slot and token as it is read, so that one that does not fit is reported in place."""
+    """A builder takes each tile, slot and token as it is read, so as to report a mistake in its place."""
 
     def __init__(self, title: Title, scope: Scope) -> None:
-        """Has the scope call on it."""
-        self.title, self.mistaken = title, scope.mistaken
+        """Have the scope call on this builder."""
+        self.title = title
+        self.mistaken = scope.mistaken
         self.lays: dict[str, PlacedTile] = {}
         self.slots: list[Slots] = []
         self.tokens: list[Token] = []
@@ -97,7 +97,7 @@ class BoardBuilder:
             self.tokens.append(Token(entry.hex, city, owner_of(entry)))
 
     def _city(self, hex: str, city: int | None) -> int | None:
-        """None where a mistake in `tiles` leaves it open what cities the hex has."""
+        """Return the city, or None where a mistake in `tiles` leaves it open what cities the hex has."""
         if "tiles" in self.mistaken and hex not in self.lays and self.title.map.hexes[hex].printed.cities:
             return None
         return self._tiled.only_city(hex) if city is None else self._tiled.city(hex, city).city
@@ -112,7 +112,8 @@ class BoardBuilder:
     # Whole lists, as a program writes them. The title keeps what each exact entry stands for.
 
     def _take_lays(self, listed: list[Any]) -> tuple[LayEntry, ...] | None:
-        entries, known = strictly(listed, _LAYS), self.title.cache
+        entries = strictly(listed, _LAYS)
+        known = self.title.cache
         lays = {new.hex: new for entry in entries if (new := known.get(entry) or self._exact_lay(entry))}
         if len(lays) < len(listed):
             return None
@@ -127,13 +128,11 @@ class BoardBuilder:
         return None
 
     def _take_tokens(self, listed: list[Any]) -> tuple[TokenEntry, ...] | None:
-        entries, known, tiles = strictly(listed, _TOKENS), self.title.cache, self._tiled.tiles
-        tokens = [
-            token
-            for entry in entries
-            if (token := known.get(entry) or self._exact_token(entry))
-            and token.city < len(tiles[token.hex].cities)
-        ]
+        entries = strictly(listed, _TOKENS)
+        known = self.title.cache
+        tiles = self._tiled.tiles
+        exact = [token for entry in entries if (token := known.get(entry) or self._exact_token(entry))]
+        tokens = [token for token in exact if token.city < len(tiles[token.hex].cities)]
         if len(tokens) < len(listed):
             return None
         self.tokens = tokens

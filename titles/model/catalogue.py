@@ -1,4 +1,4 @@
-"""The titles that ship in the package."""
+"""This module finds the titles that ship in the package."""
 
 import copyreg
 import tomllib
@@ -14,13 +14,18 @@ from titles.model.title_reader import title_names as title_names
 
 
 def title(name: object) -> Title:
-    """The built-in title with that name, full name or alias."""
+    """Return the built-in title with that name, full name or alias.
+
+    >>> import bestrun
+    >>> list(bestrun.title("1830").trains)
+    ['2', '3', '4', '5', '6', 'D']
+    """
     if isinstance(name, str) and name in title_names():
-        return _load(name)
+        return read_built_in(name)
     typed = values.text(name)
     if _simplify(typed) not in _spellings():
         raise unknown("title", typed, title_names())
-    return _load(_spellings()[_simplify(typed)])
+    return read_built_in(_spellings()[_simplify(typed)])
 
 
 def is_called(own: Title, name: str) -> bool:
@@ -28,22 +33,14 @@ def is_called(own: Title, name: str) -> bool:
 
 
 @cache
-def _load(name: str) -> Title:
-    return read_built_in(name)
-
-
-@cache
 def _spellings() -> dict[str, str]:
     spellings = {}
     for name in title_names():
-        head = tomllib.loads(_source(name).partition("\n[")[0])  # the names come before the first section
+        text = (DATA / f"{name}.toml").read_text(encoding="utf-8")
+        head = tomllib.loads(text.partition("\n[")[0])  # the names come before the first section
         for spelling in (name, head.get("full_name", name), *head.get("aliases", ())):
             spellings[_simplify(spelling)] = name
     return spellings
-
-
-def _source(name: str) -> str:
-    return (DATA / f"{name}.toml").read_text(encoding="utf-8")
 
 
 def _simplify(name: str) -> str:

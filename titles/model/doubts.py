@@ -1,4 +1,4 @@
-"""What an export or a typed file leaves open, and how a user's answer settles it."""
+"""A doubt is what an export or a typed file leaves open, until a user's answer settles it."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress

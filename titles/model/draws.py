@@ -1,4 +1,4 @@
-"""Draws numbers as 18xx.games does, so that a seed sets a game up as it does there."""
+"""This module draws numbers as 18xx.games does, so that a seed sets a game up as it does there."""
 
 from collections.abc import Iterable
 

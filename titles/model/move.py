@@ -1,4 +1,4 @@
-"""What a company can do in its turn to change its run."""
+"""A move is what a company can do in its turn to change its run."""
 
 from collections.abc import Hashable
 from typing import Any, NamedTuple

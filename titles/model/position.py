@@ -1,4 +1,4 @@
-"""A position: one company's view of a game, with all that decides its best run."""
+"""A position is one company's view of a game, with all that decides its best run."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,10 +21,10 @@ from titles.formats.reading import read
 from titles.formats.title_file import Company, Phase
 from titles.model import doubts, state_writer
 from titles.model.binding import Goal, Situation, bind_rules, goals
-from titles.model.board_facts import NO_BOARD_FACTS, board_facts_of
+from titles.model.board_facts import board_facts_of
 from titles.model.doubts import Doubt
 from titles.model.move import TileLay
-from titles.model.state import START_OF_TURN, CompanyState, GameState, TrainCard, Turn, shallow_copy
+from titles.model.state import START_OF_TURN, CompanyState, GameState, Turn, shallow_copy
 from titles.model.state_reader import card_of, read_state, scope_of, state_in_file
 from titles.model.title import DESTINATION, Marker, Title
 
@@ -82,22 +82,12 @@ class Position:
             raise BadInput(f"{id} is not in play")
         owner = state.companies[id]
         cards = [card for card in owner.trains if not card.resting]
-        ids = tuple([card.id for card in cards])
-        position = cls(
-            state.title,
-            state.phase,
-            id,
-            tuple(
-                [OwnedTrain(card.custom or state.title.train(card.name), card.first_run) for card in cards]
-            ),
-            state.board,
-            tuple(sorted([marker for marker in state.markers if marker.hex], key=_marker_order)),
-            frozenset(owner.privates),
-            state.options,
-            owner.flags | state.flags,
-            state,
-            ids if all(ids) else None,
-        )
+        ids = tuple([card.id for card in cards]) if all(card.id for card in cards) else None
+        title = state.title
+        trains = tuple([OwnedTrain(card.custom or title.train(card.name), card.first_run) for card in cards])
+        markers = tuple(sorted([marker for marker in state.markers if marker.hex], key=_marker_order))
+        held = (frozenset(owner.privates), state.options, owner.flags | state.flags)
+        position = cls(title, state.phase, id, trains, state.board, markers, *held, state, ids)
         if state.doubts:
             sides = doubts.carried(state.doubts, lambda other: Position.of(other, id))
             if any(doubt.if_so != position for doubt in sides):
@@ -192,19 +182,17 @@ class Position:
         state.turn = self.turn
         shared = [doubt for doubt in self.doubts if DESTINATION not in doubt.keys]
         state.doubts = doubts.carried(shared, lambda other: other.state)
+        cards = self.owner.trains
+        if not self.train_ids:
+            cards = tuple(card_of(self.title, self.phase, *owned) for owned in self.trains)
         state.companies[self.company] = replace(
             self.owner,
-            trains=self._cards(),
+            trains=cards,
             privates=tuple(sorted(self.privates)),
             flags=self.flags & self.title.company_flags,
             flags_known=len(shared) == len(self.doubts),
         )
         return state
-
-    def _cards(self) -> tuple[TrainCard, ...]:
-        if self.train_ids:
-            return self.owner.trains
-        return tuple(card_of(self.title, self.phase, *owned) for owned in self.trains)
 
     # Changes
 
@@ -304,31 +292,14 @@ class Position:
 
     def problem(self) -> Problem:
         """Return what the solver takes: each train carries the rules that hold for it."""
-        trains, run_rules = bind_rules(self.title, self._situation)
+        trains, run_rules = self.title.cached(bind_rules, self._situation)
         return Problem(self.board, self.company, trains, self.title.phases[self.phase].columns, run_rules)
 
     @property
     def _situation(self) -> Situation:
-        token_hexes = _NO_HEXES
-        board_facts = NO_BOARD_FACTS
-        if asked := self.title.board_questions:
-            token_hexes = asked.token_at.intersection([home.hex for home in self.board.homes(self.company)])
-            columns = self.title.phases[self.phase].columns
-            board_facts = board_facts_of(self.title, self.board, self.company, columns)
-        return Situation(
-            self.phase,
-            self.company,
-            self.trains,
-            self.flags,
-            self.privates,
-            self.options,
-            self.markers,
-            token_hexes,
-            board_facts,
-        )
-
-
-_NO_HEXES = frozenset[str]()
+        facts = board_facts_of(self.title, self.board, self.company, self.phase)
+        held = (self.trains, self.flags, self.privates, self.options, self.markers)
+        return Situation(self.phase, self.company, *held, facts)
 
 
 def _marker_order(marker: Marker) -> tuple[str, str, str]:

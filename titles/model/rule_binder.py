@@ -1,9 +1,11 @@
-"""Turns the rules of a title file into those of the `routes` vocabulary, as they hold for one run."""
+"""This module turns the rules of a title file into those of `routes`, as they hold for one run."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
-from typing import NamedTuple, assert_never
+from typing import Any, NamedTuple, cast
+
+from msgspec.structs import asdict
 
 from routes.model import rules, run_rules
 from routes.model.rules import Rule
@@ -16,189 +18,123 @@ from titles.model.title import Marker, Title
 
 NOWHERE = Stops(hexes=())
 
+# Each of these takes its name, and then the keys of its section in their order.
+_DIRECT: dict[type, Callable[..., Any]] = {
+    sections.AtMostOneRule: rules.AtMostOne,
+    sections.BestStopBonusRule: rules.BestStopBonus,
+    sections.ConsecutiveRule: rules.Consecutive,
+    sections.EndBonusRule: rules.EndBonus,
+    sections.EndsAtRule: rules.EndsAt,
+    sections.ExclusiveTrackRule: run_rules.ExclusiveTrack,
+    sections.ForbidRule: rules.Forbid,
+    sections.LoseATrainRule: run_rules.LoseATrain,
+    sections.MinStopsRule: rules.LeastStops,
+    sections.MultiplyStopsRule: rules.MultiplyStops,
+    sections.NeedsTokenRule: rules.NeedsToken,
+    sections.OnePerHexRule: rules.OnePerHex,
+    sections.PaysOnlyRule: rules.PaysOnly,
+    sections.RequireRule: rules.Require,
+    sections.ScaleRule: rules.ScaleRevenue,
+    sections.SubsidyRule: rules.Subsidy,
+    sections.UnsharedRule: rules.Unshared,
+}
+
 
 class RuleBinder(NamedTuple):
+    """A binder holds what a rule's meaning may depend on."""
+
     title: Title
     true_now: frozenset[Condition] = frozenset()
     company: str = ""
     markers: tuple[Marker, ...] = ()
     board_facts: BoardFacts = NO_BOARD_FACTS
     multiplier: int = 1
-    """The train's, for the bonuses that it multiplies."""
-
-    def equip(self, train: Train, idle: str | None = None, times: int = 1) -> Train:
-        """With the rules that hold for it.
-
-        `idle` and `times` are what running with other trains makes of it.
-        """
-        stated = self.title.train_rules
-        active = [n for n, (_, when) in enumerate(stated) if not when or holds(when, self.true_now)]
-        amounts = [rule.amount for n in active if isinstance(rule := stated[n][0], sections.MultiplyRule)]
-        factor = times * prod(amounts)
-        binder = self._replace(multiplier=train.multiplier * factor)
-        in_force = [rule for number in active for rule in binder._known_rules(number)]
-        if idle:
-            in_force.append(rules.NeedsToken(idle, NOWHERE))
-        if not in_force and factor == 1:
-            return train
-        # Equal trains are made one object, since every solve compares them with those that it has seen.
-        known, equipped = self.title.cache, train.with_rules(in_force, factor)
-        return known.get(equipped) or known.keep(equipped, equipped)
-
-    def _known_rules(self, number: int) -> list[Rule]:
-        """Those of the title's train rule at that place. Only one that holds others looks at conditions."""
-        section, known = self.title.train_rules[number][0], self.title.cache
-        key = (number, *self[1 if isinstance(section, sections.IfVisitsRule) else 2 :])
-        found: list[Rule] | None = known.get(key)
-        return known.keep(key, self._train_rules(section)) if found is None else found
+    """This is the train's, for the bonuses that it multiplies."""
 
     def run_rule(self, section: sections.RunSection, trains: Iterable[str]) -> run_rules.RunRule:
-        """`trains` are the names of the company's."""
+        """Bind a rule for the whole run. `trains` are the names of the company's."""
         name = name_of(section)
-        match section:
-            case sections.ImprovementRule():
-                per_visit = (
-                    [rules.StopBonus(name, Stops(), section.per_visit, visited=True)]
-                    if section.per_visit
-                    else []
-                )
-                owned = [
-                    private for private in section.when.private or () if ("private", private) in self.true_now
-                ]
-                return run_rules.Improvement(
-                    name,
-                    section.small_stops,
-                    [*per_visit, *self._inner(section.rules, name)],
-                    set(trains).difference(section.not_for) if section.not_for else None,
-                    max(len(owned), 1) if section.per_private else 1,
-                )
-            case sections.OneRouteRule():
-                return run_rules.OneRoute(name, self._inner(section.rules, name))
-            case sections.LoseATrainRule():
-                return run_rules.LoseATrain(name)
-            case sections.ExclusiveTrackRule():
-                return run_rules.ExclusiveTrack(name, section.hex, section.edges)
-            case _:
-                assert_never(section)
+        if isinstance(section, sections.OneRouteRule):
+            return run_rules.OneRoute(name, self._inner(section.rules, name))
+        if not isinstance(section, sections.ImprovementRule):
+            return cast(run_rules.RunRule, self._direct(section, name))
+        bonuses = self._inner(section.rules, name)
+        if section.per_visit:
+            bonuses.insert(0, rules.StopBonus(name, Stops(), section.per_visit, visited=True))
+        owned = [private for private in section.when.private or () if ("private", private) in self.true_now]
+        count = max(len(owned), 1) if section.per_private else 1
+        eligible = set(trains).difference(section.not_for) if section.not_for else None
+        return run_rules.Improvement(name, section.small_stops, bonuses, eligible, count)
 
     def stops(self, section: sections.StopSet) -> Stops:
-        hexes, numbers = self._hexes(section), None
+        hexes = self._hexes(section)
+        numbers = None
         if section.charter:
-            charter = self.title.company_facts(self.company)
-            hex = charter.destination if section.charter == "destination" else charter.home
+            facts = self.title.company_facts(self.company)
+            hex = facts.destination if section.charter == "destination" else facts.home
             hexes = frozenset([hex] if hex and (hexes is None or hex in hexes) else [])
             if section.charter == "home city" and self.board_facts.home_stop is not None:
                 numbers = [self.board_facts.home_stop]
         return Stops(hexes, section.kinds, section.tokened, numbers)
 
+    def train_rules(self, section: sections.TrainSection, name: str) -> list[Rule]:
+        """Bind a rule for one train, leaving out any bonus that no stop could earn."""
+        return list(filter(_can_apply, self._bind(section, name)))
+
     def _inner(self, listed: Sequence[sections.RouteSection], name: str) -> list[Rule]:
-        """A rule within another goes by that one's name, unless it has its own."""
+        """Bind the rules within another, which go by its name unless they have their own."""
         active = [section for section in listed if holds(when_of(section.when), self.true_now)]
-        return [rule for section in active for rule in self._route_rules(section, section.name or name)]
+        return [rule for section in active for rule in self.train_rules(section, section.name or name)]
 
-    def _train_rules(self, section: sections.TrainSection) -> list[Rule]:
-        name = name_of(section)
-        match section:
-            case sections.IfVisitsRule():
-                then, otherwise = self._inner(section.then, name), self._inner(section.otherwise, name)
-                return [rules.IfVisits(name, self.stops(section.stops), then, otherwise)]
-            case sections.UnsharedRule():
-                return [rules.Unshared(name, self.stops(section.stops))]
-            case sections.NeedsTokenRule():
-                return [rules.NeedsToken(name, self.stops(section.stops))]
-            case sections.IdleRule():
-                return [rules.NeedsToken(name, NOWHERE)]
-            case sections.MultiplyRule() | sections.RunAsOneRule():
-                return []  # they change the train itself
-            case _:
-                return self._route_rules(section, name)
-
-    def _route_rules(self, section: sections.RouteSection, name: str) -> list[Rule]:
-        if isinstance(section, sections.BonusSection):
-            return [bonus for bonus in self._bonuses(section, name) if _can_be_earned(bonus)]
-        if isinstance(section, sections.RestrictionSection):
-            return [self._restriction(section, name)]
-        match section:
-            case sections.SubsidyRule():
-                return [rules.Subsidy(name, self.stops(section.stops))]
-            case sections.PaysOnlyRule():
-                return [rules.PaysOnly(name, tuple(map(self.stops, section.stops)))]
-            case sections.MultiplyStopsRule():
-                return [rules.MultiplyStops(name, self.stops(section.stops), section.amount)]
-            case sections.ScaleRule():
-                return [rules.ScaleRevenue(name, section.percent, section.multiple, section.round_up)]
-            case _:
-                assert_never(section)
-
-    def _bonuses(self, section: sections.BonusSection, name: str) -> Sequence[rules.Bonus]:
+    def _bind(self, section: sections.TrainSection, name: str) -> Iterator[Rule]:
         times = self.multiplier if getattr(section, "multiplied", False) else 1
         match section:
-            case sections.StopBonusRule():
-                stops = self.stops(section.stops)
-                return [
-                    rules.StopBonus(name, stops, section.amount * times, section.visited, section.subsidy)
-                ]
-            case sections.CrossingBonusRule():
-                hexes = self._hexes(section.stops)
-                return [
-                    rules.CrossingBonus(
-                        name, self.title.map.hexes if hexes is None else hexes, section.amount * times
-                    )
-                ]
-            case sections.RouteBonusRule():
-                first, second = (
-                    self.stops(section.first),
-                    self.stops(section.second) if section.second else None,
-                )
+            case sections.IdleRule():
+                yield rules.NeedsToken(name, NOWHERE)
+            case sections.IfVisitsRule(stops, then, otherwise):
+                branches = (self._inner(then, name), self._inner(otherwise, name))
+                yield rules.IfVisits(name, self.stops(stops), *branches)
+            case sections.StopBonusRule(stops, amount, visited, subsidy):
+                yield rules.StopBonus(name, self.stops(stops), amount * times, visited, subsidy)
+            case sections.CrossingBonusRule(crossed, amount):
+                hexes = self._hexes(crossed)
+                listed = self.title.map.hexes if hexes is None else hexes
+                yield rules.CrossingBonus(name, listed, amount * times)
+            case sections.RouteBonusRule(first, second, amount):
+                ends = (self.stops(first), self.stops(second) if second else None)
                 extras = {hex: extra * times for hex, extra in section.extras.items()}
-                return [rules.RouteBonus(name, first, second, section.amount * times, extras, section.again)]
-            case sections.BestStopBonusRule():
-                return [rules.BestStopBonus(name, self.stops(section.first), self.stops(section.second))]
-            case sections.EndBonusRule():
-                return [rules.EndBonus(name, self.stops(section.stops), section.percent, section.subsidy)]
+                yield rules.RouteBonus(name, *ends, amount * times, extras, section.again)
             case sections.FeederBonusRule():
                 alike = defaultdict(list)
                 for hex, stop, amount in self.board_facts.feeders:
                     alike[stop, amount].append(hex)
-                return [
-                    rules.StopBonus(name, Stops(hexes, numbers=[stop]), amount)
-                    for (stop, amount), hexes in alike.items()
-                ]
-            case sections.TwinBonusRule():
-                values, (one, other) = dict(self.board_facts.values), dict.fromkeys(section.hexes)
+                for (stop, amount), fed in alike.items():
+                    yield rules.StopBonus(name, Stops(fed, numbers=[stop]), amount)
+            case sections.TwinBonusRule(twins):
+                values = dict(self.board_facts.values)
+                one, other = dict.fromkeys(twins)
                 extras = {one: values.get(other, 0), other: values.get(one, 0)}
-                return [rules.RouteBonus(name, Stops(section.hexes), extras=extras)]
-            case _:
-                assert_never(section)
+                yield rules.RouteBonus(name, Stops(twins), extras=extras)
+            case _ if type(section) in _DIRECT:  # the rest change the train itself
+                yield self._direct(section, name)
 
-    def _restriction(self, section: sections.RestrictionSection, name: str) -> rules.Restriction:
-        match section:
-            case sections.ForbidRule():
-                return rules.Forbid(name, self.stops(section.stops))
-            case sections.AtMostOneRule():
-                return rules.AtMostOne(name, self.stops(section.stops))
-            case sections.RequireRule():
-                return rules.Require(name, self.stops(section.stops), section.visited)
-            case sections.EndsAtRule():
-                return rules.EndsAt(name, tuple(map(self.stops, section.stops)))
-            case sections.MinStopsRule():
-                return rules.LeastStops(name, section.count)
-            case sections.OnePerHexRule():
-                return rules.OnePerHex(name, section.exempt)
-            case sections.ConsecutiveRule():
-                return rules.Consecutive(name)
-            case _:
-                assert_never(section)
+    def _direct(self, section: sections.RuleSection, name: str) -> Any:
+        stated = [value for key, value in asdict(section).items() if key not in ("name", "when")]
+        return _DIRECT[type(section)](name, *map(self._argument, stated))
+
+    def _argument(self, value: object) -> object:
+        if isinstance(value, tuple):
+            return tuple(map(self._argument, value))
+        return self.stops(value) if isinstance(value, sections.StopSet) else value
 
     def _hexes(self, section: sections.HexSet) -> frozenset[str] | None:
-        """None if any hex will do."""
+        """Return the hexes that the section names, or None if any hex will do."""
         conditions: list[Iterable[str]] = [] if section.hexes is None else [section.hexes]
         if section.regions is not None:
             conditions.append(hex for region in section.regions for hex in self.title.regions[region])
         if section.label is not None:
-            conditions.append(
-                hex.id for hex in self.title.map.hexes.values() if section.label in hex.printed.labels
-            )
+            printed = self.title.map.printed.values()
+            conditions.append(placed.hex for placed in printed if section.label in placed.tile.labels)
         if section.marker:
             conditions.append(hex for hex, name, _ in self.markers if name == section.marker)
         if section.owned_marker:
@@ -208,15 +144,44 @@ class RuleBinder(NamedTuple):
         return frozenset.intersection(*map(frozenset, conditions)) if conditions else None
 
 
+def bind_train(title: Title, binder: RuleBinder, train: Train, idle: str | None, times: int) -> Train:
+    """Return the train with its rules. `idle` and `times` are what running with other trains makes of it."""
+    active = {n: rule for n, (rule, when) in enumerate(title.train_rules) if holds(when, binder.true_now)}
+    factor = times * prod(rule.amount for rule in active.values() if isinstance(rule, sections.MultiplyRule))
+    binder = binder._replace(multiplier=train.multiplier * factor)
+    unconditional = binder._replace(true_now=frozenset())  # only a rule that holds others looks at conditions
+    in_force: list[Rule] = []
+    for number, section in active.items():
+        is_nested = isinstance(section, sections.IfVisitsRule)
+        in_force += title.cached(_numbered_rule, binder if is_nested else unconditional, number)
+    if idle:
+        in_force.append(rules.NeedsToken(idle, NOWHERE))
+    if not in_force and factor == 1:
+        return train
+    # Equal trains are made one object, since every solve compares them with those that it has seen.
+    return title.cached(_first_equal, train.with_rules(in_force, factor))
+
+
+def _numbered_rule(title: Title, binder: RuleBinder, number: int) -> list[Rule]:
+    section, _ = title.train_rules[number]
+    return binder.train_rules(section, name_of(section))
+
+
+def _first_equal(title: Title, train: Train) -> Train:
+    return train
+
+
 def name_of(section: sections.RuleSection) -> str:
     return str(section.__struct_config__.tag).replace("_", " ") if section.name is None else section.name
 
 
-def _can_be_earned(bonus: rules.Bonus) -> bool:
-    """Most rules about markers name no stop most of the time."""
-    if isinstance(bonus, rules.CrossingBonus):
-        return bool(bonus.hexes)
-    sets = (
-        [bonus.stops] if isinstance(bonus, rules.StopBonus | rules.EndBonus) else [bonus.first, bonus.second]
-    )
+def _can_apply(rule: Rule) -> bool:
+    """Say whether a rule is other than a bonus for no stop, as most about markers are most of the time."""
+    if isinstance(rule, rules.CrossingBonus):
+        return bool(rule.hexes)
+    sets: list[Stops | None] = []
+    if isinstance(rule, rules.StopBonus | rules.EndBonus):
+        sets = [rule.stops]
+    elif isinstance(rule, rules.RouteBonus | rules.BestStopBonus):
+        sets = [rule.first, rule.second]
     return all(stops is None or stops.hexes is None or stops.hexes for stops in sets)

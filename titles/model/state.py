@@ -1,4 +1,4 @@
-"""The state of a game at one moment, which every way in makes and the rules change.
+"""This is the state of a game at one moment, which every way in makes and the rules change.
 
 Every field but `companies` holds an immutable value, so a copy is cheap. What a source cannot know is None.
 """

@@ -1,6 +1,6 @@
-"""Reads a position file's data against its title, into the state of a game."""
+"""This module reads a position file's data against its title, into the state of a game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,17 +12,17 @@ from hexgrid.board import Board, Token
 from hexgrid.support.errors import BadInput, Mistakes, at, expect, quote
 from routes.model.problem import TRAINS
 from routes.model.train import Train
-from titles.formats import released, values
+from titles.formats import position_file, values
 from titles.formats.fields import Scope
 from titles.formats.files import FileName, label
-from titles.formats.position_file import TITLE_SUFFIXES, CompanyEntry, MarkerEntry, PositionFile, TrainEntry
+from titles.formats.position_file import CompanyEntry, MarkerEntry, PositionFile, TrainEntry
 from titles.formats.reading import known_keys, read, read_key, strictly
 from titles.model import catalogue
 from titles.model.board_reader import NEUTRAL, BoardBuilder
 from titles.model.doubts import Doubt, added
 from titles.model.state import Books, CompanyState, EarlierLay, GameState, TrainCard, Turn
 from titles.model.title import Marker, Title
-from titles.model.title_reader import load_title, with_options
+from titles.model.title_reader import DECLARED_IN, load_title, with_options
 
 
 def state_in_file(data: Any, path: FileName, title: Title | None) -> GameState:
@@ -45,14 +45,12 @@ def read_state(data: object, own_title: Title | None) -> GameState:
     title = _title(given.get("title"), own_title, mistakes)
     if title.variants:
         with suppress(BadInput):  # it is reported below, with the rest
-            title = with_options(
-                title, values.choose_all("option", given.get("options") or (), title.options)
-            )
+            options = values.choose_all("option", given.get("options") or (), title.options)
+            title = with_options(title, options)
     given["title"] = title.name
     if given.get("company") is not None or given.get("companies") is None:
-        mistakes.found += [
-            f"key {key!r} is missing" for key in ("company", "trains") if given.get(key) is None
-        ]
+        missing = [key for key in ("company", "trains") if given.get(key) is None]
+        mistakes.found += [f"key {key!r} is missing" for key in missing]
     scope = scope_of(title)
     builder = BoardBuilder(title, scope)
     closed: tuple[str, ...] = ()
@@ -60,35 +58,32 @@ def read_state(data: object, own_title: Title | None) -> GameState:
         file = read(PositionFile, given, scope)
         closed = file.closed or ()
     board = builder.board(closed, mistakes)
-    released.check_flag_keys(given, title.name, title.flags, mistakes)
+    # Every game has a last round, so any position may say so. A tender that is no use is a mistake.
+    may_be_wrong = given.get("tender") and "tender" not in title.flags and not mistakes.any_at("tender")
+    if may_be_wrong and values.yes_or_no(given["tender"]):
+        mistakes.found.append(f"tender: {title.name} has no tenders")
     mistakes.raise_any()
-    state = _state(title, file, board)
+    state = _state(title, file, board, given.keys())
     return _doubting_passes(state) if file.closed is None and title.passes else state
 
 
-def _state(title: Title, file: PositionFile, board: Board) -> GameState:
-    flags = frozenset([*(file.flags or ()), *[name for name, value in file.keyed_flags.items() if value]])
+def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> GameState:
+    keyed = [name for name in given & position_file.KEYED_FLAGS if getattr(file, name)]
+    flags = frozenset([*(file.flags or ()), *keyed])
+    keys = {key: getattr(file, key) for key in given & position_file.PLAIN_KEYS}
+    for key in given & position_file.SET_KEYS:
+        if (listed := getattr(file, key)) is not None:
+            keys[key] = frozenset(listed)
     state = GameState(
         title=title,
         board=board,
-        phase=file.phase,
-        options=frozenset(file.options),
         markers=tuple([Marker(entry.hex, entry.marker, entry.company) for entry in file.markers]),
         flags=flags - title.company_flags,
-        mines=frozenset(file.mines),
-        checked=frozenset(file.checked),
-        on_sale=file.on_sale,
-        unbought=None if file.unbought is None else frozenset(file.unbought),
         uses=file.uses,
-        removed=frozenset(file.removed),
-        left_out=frozenset(file.left_out),
         player_count=file.players,
-        seed=file.seed,
-        round=file.round,
-        order=file.order,
-        had_turn=file.had_turn,
         to_move=file.company,
         turn=_turn(file),
+        **keys,
     )
     if file.company:
         state.companies[file.company] = _company(state, file.company, file, flags)
@@ -109,17 +104,12 @@ def _state(title: Title, file: PositionFile, board: Board) -> GameState:
 def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[str]) -> CompanyState:
     title = state.title
     TRAINS.check(len(entry.trains))
-    cards = [
-        card_of(title, state.phase, title.train(each.name), each.first_run, each.resting)
-        for each in entry.trains
-    ]
+    cards = [title.cached(_card_in_file, state.phase, each) for each in entry.trains]
     if entry.train_ids:
         if len(entry.train_ids) != len(cards):
             raise BadInput(f"train_ids: {id} has {len(cards)} trains and {len(entry.train_ids)} ids")
-        cards = [
-            card._replace(id=train, type=new_card(title, train).type)
-            for card, train in zip(cards, entry.train_ids, strict=True)
-        ]
+        for number, train in enumerate(entry.train_ids):
+            cards[number] = cards[number]._replace(id=train, type=new_card(title, train).type)
     return CompanyState(
         id=id,
         trains=tuple(cards),
@@ -134,13 +124,16 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
     )
 
 
-def card_of(title: Title, phase: str, train: Train, first_run: bool, resting: bool = False) -> TrainCard:
+def _card_in_file(title: Title, phase: str, entry: TrainEntry) -> TrainCard:
+    return card_of(title, phase, title.train(entry.name), entry.first_run)._replace(resting=entry.resting)
+
+
+def card_of(title: Title, phase: str, train: Train, first_run: bool) -> TrainCard:
     """Return the card for a train of which nothing else is known. The phase tells whether it is obsolete."""
-    kind = title.trains.get(train.name)
-    type = (kind and kind.version_of) or train.name
-    obsolete = kind is not None and title.trains[type].obsolete_on in title.trains_out_by(phase)
-    is_custom = not title.has_train(train)
-    return TrainCard("", type, train.name, obsolete, first_run, resting, custom=train if is_custom else None)
+    type = title.train_type(train.name)
+    obsolete = type in title.trains and title.trains[type].obsolete_on in title.trains_out_by(phase)
+    custom = None if title.has_train(train) else train
+    return TrainCard("", type, train.name, obsolete, first_run, custom=custom)
 
 
 def new_card(title: Title, id: str) -> TrainCard:
@@ -174,31 +167,21 @@ def _doubting_passes(state: GameState) -> GameState:
 
 
 def scope_of(title: Title) -> Scope:
-    """For reading the names in a position, or in a part of one."""
-    shared: Scope = title.cache.get(Scope) or title.cache.keep(Scope, _scope_of(title))
+    """Return a scope for reading the names in a position, or in a part of one."""
+    shared = title.cached(_scope_of)
     return Scope(shared.names, shared.finders, takers=shared.takers)
 
 
 def _scope_of(title: Title) -> Scope:
-    names = {
-        "hex": title.map.hexes,
-        "tile": title.tiles,
-        "train": title.trains,
-        "phase": title.phases,
-        "company": title.companies,
-        "owner of a token": title.companies,
-        "marker": title.markers,
-        "private": title.privates,
-        "option": title.options,
-        "flag": title.flags,
-        "goal": title.goals,
-    }
+    names = {what: getattr(title, key) for what, key in DECLARED_IN.items() if what != "hex"}
+    names |= {"hex": title.map.hexes, "goal": title.goals, "type of train": title.trains}
+    names |= dict.fromkeys(("owner of a token", "listed company"), title.companies)
     finders = {
         "hex": title.hex,
         "train": lambda name: title.train(name).name,
         "type of train": lambda name: values.choose("train", name, title.trains),
         "company": title.company,
-        "charter": lambda name: values.choose("company", name, title.companies),
+        "listed company": lambda name: values.choose("company", name, title.companies),
         "owner of a token": lambda name: title.token_owner(name) or NEUTRAL,
     }
     return Scope(names, finders, takers=_takers(title))
@@ -228,16 +211,15 @@ def unwrap(data: Any) -> Any:
 
 
 def _title_file_named(data: Any, path: FileName) -> Path | None:
-    """The title file that the position file at `path` names, if it names one."""
-    table = data if isinstance(data, dict) else {}
-    names = [value for key, value in table.items() if values.fold(key) == "title"]
-    if len(names) == 1 and isinstance(names[0], str) and names[0].strip().lower().endswith(TITLE_SUFFIXES):
-        return Path(path).parent / names[0].strip().replace("\0", "")
+    """Return the title file that the position file at `path` names, if it names one."""
+    match values.under(data, "title"):
+        case [str(name)] if name.strip().lower().endswith(position_file.TITLE_SUFFIXES):
+            return Path(path).parent / name.strip().replace("\0", "")
     return None
 
 
 def _title(name: object, own: Title | None, mistakes: Mistakes) -> Title:
-    """Without it nothing else can be read, so a mistake here ends the reading."""
+    """Return the title. Without it nothing else can be read, so a mistake here ends the reading."""
     if name is None:
         if own:
             return own

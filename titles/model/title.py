@@ -1,11 +1,11 @@
-"""A title: one 18xx game's map, components and route rules."""
+"""A title is one 18xx game's map, components and route rules."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from hexgrid.company import company_id, owner_id
 from hexgrid.map import Map
@@ -23,13 +23,15 @@ from titles.formats.title_file import Company, Flag, Phase, Private, TrainType
 from titles.formats.track_rules import TokenSection, TrackSection
 from titles.model.conditions import Condition, When, sections_in, when_of
 
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 S = TypeVar("S", bound=Section)
 DESTINATION = "destination"
 """This flag says that a company has its destination token on the map."""
 
 
 class Marker(NamedTuple):
-    """A counter on a hex, such as a coal mine, and the company that it belongs to, if any."""
+    """A marker is a counter on a hex, such as a coal mine, and the company that it belongs to, if any."""
 
     hex: str
     marker: str
@@ -37,7 +39,7 @@ class Marker(NamedTuple):
 
 
 class BoardQuestions(NamedTuple):
-    """What a title's rules ask of the board."""
+    """This is what a title's rules ask of the board."""
 
     home_city: bool
     tokens_of: frozenset[str]
@@ -47,16 +49,24 @@ class BoardQuestions(NamedTuple):
 
 
 class TileSupply(NamedTuple):
-    """A tile in the box."""
+    """This is a tile in the box."""
 
     tile: Tile
     copies: int | None = None
     back: str | None = None
-    """The tile on its other face."""
+    """This is the tile on its other face."""
 
 
 @dataclass(frozen=True, repr=False)
 class Title:
+    """This is one 18xx game's map, components and rules. It is immutable.
+
+    >>> import bestrun
+    >>> title = bestrun.title("1830")
+    >>> title.hex("Altoona"), title.train("4").stops, title.money(90)
+    ('H12', 4, '$90')
+    """
+
     name: str
     map: Map
     phases: Mapping[str, Phase]
@@ -68,7 +78,7 @@ class Title:
     regions: Mapping[str, frozenset[str]] = field(default_factory=dict)
     rules: tuple[sections.RuleSection, ...] = ()
     own_run_rules: tuple[RunRule, ...] = ()
-    """Those of a position that has no title file."""
+    """These are the rules of a position that has no title file."""
     goals: Mapping[str, sections.GoalSection] = field(default_factory=dict)
     flags: Mapping[str, Flag] = field(default_factory=dict)
     markers: tuple[str, ...] = ()
@@ -80,25 +90,25 @@ class Title:
     full_name: str = ""
     aliases: tuple[str, ...] = ()
     game: GameFacts | None = None
-    """None for a title with no rules layer."""
+    """This is None for a title with no rules layer."""
     track: TrackSection | None = None
     tokens: TokenSection | None = None
     following: Following | None = None
-    """None for a title whose exports are replayed, or cannot be read."""
+    """This is None for a title whose exports are replayed, or cannot be read."""
     implied: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """By option, the others that it brings with it."""
+    """Each option brings these others with it."""
     variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """By option, what it changes in the title's data."""
+    """Each option changes this in the title's data."""
     varied_by: frozenset[str] = frozenset()
-    """The options whose changes have been made."""
+    """These are the options whose changes have been made."""
     data: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    """What it was read from, before any such change."""
+    """This is what it was read from, before any such change."""
     built_in: bool = False
     source: str = field(default="", compare=False)
-    """How a stored position finds a title that is not built in, if it can."""
+    """This is how a stored position finds a title that is not built in, if it can."""
 
     def __hash__(self) -> int:
-        return hash((self.name, self.map))
+        return hash(self.name)
 
     def __repr__(self) -> str:
         return f"<Title {self.name}>"
@@ -109,16 +119,29 @@ class Title:
 
     @cached_property
     def cache(self) -> Memo:
-        """Tables derived from the title, such as the tiles that fit on a hex."""
+        """This keeps tables derived from the title, such as the tiles that fit on a hex."""
         return Memo()
+
+    def cached(self, compute: Callable[["Title", *Ts], T], *arguments: *Ts) -> T:
+        """Return `compute(self, *arguments)`, which is kept for as long as the title is."""
+        found: T | None = self.cache.get((compute, arguments))
+        if found is None:
+            found = self.cache.keep((compute, arguments), compute(self, *arguments))
+        return found
 
     @cached_property
     def train_versions(self) -> dict[str, tuple[str, ...]]:
-        """By type, what it can be bought as, itself first."""
-        kinds = self.trains.items()
-        return {
-            each: (each, *[name for name, kind in kinds if kind.version_of == each]) for each in self.trains
-        }
+        """This has what each type of train can be bought as, itself first."""
+        versions: dict[str, tuple[str, ...]] = {name: (name,) for name in self.trains}
+        for name, kind in self.trains.items():
+            if kind.version_of:
+                versions[kind.version_of] += (name,)
+        return versions
+
+    def train_type(self, name: str) -> str:
+        """Return the type of train whose card this one is on."""
+        kind = self.trains.get(name)
+        return (kind and kind.version_of) or name
 
     @cached_property
     def phase_numbers(self) -> dict[str, int]:
@@ -158,12 +181,11 @@ class Title:
 
     @cached_property
     def limited_tiles(self) -> dict[str, int]:
-        """How many copies there are of each."""
         return {name: supply.copies for name, supply in self.tiles.items() if supply.copies is not None}
 
     @cached_property
     def other_faces(self) -> dict[str, str]:
-        """Of each two-sided tile, from either face."""
+        """This gives the other face of each two-sided tile, from either face."""
         backs = {name: supply.back for name, supply in self.tiles.items() if supply.back}
         return backs | {back: name for name, back in backs.items()}
 
@@ -176,7 +198,7 @@ class Title:
         return [(rule, when_of(rule.when)) for rule in self.rules if isinstance(rule, sections.RunSection)]
 
     def stated(self, kind: type[S]) -> list[S]:
-        """Every section of that kind among its rules and goals, however deep."""
+        """Return every section of that kind among its rules and goals, however deep."""
         return [section for section in self._sections if isinstance(section, kind)]
 
     @cached_property
@@ -185,7 +207,7 @@ class Title:
 
     @cached_property
     def conditions_asked(self) -> frozenset[Condition]:
-        """Those on which some rule depends."""
+        """Some rule depends on each of these conditions."""
         whens = map(when_of, self.stated(sections.RunConditions))
         return frozenset(condition for when in whens for choices in when for condition in choices)
 
@@ -198,11 +220,7 @@ class Title:
         asked = BoardQuestions(
             any(stops.charter == "home city" for stops in self.stated(sections.StopSet)),
             frozenset(hexes.token_of for hexes in self.stated(sections.HexSet) if hexes.token_of),
-            frozenset(
-                hex
-                for when in self.stated(sections.RunConditions)
-                for hex in (*(when.token_at or ()), *(when.no_token_at or ()))
-            ),
+            frozenset(str(hex) for key, hex in self.conditions_asked if key in ("token_at", "no_token_at")),
             bool(self.stated(sections.FeederBonusRule)),
             tuple(hex for rule in self.stated(sections.TwinBonusRule) for hex in rule.hexes),
         )
@@ -210,19 +228,19 @@ class Title:
 
     @cached_property
     def grounds_trains(self) -> bool:
-        """Whether some rule can keep a train from running at all."""
+        """Say whether some rule can keep a train from running at all."""
         grounding = sections.NeedsTokenRule | sections.IdleRule | sections.RunAsOneRule
         return any(isinstance(rule, grounding) for rule in self.rules)
 
     @cached_property
     def has_subsidy(self) -> bool:
-        """Whether a run can earn anything besides revenue."""
+        """Say whether a run can earn anything besides revenue."""
         bonuses = self.stated(sections.StopBonusRule) + self.stated(sections.EndBonusRule)
         return bool(self.stated(sections.SubsidyRule)) or any(bonus.subsidy for bonus in bonuses)
 
     @cached_property
     def owned_markers(self) -> frozenset[str]:
-        """Those that pay a company for being its own."""
+        """These markers pay a company for being its own."""
         return frozenset(hexes.owned_marker for hexes in self.stated(sections.HexSet) if hexes.owned_marker)
 
     def with_implied(self, options: Iterable[str]) -> frozenset[str]:
@@ -232,17 +250,15 @@ class Title:
         return self.currency.replace("{}", str(amount))
 
     def hex(self, name: object) -> str:
-        """By its id, or by the name of its place if that is on one hex only."""
+        """Find a hex by its id, or by the name of its place if that is on one hex only."""
         if isinstance(name, str) and name in self.map.hexes:
             return name
         typed = values.text(name)
-        if not (places := self._places.get(_plainly(typed))) or values.fold(typed) in map(
-            values.fold, self.map.hexes
-        ):
+        places = self._places.get(_plainly(typed))
+        if not places or values.fold(typed) in map(values.fold, self.map.hexes):
             if self._places and not any(map(str.isdigit, typed)):
-                raise unknown(
-                    "hex or place", typed, {hex.name: None for hex in self.map.hexes.values() if hex.name}
-                )
+                names = {hex.name: None for hex in self.map.hexes.values() if hex.name}
+                raise unknown("hex or place", typed, names)
             return values.choose("hex", typed, self.map.hexes)
         if len(places) > 1:
             raise BadInput(f"{quote(typed)} is on several hexes; say which: {', '.join(places)}")
@@ -265,7 +281,7 @@ class Title:
         return values.choose("company", company, self.companies) if self.companies else company
 
     def company_facts(self, company: str) -> Company:
-        """What the title says of a company, which is nothing if it lists none."""
+        """Return what the title says of a company, which is nothing if it lists none."""
         return self.companies.get(company) or Company()
 
     def marker_of(self, private: str) -> str | None:
@@ -274,7 +290,7 @@ class Title:
         return marker if marker in self.markers else None
 
     def token_owner(self, name: object) -> str | None:
-        """A company, or None for "neutral"."""
+        """Return a company, or None for "neutral"."""
         return None if owner_id(name) is None else self.company(name)
 
     def has_train(self, train: Train) -> bool:
@@ -284,7 +300,7 @@ class Title:
         return self.combined_trains and train == combined_train(train.stops, train.small_stops)
 
     def train(self, name: object) -> Train:
-        """The train of that name. Where trains combine, `6+2C` makes six stops and two more small ones."""
+        """Return the train of that name. Where trains combine, `6+2C` has six stops and two small ones."""
         if isinstance(name, str) and name in self._trains and not (self.combined_trains and name[-1] in "cC"):
             return self._trains[name]
         combined = re.fullmatch(r"(\d{1,3})(?:\+(\d{1,3}))?c", values.fold(values.text(name)))
@@ -294,7 +310,7 @@ class Title:
 
 
 def _plainly(name: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+    """Return the name without case, accents, spaces or punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 

@@ -1,4 +1,4 @@
-"""Builds a title from the contents of its file."""
+"""This module builds a title from the contents of its file."""
 
 import os
 import tomllib
@@ -9,27 +9,26 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, cast
 
+from msgspec.structs import asdict
+
 from hexgrid.coordinates import Layout, Letters
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
 from hexgrid.support.errors import BadInput, Mistakes, at, unknown
-from hexgrid.tile import COLORS
-from titles.formats import released, values
+from hexgrid.tile import COLORS, Tile
+from titles.formats import migrations, values
 from titles.formats.fields import Scope
 from titles.formats.files import FileName, label, read_data
-from titles.formats.game_facts import MOVED_KEYS
-from titles.formats.merging import inherited, merged
+from titles.formats.merging import merged
 from titles.formats.reading import known_keys, read, read_key
-from titles.formats.title_file import FORMAT, Company, Flag, HexSection, TileSection, TitleFile
-from titles.formats.title_rules import GoalSection, RunConditions, StopSet
-from titles.model.conditions import flags_in
+from titles.formats.title_file import Company, HexSection, TileSection, TitleFile
 from titles.model.title import TileSupply, Title, facts_of
 
 NEUTRAL = "neutral"
 DATA = Path(__file__).parents[1] / "data"
 
 # The section of the file that declares each kind of name.
-_DECLARED_IN = {
+DECLARED_IN = {
     "hex": "hexes",
     "tile": "tiles",
     "train": "trains",
@@ -44,7 +43,12 @@ _DECLARED_IN = {
 
 
 def load_title(path: FileName) -> Title:
-    """A title of your own, from its file."""
+    """Read a title of your own from its file.
+
+    >>> import bestrun
+    >>> bestrun.load_title("examples/own_title.toml")
+    <Title 18Valley>
+    """
     if os.fspath(path) in title_names() and not Path(path).exists():
         raise BadInput(f"{label(path)} is built in, and needs no title file; only a title of your own does")
     data = read_data(path)
@@ -53,9 +57,9 @@ def load_title(path: FileName) -> Title:
 
 
 def read_title(data: object) -> Title:
-    """Raises `BadInput` with every mistake found, in the title and in what each option makes of it."""
+    """Read a title, or raise `BadInput` with every mistake in it and in what each option makes of it."""
     whole = _with_parent(data)
-    bare = _with_parent(data, left_out="game") if "game" in whole else whole
+    bare = _with_parent(data, left_out="game")
     if bare != whole:
         with suppress(BadInput):
             title = _read_with_variants(whole)
@@ -80,7 +84,7 @@ def _fits_its_game(title: Title, parent: Mapping[str, Any]) -> bool:
 
 
 def _read_with_variants(data: Mapping[str, Any]) -> Title:
-    title = _read(data, frozenset())
+    title = _read(data)
     mistakes = Mistakes()
     for option in title.variants:
         with mistakes.at(f"variants: {option}"):
@@ -89,9 +93,10 @@ def _read_with_variants(data: Mapping[str, Any]) -> Title:
     return title
 
 
+@cache
 def read_built_in(name: str) -> Title:
     """The tests check its variants, so that a command need not."""
-    return replace(_read(_with_parent(built_in_data(name)), frozenset()), built_in=True)
+    return replace(_read(_with_parent(built_in_data(name))), built_in=True)
 
 
 def built_in_data(name: str) -> dict[str, Any]:
@@ -104,26 +109,30 @@ def title_names() -> tuple[str, ...]:
 
 
 def with_options(title: Title, options: Iterable[str]) -> Title:
-    """The title with the map, tiles, trains and companies that these options give it."""
-    chosen = title.with_implied(options).intersection(title.variants) if title.variants else frozenset()
+    """Return the title with the map, tiles, trains and companies that these options give it."""
+    chosen = title.with_implied(options).intersection(title.variants)
     if chosen == title.varied_by:
         return title
-    if (varied := title.cache.get(chosen)) is None:
-        varied = replace(_read(title.data, chosen), built_in=title.built_in, source=title.source)
-        title.cache.keep(chosen, varied)
-    return cast(Title, varied)
+    return title.cached(_varied, chosen)
+
+
+def _varied(title: Title, chosen: frozenset[str]) -> Title:
+    return replace(_read(title.data, chosen), built_in=title.built_in, source=title.source)
 
 
 def _with_parent(data: object, left_out: str = "") -> dict[str, Any]:
     mistakes = Mistakes()
     given = known_keys(TitleFile, data, mistakes)
     if given.get("extends") is None:
-        return dict(values.mapping(data)) if mistakes.found else _with_moved_rules(given)  # type: ignore[arg-type]
+        if mistakes.found:  # they are reported when the data is read, with the rest
+            return {str(key): value for key, value in values.mapping(data).items()}
+        return migrations.with_moved_rules(given, built_in_data)
     mistakes.raise_any()
     parent = {key: value for key, value in _parent_of(given).items() if key != left_out}
-    if given.get("name") == parent["name"]:  # it stands in for its parent, under each of its names
-        given = {key: parent[key] for key in ("full_name", "aliases") if key in parent} | given
-    return _with_moved_rules(inherited(parent, given) | {"extends": parent["name"]})
+    name = parent.pop("name")
+    if given.get("name") != name:  # otherwise it stands in for its parent, under each of its names
+        parent = {key: value for key, value in parent.items() if key not in ("full_name", "aliases")}
+    return migrations.with_moved_rules(merged(parent, given) | {"extends": name}, built_in_data)
 
 
 def _parent_of(data: object) -> dict[str, Any]:
@@ -132,84 +141,39 @@ def _parent_of(data: object) -> dict[str, Any]:
     return _with_parent(built_in_data(name))
 
 
-def _with_moved_rules(data: dict[str, Any]) -> dict[str, Any]:
-    """Migrate a copy of a played title from before its rules for track and tokens left the `game` section."""
-    game = data.get("game")
-    if not isinstance(game, dict) or game.keys().isdisjoint(MOVED_KEYS):
-        return data
-    name = "1877" if "mine_cities" in game else "1817"
-    if "haven" in game:
-        name = "1817WO"
-    if game.get("family") == "18ESP":
-        name = "18ESP"
-    original = built_in_data(name)
-    moved = {
-        key: original[key]
-        for key in original.keys() & {"track", "tokens", "following", "obsolete_trains_count"}
-    }
-    rest = {key: value for key, value in game.items() if key not in MOVED_KEYS}
-    return {"extends": name, **moved, **data, "game": rest}
-
-
-def _read(base: Mapping[str, Any], chosen: frozenset[str]) -> Title:
+def _read(base: Mapping[str, Any], chosen: frozenset[str] = frozenset()) -> Title:
+    """Read the title as the chosen options change it."""
     data = base
-    for option, changes in base["variants"].items() if chosen else ():
-        data = merged(data, changes) if option in chosen else data
-    given = known_keys(TitleFile, data, Mistakes())
-    version = read_key(TitleFile, given, "format") or 1
-    file = read(TitleFile, data, _scope(given, version))
+    for option in sorted(chosen, key=lambda option: list(base["variants"]).index(option)):
+        data = merged(data, base["variants"][option])
+    mistakes = Mistakes()
+    given = known_keys(TitleFile, data, mistakes)
+    given = migrations.with_flags_and_goals(given, read_key(TitleFile, given, "format"))
+    with mistakes.at():
+        file = read(TitleFile, given, _scope(given))
+    mistakes.raise_any()
     with at("hexes"):
         hexes = [Hex(id, parse_tile(h.code, id, h.color), h.name, h.special) for id, h in file.hexes.items()]
         neutral = next((id for id, company in file.companies.items() if company.neutral_tokens), None)
         board_map = Map(cast(Layout, file.layout), hexes, cast(Letters | None, file.letters), neutral)
-    title = Title(
-        file.name,
-        board_map,
-        phases=file.phases,
-        trains=file.trains,
-        tiles=_supply(file.tiles),
-        companies=file.companies,
-        privates=file.privates,
-        regions={name: frozenset(listed) for name, listed in file.regions.items()},
-        rules=(*file.rules, file.improvement.as_rule()) if file.improvement else file.rules,
-        goals=file.goals,
-        flags=file.flags,
-        markers=file.markers,
-        options=file.options,
-        combined_trains=file.combined_trains,
-        obsolete_trains_count=file.obsolete_trains_count,
-        shares=file.shares,
-        currency=file.currency,
-        full_name=file.name if file.full_name is None else file.full_name,
-        aliases=file.aliases,
-        game=file.game,
-        track=file.track,
-        tokens=file.tokens,
-        following=file.following,
-        implied=file.implied,
-        variants=file.variants,
-        varied_by=chosen,
-        data={**base, "variants": file.variants} if file.variants else {},
-    )
+    stated = {key: value for key, value in asdict(file).items() if key in Title.__dataclass_fields__}
+    stated["tiles"] = _supply(file.tiles)
+    stated["regions"] = {name: frozenset(listed) for name, listed in file.regions.items()}
+    if file.full_name is None:
+        stated["full_name"] = file.name
+    if file.improvement:
+        stated["rules"] += (file.improvement.as_rule(),)
+    if file.variants:
+        stated["data"] = {**base, "variants": file.variants}
+    title = Title(map=board_map, varied_by=chosen, **stated)
     _check_columns(title)
-    flags_used = {flag for when in title.stated(RunConditions) for flag in flags_in(when)}
-    if given.get("format") is None and any(company.destination for company in title.companies.values()):
-        raise BadInput(
-            "key 'format' is missing, and a `destination` means different things in each: "
-            "write `format = 2`, or `format = 1` for 18ESP's goals of an off-board and a harbour"
-        )
-    if version == 1:
-        return _from_format_1(title, flags_used)
-    for flag in sorted(flags_used - title.flags.keys()):  # those with keys of their own
-        raise unknown("flag", flag, title.flags)
+    migrations.check_format_is_stated(given)
     return title
 
 
-def _scope(given: Mapping[str, object], version: int) -> Scope:
-    """A file refers to names that it declares itself, so those are gathered before the rest is read."""
-    names = {what: _declared(given.get(key)) for what, key in _DECLARED_IN.items()}
-    if version == 1:
-        names["flag"] |= dict.fromkeys(released.FLAGS)
+def _scope(given: Mapping[str, object]) -> Scope:
+    """Gather the names that a file declares, since the rest of it refers to them."""
+    names = {what: _declared(given.get(key)) for what, key in DECLARED_IN.items()}
     names["owner of a token"] = {**names["company"], NEUTRAL: None}
     labels = names["label"] = {}
     kinds = names["kind of company"] = {}
@@ -231,7 +195,7 @@ def _inherited_name(parent: object, what: str, names: Mapping[str, None], value:
 @cache
 def _names_of(built_in: str) -> Mapping[str, Collection[str]]:
     data = _with_parent(built_in_data(built_in))
-    scope = _scope(data, FORMAT)
+    scope = _scope(data)
     read(TitleFile, data, scope)  # which gathers the kinds of company
     return scope.names
 
@@ -242,36 +206,30 @@ def _declared(section: object) -> dict[str, None]:
 
 
 def _supply(sections: Mapping[str, TileSection]) -> dict[str, TileSupply]:
-    mistakes, supply = Mistakes(), {}
+    mistakes = Mistakes()
+    supply = {}
     for name, section in sections.items():
         with mistakes.at(f"tiles: {name}"):
-            color, code = (section.color, section.code or "") if section.color else _standard_tile(name)
-            supply[name] = TileSupply(parse_tile(code, name, color), section.count, section.back)
+            supply[name] = TileSupply(_tile(name, section), section.count, section.back)
     mistakes.raise_any()
     return supply
 
 
-def _standard_tile(name: str) -> tuple[str, str]:
+def _tile(name: str, section: TileSection) -> Tile:
+    if section.color:
+        return parse_tile(section.code or "", name, section.color)
     if name not in standard_tiles():
         (mistake,) = unknown("standard tile", name, standard_tiles()).mistakes
         raise BadInput(f"{mistake}. A tile of the title's own needs a color and a code")
-    return standard_tiles()[name]
+    color, code = standard_tiles()[name]
+    return parse_tile(code, name, color)
 
 
 @cache
 def standard_tiles() -> dict[str, tuple[str, str]]:
-    """Each one's colour and tile string."""
+    """Return each standard tile's colour and tile string."""
     by_color = tomllib.loads((DATA / "standard" / "tiles.toml").read_text(encoding="utf-8"))
     return {name: (color, code) for color, tiles in by_color.items() for name, code in tiles.items()}
-
-
-def _from_format_1(title: Title, flags_used: set[str]) -> Title:
-    """Format 1 declares no flags or goals, and takes those of release 1 as given."""
-    flags = {name: Flag(**flag) for name, flag in released.FLAGS.items() if name in flags_used}
-    seekers = tuple(id for id, company in title.companies.items() if company.destination)
-    when = RunConditions(companies=seekers)
-    goals = {kind: GoalSection(StopSet(kinds=(kind,)), name, when) for kind, name in released.GOALS.items()}
-    return replace(title, flags={**flags, **title.flags}, goals=title.goals or (goals if seekers else {}))
 
 
 def _check_columns(title: Title) -> None:
@@ -287,14 +245,8 @@ def _check_columns(title: Title) -> None:
         for column, _ in stop.revenue
     }
     # Pasted tiles often list a diesel value that no train here takes.
-    known = dict.fromkeys(
-        (
-            *COLORS,
-            *taken.values(),
-            "diesel",
-            *(name for phase in title.phases.values() for name in phase.values),
-        )
-    )
+    phase_columns = [name for phase in title.phases.values() for name in phase.values]
+    known = dict.fromkeys([*COLORS, *taken.values(), "diesel", *phase_columns])
     columns = sorted({column for _, column in listed} | {"diesel"})
     mistakes = Mistakes()
     for place, column in sorted(listed):

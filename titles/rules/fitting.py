@@ -1,4 +1,4 @@
-"""The tiles that could be on a hex by now, however they came there, for a board entered as it stands."""
+"""These rules say which tiles could be on a hex by now, for a board that is entered as it stands."""
 
 from collections.abc import Iterator
 

@@ -36,8 +36,7 @@ def succession_of(
     upgrades = (title.track or USUAL_TRACK).upgrades
     if upgrades:
         upgrades = tuple([each for each in upgrades if has_begun(title, each.from_phase, phase)])
-    key = (Succession, upgrades, is_mine, private)
-    return title.cache.get(key) or title.cache.keep(key, Succession(title, *key[1:]))
+    return title.cached(Succession, upgrades, is_mine, private)
 
 
 def has_begun(title: Title, phase: str | None, now: str) -> bool:
@@ -195,9 +194,8 @@ class Succession:
             keeps = old.exits <= new.exits
         else:
             rotation = (new.rotation - old.rotation) % 6
-            keeps = keeps_track(old, new, self.temporary_stops) and _keeps_gauges(
-                old.tile, new.tile, rotation
-            )
+            keeps = keeps_track(old, new, self.temporary_stops)
+            keeps = keeps and _keeps_gauges(old.tile, new.tile, rotation)
         if keeps:
             return None
         return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"

@@ -1,4 +1,4 @@
-"""The tiles that are left in the box."""
+"""This module counts the tiles that are left in the box."""
 
 from collections import Counter
 from operator import attrgetter
@@ -9,9 +9,8 @@ from titles.model.title import Title
 
 def tiles_left(title: Title, board: Board) -> dict[str, int | None]:
     """Return the copies left of each tile, or None where there is no limit."""
-    left = {
-        name: max(copies - tiles_out(title, board)[name], 0) for name, copies in title.limited_tiles.items()
-    }
+    out = tiles_out(title, board)
+    left = {name: max(copies - out[name], 0) for name, copies in title.limited_tiles.items()}
     return {name: left.get(name) for name in title.tiles}
 
 

@@ -30,18 +30,18 @@ def token_rules(title: Title) -> TokenSection:
 
 def has_token(position: Position) -> bool:
     """Say whether the company has a token to place in this turn. If that is not known, it has."""
-    charter = position.company_facts
-    if position.turn.token_placed or position.turn.has_run or charter.neutral_tokens:
+    facts = position.company_facts
+    if position.turn.token_placed or position.turn.has_run or facts.neutral_tokens:
         return False
     return spare_tokens(position.title, position.board, position.owner) != 0
 
 
 def spare_tokens(title: Title, board: Board, company: CompanyState) -> int | None:
-    """Return how many tokens the company has yet to place, by its books or else by its charter."""
+    """Return how many tokens the company has yet to place, by its books or else by its title."""
     if company.spare_tokens is not None:
         return company.spare_tokens
-    charter = title.company_facts(company.id)
-    count = charter.tokens or len(charter.token_costs) or token_rules(title).most
+    facts = title.company_facts(company.id)
+    count = facts.tokens or len(facts.token_costs) or token_rules(title).most
     return max(count - len(board.homes(company.id)), 0) if count else None
 
 
@@ -61,9 +61,8 @@ def free_cities(board: Board, company: str) -> list[Place]:
 def reachable_cities(board: Board, company: str) -> list[Place]:
     """Return those of the free cities that the company's track leads to."""
     ours = {home.hex for home in board.homes(company)}
-    cities = [
-        stop for stop in network(board, company).stops if stop.city is not None and stop.hex not in ours
-    ]
+    stops = network(board, company).stops
+    cities = [stop for stop in stops if stop.city is not None and stop.hex not in ours]
     return sorted(filter(board.has_room, cities), key=lambda city: city.code)
 
 
@@ -105,25 +104,25 @@ def kept_slots(title: Title, board: Board, phase: str, removed: Collection[str])
     taken_by_guests = [host for guest, host in rules.guests.items() if guest in placed]
     lapsed = [kind for kind, until in rules.kept_until.items() if has_begun(title, until, phase)]
     is_last_phase = title.phase_numbers[phase] == len(title.phases) - 1
-    for company, charter in title.companies.items():
+    for company, facts in title.companies.items():
         if company not in placed:
-            if company in removed or charter.kind in lapsed:
+            if company in removed or facts.kind in lapsed:
                 continue
-            if charter.home and company in rules.guests:
-                yield KeptSlot(company, charter.home, None)
-            elif charter.home and company not in taken_by_guests:
-                yield KeptSlot(company, charter.home, home_city(board, charter))
-        hex = charter.reserves
+            if facts.home and company in rules.guests:
+                yield KeptSlot(company, facts.home, None)
+            elif facts.home and company not in taken_by_guests:
+                yield KeptSlot(company, facts.home, home_city(board, facts))
+        hex = facts.reserves
         if hex and not is_last_phase and all(home.hex != hex for home in board.homes(company)):
             yield from [KeptSlot(company, hex, city) for city in board.tiles[hex].cities[:1]]
 
 
 def home_cities(title: Title, board: Board, company: str) -> list[Place]:
-    """Return where a home token may go: the charter's city, wherever upgrades took it, or any on the hex."""
-    charter = title.companies[company]
-    if city := home_city(board, charter):
+    """Return where a home token may go: its own city, wherever upgrades took it, or any on the hex."""
+    facts = title.companies[company]
+    if city := home_city(board, facts):
         return [city]
-    return list(board.tiles[charter.home or ""].cities)
+    return list(board.tiles[facts.home or ""].cities)
 
 
 def with_token(board: Board, company: str | None, city: Place, kept: int = 0) -> Board:

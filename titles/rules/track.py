@@ -153,11 +153,11 @@ class TrackRules:
     # The turn
 
     def _allowance(self) -> Allowance:
-        charter = self.title.company_facts(self.company)
+        facts = self.title.company_facts(self.company)
         for each in self.track.allowances:
             if (
-                (each.kind is None or charter.kind in each.kind)
-                and (each.region is None or charter.region in each.region)
+                (each.kind is None or facts.kind in each.kind)
+                and (each.region is None or facts.region in each.region)
                 and (each.phases is None or self.phase in each.phases)
                 and (each.option is None or not self.options.isdisjoint(each.option))
                 and (each.private is None or not self.privates.isdisjoint(each.private))
@@ -261,9 +261,8 @@ class TrackRules:
     def _sides_reached(self) -> dict[str, frozenset[int] | None]:
         if self.track.gauges == "apart":
             broad, narrow = self._networks_by_gauge
-            edges = broad.edges | {
-                hex: at.union(broad.edges.get(hex, ())) for hex, at in narrow.edges.items()
-            }
+            both = {hex: at.union(broad.edges.get(hex, ())) for hex, at in narrow.edges.items()}
+            edges = broad.edges | both
         else:
             edges = network(self.board, self.company).edges
         return {**edges, **{home.hex: None for home in self.board.homes(self.company)}}
@@ -344,9 +343,9 @@ class TrackRules:
             if not set(others).issubset(self.track.last_resort):
                 return f"tile {tile.name} goes only where no other fits"
         if self.track.most_exits and tile.cities:
-            most = max([len(rival.exits()) for rival in rivals if rival.color == tile.color], default=0)
-            if len(new.exits) < most:
-                return f"a city must take the tile with the most exits that fits, here {most}"
+            max_exits = max([len(each.exits()) for each in rivals if each.color == tile.color], default=0)
+            if len(new.exits) < max_exits:
+                return f"a city must take the tile with the most exits that fits, here {max_exits}"
         if not self._meets_restriction(new):
             return f"the upgrade adds no track, and changes no city, that {self.company} reaches"
         return None
@@ -400,7 +399,7 @@ class TrackRules:
         area = self.succession.areas[new.hex]
         cost = 0
         if not self.power.free:
-            cost = self._ground_cost(new) + self._border_cost(new)
+            cost = self._terrain_cost(new) + self._border_cost(new)
         if area.upgrade_costs:
             cost += area.upgrade_costs.get(old.color, 0)
         if not area.no_second_cost:
@@ -415,14 +414,14 @@ class TrackRules:
             return self.allowance.second_upgrade_cost
         return self.allowance.second_cost
 
-    def _ground_cost(self, new: Lay) -> int:
+    def _terrain_cost(self, new: Lay) -> int:
         track = self.track
         old = self.board.tiles[new.hex]
         if self.company in track.free_lays.get(new.hex, ()) and not self._is_upgrade(new.hex):
             return 0
-        ground = self.board.map.printed[new.hex] if track.lasting_terrain else old
+        paid_for = self.board.map.printed[new.hex] if track.lasting_terrain else old
         cost = 0
-        for terrain in ground.tile.terrain:
+        for terrain in paid_for.tile.terrain:
             cost += self._discounted(terrain.cost, terrain.kinds)
         if track.narrow_percent != 100:
             known = {(frozenset(path[:2]), path.gauge) for path in old.paths}
