@@ -74,9 +74,8 @@ class Snapshot:
         state_writer.save(self.state, path)
 
     def __repr__(self) -> str:
-        return (
-            f"<Snapshot of {self.title.name}: phase {self.phase}, {self.to_move or 'nobody known'} to move>"
-        )
+        mover = self.to_move or "nobody known"
+        return f"<Snapshot of {self.title.name}: phase {self.phase}, {mover} to move>"
 
     def __eq__(self, other: object) -> bool:
         return self.to_dict() == other.to_dict() if isinstance(other, Snapshot) else NotImplemented
@@ -128,9 +127,10 @@ class Snapshot:
 
     def after(self, move: Move | TileLay) -> "Snapshot":
         """Return the snapshot once the company to move has made and paid for the move, be it legal or not."""
-        made = Move.of(move) if isinstance(move, TileLay) else move
-        expect(made, Move)
-        return Snapshot(moves.after(self.state, made))
+        if isinstance(move, TileLay):
+            move = Move.of(move)
+        expect(move, Move)
+        return Snapshot(moves.after(self.state, move))
 
     def assuming(self, key: str) -> "Snapshot":
         """Return the snapshot with a doubt answered by its key. Commas part several keys."""

@@ -64,3 +64,17 @@ def test_a_name_that_is_not_declared(load, old, new, complaint):
 def test_a_title_may_redefine_a_standard_tile(load):
     own = load(VALLEY.replace("58 = 1", '58 = { color = "green", code = "path=a:0,b:3" }'))
     assert (own.tile("58").code, own.tile("57")) == ("path=a:0,b:3", bestrun.title("1830").tile("57"))
+
+
+@pytest.mark.parametrize("when", ["{ last_round = true }", '{ "Last Round" = "yes", Flags = {} }'])
+def test_a_flag_that_is_a_key_of_when_moves_under_flags(when, tmp_path):
+    def loaded(condition):
+        rule = f'{{ rule = "multiply", amount = 2, when = {condition} }}'
+        file = tmp_path / "own.toml"
+        file.write_text(f'format = 1\nname = "Own"\nextends = "1830"\nrules = [{rule}]\n')
+        return bestrun.load_title(file)
+
+    title = loaded(when)
+    assert title == loaded("{ flags = { last_round = true } }")
+    assert title.rules[-1].when.flags == {"last_round": True}
+    assert {name: flag.of for name, flag in title.flags.items()} == {"last_round": "game"}

@@ -27,7 +27,9 @@ def judge(played: PlayedRun) -> Judgement:
             return Judgement(run, _mispricing(played.payment, run, by_hexes))
     except (IllegalRun, BadInput) as complaint:
         note = f"the recorded run is not legal: {complaint}"
-        return Judgement(None, note, None if played.payment else _doubt(played, f"is not legal: {complaint}"))
+        if played.payment:
+            return Judgement(None, note)
+        return Judgement(None, note, _doubt(played, f"is not legal: {complaint}"))
     if not differences:
         return Judgement(run)
     recorded, earned = differences[0]

@@ -147,6 +147,7 @@ def _readings(position: Position, route: SiteRoute) -> Iterator[Route]:
         itineraries = _lone_stops(position, route) if len(route.hexes) < 2 else _walks(board, route.hexes)
         for stops, legs in itineraries:
             yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+        return
     for legs in _end_to_end(route.connections):
         options = [_stops_between(board, route, *pair) for pair in pairwise(((), *legs, ()))]
         for stops in product(*options):
@@ -157,7 +158,7 @@ def _lone_stops(position: Position, route: SiteRoute) -> list[Itinerary]:
     board = position.board
     homes = [home.key for home in board.homes(position.company) if route.hexes in ((), (home.hex,))]
     named = [home for home in homes if node_id(board, home) in route.nodes]
-    return [((home,), ()) for home in named or (homes if route.hexes else ())]
+    return [((home,), ()) for home in named or homes if named or route.hexes]
 
 
 def _walks(board: Board, hexes: tuple[str, ...]) -> Iterator[Itinerary]:
@@ -184,9 +185,11 @@ def _walks(board: Board, hexes: tuple[str, ...]) -> Iterator[Itinerary]:
 
 def _end_to_end(legs: tuple[Leg, ...]) -> list[tuple[Leg, ...]]:
     """Return each way to turn the legs so that one begins where the last ended."""
-    chains: list[tuple[Leg, ...]] = [()] if legs else []
+    if len(legs) == 1:
+        return [legs]
+    chains: list[tuple[Leg, ...]] = [()]
     for leg in legs:
-        turned = dict.fromkeys((leg, leg[::-1]) if len(legs) > 1 else (leg,))
+        turned = dict.fromkeys((leg, leg[::-1]))
         chains = [(*chain, way) for chain in chains for way in turned if not chain or chain[-1][-1] == way[0]]
         del chains[MAX_READINGS:]
     return chains

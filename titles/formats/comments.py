@@ -12,8 +12,7 @@ def with_comments_of(path: FileName, text: str) -> str:
 
     A comment stays beside its entry for as long as that is unchanged. Otherwise it moves to the end.
     """
-    old = read_text(path) if Path(path).is_file() else ""
-    if "#" not in old:
+    if not Path(path).is_file() or "#" not in (old := read_text(path)):
         return text
 
     import tomlkit

@@ -4,6 +4,7 @@ import json
 import math
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -88,11 +89,8 @@ def _within_limits(loads: Callable[[str], Any], text: str) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise BadInput(f"key {quote(key)} is given twice")
-            seen.add(key)
+        repeated = next(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
+        raise BadInput(f"key {quote(repeated)} is given twice")
     return table
 
 
@@ -108,12 +106,9 @@ _JSON = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_fin
 def _shallow(data: Any) -> Any:
     level = [data]
     for _ in range(NESTING.maximum + 1):
-        nests = [
-            value.values() if isinstance(value, dict) else value
-            for value in level
-            if isinstance(value, dict | list)
-        ]
-        level = [item for nest in nests for item in nest]
+        tables = [value.values() for value in level if isinstance(value, dict)]
+        lists = [value for value in level if isinstance(value, list)]
+        level = [item for nest in (*tables, *lists) for item in nest]
         if not level:
             return data
     raise _too_deep()

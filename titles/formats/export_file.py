@@ -26,8 +26,9 @@ def _records(value: object) -> list[Record]:
 
 
 def _scores(result: object) -> dict[str, int]:
-    listed = result.items() if isinstance(result, dict) else ()
-    return {str(player): score for player, score in listed if isinstance(score, int)}
+    if not isinstance(result, dict):
+        return {}
+    return {str(player): score for player, score in result.items() if isinstance(score, int)}
 
 
 def _hex_of_leg(value: object) -> str:

@@ -55,7 +55,7 @@ class Scope:
     takers: Mapping[str, Callable[[list[Any]], object]] = field(default_factory=dict)
     """A key's taker reads and checks a whole list at once, if it needs no forgiving and has no mistake.
 
-    Otherwise it changes nothing, and returns None.
+    Otherwise it changes nothing, and returns something false.
     """
     mistaken: set[str] = field(default_factory=set)
     """A mistake has been found under each of these keys so far."""
@@ -122,7 +122,7 @@ def is_any(value: object) -> bool:
     return isinstance(value, str) and values.fold(value) == "any"
 
 
-def for_every_key(figures: object) -> object:
+def _for_every_key(figures: object) -> object:
     return figures if isinstance(figures, dict) else {"": figures}
 
 
@@ -170,5 +170,5 @@ PrivateName = Annotated[Text, Named("private")]
 OptionName = Annotated[Text, Named("option")]
 CompanyKind = Annotated[Text, Named("kind of company")]
 TokenOwner = Annotated[Text, Named("owner of a token")]
-ByPlayers = Annotated[dict[Text, Count], SpeltOut(for_every_key), typed_as("object", "integer")]
-"""This is a figure for each number of players, where "" stands for any other."""
+Figures = Annotated[dict[Text, Count], SpeltOut(_for_every_key), typed_as("object", "integer")]
+"""This is a figure for each key, such as a number of players, where "" stands for any other."""

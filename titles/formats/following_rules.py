@@ -27,7 +27,7 @@ class Draw(Section, frozen=True):
     """A draw shuffles these companies by the game's seed, and leaves out the first."""
 
     among: Names[fields.CompanyName]
-    count: fields.ByPlayers
+    count: fields.Figures
 
 
 class Tokens(Section, frozen=True):
@@ -66,7 +66,7 @@ class Event(Section, frozen=True):
     """These are a remainder and a divisor, of the game's seed."""
 
     # Verbs
-    skip_draws: fields.ByPlayers = {}
+    skip_draws: fields.Figures = {}
     leave_out: Draw | None = None
     start_phase: fields.PhaseName | None = None
     export_train: Names[fields.TrainName] = ()
@@ -118,7 +118,7 @@ class Market(Section, frozen=True):
 class Following(Section, frozen=True):
     homes: Annotated[str, *one_of("time for home tokens", HOME_TIMES)] = "first turn"
     float_percent: Positive = 60
-    first_par_shares: fields.ByPlayers = {}
+    first_par_shares: fields.Figures = {}
     """This many shares of the first company to be parred come with privates, besides the president's."""
     bankruptcy: Annotated[str, *one_of("effect of bankruptcy", BANKRUPTCIES)] = "ends the game"
     market: Market | None = None

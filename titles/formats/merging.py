@@ -35,7 +35,7 @@ def _take_out(table: dict[str, Any], path: list[str], names: list[str]) -> None:
     for name in names:
         if name not in listed and name != "all":
             raise BadInput(f"there is no {quote(name)} to take out")
-    gone = listed if "all" in names else names
+    gone = [name for name in listed if name in names or "all" in names]
     if isinstance(section, dict):
         table[path[0]] = {key: value for key, value in section.items() if key not in gone}
     else:

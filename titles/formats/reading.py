@@ -10,7 +10,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 
-from msgspec import Meta, ValidationError, convert
+from msgspec import Meta, ValidationError, convert, defstruct
 from msgspec.structs import FieldInfo, fields
 
 from hexgrid.support.errors import BadInput, Mistakes, at, quote, unknown
@@ -38,12 +38,19 @@ def read_list(model: type[S], data: object, scope: Scope) -> tuple[S, ...]:
     return values.each(data, lambda item: read(model, item, scope))
 
 
-def strictly(listed: list[Any], kind: type[tuple[S, ...]]) -> tuple[S, ...]:
+def strictly(model: type[S], listed: list[Any]) -> tuple[S, ...]:
     """Read sections with msgspec alone, leaving names unchecked. Return none if any needs forgiving."""
     try:
-        return convert(listed, kind)
+        sections: tuple[S, ...] = convert([listed], _list_struct(model)).sections
     except ValidationError:
         return ()
+    return sections
+
+
+@cache
+def _list_struct(model: Any) -> Any:
+    """Return a struct that holds one list, since msgspec analyses any other type afresh on each call."""
+    return defstruct("Listed", [("sections", tuple[model, ...])], array_like=True)
 
 
 def read_key(model: type[Section], given: dict[str, object], key: str) -> Any:

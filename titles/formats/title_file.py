@@ -75,9 +75,7 @@ class Phase(Section, frozen=True):
     colors: tuple[fields.Color, ...]
     on: fields.TrainName | None = None
     """This is the train whose first sale starts it."""
-    train_limit: Annotated[
-        dict[Text, Count], fields.SpeltOut(fields.for_every_key), fields.typed_as("object", "integer")
-    ] = {}
+    train_limit: fields.Figures = {}
     """The key is a kind of company, and "" stands for every kind."""
     operating_rounds: Positive = 2
     sizes: tuple[Positive, ...] = ()
@@ -118,7 +116,7 @@ class TrainType(Section, frozen=True):
     """From this phase it is on sale beside the bank's next train."""
     version_of: fields.TrainName | None = None
     """It shares the card of this type."""
-    count_by_players: fields.ByPlayers = {}
+    count_by_players: fields.Figures = {}
     not_for: fields.Texts = ()
     """These kinds of company may not own it."""
     hexes: fields.Length | None = None

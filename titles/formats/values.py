@@ -34,7 +34,9 @@ def fold_key(typed: object) -> str:
 
 def plain(value: object) -> object:
     """Return a NumPy integer as Python's, and anything else as it is."""
-    return int(value) if not isinstance(value, int | str) and isinstance(value, Integral) else value
+    if not isinstance(value, int | str) and isinstance(value, Integral):
+        return int(value)
+    return value
 
 
 def text(value: object) -> str:

@@ -18,8 +18,6 @@ from titles.formats.reading import strictly
 from titles.model.title import Title
 
 NEUTRAL = ""  # no company has an empty name
-_LAYS = tuple[LayEntry, ...]
-_TOKENS = tuple[TokenEntry, ...]
 
 
 def lay_of(title: Title, entry: LayEntry) -> Lay:
@@ -50,7 +48,7 @@ def _rotation_to(board_map: Map, hex: str, tile: Tile, goals: tuple[str, ...]) -
 
 
 def owner_of(token: TokenEntry) -> str | None:
-    return None if token.company == NEUTRAL else token.company
+    return token.company or None
 
 
 class BoardBuilder:
@@ -112,7 +110,7 @@ class BoardBuilder:
     # Whole lists, as a program writes them. The title keeps what each exact entry stands for.
 
     def _take_lays(self, listed: list[Any]) -> tuple[LayEntry, ...] | None:
-        entries = strictly(listed, _LAYS)
+        entries = strictly(LayEntry, listed)
         known = self.title.cache
         lays = {new.hex: new for entry in entries if (new := known.get(entry) or self._exact_lay(entry))}
         if len(lays) < len(listed):
@@ -128,7 +126,7 @@ class BoardBuilder:
         return None
 
     def _take_tokens(self, listed: list[Any]) -> tuple[TokenEntry, ...] | None:
-        entries = strictly(listed, _TOKENS)
+        entries = strictly(TokenEntry, listed)
         known = self.title.cache
         tiles = self._tiled.tiles
         exact = [token for entry in entries if (token := known.get(entry) or self._exact_token(entry))]
@@ -139,7 +137,8 @@ class BoardBuilder:
         return entries
 
     def _exact_token(self, entry: TokenEntry) -> Token | None:
-        is_owned = entry.company is None if entry.neutral else entry.company in self.title.companies
-        if is_owned and entry.hex in self.title.map.hexes and entry.city is not None:
+        is_owned = entry.company in self.title.companies and not entry.neutral
+        is_neutral = entry.neutral and entry.company is None
+        if (is_owned or is_neutral) and entry.hex in self.title.map.hexes and entry.city is not None:
             return self.title.cache.keep(entry, Token(entry.hex, entry.city, entry.company))
         return None

@@ -92,7 +92,9 @@ class Position:
             sides = doubts.carried(state.doubts, lambda other: Position.of(other, id))
             if any(doubt.if_so != position for doubt in sides):
                 position = replace(position, doubts=sides)
-        return position if owner.flags_known else position.doubting_destination()
+        if owner.flags_known:
+            return position
+        return position.doubting_destination()
 
     @classmethod
     def load(cls, path: FileName, title: Title | None = None) -> Self:
@@ -240,7 +242,9 @@ class Position:
         return self._changed(lambda other: other.with_phase(phase), phase=phase, source=source)
 
     def with_trains(self, trains: Iterable[str | Train | OwnedTrain]) -> Self:
-        owned = tuple(map(self._owned, values.words(trains) if isinstance(trains, str) else trains))
+        if isinstance(trains, str):
+            trains = values.words(trains)
+        owned = tuple(map(self._owned, trains))
         TRAINS.check(len(owned))
         return self._changed(lambda other: other.with_trains(owned), trains=owned, train_ids=None)
 

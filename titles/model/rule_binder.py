@@ -105,11 +105,7 @@ class RuleBinder(NamedTuple):
                 extras = {hex: extra * times for hex, extra in section.extras.items()}
                 yield rules.RouteBonus(name, *ends, amount * times, extras, section.again)
             case sections.FeederBonusRule():
-                alike = defaultdict(list)
-                for hex, stop, amount in self.board_facts.feeders:
-                    alike[stop, amount].append(hex)
-                for (stop, amount), fed in alike.items():
-                    yield rules.StopBonus(name, Stops(fed, numbers=[stop]), amount)
+                yield from _feeder_bonuses(name, self.board_facts)
             case sections.TwinBonusRule(twins):
                 values = dict(self.board_facts.values)
                 one, other = dict.fromkeys(twins)
@@ -160,6 +156,13 @@ def bind_train(title: Title, binder: RuleBinder, train: Train, idle: str | None,
         return train
     # Equal trains are made one object, since every solve compares them with those that it has seen.
     return title.cached(_first_equal, train.with_rules(in_force, factor))
+
+
+def _feeder_bonuses(name: str, facts: BoardFacts) -> list[Rule]:
+    alike = defaultdict(list)
+    for hex, stop, amount in facts.feeders:
+        alike[stop, amount].append(hex)
+    return [rules.StopBonus(name, Stops(fed, numbers=[stop]), gain) for (stop, gain), fed in alike.items()]
 
 
 def _numbered_rule(title: Title, binder: RuleBinder, number: int) -> list[Rule]:

@@ -3,7 +3,7 @@
 Every field but `companies` holds an immutable value, so a copy is cheap. What a source cannot know is None.
 """
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TypeVar
 
 from hexgrid.board import Board, Token
@@ -13,6 +13,7 @@ from titles.model.draws import SiteRandom
 from titles.model.title import Marker, Title
 
 T = TypeVar("T")
+S = TypeVar("S", "CompanyState", "GameState")
 
 
 class TrainCard(NamedTuple):
@@ -156,9 +157,8 @@ class GameState:
 
     def plain_copy(self) -> "GameState":
         """Return a copy without what a followed or a whole game keeps besides."""
-        companies = {id: _narrowed(company, CompanyState) for id, company in self.companies.items()}
         copy = _narrowed(self, GameState)
-        copy.companies = companies
+        copy.companies = {id: _narrowed(company, CompanyState) for id, company in self.companies.items()}
         return copy
 
     def has_reached(self, phase: str) -> bool:
@@ -195,12 +195,7 @@ def shallow_copy(original: T) -> T:
     return copy
 
 
-_FIELDS: dict[type, list[str]] = {
-    kind: [each.name for each in fields(kind)] for kind in (CompanyState, GameState)
-}
-
-
-def _narrowed(original: T, kind: type[T]) -> T:
+def _narrowed(original: S, kind: type[S]) -> S:
     if type(original) is kind:
         return shallow_copy(original)
-    return kind(**{name: getattr(original, name) for name in _FIELDS[kind]})
+    return kind(**{name: getattr(original, name) for name in kind.__dataclass_fields__})

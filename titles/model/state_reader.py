@@ -18,11 +18,13 @@ from titles.formats.files import FileName, label
 from titles.formats.position_file import CompanyEntry, MarkerEntry, PositionFile, TrainEntry
 from titles.formats.reading import known_keys, read, read_key, strictly
 from titles.model import catalogue
-from titles.model.board_reader import NEUTRAL, BoardBuilder
+from titles.model.board_reader import NEUTRAL, BoardBuilder, owner_of
 from titles.model.doubts import Doubt, added
 from titles.model.state import Books, CompanyState, EarlierLay, GameState, TrainCard, Turn
 from titles.model.title import Marker, Title
 from titles.model.title_reader import DECLARED_IN, load_title, with_options
+
+_TURN_KEYS = ("laid", "upgraded", "laid_extra", "token_placed", "first_turn", "has_run")
 
 
 def state_in_file(data: Any, path: FileName, title: Title | None) -> GameState:
@@ -64,7 +66,9 @@ def read_state(data: object, own_title: Title | None) -> GameState:
         mistakes.found.append(f"tender: {title.name} has no tenders")
     mistakes.raise_any()
     state = _state(title, file, board, given.keys())
-    return _doubting_passes(state) if file.closed is None and title.passes else state
+    if file.closed is None and title.passes:
+        _doubt_passes(state)
+    return state
 
 
 def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> GameState:
@@ -82,9 +86,10 @@ def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> G
         uses=file.uses,
         player_count=file.players,
         to_move=file.company,
-        turn=_turn(file),
         **keys,
     )
+    if not given.isdisjoint(_TURN_KEYS):
+        state.turn = _turn(file)
     if file.company:
         state.companies[file.company] = _company(state, file.company, file, flags)
     for id, entry in file.companies.items():
@@ -95,7 +100,7 @@ def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> G
         state.depot = tuple(new_card(title, id) for id in file.depot)
         state.discards = tuple(new_card(title, id) for id in file.discards)
     for private, token in file.private_tokens.items():
-        state.private_tokens += ((private, Token(token.hex, token.city or 0, token.company or None)),)
+        state.private_tokens += ((private, Token(token.hex, token.city or 0, owner_of(token))),)
     for keys, question, remedy, other in map(astuple, file.doubts):
         state.doubts += (Doubt(keys, question, remedy, other and read_state(other, title)),)
     return state
@@ -149,7 +154,7 @@ def _turn(file: PositionFile) -> Turn:
     return Turn(tuple(laid), file.token_placed, file.first_turn, file.has_run)
 
 
-def _doubting_passes(state: GameState) -> GameState:
+def _doubt_passes(state: GameState) -> None:
     closed = state.title.passes - {token.hex for token in state.board.tokens}
 
     def with_closed(other: GameState) -> GameState:
@@ -163,7 +168,6 @@ def _doubting_passes(state: GameState) -> GameState:
             with_closed(state),
         )
         state.doubts = added(state.doubts, doubt, with_closed)
-    return state
 
 
 def scope_of(title: Title) -> Scope:
@@ -190,17 +194,17 @@ def _scope_of(title: Title) -> Scope:
 def _takers(title: Title) -> dict[str, Callable[[list[Any]], object]]:
     def trains(names: list[Any]) -> object:
         is_exact = all(type(name) is str and name in title.trains for name in names)
-        return tuple(map(TrainEntry, names)) if is_exact else None
+        return is_exact and tuple(map(TrainEntry, names))
 
     def markers(listed: list[Any]) -> object:
-        entries = strictly(listed, tuple[MarkerEntry, ...])
+        entries = strictly(MarkerEntry, listed)
         is_exact = all(
             entry.hex in title.map.hexes
             and entry.marker in title.markers
             and (entry.company is None or entry.company in title.companies)
             for entry in entries
         )
-        return entries if is_exact else None
+        return is_exact and entries
 
     return {"trains": trains, "markers": markers}
 

@@ -75,10 +75,12 @@ def _fits_its_game(title: Title, parent: Mapping[str, Any]) -> bool:
         (parent["phases"], title.phases),
         (parent["trains"], title.trains),
         (parent.get("privates", ()), title.privates),
-        (parent["companies"] if game.left_out else (), title.companies),
         (game.pass_costs, title.map.hexes),
-        ([game.haven.hex] if game.haven else (), title.map.hexes),
     ]
+    if game.left_out:
+        needed.append((parent["companies"], title.companies))
+    if game.haven:
+        needed.append(([game.haven.hex], title.map.hexes))
     never_runs_out = any(kind.price and kind.count is None for kind in title.trains.values())
     return never_runs_out and all(name in kept for names, kept in needed for name in names)
 

@@ -41,9 +41,7 @@ class TrackRules:
         self.board = position.board
         self.company = position.company
         self.phase = position.phase
-        self.options = position.options
         self.privates = position.privates
-        self.markers = position.markers
         self.mines = position.source.mines
         self.unbought = position.source.unbought or frozenset()
         self.turn = position.turn
@@ -159,7 +157,7 @@ class TrackRules:
                 (each.kind is None or facts.kind in each.kind)
                 and (each.region is None or facts.region in each.region)
                 and (each.phases is None or self.phase in each.phases)
-                and (each.option is None or not self.options.isdisjoint(each.option))
+                and (each.option is None or not self.position.options.isdisjoint(each.option))
                 and (each.private is None or not self.privates.isdisjoint(each.private))
                 and each.first_turn in (None, self.turn.first)
             ):
@@ -237,7 +235,7 @@ class TrackRules:
         for private in self.unbought:
             for hex in self.title.privates[private].blocks:
                 closed[hex] = f"{hex} takes no tile while a player owns {private}"
-        for hex, marker, _ in self.markers:
+        for hex, marker, _ in self.position.markers:
             if marker in self.track.final_markers:
                 closed[hex] = f"{hex} has a {marker}, and is never upgraded"
         return closed
@@ -451,7 +449,7 @@ class TrackRules:
             each.amount
             for each in self.track.income
             if (each.private is None or not self.privates.isdisjoint(each.private))
-            and (each.option is None or not self.options.isdisjoint(each.option))
+            and (each.option is None or not self.position.options.isdisjoint(each.option))
             and (each.terrain is None or each.terrain in kinds)
             and (not each.mine_upgrade or (hex in self.mines and self._is_upgrade(hex)))
         )
