@@ -1,5 +1,6 @@
 """This module sets up a position's board from its entries, as they are read."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,7 @@ from hexgrid.tile import Tile
 from titles.formats import values
 from titles.formats.fields import Scope
 from titles.formats.position_file import LayEntry, SlotsEntry, TokenEntry
-from titles.formats.reading import strictly
+from titles.formats.reading import S, T, strictly
 from titles.model.title import Title
 
 NEUTRAL = ""  # no company has an empty name
@@ -111,34 +112,39 @@ class BoardBuilder:
 
     def _take_lays(self, listed: list[Any]) -> tuple[LayEntry, ...] | None:
         entries = strictly(LayEntry, listed)
-        known = self.title.cache
-        lays = {new.hex: new for entry in entries if (new := known.get(entry) or self._exact_lay(entry))}
+        lays = {placed.hex: placed for placed in self._meanings(entries, self._exact_lay)}
         if len(lays) < len(listed):
             return None
         self.lays = lays
         return entries
 
-    def _exact_lay(self, entry: LayEntry) -> PlacedTile | None:
-        title = self.title
-        if entry.tile in title.tiles and entry.rotation is not None and not entry.to:
-            with suppress(BadInput):
-                return title.cache.keep(entry, title.map.placed_tile(*lay_of(title, entry)))
-        return None
-
     def _take_tokens(self, listed: list[Any]) -> tuple[TokenEntry, ...] | None:
         entries = strictly(TokenEntry, listed)
-        known = self.title.cache
         tiles = self._tiled.tiles
-        exact = [token for entry in entries if (token := known.get(entry) or self._exact_token(entry))]
+        exact = self._meanings(entries, self._exact_token)
         tokens = [token for token in exact if token.city < len(tiles[token.hex].cities)]
         if len(tokens) < len(listed):
             return None
         self.tokens = tokens
         return entries
 
+    def _meanings(self, entries: tuple[S, ...], read: Callable[[S], T | None]) -> list[T]:
+        """Return what each entry stands for, leaving out those that `read` finds inexact."""
+        cache = self.title.cache
+        known: list[T] = list(filter(None, map(cache.get, entries)))
+        if len(known) == len(entries):
+            return known
+        return [cache.keep(entry, found) for entry in entries if (found := cache.get(entry) or read(entry))]
+
+    def _exact_lay(self, entry: LayEntry) -> PlacedTile | None:
+        if entry.tile in self.title.tiles and entry.rotation is not None and not entry.to:
+            with suppress(BadInput):
+                return self.title.map.placed_tile(*lay_of(self.title, entry))
+        return None
+
     def _exact_token(self, entry: TokenEntry) -> Token | None:
         is_owned = entry.company in self.title.companies and not entry.neutral
         is_neutral = entry.neutral and entry.company is None
         if (is_owned or is_neutral) and entry.hex in self.title.map.hexes and entry.city is not None:
-            return self.title.cache.keep(entry, Token(entry.hex, entry.city, entry.company))
+            return Token(entry.hex, entry.city, entry.company)
         return None

@@ -82,12 +82,13 @@ class Position:
             raise BadInput(f"{id} is not in play")
         owner = state.companies[id]
         cards = [card for card in owner.trains if not card.resting]
-        ids = tuple([card.id for card in cards]) if all(card.id for card in cards) else None
+        ids = tuple([card.id for card in cards])
+        known_ids = ids if all(ids) else None
         title = state.title
         trains = tuple([OwnedTrain(card.custom or title.train(card.name), card.first_run) for card in cards])
         markers = tuple(sorted([marker for marker in state.markers if marker.hex], key=_marker_order))
         held = (frozenset(owner.privates), state.options, owner.flags | state.flags)
-        position = cls(title, state.phase, id, trains, state.board, markers, *held, state, ids)
+        position = cls(title, state.phase, id, trains, state.board, markers, *held, state, known_ids)
         if state.doubts:
             sides = doubts.carried(state.doubts, lambda other: Position.of(other, id))
             if any(doubt.if_so != position for doubt in sides):
