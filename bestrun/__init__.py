@@ -1,4 +1,4 @@
-"""The provably best train run for 18xx board games.
+"""bestrun finds the provably best train run for 18xx board games.
 
 Everything public is listed in `__init__.pyi`, and keeps working in every later release. Each name is imported
 on first use, so that solving a position does not wait for the rules layer or the pictures.
@@ -17,7 +17,7 @@ from titles import notebook  # noqa: E402
 
 @cache
 def _homes() -> dict[str, str]:
-    """Each public name's module. lazy-loader reads such a stub too, but not names of other packages."""
+    """Return each public name's module. lazy-loader would too, but not for names of other packages."""
     import ast
     from pathlib import Path
 

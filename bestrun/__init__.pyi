@@ -1,10 +1,10 @@
 # The public names. Type checkers read this list, and so does `__init__.py`.
 
 from bestrun import actions as actions
-from bestrun.advice.advising import Advice as Advice
 from bestrun.advice.advising import advise as advise
 from bestrun.advice.advising import best_turns as best_turns
 from bestrun.advice.moves import Plan as Plan
+from bestrun.advice.report import Advice as Advice
 from bestrun.advice.what_if import totals_after as totals_after
 from bestrun.batch.solving import solve_batch as solve_batch
 from bestrun.choosing import choices as choices
@@ -14,7 +14,7 @@ from bestrun.result import CheckedRun as CheckedRun
 from bestrun.result import Mispricing as Mispricing
 from bestrun.result import Result as Result
 from bestrun.reviews.findings import ReviewedRun as ReviewedRun
-from bestrun.reviews.reviewing import Review as Review
+from bestrun.reviews.report import Review as Review
 from bestrun.reviews.reviewing import review as review
 from bestrun.single_rules import dividend as dividend
 from bestrun.single_rules import dividend_move as dividend_move

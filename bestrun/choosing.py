@@ -1,4 +1,6 @@
-"""What a company can trade between revenue, subsidy and goals."""
+"""This module finds what a company can trade between revenue, subsidy and goals."""
+
+from dataclasses import replace
 
 from bestrun.doubts import sentences
 from bestrun.result import Result
@@ -12,13 +14,16 @@ from titles.model.position import Position
 
 
 def choices(position: Position, *, time_limit: float | None = None, engine: Engine = "auto") -> list[Result]:
-    """Each run that no other matches or beats in revenue, subsidy and open goals, the most revenue first.
+    """Return each run that no other matches or beats in revenue, subsidy and open goals, by revenue.
 
     If time runs out, they are the best found, and none is `optimal`.
+
+    >>> import bestrun
+    >>> bestrun.choices(bestrun.Position.load("examples/1830.toml"))
+    [<Result: B&O runs for 440>]
     """
     expect(position, Position, "see Position.from_dict")
-    options = Options("revenue", engine, time_limit)
-    check_options(options)
+    options = check_options(Options("revenue", engine, time_limit))
     search = _tradeoffs(position, options)
     found = search.undominated()
     if not found and search.proven:
@@ -33,39 +38,30 @@ def choices(position: Position, *, time_limit: float | None = None, engine: Engi
     ceiling = 0 if search.proven else search.bound()
     if doubts:
         ceiling = max(ceiling, solve(position, objective="revenue", time_limit=time_limit).bound)
-    return [
-        Result(
-            run.routes,
-            position,
-            is_sure,
-            max(run.revenue, ceiling),
-            "revenue",
-            is_a_choice=True,
-            doubts=doubts,
-            cut_short=not search.proven,
-        )
-        for run, _ in found
-    ]
+    empty = Result(
+        (), position, is_sure, 0, "revenue", doubts=doubts, cut_short=not search.proven, is_a_choice=True
+    )
+    return [replace(empty, routes=run.routes, bound=max(run.revenue, ceiling)) for run, _ in found]
 
 
 def has_choices(position: Position) -> bool:
-    """Whether a run can be worth anything besides its revenue."""
+    """Say whether a run can be worth anything besides its revenue."""
     return position.title.has_subsidy or bool(position.open_goals)
 
 
 def better_in_every_way(
     best: Result, played: Run, objective: Objective, time_limit: float | None
 ) -> tuple[Run, bool]:
-    """Of the runs that give up nothing that `played` has, the one that adds most; and whether that is proven.
+    """Return the run that adds most to `played` and gives up nothing, and whether that is proven.
 
-    `best` has the best total. Under the objective of revenue, subsidy counts for nothing, and may be given
-    up.
+    `best` has the best total. Under the objective of revenue, subsidy may be given up.
     """
     position = best.position
     if not has_choices(position):
-        return (best if best.total > played.total else played), not best.cut_short
+        return max(played, best, key=lambda run: run.total), not best.cut_short
     search = _tradeoffs(position, Options("revenue", "auto", time_limit))
-    own, rival = search.note(played), search.note(best)
+    own = search.note(played)
+    rival = search.note(best)
     if objective == "revenue":
         found = search.best(own.goals, "revenue", 0)
         return (found.run if found and found.run.revenue > played.revenue else played), search.proven
@@ -76,9 +72,8 @@ def better_in_every_way(
 
 
 def _tradeoffs(position: Position, options: Options) -> Tradeoffs:
-    return Tradeoffs(
-        position.problem(), {key: goal.stops for key, goal in position.open_goals.items()}, options
-    )
+    goals = {key: goal.stops for key, goal in position.open_goals.items()}
+    return Tradeoffs(position.problem(), goals, options)
 
 
 def _figures(found: list[Outcome]) -> list[tuple[int, int, frozenset[str]]]:

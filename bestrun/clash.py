@@ -13,7 +13,7 @@ def refuse_if_hidden() -> None:
         if name in sys.modules:
             found = getattr(sys.modules[name], "__file__", None)
         else:
-            found = spec.origin if (spec := find_spec(name)) else None
+            found = getattr(find_spec(name), "origin", None)
         if found is None or Path(found).resolve().parent.parent != home or Path(found).parent.name != name:
             raise ImportError(
                 f"bestrun needs its own package {name!r}, but that name finds {found or 'another'}. "

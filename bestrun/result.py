@@ -1,10 +1,11 @@
-"""What `solve` and `check` return. Both are immutable, pickle, and print as a report."""
+"""These are what `solve` and `check` return. Both are immutable, pickle, and print as a report."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bestrun.render import report
+from bestrun.render.text import lines
 from hexgrid.support.errors import BadInput
 from routes.model.problem import Objective, Problem
 from routes.model.rules import Require
@@ -17,11 +18,11 @@ from titles.model.position import Position
 
 @dataclass(frozen=True, repr=False)
 class PlacedRun(Run):
-    """A legal run, and the position that it is run in."""
+    """This is a legal run, and the position that it is run in."""
 
     position: Position
     doubts: tuple[str, ...] = field(default=(), kw_only=True)
-    """What an export leaves open that would change this answer, and how to settle it."""
+    """These say what an export leaves open that would change this answer, and how to settle it."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.position.company} runs for {self.total}>"
@@ -33,7 +34,7 @@ class PlacedRun(Run):
 
     @property
     def verdict(self) -> str:
-        """What is known of how good the run is, as a sentence, if anything is."""
+        """This says what is known of how good the run is, as a sentence, if anything is."""
         return ""
 
     @property
@@ -42,13 +43,14 @@ class PlacedRun(Run):
 
     @property
     def goals(self) -> tuple[str, ...]:
-        """Those of the company's goals that this run meets."""
-        problem, goals = self.position.problem(), self.position.goals
+        """These are those of the company's goals that this run meets."""
+        problem = self.position.problem()
+        goals = self.position.goals
         return tuple(key for key, goal in goals.items() if problem.is_reached(goal.stops, self))
 
     @property
     def open_goals(self) -> tuple[str, ...]:
-        """Those of them that the company had yet to meet."""
+        """These are the goals that it meets and that the company had yet to meet."""
         return tuple(goal for goal in self.goals if goal not in self.position.owner.goals_met)
 
     @property
@@ -64,7 +66,7 @@ class PlacedRun(Run):
         return data | {"routes": [route.to_dict() for route in self.routes]}
 
     def to_actions(self, train_ids: Iterable[str] | None = None) -> list[dict[str, Any]]:
-        """Every 18xx.games action that the run needs: any `choose` for the improvement, and `run_routes`.
+        """Return the run's 18xx.games actions: any `choose` for the improvement, and `run_routes`.
 
         `train_ids` are the site's ids, such as "4-2", for the position's trains in order, or for all of the
         company's. A position from a game or an export knows them; otherwise each type is numbered from 0.
@@ -83,28 +85,34 @@ class PlacedRun(Run):
 
 @dataclass(frozen=True, repr=False)
 class Result(PlacedRun):
+    """This is a best run, with what is proven about it.
+
+    >>> import bestrun
+    >>> result = bestrun.solve(bestrun.Position.load("examples/1830.toml"))
+    >>> result.total, result.optimal
+    (440, True)
+    """
+
     optimal: bool
-    """Whether it is proven that no run is better."""
+    """It is true if it is proven that no run is better."""
     bound: int
     """No run does better than this by the objective."""
     objective: Objective = "total"
     fixed: tuple[int, ...] = ()
-    """The trains whose routes were given. `optimal` and `bound` speak of runs that keep those routes."""
+    """These trains' routes were given. `optimal` and `bound` speak of runs that keep those routes."""
     reaching: str | None = None
-    """The kind of stop that the run had to reach, to which `optimal` and `bound` are also subject."""
+    """The run had to reach this kind of stop, to which `optimal` and `bound` are also subject."""
     engine: str = "search"
     earns_alone: dict[int, bool] = field(default_factory=dict, compare=False)
-    """By idle train, where the solve has shown it: whether it could earn with the track to itself."""
+    """This says whether an idle train could earn with the track to itself, where the solve has shown it."""
     cut_short: bool = field(default=False, kw_only=True)
     """It is true if time ran out. Otherwise only a doubt can keep the run from being `optimal`."""
     is_a_choice: bool = False
-    """If so, `optimal` and `bound` speak of the runs that have at least its subsidy and its open goals."""
+    """For a choice, `optimal` and `bound` speak of runs with at least its subsidy and its open goals."""
 
     def __str__(self) -> str:
-        closing = [self.verdict, *self.warnings]
-        return report.describe_run(
-            self.position, self, goals=self.open_goals, closing=closing, fixed=self.fixed, idle=self.idle
-        )
+        body = report.run_lines(self.position, self, self.open_goals, self.fixed, self.idle)
+        return lines([*body, self.verdict, *self.warnings])
 
     @property
     def verdict(self) -> str:
@@ -112,14 +120,17 @@ class Result(PlacedRun):
             return "Proven: no other run does as well in every way."
         if self.is_a_choice:
             return f"Not proven: {'time ran out' if self.cut_short else 'the position is in doubt'}."
-        money, subsidised = self.position.title.money, report.has_subsidy(self.position, self)
+        money = self.position.title.money
+        subsidised = report.has_subsidy(self.position, self)
         terms = ["keep the fixed routes"] if self.fixed else []
         if self.reaching:
             terms.append(f"reach any {report.KIND_NAMES.get(self.reaching, self.reaching)}")
         among = f" among runs that {' and '.join(terms)}" if terms else ""
         measure = "revenue plus subsidy" if subsidised and self.objective == "total" else "revenue"
         if self.optimal:
-            return f"Proven best{among}: the most {measure}." if subsidised else f"Proven best{among}."
+            if subsidised:
+                return f"Proven best{among}: the most {measure}."
+            return f"Proven best{among}."
         if not self.cut_short:
             return f"Not proven best{among}: the {measure} depends on what is in doubt."
         return (
@@ -129,13 +140,14 @@ class Result(PlacedRun):
 
     @property
     def gap(self) -> int:
-        """How much more a better run could earn at most."""
-        return self.bound - (self.total if self.objective == "total" else self.revenue)
+        """This is how much more a better run could earn at most."""
+        return self.bound - int(getattr(self, self.objective))
 
     @property
     def idle(self) -> dict[int, str]:
-        """Why each train without a route has none, by its index."""
-        problem, running = self.position.problem(), {route.train for route in self.routes}
+        """This says why each train without a route has none, by its index."""
+        problem = self.position.problem()
+        running = {route.train for route in self.routes}
         idle = (number for number in range(len(problem.trains)) if number not in running)
         return {number: self._why_idle(problem, number) for number in idle}
 
@@ -169,7 +181,7 @@ class Result(PlacedRun):
 
 
 class Mispricing(NamedTuple):
-    """A figure that came with a route and is not what the route earns."""
+    """This is a figure that came with a route and is not what the route earns."""
 
     train: int
     figure: str
@@ -188,9 +200,8 @@ class CheckedRun(PlacedRun):
             f"but earns {money(actual)}."
             for train, figure, stated, actual in self.mispriced
         ]
-        return report.describe_run(
-            self.position, self, goals=self.open_goals, closing=[*notes, "The run is legal.", *self.warnings]
-        )
+        body = report.run_lines(self.position, self, self.open_goals, fixed=(), idle={})
+        return lines([*body, *notes, "The run is legal.", *self.warnings])
 
 
 def _demands(train: Train) -> str:

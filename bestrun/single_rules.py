@@ -1,4 +1,4 @@
-"""Offers single rules as plain functions, for an engine that keeps its own game."""
+"""This module offers single rules as plain functions, for an engine that keeps its own game."""
 
 from collections.abc import Iterable
 
@@ -81,6 +81,10 @@ def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | TileLa
 
     `after` are lays, as (hex, tile, rotation), that it makes first in this turn and that are not yet on
     the position's board.
+
+    >>> import bestrun
+    >>> bestrun.legal_lays(bestrun.Position.load("examples/1830.toml"))[0]
+    TileLay(hex='D16', tile='7', rotation=3, cost=0)
     """
     expect(position, Position)
     rules = TrackRules(position)

@@ -1,11 +1,11 @@
-"""The verbs: solve a position, and check a run."""
+"""This module solves a position, and checks a run."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from bestrun.doubts import about_a_run, about_a_solve, routes_in, sure_total
+from bestrun.doubts import about_a_run, price_in, routes_in, sentences, sure_total
 from bestrun.result import CheckedRun, Mispricing, Result
 from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from hexgrid.support.limits import Limit
@@ -23,7 +23,7 @@ from titles.exports.route_reading import read_routes
 from titles.model.position import Position
 
 Routes = Sequence[Mapping[str, Any] | PricedRoute] | Mapping[str, Any] | Run
-"""A list of routes, or a result, or what its `to_dict`, `to_action` or `to_actions` gave."""
+"""This is a list of routes, or a result, or what its `to_dict`, `to_action` or `to_actions` gave."""
 
 WORKERS = Limit("workers", 256)
 
@@ -43,28 +43,27 @@ def solve(
     workers: int = 1,
     start: Routes | None = None,
 ) -> Result:
-    """The best run.
+    """Return the best run.
 
     time_limit: seconds, after which the best run so far is returned, with a true bound.
     objective: "total" is revenue plus subsidy, ties going to revenue; "revenue" has ties go to subsidy.
     engine: "search" or "cpsat" alone, or "auto" for the first and then, if need be, the second.
-    fixed: routes that the run must keep. Raises `IllegalRun` if they are illegal.
+    fixed: routes that the run must keep. `IllegalRun` is raised if they are illegal.
     reaching: a kind of stop, such as "harbour", that some train must reach. May raise `Unreachable`.
     workers: how many cores a long solve may use.
-    start: a legal run to beat, which the result is never worse than. Raises `IllegalRun` if it is not legal.
+    start: a legal run to beat, which the result is never worse than. Raise `IllegalRun` if it is illegal.
+
+    >>> import bestrun
+    >>> bestrun.solve(bestrun.Position.load("examples/1830.toml"))
+    <Result: B&O runs for 440>
     """
-    options = Options(objective, engine, time_limit, workers)
-    check_options(options)
+    options = check_options(Options(objective, engine, time_limit, workers))
     expect(position, Position, "see Position.from_dict")
-    goal = None if reaching is None else _goal(reaching)
-    kept = _fixed_routes(position, fixed) if fixed else ()
-    known = None if start is None else _start(position, start, objective, kept, goal)
-
-    def problem_of(each: Position) -> Problem:
-        return each.problem() if goal is None else each.problem().reaching(f"reaches any {reaching}", goal)
-
-    problem = problem_of(position)
-    clock = Clock(time_limit) if position.doubts else None
+    problem = _problem(position, reaching)
+    with at("fixed"):
+        kept = read_routes(position, fixed, whole=False) if fixed else ()
+    known = None if start is None else _start(position, start, objective, kept, reaching)
+    clock = Clock(time_limit)
     run, optimal, bound, used, earns_alone = solver.solve(problem, options, kept, known)
     if run is None:
         raise Unreachable(_unmet(problem, optimal, reaching))
@@ -81,20 +80,44 @@ def solve(
         earns_alone,
         cut_short=not optimal,
     )
-    if not clock:
-        return result
+    if position.doubts:
+        return _with_doubts(result, options, kept, clock)
+    return result
 
-    def solve_in(other: Position) -> tuple[int, bool] | None:
-        left = None if time_limit is None else max(clock.left, 0)
+
+def _problem(position: Position, reaching: str | None) -> Problem:
+    if reaching is None:
+        return position.problem()
+    return position.problem().reaching(f"reaches any {reaching}", _goal(reaching))
+
+
+def _with_doubts(result: Result, options: Options, kept: Sequence[Route], clock: Clock) -> Result:
+    """Solve the other side of each doubt in the same way, and return the result with those that matter."""
+    position = result.position
+    money = position.title.money
+    ours = getattr(result, options.objective)
+    bounds = []
+
+    def difference(other: Position) -> str | None:
+        limited = options._replace(time_limit=options.time_limit and max(clock.left, 0))
         try:
-            same_routes = routes_in(other, position, kept)
-            found = solver.solve(problem_of(other), options._replace(time_limit=left), same_routes)
+            found = solver.solve(_problem(other, result.reaching), limited, routes_in(other, position, kept))
         except IllegalRun:
-            return None
-        return None if found.optimal and not found.run else (found.bound, found.optimal)
+            found = None
+        if found is None or (found.optimal and not found.run):
+            bounds.append(0)
+            return "no run does what is asked"
+        if found.optimal and found.bound == ours:
+            is_same = price_in(other, position, result) == result.total
+            return None if is_same else "the same is earned by other routes"
+        bounds.append(found.bound)
+        if found.optimal:
+            return f"the best {options.objective} is {money(found.bound)}, not {money(ours)}"
+        return "the best run may be another"
 
-    told, is_sure, highest = about_a_solve(position, run, objective, solve_in)
-    return replace(result, doubts=told, optimal=optimal and is_sure, bound=max(bound, highest))
+    doubts = sentences(position, difference)
+    is_sure = result.optimal and not bounds and all(doubt.if_so for doubt in position.doubts)
+    return replace(result, doubts=doubts, optimal=is_sure, bound=max([result.bound, *bounds]))
 
 
 def _unmet(problem: Problem, proven: bool, reaching: str | None) -> str:
@@ -108,6 +131,10 @@ def best_total(position: Position, *, objective: Objective = "total") -> int:
     """Return what the proven best run earns by the objective, with no routes built.
 
     A number cannot carry a doubt, so this raises `BadInput` while one could change it.
+
+    >>> import bestrun
+    >>> bestrun.best_total(bestrun.Position.load("examples/1830.toml"))
+    440
     """
     if objective not in OBJECTIVES:
         raise unknown("objective", objective, OBJECTIVES)
@@ -122,7 +149,13 @@ def warm_up() -> None:
 
 
 def check(position: Position, routes: Routes) -> CheckedRun:
-    """Price a run. Raises `IllegalRun`, naming the rule and the place, if it is not legal."""
+    """Price a run. Raise `IllegalRun`, naming the rule and the place, if it is not legal.
+
+    >>> import bestrun
+    >>> position = bestrun.Position.load("examples/1830.toml")
+    >>> bestrun.check(position, bestrun.solve(position).routes)
+    <CheckedRun: B&O runs for 440>
+    """
     expect(position, Position, "see Position.from_dict")
     stated = read_routes(position, routes)
     run = referee.price_as_stated(position.problem(), stated)
@@ -137,7 +170,7 @@ def check(position: Position, routes: Routes) -> CheckedRun:
     return CheckedRun(run.routes, position, tuple(mispriced), doubts=about_a_run(position, run))
 
 
-def check_options(options: Options) -> None:
+def check_options(options: Options) -> Options:
     if options.objective not in OBJECTIVES:
         raise unknown("objective", options.objective, OBJECTIVES)
     if options.engine not in ENGINES:
@@ -146,15 +179,11 @@ def check_options(options: Options) -> None:
     if seconds is not None and not (isinstance(seconds, Real) and float(seconds) >= 0):
         raise BadInput(f"the time limit must be a number of seconds, 0 or more, not {quote(seconds)}")
     check_count(options.workers, "workers", WORKERS, least=1)
-
-
-def _fixed_routes(position: Position, fixed: Routes) -> tuple[Route, ...]:
-    with at("fixed"):
-        return read_routes(position, fixed, whole=False)
+    return options
 
 
 def _start(
-    position: Position, start: Routes, objective: Objective, kept: Sequence[Route], goal: Stops | None
+    position: Position, start: Routes, objective: Objective, kept: Sequence[Route], reaching: str | None
 ) -> Run:
     problem = position.problem()
     with at("start"):
@@ -162,13 +191,13 @@ def _start(
         run = referee.price_run(problem, routes, objective)
         if not {_course(route) for route in kept} <= {_course(route) for route in routes}:
             raise BadInput("it does not keep the fixed routes")
-        if goal and not problem.is_reached(goal, run):
+        if reaching and not problem.is_reached(_goal(reaching), run):
             raise BadInput("it does not reach the kind of stop asked for")
     return run
 
 
 def _course(route: Route) -> tuple[object, ...]:
-    """The same from either end."""
+    """Return a key that is the same from either end."""
     backwards = route.stops[::-1], tuple(leg[::-1] for leg in reversed(route.legs))
     return route.train, min((route.stops, route.legs), backwards)
 

@@ -1,1 +1,1 @@
-"""What a company should build or buy next."""
+"""This package advises what a company should build or buy next."""

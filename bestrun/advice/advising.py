@@ -1,18 +1,16 @@
-"""What to build next: each tile, token and train, ranked by how much it raises the best run."""
+"""This module ranks each tile, token and train by how much it raises the best run."""
 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from bestrun.advice import prospects
-from bestrun.advice.findings import Findings
-from bestrun.advice.moves import Pair, Plan
+from bestrun.advice.moves import Pair
 from bestrun.advice.planning import Planner
-from bestrun.advice.report import describe_advice
+from bestrun.advice.report import Advice
 from bestrun.advice.turns import distinct_lays
-from bestrun.advice.what_if import WhatIf, made
+from bestrun.advice.what_if import WhatIf
 from bestrun.result import Result
 from bestrun.solving import check_options, solve
 from hexgrid.support.errors import expect
@@ -31,31 +29,6 @@ PLANS = Limit("plans", 100)
 Progress = Callable[[int, int | None], None]
 
 
-@dataclass(frozen=True)
-class Advice(Findings):
-    def __str__(self) -> str:
-        return describe_advice(self)
-
-    def after(self, plan: Plan) -> Position:
-        """The position once the plan is carried out."""
-        return made((self.supposed or self.now).position, plan.moves)
-
-    def to_dict(self) -> dict[str, Any]:
-        data = {
-            "total": self.now.total,
-            "moves": [move.to_dict() for move in self.moves],
-            "notes": list(self.notes),
-        }
-        data["proven"] = self.proven
-        if self.plans is not None:
-            data["plans"] = [plan.to_dict() for plan in self.plans]
-        if self.supposed:
-            data["supposed"] = {"train": self.supposed.position.train_names[-1], "total": self.supposed.total}
-        if self.now.doubts:
-            data["doubts"] = list(self.now.doubts)
-        return data | ({"pair": self.pair.to_dict()} if self.pair else {})
-
-
 def advise(
     position: Position | Snapshot,
     *,
@@ -64,30 +37,39 @@ def advise(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Advice:
-    """Every gain is exact: it is the difference between two proven best runs.
+    """Rank the company's moves. Every gain is exact: it is the difference between two proven best runs.
 
     `plans` is how many of the best whole turns to find. `progress` is told how many options have been tried,
     and how many there are if that is known.
+
+    >>> import bestrun
+    >>> bestrun.advise(bestrun.Position.load("examples/1877.toml")).moves[0].gain
+    30
     """
-    check_options(Options(time_limit=time_limit))
-    return _Adviser(position, time_limit, progress).advice(pair, check_count(plans, "plans", PLANS))
+    plans = check_count(plans, "plans", PLANS)
+    return _Adviser(position, time_limit, progress).advice(pair, plans)
 
 
 def best_turns(position: Position | Snapshot, count: int = 3, *, time_limit: float | None = None) -> Advice:
-    """As `advise`, with the plans alone."""
-    check_options(Options(time_limit=time_limit))
-    return _Adviser(position, time_limit, None).advice(
-        False, check_count(count, "count", PLANS, least=1), singles=False
-    )
+    """Return advice that holds the best whole turns alone.
+
+    >>> import bestrun
+    >>> bestrun.best_turns(bestrun.Position.load("examples/1877.toml")).plans[0].gain
+    20
+    """
+    count = check_count(count, "count", PLANS, least=1)
+    return _Adviser(position, time_limit, None).advice(False, count, singles=False)
 
 
 class _Adviser:
     def __init__(
         self, subject: Position | Snapshot, time_limit: float | None, progress: Progress | None
     ) -> None:
+        check_options(Options(time_limit=time_limit))
         position = subject.position() if isinstance(subject, Snapshot) else subject
         expect(position, Position, "see Position.from_dict")
-        self.clock, self.progress = Clock(time_limit), progress or (lambda done, total: None)
+        self.clock = Clock(time_limit)
+        self.progress = progress or (lambda done, total: None)
         self.clock.wait_for(engines.quick)
         self.notes = prospects.track_notes(position) + prospects.token_notes(position)
         self.on_sale = train_moves(position.state)
@@ -107,7 +89,8 @@ class _Adviser:
     def advice(self, pair: bool, plans: int, singles: bool = True) -> Advice:
         base = self.supposed or self.now
         what_if = WhatIf(replace(base.position, doubts=()), base.total, self.clock)
-        planner, proven = Planner(what_if, plans, self.progress), False
+        planner = Planner(what_if, plans, self.progress)
+        proven = False
         with suppress(OutOfTime):
             if self.now.cut_short or base.cut_short:
                 raise OutOfTime
@@ -120,15 +103,8 @@ class _Adviser:
             proven = True
         notes = (*self.notes, prospects.cash_note(self.position))
         moves = tuple(sorted(self.moves, key=_merit, reverse=True))
-        return Advice(
-            self.now,
-            moves,
-            self.pair,
-            notes,
-            tuple(planner.plans) if plans else None,
-            not proven,
-            self.supposed,
-        )
+        best_plans = tuple(planner.plans) if plans else None
+        return Advice(self.now, moves, self.pair, notes, best_plans, not proven, self.supposed)
 
     def _rank_moves(self, what_if: WhatIf) -> None:
         moves = legal_moves(self.position)

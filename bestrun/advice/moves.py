@@ -1,4 +1,4 @@
-"""What can be advised."""
+"""These are the groups of moves that can be advised."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ from titles.model.move import Move, TileLay
 
 
 class Plan(NamedTuple):
-    """The lays and the token of one turn, in a legal order. Each move's gain is left at 0."""
+    """A plan is the lays and the token of one turn, in a legal order. Each move's gain is left at 0."""
 
     moves: tuple[Move, ...]
     gain: int
@@ -17,9 +17,9 @@ class Plan(NamedTuple):
         return cost_of(self.moves)
 
     def to_dict(self) -> dict[str, Any]:
-        moves = [
-            {key: value for key, value in move.to_dict().items() if key != "gain"} for move in self.moves
-        ]
+        moves = [move.to_dict() for move in self.moves]
+        for move in moves:
+            del move["gain"]
         return {"moves": moves, "gain": self.gain, "cost": self.cost}
 
 
@@ -28,7 +28,7 @@ def cost_of(moves: Iterable[Move]) -> int:
 
 
 class Pair(NamedTuple):
-    """Two lays of one turn, in order."""
+    """A pair is two lays of one turn, in order."""
 
     lays: tuple[TileLay, TileLay]
     gain: int

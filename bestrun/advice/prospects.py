@@ -1,4 +1,4 @@
-"""The tokens that a company could place, and what has to be assumed to advise it."""
+"""This module says what has to be assumed to advise a company, and bounds what its tokens can gain."""
 
 from hexgrid.board import Token
 from routes.model.rules import is_never_hurt_by_a_token
@@ -13,13 +13,11 @@ def track_notes(position: Position) -> list[str]:
     if not title.tiles:
         return [f"Tile advice is missing: {title.name or 'this board'} lists no tiles."]
     laid = ", ".join(lay.hex for lay in position.turn.laid)
-    notes = [
-        f"It has laid on {laid} in this turn, and only what may follow is advised. If it has "
-        "passed since, that takes an undo."
-        if laid
-        else "A tile is costed as the turn's first lay.",
-        "Lays by a private's power are left out.",
-    ]
+    first = "A tile is costed as the turn's first lay."
+    if laid:
+        first = f"It has laid on {laid} in this turn, and only what may follow is advised."
+        first += " If it has passed since, that takes an undo."
+    notes = [first, "Lays by a private's power are left out."]
     if fitting.possible_mines(title, position.options) and not position.source.mines:
         notes.append("The position does not give `mines`, so no empty city is taken to have one.")
     if position.source.unbought is None and any(private.blocks for private in title.privates.values()):
@@ -44,14 +42,12 @@ def token_notes(position: Position) -> list[str]:
         return [f"{position.company} has placed its token for this turn."]
     if not tokens.has_token(position):
         return [f"{position.company} has no token left to place."]
-    notes = (
-        ["The position does not give `spare_tokens`, so one is assumed."]
-        if position.owner.spare_tokens is None
-        else []
-    )
+    notes = []
+    if position.owner.spare_tokens is None:
+        notes.append("The position does not give `spare_tokens`, so one is assumed.")
     if not tokens.keeps_slots(position.title):
         notes.append("Reserved slots are taken to be free.")
-    elif any(charter.home for charter in position.title.companies.values()):
+    elif any(definition.home for definition in position.title.companies.values()):
         notes.append(
             "A slot is kept for the home of each company that has no token and is not under `removed`."
         )
@@ -68,27 +64,27 @@ def train_notes(position: Position, offers: list[Move]) -> list[str]:
     if not offers and any(kind.price for kind in position.title.trains.values()):
         limit = trains.limit(position.state, position.company)
         return [f"{position.company} is at its limit of {limit} trains, so none is advised."]
-    notes = []
-    if offers and position.source.depot is None and not position.source.on_sale:
-        notes.append(
-            "The position does not give `on_sale`, so this phase's trains and the next type are assumed."
-        )
-    if offers:
-        notes.append(
-            "A train's gain counts the phase that it starts, and the trains that rust or are discarded."
-        )
-    return notes
+    if not offers:
+        return []
+    gain = "A train's gain counts the phase that it starts, and the trains that rust or are discarded."
+    if position.source.depot is not None or position.source.on_sale:
+        return [gain]
+    return [
+        "The position does not give `on_sale`, so this phase's trains and the next type are assumed.",
+        gain,
+    ]
 
 
 def with_tokens(position: Position, moves: list[Move]) -> Position:
-    """With all these tokens at once, as no turn could place them."""
+    """Return the position with all these tokens at once, as no turn could place them."""
     added = [Token(move.hex or "", move.city or 0, position.company) for move in moves]
     return position.with_board(position.board.with_pieces([*position.board.tokens, *added]))
 
 
 def can_only_help(position: Position, moves: list[Move]) -> bool:
-    """Whether it is sure that none of these tokens lowers the best total, whichever others are there."""
-    asked, problem = position.title.board_questions, position.problem()
+    """Say whether surely none of these tokens lowers the best total, whichever others are there."""
+    asked = position.title.board_questions
+    problem = position.problem()
     if asked and (position.company in asked.tokens_of or any(move.hex in asked.token_at for move in moves)):
         return False
     improvements = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]

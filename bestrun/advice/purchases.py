@@ -1,4 +1,4 @@
-"""The position in which a company next runs, once it has bought a train."""
+"""This module makes the position in which a company next runs, once it has bought a train."""
 
 from itertools import combinations
 

@@ -1,4 +1,4 @@
-"""The turns that are worth a search, grown one lay at a time.
+"""This module grows the turns that are worth a search, one lay at a time.
 
 Of the lays on a hex that change the routes alike, one stands for the rest. Another is followed up only on the
 hexes where a later lay could tell them apart. For those that change nothing, laying nothing stands.
@@ -21,27 +21,28 @@ from titles.rules.tokens import has_token, reachable_cities
 from titles.rules.track import TrackRules
 
 Hexes = tuple[str, ...] | None
-"""None for anywhere."""
+"""None stands for anywhere."""
 _NOTHING: tuple[frozenset[Hashable], str | None] = (frozenset(), None)
 
 
-class Turn(NamedTuple):
-    """Its lays, and its token if that has to come before one of them."""
+class Draft(NamedTuple):
+    """A draft is a turn's lays, and its token if that has to come before one of them."""
 
     moves: tuple[Move, ...]
     rules: TrackRules
     follow_up: Hexes = None
-    """Where the next lay must go, if the turn is pointless without one."""
+    """This is where the next lay must go, if the turn is pointless without one."""
 
 
-class TurnFinder:
+class DraftFinder:
     def __init__(self, position: Position, clock: Clock) -> None:
-        self.position, self.clock = position, clock
+        self.position = position
+        self.clock = clock
         self._effects: dict[Hashable, Effect] = {}
 
-    def by_length(self) -> Iterator[list[Turn]]:
-        """The turns of no lay, then those of one, and so on."""
-        turns = [Turn((), TrackRules(self.position))]
+    def by_length(self) -> Iterator[list[Draft]]:
+        """Yield the turns of no lay, then those of one, and so on."""
+        turns = [Draft((), TrackRules(self.position))]
         while turns:
             yield [turn for turn in turns if turn.follow_up is None]
             turns = self._longer(turns)
@@ -50,9 +51,9 @@ class TurnFinder:
         cash = self.position.owner.books.cash
         return cash is None or cost_of(moves) <= max(cash, 0)
 
-    def _longer(self, turns: list[Turn]) -> list[Turn]:
+    def _longer(self, turns: list[Draft]) -> list[Draft]:
         """Of the orders in which the same moves can be made, the cheapest is kept."""
-        longer: dict[Hashable, Turn] = {}
+        longer: dict[Hashable, Draft] = {}
         for turn in turns:
             self.clock.check()
             lays = distinct_lays(turn.rules, turn.follow_up)
@@ -61,25 +62,28 @@ class TurnFinder:
                     moves = (*before.moves, Move.of(lay))
                     rival = longer.get(key := (frozenset([move.deed for move in moves]), follow_up))
                     if self.can_pay(moves) and (rival is None or cost_of(moves) < cost_of(rival.moves)):
-                        longer[key] = Turn(moves, before.rules.after(*lay[:3]), follow_up)
+                        longer[key] = Draft(moves, before.rules.after(*lay[:3]), follow_up)
         return list(longer.values())
 
     def _lays_behind_a_token(
-        self, turn: Turn, open_now: list[TileLay]
-    ) -> Iterator[tuple[Turn, list[TileLay]]]:
+        self, turn: Draft, open_now: list[TileLay]
+    ) -> Iterator[tuple[Draft, list[TileLay]]]:
         """From a new token, track can be traced back the way it came, and into a fork's other branch."""
-        rules, position = turn.rules, turn.rules.position
+        rules = turn.rules
+        position = turn.rules.position
         if not (rules.track.token_between_lays and rules.has_lays_left() and has_token(position)):
             return
         cities = reachable_cities(rules.board, position.company)
         hexes = _opened(rules, network_with_tokens(rules.board, position.company, cities), turn.follow_up)
-        for token in token_moves(position) if hexes else ():
+        if not hexes:
+            return
+        for token in token_moves(position):
             then = rules.with_position(Position.of(after(position.state, token._replace(cost=0))))
             within = _opened(rules, network(then.board, position.company), hexes)
             lays = [lay for lay in distinct_lays(then, within) if lay not in open_now]
-            yield Turn((*turn.moves, token), then), lays
+            yield Draft((*turn.moves, token), then), lays
 
-    def _with_follow_ups(self, turn: Turn, lays: list[TileLay]) -> Iterator[tuple[TileLay, Hexes]]:
+    def _with_follow_ups(self, turn: Draft, lays: list[TileLay]) -> Iterator[tuple[TileLay, Hexes]]:
         rules = turn.rules
         for hex, options in groupby(lays, key=lambda lay: lay.hex):
             then = rules.with_position(rules.position, rules.laid(hex))
@@ -95,7 +99,7 @@ class TurnFinder:
                 elif hexes := tuple(then.open_hexes(sorted(loose_ends | standing[alike[0]]))):
                     yield lay, hexes
 
-    def _effect(self, turn: Turn, lay: TileLay) -> Effect:
+    def _effect(self, turn: Draft, lay: TileLay) -> Effect:
         """Only the turn's lays on its loose ends have a bearing on it, so many turns share each effect."""
         hexes = {lay.hex}
         while True:
@@ -111,11 +115,14 @@ class TurnFinder:
 
 
 def _opened(rules: TrackRules, wider: Network, within: Hexes) -> tuple[str, ...]:
-    """The hexes on which the wider network might allow a lay that is not allowed now."""
-    before, after = network(rules.board, rules.position.company).edges, wider.edges
+    """Return the hexes on which the wider network might allow a lay that is not allowed now."""
+    before = network(rules.board, rules.position.company).edges
+    after = wider.edges
+    if within is None:
+        within = tuple(after)
     changed = [
         hex
-        for hex in (after if within is None else within)
+        for hex in within
         if after.get(hex) != before.get(hex)
         and (rules.minds_direction or rules.board.tiles[hex].exits.isdisjoint(before.get(hex, ())))
     ]
@@ -123,7 +130,7 @@ def _opened(rules: TrackRules, wider: Network, within: Hexes) -> tuple[str, ...]
 
 
 def distinct_lays(rules: TrackRules, within: Iterable[str] | None = None) -> list[TileLay]:
-    """The legal lays, less the rotations of a plain or one-stop tile that look like an earlier one."""
+    """Return the legal lays, less the rotations of a plain or one-stop tile that look like an earlier one."""
     looks: dict[Hashable, TileLay] = {}
     for lay in rules.lays(within):
         look = shape_of(rules.title.tiles[lay.tile].tile, lay.rotation).look

@@ -1,4 +1,4 @@
-"""The best total after each of many changes to one position."""
+"""This module finds the best total after each of many changes to one position."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import cast
@@ -18,12 +18,18 @@ Option = Change | Sequence[Change]
 
 
 def totals_after(position: Position, options: Iterable[Option]) -> list[int]:
-    """The proven best total after each option: a `TileLay`, a `Move`, or a sequence of them made in order.
+    """Return the proven best total after each option: a `TileLay`, a `Move`, or a sequence of them.
 
-    Whether the rules allow an option is not asked. Raises `BadInput` for one that does not fit the board.
+    Whether the rules allow an option is not asked. Raise `BadInput` for one that does not fit the board.
+
+    >>> import bestrun
+    >>> position = bestrun.Position.load("examples/1830.toml")
+    >>> bestrun.totals_after(position, [[], bestrun.TileLay("H10", "63", 0)])
+    [440, 450]
     """
     expect(position, Position, "see Position.from_dict")
-    what_if, totals = WhatIf(position), []
+    what_if = WhatIf(position)
+    totals = []
     for number, option in enumerate(options):
         with at(f"options[{number}]"):
             totals.append(what_if.total_after(_changes(option)))
@@ -36,11 +42,9 @@ class WhatIf:
     """Options that are proven to make the same changes to the routes share one search."""
 
     def __init__(self, position: Position, total: int | None = None, clock: Clock = solver.NO_LIMIT) -> None:
-        """`total` is the position's best, if that is known.
-
-        A search raises `OutOfTime` if the clock runs out.
-        """
-        self.position, self.clock = position, clock
+        """`total` is the position's best, if known. A search raises `OutOfTime` if the clock runs out."""
+        self.position = position
+        self.clock = clock
         self.total = solver.best_total(position.problem(), clock=clock) if total is None else total
         self._by_changes: dict[Hashable, int] = {frozenset(): self.total}
 
@@ -52,13 +56,15 @@ class WhatIf:
         return self._by_changes[noticed]
 
     def total_if_over(self, after: Position, noticed: Hashable, floor: int) -> int | None:
-        """For a position with the same trains. It is quicker to prove that no run is that good."""
+        """Return the best total if it is over `floor`, which is quicker. The trains must be unchanged."""
         if noticed not in self._by_changes:
             self.clock.check()
             if (total := solver.best_total(after.problem(), at_least=floor, clock=self.clock)) == floor:
                 return None
             self._by_changes[noticed] = total
-        return self._by_changes[noticed] if self._by_changes[noticed] > floor else None
+        if self._by_changes[noticed] > floor:
+            return self._by_changes[noticed]
+        return None
 
     def is_over(self, after: Position, floor: int) -> bool:
         self.clock.check()
@@ -70,19 +76,22 @@ class WhatIf:
         hexes = {after.title.hex(change.hex) for change in changes if change.hex}
         if after.source is before.source:
             return route_changes(before.board, after.board, hexes)
-        hexes.update(
-            lay.hex for lay in set(after.board.lays) ^ set(before.board.lays)
-        )  # events lay tiles too
+        hexes.update(lay.hex for lay in set(after.board.lays) ^ set(before.board.lays))  # events lay some
         noticed = route_changes(before.board, after.board, hexes)
         is_board_alone = _apart_from_the_board(after) == _apart_from_the_board(before)
-        return noticed if is_board_alone else (noticed, _apart_from_the_board(after))
+        if is_board_alone:
+            return noticed
+        return (noticed, _apart_from_the_board(after))
 
     def _search(self, after: Position) -> int:
         """Most changes lose nothing, so poorer runs are looked at only if none is that good."""
         self.clock.check()
-        problem, floor = after.problem(), self.total - 1
+        problem = after.problem()
+        floor = self.total - 1
         total = solver.best_total(problem, at_least=floor, clock=self.clock)
-        return total if total > floor else solver.best_total(problem, clock=self.clock)
+        if total > floor:
+            return total
+        return solver.best_total(problem, clock=self.clock)
 
 
 def made(position: Position, changes: Iterable[Change], clock: Clock = solver.NO_LIMIT) -> Position:

@@ -1,1 +1,1 @@
-"""Many positions at once."""
+"""This package solves many positions at once."""

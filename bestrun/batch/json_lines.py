@@ -1,27 +1,31 @@
-"""JSON Lines in and out: reads lines as they arrive, and answers each with one."""
+"""This module reads JSON Lines as they arrive, and answers each with one."""
 
 import codecs
 import json
 import queue
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, cast
 
-from bestrun.batch.solving import CHUNK, as_bad_input, attempt
+from bestrun.batch.pools import cluster, processes
+from bestrun.batch.solving import CHUNK, as_bad_input, attempt, in_order
 from bestrun.slips.warning import warnings
 from hexgrid.support.errors import BadInput, at
 from routes.options import Options
 from titles.formats import values
 from titles.formats.decoding import FILE_SIZE, parse_json
+from titles.formats.files import accessing, opened
 from titles.model.title import Title
 
 BLOCK = 1 << 16
+TASKS_PER_WORKER = 16
 
 
 class Line(NamedTuple):
     number: int
     text: str | None
-    """None if it is too long."""
+    """It is None if it is too long."""
 
 
 class Answer(NamedTuple):
@@ -41,16 +45,36 @@ def answer(line: Line, options: Options, title: Title | None, warn: bool) -> Ans
         outcome = attempt(cast(dict[str, Any], data), options, title)
         if isinstance(outcome, BadInput):
             raise outcome
+        found = outcome.to_dict()
         if warn and (slips := warnings(outcome.position)):
-            return Answer(json.dumps(reply | outcome.to_dict() | {"warnings": slips}), failed=False)
-        return Answer(json.dumps(reply | outcome.to_dict()), failed=False)
+            found["warnings"] = slips
+        return Answer(json.dumps(reply | found), failed=False)
     except Exception as error:
         reply |= {"line": line.number, "error": str(as_bad_input(error))}
         return Answer(json.dumps(reply), failed=True)
 
 
+@contextmanager
+def answers(
+    work: Callable[[Line], Answer], file: str, jobs: int, scheduler: str | None
+) -> Iterator[Iterator[Answer]]:
+    """Open the file and any workers, and give the answers to its lines in order."""
+
+    def read(size: int) -> bytes:
+        """Read what has arrived, unbuffered, so that a thread waiting here holds no lock at exit."""
+        with accessing(file):
+            return bytes(getattr(stream, "raw", stream).read(size))
+
+    with opened(file) as stream:
+        if jobs == 1 and not scheduler:
+            yield (work(line) for lines in read_blocks(read) for line in lines)
+            return
+        with cluster(scheduler) if scheduler else processes(jobs) as (executor, workers):
+            yield in_order(work, Feeder(read_blocks(read)).next_chunk, executor, workers * TASKS_PER_WORKER)
+
+
 def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:
-    """The whole lines that each read completes. Blank lines are passed over."""
+    """Yield the whole lines that each read completes. Blank lines are passed over."""
     rest: list[str] = []
     size = number = 0
     for text in _decoded(read):
@@ -61,7 +85,8 @@ def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:
             whole = None if size > FILE_SIZE.maximum else "".join([*rest, end])
             if whole is None or whole.strip():
                 lines.append(Line(number, whole))
-            rest, size = [], 0
+            rest = []
+            size = 0
         size += len(tail)
         rest = [] if size > FILE_SIZE.maximum else [*rest, tail]
         yield lines
@@ -79,7 +104,7 @@ def _decoded(read: Callable[[int], bytes]) -> Iterator[str]:
 
 
 class Feeder:
-    """Reads ahead in a thread, so that the caller can tell whether more input is ready without waiting."""
+    """A feeder reads ahead in a thread, so that the caller can tell at once whether more input is ready."""
 
     def __init__(self, blocks: Iterator[list[Line]]) -> None:
         self._ready: queue.Queue[list[Line] | BadInput | None] = queue.Queue(maxsize=32)

@@ -1,4 +1,4 @@
-"""The executors behind `batch --jobs` and `batch --scheduler`. Each comes with its number of workers."""
+"""These are the executors behind `batch --jobs` and `--scheduler`, each with its number of workers."""
 
 import multiprocessing
 import os

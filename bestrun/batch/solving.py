@@ -1,4 +1,4 @@
-"""Solves many positions, in order and in bounded memory, here or on any `concurrent.futures.Executor`."""
+"""This module solves many positions, in order and in bounded memory, here or on any `Executor`."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -41,15 +41,19 @@ def solve_batch(
     chunk_size: int = CHUNK,
     window: int = 64,
 ) -> Iterator[Result | BadInput]:
-    """Yields, for each position or its data in turn, its result, or the error that it would raise.
+    """Yield, for each position or its data in turn, its result, or the error that it would raise.
 
     Each task for the executor holds `chunk_size` positions, and at most `window` tasks are out at once.
+
+    >>> import bestrun
+    >>> list(bestrun.solve_batch([bestrun.Position.load("examples/1830.toml")]))
+    [<Result: B&O runs for 440>]
     """
-    options = Options(objective, engine, time_limit)
-    check_options(options)
+    options = check_options(Options(objective, engine, time_limit))
     check_count(chunk_size, "chunk_size", BATCHING, least=1)
     check_count(window, "window", BATCHING, least=1)
-    work, items = partial(attempt, options=options, title=title), iter(positions)
+    work = partial(attempt, options=options, title=title)
+    items = iter(positions)
     if executor is None:
         return map(work, items)
     return in_order(work, lambda _: list(islice(items, chunk_size)) or None, executor, window)
@@ -89,9 +93,9 @@ def _request(item: Position | Mapping[str, Any], title: Title | None) -> tuple[P
 def in_order(
     work: Callable[[T], R], next_chunk: Callable[[bool], list[T] | None], executor: Executor, window: int
 ) -> Iterator[R]:
-    """`next_chunk(may_wait)` gives more items, none if it would have to wait and may not, or None at the end.
+    """Yield the results of the work in order, never holding them behind input that has yet to come.
 
-    So results never sit behind input that has yet to come.
+    `next_chunk(may_wait)` gives more items, none if it would have to wait and may not, or None at the end.
     """
     pending: deque[_Job[T, R]] = deque()
     try:
@@ -108,7 +112,7 @@ def in_order(
 
 
 class _Job(Generic[T, R]):
-    """A chunk that is sent again if it fails.
+    """A job is a chunk that is sent again if it fails.
 
     Dask reruns what a lost worker was doing, but its executor can fail a task whose result was on its way.
     """

@@ -1,1 +1,1 @@
-"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+"""This is the command line. Commands load the library only when they run, so that `--help` is instant."""

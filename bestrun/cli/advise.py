@@ -1,18 +1,16 @@
-"""`bestrun advise`"""
+"""This is the command `bestrun advise`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import bestrun
 from bestrun.cli.options import json_option, position_options, time_option
 from bestrun.cli.output import note, progress_bar, say_json
 
-if TYPE_CHECKING:
-    from bestrun.advice.advising import Advice
-
-USUAL_PLANS, USUAL_SECONDS = 3, 5
-"""Whole turns can take minutes, so those that were not asked for get a limit of their own."""
+USUAL_PLANS = 3
+USUAL_SECONDS = 5  # whole turns can take minutes, so those that were not asked for get a limit of their own
 CUT_SHORT = (
     f"Only the whole turns were cut short, after {USUAL_SECONDS} s. "
     f"Give --plans {USUAL_PLANS} to try them all."
@@ -28,33 +26,29 @@ CUT_SHORT = (
 @time_option
 @json_option
 def advise(
-    plans: int | None,
-    picture: str | None,
-    pair: bool,
-    everything: bool,
-    time_limit: float | None,
-    as_json: bool,
-    **given: Any,
+    plans: int | None, picture: str | None, pair: bool, everything: bool, as_json: bool, **given: Any
 ) -> None:
     """Rank the tiles, tokens and trains that would raise the best run, and find the best whole turn."""
-    from bestrun.advice import advising
     from bestrun.advice.report import describe_advice
     from bestrun.cli.source import Source
     from bestrun.cli.writing import check_output, write_picture
 
     if picture:
         check_output(picture, "picture", given["file"])
+    time_limit = given.pop("time_limit")
     position = Source(**given).position()
+    is_unasked = plans is None and time_limit is None
+    if plans is None:
+        plans = 0 if is_unasked else USUAL_PLANS
+    elif picture:
+        plans = max(plans, 1)
     with progress_bar("Advising") as progress:
-        count = USUAL_PLANS if plans is None else max(plans, 1) if picture else plans
-        is_unasked = plans is None and time_limit is None
-        advice = advising.advise(
-            position, pair=pair, plans=0 if is_unasked else count, time_limit=time_limit, progress=progress
-        )
+        advice = bestrun.advise(position, pair=pair, plans=plans, time_limit=time_limit, progress=progress)
         if is_unasked:
-            turns = advising.best_turns(position, count, time_limit=USUAL_SECONDS)
-            notes = advice.notes if not turns.cut_short else (*advice.notes, CUT_SHORT)
-            advice = replace(advice, plans=turns.plans, cut_short=turns.cut_short, notes=notes)
+            turns = bestrun.best_turns(position, USUAL_PLANS, time_limit=USUAL_SECONDS)
+            advice = replace(advice, plans=turns.plans, cut_short=turns.cut_short)
+    if is_unasked and advice.cut_short:
+        advice = replace(advice, notes=(*advice.notes, CUT_SHORT))
     if as_json:
         say_json(advice.to_dict())
     else:
@@ -65,17 +59,13 @@ def advise(
         note(f"no turn was found that raises the run, so {picture} is not written")
 
 
-def _draw_best_plan(advice: "Advice", time_limit: float | None) -> str:
+def _draw_best_plan(advice: "bestrun.Advice", time_limit: float | None) -> str:
     from bestrun.advice.report import describe_plan
     from bestrun.render.board import draw_board
-    from bestrun.solving import solve
 
     plan = (advice.plans or ())[0]
-    run = solve(advice.after(plan), time_limit=time_limit)
-    words = (
-        f"After this turn, which gains {plan.gain} and costs {plan.cost}: "
-        f"{describe_plan(advice.now.position, plan)}."
-    )
-    return draw_board(
-        run.position, run, words, crop=True, ringed={move.hex for move in plan.moves if move.hex}
-    )
+    run = bestrun.solve(advice.after(plan), time_limit=time_limit)
+    moves = describe_plan(advice.now.position, plan)
+    words = f"After this turn, which gains {plan.gain} and costs {plan.cost}: {moves}."
+    ringed = {move.hex for move in plan.moves if move.hex}
+    return draw_board(run.position, run, words, crop=True, ringed=ringed)

@@ -1,11 +1,13 @@
-"""`bestrun draw` and `bestrun tiles`"""
+"""These are the commands `bestrun draw` and `bestrun tiles`."""
 
 from typing import Any
 
 import click
 
-from bestrun.cli.options import position_options, solver_options
+import bestrun
+from bestrun.cli.options import SOLVER_KEYS, position_options, solver_options
 from bestrun.cli.output import note
+from bestrun.cli.titles import find_title
 
 output_option = click.option(
     "-o", "--output", required=True, metavar="FILE", help="An .svg or .png file to write."
@@ -20,39 +22,23 @@ output_option = click.option(
 @click.option("--no-run", is_flag=True, help="Draw the board alone.")
 @click.option("--labels", is_flag=True, help="Label each laid tile with its number and rotation.")
 @solver_options
-def draw(
-    output: str,
-    crop: bool,
-    run_file: str | None,
-    no_run: bool,
-    labels: bool,
-    time_limit: float | None,
-    objective: Any,
-    engine: Any,
-    **given: Any,
-) -> None:
+def draw(output: str, crop: bool, run_file: str | None, no_run: bool, labels: bool, **given: Any) -> None:
     """Draw the board with its best run."""
-    from bestrun import pictures
     from bestrun.cli.source import Source, legal_run
     from bestrun.cli.writing import check_output, write_picture
     from bestrun.doubts import sentences
-    from bestrun.solving import solve
 
     check_output(output, "picture", given["file"], run_file)
+    settings = {key: given.pop(key) for key in SOLVER_KEYS}
     position = Source(**given).position(run_file)
     if no_run:
         note(*(f"doubt: {doubt}" for doubt in sentences(position, lambda _: "the board is another")))
-    if no_run or run_file:
-        picture = pictures.draw(
-            legal_run(position, run_file) if run_file else position, crop=crop, labels=labels
-        )
-    else:
-        picture = pictures.draw(
-            solve(position, time_limit=time_limit, objective=objective, engine=engine),
-            crop=crop,
-            labels=labels,
-        )
-    write_picture(output, picture)
+    subject: bestrun.Position | bestrun.CheckedRun | bestrun.Result = position
+    if run_file:
+        subject = legal_run(position, run_file)
+    elif not no_run:
+        subject = bestrun.solve(position, **settings)
+    write_picture(output, bestrun.draw(subject, crop=crop, labels=labels))
 
 
 @click.command()
@@ -61,7 +47,6 @@ def draw(
 @output_option
 def tiles(name: str, wanted: tuple[str, ...], output: str) -> None:
     """Draw a title's tiles, or some of them, in their six rotations."""
-    from bestrun.cli.titles import find_title
     from bestrun.cli.writing import check_output, write_picture
     from bestrun.render.sheet import draw_tiles
     from hexgrid.tile import TILE_COLORS
@@ -70,7 +55,5 @@ def tiles(name: str, wanted: tuple[str, ...], output: str) -> None:
     title = find_title(name)
     check_output(output, "picture")
     chosen = {choose("tile or colour", word, [*title.tiles, *TILE_COLORS]) for word in wanted}
-    every = [supply.tile for supply in title.tiles.values()]
-    write_picture(
-        output, draw_tiles(title, [tile for tile in every if not chosen or chosen & {tile.name, tile.color}])
-    )
+    shown = [tile for tile, _, _ in title.tiles.values() if not chosen or chosen & {tile.name, tile.color}]
+    write_picture(output, draw_tiles(title, shown))

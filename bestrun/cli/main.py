@@ -1,4 +1,4 @@
-"""The `bestrun` command: its subcommands, its process, and how it ends on an error."""
+"""This is the `bestrun` command: its subcommands, its process, and how it ends on an error."""
 
 import gc
 import io
@@ -9,9 +9,13 @@ from typing import NoReturn
 
 import click
 
+import bestrun
 from bestrun.cli import advise, batch, check, draw, new, review, solve, table, titles
 from bestrun.cli.output import BAD_INPUT, INTERRUPTED, complain
 from bestrun.version import __version__
+
+COMMANDS = [solve.solve, check.check, review.review, advise.advise, draw.draw, draw.tiles]
+COMMANDS += [table.table, batch.batch, new.new, new.schema, titles.titles]
 
 
 class _Commands(click.Group):
@@ -24,38 +28,19 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except ValueError as error:
-            from hexgrid.support.errors import BadInput
-            from routes.model.run import IllegalRun
-
-            if not isinstance(error, BadInput | IllegalRun):
+            if not isinstance(error, bestrun.BadInput | bestrun.IllegalRun):
                 raise
-            complain(*(error.mistakes if isinstance(error, BadInput) else [str(error)]))
+            complain(*getattr(error, "mistakes", [str(error)]))
             ctx.exit(BAD_INPUT)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="bestrun", message="%(prog)s %(version)s")
 def cli() -> None:
     """Find a company's provably best train run in an 18xx game.
 
     Exit status: 0 success, 1 an illegal run under `check`, 2 bad input.
     """
-
-
-for _command in (
-    solve.solve,
-    check.check,
-    review.review,
-    advise.advise,
-    draw.draw,
-    draw.tiles,
-    table.table,
-    batch.batch,
-    new.new,
-    new.schema,
-    titles.titles,
-):
-    cli.add_command(_command)
 
 
 def main() -> None:

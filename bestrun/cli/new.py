@@ -1,9 +1,12 @@
-"""`bestrun new` and `bestrun schema`"""
+"""These are the commands `bestrun new` and `bestrun schema`."""
 
 import json
 from pathlib import Path
 
 import click
+
+import bestrun
+from bestrun.cli.titles import find_title
 
 
 @click.command()
@@ -13,10 +16,8 @@ import click
 )
 def new(name: str, output: str | None) -> None:
     """Start a position file for a title."""
-    from bestrun.cli.titles import find_title
     from bestrun.cli.writing import check_output
     from bestrun.render.starter import starter
-    from hexgrid.support.errors import BadInput
     from titles.formats.files import write_whole
     from titles.model.state_writer import name_in_file
 
@@ -26,7 +27,7 @@ def new(name: str, output: str | None) -> None:
         click.echo(text, nl=False)
         return
     if Path(output).suffix.lower() != ".toml":
-        raise BadInput(f"{output}: give a name that ends in .toml")
+        raise bestrun.BadInput(f"{output}: give a name that ends in .toml")
     check_output(output, "new position")
     write_whole(output, text)
 

@@ -1,10 +1,11 @@
-"""Options that several commands share."""
+"""These are the options that several commands share."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
+ENGINES = ("auto", "search", "cpsat")  # importing the solver's own list would slow `--help`
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -28,12 +29,11 @@ objective_option = click.option(
     default="total",
     help="Count revenue plus subsidy (the default), or revenue alone.",
 )
+SOLVER_KEYS = ("time_limit", "objective", "engine")
 solver_options = _together(
     time_option,
     objective_option,
-    click.option(
-        "--engine", type=click.Choice(["auto", "search", "cpsat"], case_sensitive=False), default="auto"
-    ),
+    click.option("--engine", type=click.Choice(ENGINES, case_sensitive=False), default="auto"),
 )
 position_options = _together(
     click.argument("file", metavar="POSITION|EXPORT"),

@@ -4,13 +4,16 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import click
 
 from bestrun.render.text import lines
 
-ILLEGAL_RUN, BAD_INPUT, INTERRUPTED = 1, 2, 130
-MOST_COMPLAINTS = 50
+ILLEGAL_RUN = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+MAX_COMPLAINTS = 50
 
 
 def say(*rows: str) -> None:
@@ -21,19 +24,25 @@ def say_json(data: object) -> None:
     click.echo(json.dumps(data))
 
 
+def show(answer: Any, as_json: bool) -> None:
+    """Print a result, advice or a review, as its report or as JSON."""
+    click.echo(json.dumps(answer.to_dict()) if as_json else answer)
+
+
 def note(*rows: str) -> None:
     if rows:
         click.echo(lines([f"bestrun: {row}" for row in rows]), err=True)
 
 
 def complain(*mistakes: str) -> None:
-    more = len(mistakes) - MOST_COMPLAINTS
-    note(*mistakes[:MOST_COMPLAINTS], *([f"…and {more} more"] if more > 0 else []))
+    note(*mistakes[:MAX_COMPLAINTS])
+    if len(mistakes) > MAX_COMPLAINTS:
+        note(f"…and {len(mistakes) - MAX_COMPLAINTS} more")
 
 
 @contextmanager
 def progress_bar(doing: str, wanted: bool = True) -> Iterator[Callable[[int, int | None], None]]:
-    """Yields a function to tell how much is done, and of how much. The bar shows only on a terminal."""
+    """Yield a function to tell how much is done, and of how much. The bar shows only on a terminal."""
     if not (wanted and sys.stderr.isatty()):
         yield lambda done, total: None
         return

@@ -1,11 +1,12 @@
-"""`bestrun review`"""
+"""This is the command `bestrun review`."""
 
 from typing import Any
 
 import click
 
+import bestrun
 from bestrun.cli.options import json_option, objective_option, time_option, title_option
-from bestrun.cli.output import BAD_INPUT, complain, progress_bar, say_json
+from bestrun.cli.output import BAD_INPUT, complain, progress_bar, show
 
 
 @click.command()
@@ -15,33 +16,19 @@ from bestrun.cli.output import BAD_INPUT, complain, progress_bar, say_json
 @time_option
 @objective_option
 @json_option
-def review(
-    file: str,
-    page: str | None,
-    title_file: str | None,
-    time_limit: float | None,
-    objective: Any,
-    as_json: bool,
-) -> None:
+def review(file: str, page: str | None, title_file: str | None, as_json: bool, **settings: Any) -> None:
     """Compare every run of an 18xx.games export with the best that was open."""
     from bestrun.cli.writing import check_output
-    from bestrun.reviews import reviewing
     from titles.formats.files import label, write_whole
-    from titles.model.title_reader import load_title
 
-    title = load_title(title_file) if title_file else None
+    title = bestrun.load_title(title_file) if title_file else None
     if page:
         check_output(page, "page", file)
     with progress_bar("Reviewing") as progress:
-        reviewed = reviewing.review(
-            file, time_limit=time_limit, progress=progress, objective=objective, title=title
-        )
+        reviewed = bestrun.review(file, progress=progress, title=title, **settings)
     if page:
         write_whole(page, reviewed.to_html())
-    if as_json:
-        say_json(reviewed.to_dict())
-    else:
-        click.echo(reviewed)
+    show(reviewed, as_json)
     if reviewed.error:
         complain(f"{label(file)}: {reviewed.error}")
         raise click.exceptions.Exit(BAD_INPUT)

@@ -1,15 +1,12 @@
-"""`bestrun solve`"""
+"""This is the command `bestrun solve`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from bestrun.cli.options import json_option, position_options, solver_options
-from bestrun.cli.output import say, say_json
-
-if TYPE_CHECKING:
-    from bestrun.result import Result
-    from titles.model.position import Position
+import bestrun
+from bestrun.cli.options import SOLVER_KEYS, json_option, position_options, solver_options
+from bestrun.cli.output import say, say_json, show
 
 CHOICES_TIME = 2.0  # seconds that a plain solve may spend on looking for other choices
 CHOICES_NAMED = 3
@@ -21,53 +18,32 @@ CHOICES_NAMED = 3
 @click.option("--fixed", metavar="RUN", help="Keep the routes in this file, and fill in the other trains.")
 @click.option("--reaching", metavar="KIND", help="Only runs that reach such a stop: offboard, harbour…")
 @click.option("--workers", type=int, default=1, metavar="N", help="Cores that a long solve may use.")
-@click.option(
-    "--choices", "all_choices", is_flag=True, help="Every trade between revenue, subsidy and goals."
-)
+@click.option("--choices", is_flag=True, help="Every trade between revenue, subsidy and goals.")
 @json_option
 def solve(
-    time_limit: float | None,
-    objective: Any,
-    engine: Any,
-    fixed: str | None,
-    reaching: str | None,
-    workers: int,
-    all_choices: bool,
-    as_json: bool,
-    **source: Any,
+    fixed: str | None, reaching: str | None, workers: int, choices: bool, as_json: bool, **given: Any
 ) -> None:
     """Find the best run in a position."""
-    from bestrun import solving
     from bestrun.cli.source import Source, legal_run
 
-    if all_choices and (fixed or reaching):
+    if choices and (fixed or reaching):
         raise click.UsageError("--choices takes neither --fixed nor --reaching")
-    position = Source(**source).position(fixed)
-    if all_choices:
-        _show_choices(position, time_limit, engine, as_json)
+    settings = {key: given.pop(key) for key in SOLVER_KEYS}
+    position = Source(**given).position(fixed)
+    if choices:
+        _show_choices(position, settings["time_limit"], settings["engine"], as_json)
         return
-    result = solving.solve(
-        position,
-        time_limit=time_limit,
-        objective=objective,
-        engine=engine,
-        fixed=legal_run(position, fixed) if fixed else None,
-        reaching=reaching,
-        workers=workers,
-    )
-    if as_json:
-        say_json(result.to_dict())
-    else:
-        click.echo(result)
-        if result.optimal and not fixed and not reaching:
-            _mention_choices(result, time_limit)
+    kept = legal_run(position, fixed) if fixed else None
+    result = bestrun.solve(position, fixed=kept, reaching=reaching, workers=workers, **settings)
+    show(result, as_json)
+    if result.optimal and not (as_json or fixed or reaching):
+        _mention_choices(result, settings["time_limit"])
 
 
-def _show_choices(position: "Position", time_limit: float | None, engine: Any, as_json: bool) -> None:
-    from bestrun.choosing import choices
+def _show_choices(position: "bestrun.Position", time_limit: float | None, engine: Any, as_json: bool) -> None:
     from bestrun.render.report import choice_phrase
 
-    found = choices(position, time_limit=time_limit, engine=engine)
+    found = bestrun.choices(position, time_limit=time_limit, engine=engine)
     if as_json:
         say_json({"choices": [choice.to_dict() | {"goals": list(choice.open_goals)} for choice in found]})
         return
@@ -76,31 +52,29 @@ def _show_choices(position: "Position", time_limit: float | None, engine: Any, a
         click.echo(f"{choice}\n")
 
 
-def _mention_choices(best: "Result", time_limit: float | None) -> None:
-    from bestrun.choosing import choices, has_choices
+def _mention_choices(best: "bestrun.Result", time_limit: float | None) -> None:
+    from bestrun.choosing import has_choices
     from bestrun.render.report import choice_phrase
-    from hexgrid.support.errors import BadInput
 
     position = best.position
     if not has_choices(position):
         return
+    seconds = CHOICES_TIME if time_limit is None else min(CHOICES_TIME, time_limit / 20)
     try:
-        found = choices(
-            position, time_limit=CHOICES_TIME if time_limit is None else min(CHOICES_TIME, time_limit / 20)
-        )
-    except BadInput as refusal:
+        found = bestrun.choices(position, time_limit=seconds)
+    except bestrun.BadInput as refusal:
         say(f"Note: {refusal}.")
         return
-    others = [
-        each
-        for each in found
-        if each.revenue > best.revenue
-        or each.subsidy > best.subsidy
-        or set(each.open_goals) - set(best.open_goals)
-    ]
+    others = [choice_phrase(position, each, each.open_goals) for each in found if _offers_more(each, best)]
+    if len(others) > CHOICES_NAMED:
+        others[CHOICES_NAMED:] = [f"and {len(others) - CHOICES_NAMED} more"]
     if others:
-        named = "; ".join(choice_phrase(position, each, each.open_goals) for each in others[:CHOICES_NAMED])
-        more = f"; and {len(others) - CHOICES_NAMED} more" if len(others) > CHOICES_NAMED else ""
-        say(f"{'Another choice' if len(others) == 1 else 'Other choices'}: {named}{more}. See --choices.")
+        opening = "Another choice" if len(others) == 1 else "Other choices"
+        say(f"{opening}: {'; '.join(others)}. See --choices.")
     elif any(each.cut_short for each in found):
         say("There may be other choices. See --choices.")
+
+
+def _offers_more(choice: "bestrun.Result", best: "bestrun.Result") -> bool:
+    has_other_goal = not set(choice.open_goals) <= set(best.open_goals)
+    return choice.revenue > best.revenue or choice.subsidy > best.subsidy or has_other_goal

@@ -1,4 +1,4 @@
-"""Turns the position options of a command into a position."""
+"""This module turns the position options of a command into a position."""
 
 import re
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ class Source:
     tokens: tuple[str, ...] = ()
     save: str | None = None
     run_id: int | None = None
-    """Of a recorded run that is to be judged. If the export has that run, it stands in for `action`."""
+    """This is the id of a recorded run to judge. If the export has that run, it stands in for `action`."""
 
     def position(self, *other_inputs: str | None) -> Position:
         """Return the position with all the changes made, warn of its slips, and save it if asked."""
@@ -46,25 +46,23 @@ class Source:
         title = load_title(self.title_file) if self.title_file else None
         opened = open_source(self.file, title)
         is_export = isinstance(opened, LoadedExport)
-        given = (
-            self._from_export(opened, title) if isinstance(opened, LoadedExport) else self._from_file(opened)
-        )
+        if isinstance(opened, LoadedExport):
+            given = self._from_export(opened, title)
+        else:
+            given = self._from_file(opened)
         position = self._changed(given)
         for answer in self.assume:
             with at("--assume"):
                 position = position.assuming(answer)
         if not is_export or self.lays or self.tokens or self.phase or self.trains:
             really_so = warnings(given) if is_export else []
-            note(
-                *(
-                    f"{label(self.file)}: warning: {each}"
-                    for each in warnings(position)
-                    if each not in really_so
-                )
-            )
+            slips = [slip for slip in warnings(position) if slip not in really_so]
+            note(*(f"{label(self.file)}: warning: {slip}" for slip in slips))
         if self.save:
             with at("--save"):
-                _without_doubts(position).save(self.save)
+                if position.doubts:  # a file leaves nothing open, so refuse if one could change the total
+                    best_total(position)
+                replace(position, doubts=()).save(self.save)
         return position
 
     def _from_file(self, state: GameState) -> Position:
@@ -96,9 +94,8 @@ class Source:
                 position = position.with_trains(self.trains)
         for lay in self.lays:
             with at("--lay"):
-                position = position.lay(
-                    *lay_of(position.title, read(LayEntry, lay, scope_of(position.title)))
-                )
+                entry = read(LayEntry, lay, scope_of(position.title))
+                position = position.lay(*lay_of(position.title, entry))
         for token in self.tokens:
             with at("--token"):
                 owned = token if re.search(r"[\s:,]", token.strip()) else f"{token} {position.company}"
@@ -109,15 +106,8 @@ class Source:
         return position
 
 
-def _without_doubts(position: Position) -> Position:
-    """Drop the doubts, as a file leaves nothing open. Raise `BadInput` if one could change the total."""
-    if position.doubts:
-        best_total(position)
-    return replace(position, doubts=())
-
-
 def legal_run(position: Position, file: str) -> CheckedRun:
-    """The run in a file, where an illegal one is bad input."""
+    """Return the run in a file, where an illegal one is bad input."""
     routes = read_data(file)
     with at(label(file)):
         try:

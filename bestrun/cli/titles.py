@@ -1,15 +1,11 @@
-"""`bestrun titles`"""
-
-from typing import TYPE_CHECKING
+"""This is the command `bestrun titles`."""
 
 import click
 
+import bestrun
 from bestrun.cli.options import json_option
 from bestrun.cli.output import say, say_json
 from bestrun.render.text import columns
-
-if TYPE_CHECKING:
-    from titles.model.title import Title
 
 
 @click.command()
@@ -20,19 +16,18 @@ def titles(name: str | None, as_json: bool) -> None:
 
     TITLE is a name or a title file.
     """
-    from titles.model import catalogue
 
     if name:
         facts = _facts(find_title(name))
         rows = [
-            (key, " ".join(fact) if isinstance(fact, list) else fact) for key, fact in facts.items() if fact
+            (key, fact if isinstance(fact, str) else " ".join(fact)) for key, fact in facts.items() if fact
         ]
         if as_json:
             say_json(facts)
         else:
             say(*columns(rows, "<<"))
         return
-    every = [catalogue.title(each) for each in catalogue.title_names()]
+    every = [bestrun.title(each) for each in bestrun.title_names()]
     if as_json:
         say_json({"titles": [_facts(title) for title in every]})
     else:
@@ -40,16 +35,13 @@ def titles(name: str | None, as_json: bool) -> None:
         say(*columns([("Title", "Full name", "Trains"), *listed], "<<<"))
 
 
-def find_title(name: str) -> "Title":
+def find_title(name: str) -> "bestrun.Title":
     from titles.formats.position_file import TITLE_SUFFIXES
-    from titles.model import catalogue
-    from titles.model.title_reader import load_title
 
-    return load_title(name) if name.lower().endswith(TITLE_SUFFIXES) else catalogue.title(name)
+    return bestrun.load_title(name) if name.lower().endswith(TITLE_SUFFIXES) else bestrun.title(name)
 
 
-def _facts(title: "Title") -> dict[str, str | list[str]]:
+def _facts(title: "bestrun.Title") -> dict[str, str | list[str]]:
     listed = ("phases", "trains", "companies", "privates", "markers", "options", "flags", "tiles")
-    return {"name": title.name, "full_name": title.full_name} | {
-        key: list(getattr(title, key)) for key in listed
-    }
+    names = {key: list(getattr(title, key)) for key in listed}
+    return {"name": title.name, "full_name": title.full_name, **names}

@@ -1,4 +1,4 @@
-"""The one rule for every command that writes: it replaces only what bestrun made for the same purpose."""
+"""Every command that writes keeps one rule: it replaces only what bestrun made for the same purpose."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""Text and pictures. It is given plain data, and never solves."""
+"""This package makes text and pictures. It is given plain data, and never solves."""

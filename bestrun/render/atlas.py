@@ -1,4 +1,4 @@
-"""Draws each face of a hex once, for a page that shows many boards or the same board many times."""
+"""This module draws each face of a hex once, for a page that shows many boards or one many times."""
 
 from collections.abc import Hashable, Iterable
 from xml.etree.ElementTree import Element
@@ -12,11 +12,11 @@ from hexgrid.tile import Path
 from titles.model.position import Position
 
 Stroke = tuple[str, Path, str]
-"""A path on a hex, and the colour that it is picked out in."""
+"""A stroke is a path on a hex, and the colour that it is picked out in."""
 
 
 class Atlas:
-    """Its pictures refer to its `definitions`, which must be on the same page."""
+    """An atlas's pictures refer to its `definitions`, which must be on the same page."""
 
     def __init__(self) -> None:
         self.faces = Element("defs")
@@ -30,8 +30,9 @@ class Atlas:
     def picture(
         self, position: Position, wanted: set[str], strokes: Iterable[Stroke], description: str
     ) -> str:
-        """The smallest rectangle of the map that holds the `wanted` hexes."""
-        layout, content = position.board.map.layout, Element("g")
+        """Draw the smallest rectangle of the map that holds the `wanted` hexes."""
+        layout = position.board.map.layout
+        content = Element("g")
         centres, low, high = window(position.board.map, wanted)
         ids = {hex: self._id(face_of(position, hex), layout) for hex in centres}
         for hex, id in ids.items():
@@ -52,7 +53,7 @@ class Atlas:
 
 
 def paint_apart(face: Face, layout: Layout) -> tuple[Element, Element]:
-    """A hex about the origin: what lies under any route, and what lies over it."""
+    """Draw a hex about the origin: what lies under any route, and what lies over it."""
     under = Element("g")
     layers = Layers(under)
     HexPainter(layers, face, 0j, layout).paint()
@@ -63,14 +64,13 @@ def paint_apart(face: Face, layout: Layout) -> tuple[Element, Element]:
 def draw_strokes(
     parent: Element, position: Position, centres: dict[str, complex], strokes: Iterable[Stroke]
 ) -> None:
-    board, drawn = position.board, dict[tuple[str, Path], str]()
+    board = position.board
+    drawn = dict[tuple[str, Path], str]()
     for hex, path, color in strokes:
         placed = board.tiles[hex]
-        a, b, c, d = (
-            centres[hex] + point
-            for point in geometry.plan(placed.tile, placed.rotation, board.map.layout).curves[path]
-        )
+        plan = geometry.plan(placed.tile, placed.rotation, board.map.layout)
+        curve = geometry.shifted(plan.curves[path], centres[hex])
         if drawn.setdefault((hex, path), color) == color:
-            symbols.track(parent, (a, b, c, d), path.gauge, color, symbols.ROUTE_WIDTH)
+            symbols.track(parent, curve, path.gauge, color, symbols.ROUTE_WIDTH)
         else:
-            symbols.second_route(parent, (a, b, c, d), color)
+            symbols.second_route(parent, curve, color)

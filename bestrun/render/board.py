@@ -1,4 +1,4 @@
-"""Draws a position, and a run on it."""
+"""This module draws a position, and a run on it."""
 
 from collections.abc import Collection
 from xml.etree.ElementTree import Element
@@ -16,11 +16,11 @@ from titles.model.position import Position
 
 RING = "#7b1fa2"
 MARGIN = 10.0
-LEAST_WIDTH = 520.0
+MIN_WIDTH = 520.0
 
 
 def network(position: Position) -> set[str]:
-    """The hexes that the company's track reaches or points at."""
+    """Return the hexes that the company's track reaches or points at."""
     reached = reach(position.board, position.company)
     return {*reached.hexes, *(hex for hex, _ in reached.sides)}
 
@@ -53,34 +53,31 @@ def draw_board(
         svg.polygon(content, corners, fill="none", stroke=RING, stroke_width=5)
     corner = low - (RADIUS + MARGIN) * (1 + 1j)
     size = high - low + 2 * (RADIUS + MARGIN) * (1 + 1j)
-    width = max(size.real, LEAST_WIDTH)
+    width = max(size.real, MIN_WIDTH)
     legend = Legend(content, corner + complex(MARGIN, size.imag), width - 2 * MARGIN)
     legend.write(position, run, verdict, list(faces.values()))
-    return svg.document(
-        content, corner, complex(width, size.imag + legend.height + MARGIN), heading(position)
-    )
+    size = complex(width, size.imag + legend.height + MARGIN)
+    return svg.document(content, corner, size, heading(position))
 
 
 def window(board_map: Map, wanted: set[str]) -> tuple[dict[str, complex], complex, complex]:
-    """The centres of the hexes in the smallest rectangle about those wanted, or of all; and its corners."""
-    centres = {hex: geometry.centre(point, board_map.layout) for hex, point in board_map.points.items()}
-    low, high = _extent([centres[hex] for hex in wanted or centres])
-    inside = {
-        hex: at
-        for hex, at in centres.items()
-        if low.real - 1 <= at.real <= high.real + 1 and low.imag - 1 <= at.imag <= high.imag + 1
-    }
-    return inside, low, high
+    """Return the hex centres in the smallest rectangle about those wanted, or all, and its corners."""
+    centres = geometry.centres(board_map)
+    points = [centres[hex] for hex in wanted or centres] or [0j]
+    low = complex(min(at.real for at in points), min(at.imag for at in points))
+    high = complex(max(at.real for at in points), max(at.imag for at in points))
 
+    def is_inside(at: complex) -> bool:
+        return low.real - 1 <= at.real <= high.real + 1 and low.imag - 1 <= at.imag <= high.imag + 1
 
-def _extent(points: list[complex]) -> tuple[complex, complex]:
-    xs, ys = [point.real for point in points] or [0], [point.imag for point in points] or [0]
-    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+    return {hex: at for hex, at in centres.items() if is_inside(at)}, low, high
 
 
 def face_of(position: Position, hex: str, labelled: bool = False) -> Face:
-    board, colors = position.board, position.title.phases[position.phase].columns
-    placed, printed = board.tiles[hex], board.map.hexes[hex]
+    board = position.board
+    colors = position.title.phases[position.phase].columns
+    placed = board.tiles[hex]
+    printed = board.map.hexes[hex]
     values = [stop.value(colors) for stop in placed.tile.stops]
     face = Face(placed.tile, placed.rotation, values, hex, printed.name, printed.printed.borders)
     for city in placed.cities:
@@ -98,15 +95,20 @@ def face_of(position: Position, hex: str, labelled: bool = False) -> Face:
 def _piece(position: Position, company: str | None) -> Piece:
     if company is None:
         return Piece("-", "#ddd")
-    charter = position.title.companies.get(company)
+    definition = position.title.companies.get(company)
     ours = company == position.company
-    return Piece(company, charter.color if charter else "#0072b2" if ours else "gray", ours)
+    if definition:
+        return Piece(company, definition.color, ours)
+    return Piece(company, "#0072b2" if ours else "gray", ours)
 
 
 def _add_run(faces: dict[str, Face], run: Run) -> None:
     for number, route in enumerate(run.routes):
         for hex, path in route.track:
             face = faces[hex]
-            (face.second_routes if path in face.routes else face.routes)[path] = number
+            if path in face.routes:
+                face.second_routes[path] = number
+            else:
+                face.routes[path] = number
         for order, call in enumerate(route.calls, 1):
             faces[call.hex].badges.append((call.stop, number, str(order), call.paid))

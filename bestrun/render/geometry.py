@@ -1,20 +1,22 @@
-"""Where things lie within a hex. Points are complex numbers, from the hex's centre, with y downwards."""
+"""This module lays out a hex. Points are complex numbers, from the hex's centre, with y downwards."""
 
 import cmath
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from hexgrid.coordinates import Layout, Point
+from hexgrid.map import Map
 from hexgrid.tile import End, Path, Tile
 
 RADIUS = 60.0
 APOTHEM = RADIUS * math.sqrt(3) / 2
 LANE_GAP = 17.0
+CENTRAL_KINDS = ("city", "pass", "offboard")  # alone on a tile, these lie at its centre
 SPIKE = 0.42  # how far an off-board's track runs in, as a share of the way to the centre
 
 Curve = tuple[complex, complex, complex, complex]
-"""A cubic Bézier curve."""
+"""This is a cubic Bézier curve."""
 
 
 def centre(point: Point, layout: Layout) -> complex:
@@ -24,8 +26,16 @@ def centre(point: Point, layout: Layout) -> complex:
     return complex(APOTHEM * x, 1.5 * RADIUS * y)
 
 
+def centres(board_map: Map) -> dict[str, complex]:
+    return {hex: centre(point, board_map.layout) for hex, point in board_map.points.items()}
+
+
+def shifted(curve: Curve, by: complex) -> Curve:
+    return curve[0] + by, curve[1] + by, curve[2] + by, curve[3] + by
+
+
 def towards(edge: float, layout: Layout) -> complex:
-    """The unit vector to the middle of an edge; a half gives the corner between two."""
+    """Return the unit vector to the middle of an edge; a half gives the corner between two."""
     return cmath.rect(1, math.radians((90 if layout == "flat" else 120) + 60 * edge))
 
 
@@ -45,7 +55,7 @@ def samples(curve: Curve, count: int = 12) -> list[complex]:
 
 
 def joined(paths: list[Path]) -> list[list[Path]]:
-    """The paths in groups that are linked by shared ends."""
+    """Return the paths in groups that are linked by shared ends."""
     groups: list[list[Path]] = []
     for path in paths:
         touching = [group for group in groups if any({*path[:2]} & {*other[:2]} for other in group)]
@@ -55,21 +65,22 @@ def joined(paths: list[Path]) -> list[list[Path]]:
 
 
 def slot_radius(tile: Tile) -> float:
-    return 15.0 if len(tile.stops) == 1 and tile.stops[0].slots < 3 else 13.0 if len(tile.stops) < 3 else 12.0
+    if len(tile.stops) == 1 and tile.stops[0].slots < 3:
+        return 15.0
+    return 13.0 if len(tile.stops) < 3 else 12.0
 
 
 def slot_centres(slots: int, radius: float) -> list[complex]:
-    """Side by side for two, and in a ring for more."""
+    """Put two slots side by side, and more in a ring."""
     if slots < 2:
         return [0j] * slots
     turn = {2: math.pi, 4: math.pi * 5 / 4}.get(slots, -math.pi / 2)
-    return [
-        cmath.rect(radius / math.sin(math.pi / slots), turn + 2 * math.pi * n / slots) for n in range(slots)
-    ]
+    ring = radius / math.sin(math.pi / slots)
+    return [cmath.rect(ring, turn + 2 * math.pi * n / slots) for n in range(slots)]
 
 
 class Plan(NamedTuple):
-    """A rotated tile, laid out."""
+    """A plan is a rotated tile, laid out."""
 
     nodes: dict[End, complex]
     curves: dict[Path, Curve]
@@ -81,10 +92,11 @@ def plan(tile: Tile, rotation: int, layout: Layout) -> Plan:
 
 
 class _Planner:
-    """Puts each stop where its track would have it, and then moves stops off each other and others' track."""
+    """It puts each stop where its track would have it, then moves stops off each other and others' track."""
 
     def __init__(self, tile: Tile, rotation: int, layout: Layout) -> None:
-        self.tile, self.layout = tile, layout
+        self.tile = tile
+        self.layout = layout
         self.paths = [path.rotated(rotation) for path in tile.paths]
         ends = [End("stop", index) for index in range(len(tile.stops))]
         ends += [end for path in self.paths for end in path[:2] if end.kind == "junction"]
@@ -93,13 +105,10 @@ class _Planner:
 
     def plan(self) -> Plan:
         crowded = len(self.nodes) > 1 or any(path.a.kind == path.b.kind == "edge" for path in self.paths)
-        spots = [
-            0j,
-            *(reach * towards(turn / 2, self.layout) for reach in (12, 22, 31) for turn in range(12)),
-        ]
-        for _ in range(3 if crowded and len(self.nodes) < 7 else 0):
-            for end in reversed(self.nodes):
-                self.nodes[end] = min([self._natural(end), *spots], key=lambda spot: self._badness(end, spot))
+        if crowded and len(self.nodes) < 7:
+            spots = [reach * towards(turn / 2, self.layout) for reach in (12, 22, 31) for turn in range(12)]
+            for end in [*reversed(self.nodes)] * 3:
+                self.nodes[end] = min(self._natural(end), 0j, *spots, key=partial(self._badness, end))
         return Plan(self.nodes, {path: self._curve(path) for path in self.paths})
 
     def _exits(self, node: End) -> list[End]:
@@ -108,15 +117,13 @@ class _Planner:
 
     def _size(self, node: End) -> float:
         slots = self.tile.stops[node.number].slots if node.kind == "stop" else 0
-        return slot_radius(self.tile) * (1 if slots == 1 else 1.5) if slots else 8
+        if not slots:
+            return 8
+        return slot_radius(self.tile) * min(slots, 1.5)
 
     def _natural(self, node: End) -> complex:
         exits = self.exits[node]
-        on_the_line = node.kind == "stop" and self.tile.stops[node.number].kind not in (
-            "city",
-            "pass",
-            "offboard",
-        )
+        on_the_line = node.kind == "stop" and self.tile.stops[node.number].kind not in CENTRAL_KINDS
         if len(self.exits) == 1 and not (on_the_line and len(exits) == 2):
             return 0j
         if len(exits) == 2:
@@ -135,9 +142,8 @@ class _Planner:
                 badness += 12 * max(size + self._size(node) + 5 - abs(there - spot), 0)
             for path in self.paths:
                 if other not in path[:2] and node in (other, *path[:2]):
-                    badness += 4 * max(
-                        size + 6 - min(abs(point - there) for point in samples(self._curve(path), 8)), 0
-                    )
+                    gap = min(abs(point - there) for point in samples(self._curve(path), 8))
+                    badness += 4 * max(size + 6 - gap, 0)
         return badness
 
     def _at_edge(self, end: End) -> complex:
@@ -146,22 +152,20 @@ class _Planner:
         return outwards * complex(APOTHEM, gap * ((end.lanes - 1) / 2 - end.lane))
 
     def _between_edges(self, a: End, b: End) -> Curve:
-        start, end = self._at_edge(a), self._at_edge(b)
+        start = self._at_edge(a)
+        end = self._at_edge(b)
         pull = max(abs(end - start) * (0.44 if (a.number - b.number) % 6 in (1, 5) else 0.36), 18)
-        return (
-            start,
-            start - pull * towards(a.number, self.layout),
-            end - pull * towards(b.number, self.layout),
-            end,
-        )
+        leaving = start - pull * towards(a.number, self.layout)
+        return start, leaving, end - pull * towards(b.number, self.layout), end
 
     def _curve(self, path: Path) -> Curve:
         a, b = (path.a, path.b) if path.a.kind == "edge" else (path.b, path.a)
         if b.kind == "edge":
             return self._between_edges(a, b)
-        start, end = self._at_edge(a) if a.kind == "edge" else self.nodes[a], self.nodes[b]
+        end = self.nodes[b]
         if a.kind != "edge":
-            return start, start, end, end
+            return self.nodes[a], self.nodes[a], end, end
+        start = self._at_edge(a)
         arrival = end - start
         if b.kind == "stop" and self.tile.stops[b.number].kind == "offboard":
             arrival = -SPIKE * APOTHEM * towards(a.number, self.layout)

@@ -1,7 +1,8 @@
-"""Draws one hex."""
+"""This module draws one hex."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import product
 from textwrap import wrap
 from xml.etree.ElementTree import Element
 
@@ -12,6 +13,8 @@ from hexgrid.coordinates import Layout
 from hexgrid.tile import Border, End, Path, Tile
 
 BORDER_COLORS = {"impassable": "#b00020", "water": "#2f7fc1", "mountain": "#7a5230"}
+WATER = ("≈", "#1d64a0")
+HILLS = ("▲", "#7a5230")
 NAME_WIDTH = 72
 # Ways to set a place name, as letters to a line, font size, and a penalty for being harder to read.
 NAME_SHAPES = ((13, 8.5, 0), (13, 7, 100), (8, 7, 120), (18, 6.5, 200), (12, 6, 250))
@@ -20,7 +23,7 @@ HALO = {"stroke": "white", "stroke_width": 3, "stroke_linejoin": "round", "paint
 
 @dataclass
 class Face:
-    """All that a hex shows. Stops are by their index on the tile."""
+    """A face is all that a hex shows. Stops are by their index on the tile."""
 
     tile: Tile
     rotation: int
@@ -36,19 +39,11 @@ class Face:
     badges: list[tuple[int, int, str, bool]] = field(default_factory=list)
     """Each is a stop, a route, its label, and whether the stop is paid."""
 
-    def key(self) -> Hashable:
-        """The same for faces that look the same, routes apart."""
+    def key(self) -> tuple[Hashable, ...]:
+        """Return a key that is the same for faces that look the same, routes apart."""
         slots = tuple((stop, *pieces) for stop, pieces in self.slots.items())
-        return (
-            self.tile,
-            self.rotation,
-            *self.values,
-            self.caption,
-            self.name,
-            slots,
-            self.closed,
-            *self.markers,
-        )
+        words = (self.caption, self.name, *self.markers)
+        return self.tile, self.rotation, tuple(self.values), slots, self.closed, words
 
 
 class Layers:
@@ -60,8 +55,12 @@ class Layers:
 
 class HexPainter:
     def __init__(self, layers: Layers, face: Face, at: complex, layout: Layout) -> None:
-        self.layers, self.face, self.at, self.layout = layers, face, at, layout
-        self.plan, self.room = geometry.plan(face.tile, face.rotation, layout), Room(layout)
+        self.layers = layers
+        self.face = face
+        self.at = at
+        self.layout = layout
+        self.plan = geometry.plan(face.tile, face.rotation, layout)
+        self.room = Room(layout)
 
     def paint(self) -> None:
         self._ground()
@@ -70,16 +69,15 @@ class HexPainter:
             self._node(node, spot)
         self._values()
         for stop, route, label, paid in self.face.badges:
-            symbols.badge(
-                self.layers.marks, self._place(2 * BADGE, 2 * BADGE, self._spot(stop), 2), route, label, paid
-            )
+            at = self._reserve(2 * BADGE, 2 * BADGE, self._spot(stop), 2)
+            symbols.badge(self.layers.marks, at, route, label, paid)
         self._name()
         self._small_print()
 
     def _spot(self, stop: int) -> complex:
         return self.plan.nodes[End("stop", stop)]
 
-    def _place(self, width: float, height: float, near: complex, pull: float = 1) -> complex:
+    def _reserve(self, width: float, height: float, near: complex, pull: float = 1) -> complex:
         return self.at + self.room.take(self.room.find(width, height, near, pull))
 
     def _ground(self) -> None:
@@ -95,25 +93,28 @@ class HexPainter:
     def _track(self) -> None:
         """Tracks that meet share one casing, and so run into each other; those that only cross do not."""
         for paths in geometry.joined(list(self.plan.curves)):
-            for casing in (True, False):
-                for path in paths:
-                    self._path(path, casing)
+            for casing, path in product((True, False), paths):
+                self._path(path, casing)
 
     def _path(self, path: Path, casing: bool) -> None:
-        a, b, c, d = (point + self.at for point in self.plan.curves[path])
+        curve = geometry.shifted(self.plan.curves[path], self.at)
         route = self.face.routes.get(path)
         if route is None:
-            layer, width, color = self.layers.track, TRACK_WIDTH, "#111"
+            layer = self.layers.track
+            width = TRACK_WIDTH
+            color = "#111"
         else:
-            layer, width, color = self.layers.routes, ROUTE_WIDTH, symbols.route_color(route)
+            layer = self.layers.routes
+            width = ROUTE_WIDTH
+            color = symbols.route_color(route)
         if casing:
-            symbols.line(layer, (a, b, c, d), "white", width + 3)
+            symbols.line(layer, curve, "white", width + 3)
             for point in geometry.samples(self.plan.curves[path], 16):
                 self.room.mark_track(point, width / 2 + 2, route is not None)
         else:
-            symbols.track(layer, (a, b, c, d), path.gauge, color, width)
+            symbols.track(layer, curve, path.gauge, color, width)
             if path in self.face.second_routes:
-                symbols.second_route(layer, (a, b, c, d), symbols.route_color(self.face.second_routes[path]))
+                symbols.second_route(layer, curve, symbols.route_color(self.face.second_routes[path]))
 
     def _node(self, node: End, spot: complex) -> None:
         stop = self.face.tile.stops[node.number] if node.kind == "stop" else None
@@ -129,28 +130,23 @@ class HexPainter:
             symbols.mountain(self.layers.marks, self.at + spot, 25)
         if len(centres) > 1:
             outline = [self.at + centre for centre in centres]
-            svg.polygon(
-                self.layers.marks,
-                outline,
-                fill="white",
-                stroke="white",
-                stroke_width=2 * radius + 2,
-                stroke_linejoin="round",
-            )
+            rim = {"stroke": "white", "stroke_width": 2 * radius + 2, "stroke_linejoin": "round"}
+            svg.polygon(self.layers.marks, outline, fill="white", **rim)
         for centre, piece in zip(centres, pieces, strict=True):
             symbols.slot(self.layers.marks, self.at + centre, radius, piece, self.face.closed)
             self.room.mark(centre, radius + 1)
 
     def _values(self) -> None:
         """Cities of one tile that pay the same share one figure."""
-        stops, shown = self.face.tile.stops, set()
+        stops = self.face.tile.stops
+        shown = set()
         for index, value in enumerate(self.face.values):
             kind = stops[index].kind
             if (value or (kind == "offboard" and stops[index].revenue)) and (kind, value) not in shown:
                 shown.add((kind, value))
                 size = 14 if kind == "offboard" else 9.5
                 fill = "#d6ecff" if kind in ("mine", "harbour") else "white"
-                at = self._place(symbols.tag_width(str(value), size), size + 4, self._spot(index), 2)
+                at = self._reserve(symbols.tag_width(str(value), size), size + 4, self._spot(index), 2)
                 symbols.tag(self.layers.marks, at, str(value), size, fill)
 
     def _name(self) -> None:
@@ -172,30 +168,17 @@ class HexPainter:
             svg.text(self.layers.marks, at + 1.1j * size * (number - (len(rows) - 1) / 2), row, size, **HALO)
 
     def _small_print(self) -> None:
-        marks, tile = self.layers.marks, self.face.tile
+        marks = self.layers.marks
         for marker in self.face.markers:
-            symbols.tag(
-                marks, self._place(symbols.tag_width(marker, 8), 12, 0j, 0.5), marker, 8, "#333", "white"
-            )
+            at = self._reserve(symbols.tag_width(marker, 8), 12, 0j, 0.5)
+            symbols.tag(marks, at, marker, 8, "#333", "white")
         if caption := self.face.caption:
-            svg.text(
-                marks, self._place(svg.text_width(caption, 10), 8, -44j), caption, 9, fill="#333", **HALO
-            )
-        if label := " ".join(tile.labels):
-            svg.text(
-                marks,
-                self._place(svg.text_width(label, 12), 10, -40 + 0j, 0.3),
-                label,
-                11,
-                font_weight="bold",
-            )
-        for terrain in tile.terrain:
-            water = {"water", "river", "lake"} & set(terrain.kinds)
-            cost = f"{'≈' if water else '▲'}{terrain.cost}"
-            svg.text(
-                marks,
-                self._place(svg.text_width(cost, 10), 9, 22j),
-                cost,
-                9,
-                fill="#1d64a0" if water else "#7a5230",
-            )
+            at = self._reserve(svg.text_width(caption, 10), 8, -44j)
+            svg.text(marks, at, caption, 9, fill="#333", **HALO)
+        if label := " ".join(self.face.tile.labels):
+            at = self._reserve(svg.text_width(label, 12), 10, -40 + 0j, 0.3)
+            svg.text(marks, at, label, 11, font_weight="bold")
+        for terrain in self.face.tile.terrain:
+            sign, color = WATER if {"water", "river", "lake"} & set(terrain.kinds) else HILLS
+            cost = f"{sign}{terrain.cost}"
+            svg.text(marks, self._reserve(svg.text_width(cost, 10), 9, 22j), cost, 9, fill=color)

@@ -1,4 +1,4 @@
-"""The words under a map: each train's takings, and a key to the marks that the map uses."""
+"""A legend is the words under a map: each train's earnings, and a key to the marks that the map uses."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,17 +15,14 @@ Mark = Callable[[Element, complex], None]
 
 
 class Legend:
-    """Writes downwards from `corner`, and keeps track of how far it has come."""
+    """A legend writes downwards from `corner`, and keeps track of how far it has come."""
 
     def __init__(self, parent: Element, corner: complex, width: float) -> None:
         self.scale = max(1.0, width / 1000)  # a large map is looked at from further away
-        self.group = svg.add(
-            parent,
-            "g",
-            transform=f"translate({svg.pair(corner)}) scale({self.scale:.2f})",
-            text_anchor="start",
-        )
-        self.width, self.y = width / self.scale, 0.0
+        transform = f"translate({svg.pair(corner)}) scale({self.scale:.2f})"
+        self.group = svg.add(parent, "g", transform=transform, text_anchor="start")
+        self.width = width / self.scale
+        self.y = 0.0
 
     @property
     def height(self) -> float:
@@ -36,11 +33,8 @@ class Legend:
         if run:
             for number, route in enumerate(run.routes):
                 self._route(position, number, route)
-            self._words(
-                f"Total {report.takings(position, run.revenue, run.subsidy)}. {verdict}",
-                15,
-                font_weight="bold",
-            )
+            total = report.earnings(position, run.revenue, run.subsidy)
+            self._words(f"Total {total}. {verdict}", 15, font_weight="bold")
         self._key(list(_key_for(faces)))
 
     def _words(self, words: str, size: float, indent: float = 0, **style: object) -> None:
@@ -49,7 +43,8 @@ class Legend:
             self.y += size * 1.5
 
     def _route(self, position: Position, number: int, route: PricedRoute) -> None:
-        start, end = complex(0, self.y + 12), complex(34, self.y + 12)
+        start = complex(0, self.y + 12)
+        end = complex(34, self.y + 12)
         symbols.line(self.group, (start, start, end, end), symbols.route_color(number), symbols.ROUTE_WIDTH)
         self._words(report.route_heading(position, route), 15, 44, font_weight="bold")
         self._words(report.route_line(position, route), 12, 44)
@@ -59,7 +54,8 @@ class Legend:
         for mark, words in entries:
             width = 50 + svg.text_width(words, 11)
             if x and x + width > self.width:
-                x, self.y = 0, self.y + 26
+                x = 0
+                self.y = self.y + 26
             mark(svg.add(self.group, "g", text_anchor="middle"), complex(x + 15, self.y + 16))
             svg.text(self.group, complex(x + 35, self.y + 16), words, 11)
             x += width
@@ -67,14 +63,12 @@ class Legend:
 
 
 def _key_for(faces: list[Face]) -> Iterator[tuple[Mark, str]]:
-    for paid in sorted({paid for face in faces for *_, paid in face.badges}, reverse=True):
-        yield (
-            partial(symbols.badge, route=0, label="1", paid=paid),
-            "paid stop, in order" if paid else "skipped stop",
-        )
-    gauges = {path.gauge for face in faces for path in face.tile.paths}
-    for name, gauge in GAUGES.items() if gauges - {BROAD} else ():
-        yield partial(_track_sample, gauge=gauge), f"{name} gauge"
+    for paid, words in ((True, "paid stop, in order"), (False, "skipped stop")):
+        if any(badge[-1] == paid for face in faces for badge in face.badges):
+            yield partial(symbols.badge, route=0, label="1", paid=paid), words
+    if any(path.gauge != BROAD for face in faces for path in face.tile.paths):
+        for name, gauge in GAUGES.items():
+            yield partial(_track_sample, gauge=gauge), f"{name} gauge"
     kinds = {stop.kind for face in faces for stop in face.tile.stops}
     kinds |= {end.kind for face in faces for path in face.tile.paths for end in path[:2]}
     for kind in ("town", "mine", "harbour", "junction"):

@@ -1,37 +1,30 @@
-"""A run in words, for a player to read and copy onto the board."""
+"""This module puts a run in words, for a player to read and copy onto the board."""
 
 from collections.abc import Mapping, Sequence
 from textwrap import wrap
 
-from bestrun.render.text import columns, lines
+from bestrun.render.text import columns
 from routes.model.run import Call, Extra, PricedRoute, Run
 from titles.model.position import Position
+from titles.rules.companies import paid_out
 
 KIND_NAMES = {"offboard": "off-board", "pass": "mountain pass"}
 
 
-def describe_run(
-    position: Position,
-    run: Run,
-    *,
-    goals: Sequence[str],
-    closing: Sequence[str],
-    fixed: Sequence[int] = (),
-    idle: Mapping[int, str] | None = None,
-) -> str:
-    """`goals` are those that the run meets, and `closing` the last lines."""
+def run_lines(
+    position: Position, run: Run, goals: Sequence[str], fixed: Sequence[int], idle: Mapping[int, str]
+) -> list[str]:
+    """Return the report, short of its verdict. `goals` are those that the run meets."""
     rows = [heading(position), ""]
     for route in run.routes:
         rows += _route(position, route, route.train in fixed)
     if idle:
-        rows += [*(f"{train_name(position, train)} stays idle: {why}." for train, why in idle.items()), ""]
-    rows += totals(position, run)
-    return lines([*rows, *goals_reached(position, goals), *closing])
+        rows += [*idle_lines(position, idle), ""]
+    return rows + totals(position, run, goals)
 
 
-def goals_reached(position: Position, goals: Sequence[str]) -> list[str]:
-    reached = " and ".join(position.goals[goal].name for goal in goals) or "none"
-    return [f"Goals that this run reaches: {reached}."] if position.open_goals else []
+def idle_lines(position: Position, idle: Mapping[int, str]) -> list[str]:
+    return [f"{train_name(position, train)} stays idle: {why}." for train, why in idle.items()]
 
 
 def heading(position: Position) -> str:
@@ -50,7 +43,7 @@ def train_name(position: Position, train: int) -> str:
     return f"{names[train]}-train{copy}"
 
 
-def takings(position: Position, revenue: int, subsidy: int) -> str:
+def earnings(position: Position, revenue: int, subsidy: int) -> str:
     money = position.title.money
     return money(revenue) + (f" + {money(subsidy)} subsidy" if subsidy else "")
 
@@ -65,15 +58,16 @@ def route_heading(position: Position, route: PricedRoute, fixed: bool = False) -
         name += f" with the {' and the '.join(route.improvements)}"
     if fixed:
         name += " (fixed)"
-    return f"{name}: {takings(position, route.revenue, route.subsidy)}"
+    return f"{name}: {earnings(position, route.revenue, route.subsidy)}"
+
+
+def call_earnings(call: Call) -> str:
+    return str(call.revenue + call.subsidy) if call.paid else "(skipped)"
 
 
 def route_line(position: Position, route: PricedRoute) -> str:
     places = position.board.map.hexes
-    calls = [
-        f"{places[call.hex].name or call.hex} {call.revenue + call.subsidy if call.paid else '(skipped)'}"
-        for call in route.calls
-    ]
+    calls = [f"{places[call.hex].name or call.hex} {call_earnings(call)}" for call in route.calls]
     bonuses = [f"; {name} {amount:+}" for _, name, _, amount, _ in bonus_rows(route.bonuses)]
     return " – ".join(calls) + "".join(bonuses)  # noqa: RUF001
 
@@ -94,7 +88,7 @@ def _call(position: Position, call: Call) -> tuple[object, ...]:
 
 
 def bonus_rows(bonuses: tuple[Extra, ...]) -> list[tuple[object, ...]]:
-    """One row for each kind of bonus."""
+    """Return one row for each kind of bonus."""
     rows: list[tuple[object, ...]] = []
     for name in dict.fromkeys(bonus.name for bonus in bonuses):
         earned = [bonus for bonus in bonuses if bonus.name == name]
@@ -111,31 +105,39 @@ def _amount(revenue: int, subsidy: int) -> tuple[int, str]:
     return (subsidy, "subsidy") if subsidy else (revenue, "")
 
 
-def totals(position: Position, run: Run) -> list[str]:
+def totals(position: Position, run: Run, goals: Sequence[str]) -> list[str]:
     money = position.title.money
     sums = f"Revenue {money(run.revenue)}"
     if has_subsidy(position, run):
         sums += f", subsidy {money(run.subsidy)} to the treasury, total {money(run.total)}"
-    return [f"{sums}.", _dividend(position, run.revenue)]
+    rows = [f"{sums}.", _dividend(position, run.revenue)]
+    if position.open_goals:
+        rows.append(f"Goals that this run reaches: {_goal_names(position, goals) or 'none'}.")
+    return rows
+
+
+def _goal_names(position: Position, goals: Sequence[str]) -> str:
+    return " and ".join(position.goals[goal].name for goal in goals)
 
 
 def _dividend(position: Position, revenue: int) -> str:
-    charter, money = position.company_facts, position.title.money
-    paid = revenue * charter.payout // 100
-    if charter.payout == 0:
+    definition = position.company_facts
+    money = position.title.money
+    paid = paid_out(definition, revenue)
+    if definition.payout == 0:
         return f"{position.company} pays no dividend."
-    if charter.shares == 1:
+    if definition.shares == 1:
         return f"A dividend pays the owner {money(paid)}."
-    known = position.owner.books.shares or charter.shares
+    known = position.owner.books.shares or definition.shares
     sizes = [known] if known else position.title.shares
     each = [f"{money(paid // n if paid % n == 0 else round(paid / n, 2))} with {n} shares" for n in sizes]
     return f"Dividend per share: {', '.join(each)}."
 
 
 def choice_phrase(position: Position, run: Run, goals: Sequence[str]) -> str:
-    money = position.title.money
-    subsidy = (
-        f" with {money(run.subsidy) if run.subsidy else 'no'} subsidy" if position.title.has_subsidy else ""
-    )
-    reached = " and ".join(position.goals[goal].name for goal in goals)
-    return money(run.revenue) + subsidy + (f", reaching {reached}" if goals else "")
+    words = position.title.money(run.revenue)
+    if position.title.has_subsidy:
+        words += f" with {position.title.money(run.subsidy) if run.subsidy else 'no'} subsidy"
+    if goals:
+        words += f", reaching {_goal_names(position, goals)}"
+    return words

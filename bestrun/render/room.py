@@ -1,4 +1,4 @@
-"""Finds room in a hex for each label, clear of track, stops and the labels before it.
+"""This module finds room in a hex for each label, clear of track, stops and the labels before it.
 
 The hex is a coarse grid, and a set of its cells is one big integer, so trying a spot is one AND.
 """
@@ -25,17 +25,13 @@ def _block(columns: int, rows: int) -> int:
 @cache
 def _outside(layout: Layout) -> int:
     normals = [towards(edge, layout).conjugate() for edge in EDGES]
-    cells = (divmod(index, SIDE) for index in range(SIDE * SIDE))
-    beyond = (
-        (row, column)
-        for row, column in cells
-        if any((_point(column, row) * normal).real > APOTHEM - 2 for normal in normals)
-    )
-    return sum(1 << (row * SIDE + column) for row, column in beyond)
+    points = (_point(cell % SIDE, cell // SIDE) for cell in range(SIDE * SIDE))
+    distances = (max((point * normal).real for normal in normals) for point in points)
+    return sum(1 << cell for cell, distance in enumerate(distances) if distance > APOTHEM - 2)
 
 
 class Spot(NamedTuple):
-    """Where a box could go, and how bad that would be."""
+    """A spot is where a box could go, and how bad that would be."""
 
     cost: float
     middle: complex
@@ -46,9 +42,9 @@ class Room:
     def __init__(self, layout: Layout) -> None:
         self.outside = _outside(layout)
         self.taken = 0
-        """Stops and labels, which no label may cover."""
+        """These are the cells of stops and labels, which no label may cover."""
         self.track = self.route = 0
-        """What a label covers only if it must: other track sooner than a route."""
+        """These are what a label covers only if it must: other track sooner than a route."""
 
     def mark(self, at: complex, radius: float) -> None:
         self.taken |= self._disc(at, radius)
@@ -56,12 +52,15 @@ class Room:
     def mark_track(self, at: complex, radius: float, route: bool) -> None:
         cells = self._disc(at, radius)
         self.track |= cells
-        self.route |= cells if route else 0
+        if route:
+            self.route |= cells
 
     def find(self, width: float, height: float, near: complex, pull: float = 1.0) -> Spot:
-        """The best spot for a box. `pull` is how much it matters to be `near` that point."""
-        columns, rows = min(round(width / CELL) + 1, SIDE), min(round(height / CELL) + 1, SIDE)
-        block, best = _block(columns, rows), Spot(float("inf"), 0j, 0)
+        """Return the best spot for a box. `pull` is how much it matters to be `near` that point."""
+        columns = min(round(width / CELL) + 1, SIDE)
+        rows = min(round(height / CELL) + 1, SIDE)
+        block = _block(columns, rows)
+        best = Spot(float("inf"), 0j, 0)
         for distance, column, row in _spots(columns, rows, round(near.real), round(near.imag)):
             if pull * distance >= best.cost:
                 break
@@ -85,7 +84,8 @@ class Room:
 
     @staticmethod
     def _cells(at: complex, width: float, height: float) -> int:
-        columns, rows = min(round(width / CELL), SIDE), min(round(height / CELL), SIDE)
+        columns = min(round(width / CELL), SIDE)
+        rows = min(round(height / CELL), SIDE)
         column = min(max(round(at.real / CELL + (SIDE - columns) / 2), 0), SIDE - columns)
         row = min(max(round(at.imag / CELL + (SIDE - rows) / 2), 0), SIDE - rows)
         return _block(columns, rows) << (row * SIDE + column)
@@ -93,7 +93,7 @@ class Room:
 
 @lru_cache(maxsize=256)
 def _spots(columns: int, rows: int, x: int, y: int) -> list[tuple[float, int, int]]:
-    """Each corner at which a box of that size could go, nearest first."""
+    """Return each corner at which a box of that size could go, nearest first."""
     near = complex(x, y)
     corners = ((column, row) for column in range(SIDE - columns + 1) for row in range(SIDE - rows + 1))
     return sorted((abs(_point(c + (columns - 1) / 2, r + (rows - 1) / 2) - near), c, r) for c, r in corners)

@@ -1,4 +1,4 @@
-"""Draws a title's tiles in their six rotations, for telling which one lies on the table."""
+"""This module draws a title's tiles in their six rotations, for telling which one lies on the table."""
 
 from xml.etree.ElementTree import Element
 
@@ -26,10 +26,8 @@ def draw_tiles(title: Title, tiles: list[Tile]) -> str:
             at = complex((rotation + 0.5) * CELL, HEADING + row * ROW + CELL / 2)
             face = Face(tile, rotation, [stop.value(TILE_COLORS) for stop in tile.stops])
             if len(tile.cities) > 1:
-                numbered = enumerate(tile.cities)
-                face.slots = {
-                    stop: [Piece(f".{city}", "white")] * tile.stops[stop].slots for city, stop in numbered
-                }
+                for city, stop in enumerate(tile.cities):
+                    face.slots[stop] = [Piece(f".{city}", "white")] * tile.stops[stop].slots
             HexPainter(layers, face, at, title.map.layout).paint()
             svg.text(content, at + 1j * (RADIUS + 12), f"{tile.name} {rotation}", 14)
     return svg.document(content, 0j, complex(6 * CELL, HEADING + len(tiles) * ROW), words)

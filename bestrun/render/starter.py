@@ -1,4 +1,4 @@
-"""The text of a new position file, ready to be filled in at the table."""
+"""This module writes the text of a new position file, ready to be filled in at the table."""
 
 from collections.abc import Iterable
 from textwrap import wrap
@@ -12,12 +12,12 @@ from titles.model.title import Title
 
 
 def starter(title: Title, named: str) -> str:
-    """`named` is what the file should give as its title. It solves as it stands, to nothing."""
+    """Return a file that gives `named` as its title. It solves as it stands, to nothing."""
     company = next(iter(title.companies), "A")
-    passes = sorted(title.passes)
     city = next((hex for hex, placed in title.map.printed.items() if placed.cities), "A1")
     trains = [name for name, kind in title.trains.items() if kind.price is not None][:1]
-    tile, side = next(iter(title.tiles), "57"), SIDES[title.map.layout][0]
+    tile = next(iter(title.tiles), "57")
+    side = SIDES[title.map.layout][0]
     sections = [
         [f"format = {FORMAT}", _key("title", named)],
         [*_choices("Phases", title.phases), _key("phase", next(iter(title.phases), ""))],
@@ -34,17 +34,17 @@ def starter(title: Title, named: str) -> str:
             f'# "{city} {printable(company)}". Of several cities in a hex, "{city}.1" is the second.',
             "tokens = [\n]",
         ],
-        ["# Passes that are not yet open.", _key("closed", passes)] if passes else [],
     ]
+    if title.passes:
+        sections.append(["# Passes that are not yet open.", _key("closed", sorted(title.passes))])
     if title.markers:
-        sections.append(
-            [*_choices("Markers, each as hex, marker and any company", title.markers), "markers = []"]
-        )
+        choices = _choices("Markers, each as hex, marker and any company", title.markers)
+        sections.append([*choices, "markers = []"])
     if title.privates:
         sections.append([*_choices("Privates", title.privates), "privates = []"])
     if title.flags:
         sections.append([*_choices("Flags, of which list those that are true", title.flags), "# flags = []"])
-    return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
+    return "\n\n".join("\n".join(section) for section in sections) + "\n"
 
 
 def _key(key: str, value: object) -> str:

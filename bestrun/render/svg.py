@@ -1,4 +1,4 @@
-"""The little of SVG that the pictures need. ElementTree does the escaping, so users' text stays text."""
+"""This is the little SVG that the pictures need. ElementTree escapes it, so users' text stays text."""
 
 import re
 import struct
@@ -16,10 +16,9 @@ LETTER_WIDTH = 0.6  # of the font size, on average: generous, as the first font 
 
 
 def add(parent: Element, tag: str, **attributes: object) -> Element:
-    """`stroke_width` stands for stroke-width."""
-    return SubElement(
-        parent, tag, {key.replace("_", "-"): _plain(value) for key, value in attributes.items()}
-    )
+    """Add an element. `stroke_width` stands for stroke-width."""
+    names = {key.replace("_", "-"): _plain(value) for key, value in attributes.items()}
+    return SubElement(parent, tag, names)
 
 
 def circle(parent: Element, at: complex, radius: float, **style: object) -> None:
@@ -27,7 +26,7 @@ def circle(parent: Element, at: complex, radius: float, **style: object) -> None
 
 
 def box(parent: Element, at: complex, width: float, height: float, **style: object) -> None:
-    """Centred on `at`."""
+    """Add a rectangle that is centred on `at`."""
     add(parent, "rect", x=at.real - width / 2, y=at.imag - height / 2, width=width, height=height, **style)
 
 
@@ -49,24 +48,15 @@ def pair(point: complex) -> str:
 
 
 def color(name: str) -> str:
-    """A title file's colour, if it is nothing but a colour."""
+    """Return a title file's colour, if it is nothing but a colour."""
     return name if re.fullmatch(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]{3,20}", name) else "gray"
 
 
 def document(content: Element, corner: complex, size: complex, description: str) -> str:
-    root = Element(
-        "svg",
-        xmlns="http://www.w3.org/2000/svg",
-        role="img",
-        width=_plain(size.real),
-        height=_plain(size.imag),
-    )
-    root.attrib |= {
-        "data-generator": MAKER,
-        "viewBox": f"{pair(corner)} {pair(size)}".replace(",", " "),
-        "font-family": FONT,
-        "text-anchor": "middle",
-    }
+    root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
+    root.attrib |= {"width": _plain(size.real), "height": _plain(size.imag), "data-generator": MAKER}
+    root.set("viewBox", f"{pair(corner)} {pair(size)}".replace(",", " "))
+    root.attrib |= {"font-family": FONT, "text-anchor": "middle"}
     add(root, "title").text = printable(description)
     box(root, corner + size / 2, size.real, size.imag, fill="white")
     root.append(content)

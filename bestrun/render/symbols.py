@@ -1,4 +1,4 @@
-"""The marks on a map: track, stops, tokens and badges. The legend draws them with the same functions."""
+"""This module draws the marks of a map and its legend: track, stops, tokens and badges."""
 
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -20,12 +20,13 @@ TILE_COLORS = {
 }
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 ROUTE_COLORS = ("#0072b2", "#d55e00", "#cc79a7", "#009e73", "#56b4e9", "#e69f00", "#f0e442")
-TRACK_WIDTH, ROUTE_WIDTH = 6.5, 10.0
+TRACK_WIDTH = 6.5
+ROUTE_WIDTH = 10.0
 BADGE = 7.0
 
 
 class Piece(NamedTuple):
-    """A token, as it is drawn."""
+    """A piece is a token, as it is drawn."""
 
     name: str
     color: str
@@ -38,9 +39,8 @@ def route_color(number: int) -> str:
 
 def line(parent: Element, curve: Curve, color: str, width: float, **style: object) -> None:
     start, *rest = map(svg.pair, curve)
-    svg.add(
-        parent, "path", d=f"M{start}C{' '.join(rest)}", fill="none", stroke=color, stroke_width=width, **style
-    )
+    outline = f"M{start}C{' '.join(rest)}"
+    svg.add(parent, "path", d=outline, fill="none", stroke=color, stroke_width=width, **style)
 
 
 def track(parent: Element, curve: Curve, gauge: int, color: str = "#111", width: float = TRACK_WIDTH) -> None:
@@ -73,50 +73,36 @@ def small_stop(parent: Element, at: complex, kind: str) -> None:
 
 
 def mountain(parent: Element, at: complex, size: float) -> None:
-    svg.polygon(
-        parent,
-        [at + size * corner for corner in (-1.5 + 0.7j, -1.2j, 1.5 + 0.7j)],
-        fill="#7a5230",
-        stroke="white",
-    )
+    corners = [at + size * corner for corner in (-1.5 + 0.7j, -1.2j, 1.5 + 0.7j)]
+    svg.polygon(parent, corners, fill="#7a5230", stroke="white")
 
 
 def slot(parent: Element, at: complex, radius: float, piece: Piece | None, closed: bool = False) -> None:
-    fill = svg.color(piece.color) if piece else "#777" if closed else "white"
-    svg.circle(
-        parent, at, radius - 0.7, fill=fill, stroke="#111", stroke_width=3.2 if piece and piece.ours else 1.2
-    )
     if piece:
+        rim = 3.2 if piece.ours else 1.2
+        svg.circle(parent, at, radius - 0.7, fill=svg.color(piece.color), stroke="#111", stroke_width=rim)
         size = min(9.5, 1.75 * radius / max(svg.text_width(piece.name, 1.4), 1))
         svg.box(parent, at, 1.8 * radius, size + 2.5, fill="white", rx=3)
         svg.text(parent, at, piece.name, size, font_weight="bold")
     elif closed:
-        svg.add(
-            parent, "path", d=f"M{svg.pair(at)}m-5,-5l10,10m0,-10l-10,10", stroke="white", stroke_width=2.5
-        )
+        svg.circle(parent, at, radius - 0.7, fill="#777", stroke="#111", stroke_width=1.2)
+        cross = f"M{svg.pair(at)}m-5,-5l10,10m0,-10l-10,10"
+        svg.add(parent, "path", d=cross, stroke="white", stroke_width=2.5)
+    else:
+        svg.circle(parent, at, radius - 0.7, fill="white", stroke="#111", stroke_width=1.2)
 
 
 def badge(parent: Element, at: complex, route: int, label: str, paid: bool) -> None:
-    """A stop's place in its route: filled if the stop is paid, and hollow and struck out if it is skipped."""
+    """Draw a stop's number in its route: filled if it is paid, hollow and struck out if it is skipped."""
     color = route_color(route)
-    light = color in ROUTE_COLORS[4:] or not paid
-    svg.circle(
-        parent,
-        at,
-        BADGE,
-        fill=color if paid else "white",
-        stroke="white" if paid else color,
-        stroke_width=1.5,
-    )
-    svg.text(
-        parent,
-        at,
-        label,
-        8.5 if len(label) < 2 else 7.5,
-        fill="#111" if light else "white",
-        font_weight="bold",
-    )
-    if not paid:
+    size = 8.5 if len(label) < 2 else 7.5
+    if paid:
+        ink = "#111" if color in ROUTE_COLORS[4:] else "white"
+        svg.circle(parent, at, BADGE, fill=color, stroke="white", stroke_width=1.5)
+        svg.text(parent, at, label, size, fill=ink, font_weight="bold")
+    else:
+        svg.circle(parent, at, BADGE, fill="white", stroke=color, stroke_width=1.5)
+        svg.text(parent, at, label, size, fill="#111", font_weight="bold")
         svg.add(parent, "path", d=f"M{svg.pair(at)}m-5,5l10,-10", stroke=color, stroke_width=1.3)
 
 

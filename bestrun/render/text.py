@@ -1,4 +1,4 @@
-"""Plain text for a terminal."""
+"""This module lays out plain text for a terminal."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ _UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")  # controls, invisible formatting, surr
 
 
 def printable(text: str) -> str:
-    """Users' text with anything that a terminal, a page or a picture would act on spelt out instead."""
+    """Spell out anything in users' text that a terminal, a page or a picture would act on."""
     if text.isprintable():
         return text
     unsafe = (unicodedata.category(char) in _UNSAFE or char in "\ufffe\uffff" for char in text)
@@ -19,19 +19,12 @@ def lines(rows: Sequence[str]) -> str:
 
 
 def columns(rows: Sequence[Sequence[object]], align: str, indent: str = "") -> list[str]:
-    """`align` has "<" or ">" for each column."""
+    """Line the cells up. `align` has "<" or ">" for each column."""
     from rich.cells import cell_len  # a combining accent takes no room on screen, and a kanji takes two
 
-    def padded(cell: str, side: str, width: int) -> str:
-        gap = " " * (width - cell_len(cell))
-        return cell + gap if side == "<" else gap + cell
-
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    return [
-        indent
-        + "  ".join(
-            padded(cell, side, width) for cell, side, width in zip(row, align, widths, strict=True) if width
-        ).rstrip()
-        for row in cells
-    ]
+    padded_columns = []
+    for column, side in zip(zip(*rows, strict=True), align, strict=False):
+        cells = [printable(str(cell)) for cell in column]
+        if width := max(map(cell_len, cells)):
+            padded_columns.append([f"{cell:{side}{width + len(cell) - cell_len(cell)}}" for cell in cells])
+    return [indent + "  ".join(row).rstrip() for row in zip(*padded_columns, strict=True)]

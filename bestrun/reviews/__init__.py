@@ -1,1 +1,1 @@
-"""Reviews of whole games. The name is plural because `bestrun.review` is the public function."""
+"""This package reviews whole games. The name is plural because `bestrun.review` is the public function."""

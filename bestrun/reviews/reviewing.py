@@ -1,15 +1,14 @@
-"""Reviews a game: each run that was played, against the best that was open."""
+"""This module reviews a game: each run that was played, against the best that was open."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from bestrun.choosing import better_in_every_way
 from bestrun.doubts import price_in, sentences
 from bestrun.result import CheckedRun, Result
-from bestrun.reviews.findings import Findings, ReviewedRun
-from bestrun.reviews.report import describe_review
+from bestrun.reviews.findings import ReviewedRun
+from bestrun.reviews.report import Review
 from bestrun.solving import Unreachable, check_options, solve
 from hexgrid.support.errors import at
 from routes import solver
@@ -29,32 +28,6 @@ from titles.timeline import open_stream
 OTHER_RULES = "The game may have been played under other rules"
 
 
-@dataclass(frozen=True)
-class Review(Findings):
-    def __str__(self) -> str:
-        return describe_review(self)
-
-    def to_html(self) -> str:
-        """One self-contained page, with a chart, and a picture of each run that fell short."""
-        from bestrun.reviews.page import review_page
-
-        return review_page(self)
-
-    def to_dict(self) -> dict[str, Any]:
-        data = {
-            "scores": self.scores,
-            "runs": [run.to_dict() for run in self.runs],
-            "finished": self.finished,
-        }
-        data["shortfall"] = {"by_company": self.shortfall_by_company, "by_player": self.shortfall_by_player}
-        data["short"] = {
-            "by_company": self.short_by_company,
-            "by_player": self.short_by_player,
-            "as_shareholder": self.lost_as_shareholder,
-        }
-        return data | ({"error": self.error} if self.error else {})
-
-
 def review(
     export: ExportSource,
     *,
@@ -68,12 +41,18 @@ def review(
     If it cannot be played to its end, `error` says why, and the runs before that are still there.
     `time_limit` is for each run. `progress` is told how many actions are done, and how many there are.
     `objective` is what a run can fall short in. `title` is for a title of your own.
+
+    >>> import bestrun
+    >>> bestrun.review("examples/generated_1877.json").finished
+    True
     """
     check_options(Options(objective, time_limit=time_limit))
     loaded = load_export(export)
     with at(loaded.label):
         stream = open_stream(loaded.export, title)
-    runs, records, error = list[ReviewedRun](), loaded.export.actions, None
+    runs = list[ReviewedRun]()
+    records = loaded.export.actions
+    error = None
     try:
         for done, record in enumerate(records, 1):
             runs += (_review_run(played, objective, time_limit) for played in stream.play(record))
@@ -85,52 +64,34 @@ def review(
     error = error or loaded.cut_short or (_discrepancy(loaded, game) if game else None)
     scores = game.scores if game else loaded.export.result
     finished = game.finished if game else bool(scores) and not error
-    return Review(
-        stream.title,
-        loaded.export.players,
-        scores,
-        finished,
-        stream.round,
-        game,
-        tuple(runs),
-        error,
-        objective,
-    )
+    players = loaded.export.players
+    return Review(stream.title, players, scores, finished, stream.round, game, tuple(runs), error, objective)
 
 
 def _review_run(played: PlayedRun, objective: Objective, time_limit: float | None) -> ReviewedRun:
-    position, payment = played.position, played.payment
-    priced, note, misfit = judge(played)
-    if misfit:
-        position = replace(position, doubts=(unbounded_doubt(misfit), *position.doubts))
+    position = played.position
+    payment = played.payment
+    priced, note, reason = judge(played)
+    if reason:
+        position = replace(position, doubts=(unbounded_doubt(reason), *position.doubts))
     best = _best(position, priced, time_limit)
-    total = payment.revenue + payment.subsidy if payment else priced.total if priced else None
-    better, proven = (
-        better_in_every_way(best, priced, objective, time_limit) if priced else (best, not best.cut_short)
-    )
-    revenue = payment.revenue if payment else priced.revenue if priced else better.revenue
-    short = max(
-        better.revenue - revenue if objective == "revenue" else 0 if total is None else better.total - total,
-        0,
-    )
-    added = max(better.revenue - revenue, 0) if short else 0
-    return ReviewedRun(
-        played.action,
-        played.round,
-        position.company,
-        payment.president if payment else "",
-        total,
-        best,
-        CheckedRun(priced.routes, position) if priced else None,
-        note,
-        short,
-        better if short else None,
-        proven,
-        _doubts(best, priced),
-        tuple((player, stake * added) for player, stake in payment.stakes.items())
-        if payment and added
-        else (),
-    )
+    run = ReviewedRun(played.action, played.round, position.company, "", None, best, None, note)
+    run = run._replace(proven=not best.cut_short, doubts=_doubts(best, priced))
+    better: Run = best
+    if priced:
+        better, proven = better_in_every_way(best, priced, objective, time_limit)
+        run = run._replace(run=CheckedRun(priced.routes, position), proven=proven)
+    earned = payment or priced
+    if earned is None:
+        return run
+    total = earned.revenue + earned.subsidy
+    added = max(better.revenue - earned.revenue, 0)
+    short = added if objective == "revenue" else max(better.total - total, 0)
+    run = run._replace(played=total, short=short, better=better if short else None)
+    if payment:
+        losses = tuple((player, stake * added) for player, stake in payment.stakes.items() if short and added)
+        run = run._replace(player=payment.president, losses=losses)
+    return run
 
 
 def _best(position: Position, priced: Run | None, time_limit: float | None) -> Result:

@@ -1,15 +1,16 @@
-"""What cannot be so in a game of the title."""
+"""This module finds what cannot be so in a game of the title."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from bestrun.slips.slip import Slip
-from hexgrid.tile import TILE_COLORS
+from bestrun.slips.slip import Slip, suggestion
 from titles.formats.title_rules import HexSet
 from titles.model.position import Position
-from titles.rules.fitting import belongs, keeps_printed_track, rotations
+from titles.rules.fitting import belongs, is_too_early, keeps_printed_track, rotations
+from titles.rules.succession import has_begun
+from titles.rules.trains import first_phase, rusted_types
 
-MOST_NAMED = 8
+MAX_NAMED = 8
 
 
 def impossibilities(position: Position) -> Iterator[Slip]:
@@ -25,50 +26,35 @@ def impossibilities(position: Position) -> Iterator[Slip]:
 def _printed_track(position: Position) -> Iterator[Slip]:
     """It is the usual sign of a map whose letters count the other way."""
     board_map = position.board.map
-    leaving = [
-        hex
-        for hex, placed in board_map.printed.items()
-        if not placed.exits <= board_map.neighbors[hex].keys()
-    ]
+    leaving = [hex for hex, tile in board_map.printed.items() if tile.exits - board_map.neighbors[hex].keys()]
     if leaving and position.title.source:
         other = "rows" if board_map.letters == "columns" else "columns"
         yield Slip(
-            f"printed track leaves the map at {', '.join(leaving[:MOST_NAMED])}. If the letters of this map "
+            f"printed track leaves the map at {', '.join(leaving[:MAX_NAMED])}. If the letters of this map "
             f'name {other}, the title needs letters = "{other}"',
             leaving[0],
         )
 
 
 def _tiles(position: Position) -> Iterator[Slip]:
-    title, board = position.title, position.board
-    colors = title.phases[position.phase].colors
-    ahead = TILE_COLORS[len(colors) :][:1] if title.track and title.track.early_upgrades else ()
+    board = position.board
     for hex, tile, rotation in board.lays:
         where = f"tile {tile.name} on {board.describe(hex)}"
-        is_special = title.track is not None and tile.name in title.track.special_tiles
-        if tile.name in title.tiles and not belongs(position, hex, tile):
-            yield Slip(
-                f"{where} does not belong there: its colour, "
-                "label or stops do not follow from what is printed",
-                hex,
-            )
+        if tile.name in position.title.tiles and not belongs(position, hex, tile):
+            reason = "its colour, label or stops do not follow from what is printed"
+            yield Slip(f"{where} does not belong there: {reason}", hex)
         elif not keeps_printed_track(position, board.tiles[hex]):
-            better = [
-                str(new.rotation) for new in rotations(board, hex, tile) if keeps_printed_track(position, new)
-            ]
-            hint = f"; did you mean {' or '.join(better)}?" if better else ""
+            hint = suggestion(
+                new for new in rotations(board, hex, tile) if keeps_printed_track(position, new)
+            )
             yield Slip(f"{where} breaks the track printed there at rotation {rotation}{hint}", hex)
-        if (
-            tile.color in TILE_COLORS
-            and tile.color not in colors
-            and not is_special
-            and (tile.cities or tile.color not in ahead)
-        ):
+        if is_too_early(position, tile):
             yield Slip(f"{where} is {tile.color}, and phase {position.phase} has no {tile.color} tiles", hex)
 
 
 def _supply(position: Position) -> Iterator[Slip]:
-    title, lays = position.title, position.board.lays
+    title = position.title
+    lays = position.board.lays
     for name, count in Counter(lay.tile.name for lay in lays).items():
         copies = title.tiles[name].copies if name in title.tiles else None
         if copies is not None and count > copies:
@@ -77,32 +63,21 @@ def _supply(position: Position) -> Iterator[Slip]:
 
 
 def _trains(position: Position) -> Iterator[Slip]:
-    title, phases = position.title, list(position.title.phases)
-    later = phases[phases.index(position.phase) + 1 :]
-    sold = {title.phases[phase].on for phase in phases if phase not in later} - {None}
+    rusted = rusted_types(position.state)
     for name in dict.fromkeys(position.train_names):
-        if name in title.trains and title.trains[name].rusts_on in sold:
+        if name in rusted:
             yield Slip(f"a {name}-train has rusted by phase {position.phase}")
-        if (kind := title.trains.get(name)) and kind.price is not None:
-            starts = [phase for phase in phases if title.phases[phase].on == (kind.version_of or name)]
-            first = kind.available_on if not starts else starts[0]
-            if first in later:
-                yield Slip(
-                    f"a {name}-train comes only with phase {first}, and this is phase {position.phase}"
-                )
+        first = first_phase(position.title, name)
+        if not has_begun(position.title, first, position.phase):
+            yield Slip(f"a {name}-train comes only with phase {first}, and this is phase {position.phase}")
 
 
 def _home(position: Position) -> Iterator[Slip]:
-    home, board = position.company_facts.home, position.board
-    has_moved = board.map.neutral and any(
-        token.hex == home and token.company is None for token in board.tokens
-    )
-    if (
-        home
-        and position.trains
-        and not has_moved
-        and all(city.hex != home for city in board.homes(position.company))
-    ):
+    home = position.company_facts.home
+    board = position.board
+    is_neutral = any(token.hex == home and token.company is None for token in board.tokens)
+    is_held = any(city.hex == home for city in board.homes(position.company))
+    if home and position.trains and not is_held and not (board.map.neutral and is_neutral):
         yield Slip(f"{position.company} has no token on its home, {board.describe(home)}", home)
 
 

@@ -1,4 +1,4 @@
-"""Track in a company's network that stops dead, where a tile may be missing or turned wrongly.
+"""This module finds a company's track that stops dead, where a tile may be missing or turned wrongly.
 
 Real boards have loose ends too. What marks out a slip is that a tile which met them would change the run.
 """
@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bestrun.advice.what_if import WhatIf
-from bestrun.slips.slip import Slip
+from bestrun.slips.slip import Slip, suggestion
 from hexgrid.board import Board
 from hexgrid.placed import Lay
 from hexgrid.reach import reach
@@ -18,21 +18,20 @@ from titles.model.move import TileLay
 from titles.model.position import Position
 from titles.rules.fitting import belongs, joins, keeps_printed_track, rotations, waiting
 
-MOST_REPAIRS = 4
-"""That are tried on one hex."""
+MAX_REPAIRS = 4
+"""No more are tried on one hex."""
 
 
 class LooseEnd(NamedTuple):
     hex: str
     coming_from: list[str]
-    """The neighbours whose track stops at it."""
+    """These neighbours' track stops at it."""
     repairs: list[Lay]
-    """What would meet more of that track, the best first: other rotations of a laid tile, or else new tiles.
-    """
+    """These would meet more of that track, the best first: rotations of a laid tile, or else new tiles."""
 
 
 def loose_ends(position: Position, clock: Clock) -> list[Slip]:
-    """Those that would change the run most come first."""
+    """Return the loose ends, with those that would change the run most first."""
     ends = sorted(_in_network(position), key=lambda end: -len(end.coming_from))  # the likelier slips first
     changes: dict[str, int] = {} if position.trains else {end.hex: 0 for end in ends}
     with suppress(OutOfTime, BadInput):  # a position that cannot be solved is refused when that is asked for
@@ -41,10 +40,8 @@ def loose_ends(position: Position, clock: Clock) -> list[Slip]:
             changes.update((end.hex, _change(what_if, end)) for end in ends)
     ends.sort(key=lambda end: -abs(changes.get(end.hex, 0)))
     found = [_slip(position, end, changes.get(end.hex, 0)) for end in ends]
-    if untried := [end.hex for end in ends if end.hex not in changes]:
-        found.append(
-            Slip(f"there was no time to see whether the loose track ends at {', '.join(untried)} matter")
-        )
+    if untried := ", ".join(end.hex for end in ends if end.hex not in changes):
+        found.append(Slip(f"there was no time to see whether the loose track ends at {untried} matter"))
     return found
 
 
@@ -58,7 +55,8 @@ def _in_network(position: Position) -> Iterator[LooseEnd]:
     colors = position.title.phases[position.phase].colors
     in_phase = [tile for tile, _, _ in position.title.tiles.values() if tile.color in colors]
     for hex in sorted(near, key=board.map.numbers.__getitem__):
-        placed, links = board.tiles[hex], board.map.links(hex)
+        placed = board.tiles[hex]
+        links = board.map.links(hex)
         wanted = waiting(board, hex)
         unmet = [links[edge] for edge in sorted(wanted - placed.exits)]
         if board.map.hexes[hex].fixed or not unmet or hex in position.source.checked:
@@ -75,7 +73,7 @@ def _in_network(position: Position) -> Iterator[LooseEnd]:
         ]
         if repairs:
             repairs.sort(key=lambda new: joins(board, new), reverse=True)
-            yield LooseEnd(hex, unmet, repairs[:MOST_REPAIRS])
+            yield LooseEnd(hex, unmet, repairs[:MAX_REPAIRS])
 
 
 def _is_laid(board: Board, hex: str) -> bool:
@@ -83,8 +81,9 @@ def _is_laid(board: Board, hex: str) -> bool:
 
 
 def _change(what_if: WhatIf, end: LooseEnd) -> int:
-    """To the best total, by the first repair that makes any."""
-    position, total = what_if.position, what_if.total
+    """Return the change to the best total, by the first repair that makes any."""
+    position = what_if.position
+    total = what_if.total
     for new in end.repairs:
         lay = TileLay(end.hex, new.tile.name, new.rotation)
         with suppress(BadInput):  # the tokens there have no place on it
@@ -99,18 +98,16 @@ def _change(what_if: WhatIf, end: LooseEnd) -> int:
 
 
 def _slip(position: Position, end: LooseEnd, change: int) -> Slip:
-    board, placed = position.board, position.board.tiles[end.hex]
-    track, where = f"the track from {', '.join(end.coming_from)}", board.describe(end.hex)
+    board = position.board
+    placed = position.board.tiles[end.hex]
+    track = f"the track from {', '.join(end.coming_from)}"
+    where = board.describe(end.hex)
     if _is_laid(board, end.hex):
-        turns = " or ".join(str(new.rotation) for new in end.repairs)
-        words = (
-            f"tile {placed.tile.name} on {where} misses {track} at "
-            f"rotation {placed.rotation}; did you mean {turns}?"
-        )
+        words = f"tile {placed.tile.name} on {where} misses {track} at rotation {placed.rotation}"
+        words += suggestion(end.repairs)
     else:
         words = f"{track} stops at {where}; is a tile missing there?"
     if change:
-        words += (
-            f" The best run could be {position.title.money(abs(change))} {'more' if change > 0 else 'less'}."
-        )
+        direction = "more" if change > 0 else "less"
+        words += f" The best run could be {position.title.money(abs(change))} {direction}."
     return Slip(words, end.hex, is_faint=not change, change=change)

@@ -1,6 +1,9 @@
-"""One thing that is worth a second look."""
+"""A slip is one thing that is worth a second look."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from hexgrid.placed import Lay
 
 
 class Slip(NamedTuple):
@@ -9,4 +12,10 @@ class Slip(NamedTuple):
     is_faint: bool = False
     """Real boards are full of its like, and mending it is not known to change the run."""
     change: int = 0
-    """What mending it would add to the best total, where that is known."""
+    """This is what mending it would add to the best total, where that is known."""
+
+
+def suggestion(lays: Iterable[Lay]) -> str:
+    """Return the clause that offers these lays' rotations, or nothing if there are none."""
+    rotations = " or ".join(str(lay.rotation) for lay in lays)
+    return rotations and f"; did you mean {rotations}?"

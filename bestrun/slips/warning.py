@@ -1,22 +1,27 @@
-"""Gathers all that is worth a second look in a position."""
+"""This module gathers all that is worth a second look in a position."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from bestrun.slips.impossible import impossibilities
 from bestrun.slips.loose_ends import loose_ends
-from bestrun.slips.slip import Slip
+from bestrun.slips.slip import Slip, suggestion
 from hexgrid.support.errors import expect
 from routes.clock import Clock
 from titles.model.position import Position
 from titles.rules.fitting import keeps_printed_track, rotations, waiting
 
 SECONDS = 2.0
-"""For trying out what would mend the loose ends."""
+"""This is the time for trying out what would mend the loose ends."""
 
 
 def warnings(position: Position) -> list[str]:
-    """Lines to show whoever typed the position in. They change no result."""
+    """Return lines to show whoever typed the position in. They change no result.
+
+    >>> import bestrun
+    >>> bestrun.warnings(bestrun.Position.load("examples/1830.toml").with_trains("2"))[0]
+    'a 2-train has rusted by phase 6'
+    """
     expect(position, Position)
     found = slips(position)
     lines = [slip.words for slip in found if not slip.is_faint]
@@ -37,7 +42,7 @@ def slips(position: Position, clock: Clock | None = None) -> list[Slip]:
 
 
 def as_checked(position: Position) -> Position:
-    """For a board that is known to be right, such as an export's: with each loose end marked as really so."""
+    """Mark each loose end as really so, for a board that is known to be right, such as an export's."""
     board = position.board
     loose = [hex for hex, placed in board.tiles.items() if waiting(board, hex) - placed.exits]
     checked = frozenset(hex for hex in loose if not board.map.hexes[hex].fixed)
@@ -45,7 +50,7 @@ def as_checked(position: Position) -> Position:
 
 
 def _stranded(position: Position) -> Iterator[Slip]:
-    """Tiles that join nothing, anywhere on the map, though they could be turned to."""
+    """Yield tiles that join nothing, anywhere on the map, though they could be turned to."""
     board = position.board
     with_tokens = {token.hex for token in board.tokens}
     for hex, tile, rotation in board.lays:
@@ -53,9 +58,6 @@ def _stranded(position: Position) -> Iterator[Slip]:
         if hex in with_tokens or hex in position.source.checked or board.tiles[hex].exits & wanted:
             continue
         joining = [new for new in rotations(board, hex, tile) if new.exits & wanted]
-        if better := [str(new.rotation) for new in joining if keeps_printed_track(position, new)]:
-            yield Slip(
-                f"tile {tile.name} on {board.describe(hex)} joins no other track at rotation {rotation}; "
-                f"did you mean {' or '.join(better)}?",
-                hex,
-            )
+        if hint := suggestion(new for new in joining if keeps_printed_track(position, new)):
+            where = f"tile {tile.name} on {board.describe(hex)}"
+            yield Slip(f"{where} joins no other track at rotation {rotation}{hint}", hex)

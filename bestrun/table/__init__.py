@@ -1,1 +1,1 @@
-"""The page at the table. It holds no rules: it sends changes here, and shows what the library answers."""
+"""The page at the table holds no rules: it sends changes here, and shows what the library answers."""

@@ -1,12 +1,13 @@
-"""The page's requests. None of them names a file."""
+"""This module answers the page's requests. None of them names a file."""
 
 import sqlite3
 from importlib.resources import files
+from pathlib import PurePath
 from typing import Any
 
 import msgspec
 from flask import Blueprint, Flask, Response, abort, request
-from flask.typing import ResponseReturnValue
+from flask.typing import RouteCallable
 from werkzeug.exceptions import HTTPException
 
 from bestrun.pictures import draw
@@ -14,26 +15,20 @@ from bestrun.solving import solve
 from bestrun.table import guard, views
 from bestrun.table.answers import EFFORTS, Answers
 from bestrun.table.changes import Change
-from bestrun.table.sitting import Sitting
+from bestrun.table.session import Session
 from hexgrid.support.errors import BadInput
 from routes.model.run import IllegalRun
 from titles.model.position import Position
 from titles.model.state_writer import as_file
 
-MOST_BYTES = 64_000
-_PAGE_FILES = {
-    "": ("index.html", "text/html"),
-    "table.css": ("table.css", "text/css"),
-    **{
-        f"{name}.js": (f"{name}.js", "text/javascript")
-        for name in ("table", "server", "map", "panels", "dom")
-    },
-}
+MAX_BYTES = 64_000
+SVG = "image/svg+xml"
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
-def make_app(sitting: Sitting, listening_on: str, secret: str) -> Flask:
+def make_app(session: Session, listening_on: str, secret: str) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES
     app.before_request(lambda: guard.check(request, listening_on, secret))
     app.after_request(_with_headers)
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
@@ -42,8 +37,7 @@ def make_app(sitting: Sitting, listening_on: str, secret: str) -> Flask:
     app.register_error_handler(
         sqlite3.Error, lambda error: ({"error": f"the change could not be kept: {error}"}, 507)
     )
-    for routes in (_page(), _board(sitting), _solving(sitting), _saving(sitting)):
-        app.register_blueprint(routes, url_prefix=f"/{secret}")
+    app.register_blueprint(_routes(session), url_prefix=f"/{secret}")
     return app
 
 
@@ -59,88 +53,56 @@ def _body(kind: Any) -> Any:
     return msgspec.json.decode(request.get_data(), type=kind)
 
 
-def _position(sitting: Sitting) -> Position:
-    if (position := sitting.now.position) is None:
-        raise BadInput("choose a title first")
-    return position
-
-
-def _page() -> Blueprint:
-    routes = Blueprint("page", __name__)
-
-    @routes.get("/")
-    @routes.get("/page/<name>")
-    def page(name: str = "") -> Response:
-        file, kind = _PAGE_FILES.get(name) or abort(404)
-        return Response((files("bestrun.table") / "page" / file).read_bytes(), mimetype=kind)
-
+def _routes(session: Session) -> Blueprint:
+    answers = Answers(session)
+    gets: dict[str, RouteCallable] = {
+        "/": _page_file,
+        "/page/<name>": _page_file,
+        "/state": lambda: _state(session),
+        "/hex": lambda: views.hex_view(session.position, request.args["hex"]),
+        "/rotations": lambda: views.rotations_view(
+            session.position, request.args["hex"], request.args["tile"]
+        ),
+        "/tile.svg": lambda: _tile(session.position),
+        "/run": lambda: answers.run(request.args.get("effort", 0, int)),
+        "/notes": answers.notes,
+        "/turn": answers.turn,
+        "/position.toml": lambda: _download(as_file(session.position.state).to_toml(), "application/toml"),
+        "/board.svg": lambda: _download(draw(solve(session.position, time_limit=EFFORTS[1])), SVG),
+    }
+    posts: dict[str, RouteCallable] = {
+        "/change": lambda: views.table_view(session, session.apply(_body(Change))),
+        "/faces": lambda: views.faces_view(session.position, list(dict.fromkeys(_body(list[str])))),
+        "/save": lambda: _save(session),
+    }
+    routes = Blueprint("table", __name__)
+    for method, handlers in (("GET", gets), ("POST", posts)):
+        for path, handler in handlers.items():
+            routes.add_url_rule(path, path.replace(".", "_"), handler, methods=[method])
     return routes
 
 
-def _board(sitting: Sitting) -> Blueprint:
-    routes = Blueprint("board", __name__)
-
-    @routes.get("/state")
-    def state() -> ResponseReturnValue:
-        now = sitting.now
-        is_known = request.args.get("since", type=int) == now.revision
-        return (
-            {"revision": now.revision, "isSaved": now.is_saved}
-            if is_known
-            else views.table_view(sitting, now)
-        )
-
-    @routes.post("/change")
-    def change() -> ResponseReturnValue:
-        return views.table_view(sitting, sitting.apply(_body(Change)))
-
-    @routes.post("/faces")
-    def faces() -> ResponseReturnValue:
-        return views.faces_view(_position(sitting), list(dict.fromkeys(_body(list[str]))))
-
-    @routes.get("/hex")
-    def hex() -> ResponseReturnValue:
-        return views.hex_view(_position(sitting), request.args["hex"])
-
-    @routes.get("/rotations")
-    def rotations() -> ResponseReturnValue:
-        return views.rotations_view(_position(sitting), request.args["hex"], request.args["tile"])
-
-    @routes.get("/tile.svg")
-    def tile() -> Response:
-        picture = views.tile_picture(
-            _position(sitting), request.args["tile"], request.args.get("rotation", 0, int)
-        )
-        return Response(picture, mimetype="image/svg+xml", headers={"Cache-Control": "private, max-age=600"})
-
-    return routes
+def _page_file(name: str = "index.html") -> Response:
+    known = {file.name: file for file in (files("bestrun.table") / "page").iterdir()}
+    file = known.get(name) or abort(404)
+    return Response(file.read_bytes(), mimetype=_MEDIA_TYPES.get(PurePath(name).suffix))
 
 
-def _solving(sitting: Sitting) -> Blueprint:
-    routes, answers = Blueprint("solving", __name__), Answers(sitting)
-    routes.get("/run", endpoint="run")(lambda: answers.run(max(request.args.get("effort", 0, int), 0)))
-    routes.get("/notes")(answers.notes)
-    routes.get("/turn")(answers.turn)
-    return routes
+def _state(session: Session) -> dict[str, Any]:
+    now = session.now
+    if request.args.get("since", type=int) == now.revision:
+        return {"revision": now.revision, "isSaved": now.is_saved}
+    return views.table_view(session, now)
 
 
-def _saving(sitting: Sitting) -> Blueprint:
-    routes = Blueprint("saving", __name__)
+def _tile(position: Position) -> Response:
+    picture = views.tile_picture(position, request.args["tile"], request.args.get("rotation", 0, int))
+    return Response(picture, mimetype=SVG, headers={"Cache-Control": "private, max-age=600"})
 
-    @routes.post("/save")
-    def save() -> ResponseReturnValue:
-        _body(dict)
-        return views.table_view(sitting, sitting.save())
 
-    @routes.get("/position.toml")
-    def position_file() -> Response:
-        return _download(as_file(_position(sitting).state).to_toml(), "application/toml")
-
-    @routes.get("/board.svg")
-    def picture() -> Response:
-        return _download(draw(solve(_position(sitting), time_limit=EFFORTS[1])), "image/svg+xml")
-
-    return routes
+def _save(session: Session) -> dict[str, Any]:
+    _body(dict)  # it refuses what a plain form on another site could send
+    return views.table_view(session, session.save())
 
 
 def _download(content: str, kind: str) -> Response:

@@ -1,8 +1,8 @@
-"""The changes that the page can ask for, and what each makes of the position."""
+"""These are the changes that the page can ask for, and what each makes of the position."""
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated, Literal, assert_never
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -40,7 +40,7 @@ class SetToken(_Change, frozen=True, tag="token"):
 
 
 class SetBeside(_Change, frozen=True, tag="beside"):
-    """How many of a city's tokens stand beside it."""
+    """This sets how many of a city's tokens stand beside it."""
 
     hex: Name
     city: Small
@@ -75,7 +75,7 @@ class Switch(_Change, frozen=True, tag="switch"):
 
 class SetCash(_Change, frozen=True, tag="cash"):
     cash: Name
-    """As typed; empty if it is not known."""
+    """It is as typed, or empty if it is not known."""
 
 
 class Assume(_Change, frozen=True, tag="assume"):
@@ -108,7 +108,7 @@ Change = PositionChange | ChooseCompany | ChooseTitle | ChooseRun | Undo | Redo
 
 
 def changed(position: Position, change: PositionChange) -> Position:
-    """Raises `BadInput` if the change does not fit."""
+    """Return the changed position. Raise `BadInput` if the change does not fit."""
     if isinstance(change, Assume):
         return position.assuming(change.key)
     doubts = []
@@ -135,21 +135,20 @@ def _changed(position: Position, change: BoardChange | SetPhase | SetTrain | Swi
             return position.with_trains([owned for number, owned in enumerate(trains) if number not in gone])
         case Switch():
             data = position.to_dict() | {"flags": sorted(position.flags)}
-            listed = {*data.get(change.kind, ())} - {change.name} | ({change.name} if change.there else set())
+            listed = {*data.get(change.kind, ())} - {change.name}
+            if change.there:
+                listed.add(change.name)
             kept = {key: value for key, value in data.items() if key not in position.title.flags}
             return Position.from_dict(kept | {change.kind: sorted(listed)}, position.title)
         case SetCash():
             with at("cash"):
-                return Position.from_dict(
-                    position.to_dict() | {"cash": values.number(change.cash) if change.cash else None},
-                    position.title,
-                )
-        case _:
-            assert_never(change)
+                cash = values.number(change.cash) if change.cash else None
+                return Position.from_dict(position.to_dict() | {"cash": cash}, position.title)
 
 
 def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position:
-    board, title = position.board, position.title
+    board = position.board
+    title = position.title
     match change:
         case Lay():
             state = position.state
@@ -173,8 +172,5 @@ def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position
         case SetClosed():
             if not board.tiles[hex].tile.count("pass"):
                 raise BadInput(f"{hex} has no mountain pass")
-            return position.with_board(
-                board.with_pieces(closed=board.closed - {hex} | ({hex} if change.there else set()))
-            )
-        case _:
-            assert_never(change)
+            closed = board.closed | {hex} if change.there else board.closed - {hex}
+            return position.with_board(board.with_pieces(closed=closed))

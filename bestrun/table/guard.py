@@ -1,4 +1,4 @@
-"""Lets in only the page itself: at an address of this machine, from its own origin, and with the secret."""
+"""Only the page itself is let in: at this machine's address, from its own origin, and with the secret."""
 
 import hmac
 import ipaddress
@@ -28,12 +28,8 @@ def check(request: Request, listening_on: str, secret: str) -> None:
         name = urlsplit(f"//{host}").hostname or ""
     except ValueError:
         name = ""
-    is_ours = (
-        is_loopback(name)
-        or name == listening_on.lower()
-        or (not is_loopback(listening_on) and _address(name))
-    )
-    if not is_ours:
+    is_reached_by_number = not is_loopback(listening_on) and _address(name)
+    if not (is_loopback(name) or name == listening_on.lower() or is_reached_by_number):
         abort(403, "that is not the address that bestrun printed")
     if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
         abort(403, "requests from other sites are refused")

@@ -1,4 +1,4 @@
-"""Keeps every step of a sitting on disk as it is made, for undo and for a restart."""
+"""The journal keeps every step of a session on disk as it is made, for undo and for a restart."""
 
 import hashlib
 import json
@@ -11,11 +11,11 @@ import platformdirs
 from hexgrid.support.errors import BadInput
 
 FORMAT = 2
-MOST_STEPS = 1_000
+MAX_STEPS = 1_000
 
 
 def journal_for(*names: object) -> Path:
-    """The same file for the same start."""
+    """Return the same file for the same start."""
     digest = hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
     return platformdirs.user_state_path("bestrun") / f"table-{digest}.sqlite"
 
@@ -62,27 +62,23 @@ class Journal:
         with self._db:
             self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
-    def state(self, offset: int = 0) -> dict[str, Any] | None:
-        """That of the step in hand, or of the one that many steps on."""
-        row = self._db.execute(
-            "SELECT state FROM steps WHERE number = ?", [self.fact("step", 0) + offset]
-        ).fetchone()
-        return dict(json.loads(row[0])) if row else None
+    def state(self, offset: int = 0) -> dict[str, Any]:
+        """Return the state of the step in hand, or of the one that many steps on. It must exist."""
+        return dict(json.loads(self._step(offset)[0]))
 
     def has(self, offset: int) -> bool:
-        return bool(
-            self._db.execute(
-                "SELECT 1 FROM steps WHERE number = ?", [self.fact("step", 0) + offset]
-            ).fetchone()
-        )
+        return self._step(offset) is not None
+
+    def _step(self, offset: int) -> Any:
+        number = self.fact("step", 0) + offset
+        return self._db.execute("SELECT state FROM steps WHERE number = ?", [number]).fetchone()
 
     def add(self, state: dict[str, Any]) -> None:
-        """In place of any steps that were undone."""
+        """Add a step, in place of any steps that were undone."""
         number = self.fact("step", 0) + 1
         with self._db:
-            self._db.execute(
-                "DELETE FROM steps WHERE number >= ? OR number <= ?", [number, number - MOST_STEPS]
-            )
+            self._db.execute("DELETE FROM steps WHERE number >= ?", [number])
+            self._db.execute("DELETE FROM steps WHERE number <= ?", [number - MAX_STEPS])
             self._db.execute("INSERT INTO steps VALUES (?, ?)", [number, json.dumps(state)])
             self.move(1)
 

@@ -1,4 +1,4 @@
-"""Listens, says where, and serves until it is stopped."""
+"""This module listens, says where, and serves until it is stopped."""
 
 import errno
 import logging
@@ -11,9 +11,9 @@ from contextlib import suppress
 from waitress.server import create_server
 
 from bestrun.solving import warm_up
-from bestrun.table.app import MOST_BYTES, make_app
+from bestrun.table.app import MAX_BYTES, make_app
 from bestrun.table.guard import is_loopback
-from bestrun.table.sitting import Sitting
+from bestrun.table.session import Session
 from hexgrid.support.errors import BadInput
 
 THREADS = 8
@@ -32,19 +32,20 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(
-    sitting: Sitting, host: str, listener: socket.socket, announce: Callable[[list[str]], None]
+    session: Session, host: str, listener: socket.socket, announce: Callable[[list[str]], None]
 ) -> None:
     """The secret outlives a restart, so that an open tab goes on working."""
-    if sitting.journal.fact("secret") is None:
-        sitting.journal.note(secret=secrets.token_urlsafe(16))
-    secret, port = sitting.journal.fact("secret"), listener.getsockname()[1]
+    if session.journal.fact("secret") is None:
+        session.journal.note(secret=secrets.token_urlsafe(16))
+    secret = session.journal.fact("secret")
+    port = listener.getsockname()[1]
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a screenful of tile pictures is no overload
-    app = make_app(sitting, host, secret)
+    app = make_app(session, host, secret)
     server = create_server(
         app,
         sockets=[listener],
         threads=THREADS,
-        max_request_body_size=2 * MOST_BYTES,
+        max_request_body_size=2 * MAX_BYTES,
         max_request_header_size=16_000,
     )
     announce([f"http://{f'[{name}]' if ':' in name else name}:{port}/{secret}/" for name in _names(host)])
@@ -53,7 +54,7 @@ def serve(
 
 
 def _names(host: str) -> list[str]:
-    """By which a browser can come to it."""
+    """Return the names by which a browser can come to it."""
     if host not in EVERYWHERE:
         return [host]
     own: list[str] = []

@@ -1,4 +1,4 @@
-"""What a table is started on: nothing, a title, a position file or an export."""
+"""A table is started on nothing, a title, a position file or an export."""
 
 import hashlib
 import os
@@ -31,20 +31,22 @@ class Start:
         company: str | None = None,
     ) -> None:
         self.own_title = load_title(title_file) if title_file else None
-        self.action, self.company = action, company
+        self.action = action
+        self.company = company
         self.export: LoadedExport | None = None
         self.file: Path | None = None
-        """The position file that saving writes."""
+        """This is the position file that saving writes."""
         self.position = empty_position(self.own_title) if self.own_title else None
         self.digest = ""
-        """Of the file as it was read."""
+        """This is the digest of the file as it was read."""
         self.names = [
             os.path.realpath(each) if each and os.path.lexists(each) else each for each in (name, title_file)
         ]
         if name and (name == "-" or os.path.lexists(name)):
             self._read(name, read_text(name))
         elif name and name.lower().endswith(TITLE_SUFFIXES):
-            self.file, self.names[0] = Path(name).absolute(), os.path.realpath(name)
+            self.file = Path(name).absolute()
+            self.names[0] = os.path.realpath(name)
             if not self.file.parent.is_dir():
                 raise BadInput(f"{label(name)}: there is no such file, nor a folder to save it in")
         elif name:
@@ -75,15 +77,14 @@ class Start:
 
     @cached_property
     def runs(self) -> list[tuple[int, str]]:
-        """Each run of the export: its action, and words for it."""
+        """This lists each run of the export: its action, and words for it."""
         found = []
         if self.export:
             stream = open_stream(self.export.export, self.own_title)
             with suppress(BadInput):  # the runs before it are still there to choose
                 for record in self.export.export.actions:
-                    found += [
-                        (run.action, f"{run.round}: {run.position.company}") for run in stream.play(record)
-                    ]
+                    runs = stream.play(record)
+                    found += [(run.action, f"{run.round}: {run.position.company}") for run in runs]
         return found
 
 
@@ -92,12 +93,8 @@ def digest_of(text: str) -> str:
 
 
 def empty_position(title: Title) -> Position:
-    majors = [id for id, charter in title.companies.items() if charter.kind == "major"]
+    majors = [id for id, definition in title.companies.items() if definition.kind == "major"]
     company = next(iter(majors or title.companies), "A")
-    data = {
-        "phase": next(iter(title.phases)),
-        "company": company,
-        "trains": [],
-        "closed": sorted(title.passes),
-    }
+    phase = next(iter(title.phases))
+    data = {"phase": phase, "company": company, "trains": [], "closed": sorted(title.passes)}
     return Position.from_dict(data, title)

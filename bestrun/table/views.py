@@ -1,4 +1,4 @@
-"""The board and its controls, as the data that the page shows."""
+"""This module turns the board and its controls into the data that the page shows."""
 
 import hashlib
 from collections.abc import Hashable
@@ -9,7 +9,7 @@ from bestrun.render.atlas import paint_apart
 from bestrun.render.board import face_of
 from bestrun.render.hexes import Face
 from bestrun.render.text import printable
-from bestrun.table.sitting import Sitting, Snapshot
+from bestrun.table.session import Revision, Session
 from hexgrid.coordinates import Layout
 from hexgrid.placed import Lay
 from hexgrid.tile import TILE_COLORS
@@ -19,13 +19,14 @@ from titles.rules import fitting
 from titles.rules.editing import has_tokens_beside
 from titles.rules.supply import tiles_left
 
-MOST_DRAWINGS = 2_000
+MAX_DRAWINGS = 2_000
 _ONLY_TOKENS = ("filler", "nobody")  # kinds of company
 _drawings: dict[Hashable, tuple[str, str]] = {}
 
 
-def table_view(sitting: Sitting, now: Snapshot) -> dict[str, Any]:
-    start, position = sitting.start, now.position
+def table_view(session: Session, now: Revision) -> dict[str, Any]:
+    start = session.start
+    position = now.position
     view = {
         "revision": now.revision,
         "canUndo": now.can_undo,
@@ -40,16 +41,11 @@ def table_view(sitting: Sitting, now: Snapshot) -> dict[str, Any]:
 
 
 def _position_view(position: Position) -> dict[str, Any]:
-    title, board = position.title, position.board
-    centres = {hex: geometry.centre(point, board.map.layout) for hex, point in board.map.points.items()}
-    active = {
-        position.company,
-        *(token.company for token in board.tokens),
-        *(id for id, company in position.source.companies.items() if company.trains),
-    }
-    companies = dict.fromkeys(
-        [*title.companies, *sorted(id for id in active if id), *position.source.companies]
-    )
+    title = position.title
+    board = position.board
+    active = {position.company, *(token.company for token in board.tokens if token.company)}
+    active.update(id for id, company in position.source.companies.items() if company.trains)
+    companies = dict.fromkeys([*title.companies, *sorted(active), *position.source.companies])
     switches = {
         "privates": {id: private.name or id for id, private in title.privates.items()},
         "flags": {name: flag.phrase for name, flag in title.flags.items()},
@@ -68,7 +64,7 @@ def _position_view(position: Position) -> dict[str, Any]:
                 "y": at.imag,
                 "face": _face_id(position, hex),
             }
-            for hex, at in centres.items()
+            for hex, at in geometry.centres(board.map).items()
         ],
         "phases": list(title.phases),
         "phase": position.phase,
@@ -89,56 +85,32 @@ def _position_view(position: Position) -> dict[str, Any]:
         "anyTrain": title.combined_trains,
         "trains": position.train_names,
         "cash": position.owner.books.cash,
-        "switches": {
-            kind: [
-                {
-                    "name": name,
-                    "words": words,
-                    "on": name in getattr(position.owner if kind == "goals_met" else position, kind),
-                }
-                for name, words in listed.items()
-            ]
-            for kind, listed in switches.items()
-        },
+        "switches": {kind: _switches(position, kind, listed) for kind, listed in switches.items()},
     }
 
 
+def _switches(position: Position, kind: str, listed: dict[str, str]) -> list[dict[str, Any]]:
+    on = getattr(position.owner if kind == "goals_met" else position, kind)
+    return [{"name": name, "words": words, "on": name in on} for name, words in listed.items()]
+
+
 def _face_id(position: Position, hex: str) -> str:
-    """It changes whenever the hex would look different."""
-    board = position.board
-    placed = board.tiles[hex]
-    pieces = [
-        (board.holders(city), board.slots_of(city), position.company in board.holders(city))
-        for city in placed.cities
-    ]
-    columns = position.title.phases[position.phase].columns
-    values = [place.stop.value(columns) for place in placed.places]
-    markers = [marker for marker in position.markers if marker.hex == hex]
-    looks = (
-        position.title.name,
-        placed.tile.code,
-        placed.tile.name,
-        placed.rotation,
-        values,
-        pieces,
-        markers,
-        hex in board.closed,
-    )
+    """Return a name that changes whenever the hex would look different."""
+    face = face_of(position, hex, labelled=True)
+    looks = (position.title.name, face.tile.code, face.key()[1:])
     return hashlib.blake2s(repr(looks).encode(), digest_size=6).hexdigest()
 
 
 def faces_view(position: Position, hexes: list[str]) -> dict[str, Any]:
-    layout, known = position.board.map.layout, [hex for hex in hexes if hex in position.board.tiles]
-    return {
-        hex: [_face_id(position, hex), *_drawing(face_of(position, hex, labelled=True), layout)]
-        for hex in known
-    }
+    faces = {hex: face_of(position, hex, labelled=True) for hex in hexes if hex in position.board.tiles}
+    layout = position.board.map.layout
+    return {hex: [_face_id(position, hex), *_drawing(face, layout)] for hex, face in faces.items()}
 
 
 def _drawing(face: Face, layout: Layout) -> tuple[str, str]:
     key = (layout, face.key(), face.borders)
     if (drawing := _drawings.get(key)) is None:
-        if len(_drawings) >= MOST_DRAWINGS:
+        if len(_drawings) >= MAX_DRAWINGS:
             _drawings.clear()
         under, over = paint_apart(face, layout)
         drawing = _drawings[key] = svg.markup(under), svg.markup(over)
@@ -146,13 +118,12 @@ def _drawing(face: Face, layout: Layout) -> tuple[str, str]:
 
 
 def hex_view(position: Position, name: str) -> dict[str, Any]:
-    """What can be done on a hex.
-
-    The tiles that fit come first, and of them those that join the neighbours best.
-    """
-    title, board = position.title, position.board
+    """Return what can be done on a hex. Of the tiles that fit, those that join best come first."""
+    title = position.title
+    board = position.board
     hex = title.hex(name)
-    placed, left = board.tiles[hex], tiles_left(title, board)
+    placed = board.tiles[hex]
+    left = tiles_left(title, board)
 
     def merit(new: Lay) -> tuple[object, ...]:
         met, loose = fitting.joins(board, new)
@@ -191,7 +162,8 @@ def _tile_view(new: Lay) -> dict[str, Any]:
 
 
 def tile_picture(position: Position, name: str, rotation: int) -> str:
-    tile, corner = position.title.tile(name), geometry.RADIUS * (1 + 1j)
+    tile = position.title.tile(name)
+    corner = geometry.RADIUS * (1 + 1j)
     values = [stop.value(position.title.phases[position.phase].columns) for stop in tile.stops]
     under, over = paint_apart(Face(tile, rotation % 6, values), position.board.map.layout)
     under.append(over)

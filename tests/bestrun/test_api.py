@@ -132,8 +132,8 @@ print(bestrun.__file__, *(bestrun.solve(each).total for each in positions))
 assert "<html" in bestrun.review("generated_1877.json").to_html()
 
 from pathlib import Path
-from bestrun.table import app, journal, sitting, start
-table = sitting.Sitting(start.Start("1830.toml"), journal.Journal(Path("table.sqlite")))
+from bestrun.table import app, journal, session, start
+table = session.Session(start.Start("1830.toml"), journal.Journal(Path("table.sqlite")))
 client = app.make_app(table, "127.0.0.1", "secret").test_client()
 for path in ("", "page/table.js", "page/table.css"):
     assert client.get(f"/secret/{path}").status_code == 200

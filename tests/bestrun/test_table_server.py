@@ -12,7 +12,7 @@ import bestrun
 from bestrun.table.app import make_app
 from bestrun.table.changes import ChooseCompany
 from bestrun.table.journal import Journal
-from bestrun.table.sitting import Sitting
+from bestrun.table.session import Session
 from bestrun.table.start import Start
 from tests.support.cli import run
 from tests.support.corpus import ROOT
@@ -26,7 +26,7 @@ def table(tmp_path):
     def opened(name, host="127.0.0.1", **keys):
         journals.append(Journal(tmp_path / f"{len(journals)}.sqlite"))
         return make_app(
-            Sitting(Start(name and str(name), **keys), journals[-1]), host, "secret"
+            Session(Start(name and str(name), **keys), journals[-1]), host, "secret"
         ).test_client()
 
     yield opened
@@ -163,8 +163,8 @@ def test_the_other_companies_keep_their_trains_when_the_file_is_edited(tmp_path)
     file = shutil.copy(EXAMPLES["1830"], tmp_path / "game.toml")
     first = bestrun.Position.load(file)
     with closing(Journal(tmp_path / "journal.sqlite")) as journal:
-        sitting = Sitting(Start(str(file)), journal)
-        sitting.apply(ChooseCompany("ERIE"))
-        sitting.save()
+        session = Session(Start(str(file)), journal)
+        session.apply(ChooseCompany("ERIE"))
+        session.save()
         file.write_text(f"# Friday's game\n{file.read_text('utf-8')}", "utf-8")
-        assert Sitting(Start(str(file), company=first.company), journal).now.position.trains == first.trains
+        assert Session(Start(str(file), company=first.company), journal).now.position.trains == first.trains

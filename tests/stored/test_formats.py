@@ -14,7 +14,7 @@ import pytest
 import bestrun
 from bestrun.table.changes import Change
 from bestrun.table.journal import Journal
-from bestrun.table.sitting import Sitting
+from bestrun.table.session import Session
 from bestrun.table.start import Start
 from tests.support import saved_games
 from tests.support.saved_games import GAMES
@@ -187,7 +187,7 @@ def test_table_journal_1(name, tmp_path):
     expected = SECOND["journals"][name]
     source = str(STORED / expected["start"]) if "/" in expected["start"] else expected["start"]
     with stored_journal(name, tmp_path) as journal:
-        table = Sitting(Start(source, action=expected["action"]), journal)
+        table = Session(Start(source, action=expected["action"]), journal)
         assert table.is_resumed
         assert_holds(table.now.position, expected["opens"])
         for change, shown in expected["steps"]:
@@ -196,7 +196,7 @@ def test_table_journal_1(name, tmp_path):
 
 def test_table_journal_1_keeps_its_doubts(tmp_path):
     with stored_journal("doubts", tmp_path) as journal:
-        table = Sitting(Start(str(STORED / "exports" / "1830_doubtful.json"), action=21), journal)
+        table = Session(Start(str(STORED / "exports" / "1830_doubtful.json"), action=21), journal)
     (doubt,) = table.now.position.doubts
     assert "recorded run at action 21 is not legal" in doubt.question
     assert fields(bestrun.solve(table.now.position), "total optimal") == (120, False)

@@ -5,8 +5,14 @@ from collections.abc import Iterable
 from hexgrid.board import Token
 from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput
+from titles.formats.title_file import Company
 from titles.model.state import CompanyState, GameState, Moment
 from titles.rules.tokens import home_cities, kept_slots, with_token
+
+
+def paid_out(definition: Company, revenue: int) -> int:
+    """Return how much of the revenue a full dividend pays out."""
+    return revenue * definition.payout // 100
 
 
 def start(state: GameState, id: str) -> CompanyState:

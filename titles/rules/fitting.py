@@ -41,6 +41,16 @@ def belongs(position: Position, hex: str, tile: Tile) -> bool:
     return any(not succession.mismatch(hex, old, tile) for succession in successions for old in earlier)
 
 
+def is_too_early(position: Position, tile: Tile) -> bool:
+    """Say whether no lay, special or early, could have put a tile of this colour down by this phase."""
+    track = position.title.track
+    colors = position.title.phases[position.phase].colors
+    if tile.color not in TILE_COLORS or tile.color in colors or (track and tile.name in track.special_tiles):
+        return False
+    is_next = tile.color in TILE_COLORS[len(colors) :][:1]
+    return not (track and track.early_upgrades and is_next and not tile.cities)
+
+
 def _may_apply(upgrade: Upgrade, hex: str, printed: Tile) -> bool:
     if upgrade.hexes is None:
         return "town" in printed.kinds

@@ -84,6 +84,15 @@ def _copy_number(train: str) -> int:
     return int(train.rpartition("-")[2])
 
 
+def first_phase(title: Title, name: str) -> str | None:
+    """Return the phase that brings the train, if the bank sells it and the title names one."""
+    kind = title.trains.get(name)
+    if kind is None or kind.price is None:
+        return None
+    started = (id for id, phase in title.phases.items() if phase.on == (kind.version_of or name))
+    return next(started, kind.available_on)
+
+
 def rusted_types(state: GameState) -> list[str]:
     out = state.title.trains_out_by(state.phase)
     return [name for name, kind in state.title.trains.items() if kind.rusts_on in out]

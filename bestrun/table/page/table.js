@@ -88,7 +88,7 @@ async function solve(revision) {
 
 function showRun(run) {
   setStale(false);
-  byId("takings").textContent = run.takings ?? "";
+  byId("earnings").textContent = run.earnings ?? "";
   byId("verdict").textContent = run.error ?? (run.more ? `${run.verdict} Still looking…` : run.verdict);
   byId("summary").dataset.total = run.total ?? "";
   byId("routes").innerHTML = run.overlay ?? "";

@@ -1,4 +1,4 @@
-"""One board that is being entered, with what each company has, and its history."""
+"""A session is one board that is being entered, with what each company has, and its history."""
 
 import threading
 from contextlib import suppress
@@ -17,50 +17,59 @@ from titles.model.position import Position
 from titles.model.state import CompanyState
 
 
-class Snapshot(NamedTuple):
+class Revision(NamedTuple):
     revision: int
     """It rises with every change, undo and redo too."""
     position: Position | None
-    """None until a title is chosen."""
+    """It is None until a title is chosen."""
     action: int | None = None
-    """In the export, if the board came from one."""
+    """This is the action in the export, if the board came from one."""
     can_undo: bool = False
     can_redo: bool = False
     is_saved: bool = False
 
 
-class Sitting:
+class Session:
     """`now` is replaced, never changed, so it can be read without the lock."""
 
     def __init__(self, start: Start, journal: Journal) -> None:
-        self.start, self.journal, self._lock = start, journal, threading.Lock()
+        self.start = start
+        self.journal = journal
+        self._lock = threading.Lock()
         self.is_resumed = journal.has(0) and journal.fact("digest") == start.digest
         if not self.is_resumed:  # what was entered before a file changed is still an undo away
             journal.add(self._from_the_start(start.position, start.action))
             journal.note(digest=start.digest, saved=journal.fact("revision") if start.digest else -1)
-        self.now = self._read(journal.state())
+        self.now = self._revision(self._position_in(journal.state()))
         if start.company and self.now.position and not start.export:
             self.apply(changes.ChooseCompany(start.company))
 
-    def apply(self, change: Change) -> Snapshot:
-        """Raises `BadInput`, and changes nothing, if the change does not fit."""
+    @property
+    def position(self) -> Position:
+        if (position := self.now.position) is None:
+            raise BadInput("choose a title first")
+        return position
+
+    def apply(self, change: Change) -> Revision:
+        """Make the change. Raise `BadInput`, and change nothing, if the change does not fit."""
         with self._lock:
             if isinstance(change, changes.Undo | changes.Redo):
                 offset = -1 if isinstance(change, changes.Undo) else 1
                 if self.journal.has(offset):
-                    self._read(self.journal.state(offset))
+                    position = self._position_in(self.journal.state(offset))
                     self.journal.move(offset)
-                    self.now = self._read(self.journal.state())
+                    self.now = self._revision(position)
             else:
                 state = self._after(change)
                 position = self._position_in(state)
                 self.journal.add(state)
-                self.now = self._snapshot(state, position)
+                self.now = self._revision(position)
             return self.now
 
-    def save(self) -> Snapshot:
+    def save(self) -> Revision:
         with self._lock:
-            file, position = self.start.file, self.now.position
+            file = self.start.file
+            position = self.now.position
             if file is None or position is None:
                 raise BadInput("the table was not started on a position file; download the position instead")
             if _digest(file) != self.journal.fact("digest"):
@@ -76,20 +85,17 @@ class Sitting:
     def _after(
         self, change: changes.PositionChange | changes.ChooseCompany | changes.ChooseTitle | changes.ChooseRun
     ) -> dict[str, Any]:
-        now = self.now
         if isinstance(change, changes.ChooseTitle):
             own = self.start.own_title
             title = own if own and change.title == own.name else catalogue.title(change.title)
             return self._from_the_start(empty_position(title), None)
         if isinstance(change, changes.ChooseRun):
             return self._from_the_start(self.start.at(change.action, None), change.action)
-        if now.position is None:
-            raise BadInput("choose a title first")
-        state = self.journal.state() or {}
+        state = self.journal.state()
         if isinstance(change, changes.ChooseCompany):
-            position = _with_company(now.position, now.position.title.company(change.company))
+            position = _with_company(self.position, self.position.title.company(change.company))
         else:
-            position = changes.changed(now.position, change)
+            position = changes.changed(self.position, change)
         return {"position": position.to_dict(), "own": state["own"], "action": state["action"]}
 
     def _from_the_start(self, position: Position | None, action: int | None) -> dict[str, Any]:
@@ -97,21 +103,20 @@ class Sitting:
             return {}
         return {"position": position.to_dict(), "own": not position.title.built_in, "action": action}
 
-    def _position_in(self, state: dict[str, Any] | None) -> Position | None:
+    def _position_in(self, state: dict[str, Any]) -> Position | None:
         if not state:
             return None
         return Position.from_dict(
             _migrated(state, self.start), self.start.own_title if state["own"] else None
         )
 
-    def _read(self, state: dict[str, Any] | None) -> Snapshot:
-        return self._snapshot(state or {}, self._position_in(state))
-
-    def _snapshot(self, state: dict[str, Any], position: Position | None) -> Snapshot:
+    def _revision(self, position: Position | None) -> Revision:
         journal = self.journal
         revision = journal.fact("revision")
         is_saved = journal.fact("saved") == revision
-        return Snapshot(revision, position, state.get("action"), journal.has(-1), journal.has(1), is_saved)
+        return Revision(
+            revision, position, journal.state().get("action"), journal.has(-1), journal.has(1), is_saved
+        )
 
 
 def _with_company(position: Position, id: str) -> Position:
