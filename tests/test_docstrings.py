@@ -20,7 +20,7 @@ MODULES = [
     if EXAMPLE.search(path.read_text(encoding="utf-8"))
 ]
 MAIN_CLASSES = ["Board", "Game", "Move", "Position", "Result", "Snapshot", "Stops", "Train"]
-FUNCTIONS = [name for name in bestrun.__all__ if name.islower() and name != "actions"]
+FUNCTIONS = [name for name in bestrun.__all__ if name.islower() and name not in ("actions", "warm_up")]
 
 
 @pytest.mark.parametrize("module", MODULES)

@@ -68,6 +68,12 @@ def markup(element: Element) -> str:
 
 
 def to_png(svg: str) -> bytes:
+    """Return a picture as a PNG. This needs the `png` extra.
+
+    >>> import bestrun
+    >>> bestrun.to_png(bestrun.draw(bestrun.Position.load("examples/at_the_table.toml")))[1:4]
+    b'PNG'
+    """
     try:
         import resvg_py
     except ImportError:

@@ -107,6 +107,12 @@ def built_in_data(name: str) -> dict[str, Any]:
 
 @cache
 def title_names() -> tuple[str, ...]:
+    """Return the names of the built-in titles.
+
+    >>> import bestrun
+    >>> "1830" in bestrun.title_names()
+    True
+    """
     return tuple(sorted(path.stem for path in DATA.glob("*.toml")))
 
 
