@@ -93,7 +93,12 @@ class Board:
     def _set_pieces(self, tokens: Iterable[Token], closed: Iterable[str], slots: Iterable[Slots]) -> None:
         """Finish making a board, once its tiles lie. In one city, neutral tokens come first."""
         own = vars(self)
-        own["tokens"] = tuple(sorted(tokens, key=lambda token: (token.hex, token.city, token.company or "")))
+        listed = list(tokens)
+        try:
+            listed.sort()
+        except TypeError:  # a neutral token shares a city
+            listed.sort(key=lambda token: (token.hex, token.city, token.company or ""))
+        own["tokens"] = tuple(listed)
         own["closed"] = frozenset(closed) or Board.closed
         own["slots"] = tuple(sorted(slots))
         own["_slots"] = {self.city(hex, city): count for hex, city, count, _ in self.slots}
