@@ -20,6 +20,8 @@ class Foresight:
         """This has each train's first mention, with the company that runs it there, unless it is bought."""
         self._by_companies: set[int] = set()
         self._seen: set[str] = set()
+        self._lot: object = None
+        """The entry before was a bid for this company."""
         self._runs: dict[str, list[int]] = defaultdict(list)
         index = 0
         for record in records:
@@ -36,9 +38,15 @@ class Foresight:
         record = action.record
         if action.actor == "company":
             self._by_companies.add(action.ordinal)
-            self._lives[action.entity].append((action.ordinal, False))
-        if action.type == "par":
-            self._lives[str(record.get("corporation"))].append((action.ordinal, True))
+            signs = self._lives[action.entity]
+            is_founded = action.type == "place_token" and action.entity == self._lot
+            if is_founded:  # so the bid was no sign of life
+                signs.pop()
+            signs.append((action.ordinal, is_founded))
+        if not action.is_remark:
+            self._lot = record.get("corporation") if action.type == "bid" else None
+        if action.type in ("par", "bid"):
+            self._lives[str(record.get("corporation"))].append((action.ordinal, action.type == "par"))
         elif action.type in ("merge", "buy_company") and action.actor == "company":
             # A minor that is bought was there to buy. A major that is named in a merger starts with it.
             named = str(record.get("corporation") or record.get("company"))
@@ -62,6 +70,11 @@ class Foresight:
         """Say whether it shows itself after that action, before anything starts it afresh."""
         sign = self._next_sign(company, index)
         return sign is not None and not sign[1]
+
+    def acts_again(self, company: str, index: int) -> bool:
+        """Say whether the next sign of it is an action of its own, and not its founding or a bid for it."""
+        sign = self._next_sign(company, index)
+        return sign is not None and not sign[1] and sign[0] in self._by_companies
 
     def vanishes(self, company: str, index: int) -> bool:
         """Say whether it is started afresh next, or is not seen again in a whole round of play."""

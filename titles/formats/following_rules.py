@@ -7,7 +7,7 @@ from titles.formats import fields
 from titles.formats.fields import Count, Names, Positive, Section, Text, one_of
 from titles.formats.position_file import LayEntry, TokenEntry
 
-FAMILIES = ("1822", "1846", "1856", "1867", "1882", "18Ireland", "18MEX", "18NewEngland")
+FAMILIES = ("1817", "1822", "1846", "1856", "1867", "1882", "18ESP", "18Ireland", "18MEX", "18NewEngland")
 HOME_TIMES = ("first turn", "start of round", "float", "par", "bid", "set-up")
 BANKRUPTCIES = (
     "ends the game",

@@ -7,7 +7,7 @@ from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput
 from titles.formats.title_file import Company
 from titles.model.state import CompanyState, GameState, Moment
-from titles.rules.tokens import home_cities, kept_slots, with_token
+from titles.rules.tokens import home_cities, kept_slots, token_rules, with_token
 
 
 def paid_out(definition: Company, revenue: int) -> int:
@@ -45,9 +45,9 @@ def place_home(state: GameState, id: str, city: Place | None = None) -> None:
 
 
 def note_home(state: GameState, id: str) -> None:
-    """Record that the company has a home, so that no slot waits for it."""
+    """Record that the company has a home, so that no slot waits for it. A guest takes its host's for good."""
     start(state, id).has_home = True
-    state.removed |= {id}
+    state.removed |= {id, token_rules(state.title).guests.get(id, id)}
 
 
 def leave_out(state: GameState, id: str) -> None:
@@ -107,3 +107,15 @@ def take_over(state: GameState, id: str, heir: str, *, resting: bool = False) ->
         replace_token(state, token, heir)
     note_home(state, heir)
     close(state, id)
+
+
+def absorb(state: GameState, id: str, heir: str, *, replacing: bool) -> None:
+    """Give the heir what a minor has, and close it. Any slot that was added in the minor's city goes."""
+    cities = [token[:2] for token in state.tokens_of(id)]
+    hand_over(state, id, heir)
+    state.companies[heir].flags |= state.companies[id].flags
+    close(state, id)
+    state.board = state.board.with_pieces(slots=[each for each in state.board.slots if each[:2] not in cities])
+    if replacing:
+        for city in cities:
+            state.board = with_token(state.board, heir, state.board.city(*city))

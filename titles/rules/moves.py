@@ -81,7 +81,9 @@ def make(state: GameState, move: Move) -> None:
         case Move(kind="tile", hex=str(hex), tile=str(tile)):
             hex = state.title.hex(hex)
             income = TrackRules(Position.of(state)).income(hex)
-            lay_tile(state, company.id, hex, state.title.tile(tile).name, move.rotation or 0, move.private)
+            if not _is_ignored(state.title, tile):
+                tile = state.title.tile(tile).name
+            lay_tile(state, company.id, hex, tile, move.rotation or 0, move.private)
         case Move(kind="token", hex=str(hex)):
             hex = state.title.hex(hex)
             city = state.board.city(hex, state.board.only_city(hex) if move.city is None else move.city)
@@ -91,7 +93,7 @@ def make(state: GameState, move: Move) -> None:
         case Move(kind="train", train=str(name)):
             name = state.title.train(name).name
             seller = trains.holder(state, move.train_id) if move.train_id else None
-            if seller and seller.books.cash is not None:
+            if seller and seller is not company and seller.books.cash is not None:
                 seller.books = seller.books._replace(cash=seller.books.cash + move.cost)
             _end_run(state)
             buy_train(state, company.id, move.train_id or _next_id(state, name), name, move.private)
@@ -119,6 +121,10 @@ def _next_id(state: GameState, name: str) -> str:
     return next((card.id for card in cards if name in versions[card.type]), "")
 
 
+def _is_ignored(title: Title, tile: str) -> bool:
+    return title.following is not None and tile in title.following.ignored_tiles
+
+
 def lay_tile(
     state: GameState, company: str | None, hex: str, tile: str, rotation: int, private: str | None = None
 ) -> list[Token]:
@@ -126,7 +132,7 @@ def lay_tile(
     title = state.title
     old = state.board.tiles[hex]
     laid = earlier_lay(title, state.board, hex, private)
-    if title.following and tile in title.following.ignored_tiles:
+    if _is_ignored(title, tile):
         laid = EarlierLay(hex, upgrade=False, extra=laid.extra)
     else:
         before = state.board.tokens
@@ -173,14 +179,31 @@ def _add_spare_tokens(state: GameState, id: str | None, count: int) -> None:
 def buy_train(
     state: GameState, company: str, train: str, name: str | None, private: str | None = None
 ) -> None:
-    """Give the company a train from the bank or another company. `trains.sell` explains the arguments."""
-    announce(state, trains.sell(state, companies.start(state, company), train, name))
+    """Give the company a train from the bank or another company, or another version of one that it has.
+
+    `trains.sell` explains the arguments.
+    """
+    buyer = companies.start(state, company)
+    if train and name and trains.holder(state, train) is buyer:
+        buyer.trains = tuple(card._replace(name=name) if card.id == train else card for card in buyer.trains)
+        trains.introduce(state, next(card for card in buyer.trains if card.id == train))
+    else:
+        announce(state, trains.sell(state, buyer, train, name))
     use(state, Moment("buy_train", company, private, train=train or f"{name}-0"))
 
 
 def export_train(state: GameState, train: str, company: str | None = None, name: str | None = None) -> None:
     """Take a train from the bank with no purchase: out of the game, or for a company that buys in silence."""
     announce(state, trains.sell(state, companies.start(state, company) if company else None, train, name))
+
+
+def export_after_round(state: GameState) -> None:
+    """Export as the 1817 family does: all that are left of the first type, or else the bank's next train."""
+    card = trains.next_train(state)
+    if card and card.type == next(iter(state.title.trains)):
+        state.depot = tuple(each for each in state.depot or () if each.type != card.type)
+    elif card:
+        export_train(state, card.id)
 
 
 def buy_private(state: GameState, company: str, private: str) -> None:

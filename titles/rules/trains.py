@@ -6,7 +6,7 @@ from routes.model.problem import TRAINS
 from titles.formats import values
 from titles.model.state import CompanyState, GameState, Moment, TrainCard
 from titles.model.state_reader import new_card
-from titles.model.title import Title
+from titles.model.title import Title, combined_train
 
 # The bank
 
@@ -135,6 +135,23 @@ def finish_run(state: GameState, company: CompanyState) -> None:
     """Take away what lasts only to the company's next run: obsolete trains, and some flags."""
     company.trains = tuple([card for card in company.trains if not card.obsolete])
     company.flags = frozenset([flag for flag in company.flags if state.title.flags[flag].lasts == "for good"])
+
+
+def note_run(company: CompanyState, run: Collection[str]) -> None:
+    """Record that the trains with those ids have made their first run."""
+    company.trains = tuple(card._replace(first_run=False) if card.id in run else card for card in company.trains)
+
+
+def combine(state: GameState, train: str, added: str) -> None:
+    """Join a train of the version `added` to the company's train with that id."""
+
+    def joined(card: TrainCard) -> TrainCard:
+        one = state.title.train(card.name)
+        other = state.title.train(added)
+        name = combined_train(one.stops + other.stops, one.small_stops + other.small_stops).name
+        return card._replace(name=name, base=card.name)
+
+    _change_all(state, lambda cards: tuple(joined(card) if card.id == train else card for card in cards))
 
 
 def end_rest(company: CompanyState) -> None:

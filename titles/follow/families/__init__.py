@@ -1,6 +1,8 @@
 """What a family of titles changes in silence, where that cannot be data."""
 
 from titles.follow.families.canada1856 import Canada1856
+from titles.follow.families.espana import Espana
+from titles.follow.families.family1817 import Family1817
 from titles.follow.families.family1822 import Family1822
 from titles.follow.families.family1846 import Family1846
 from titles.follow.families.family1867 import Family1867
@@ -11,11 +13,13 @@ from titles.follow.families.prairie1882 import Prairie1882
 from titles.follow.hooks import Family
 
 FAMILIES: dict[str, type[Family]] = {
+    "1817": Family1817,
     "1822": Family1822,
     "1846": Family1846,
     "1856": Canada1856,
     "1867": Family1867,
     "1882": Prairie1882,
+    "18ESP": Espana,
     "18Ireland": Ireland,
     "18MEX": Mexico,
     "18NewEngland": NewEngland,

@@ -95,10 +95,7 @@ class Family1822(Family):
             state.turn = state.turn._replace(has_run=False)
             moves.export_train(state, card.id if (card := trains.next_train(state)) else train, buyer.id)
         elif entry.given("exchange") == train:
-            buyer.trains = tuple(
-                card._replace(name=TWO) if card.id == train else card for card in buyer.trains
-            )
-            trains.start_phase(state, TWO)
+            moves.buy_train(state, buyer.id, train, TWO)
         else:
             actions.buy_train(state, entry)
         if national and len(national.trains) < count:

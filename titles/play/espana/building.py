@@ -12,6 +12,7 @@ from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies
 from titles.play.espana.privates import MINE_LAY, PASS_OPENING
+from titles.rules.companies import place_home
 from titles.rules.tokens import home_cities, token_cost, token_rules
 
 
@@ -42,7 +43,7 @@ class PlacingHome(CompanyStep):
 
     def finish(self, state: State) -> None:
         if not state.tokens_of(self.owner):
-            companies.place_home(state, self.owner, self.cities(state)[0])
+            place_home(state, self.owner, self.cities(state)[0])
 
     def candidates(self, state: State) -> list[LegalAction]:
         return [*tokens.placings(self.cities(state))]
@@ -51,7 +52,7 @@ class PlacingHome(CompanyStep):
         return tokens.cannot_place(state.board, self.owner, action, self.cities(state))
 
     def do_place_token(self, state: State, action: PlaceToken) -> None:
-        companies.place_home(state, self.owner, state.board.city(action.hex, action.city))
+        place_home(state, self.owner, state.board.city(action.hex, action.city))
 
 
 class Resumable(CompanyStep):
@@ -116,7 +117,10 @@ class Building(track.LayingTrack):
     def do_lay_tile(self, state: State, action: LayTile) -> None:
         lifted = self.lay(state, action)
         state.board = state.board.without_tokens(lifted)
-        state.schedule(*(PlacingHome(self.company, token.company) for token in lifted if token.company))
+        owners = [token.company for token in lifted if token.company]
+        for owner in owners:
+            state.companies[owner].has_home = False
+        state.schedule(*(PlacingHome(self.company, owner) for owner in owners))
 
     def passes_reached(self, state: State) -> list[str]:
         """Return the closed passes that the company reaches, once passes can be opened."""

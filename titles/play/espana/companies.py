@@ -1,12 +1,11 @@
 """Follows a company's life: its start, capital, goals and home, and the end of the minors."""
 
 from hexgrid.board import Board
-from hexgrid.placed import Place
 from hexgrid.tracing.network import network
 from titles.play.core import depot, market, shares
 from titles.play.core.holders import TREASURY, Company
 from titles.play.core.state import State
-from titles.rules.tokens import token_rules, with_token
+from titles.rules.tokens import token_rules
 
 SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
 LATE_PHASE = "5"  # from this phase: no minors or privates, and majors float with all their capital
@@ -56,13 +55,6 @@ def destination_is_due(state: State, company: Company) -> bool:
     return "destination" in company.goals_left and reaches_destination(state.board, company.id, destination)
 
 
-def place_home(state: State, company: str, city: Place) -> None:
-    """Place a home token. A guest's takes the slot that was kept for its host, for good."""
-    state.board = with_token(state.board, company, city)
-    if host := host_of(state, company):
-        state.removed |= {host.id}
-
-
 def host_of(state: State, minor: str) -> Company | None:
     """Return the major whose home a minor shares, if it is in the game."""
     return state.companies.get(token_rules(state.title).guests.get(minor, ""))
@@ -70,18 +62,8 @@ def host_of(state: State, minor: str) -> Company | None:
 
 def wind_up(state: State, minor: Company) -> None:
     """Settle with a minor that is closing. One that nobody absorbs is paid for by the bank."""
-    is_late = state.has_reached(LATE_PHASE)
-    if is_late and minor.operated and minor.president:
+    if state.has_reached(LATE_PHASE) and minor.operated and minor.president:
         state.bank.pay(state.players[minor.president], market.price(state, minor))
     depot.lose_trains(state, minor)
     minor.pay(state.bank, minor.cash)
     state.cancel_steps_of([minor.id])
-    if not is_late:
-        lift_token(state, minor.id)
-
-
-def lift_token(state: State, minor: str | None) -> None:
-    """Take a minor's token off the map, with any slot that was added in its city."""
-    held = state.tokens_of(minor)
-    slots = [each for each in state.board.slots if each[:2] not in [token[:2] for token in held]]
-    state.board = state.board.without_tokens(held).with_pieces(slots=slots)

@@ -13,8 +13,8 @@ from titles.play.espana import companies, privates
 from titles.play.espana.building import Building, PlacingHome, Resumable
 from titles.play.espana.privates import BuyingPrivates
 from titles.play.espana.trains import BuyingTrains, Combining
-from titles.rules.companies import close, hand_over
-from titles.rules.trains import end_rest
+from titles.rules.companies import absorb
+from titles.rules.trains import end_rest, note_run
 
 LAST_ROUND = "last_round"
 
@@ -113,9 +113,7 @@ class RunningTrains(Running):
 
     def earned(self, state: State, run: act.RecordedRun) -> None:
         company = self.acting(state)
-        company.trains = tuple(
-            card._replace(first_run=False) if card.id in run.trains else card for card in company.trains
-        )
+        note_run(company, run.trains)
         for kind in sorted({place.kind for hex in run.hexes for place in state.board.tiles[hex].places}):
             companies.reach_goal(state, company, kind)
         state.schedule(Paying(self.company, run.revenue, run.subsidy))
@@ -194,16 +192,12 @@ class TakingOver(CompanyStep):
         company = self.acting(state)
         minor = state.companies[self.minor]
         owner = minor.president or ""
-        (token,) = state.tokens_of(self.minor)
         company.pay(state.players[owner], market.price(state, minor))
         minor.pay(company, minor.cash)
-        hand_over(state, minor.id, company.id)
         if privates.has_tender(minor):
             privates.give_tender(state, company)
-        close(state, minor.id)
-        if action.replace:
-            companies.place_home(state, self.company, state.board.city(token.hex, token.city))
-            company.spare_tokens -= 1
+        absorb(state, minor.id, company.id, replacing=action.replace)
+        company.spare_tokens -= action.replace
         shares.hand_over(company, TREASURY, owner, named=shares.ordinary(company, TREASURY)[-1:])
         shares.update_presidency(state, company)
         self.done = True

@@ -14,7 +14,7 @@ from titles.play.core.state import Rulebook, Split, State
 from titles.play.core.steps import Event
 from titles.play.espana import companies, operating, privates, stock
 from titles.play.espana.opening import sell_lot
-from titles.rules import trains
+from titles.rules import draws, trains
 
 GIFT_SHARE = "CRB"  # comes with P6, if it is in the game
 
@@ -25,12 +25,12 @@ class Espana(Rulebook):
 
     def set_up(self, state: State, seed: int) -> None:
         generator = SiteRandom(seed)
-        state.removed = frozenset(_left_out(state, generator))
+        state.removed = draws.left_out(state, generator)
         for name, company in state.title.companies.items():
             if name not in state.removed:
                 size = 2 if company.kind == "minor" else 10
                 unissued = Certificates(dict.fromkeys(range(size - 1), TREASURY))
-                state.companies[name] = Company(id=name, size=size, shares=unissued, floated=False)
+                state.companies[name] = Company(id=name, size=size, shares=unissued, floated=False, has_home=False)
         northern = [name for name in state.companies if state.title.companies[name].region == "north"]
         presidency, share = (northern[generator.draw() // 4096 % len(northern)] for _ in range(2))
         state.gifts = (GIFT_SHARE if GIFT_SHARE in state.companies else share, presidency)
@@ -63,18 +63,6 @@ class Espana(Rulebook):
 
     def automatic(self, state: State) -> Action | None:
         return operating.automatic(state) or super().automatic(state)
-
-
-def _left_out(state: State, generator: SiteRandom) -> list[str]:
-    if "core" in state.options:
-        return list(state.facts.not_in_core)
-    drawn = []
-    for group, count in state.facts.left_out.items():
-        members = [
-            name for name, each in state.title.companies.items() if (each.region or each.kind) == group
-        ]
-        drawn += generator.shuffled(members)[:count]
-    return drawn
 
 
 def _begin_set(state: State) -> None:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 from titles.model.state import TrainCard
-from titles.model.title import combined_train
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import BuyTrain, CombineTrains, LegalAction, Pass, Priced, SellShares
 from titles.play.core.holders import Player
@@ -175,12 +174,5 @@ class Combining(CompanyStep):
         return first_objection(cost > self.acting(state).cash and f"that costs {cost}")
 
     def do_combine_trains(self, state: State, action: CombineTrains) -> None:
-        company = self.acting(state)
-        (_, base) = depot.locate(state, action.train)
-        one = state.title.train(base.name)
-        other = state.title.train(action.rusted)
-        name = combined_train(one.stops + other.stops, one.small_stops + other.small_stops).name
-        company.pay(state.bank, self.additions(state)[action.rusted])
-        company.trains = tuple(
-            card._replace(name=name, base=base.name) if card == base else card for card in company.trains
-        )
+        self.acting(state).pay(state.bank, self.additions(state)[action.rusted])
+        train_rules.combine(state, action.train, action.rusted)

@@ -54,6 +54,7 @@ class FoundingAuction(Auction):
 
     def won(self, state: State, winner: str) -> None:
         company = Company(id=self.lot, size=2, shares=Certificates({shares.PRESIDENTS: winner}))
+        company.has_home = bool(state.tokens_of(self.lot))
         state.companies[self.lot] = company
         market.put(state, company, market.space_for(state.facts.market, self.high // 2))
         if state.facts.bank_founds_companies:
@@ -87,8 +88,9 @@ class FreeToken(Step):
         is_home = not state.tokens_of(self.company)
         state.board = state.board.place_token(action.hex, self.company, action.city)
         state.look_at_map_afresh()
-        if not is_home:
-            state.companies[self.company].spare_tokens -= 1
+        if company := state.companies.get(self.company):
+            company.has_home = True
+            company.spare_tokens -= not is_home
         self.done = not (is_home and self.is_owed_a_second(state))
 
     def is_owed_a_second(self, state: State) -> bool:

@@ -4,22 +4,20 @@ After the private auction, play is in sets: a stock round, then two operating ro
 train export, mergers and acquisitions.
 """
 
-from titles.model.draws import SiteRandom
 from titles.model.state import Moment
 from titles.play.core import depot, market
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Event, NewRound
 from titles.play.family1817 import acquisitions, mergers, operating, stock
 from titles.play.family1817.private_auction import PrivateSale
-from titles.rules.fitting import possible_mines
+from titles.rules import draws, moves
 
-MINES = 2
 ZONE_PRICE = 40  # what a dividend is measured against in the acquisition zone
 
 
 class Family1817(Rulebook):
     def set_up(self, state: State, seed: int) -> None:
-        state.mines = frozenset(SiteRandom(seed).shuffled(possible_mines(state.title, state.options))[:MINES])
+        state.mines = draws.mines(state)
         state.round = "Auction"
         sale = PrivateSale(tuple(state.title.privates), state.seats()[0], state.facts.seed_money)
         state.schedule(sale, Event(_begin_set))
@@ -50,15 +48,6 @@ def _next_round(state: State) -> None:
 
 def _after_operating(state: State) -> None:
     state.begin_turn(None)
-    _export(state)
+    moves.export_after_round(state)
     zoned = tuple((each.id, each.space) for each in state.companies.values() if market.in_zones(state, each))
     state.schedule(depot.Discarding(), Event(mergers.begin), Event(acquisitions.begin, (zoned,)))
-
-
-def _export(state: State) -> None:
-    """Export all that are left of the first type, or else the bank's next train."""
-    first_type = next(iter(state.title.trains))
-    if depot.next_train(state).type == first_type:
-        state.depot = tuple(card for card in state.depot or () if card.type != first_type)
-    else:
-        depot.export(state)
