@@ -4,8 +4,6 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
-import pytest
-
 from bestrun import Move, Snapshot
 from hexgrid.board import Token
 from hexgrid.placed import Lay
@@ -16,7 +14,7 @@ from tests.support.traces import GAMES, GENERATED
 from titles.exports.loading import load_export
 from titles.exports.stream import title_of
 from titles.follow.follower import FollowedGame
-from titles.follow.hypotheses import Closure
+from titles.follow.hypotheses import Closure, Purchase, supposing
 from titles.model.position import Position
 from titles.model.state import GameState
 from titles.play import sheets
@@ -48,8 +46,8 @@ class Step(NamedTuple):
     after: GameState
     source: object
     """This is the entry of a followed game, or the whole states on either side in a played one."""
-    suspected: frozenset = frozenset()
-    """The follower has a doubt whether these companies have closed."""
+    questions: tuple = ()
+    """The follower has a doubt whether each of these has happened."""
 
 
 def board_facts(state):
@@ -82,10 +80,10 @@ def made_by(step):
 def lift_undecided_tokens(step, made):
     """A first tile with two cities takes the tokens up, until their owners choose."""
     hex = step.move.hex
-    if step.move.kind == "tile" and not step.before.board.tiles[hex].paths:
-        if len(made.board.tiles[hex].cities) > 1:
-            lifted = [each for each in made.board.tokens if each.hex == hex]
-            companies.remove_tokens(made, [each for each in lifted if each not in step.after.board.tokens])
+    is_first_tile = step.move.kind == "tile" and not step.before.board.tiles[hex].paths
+    if is_first_tile and len(made.board.tiles[hex].cities) > 1:
+        lifted = [each for each in made.board.tokens if each.hex == hex]
+        companies.remove_tokens(made, [each for each in lifted if each not in step.after.board.tokens])
 
 
 def with_mover(state, mover):
@@ -154,7 +152,9 @@ def cash_after_silent_payments(step, cash):
             cash += haven.income
         else:
             cash = max(cash - before.rate * (company.loans - is_in_haven), 0)  # or the president pays it all
-    if after.round != before.round and after.round.startswith("OR"):  # a new round brings the privates' income
+    if after.round != before.round and after.round.startswith(
+        "OR"
+    ):  # a new round brings the privates' income
         for private in map(before.title.privates.get, company.privates):
             cash += private.income + private.amount * (private.power == "mail")
     return cash
@@ -176,7 +176,10 @@ def test_after_gives_the_replays_next_snapshot(played):
         if ours and ours.books.cash is not None:  # a company that is still being auctioned has no books
             theirs = step.after.companies[ours.id]
             cash = cash_after_silent_payments(step, ours.books.cash)
-            assert (cash, ours.spare_tokens) == (theirs.books.cash, theirs.spare_tokens), (step.action, step.move)
+            assert (cash, ours.spare_tokens) == (theirs.books.cash, theirs.spare_tokens), (
+                step.action,
+                step.move,
+            )
 
 
 def runs_in(stream, export):
@@ -220,18 +223,22 @@ class Watched(FollowedGame):
         state = self._state
         if entry.type not in ("lay_tile", "place_token", "buy_train"):
             return super()._follow(entry)
-        mover = state.lifted[0].company if state.lifted and entry.type == "place_token" else state.behind(entry)
+        mover = (
+            state.lifted[0].company if state.lifted and entry.type == "place_token" else state.behind(entry)
+        )
         before = with_mover(state.plain_copy(), mover)
         move = self.move_in(entry)
         super()._follow(entry)
-        suspected = {each.company.upper() for each in state.hypotheses.values() if isinstance(each, Closure)}
-        return self.steps.append(Step(self.record["id"], before, move, state.plain_copy(), entry, suspected))
+        questions = tuple(self._questions(None))
+        return self.steps.append(Step(self.record["id"], before, move, state.plain_copy(), entry, questions))
 
     def move_in(self, entry):
         record = entry.record
         if entry.type == "lay_tile":
             tile = record["tile"].rpartition("-")[0]
-            return Move("tile", hex=record["hex"], tile=tile, rotation=record["rotation"], private=entry.private)
+            return Move(
+                "tile", hex=record["hex"], tile=tile, rotation=record["rotation"], private=entry.private
+            )
         if entry.type == "place_token":
             city = self._state.city_named(entry)
             return Move("token", hex=city.hex, city=city.city, private=entry.private)
@@ -289,11 +296,16 @@ def test_after_gives_the_followers_next_snapshot_and_the_sites_board(followed):
 
 def assert_is_the_sites(step, made, site):
     """The site's board is that after the whole action, with all that followed by itself."""
+    if site["phase"] != made.phase:  # a company with no president has bought a train, as the follower asks
+        made = supposing(made, [each for each in step.questions if isinstance(each, Purchase)][:1])
+    suspected = {each.company.upper() for each in step.questions if isinstance(each, Closure)}
     position = Position.of(made)
     ours = pieces(position)
     theirs = pieces_of(site)
     has_round_ended = site["round"] != step.before.round
-    extra = {piece for piece in ours - theirs if piece[-1] not in step.suspected} - beside_a_city(position)
+    extra = {piece for piece in ours - theirs if piece[-1] not in suspected} - beside_a_city(position)
+    if has_round_ended and made.title.following.market and all(each[-1] != made.to_move for each in theirs):
+        extra -= set(made.tokens_of(made.to_move))  # its price fell as its turn ended, and it closed
     missing = {piece for piece in theirs - ours if not came_by_itself(piece, step, made)}
     if has_round_ended and site["phase"] != made.phase:  # an export has begun a phase
         assert step.before.title.following.family == "1867" or step.before.title.events["end of set"]
@@ -302,19 +314,30 @@ def assert_is_the_sites(step, made, site):
     assert (extra, missing) == (set(), set()), step.action
     if step.move.kind == "train":
         own = {each.split()[0] for each in site.get(f"trains {made.to_move}", ())}
-        kinds = made.title.trains
         cards = position.owner.trains
-        rusted = {card.id for card in cards if has_round_ended and card.type != step.move.train}
-        assert own <= {card.id for card in cards} <= own | rusted, (step.action, cards, site["round"], made.round, made.phase, site["phase"], step.before.companies[made.to_move].trains)
+        gone = [card for card in cards if card.id not in own]
+        assert own <= {card.id for card in cards}, step.action
+        assert all(has_rusted_unseen(card, made, site, has_round_ended) for card in gone), step.action
+
+
+def has_rusted_unseen(card, made, site, has_round_ended):
+    title = made.title
+    if title.following.family == "1846":  # an unseen purchase had made it obsolete before the run
+        return card.obsolete
+    by_event = any(card.type in event.rust for event in title.following.events)
+    by_export = title.trains[card.type].rusts_on in title.trains_out_by(site["phase"])
+    return has_round_ended and (by_event or by_export)
 
 
 def came_by_itself(piece, step, made):
     """Tell whether it is the next company's home token, a destination token, or a lifted one put back."""
-    if len(piece) != 3 or piece[2] is None:
+    if isinstance(piece, str) or len(piece) != 3 or piece[2] is None:
         return False
     hex, _, owner = piece
     id = made.title.company(owner)
-    charter = made.title.charter(id)
+    charter = made.title.company_facts(id)
     is_home = hex in (charter.home, charter.second_home) and not made.tokens_of(id)
-    is_put_back = hex == step.move.hex and step.before.has_token_on(id, hex) and not made.has_token_on(id, hex)
+    is_put_back = (
+        hex == step.move.hex and step.before.has_token_on(id, hex) and not made.has_token_on(id, hex)
+    )
     return is_home or is_put_back or hex == charter.destination

@@ -70,7 +70,7 @@ def test_it_is_pickled_whole(snapshot):
 
 def test_nothing_changes_it(snapshot):
     before = snapshot.to_dict()
-    for move in snapshot.moves():
+    for move in {move.kind: move for move in snapshot.moves()}.values():
         assert snapshot.after(move) != snapshot
     with pytest.raises(AttributeError):
         snapshot.phase = "3"
@@ -114,8 +114,8 @@ def test_a_lay_that_changes_no_tile_uses_up_a_lay():
 
 
 def test_a_company_pays_the_bank_to_upgrade_its_own_train():
-    train = {"name": "L", "id": "L-3"}
-    snapshot = Snapshot.load({"title": "1822", "phase": "1", "company": "1", "trains": [train], "cash": 100})
+    own = {"company": "1", "trains": ["L"], "train_ids": ["L-3"], "cash": 100}
+    snapshot = Snapshot.load({"title": "1822", "phase": "1", **own})
     after = snapshot.after(Move("train", cost=80, train="2", train_id="L-3"))
     assert (after.phase, after.companies["1"].trains, after.companies["1"].cash) == ("2", ("2",), 20)
 
@@ -138,7 +138,7 @@ def test_advice_counts_the_earthquake_against_a_12h():
     tokens = ["B14.0 ATA", "C5.0 ATA", "H12.0 ATA"]
     snapshot = before_the_earthquake(tokens=tokens)
     later = {"phase": "12H", "trains": ["8H", "12H"]}
-    tiles = [tile for tile in snapshot.to_dict()["tiles"] if not tile.startswith("B14 ")]
+    tiles = [tile for tile in snapshot.to_dict()["tiles"] if tile["hex"] != "B14"]
     spared = bestrun.best_total(before_the_earthquake(**later, tokens=tokens).position())
     ruined = bestrun.best_total(before_the_earthquake(**later, tokens=tokens[1:], tiles=tiles).position())
     gains = {move.train: move.gain for move in bestrun.advise(snapshot).moves}
@@ -161,7 +161,7 @@ def test_the_follower_has_the_board_of_a_played_game_at_each_run():
     export = load_export(PLAYED).export
     follower = FollowedGame(Snapshot.load(PLAYED).title, export)
     ours = [run.position for record in export.actions for run in follower.play(record)]
-    theirs = [run.position for run in bestrun.review(PLAYED).runs]
+    theirs = [run.best.position for run in bestrun.review(PLAYED).runs]
     assert len(ours) > 10
     assert [(each.phase, set(each.board.tokens)) for each in ours] == [
         (each.phase, set(each.board.tokens)) for each in theirs

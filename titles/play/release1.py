@@ -15,6 +15,7 @@ from titles.play.espana import building, companies, trains
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
 from titles.play.family1817.rulebook import Family1817
+from titles.rules.companies import vacate
 from titles.rules.tokens import home_cities, reachable_cities, token_cost
 
 
@@ -166,7 +167,7 @@ class _Espana(_WithStandIns, Espana):
 
     def notice(self, state: State, moment: Moment) -> None:
         if moment.on == "closing":
-            companies.lift_token(state, moment.company)
+            vacate(state, moment.company)
         super().notice(state, moment)
 
 

@@ -110,12 +110,19 @@ def take_over(state: GameState, id: str, heir: str, *, resting: bool = False) ->
 
 
 def absorb(state: GameState, id: str, heir: str, *, replacing: bool) -> None:
-    """Give the heir what a minor has, and close it. Any slot that was added in the minor's city goes."""
-    cities = [token[:2] for token in state.tokens_of(id)]
+    """Give the heir what a minor has, and close it. If `replacing`, the heir's token takes its city."""
     hand_over(state, id, heir)
     state.companies[heir].flags |= state.companies[id].flags
+    tokens = state.tokens_of(id)
+    vacate(state, id)
     close(state, id)
-    state.board = state.board.with_pieces(slots=[each for each in state.board.slots if each[:2] not in cities])
     if replacing:
-        for city in cities:
-            state.board = with_token(state.board, heir, state.board.city(*city))
+        for hex, city, _ in tokens:
+            state.board = with_token(state.board, heir, state.board.city(hex, city))
+
+
+def vacate(state: GameState, id: str | None) -> None:
+    """Take the company's tokens off the map, with any slot that was added in their cities."""
+    tokens = state.tokens_of(id)
+    slots = [each for each in state.board.slots if each[:2] not in [token[:2] for token in tokens]]
+    state.board = state.board.without_tokens(tokens).with_pieces(slots=slots)

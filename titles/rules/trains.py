@@ -139,7 +139,9 @@ def finish_run(state: GameState, company: CompanyState) -> None:
 
 def note_run(company: CompanyState, run: Collection[str]) -> None:
     """Record that the trains with those ids have made their first run."""
-    company.trains = tuple(card._replace(first_run=False) if card.id in run else card for card in company.trains)
+    company.trains = tuple(
+        card._replace(first_run=False) if card.id in run else card for card in company.trains
+    )
 
 
 def combine(state: GameState, train: str, added: str) -> None:

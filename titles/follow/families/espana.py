@@ -50,6 +50,7 @@ class Espana(Family):
         state = self.state
         if moment.on == "train" and state.title.game and moment.train == f"{state.title.game.last_train}-1":
             self.last_set = state.stock_rounds + 1
-        elif moment.on == "start of round" and state.stock_rounds == self.last_set:
-            if state.rounds_in_set == state.title.phases[state.phase].operating_rounds:
+        elif moment.on == "start of round":
+            last_round = (self.last_set, state.title.phases[state.phase].operating_rounds)
+            if (state.stock_rounds, state.rounds_in_set) == last_round:
                 state.flags |= {"last_round"}

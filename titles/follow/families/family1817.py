@@ -155,12 +155,15 @@ class Family1817(Family):
             for id, _ in entry.shares()[:1]:
                 self._add_shares(id, {entry.entity: count if entry.type == "buy_shares" else -count})
         elif entry.type == "bankrupt":
-            for id, standing in self.standings.items():
-                del standing.shares[entry.entity]
-                if standing.president == entry.entity:
-                    if not (state.is_operating or standing.has_paid):
-                        state.note_possible_closure(Ruin(id))
-                    standing.is_liquidated = True
+            self._go_bankrupt(entry.entity)
+
+    def _go_bankrupt(self, player: str) -> None:
+        for id, standing in self.standings.items():
+            del standing.shares[player]
+            if standing.president == player:
+                standing.is_liquidated = True
+                if not (self.state.is_operating or standing.has_paid):
+                    self.state.note_possible_closure(Ruin(id))
 
     def _add_shares(self, id: str, counts: dict[str, int]) -> None:
         standing = self.standings[id]
@@ -200,7 +203,7 @@ class Family1817(Family):
             companies.take_over(self.state, lot, self.dealing)
 
     def _buyer(self, lot: str, winner: str, entry: Entry) -> str:
-        """Return the winner's company that buys. The entry after the auction names it if there is a choice."""
+        """Return the winner's company that buys. The entry after the auction names it, given a choice."""
         state = self.state
         if entry.type == "merge":
             return state.title.company(entry.text("corporation"))
@@ -210,7 +213,9 @@ class Family1817(Family):
             return entry.entity
         able = [id for id in able if state.foresight.acts_again(id, state.ordinal - 1)] or able
         if len(able) > 1:
-            state.doubts += (unbounded_doubt(f"The export does not show that it is {able[0]} that bought {lot}."),)
+            state.doubts += (
+                unbounded_doubt(f"The export does not show that it is {able[0]} that bought {lot}."),
+            )
         return able[0]
 
     def _wind_up(self) -> None:

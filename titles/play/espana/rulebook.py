@@ -30,7 +30,9 @@ class Espana(Rulebook):
             if name not in state.removed:
                 size = 2 if company.kind == "minor" else 10
                 unissued = Certificates(dict.fromkeys(range(size - 1), TREASURY))
-                state.companies[name] = Company(id=name, size=size, shares=unissued, floated=False, has_home=False)
+                state.companies[name] = Company(
+                    id=name, size=size, shares=unissued, floated=False, has_home=False
+                )
         northern = [name for name in state.companies if state.title.companies[name].region == "north"]
         presidency, share = (northern[generator.draw() // 4096 % len(northern)] for _ in range(2))
         state.gifts = (GIFT_SHARE if GIFT_SHARE in state.companies else share, presidency)

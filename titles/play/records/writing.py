@@ -1,6 +1,8 @@
 """Turns actions into an export's records."""
 
+from hexgrid.board import Board, Token
 from titles.exports.ids import TileCopies, entity, share_id
+from titles.exports.slots import SlotOrder
 from titles.formats.export_file import Record
 from titles.play.core import actions as act
 from titles.play.core import depot, market, shares
@@ -11,7 +13,6 @@ from titles.play.core.state import Actor, State
 from titles.play.core.steps import after
 from titles.play.espana.privates import TENDERS
 from titles.play.records.reading import FIELDLESS
-from titles.play.records.slots import TokenSlots
 
 _TYPES = {type(action): name for name, action in FIELDLESS.items()}
 
@@ -22,7 +23,9 @@ class RecordWriter:
     def __init__(self, opening: State) -> None:
         self.state = opening
         self.copies = TileCopies()
-        self.slots = TokenSlots(opening.board)
+        self.slots = SlotOrder(Board(opening.title.map))
+        self.slots.follow(opening.board)
+        self.taken_over: list[Token] = []
 
     def write(self, action: Action) -> Record | None:
         """Play the next action, and return its record if the site keeps one."""
@@ -33,8 +36,24 @@ class RecordWriter:
             kind, fields = self._fields(action, actor)
             record = {"type": kind, **entity(actor.kind, actor.id), **fields}
         self.state = after(before, action, replaying=True)
-        self.slots.follow(before, self.state)
+        self._follow_slots(before)
         return record
+
+    def _follow_slots(self, before: State) -> None:
+        """Follow the tokens. Those taken over stay in their slots until the buyer has lifted any excess."""
+        state = self.state
+        if state.board is not before.board:
+            left = {token[:2] for token in before.board.tokens if token not in state.board.tokens}
+            for id, company in before.companies.items():
+                if state.companies.get(id, company).takeovers > company.takeovers:
+                    # Where both companies were in a city, the buyer's own token becomes the spare.
+                    own = [token for token in before.tokens_of(id) if token[:2] in left]
+                    self.slots.follow(before.board.without_tokens(own))
+            self.taken_over += self.slots.follow(state.board)
+        if self.taken_over and not any(step.lifts_tokens for step in state.steps):
+            for token in self.taken_over:
+                self.slots.move_up(token)
+            self.taken_over = []
 
     def _fields(self, action: Action, actor: Actor) -> tuple[str, Record]:  # noqa: C901 (a table)
         """Return the record's type and fields, with its entity if that is not the actor."""
@@ -68,7 +87,7 @@ class RecordWriter:
                 copy = self.copies.lay_next(state.title, hex, state.title.tile(tile).name)
                 return "lay_tile", _by_private(layer) | {"hex": hex, "tile": copy, "rotation": rotation}
             case act.PlaceToken(hex, city):
-                return "place_token", self._slot(hex, city, self.slots.first_free((hex, city)))
+                return "place_token", self._slot(hex, city, self.slots.slot_of((hex, city), None))
             case act.RemoveToken(hex, city):
                 return "remove_token", self._slot(hex, city, self.slots.slot_of((hex, city), actor.id))
             case act.RecordedRun():
