@@ -38,7 +38,7 @@ def company(game, name, holders, price, cash=0, trains=(), tokens=(), shorts="",
     """`holders` has a letter for each certificate, the president's first; T is the treasury, M the market."""
     state = game.state
     started = state.companies[name] = Company(
-        id=name, size=len(holders) + 1 - len(shorts), cash=cash, operated=True
+        id=name, size=len(holders) + 1 - len(shorts), cash=cash, operated=True, has_home=bool(tokens)
     )
     started.shares = Certificates(
         {number: HOLDERS.get(holder, holder) for number, holder in enumerate(holders)}

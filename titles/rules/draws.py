@@ -1,8 +1,8 @@
-"""What the seed decides as a game of a played title is set up."""
+"""These rules say what the seed decides as a game of a played title is set up."""
 
+from titles.formats.game_facts import GameFacts
 from titles.model.draws import SiteRandom
 from titles.model.state import GameState
-from titles.model.title import facts_of
 from titles.rules.fitting import possible_mines
 
 MINES = 2
@@ -14,7 +14,7 @@ def mines(state: GameState) -> frozenset[str]:
 
 def left_out(state: GameState, generator: SiteRandom) -> frozenset[str]:
     """Return the companies that are not in this game. They leave no token on the map."""
-    facts = facts_of(state.title)
+    facts = state.title.game or GameFacts()
     if "core" in state.options:
         return frozenset(facts.not_in_core)
     drawn = []

@@ -1,4 +1,4 @@
-"""What a lay, a token and a train do. Snapshots, the follower, whole games and advice all call these.
+"""These rules say what a lay, a token and a train do, for snapshots, the follower, whole games and advice.
 
 All but `after` change the state that they are given. Whether the move is legal is asked elsewhere.
 """
@@ -44,9 +44,10 @@ def train_moves(state: GameState) -> list[Move]:
         return []
     moves: dict[str, Move] = {}
     for card in trains.on_sale(state):
-        for name in state.title.train_versions[card.type] if card.id else [card.name]:
+        for name in state.title.train_versions[card.type]:
             price = state.title.trains[name].price
-            if price and trains.may_own(state, buyer.id, name):
+            is_offered = card.id or name == card.name
+            if is_offered and price and trains.may_own(state, buyer.id, name):
                 moves.setdefault(name, Move("train", 0, price, train=name))
     return list(moves.values())
 

@@ -1,4 +1,4 @@
-"""18ESP: the draw, mountain passes, absorbed minors, and the trains that the bank does not sell."""
+"""Follows 18ESP's draw, mountain passes and absorbed minors, and the trains that the bank does not sell."""
 
 from titles.exports.entries import Entry
 from titles.follow.hooks import Family

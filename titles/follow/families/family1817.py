@@ -1,4 +1,4 @@
-"""The 1817 family: founding, mergers, acquisitions, and the companies that the bank winds up."""
+"""Follows the 1817 family's foundings, mergers and acquisitions, and the companies that the bank winds up."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
