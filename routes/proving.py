@@ -33,7 +33,7 @@ class Solution(NamedTuple):
 
 
 def prove(task: Task, options: Options, clock: Clock, shared_by: int = 1) -> None:
-    """Run the engines on the task. Under "auto", `shared_by` tasks share the search's allowance."""
+    """Run the engines on the task. Under "auto", `shared_by` tasks share the search's budget."""
     if not task.proven and options.engine != "cpsat":
         work = HANDOVER / shared_by if options.engine == "auto" else math.inf
         clock.wait_for(engines.rounds)(task, clock, options.workers, work)

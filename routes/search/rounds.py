@@ -140,10 +140,10 @@ class Rounds:
         self._limit(this.bound)
         if not self.proven:
             packer = Packer(self.tables, listings, prices)
-            allowance = SLICE + self.cost
+            budget = SLICE + self.cost
             start = self.scheduler.spent
-            while not self.scheduler.run([packer], allowance) and this.complete(self.tables.target):
-                if self.size < self.max_size and (allowance := allowance * 2) > 16 * (SLICE + self.cost):
+            while not self.scheduler.run([packer], budget) and this.complete(self.tables.target):
+                if self.size < self.max_size and (budget := budget * 2) > 16 * (SLICE + self.cost):
                     break  # better prices would shorten the lists
             self.cost += self.scheduler.spent - start
             if packer.done and this.complete(self.tables.target):

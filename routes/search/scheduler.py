@@ -1,4 +1,4 @@
-"""The scheduler runs kernels in slices, between which it looks at the clock and the allowance of work."""
+"""The scheduler runs kernels in slices, between which it looks at the clock and the budget of work."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence

@@ -109,7 +109,7 @@ def test_a_new_file_solves_as_it_stands(tmp_path, title):
 
 def test_titles_and_version():
     assert [title["name"] for title in run_json("titles")["titles"]] == list(bestrun.title_names())
-    assert len(bestrun.title_names()) == 35
+    assert f"[{len(bestrun.title_names())} titles]" in (ROOT / "README.md").read_text("utf-8")
     assert "CLG" in run("titles", "venezuela").stdout
     assert run("--version").stdout == f"bestrun {bestrun.__version__}\n"
 

@@ -39,7 +39,7 @@ class Family:
         """React to a moment.
 
         Besides those of a title's events, there are "start of turn", "run", "dividend", "end of turn",
-        "last turn over" and "closing".
+        "last turn over", "closing" and "nationalised".
         """
 
     def hypotheses(self, company: str | None) -> list[Hypothesis]:

@@ -111,7 +111,9 @@ class RuleBinder(NamedTuple):
                 one, other = dict.fromkeys(twins)
                 extras = {one: values.get(other, 0), other: values.get(one, 0)}
                 yield rules.RouteBonus(name, Stops(twins), extras=extras)
-            case _ if type(section) in _DIRECT:  # the rest change the train itself
+            case sections.MultiplyRule() | sections.RunAsOneRule():
+                pass  # these change the train itself
+            case _:
                 yield self._direct(section, name)
 
     def _direct(self, section: sections.RuleSection, name: str) -> Any:

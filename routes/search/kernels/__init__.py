@@ -1,4 +1,4 @@
-"""These are the compiled parts of the search. Each long kernel takes an allowance of steps, and can be
+"""These are the compiled parts of the search. Each long kernel takes a budget of steps, and can be
 resumed.
 
 A comment on a field gives its shape, such as "by arc" or "(levels, blocks)". A field "one X" is an array of

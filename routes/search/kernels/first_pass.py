@@ -1,7 +1,7 @@
 """This one compiled call proves most real positions: it builds the graph and the fares, lists and packs.
 
 It uses no dual prices and no completion bounds. It lengthens the lists until they hold every route that could
-be in a better run, or its allowance of steps is spent; the search's rounds then go on from its best run.
+be in a better run, or its budget of steps is spent; the search's rounds then go on from its best run.
 """
 
 import math
@@ -24,7 +24,7 @@ from routes.search.kernels.walk import new_walk, walk_on
 PROVEN, OPEN, TOO_RICH = range(3)
 MAX_MONEY = MONEY.maximum
 MAX_TRAINS = TRAINS.maximum
-WALKS = 6  # a walk that takes more than this share of the allowance would be quicker with completion bounds
+WALKS = 6  # a walk that takes more than this share of the budget would be quicker with completion bounds
 LENGTHENING = 16  # of the lists, from one round to the next
 MAX_CELLS = 2_000_000  # routes listed, times the arcs that each might have
 
@@ -56,7 +56,7 @@ def first_pass(
     min_tie: int,
     size: int,
     max_legs: int,
-    allowance: int,
+    budget: int,
 ) -> tuple[int, int, Ints]:
     """Look for a run that scores more than `to_beat`, with lists that start at `size` routes.
 
@@ -71,11 +71,11 @@ def first_pass(
     groups = empty(group_count, GROUP)
     listed = empty(group_count, LISTED)
     report = empty(3 * MAX_TRAINS + count_paths(board), np.int64)
-    longest_walk = allowance // WALKS
+    longest_walk = budget // WALKS
     for number in range(group_count):
         report[number] = NOTHING
         listed[number].floor = NO_FLOOR
-    while allowance > 0 and size * group_count * (graph.max_arcs + 2) <= MAX_CELLS:
+    while budget > 0 and size * group_count * (graph.max_arcs + 2) <= MAX_CELLS:
         routes = empty(size * group_count, ENTRY)
         track = empty((len(routes), graph.pieces // 64 + 1), np.int64)
         arcs = empty((len(routes), graph.max_arcs + 2), np.int32)
@@ -93,7 +93,7 @@ def first_pass(
             floor = max(listed[number].floor, to_beat + 1 if group_count * train.count == 1 else NO_FLOOR)
             walk = _new_walk(graph, fares, no_prices, shortlist, floor)
             no_bounds = _new_bounds(graph, fares, 0, 0)
-            allowance -= _walk_on(graph, fares, no_bounds, walk, shortlist, min(allowance, longest_walk))
+            budget -= _walk_on(graph, fares, no_bounds, walk, shortlist, min(budget, longest_walk))
             if not walk.state[0].done:
                 return OPEN, to_beat, report
             if not shortlist.state[0].count:  # no route of this train could be in a run good enough
@@ -104,7 +104,7 @@ def first_pass(
         step = max(step, 1)
         prices = no_prices[: graph.pieces]
         packing = _new_packing(routes[:first], track, prices, groups, to_beat + 1, step, min_tie)
-        allowance -= _pack_on(packing, max(allowance, 0) + 1000)
+        budget -= _pack_on(packing, max(budget, 0) + 1000)
         if packing.state[0].found:
             to_beat = packing.state[0].target - step
             length = group_count

@@ -1,8 +1,10 @@
 """This kernel picks one listed route for each train, no two sharing track.
 
 It is a branch and bound with one level for each train. A run scores at most the net scores of its routes plus
-the price of the track that they use, and each list is sorted by net score, so a list is left as soon as one
-route fails. Each level keeps its *candidates*: the routes, as a bitset, that are clear of those picked above
+the price of the track that they use, where a route's net score is its score less the price of its track. Each
+list has the highest net score first, so it is left as soon as one route fails.
+
+Each level keeps its *candidates*: the routes, as a bitset, that are clear of those picked above
 it. Equal trains share a list and pick from it in order, so that each run comes up once.
 """
 
@@ -13,7 +15,7 @@ import numpy as np
 from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
 from routes.compile.scores import UNIT
 
-GROUP = record("first", "last", "count")  # its routes, and how many trains pick from them
+GROUP = record("first", "last", "count")  # its routes, `last` not included, and how many trains pick
 LEVEL = record(
     "group",
     "twins",  # how many of the following trains are of the same group
@@ -23,14 +25,19 @@ LEVEL = record(
     "spare",  # the price of that track alone
     "later_ties",  # the most that the later trains can add to the tie-break
 )
-STATE = record("depth", "target", "step", "min_tie", "indexed", "found", "done")
+STATE = record(
+    "depth",  # the level in hand
+    *("target", "step", "min_tie"),  # as `new_packing` takes them
+    "indexed",  # how many routes are entered in `users`
+    *("found", "done"),
+)
 
 
 class Packing(NamedTuple):
     """The routes of all lists lie end to end. Standing idle is listed like any other route."""
 
     routes: Records  # of ENTRY
-    track: Ints  # (routes, words), by an entry's slot
+    track: Ints  # (routes, words), a route's pieces, in the row that its entry's `slot` names
     prices: Ints  # by piece
     groups: Records  # of GROUP
     levels: Records  # of LEVEL, one for each train
@@ -49,7 +56,7 @@ def new_packing(
     """Begin a search for runs that score `target` or more, where scores go up by `step`. No list may be
     empty.
 
-    If `min_tie` is over 0, the low bits of the score must come to that much, and none may be negative.
+    If `min_tie` is over 0, a run's tie-break, `score % UNIT`, must reach it, and no route's may be negative.
     """
     trains = 0
     blocks = len(routes) // 64 + 1
@@ -107,14 +114,18 @@ def _initialise(packing: Packing, target: int, step: int, min_tie: int) -> None:
 
 
 @kernel
-def pack_on(packing: Packing, allowance: int) -> int:
-    """Go on for about `allowance` steps, and return how many were made. Each better run raises `target`."""
+def pack_on(packing: Packing, budget: int) -> int:
+    """Go on for about `budget` units of work, and return how many were done.
+
+    Each better run raises `target`. If `found`, each level's `best_pick` is its route in the best run so far.
+    If `done`, no run reaches `target`; otherwise call it again.
+    """
     state = packing.state[0]
     spent = 0
-    while spent < allowance and state.indexed < len(packing.routes) and len(packing.levels) > 1:
+    while spent < budget and state.indexed < len(packing.routes) and len(packing.levels) > 1:
         spent += _index(packing, state.indexed)
         state.indexed += 1
-    while spent < allowance and state.depth >= 0:
+    while spent < budget and state.depth >= 0:
         level = packing.levels[state.depth]
         # Twins pick later routes, so they net no more than this one.
         least = -((level.score + level.ceiling - state.target) // (level.twins + 1))
@@ -232,7 +243,7 @@ def _descend(packing: Packing, level: Any) -> int:
             below.ceiling += packing.groups[number].count * routes[best].net
     needed = state.target - below.score - own_best
     if below.ceiling >= needed and below.spare and depth + 1 < len(packing.levels):
-        spent += _drop_idle_track(packing, depth)
+        spent += _drop_unwanted_track(packing, depth)
     if below.ceiling >= needed:
         state.depth = depth
     return 1 + (spent >> 4)
@@ -251,7 +262,7 @@ def _end_of(routes: Records, start: int, end: int, least: int) -> int:
 
 
 @helper
-def _drop_idle_track(packing: Packing, depth: int) -> int:
+def _drop_unwanted_track(packing: Packing, depth: int) -> int:
     """Take the price of track that no candidate uses off the level's ceiling. Return the work done."""
     level = packing.levels[depth]
     packing.wanted[:] = 0

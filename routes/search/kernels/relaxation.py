@@ -170,11 +170,11 @@ def _set_arc_gains(graph: Graph, fares: Fares, relaxed: Relaxation, bounds: Boun
 
 
 @kernel
-def fill_bounds(graph: Graph, fares: Fares, relaxed: Relaxation, bounds: Bounds, allowance: int) -> int:
-    """Go on for about `allowance` steps, and return how many were made. It is done past the last variant."""
+def fill_bounds(graph: Graph, fares: Fares, relaxed: Relaxation, bounds: Bounds, budget: int) -> int:
+    """Go on for about `budget` steps, and return how many were made. It is done past the last variant."""
     progress = relaxed.progress[0]
     spent = 0
-    while spent < allowance and progress.variant < VARIANTS:
+    while spent < budget and progress.variant < VARIANTS:
         if progress.room == 0:
             _apply_multipliers(graph, fares, relaxed, bounds)
         spent += fill_column(graph, relaxed.successors, progress.room)

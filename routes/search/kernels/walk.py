@@ -99,10 +99,8 @@ def new_walk(graph: Graph, fares: Fares, arc_prices: Ints, shortlist: Shortlist,
 
 
 @kernel
-def walk_on(
-    graph: Graph, fares: Fares, bounds: Bounds, walk: Walk, shortlist: Shortlist, allowance: int
-) -> int:
-    """Go on for about `allowance` steps, and return how many were made. At the end the list is sorted.
+def walk_on(graph: Graph, fares: Fares, bounds: Bounds, walk: Walk, shortlist: Shortlist, budget: int) -> int:
+    """Go on for about `budget` steps, and return how many were made. At the end the list is sorted.
 
     The completion bounds may change from one call to the next.
     """
@@ -110,7 +108,7 @@ def walk_on(
     payment = walk.payment.state[0]
     _take_bounds(graph, bounds, walk)
     spent = 0
-    while spent < allowance and not state.done:
+    while spent < budget and not state.done:
         spent += 1
         paid = NOTHING
         if payment.depth >= 0:
