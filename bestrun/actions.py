@@ -5,7 +5,6 @@ from titles.play.core.actions import Bid as Bid
 from titles.play.core.actions import BuyBack as BuyBack
 from titles.play.core.actions import BuyPrivate as BuyPrivate
 from titles.play.core.actions import BuyShare as BuyShare
-from titles.play.core.actions import BuyTender as BuyTender
 from titles.play.core.actions import BuyTrain as BuyTrain
 from titles.play.core.actions import ChooseSize as ChooseSize
 from titles.play.core.actions import ChooseTrain as ChooseTrain
@@ -34,3 +33,4 @@ from titles.play.core.actions import RunTrains as RunTrains
 from titles.play.core.actions import SellShares as SellShares
 from titles.play.core.actions import Short as Short
 from titles.play.core.actions import TakeLoan as TakeLoan
+from titles.play.espana.privates import BuyTender as BuyTender

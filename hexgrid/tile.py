@@ -117,10 +117,6 @@ class Tile:
     def kinds(self) -> tuple[str, ...]:
         return tuple([stop.kind for stop in self.stops])
 
-    @cached_property
-    def terrain_cost(self) -> int:
-        return sum(terrain.cost for terrain in self.terrain)
-
     def exits(self, rotation: int = 0) -> frozenset[int]:
         return self._exits_by_rotation[rotation % 6]
 

@@ -20,9 +20,8 @@ def follow_cities(old: PlacedTile, new: PlacedTile | Lay) -> list[int] | None:
     after = city_exits(new)
     if before and not after:
         return None
-    matched = [
-        next((city for city, more in enumerate(after) if exits and exits <= more), None) for exits in before
-    ]
+    matches = ([city for city, more in enumerate(after) if exits and exits <= more] for exits in before)
+    matched = [next(iter(cities), None) for cities in matches]
     followed: list[int] = []
     for position, city in enumerate(matched):
         free = [each for each in range(len(after)) if each not in matched and each not in followed]

@@ -70,7 +70,7 @@ def find_position(
         reading = Reading(loaded, action, company, title)
         asked = reading.company or reading.stream.due_to_run()
         if action is not None and not asked:
-            runs = _run_ids(loaded)
+            runs = loaded.export.run_ids
             nearest = f", or ask for the nearest run, action {_nearest(runs, number(action))}" if runs else ""
             raise BadInput(f"no company is due to run at action {action}; name a company{nearest}")
         state = reading.state()
@@ -140,10 +140,6 @@ def _checked_id(loaded: LoadedExport, action: int) -> int:
         nearest = f"; the nearest is {_nearest(ids, action)}" if ids else ""
         raise BadInput(f"no action has the id {action}, unless it is a message or was undone{nearest}")
     return action
-
-
-def _run_ids(loaded: LoadedExport) -> list[int]:
-    return [record["id"] for record in loaded.export.actions if record.get("type") == "run_routes"]
 
 
 def _nearest(ids: list[int], action: int) -> int:

@@ -23,7 +23,7 @@ class Plan(NamedTuple):
         return {"moves": moves, "gain": self.gain, "cost": self.cost}
 
 
-def cost_of(moves: Iterable[Move]) -> int:
+def cost_of(moves: Iterable[Move | TileLay]) -> int:
     return sum([move.cost for move in moves])
 
 
@@ -35,7 +35,7 @@ class Pair(NamedTuple):
 
     @property
     def cost(self) -> int:
-        return sum(lay.cost for lay in self.lays)
+        return cost_of(self.lays)
 
     def to_dict(self) -> dict[str, Any]:
         return {"lays": [lay._asdict() for lay in self.lays], "gain": self.gain, "cost": self.cost}

@@ -48,9 +48,7 @@ def token_notes(position: Position) -> list[str]:
     if not tokens.keeps_slots(position.title):
         notes.append("Reserved slots are taken to be free.")
     elif any(definition.home for definition in position.title.companies.values()):
-        notes.append(
-            "A slot is kept for the home of each company that has no token and is not under `removed`."
-        )
+        notes.append("A home slot is kept for each company that has no token and is not under `removed`.")
     if not position.title.tokens:
         notes.append(
             "A token's cost is the charter's, or 0 if it has none. Tokens by a special right are left out."
@@ -69,10 +67,8 @@ def train_notes(position: Position, offers: list[Move]) -> list[str]:
     gain = "A train's gain counts the phase that it starts, and the trains that rust or are discarded."
     if position.source.depot is not None or position.source.on_sale:
         return [gain]
-    return [
-        "The position does not give `on_sale`, so this phase's trains and the next type are assumed.",
-        gain,
-    ]
+    assumed = "The position does not give `on_sale`, so this phase's trains and the next type are assumed."
+    return [assumed, gain]
 
 
 def with_tokens(position: Position, moves: list[Move]) -> Position:

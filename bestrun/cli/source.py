@@ -76,8 +76,7 @@ class Source:
 
     def _from_export(self, loaded: LoadedExport, title: Title | None) -> Position:
         action = self.action
-        runs = [record["id"] for record in loaded.export.actions if record.get("type") == "run_routes"]
-        if action is None and self.company is None and self.run_id in runs:
+        if action is None and self.company is None and self.run_id in loaded.export.run_ids:
             action = self.run_id
             note(f"The run has the id {action}, so this is the board at that action.")
         position, which = find_position(loaded, action, self.company, title)

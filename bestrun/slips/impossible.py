@@ -44,9 +44,8 @@ def _tiles(position: Position) -> Iterator[Slip]:
             reason = "its colour, label or stops do not follow from what is printed"
             yield Slip(f"{where} does not belong there: {reason}", hex)
         elif not keeps_printed_track(position, board.tiles[hex]):
-            hint = suggestion(
-                new for new in rotations(board, hex, tile) if keeps_printed_track(position, new)
-            )
+            fitting = [new for new in rotations(board, hex, tile) if keeps_printed_track(position, new)]
+            hint = suggestion(fitting)
             yield Slip(f"{where} breaks the track printed there at rotation {rotation}{hint}", hex)
         if is_too_early(position, tile):
             yield Slip(f"{where} is {tile.color}, and phase {position.phase} has no {tile.color} tiles", hex)

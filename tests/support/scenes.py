@@ -6,7 +6,7 @@ import bestrun
 from titles.model.state import TrainCard
 from titles.play.core import market
 from titles.play.core.holders import MARKET, TREASURY, Certificates, Company
-from titles.play.core.steps import Event, advance
+from titles.play.core.steps import Automatic, advance
 from titles.rules import trains
 
 HOLDERS = {"T": TREASURY, "M": MARKET}
@@ -58,7 +58,7 @@ def company(game, name, holders, price, cash=0, trains=(), tokens=(), shorts="",
 
 
 def start(game, event, *arguments):
-    game.state.schedule(Event(event, arguments))
+    game.state.schedule(Automatic(event, arguments))
     advance(game.state)
     return game
 

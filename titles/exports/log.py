@@ -20,6 +20,10 @@ class Export(NamedTuple):
     """These are the final scores that it records, if any."""
     from_release_1: bool = False
 
+    @property
+    def run_ids(self) -> list[int]:
+        return [record["id"] for record in self.actions if record.get("type") == "run_routes"]
+
 
 def read_export(data: object) -> Export:
     file = read(ExportFile, data)

@@ -14,8 +14,9 @@ from titles.formats.fields import Count, Names, Section, Text
 from titles.formats.files import read_text
 
 FORMAT = 2
-KEYED_FLAGS = frozenset({"tender", "last_round"})
-"""These flags have keys of their own."""
+RARE_FLAGS = frozenset({"tender"})
+KEYED_FLAGS = RARE_FLAGS | {"last_round"}
+"""These flags have keys of their own. Any game has a last round, but a rare flag needs a title with it."""
 PLAIN_KEYS = frozenset({"phase", "on_sale", "seed", "round", "order", "had_turn"})
 SET_KEYS = frozenset({"options", "mines", "checked", "unbought", "removed", "left_out"})
 """The state of a game has the plain keys as they are, and these as sets, under the same names."""

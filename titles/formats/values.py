@@ -142,3 +142,8 @@ def split(value: object, names: Collection[str]) -> object:
 def choose_all(what: str, value: object, names: Collection[str]) -> tuple[str, ...]:
     """Read a list of names, which may also be typed on one line."""
     return each(split(value, names), lambda name: choose(what, name, names))
+
+
+def plainly(name: str) -> str:
+    """Return the name without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))

@@ -23,13 +23,13 @@ def title(name: object) -> Title:
     if isinstance(name, str) and name in title_names():
         return read_built_in(name)
     typed = values.text(name)
-    if _simplify(typed) not in _spellings():
+    if values.plainly(typed) not in _spellings():
         raise unknown("title", typed, title_names())
-    return read_built_in(_spellings()[_simplify(typed)])
+    return read_built_in(_spellings()[values.plainly(typed)])
 
 
 def is_called(own: Title, name: str) -> bool:
-    return _simplify(name) in map(_simplify, (own.name, own.full_name, *own.aliases))
+    return values.plainly(name) in map(values.plainly, (own.name, own.full_name, *own.aliases))
 
 
 @cache
@@ -39,12 +39,8 @@ def _spellings() -> dict[str, str]:
         text = (DATA / f"{name}.toml").read_text(encoding="utf-8")
         head = tomllib.loads(text.partition("\n[")[0])  # the names come before the first section
         for spelling in (name, head.get("full_name", name), *head.get("aliases", ())):
-            spellings[_simplify(spelling)] = name
+            spellings[values.plainly(spelling)] = name
     return spellings
-
-
-def _simplify(name: str) -> str:
-    return "".join(filter(str.isalnum, values.fold(name)))
 
 
 def _varied(name: str, options: frozenset[str]) -> Title:

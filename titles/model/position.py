@@ -86,7 +86,7 @@ class Position:
         known_ids = ids if all(ids) else None
         title = state.title
         trains = tuple([OwnedTrain(card.custom or title.train(card.name), card.first_run) for card in cards])
-        markers = tuple(sorted([marker for marker in state.markers if marker.hex], key=_marker_order))
+        markers = tuple(sorted([marker for marker in state.markers if marker.hex], key=repr))
         held = (frozenset(owner.privates), state.options, owner.flags | state.flags)
         position = cls(title, state.phase, id, trains, state.board, markers, *held, state, known_ids)
         if state.doubts:
@@ -305,10 +305,6 @@ class Position:
         facts = board_facts_of(self.title, self.board, self.company, self.phase)
         held = (self.trains, self.flags, self.privates, self.options, self.markers)
         return Situation(self.phase, self.company, *held, facts)
-
-
-def _marker_order(marker: Marker) -> tuple[str, str, str]:
-    return marker.hex, marker.marker, marker.company or ""
 
 
 def _check_hexes(rule: str, hexes: Iterable[str], board: Board) -> None:

@@ -60,10 +60,9 @@ def read_state(data: object, own_title: Title | None) -> GameState:
         file = read(PositionFile, given, scope)
         closed = file.closed or ()
     board = builder.board(closed, mistakes)
-    # Every game has a last round, so any position may say so. A tender that is no use is a mistake.
-    may_be_wrong = given.get("tender") and "tender" not in title.flags and not mistakes.any_at("tender")
-    if may_be_wrong and values.yes_or_no(given["tender"]):
-        mistakes.found.append(f"tender: {title.name} has no tenders")
+    for flag in (given.keys() & position_file.RARE_FLAGS).difference(title.flags):
+        if not mistakes.any_at(flag) and given[flag] and values.yes_or_no(given[flag]):
+            mistakes.found.append(f"{flag}: {title.name} has no {flag}s")
     mistakes.raise_any()
     state = _state(title, file, board, given.keys())
     if file.closed is None and title.passes:

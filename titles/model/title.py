@@ -1,7 +1,6 @@
 """A title is one 18xx game's map, components and route rules."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -254,7 +253,7 @@ class Title:
         if isinstance(name, str) and name in self.map.hexes:
             return name
         typed = values.text(name)
-        places = self._places.get(_plainly(typed))
+        places = self._places.get(values.plainly(typed))
         if not places or values.fold(typed) in map(values.fold, self.map.hexes):
             if self._places and not any(map(str.isdigit, typed)):
                 names = {hex.name: None for hex in self.map.hexes.values() if hex.name}
@@ -269,7 +268,7 @@ class Title:
         """A hex with two places, such as "Reading & Allentown", goes by either or both."""
         places: dict[str, list[str]] = {}
         for hex in self.map.hexes.values():
-            for name in {_plainly(each) for each in (hex.name, *re.split(r"[&/,]| and ", hex.name))} - {""}:
+            for name in set(map(values.plainly, (hex.name, *re.split(r"[&/,]| and ", hex.name)))) - {""}:
                 places.setdefault(name, []).append(hex.id)
         return places
 
@@ -309,11 +308,6 @@ class Title:
         return self._trains[values.choose("train", name, self.trains)]
 
 
-def _plainly(name: str) -> str:
-    """Return the name without case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
-
-
 @lru_cache(maxsize=256)
 def combined_train(stops: int, small_stops: int) -> Train:
     return Train(f"{stops}+{small_stops}C", stops, small_stops)
@@ -323,8 +317,6 @@ def facts_of(title: Title) -> GameFacts:
     if title.game is None:
         works = "its routes and revenue are all that is known"
         if title.following:
-            works = (
-                "its exports work with position_at and review, and with every command that takes an export"
-            )
+            works = "its exports work with position_at, review, and every command that takes an export"
         raise BadInput(f"{title.name or 'this board'} has no rules layer; {works}")
     return title.game

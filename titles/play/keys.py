@@ -6,23 +6,11 @@ from titles.play.core import market, shares
 from titles.play.core.holders import Company
 from titles.play.core.state import State
 
-# What is fixed for a title, is worked out from the rest, or is put into the key in another form.
-_NOT_AS_THEY_ARE = {
-    *(
-        "title",
-        "facts",
-        "bank",
-        "moves",
-        "replaying",
-        "board",
-        "players",
-        "companies",
-        "steps",
-        "seed",
-        "turn",
-    ),
-    *("shares", "shorts", "arrival", "takeovers", "privates", "markers", "uses", "site_obstacles"),
-}
+_FIXED = {"title", "facts", "seed"}
+_HOW_IT_CAME_ABOUT = {"bank", "moves", "replaying", "arrival", "takeovers", "site_obstacles"}
+_PARTS = {"board", "players", "companies", "steps", "turn"}
+_UNORDERED = {"shares", "shorts", "privates", "markers", "uses"}
+_NOT_AS_THEY_ARE = _FIXED | _HOW_IT_CAME_ABOUT | _PARTS | _UNORDERED
 
 
 def key_of(state: State) -> tuple[object, ...]:
@@ -47,7 +35,6 @@ def _company(company: Company) -> Hashable:
 
 
 def _fields(owner: object) -> Hashable:
-    kept = ((name, value) for name, value in vars(owner).items() if name not in _NOT_AS_THEY_ARE)
-    return frozenset(
-        (name, frozenset(value.items()) if isinstance(value, dict) else value) for name, value in kept
-    )
+    kept = {name: value for name, value in vars(owner).items() if name not in _NOT_AS_THEY_ARE}
+    tables = {name: frozenset(value.items()) for name, value in kept.items() if isinstance(value, dict)}
+    return frozenset((kept | tables).items())

@@ -97,14 +97,11 @@ class PayingShareholders(acquisitions.PayingShareholders):
 class CashCrisis(crisis.CashCrisis):
     def do_go_bankrupt(self, state: State, action: GoBankrupt) -> None:
         player = self.debtors(state)[0]
-        lost = [company.id for company in state.companies.values() if company.president == player.id]
+        id = player.id
+        lost = [company.id for company in state.companies.values() if company.president == id]
         for company in state.companies.values():
-            company.shares = Certificates(
-                company.shares | dict.fromkeys(company.shares.of(player.id), MARKET)
-            )
-            company.shorts = Certificates(
-                company.shorts | dict.fromkeys(company.shorts.of(player.id), MARKET)
-            )
+            company.shares = Certificates(company.shares | dict.fromkeys(company.shares.of(id), MARKET))
+            company.shorts = Certificates(company.shorts | dict.fromkeys(company.shorts.of(id), MARKET))
             shares.cancel_shorts(company, MARKET)
         for name in lost:
             market.put(state, state.companies[name], market.LIQUIDATION)

@@ -79,10 +79,8 @@ def opening_state(setup: Setup) -> State:
 
 def _site_obstacles(setup: Setup) -> Iterator[str]:
     title = setup.title
-    if not title.built_in and (
-        title.name not in catalogue.title_names()
-        or replace(title, built_in=True) != catalogue.title(title.name)
-    ):
+    is_known = title.name in catalogue.title_names()
+    if not (title.built_in or (is_known and replace(title, built_in=True) == catalogue.title(title.name))):
         yield "its title is not one of 18xx.games, so the title's file is needed to open it"
     for option in setup.options:
         if option in facts_of(title).not_on_site:

@@ -116,11 +116,8 @@ def bank_trains(state: State) -> dict[str, BankTrains]:
     listed = {}
     for name, kind in state.title.trains.items():
         if kind.price and not kind.version_of:
-            left = (
-                None
-                if kind.count is None
-                else sum(card.type == name for card in (*(state.depot or ()), *state.discards))
-            )
+            cards = [card for card in (*(state.depot or ()), *state.discards) if card.type == name]
+            left = None if kind.count is None else len(cards)
             ids = tuple(card.id for card in on_sale if card.type == name)
             listed[name] = BankTrains(kind.price, left, ids, tuple(state.title.train_versions[name]))
     return listed

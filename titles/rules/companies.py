@@ -95,9 +95,8 @@ def hand_over(state: GameState, id: str, heir: str, *, resting: bool = False) ->
     taker.trains += tuple(card._replace(resting=card.resting or resting) for card in giver.trains)
     taker.privates += giver.privates
     giver.trains = giver.privates = ()
-    state.markers = tuple(
-        each._replace(company=heir) if each.company == id else each for each in state.markers
-    )
+    markers = [each._replace(company=heir) if each.company == id else each for each in state.markers]
+    state.markers = tuple(markers)
 
 
 def take_over(state: GameState, id: str, heir: str, *, resting: bool = False) -> None:

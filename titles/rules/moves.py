@@ -29,9 +29,8 @@ def token_moves(position: Position) -> list[Move]:
         return []
     title = position.title
     cost = tokens.token_cost(title, position.board, position.company)
-    cities = tokens.open_cities(
-        title, position.board, position.phase, position.company, position.source.removed
-    )
+    removed = position.source.removed
+    cities = tokens.open_cities(title, position.board, position.phase, position.company, removed)
     return [Move("token", 0, cost, city.hex, city=city.city) for city in cities]
 
 
@@ -136,14 +135,11 @@ def lay_tile(
     if _is_ignored(title, tile):
         laid = EarlierLay(hex, upgrade=False, extra=laid.extra)
     else:
-        before = state.board.tokens
+        before = Counter(token.company for token in state.board.tokens if token.hex == hex)
         state.board = state.board.lay(hex, title.tile(tile), rotation)
-        if len(state.board.tokens) < len(before):  # a company whose two cities merge gets a token back
-            returned = Counter(each.company for each in before) - Counter(
-                each.company for each in state.board.tokens
-            )
-            for owner in returned.elements():
-                _add_spare_tokens(state, owner, 1)
+        before.subtract(token.company for token in state.board.tokens if token.hex == hex)
+        for owner in before.elements():  # a company whose two cities merge gets a token back
+            _add_spare_tokens(state, owner, 1)
     if company == state.to_move and not (laid.extra and private):
         state.turn = state.turn._replace(laid=(*state.turn.laid, laid))
     power = title.privates[private].lays if private else None

@@ -57,9 +57,8 @@ def nationalise(state: GameState, company: str, has_run: bool = True) -> None:
     for token in sorted(state.tokens_of(company), key=worth, reverse=True):
         if not state.has_token_on(railway, token.hex):
             kept = _kept_for(state)
-            spare = (
-                (state.title.company_facts(railway).tokens or 0) - len(state.tokens_of(railway)) - len(kept)
-            )
+            owned = state.title.company_facts(railway).tokens or 0
+            spare = owned - len(state.tokens_of(railway)) - len(kept)
             if spare > 0 or token.hex in kept:
                 companies.replace_token(state, token, railway)
             state.notice(Moment("nationalised", company, hex=token.hex, number=token.city))

@@ -55,9 +55,8 @@ def _likely_on_sale(state: GameState) -> list[str]:
     in_order = [type for type in types if not title.trains[type].available_on]
     out = title.trains_out_by(state.phase)
     newest = max([number for number, type in enumerate(in_order) if type in out], default=0)
-    beside = [
-        type for type in types if (phase := title.trains[type].available_on) and state.has_reached(phase)
-    ]
+    phases = {type: title.trains[type].available_on for type in types}
+    beside = [type for type, phase in phases.items() if phase and state.has_reached(phase)]
     return [name for type in (*in_order[newest : newest + 2], *beside) for name in title.train_versions[type]]
 
 
@@ -139,9 +138,8 @@ def finish_run(state: GameState, company: CompanyState) -> None:
 
 def note_run(company: CompanyState, run: Collection[str]) -> None:
     """Record that the trains with those ids have made their first run."""
-    company.trains = tuple(
-        card._replace(first_run=False) if card.id in run else card for card in company.trains
-    )
+    cards = [card._replace(first_run=False) if card.id in run else card for card in company.trains]
+    company.trains = tuple(cards)
 
 
 def combine(state: GameState, train: str, added: str) -> None:

@@ -9,14 +9,8 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from hexgrid.support.jit import compilers
 from hexgrid.support.jit.cache import KernelCache
-from hexgrid.support.jit.compilers import (
-    CompactCompiler,
-    MergingCompiler,
-    WideCompiler,
-    allocation,
-    forget_literals,
-)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,16 +22,16 @@ _numba: Any = numba
 _OPTIONS = {"no_cfunc_wrapper": True, "no_rewrites": True, "error_model": "numpy"}
 _IS_OFF = _numba.config.DISABLE_JIT  # then kernels run as plain Python
 
-empty: Callable[[Any, Any], NDArray[Any]] = np.empty if _IS_OFF else cast(Any, intrinsic)(allocation)
+empty: Callable[[Any, Any], Records] = np.empty if _IS_OFF else cast(Any, intrinsic)(compilers.allocation)
 
 
 def _inner(function: F, **options: bool) -> F:
     if _IS_OFF:
         return function
     dispatcher = _numba.njit(
-        function, no_cpython_wrapper=True, pipeline_class=MergingCompiler, **_OPTIONS, **options
+        function, no_cpython_wrapper=True, pipeline_class=compilers.MergingCompiler, **_OPTIONS, **options
     )
-    forget_literals(dispatcher)
+    compilers.forget_literals(dispatcher)
     return cast(F, dispatcher)
 
 
@@ -50,17 +44,17 @@ def _cached(function: F, compiler: type, **options: bool) -> F:
 
 def kernel(function: F) -> F:
     """Compile an entry point that allocates nothing, and so runs without counting references."""
-    return _cached(function, CompactCompiler, _nrt=False)
+    return _cached(function, compilers.CompactCompiler, _nrt=False)
 
 
 def wide_kernel(function: F) -> F:
     """Compile a kernel with long loops, which gain by being vectorised."""
-    return _cached(function, WideCompiler, _nrt=False)
+    return _cached(function, compilers.WideCompiler, _nrt=False)
 
 
 def builder(function: F) -> F:
     """Compile an entry point that allocates arrays."""
-    return _cached(function, CompactCompiler, _nrt=True)
+    return _cached(function, compilers.CompactCompiler, _nrt=True)
 
 
 def helper(function: F) -> F:

@@ -189,10 +189,6 @@ class BuyPrivate(Action):
     price: int
 
 
-class BuyTender(Action):
-    from_bank: bool
-
-
 class AttachImprovement(Action):
     """Attach the improvement, as an export does. In play, `RunTrains` places it."""
 

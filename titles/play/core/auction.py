@@ -59,9 +59,8 @@ class Auction(Step):
         self.leader = self.bidders[0]
         self.high = action.price
         self.min_bid = action.price + self.raise_by
-        self.bidders = tuple(
-            seat for seat in seats if seat in rivals and self.max_bid(state, seat) >= self.min_bid
-        )
+        able = [seat for seat in seats if seat in rivals and self.max_bid(state, seat) >= self.min_bid]
+        self.bidders = tuple(able)
 
     def do_pass(self, state: State, action: Pass) -> None:
         self.bidders = self.bidders[1:]

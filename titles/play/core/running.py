@@ -12,15 +12,8 @@ from titles.exports.route_reading import read_routes
 from titles.exports.route_writing import site_route
 from titles.model.position import Position
 from titles.model.state import TrainCard
-from titles.play.core.actions import (
-    Action,
-    AttachImprovement,
-    Dividend,
-    IllegalAction,
-    LegalAction,
-    RecordedRun,
-    RunTrains,
-)
+from titles.play.core import actions as act
+from titles.play.core.actions import Action, IllegalAction, LegalAction, RecordedRun
 from titles.play.core.holders import Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep
@@ -73,7 +66,7 @@ def record(state: State, company: Company, run: Run) -> list[Action]:
     routes = [site_route(state.board, route, train) for route, train in pairs]
     hexes = tuple(call.hex for route in run.routes for call in route.calls)
     recorded = RecordedRun(run.revenue, run.subsidy, tuple(train for _, train in pairs), hexes, routes)
-    return [*(AttachImprovement(train) for route, train in pairs if route.lengthened), recorded]
+    return [*(act.AttachImprovement(train) for route, train in pairs if route.lengthened), recorded]
 
 
 class Running(CompanyStep):
@@ -91,13 +84,13 @@ class Running(CompanyStep):
         return bool(runnable(state, self.acting(state))) and has_somewhere_to_run(state, self.company)
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [RunTrains()]
+        return [act.RunTrains()]
 
     def finish(self, state: State) -> None:
         state.turn = state.turn._replace(has_run=True)
         self.earned(state, self.run or EMPTY_RUN)
 
-    def resolve(self, state: State, action: RunTrains) -> list[Action]:
+    def resolve(self, state: State, action: act.RunTrains) -> list[Action]:
         position = position_of(state, self.acting(state))
         problem = position.problem()
         try:
@@ -130,13 +123,13 @@ class PayingOut(CompanyStep):
     may_pass = False
 
     def candidates(self, state: State) -> list[LegalAction]:
-        return [Dividend(how) for how in state.rules.dividends if self.revenue]
+        return [act.Dividend(how) for how in state.rules.dividends if self.revenue]
 
-    def check_dividend(self, state: State, action: Dividend) -> str | None:
+    def check_dividend(self, state: State, action: act.Dividend) -> str | None:
         ways = state.rules.dividends
         return None if action.how in ways else f"a dividend is one of {', '.join(ways)}"
 
-    def do_dividend(self, state: State, action: Dividend) -> None:
+    def do_dividend(self, state: State, action: act.Dividend) -> None:
         self.how = action.how
         self.done = True
 

@@ -224,8 +224,7 @@ class Step:
     def do_pass(self, state: State, action: Pass) -> None:
         self.done = True
 
-    def do_skip(self, state: State, action: Action) -> None:
-        self.done = True
+    do_skip = do_pass
 
     def handles(self, action: Action) -> bool:
         return hasattr(self, action.done_by)

@@ -8,6 +8,13 @@ from titles.play.core.holders import Company
 from titles.play.core.state import Actor, State, Step, player_actor
 
 
+class PlayerStep(Step):
+    player: str
+
+    def actor(self, state: State) -> Actor:
+        return player_actor(self.player)
+
+
 class CompanyStep(Step):
     company: str
 
@@ -30,21 +37,21 @@ class PresidentsStep(CompanyStep):
         return player_actor(self.acting(state).president or "")
 
 
-class Event(Step):
-    """An event is something that happens with no decision."""
+class Automatic(Step):
+    """This step happens with no decision: it calls its function."""
 
-    event: Callable[..., None]
+    function: Callable[..., None]
     arguments: tuple[Any, ...] = ()
 
     def waits(self, state: State) -> bool:
         return False
 
     def finish(self, state: State) -> None:
-        self.event(state, *self.arguments)
+        self.function(state, *self.arguments)
 
 
-class NewRound(Event):
-    """This event begins a round."""
+class NewRound(Automatic):
+    """This step begins a round."""
 
 
 def after(before: State, action: Action, replaying: bool = False) -> State:
@@ -100,7 +107,4 @@ def automatic(state: State) -> Action | None:
 
 def first_objection(*objections: str | bool | None) -> str | None:
     """Return the first objection that holds, of several written as `condition and "reason"`."""
-    for objection in objections:
-        if objection:
-            return str(objection)
-    return None
+    return next(map(str, filter(None, objections)), None)

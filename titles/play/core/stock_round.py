@@ -3,20 +3,17 @@
 from collections.abc import Callable
 
 from titles.play.core.actions import Pass
-from titles.play.core.state import Actor, State, Step, player_actor
+from titles.play.core.state import State, Step
+from titles.play.core.steps import PlayerStep
 
 
-class StockTurn(Step):
-    player: str
+class StockTurn(PlayerStep):
     acted: bool = False
 
     doing = "take a stock turn"
 
     def must_sell(self, state: State) -> bool:
         raise NotImplementedError
-
-    def actor(self, state: State) -> Actor:
-        return player_actor(self.player)
 
     def note_sale(self, state: State, company: str) -> None:
         self.acted = True

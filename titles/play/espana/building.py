@@ -76,9 +76,8 @@ class Building(track.LayingTrack):
         if self.may_lay(state):
             return True
         passes = (OpenPass(hex) for hex in self.passes_reached(state))
-        return not state.turn.token_placed and (
-            bool(self.cities(state)) or any(not self.cannot_open(state, opening) for opening in passes)
-        )
+        openings = (opening for opening in passes if not self.cannot_open(state, opening))
+        return not state.turn.token_placed and bool(self.cities(state) or any(openings))
 
     def finish(self, state: State) -> None:
         """Remember how far it came, unless it passed, since a destination may yet give it more to do."""

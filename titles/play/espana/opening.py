@@ -4,8 +4,8 @@ from titles.play.core import shares
 from titles.play.core.actions import LegalAction, Par
 from titles.play.core.auction import Auction
 from titles.play.core.holders import TREASURY
-from titles.play.core.state import Actor, State, player_actor
-from titles.play.core.steps import CompanyStep
+from titles.play.core.state import State
+from titles.play.core.steps import CompanyStep, PlayerStep
 from titles.play.espana import companies, privates, stock
 
 DISCOUNT = 5
@@ -19,9 +19,8 @@ def sell_lot(state: State, number: int, min_bid: int) -> None:
     if min_bid > 0:
         state.schedule(auction)
     else:
-        state.site_obstacles += (
-            f"18xx.games fails to load a game in which all pass until {auction.lot} is free",
-        )
+        obstacle = f"18xx.games fails to load a game in which all pass until {auction.lot} is free"
+        state.site_obstacles += (obstacle,)
         auction.won(state, bidders[0])
 
 
@@ -47,14 +46,9 @@ class LotAuction(Auction):
             sell_lot(state, self.number, self.min_bid - DISCOUNT)
 
 
-class SettingPar(CompanyStep):
-    player: str
-
+class SettingPar(PlayerStep, CompanyStep):
     doing = "set the company's par"
     may_pass = False
-
-    def actor(self, state: State) -> Actor:
-        return player_actor(self.player)
 
     def candidates(self, state: State) -> list[LegalAction]:
         return [Par(self.company, par) for par in state.facts.pars]

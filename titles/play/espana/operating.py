@@ -8,12 +8,12 @@ from titles.play.core.actions import Action, LegalAction
 from titles.play.core.holders import MARKET, TREASURY
 from titles.play.core.running import EMPTY_RUN, PayingOut, Running, runnable
 from titles.play.core.state import State
-from titles.play.core.steps import CompanyStep, Event, first_objection
+from titles.play.core.steps import Automatic, CompanyStep, first_objection
 from titles.play.espana import companies, privates
 from titles.play.espana.building import Building, PlacingHome, Resumable
 from titles.play.espana.privates import BuyingPrivates
 from titles.play.espana.trains import BuyingTrains, Combining
-from titles.rules.companies import absorb
+from titles.rules.companies import absorb, paid_out
 from titles.rules.trains import end_rest, note_run
 
 LAST_ROUND = "last_round"
@@ -40,7 +40,7 @@ def _next_turn(state: State, finished: frozenset[str]) -> None:
             BuyingPrivates,
             SpanishOperatingTurn,
         )
-        later = Event(_next_turn, (finished | {name},))
+        later = Automatic(_next_turn, (finished | {name},))
         state.schedule(PlacingHome(name, name), *(step(name) for step in steps), later)
 
 
@@ -125,7 +125,7 @@ class Paying(PayingOut):
     def finish(self, state: State) -> None:
         """A minor pays half. A major's shares in the pool pay it, and its unissued ones nobody."""
         company = self.acting(state)
-        paid = self.revenue * state.definition(company).payout // 100 if self.how == "payout" else 0
+        paid = paid_out(state.definition(company), self.revenue) if self.how == "payout" else 0
         for_the_pool = paid * shares.held(company, MARKET) // company.size
         state.bank.pay(company, self.subsidy + self.revenue - paid + for_the_pool)
         for player in state.players.values():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from titles.model.state import TrainCard
 from titles.play.core import depot
-from titles.play.core.actions import Action, BuyPrivate, BuyTender, ChooseTrain, LegalAction, Priced
+from titles.play.core.actions import Action, BuyPrivate, ChooseTrain, LegalAction, Priced
 from titles.play.core.holders import Company, Player
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
@@ -15,6 +15,25 @@ MINE_LAY, TRAIN, PERMANENT_TRAIN, PASS_OPENING, TENDERS, SHARE, PRESIDENCY = (f"
 TENDER = "tender"  # the flag
 BANK = "bank"  # which sells tenders, as P5 does
 FREE_TRAIN = TrainCard("2-0", "2", "2", resting=True)
+
+
+class BuyTender(Action):
+    from_bank: bool
+
+
+def read_special_buy(description: str) -> BuyTender:
+    """Return the purchase that the site describes so. It tells the two sellers apart by the word "bank"."""
+    return BuyTender(from_bank="bank" in description)
+
+
+def special_buy(state: State, action: Action) -> dict[str, object] | None:
+    """Return the fields of the site's record, if the action buys a tender."""
+    if not isinstance(action, BuyTender):
+        return None
+    owner = state.owner_of(TENDERS)
+    seller = owner.name if isinstance(owner, Player) and "bank" not in owner.name else "a player"
+    description = f"Tender from {BANK if action.from_bank else seller}"
+    return {"description": description, "cost": state.facts.tender_cost}
 
 
 def pay_income(state: State) -> None:

@@ -11,7 +11,7 @@ from titles.play.core import depot, market
 from titles.play.core.actions import Action
 from titles.play.core.holders import TREASURY, Certificates, Company
 from titles.play.core.state import Rulebook, Split, State
-from titles.play.core.steps import Event
+from titles.play.core.steps import Automatic
 from titles.play.espana import companies, operating, privates, stock
 from titles.play.espana.opening import sell_lot
 from titles.rules import draws, trains
@@ -30,9 +30,8 @@ class Espana(Rulebook):
             if name not in state.removed:
                 size = 2 if company.kind == "minor" else 10
                 unissued = Certificates(dict.fromkeys(range(size - 1), TREASURY))
-                state.companies[name] = Company(
-                    id=name, size=size, shares=unissued, floated=False, has_home=False
-                )
+                waiting = Company(id=name, size=size, shares=unissued, floated=False, has_home=False)
+                state.companies[name] = waiting
         northern = [name for name in state.companies if state.title.companies[name].region == "north"]
         presidency, share = (northern[generator.draw() // 4096 % len(northern)] for _ in range(2))
         state.gifts = (GIFT_SHARE if GIFT_SHARE in state.companies else share, presidency)
@@ -40,10 +39,9 @@ class Espana(Rulebook):
         trains.take(state, privates.FREE_TRAIN.id)  # it is kept for P2
         state.for_sale = {privates.TENDERS: state.facts.tenders, privates.BANK: 0}
         state.round = "Auction"
-        lots = [
-            Event(sell_lot, (number, lot.value)) for number, lot in enumerate(state.title.privates.values())
-        ]
-        state.schedule(*lots, Event(stock.seat_by_cash, (False,)), Event(_begin_set))
+        values = [private.value for private in state.title.privates.values()]
+        lots = [Automatic(sell_lot, lot) for lot in enumerate(values)]
+        state.schedule(*lots, Automatic(stock.seat_by_cash, (False,)), Automatic(_begin_set))
 
     def notice(self, state: State, moment: Moment) -> None:
         if moment.on == "closing" and moment.company:
@@ -70,14 +68,14 @@ class Espana(Rulebook):
 def _begin_set(state: State) -> None:
     state.begin_round(0)
     rounds = state.stage.operating_rounds
-    state.schedule(depot.Discarding(), Event(stock.begin), Event(_next_round, (rounds,)))
+    state.schedule(depot.Discarding(), Automatic(stock.begin), Automatic(_next_round, (rounds,)))
 
 
 def _next_round(state: State, rounds: int) -> None:
     """The second 8-train cuts its own set short; one more set follows."""
     if state.operating_round < rounds and state.last_set != state.set_number + 1:
         state.begin_round(state.operating_round + 1)
-        state.schedule(Event(operating.begin), Event(_next_round, (rounds,)))
+        state.schedule(Automatic(operating.begin), Automatic(_next_round, (rounds,)))
     elif state.set_number != state.last_set:
         if market.operating_order(state):
             depot.export(state)

@@ -63,9 +63,8 @@ class SpanishStockTurn(StockTurn):
         return shares.certificate_limit(state) - held
 
     def must_sell(self, state: State) -> bool:
-        return self.room(state) < 0 and any(
-            not cannot_sell(state, self.player, sale) for sale in shares.all_sales(state, self.player)
-        )
+        sales = shares.all_sales(state, self.player) if self.room(state) < 0 else []
+        return any(not cannot_sell(state, self.player, sale) for sale in sales)
 
     def candidates(self, state: State) -> Iterator[LegalAction]:
         for company in state.companies.values():
@@ -84,11 +83,8 @@ class SpanishStockTurn(StockTurn):
                 yield from (Par(name, par) for par in pars)
 
     def check_pass(self, state: State, action: Pass) -> str | None:
-        if (
-            not state.replaying
-            and state.players[self.player].debt
-            and list(self.choices(state)) == [RepayDebt()]
-        ):
+        is_in_debt = state.players[self.player].debt > 0
+        if is_in_debt and not state.replaying and list(self.choices(state)) == [RepayDebt()]:
             return "a debtor who can repay, and can do nothing else, must repay"
         return super().check_pass(state, action)
 

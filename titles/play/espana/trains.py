@@ -81,9 +81,8 @@ class BuyingTrains(CompanyStep):
         if objection:
             return objection
         seller, card = depot.locate(state, action.train)
-        if not train_rules.may_own(
-            state, self.company, card.base or card.name if seller else action.version or card.name
-        ):
+        version = card.base if seller else action.version
+        if not train_rules.may_own(state, self.company, version or card.name):
             return "a minor buys only broad-gauge trains"
         if seller and not state.replaying and action.price < self.min_price(state, card):
             return f"after that sale of shares, it must cost at least {self.min_price(state, card)}"
@@ -117,9 +116,8 @@ class BuyingTrains(CompanyStep):
 
     def cannot_sell(self, state: State, action: SellShares, shortfall: float = math.inf) -> str | None:
         seller = self.president(state).id
-        return stock.cannot_sell(state, seller, action) or shares.cannot_sell_for(
-            state, seller, action, shortfall
-        )
+        objection = stock.cannot_sell(state, seller, action)
+        return objection or shares.cannot_sell_for(state, seller, action, shortfall)
 
     def can_raise_after(self, state: State, action: SellShares) -> bool:
         """Say whether more sales could make up the rest, as they must, since selling rules out a loan."""
@@ -149,9 +147,8 @@ class Combining(CompanyStep):
     def bases(self, state: State) -> list[TrainCard]:
         if companies.is_minor(state, self.acting(state)):
             return []
-        return [
-            card for card in train_rules.counted(state, self.acting(state)) if card.name in state.title.trains
-        ]
+        counted = train_rules.counted(state, self.acting(state))
+        return [card for card in counted if card.name in state.title.trains]
 
     def candidates(self, state: State) -> list[LegalAction]:
         if not (bases := self.bases(state)):

@@ -6,8 +6,15 @@ from titles.play.core import depot, market, shares
 from titles.play.core.actions import LegalAction, NameBuyer, OfferCompany, RepayLoan
 from titles.play.core.auction import Auction
 from titles.play.core.holders import TREASURY, Company
-from titles.play.core.state import Actor, State, Step, player_actor
-from titles.play.core.steps import CompanyStep, Event, PresidentsStep, advance, first_objection
+from titles.play.core.state import State, Step
+from titles.play.core.steps import (
+    Automatic,
+    CompanyStep,
+    PlayerStep,
+    PresidentsStep,
+    advance,
+    first_objection,
+)
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import CashCrisis
 from titles.play.family1817.takeover import LiftingTokens, close, take_over
@@ -49,7 +56,7 @@ def begin(state: State, zoned: tuple[tuple[str, int], ...]) -> None:
     """Begin the round. `zoned` has the companies that ended the operating round in the zones, by space."""
     state.round = f"AR {state.set_number}.{state.operating_round}"
     order = reversed(market.operating_order(state))
-    state.schedule(*(Event(_come_up, (company.id, dict(zoned).get(company.id))) for company in order))
+    state.schedule(*(Automatic(_come_up, (company.id, dict(zoned).get(company.id))) for company in order))
 
 
 def _come_up(state: State, name: str, earlier_space: int | None) -> None:
@@ -111,16 +118,15 @@ class CompanyAuction(Auction):
         return super().waits(state)
 
     def won(self, state: State, winner: str) -> None:
-        state.schedule(NamingBuyer(self.sale, winner, self.high))
+        state.schedule(NamingBuyer(winner, self.sale, self.high))
 
     def unsold(self, state: State) -> None:
         if self.sale.estate is not None:
             state.schedule(PayingShareholders(self.sale, 0))
 
 
-class NamingBuyer(Step):
+class NamingBuyer(PlayerStep):
     sale: Sale
-    player: str
     price: int
     buyer: str | None = None
 
@@ -130,9 +136,6 @@ class NamingBuyer(Step):
     def able(self, state: State) -> list[str]:
         own = [company for company in state.companies.values() if company.president == self.player]
         return [company.id for company in own if self.sale.means(state, company) >= self.price]
-
-    def actor(self, state: State) -> Actor:
-        return player_actor(self.player)
 
     def waits(self, state: State) -> bool:
         return len(self.able(state)) > 1
@@ -222,6 +225,6 @@ class PayingShareholders(Step):
         state.debtors_from = _seat_of(company)
         close(state, company)
         # The next company comes up, and has its cash set aside, before any debtor acts.
-        upcoming = (at for at, step in enumerate(state.steps) if getattr(step, "event", None) is _come_up)
+        upcoming = (at for at, step in enumerate(state.steps) if vars(step).get("function") is _come_up)
         advance(state, keep=next(upcoming, len(state.steps)))
         state.schedule(CashCrisis())

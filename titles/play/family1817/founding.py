@@ -7,7 +7,7 @@ from titles.play.core.actions import Bid, ChooseSize, HandIn, LegalAction, Pass,
 from titles.play.core.auction import Auction
 from titles.play.core.holders import MARKET, TREASURY, Certificates, Company, Player
 from titles.play.core.state import Actor, State, Step
-from titles.play.core.steps import Event, PresidentsStep, first_objection
+from titles.play.core.steps import Automatic, PresidentsStep, first_objection
 from titles.play.family1817 import money
 from titles.rules.tokens import free_cities
 
@@ -62,7 +62,7 @@ class FoundingAuction(Auction):
             state.bank.pay(company, market.price(state, company) * 5 // 2)
         else:
             state.players[winner].pay(company, self.high)
-        state.schedule(Sizing(self.lot), HandingIn(self.lot), Event(_equip, (self.lot,)))
+        state.schedule(Sizing(self.lot), HandingIn(self.lot), Automatic(_equip, (self.lot,)))
 
 
 class FreeToken(Step):

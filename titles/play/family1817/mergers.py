@@ -112,9 +112,8 @@ def _merge_fives(state: State, company: Company, target: Company) -> None:
     company.size = 10
     spare = iter(range(4, 9))
     # A short counts as older than the share that came with it, which has the number before.
-    oldest_first = sorted(
-        target.shares | target.shorts, key=lambda each: each - 1.5 * (each in target.shorts)
-    )
+    certificates = target.shares | target.shorts
+    oldest_first = sorted(certificates, key=lambda each: each - 1.5 * (each in target.shorts))
     for number in (shares.PRESIDENTS, *oldest_first):
         if number in target.shorts:
             company.shorts = company.shorts.given([trading.next_number(company)], target.shorts[number])

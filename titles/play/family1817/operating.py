@@ -9,7 +9,7 @@ from titles.play.core import depot, market, tokens, track
 from titles.play.core.actions import Action, LegalAction
 from titles.play.core.running import PayingOut, Running
 from titles.play.core.state import State
-from titles.play.core.steps import CompanyStep, Event, first_objection
+from titles.play.core.steps import Automatic, CompanyStep, first_objection
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
 
@@ -20,7 +20,7 @@ def begin(state: State) -> None:
         for private in [state.title.privates[name] for name in company.privates]:
             if private.power == "mail" and company.trains:
                 state.bank.pay(company, private.amount)
-    state.schedule(*(Event(_operate, (company.id,)) for company in market.operating_order(state)))
+    state.schedule(*(Automatic(_operate, (company.id,)) for company in market.operating_order(state)))
 
 
 def _operate(state: State, name: str) -> None:
@@ -134,9 +134,8 @@ class BuyingTrains(money.Spending):
         return depot.might_buy(state, self.acting(state), self.buying_power(state), self.trading(state))
 
     def is_asked_anyway(self, state: State) -> bool:
-        return self.trading(state) and depot.is_asked_in_vain(
-            state, self.acting(state), self.buying_power(state)
-        )
+        means = self.buying_power(state)
+        return self.trading(state) and depot.is_asked_in_vain(state, self.acting(state), means)
 
     def cost_of(self, state: State, action: Action) -> int:
         return action.price if isinstance(action, act.BuyTrain) else 0

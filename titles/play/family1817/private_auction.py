@@ -2,21 +2,18 @@
 
 from titles.play.core.actions import Bid, LegalAction, Pass
 from titles.play.core.auction import Auction
-from titles.play.core.state import Actor, State, Step, player_actor
+from titles.play.core.state import State
+from titles.play.core.steps import PlayerStep
 
 
-class PrivateSale(Step):
+class PrivateSale(PlayerStep):
     """Each player in turn opens on any private, or passes. It ends when all pass in a row."""
 
     unsold: tuple[str, ...]
-    player: str
     seed_money: int
     passes: int = 0
 
     doing = "open the bidding on a private, or pass"
-
-    def actor(self, state: State) -> Actor:
-        return player_actor(self.player)
 
     def waits(self, state: State) -> bool:
         return bool(self.unsold) and self.passes < len(state.players)

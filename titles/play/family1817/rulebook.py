@@ -7,7 +7,7 @@ train export, mergers and acquisitions.
 from titles.model.state import Moment
 from titles.play.core import depot, market
 from titles.play.core.state import Rulebook, State
-from titles.play.core.steps import Event, NewRound
+from titles.play.core.steps import Automatic, NewRound
 from titles.play.family1817 import acquisitions, mergers, operating, stock
 from titles.play.family1817.private_auction import PrivateSale
 from titles.rules import draws, moves
@@ -19,8 +19,8 @@ class Family1817(Rulebook):
     def set_up(self, state: State, seed: int) -> None:
         state.mines = draws.mines(state)
         state.round = "Auction"
-        sale = PrivateSale(tuple(state.title.privates), state.seats()[0], state.facts.seed_money)
-        state.schedule(sale, Event(_begin_set))
+        sale = PrivateSale(state.seats()[0], tuple(state.title.privates), state.facts.seed_money)
+        state.schedule(sale, Automatic(_begin_set))
 
     def notice(self, state: State, moment: Moment) -> None:
         if moment.first_of_type == state.facts.last_train:
@@ -33,14 +33,14 @@ class Family1817(Rulebook):
 
 def _begin_set(state: State) -> None:
     state.begin_round(0)
-    state.schedule(Event(stock.begin), NewRound(_next_round))
+    state.schedule(Automatic(stock.begin), NewRound(_next_round))
 
 
 def _next_round(state: State) -> None:
     last = state.set_number == state.last_set
     if state.operating_round < (state.last_set_rounds if last else state.stage.operating_rounds):
         state.begin_round(state.operating_round + 1)
-        state.schedule(Event(operating.begin), NewRound(_after_operating), NewRound(_next_round))
+        state.schedule(Automatic(operating.begin), NewRound(_after_operating), NewRound(_next_round))
     elif not last:
         state.set_number += 1
         _begin_set(state)
@@ -50,4 +50,4 @@ def _after_operating(state: State) -> None:
     state.begin_turn(None)
     moves.export_after_round(state)
     zoned = tuple((each.id, each.space) for each in state.companies.values() if market.in_zones(state, each))
-    state.schedule(depot.Discarding(), Event(mergers.begin), Event(acquisitions.begin, (zoned,)))
+    state.schedule(depot.Discarding(), Automatic(mergers.begin), Automatic(acquisitions.begin, (zoned,)))

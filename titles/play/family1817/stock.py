@@ -194,9 +194,8 @@ class StockTurn1817(StockTurn):
         if company.operated or not state.facts.early_trains:
             return f"{company.id} may not buy trains in a stock round"
         objection = depot.cannot_buy(state, company, action, trading=False)
-        return first_objection(
-            objection, action.price > company.cash and f"{company.id} has only {company.cash}"
-        )
+        is_too_dear = action.price > company.cash
+        return first_objection(objection, is_too_dear and f"{company.id} has only {company.cash}")
 
     def do_buy_train(self, state: State, action: act.BuyTrain) -> None:
         depot.buy(state, state.companies[action.company], action)

@@ -12,6 +12,7 @@ from titles.play.core.holders import TREASURY
 from titles.play.core.running import Running, position_of, runnable
 from titles.play.core.state import State
 from titles.play.espana.operating import Absorbing
+from titles.play.espana.privates import read_special_buy
 
 # The site lets these come from someone whose turn it is not.
 _ANY_TURN = ("end_game", "discard_train", "place_token", "destination_connection")
@@ -86,7 +87,7 @@ def _with_fields(state: State, entry: Entry, copies: TileCopies) -> Action | Non
         case "buy_company":
             return act.BuyPrivate(entry.text("company"), entry.number("price"))
         case "special_buy":
-            return act.BuyTender(from_bank="bank" in entry.text("description"))
+            return read_special_buy(entry.text("description"))
         case "combined_trains":
             return act.CombineTrains(entry.text("base"), entry.text("additional_train_variant"))
     raise BadInput(f"no action of the type {quote(entry.type)} is known in {state.title.name}")

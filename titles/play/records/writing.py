@@ -7,11 +7,11 @@ from titles.formats.export_file import Record
 from titles.play.core import actions as act
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import Action
-from titles.play.core.holders import MARKET, Player
+from titles.play.core.holders import MARKET
 from titles.play.core.running import runnable
 from titles.play.core.state import Actor, State
 from titles.play.core.steps import after
-from titles.play.espana.privates import TENDERS
+from titles.play.espana.privates import special_buy
 from titles.play.records.reading import FIELDLESS
 
 _TYPES = {type(action): name for name, action in FIELDLESS.items()}
@@ -67,9 +67,8 @@ class RecordWriter:
             case act.BuyShare(company, source, numbers):
                 return "buy_shares", self._shares(company, shares.SOURCES[source], 1, numbers)
             case act.BuyBack(company, count, numbers):
-                return "buy_shares", entity("company", company) | self._shares(
-                    company, MARKET, count, numbers
-                )
+                bought = self._shares(company, MARKET, count, numbers)
+                return "buy_shares", entity("company", company) | bought
             case act.SellShares(company, count, numbers):
                 seller = actor.player or ""
                 return "sell_shares", entity("player", seller) | self._shares(company, seller, count, numbers)
@@ -108,9 +107,8 @@ class RecordWriter:
                 return "payoff_loan", entity("company", company) | {"loan": 0}
             case act.BuyPrivate(private, price):
                 return "buy_company", {"company": private, "price": price}
-            case act.BuyTender(from_bank):
-                description = f"Tender from {self._tender_seller(from_bank)}"
-                return "special_buy", {"description": description, "cost": state.facts.tender_cost}
+            case _ if purchase := special_buy(state, action):
+                return "special_buy", purchase
             case act.ChooseSize(choice) | act.ChooseTrain(choice):
                 return "choose", {"choice": choice}
             case act.AttachImprovement(train):
@@ -131,15 +129,6 @@ class RecordWriter:
     def _slot(self, hex: str, city: int, slot: int) -> Record:
         printed_copy = self.state.facts.printed_copies.get(hex, 0)
         return {"city": self.copies.city_id(self.state.board, hex, city, printed_copy), "slot": slot}
-
-    def _tender_seller(self, from_bank: bool) -> str:
-        """Name the seller. The site tells the two apart by the word "bank"."""
-        if from_bank:
-            return "bank"
-        owner = self.state.owner_of(TENDERS)
-        if isinstance(owner, Player) and "bank" not in owner.name:
-            return owner.name
-        return "a player"
 
     def _shares(self, name: str, holder: str, count: int, named: tuple[int, ...]) -> Record:
         company = self.state.companies[name]
