@@ -81,7 +81,8 @@ def _review_run(played: PlayedRun, objective: Objective, time_limit: float | Non
     if priced:
         better, proven = better_in_every_way(best, priced, objective, time_limit)
         run = run._replace(run=CheckedRun(priced.routes, position), proven=proven)
-    earned = payment or priced
+    # A followed game may have been paid under older rules, and a run is compared under today's.
+    earned = payment if payment and position.title.game else priced
     if earned is None:
         return run
     total = earned.revenue + earned.subsidy

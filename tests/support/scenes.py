@@ -5,9 +5,10 @@ from dataclasses import replace
 import bestrun
 from titles.model.state import TrainCard
 from titles.play.core import market
-from titles.play.core.holders import MARKET, TREASURY, Certificates, Company
+from titles.play.core.holders import Company
 from titles.play.core.steps import Automatic, advance
 from titles.rules import trains
+from titles.rules.shares import MARKET, TREASURY, Certificates
 
 HOLDERS = {"T": TREASURY, "M": MARKET}
 

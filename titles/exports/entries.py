@@ -32,10 +32,13 @@ class Entry(NamedTuple):
         return self.entity if self.actor == "private" else None
 
     def field(self, key: str, read: values.Reader[values.T]) -> values.T:
-        with at(key):
+        try:
             if self.record.get(key) is None:
                 raise BadInput("it is missing")
             return read(self.record[key])
+        except BadInput:
+            with at(key):  # entered only on failure, since it costs more than the reading
+                raise
 
     def text(self, key: str) -> str:
         return self.field(key, values.text)
@@ -60,6 +63,10 @@ class Entry(NamedTuple):
         figures = [route.get("revenue") for route in self._routes()]
         stated = [figure for figure in figures if isinstance(figure, int)]
         return sum(stated) if len(stated) == len(figures) else None
+
+    def subsidy(self) -> int:
+        figures = [route.get("subsidy") for route in self._routes()]
+        return sum(figure for figure in figures if isinstance(figure, int))
 
     def _routes(self) -> list[Record]:
         routes = self.record.get("routes")

@@ -19,6 +19,8 @@ class Export(NamedTuple):
     result: dict[str, int]
     """These are the final scores that it records, if any."""
     from_release_1: bool = False
+    is_operating: bool = False
+    """If true, a download says that its game has come to an operating round."""
 
     @property
     def run_ids(self) -> list[int]:
@@ -37,7 +39,10 @@ def read_export(data: object) -> Export:
         seed = int(digits[0]) if digits else 0
     options = tuple(filter(None, settings.optional_rules))
     actions = live_actions(file.actions)
-    return Export(file.title, players, seed, options, actions, file.result or {}, file.from_release_1)
+    is_operating = str(file.round).startswith("Operating")
+    return Export(
+        file.title, players, seed, options, actions, file.result or {}, file.from_release_1, is_operating
+    )
 
 
 def live_actions(records: list[Record]) -> list[Record]:

@@ -22,12 +22,12 @@ def judge(played: PlayedRun) -> Judgement:
     try:
         routes = site.read_site_routes(position.title, played.routes)
         run, differences = site.price_and_compare(position, routes)
-        if played.payment:
+        if played.payment and position.title.game:
             by_hexes = site.price(position, site.as_the_site_reads(routes))
             return Judgement(run, _mispricing(played.payment, run, by_hexes))
     except (IllegalRun, BadInput) as complaint:
         note = f"the recorded run is not legal: {complaint}"
-        if played.payment:
+        if position.title.game:
             return Judgement(None, note)
         return Judgement(None, note, _doubt(played, f"is not legal: {complaint}"))
     if not differences:

@@ -58,7 +58,7 @@ class Stream(Protocol):
         """Return the company whose operating turn it is, if it has yet to run."""
 
     def state(self, company: str | None = None) -> GameState:
-        """Return the state of the game, as that company is asked about. Nothing is played after this."""
+        """Return the state of the game, as that company is asked about."""
 
 
 @contextmanager

@@ -12,7 +12,6 @@ from titles.follow.hypotheses import Closure, catch_up_with
 from titles.follow.state import FollowedState
 from titles.model.state import Moment
 from titles.rules import companies, moves, trains
-from titles.rules.events import by_players
 from titles.rules.tokens import with_token
 
 # Track and tokens
@@ -36,6 +35,7 @@ def place_token(state: FollowedState, entry: Entry) -> None:
         state.board = with_token(state.board, state.lifted.pop(0).company, city)
     elif entry.record.get("token_type") == "neutral":
         state.board = with_token(state.board, None, city)
+        state.turn = state.turn._replace(token_placed=True)
     else:
         moves.place_token(state, state.acting(entry), city, entry.private)
 
@@ -46,7 +46,7 @@ def _make_room(state: FollowedState, city: Place) -> None:
         return
     closures = [Closure(id) for id in state.board.holders(city) if id in state.companies and id]
     silent = [each for each in closures if not state.foresight.lives_on(each.company, state.ordinal)]
-    if state.rules.market and not any(each.key in state.hypotheses for each in closures):
+    if state.ledger.may_miss_closures and not any(each.key in state.hypotheses for each in closures):
         state.hypotheses |= {each.key: each for each in silent}
     suspected = [each.key for each in silent if each.key in state.hypotheses]
     if len(suspected) == 1:  # of several, each stays a doubt, and the city has a slot too many meanwhile
@@ -88,9 +88,7 @@ def run_routes(state: FollowedState, entry: Entry) -> None:
 
 def dividend(state: FollowedState, entry: Entry) -> None:
     if entry.entity == state.to_move:
-        state.paid_out = {"payout": state.revenue, "half": state.revenue // 2}.get(
-            entry.given("kind") or "", 0
-        )
+        rounds.share_out(state, entry.given("kind") or "withhold")
 
 
 def buy_train(state: FollowedState, entry: Entry) -> None:
@@ -138,10 +136,10 @@ def bid(state: FollowedState, entry: Entry) -> None:
 
 def par(state: FollowedState, entry: Entry) -> None:
     id = entry.text("corporation")
-    if state.prices.is_parred(id):  # so it has closed
+    if state.ledger.is_parred(id):  # so it has closed
         companies.close(state, id)
     companies.start(state, id)
-    state.prices.par(id, entry, by_players(state.rules.first_par_shares, state))
+    state.ledger.par(id, entry)
     state.just_parred = id
     state.hypotheses.pop(Closure(id).key, None)
     if state.rules.homes in ("par", "bid"):
@@ -152,24 +150,29 @@ def par(state: FollowedState, entry: Entry) -> None:
 def buy_shares(state: FollowedState, entry: Entry) -> None:
     if entry.private:  # it is given up for the share
         state.close_private(entry.private)
-    for id, number in entry.shares():
+    for id in dict(entry.shares()):
         if entry.private or id in state.companies:
             companies.start(state, id)
-            state.prices.buy(id, number)
+            state.ledger.buy(id, entry)
             _float(state, id)
 
 
 def _float(state: FollowedState, id: str) -> None:
-    if state.rules.homes == "float" and state.prices.has_floated(id):
+    if state.rules.homes == "float" and state.ledger.has_floated(id):
         companies.place_home(state, id)
 
 
 def sell_shares(state: FollowedState, entry: Entry) -> None:
     for id, _ in entry.shares()[:1]:
         if id in state.companies:
-            state.prices.sell(id, entry)
+            is_forced = entry.actor == "player" and state.is_operating and state.ledger.knows_prices
+            if is_forced and state.steps.is_past("dividend"):
+                rounds.share_out(state)
+            state.ledger.sell(id, entry)
+            if is_forced:
+                state.ledger.sort_again()
             state.ordinal += 1  # this sale is no sign that the company outlives it
-            state.watch_price(id)
+            state.ledger.watch(id)
 
 
 def bankrupt(state: FollowedState, entry: Entry) -> None:
@@ -178,6 +181,7 @@ def bankrupt(state: FollowedState, entry: Entry) -> None:
     state.ordinal += 1
     if effect == "ends the game":
         return
+    state.ledger.bankrupt(entry)
     if effect != "closes the player's minors":
         companies.close(state, state.acting(entry))
     for id in list(state.companies):
@@ -186,9 +190,9 @@ def bankrupt(state: FollowedState, entry: Entry) -> None:
             state.note_possible_closure(Closure(id))
             if Closure(id).key in state.hypotheses and state.foresight.vanishes(id, state.ordinal):
                 state.confirm(Closure(id).key)
-        else:  # the player's shares are sold with no entry
-            state.prices.fall(id, state.prices.MAX_FALL)
-            state.watch_price(id)
+        elif not state.ledger.knows_prices:  # the player's shares are sold with no entry
+            state.ledger.fall_on_sale(id, "president", 100)
+            state.ledger.watch(id)
 
 
 def _nothing(state: FollowedState, entry: Entry) -> None:

@@ -1,10 +1,11 @@
 """Follows an export record by record, and gives the state of its game with what is in doubt."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 
 from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, quote
-from routes.model.run import IllegalRun
+from routes.model.run import IllegalRun, Run
 from titles.exports import route_reading
 from titles.exports.entries import Entry, entries_in
 from titles.exports.log import Export
@@ -13,7 +14,6 @@ from titles.exports.stream import PlayedRun, known_options, stopping_at
 from titles.follow import rounds
 from titles.follow.actions import HANDLERS
 from titles.follow.families import FAMILIES
-from titles.follow.foresight import Foresight
 from titles.follow.hooks import Family
 from titles.follow.hypotheses import (
     MAX_COMBINED,
@@ -24,13 +24,12 @@ from titles.follow.hypotheses import (
     supposing,
     with_doubts,
 )
-from titles.follow.prices import Prices
 from titles.follow.state import RUN, FollowedState
 from titles.formats.export_file import Record
 from titles.formats.following_rules import Following
 from titles.model.draws import SiteRandom
 from titles.model.position import Position
-from titles.model.state import START_OF_TURN, GameState, Moment
+from titles.model.state import START_OF_TURN, GameState, Moment, shallow_copy
 from titles.model.title import Title
 from titles.model.title_reader import with_options
 from titles.rules import companies, trains
@@ -44,6 +43,7 @@ class FollowedGame:
         self._family = FAMILIES.get(self._state.rules.family or "", Family)(self._state)
         self._state.listener = self._family.after
         self._count = 0
+        self._ends_operating = export.is_operating
         self._approached: Entry | None = None
 
     @property
@@ -51,6 +51,7 @@ class FollowedGame:
         return self._state.round
 
     def play(self, record: Record) -> Iterator[PlayedRun]:
+        self._state.action = record["id"]
         with stopping_at(record, "followed"):
             entries = entries_in(record, self._count)
             self._count += len(entries)
@@ -61,6 +62,7 @@ class FollowedGame:
                 self._follow(entry)
 
     def approach(self, record: Record) -> None:
+        self._state.action = record["id"]
         with stopping_at(record, "followed"):
             self._approached = entries_in(record, self._count)[0]
             self._prepare(self._approached)
@@ -73,15 +75,67 @@ class FollowedGame:
         return state.to_move
 
     def state(self, company: str | None = None) -> GameState:
+        """Return the state as the turn of the company to move stands, or will begin. Following can go on."""
+        return self._copy()._conclude(company)
+
+    def _copy(self) -> "FollowedGame":
+        old = self._state
+        copy = shallow_copy(self)
+        state = copy._state = old.copy()
+        shared = {id(old): state, id(old.title): old.title, id(old.rules): old.rules}
+        shared |= {id(each.holders): each.holders for each in old.ledger.accounts.values()}
+        copy._family, state.ledger, state.steps = deepcopy((self._family, old.ledger, old.steps), shared)
+        state.listener = copy._family.after
+        state.hypotheses = dict(old.hypotheses)
+        state.last_owners = dict(old.last_owners)
+        state.lifted = list(old.lifted)
+        return copy
+
+    def _conclude(self, company: str | None) -> GameState:
+        """Make the silent changes that follow the last entry, and return the state."""
         self._family.at_end(company)
         state = self._state
-        to_move = self.due_to_run()
-        if not to_move and self._approached and state.behind(self._approached) == state.to_move:
-            to_move = state.to_move if state.to_move in state.companies else None
+        to_move = self._find_mover()
+        if to_move and to_move == state.to_move and state.steps.is_past("dividend"):
+            rounds.share_out(state)
         for id in state.had_turn:
             if id in state.companies and (id != state.to_move or state.stage >= RUN):
                 trains.end_rest(state.companies[id])
+        if to_move and (to_move != state.to_move or (state.stage < RUN and not state.turn.has_run)):
+            state.to_run = to_move
+        elif to_move and state.ledger.knows_prices:
+            state.to_run = rounds.come_to_next_turn(self._copy()._state)
         return self._with_doubts(to_move, company or to_move)
+
+    def _find_mover(self) -> str | None:
+        """Return the company to move, beginning its turn if need be, or else record who it may be."""
+        state = self._state
+        if extra := [id for id in state.companies if rounds.has_extra_run(state, id)]:
+            return extra[0]
+        is_over: bool | None = True
+        if state.to_move in state.companies:
+            acts = self._approached and state.behind(self._approached) == state.to_move
+            is_over = False if acts else state.steps.is_over()
+        if is_over is False:
+            return state.to_move
+        if not state.ledger.knows_prices:
+            started = [
+                id for id, each in state.companies.items() if each.has_home or state.ledger.is_parred(id)
+            ]
+            state.may_move = tuple(started)
+        elif is_over is None:
+            following = rounds.come_to_next_turn(self._copy()._state)
+            state.may_move = tuple(dict.fromkeys(filter(None, (state.to_move, following))))
+        elif state.ledger.operating_order() or not state.rules.acts_every_round:
+            state.waiting_in = state.round
+            if state.is_operating and rounds.is_set_over(state):
+                state.waiting_in = f"SR {state.stock_rounds + 1}"
+            if id := rounds.come_to_next_turn(state):
+                rounds.begin_turn(state, id)
+            if self._ends_operating and not self._approached and state.action == state.records[-1]["id"]:
+                state.waiting_in = state.round
+            return id
+        return None
 
     def _prepare(self, entry: Entry) -> None:
         """Make the silent changes that the entry shows to have come before it."""
@@ -99,6 +153,9 @@ class FollowedGame:
         state = self._state
         state.just_parred = None
         state.follow_slots()
+        if state.to_move and not entry.is_remark:
+            state.steps.note(entry)
+        state.ledger.before(entry)
         if not self._family.follow(entry) and entry.type in HANDLERS:
             HANDLERS[entry.type](state, entry)
         if entry.type == "lay_tile" and entry.actor == "company":
@@ -131,10 +188,28 @@ class FollowedGame:
                     state.hypotheses[hypothesis.key] = hypothesis
                     state.confirm(hypothesis.key)
                     break
+        position = Position.of(self._with_doubts(entry.entity, entry.entity))
+        revenue, subsidy = self._takings(entry)
         if entry.entity == state.to_move and not rounds.has_extra_run(state, entry.entity):
-            stated = entry.revenue()
-            state.revenue = _price(state, entry.entity, routes)[0] if stated is None else stated
-        return PlayedRun(id, state.round, Position.of(self._with_doubts(entry.entity, entry.entity)), routes)
+            state.revenue = revenue
+        state.ledger.pay(entry.entity, subsidy)
+        return PlayedRun(
+            id, state.round, position, routes, state.ledger.payment(entry.entity, revenue, subsidy)
+        )
+
+    def _takings(self, entry: Entry) -> tuple[int, int]:
+        """Return a run's revenue and subsidy: as recorded, or else as the board gives them."""
+        state = self._state
+        routes = entry.record.get("routes") or []
+        revenue = entry.revenue()
+        extra = entry.number("extra_revenue") if entry.given("extra_revenue") else 0
+        if revenue is not None and not (state.rules.books and self._family.reprices(entry)):
+            return revenue + extra, entry.subsidy()
+        run = _price(state, entry.entity, routes)[0]
+        if run is None:
+            state.ledger.lose_all(f"{entry.entity}'s run cannot be priced")
+            return 0, 0
+        return run.revenue + extra, run.subsidy
 
     def _questions(self, company: str | None) -> list[Hypothesis]:
         """Return what may have happened in silence, given that the company is there to run."""
@@ -145,6 +220,11 @@ class FollowedGame:
 
     def _with_doubts(self, to_move: str | None, asked: str | None) -> GameState:
         state = self._state.plain_copy()
+        if state.title.following and state.title.following.books:
+            ledger = self._state.ledger
+            for id, company in state.companies.items():
+                company.books = ledger.books(id)
+                company.spare_tokens = ledger.spare_tokens(id)
         if to_move != state.to_move:
             state.to_move = to_move
             state.turn = START_OF_TURN
@@ -173,10 +253,12 @@ def _opening_state(title: Title, export: Export) -> FollowedState:
         random=SiteRandom(export.seed),
         round="SR 1",
         rules=rules,
-        foresight=Foresight(export.actions),
-        prices=Prices(rules),
+        records=export.actions,
         slots=SlotOrder(board),
     )
+    family = FAMILIES.get(rules.family or "", Family)
+    state.ledger = family.ledger_type(state, tuple(export.players))
+    state.steps = family.steps_type(state.ledger)
     for id, charter in title.companies.items():
         if rules.homes == "set-up" and charter.home:
             companies.place_home(state, id)
@@ -184,13 +266,13 @@ def _opening_state(title: Title, export: Export) -> FollowedState:
     return state
 
 
-def _price(state: GameState, company: str, routes: object) -> tuple[int, bool]:
-    """Return what recorded routes earn there, or 0 if they are illegal, and whether that is as recorded."""
+def _price(state: GameState, company: str, routes: object) -> tuple[Run | None, bool]:
+    """Return the run of recorded routes, or None if they are illegal, and whether it earns as recorded."""
     try:
         position = Position.of(state, company)
         run, differences = route_reading.price_and_compare(
             position, route_reading.read_site_routes(state.title, routes)
         )
     except (BadInput, IllegalRun):
-        return 0, False
-    return run.revenue, not differences
+        return None, False
+    return run, not differences

@@ -1,11 +1,13 @@
-"""The five places at which a family of titles adds what its data cannot say."""
+"""The places at which a family of titles adds what its data cannot say."""
 
 from enum import Enum, auto
 from typing import ClassVar
 
 from titles.exports.entries import Entry
 from titles.follow.hypotheses import Hypothesis
+from titles.follow.ledger import Ledger
 from titles.follow.state import FollowedState
+from titles.follow.steps import Steps
 from titles.model.state import Moment
 
 
@@ -24,6 +26,9 @@ class Family:
     entry_types: ClassVar[tuple[str, ...]] = ()
     """Only this family's logs have entries of these types."""
 
+    ledger_type: ClassVar[type[Ledger]] = Ledger
+    steps_type: ClassVar[type[Steps]] = Steps
+
     def __init__(self, state: FollowedState) -> None:
         self.state = state
 
@@ -39,8 +44,15 @@ class Family:
         """React to a moment.
 
         Besides those of a title's events, there are "start of turn", "run", "dividend", "end of turn",
-        "last turn over", "closing" and "nationalised".
+        "last turn over", "starting", "closing" and "nationalised".
         """
+
+    def reprices(self, entry: Entry) -> bool:
+        """Say whether a run's recorded figures may leave something out, so that the board must give them."""
+        company = self.state.companies.get(entry.entity)
+        return bool(
+            company and any(self.state.title.flags[flag].lasts != "for good" for flag in company.flags)
+        )
 
     def hypotheses(self, company: str | None) -> list[Hypothesis]:
         """Return what else may have happened in silence, as that company is about to run."""

@@ -85,6 +85,7 @@ class ExportFile(OpenSection, frozen=True, kw_only=True):
     players: tuple[PlayerEntry, ...]
     settings: Settings | None = None
     status: Any = None
+    round: Any = None
     result: Annotated[dict[str, int], ReadBy(_scores)] | None = None
     actions: Annotated[list[Record], ReadBy(_records)]
 

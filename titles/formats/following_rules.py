@@ -5,9 +5,23 @@ from typing import Annotated
 from hexgrid.support.errors import BadInput
 from titles.formats import fields
 from titles.formats.fields import Count, Names, Positive, Section, Text, one_of
+from titles.formats.money_rules import Market, Treasury
 from titles.formats.position_file import LayEntry, TokenEntry
 
-FAMILIES = ("1817", "1822", "1846", "1856", "1867", "1882", "18ESP", "18Ireland", "18MEX", "18NewEngland")
+FAMILIES = (
+    "1817",
+    "1822",
+    "1846",
+    "1856",
+    "1867",
+    "1882",
+    "18Chesapeake",
+    "18ESP",
+    "18Ireland",
+    "18MEX",
+    "18MS",
+    "18NewEngland",
+)
 HOME_TIMES = ("first turn", "start of round", "float", "par", "bid", "set-up")
 BANKRUPTCIES = (
     "ends the game",
@@ -16,7 +30,7 @@ BANKRUPTCIES = (
     "closes the player's minors",
 )
 MOMENTS = (
-    *("set-up", "train", "private bought", "first turn"),
+    *("set-up", "train", "private bought", "par", "float", "first turn"),
     *("start of round", "end of round", "end of set", "stock round"),
     *("lay_tile", "place_token", "assign", "choose", "choose_ability", "special_buy", "buy_train"),
 )
@@ -71,6 +85,8 @@ class Event(Section, frozen=True):
     start_phase: fields.PhaseName | None = None
     export_train: Names[fields.TrainName] = ()
     rust: Names[fields.TrainName] = ()
+    salvage: fields.Money = 0
+    """The bank pays this for each train that `rust` takes from a company."""
     start_companies: Names[fields.CompanyName] = ()
     give_train: Text | None = None
     give_trains: dict[fields.CompanyName, Text] = {}
@@ -92,27 +108,15 @@ class Event(Section, frozen=True):
     give_flag: fields.FlagName | None = None
     flag_train_owners: fields.FlagName | None = None
     take_flag: fields.FlagName | None = None
+    pay: fields.Money = 0
+    """The bank pays this to the company of the moment."""
+    charge: fields.Money = 0
 
     def __post_init__(self) -> None:
         if (self.on == "train") != (self.train is not None) and self.on != "buy_train":
             raise BadInput("key 'train' goes with on = \"train\", and that needs it")
         if self.seed is not None and (len(self.seed) != 2 or not self.seed[1]):
             raise BadInput("seed: expected a remainder and a divisor")
-
-
-class Market(Section, frozen=True):
-    """A market with a closing space is followed only far enough to tell who may have closed."""
-
-    rows: tuple[tuple[Count, ...], ...]
-    """These are the prices, with 0 for a closing space and 1 for a gap."""
-    rises_at: Count = 0
-    """The price rises if a company pays out this percentage of it."""
-    holds_at: Count = 0
-    """The price does not fall if a company pays out this percentage of it."""
-    falls_per_share: bool = True
-    """If false, the price falls once for each sale."""
-    falls_in_market: bool = False
-    """If true, it falls at the end of a stock round that leaves shares in the market."""
 
 
 class Following(Section, frozen=True):
@@ -122,6 +126,9 @@ class Following(Section, frozen=True):
     """This many shares of the first company to be parred come with privates, besides the president's."""
     bankruptcy: Annotated[str, *one_of("effect of bankruptcy", BANKRUPTCIES)] = "ends the game"
     market: Market | None = None
+    treasury: Treasury = Treasury()
+    books: bool = False
+    """If true, the data says all that moves a company's money and price, so its books are kept."""
     acts_every_round: bool = True
     """If true, an open company has an action in every operating round."""
     ignored_tiles: tuple[Text, ...] = ()

@@ -78,6 +78,10 @@ class Phase(Section, frozen=True):
     train_limit: fields.Figures = {}
     """The key is a kind of company, and "" stands for every kind."""
     operating_rounds: Positive = 2
+    buy_privates: bool = False
+    """If true, companies may buy privates from players."""
+    one_new_train: bool = False
+    """If true, a company may buy only one train from the bank in a turn."""
     sizes: tuple[Positive, ...] = ()
     """A company may start with these numbers of shares."""
     values: fields.Texts = ()
@@ -117,6 +121,8 @@ class TrainType(Section, frozen=True):
     version_of: fields.TrainName | None = None
     """It shares the card of this type."""
     count_by_players: fields.Figures = {}
+    trade_in: dict[fields.TrainName, Money] = {}
+    """This is what each train takes off the price if it is traded in."""
     not_for: fields.Texts = ()
     """These kinds of company may not own it."""
     hexes: fields.Length | None = None
@@ -146,6 +152,11 @@ class Company(Section, frozen=True):
     region: fields.RegionName | None = None
     color: Text = "gray"
     shares: Positive | None = None
+    certificates: tuple[Positive, ...] = ()
+    """These are percentages, the president's first. By default that is two shares, and the others one."""
+    float_percent: Positive | None = None
+    cash: Money = 0
+    """It has this as it comes into play."""
     payout: Count = 100
     """A dividend pays out this percentage of its revenue."""
     home: fields.HexName | None = None
@@ -174,6 +185,22 @@ class Private(Section, frozen=True):
     name: Text = ""
     value: Money = 0
     income: Money = 0
+    shares: fields.Texts = ()
+    """These certificates come with it, named as in an export, such as "PRR_1"."""
+    share_draw: Positive | None = None
+    """If given, only one of `shares` comes with it, chosen by that draw from the game's seed."""
+    for_sale: bool = True
+    """If false, no company may buy it."""
+    free_lays: bool = False
+    lay_discount: Money = 0
+    token_price: Money | None = None
+    """The token that it places costs this, and not what the company's next one does."""
+    token_percent: Count = 100
+    """Otherwise that token costs this percentage of the usual price."""
+    extra_token: bool = False
+    """If true, the token that it places is not one of the company's own."""
+    waits_in: fields.Texts = ()
+    """While it has `uses` left, these steps of its owner's turn wait for an action."""
     power: Annotated[str, *one_of("power", POWERS)] | None = None
     uses: Positive = 1
     amount: Money = 0

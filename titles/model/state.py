@@ -147,6 +147,15 @@ class GameState:
     had_turn: tuple[str, ...] = ()
     """The turns of these companies in this operating round have begun."""
     to_move: str | None = None
+    """This company is in its operating turn, or its turn comes next."""
+    may_move: tuple[str, ...] = ()
+    """If `to_move` is not known, it is one of these."""
+    to_run: str | None = None
+    """This is `to_move` if that has yet to run, and otherwise the company after it, if that is known."""
+    waiting_in: str = ""
+    """If the turn of `to_move` has yet to begin, the game is still in this round."""
+    lapses: tuple[str, ...] = ()
+    """Each of these sentences says at which action some of the books ceased to be known."""
     turn: Turn = START_OF_TURN
     doubts: tuple[Doubt["GameState"], ...] = ()
 

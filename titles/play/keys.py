@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 
-from titles.play.core import market, shares
+from titles.play.core import market
 from titles.play.core.holders import Company
 from titles.play.core.state import State
+from titles.rules.shares import PRESIDENTS
 
 _FIXED = {"title", "facts", "seed"}
 _HOW_IT_CAME_ABOUT = {"bank", "moves", "replaying", "arrival", "takeovers", "site_obstacles"}
@@ -31,7 +32,7 @@ def key_of(state: State) -> tuple[object, ...]:
 def _company(company: Company) -> Hashable:
     """Which certificates a holder has matters only to an export."""
     holdings = (frozenset(held.counts.items()) for held in (company.shares, company.shorts))
-    return _fields(company), frozenset(company.privates), company.shares.get(shares.PRESIDENTS), *holdings
+    return _fields(company), frozenset(company.privates), company.shares.get(PRESIDENTS), *holdings
 
 
 def _fields(owner: object) -> Hashable:

@@ -9,13 +9,14 @@ from titles.model.state import Moment
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import Action, GoBankrupt, TakeLoan
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, Certificates, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import Rulebook, State, Step
 from titles.play.espana import building, companies, trains
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817 import acquisitions, crisis, founding, mergers, money, operating, stock, takeover
 from titles.play.family1817.rulebook import Family1817
 from titles.rules.companies import vacate
+from titles.rules.shares import MARKET, Certificates
 from titles.rules.tokens import home_cities, reachable_cities, token_cost
 
 

@@ -13,13 +13,14 @@ from titles.model.title import Title, facts_of
 from titles.model.title_reader import with_options
 from titles.play import release1
 from titles.play.core import shares
-from titles.play.core.holders import MARKET, TREASURY, Player
+from titles.play.core.holders import Player
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import advance
 from titles.play.espana.rulebook import Espana
 from titles.play.family1817.rulebook import Family1817
 from titles.rules import trains
 from titles.rules.events import announce
+from titles.rules.shares import MARKET, TREASURY
 
 
 class Setup(NamedTuple):

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from titles.model.state import Books, GameState
+from titles.model.state import START_OF_TURN, Books, GameState
 from titles.play.core import market, shares
-from titles.play.core.holders import MARKET, TREASURY, Company
+from titles.play.core.holders import Company
 from titles.play.core.running import runnable
 from titles.play.core.state import State
 from titles.play.family1817.founding import FoundingAuction, FreeToken, HandingIn
+from titles.rules import companies as company_rules
 from titles.rules import trains as train_rules
+from titles.rules.shares import MARKET, TREASURY
 
 
 class PlayerSheet(NamedTuple):
@@ -77,7 +79,26 @@ def shared_state(state: State) -> GameState:
             company.cash, price, company.president, company.loans, company.size
         )
         shared.companies[id].goals_met = frozenset(state.title.goals).difference(company.goals_left)
+    if state.steps:
+        _find_next(state, shared)
     return shared
+
+
+def _find_next(state: State, shared: GameState) -> None:
+    """Record who is to move and to run. Outside a turn, that is the first to operate as prices stand."""
+    operating = [id for id in shared.order if not market.in_liquidation(state, state.companies[id])]
+    if shared.to_move is None and operating:
+        shared.to_move = operating[0]
+        shared.turn = START_OF_TURN
+        shared.had_turn = ()
+        shared.waiting_in = state.round
+        first = shared.companies[operating[0]]
+        if not state.tokens_of(first.id):
+            first.has_home = False
+            company_rules.place_home(shared, first.id)
+    shared.to_run = shared.to_move
+    if shared.turn.has_run:
+        shared.to_run = next(iter([id for id in operating if id not in state.had_turn] or operating), None)
 
 
 def players(state: State) -> dict[str, PlayerSheet]:

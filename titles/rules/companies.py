@@ -22,6 +22,7 @@ def start(state: GameState, id: str) -> CompanyState:
             raise BadInput(f"{id} is not in this game, by its seed and options")
         state.companies[id] = CompanyState(id=id, has_home=False, operated=False)
         state.removed -= {id}
+        state.notice(Moment("starting", id))
     return state.companies[id]
 
 

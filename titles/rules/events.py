@@ -8,7 +8,7 @@ from titles.formats.following_rules import Event
 from titles.model.board_reader import lay_of
 from titles.model.state import GameState, Moment
 from titles.model.title import Marker
-from titles.rules import companies, state_railway, trains
+from titles.rules import companies, state_railway, trains, treasury
 from titles.rules.tokens import with_slots, with_token
 
 DRAWS = Limit("draws to skip", 1_000)
@@ -29,6 +29,7 @@ def announce(state: GameState, moment: Moment | None, depth: int = 0) -> None:
             _change_map(event, moment.company, state)
             _change_privates(event, state)
             _change_flags(event, moment.company, state)
+            treasury.pay(state, moment.company, event.pay - event.charge)
     if state.title.following and state.title.following.family == "1867":
         state_railway.react(state, moment)
     state.notice(moment)
@@ -85,6 +86,8 @@ def _change_trains(event: Event, company: str | None, state: GameState, depth: i
     if (card := trains.next_train(state)) and card.type in event.export_train:
         announce(state, trains.sell(state, None, card.id, None), depth + 1)
     if event.rust:
+        for id, each in state.companies.items():
+            treasury.pay(state, id, event.salvage * sum(card.name in event.rust for card in each.trains))
         trains.rust(state, event.rust)
     gifts = list(event.give_trains.items())
     if event.give_train and company and trains.room(state, companies.start(state, company)) > 0:

@@ -1,6 +1,7 @@
 """What a family of titles changes in silence, where that cannot be data."""
 
 from titles.follow.families.canada1856 import Canada1856
+from titles.follow.families.chesapeake import Chesapeake
 from titles.follow.families.espana import Espana
 from titles.follow.families.family1817 import Family1817
 from titles.follow.families.family1822 import Family1822
@@ -8,6 +9,7 @@ from titles.follow.families.family1846 import Family1846
 from titles.follow.families.family1867 import Family1867
 from titles.follow.families.ireland import Ireland
 from titles.follow.families.mexico import Mexico
+from titles.follow.families.mississippi import Mississippi
 from titles.follow.families.new_england import NewEngland
 from titles.follow.families.prairie1882 import Prairie1882
 from titles.follow.hooks import Family
@@ -19,8 +21,10 @@ FAMILIES: dict[str, type[Family]] = {
     "1856": Canada1856,
     "1867": Family1867,
     "1882": Prairie1882,
+    "18Chesapeake": Chesapeake,
     "18ESP": Espana,
     "18Ireland": Ireland,
     "18MEX": Mexico,
+    "18MS": Mississippi,
     "18NewEngland": NewEngland,
 }

@@ -28,7 +28,7 @@ class Family1846(Family):
         elif entry.type == "buy_train":
             catch_up_with(state, entry.text("train"), self._left_the_bank)
         elif entry.type == "bankrupt":
-            others = [id for id in state.companies if state.prices.is_parred(id) and id != entry.entity]
+            others = [id for id in state.companies if state.ledger.is_parred(id) and id != entry.entity]
             self.unattended = [state.acting(entry), *others]
         elif entry.type == "place_token" and entry.private:
             actions.place_token(state, entry)

@@ -153,7 +153,7 @@ class Family1867(Family):
 
     def _end_turn(self, id: str) -> None:
         state = self.state
-        kept = state.revenue // 2 if state.kind(id) == "minor" else state.revenue - state.paid_out
+        kept = state.revenue // 2 if state.kind(id) == "minor" else state.revenue - (state.paid_out or 0)
         if id == self.railway:
             self._buy_for_the_state()
         elif id in state.companies and not state.companies[id].trains:

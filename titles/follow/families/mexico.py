@@ -98,7 +98,7 @@ class Mexico(Family):
             return
         self.declined = None
         unfloated = [id for id in CANDIDATES if not self._has_floated(id)]
-        if unparred := [id for id in unfloated if not state.prices.is_parred(id)]:
+        if unparred := [id for id in unfloated if not state.ledger.is_parred(id)]:
             merge(state, unparred[-1])
             return
         silent = [id for id in unfloated if not state.foresight.lives_on(id, state.ordinal - 1)]
@@ -107,4 +107,4 @@ class Mexico(Family):
 
     def _has_floated(self, id: str) -> bool:
         company = self.state.companies.get(id)
-        return company is not None and (company.operated or self.state.prices.has_floated(id))
+        return company is not None and (company.operated or self.state.ledger.has_floated(id))

@@ -1,13 +1,72 @@
 """1882: a home that displaces a neutral token, and a private that moves a token."""
 
+from hexgrid.coordinates import opposite
 from titles.exports.entries import Entry
 from titles.follow import actions
 from titles.follow.hooks import Family
+from titles.follow.ledger import Ledger
+from titles.follow.progress import Progress
 from titles.follow.state import FollowedState
+from titles.follow.steps import Steps
 from titles.rules import companies
+
+BRIDGE = "TB"
+TOLL = 10
+"""The bridge's owner earns this for each river that anyone crosses."""
+WITHOUT_NEUTRAL_TOKEN = ("CN", "CPR")
+
+
+class PrairieLedger(Ledger):
+    def __init__(self, state: Progress, seats: tuple[str, ...]) -> None:
+        super().__init__(state, seats)
+        self.neutral_tokens = set(state.title.companies).difference(WITHOUT_NEUTRAL_TOKEN)
+        """These companies have yet to place their neutral token."""
+
+    def before(self, entry: Entry) -> None:
+        state = self.state
+        if entry.type == "lay_tile" and (owner := state.private_owner(BRIDGE)):
+            self.pay(owner, TOLL * self._rivers_crossed(entry))
+        if entry.record.get("token_type") == "neutral":
+            self.neutral_tokens.discard(entry.entity)
+        super().before(entry)
+
+    def _rivers_crossed(self, entry: Entry) -> int:
+        board = self.state.board
+        lay = self.lay_in(entry)
+        links = board.map.links(lay.hex)
+        new = lay.exits - board.tiles[lay.hex].exits
+        borders = board.map.hexes[lay.hex].printed.borders
+        rivers = [each.edge for each in borders if each.kind == "water" and each.edge in new]
+        return sum(opposite(edge) in board.tiles[links[edge]].exits for edge in rivers)
+
+    def buy_token(self, id: str, entry: Entry) -> None:
+        if not entry.private:  # a private only moves a token
+            super().buy_token(id, entry)
+
+
+class PrairieSteps(Steps):
+    ledger: PrairieLedger
+
+    def track(self, id: str) -> bool | None:
+        return not self._is_off_the_map(id) and super().track(id)
+
+    def is_silent(self, id: str) -> bool:
+        return self._is_off_the_map(id) and self.trains(id) is False and self.privates(id) is False
+
+    def _is_off_the_map(self, id: str) -> bool:
+        """CN can do nothing on the map until a neutral token is there."""
+        return self.state.title.company_facts(id).neutral_tokens and not self.state.board.homes(id)
+
+    def token(self, id: str) -> bool | None:
+        if id in self.ledger.neutral_tokens and not self.state.turn.token_placed:
+            return self.has_slot(id)
+        return super().token(id)
 
 
 class Prairie1882(Family):
+    ledger_type = PrairieLedger
+    steps_type = PrairieSteps
+
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
         self.chosen_homes: dict[str | None, str] = {}

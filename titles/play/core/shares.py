@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from titles.play.core import market
 from titles.play.core.actions import BuyShare, SellShares
-from titles.play.core.holders import MARKET, TREASURY, Company, Player
+from titles.play.core.holders import Company, Player
 from titles.play.core.state import State
+from titles.rules import shares as share_rules
+from titles.rules.shares import MARKET, PRESIDENTS, TREASURY
 
-PRESIDENTS = 0
-"""This is the number of the president's certificate, which is two shares."""
 HOLDING_LIMIT = 60
 SOURCES = {"treasury": TREASURY, "market": MARKET}
 
@@ -94,8 +94,7 @@ def heir(state: State, company: Company) -> str | None:
     president = company.president
     counts = company.shares.counts
     others = [player for player in state.seats_after(president) if player != president and player in counts]
-    largest = max(others, key=lambda player: held(company, player), default=None)
-    return largest if largest and held(company, largest) >= 2 else None
+    return share_rules.heir(others, lambda player: held(company, player), 2)
 
 
 def update_presidency(state: State, company: Company) -> None:

@@ -130,6 +130,7 @@ class State(GameState):
 
     def begin_turn(self, company: str | None) -> None:
         self.to_move = company
+        self.had_turn = (*self.had_turn, company) if company else ()
         self.turn = START_OF_TURN
 
     def what_is_due(self) -> str:

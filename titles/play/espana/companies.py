@@ -3,8 +3,9 @@
 from hexgrid.board import Board
 from hexgrid.tracing.network import network
 from titles.play.core import depot, market, shares
-from titles.play.core.holders import TREASURY, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import State
+from titles.rules.shares import PRESIDENTS, TREASURY
 from titles.rules.tokens import token_rules
 
 SOUTH_OPENS = "3"  # from this phase: southern majors, passes, absorbing, and trade in trains
@@ -19,7 +20,7 @@ def is_minor(state: State, company: Company) -> bool:
 def start(state: State, company: Company, player: str, par: int) -> None:
     company.par = par
     market.put(state, company, market.space_for(state.facts.market, par))
-    shares.give(company, shares.PRESIDENTS, player)
+    shares.give(company, PRESIDENTS, player)
     float_if_sold(state, company)
 
 

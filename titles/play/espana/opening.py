@@ -3,10 +3,10 @@
 from titles.play.core import shares
 from titles.play.core.actions import LegalAction, Par
 from titles.play.core.auction import Auction
-from titles.play.core.holders import TREASURY
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, PlayerStep
 from titles.play.espana import companies, privates, stock
+from titles.rules.shares import TREASURY
 
 DISCOUNT = 5
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from titles.play.core import actions as act
 from titles.play.core import market, shares
 from titles.play.core.actions import Action, LegalAction
-from titles.play.core.holders import MARKET, TREASURY
 from titles.play.core.running import EMPTY_RUN, PayingOut, Running, runnable
 from titles.play.core.state import State
 from titles.play.core.steps import Automatic, CompanyStep, first_objection
@@ -14,6 +13,7 @@ from titles.play.espana.building import Building, PlacingHome, Resumable
 from titles.play.espana.privates import BuyingPrivates
 from titles.play.espana.trains import BuyingTrains, Combining
 from titles.rules.companies import absorb, paid_out
+from titles.rules.shares import MARKET, TREASURY
 from titles.rules.trains import end_rest, note_run
 
 LAST_ROUND = "last_round"

@@ -9,12 +9,13 @@ from titles.model.draws import SiteRandom
 from titles.model.state import Moment
 from titles.play.core import depot, market
 from titles.play.core.actions import Action
-from titles.play.core.holders import TREASURY, Certificates, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import Rulebook, Split, State
 from titles.play.core.steps import Automatic
 from titles.play.espana import companies, operating, privates, stock
 from titles.play.espana.opening import sell_lot
 from titles.rules import draws, trains
+from titles.rules.shares import TREASURY, Certificates
 
 GIFT_SHARE = "CRB"  # comes with P6, if it is in the game
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from titles.play.core import market, shares
 from titles.play.core.actions import BuyShare, LegalAction, Par, Pass, RepayDebt, SellShares
-from titles.play.core.holders import MARKET
 from titles.play.core.state import State
 from titles.play.core.steps import first_objection
 from titles.play.core.stock_round import StockRound, StockTurn
 from titles.play.espana import companies
+from titles.rules.shares import MARKET
 
 POOL_LIMIT = 5
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import LegalAction, NameBuyer, OfferCompany, RepayLoan
 from titles.play.core.auction import Auction
-from titles.play.core.holders import TREASURY, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import State, Step
 from titles.play.core.steps import (
     Automatic,
@@ -18,6 +18,7 @@ from titles.play.core.steps import (
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import CashCrisis
 from titles.play.family1817.takeover import LiftingTokens, close, take_over
+from titles.rules.shares import TREASURY
 
 BID_STEP = 10
 

@@ -2,10 +2,11 @@
 
 from titles.play.core import market, shares
 from titles.play.core.actions import GoBankrupt, LegalAction, SellShares
-from titles.play.core.holders import MARKET, Player
+from titles.play.core.holders import Player
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import NewRound, advance
 from titles.play.family1817 import money, trading
+from titles.rules.shares import MARKET
 
 
 class CashCrisis(Step):

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from titles.play.core import market, shares, tokens
 from titles.play.core.actions import Bid, ChooseSize, HandIn, LegalAction, Pass, PlaceToken, Priced
 from titles.play.core.auction import Auction
-from titles.play.core.holders import MARKET, TREASURY, Certificates, Company, Player
+from titles.play.core.holders import Company, Player
 from titles.play.core.state import Actor, State, Step
 from titles.play.core.steps import Automatic, PresidentsStep, first_objection
 from titles.play.family1817 import money
+from titles.rules.shares import MARKET, PRESIDENTS, TREASURY, Certificates
 from titles.rules.tokens import free_cities
 
 
@@ -53,7 +54,7 @@ class FoundingAuction(Auction):
         return first_objection(objection, unpayable and "no choice of privates and cash makes that bid")
 
     def won(self, state: State, winner: str) -> None:
-        company = Company(id=self.lot, size=2, shares=Certificates({shares.PRESIDENTS: winner}))
+        company = Company(id=self.lot, size=2, shares=Certificates({PRESIDENTS: winner}))
         company.has_home = bool(state.tokens_of(self.lot))
         state.companies[self.lot] = company
         market.put(state, company, market.space_for(state.facts.market, self.high // 2))

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import BuyShare, Convert, LegalAction, Merge, Pass, SellShares
-from titles.play.core.holders import TREASURY, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import Actor, State, Step, player_actor
 from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.family1817 import money, trading
 from titles.play.family1817.takeover import LiftingTokens, close, take_over
+from titles.rules.shares import PRESIDENTS, TREASURY
 from titles.rules.tokens import token_rules
 
 GROWN = {2: 5, 5: 10}
@@ -114,7 +115,7 @@ def _merge_fives(state: State, company: Company, target: Company) -> None:
     # A short counts as older than the share that came with it, which has the number before.
     certificates = target.shares | target.shorts
     oldest_first = sorted(certificates, key=lambda each: each - 1.5 * (each in target.shorts))
-    for number in (shares.PRESIDENTS, *oldest_first):
+    for number in (PRESIDENTS, *oldest_first):
         if number in target.shorts:
             company.shorts = company.shorts.given([trading.next_number(company)], target.shorts[number])
         else:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from titles.formats.game_facts import GameFacts
 from titles.play.core import market, shares
 from titles.play.core.actions import Action, LegalAction, TakeLoan
-from titles.play.core.holders import TREASURY, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
+from titles.rules.shares import TREASURY
 from titles.rules.trains import finish_run
 
 

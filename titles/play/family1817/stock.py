@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from titles.play.core import actions as act
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import LegalAction
-from titles.play.core.holders import MARKET, TREASURY, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import State, Step
 from titles.play.core.steps import advance, first_objection
 from titles.play.core.stock_round import StockRound, StockTurn
 from titles.play.family1817 import founding, money, trading
 from titles.play.family1817.founding import FoundingAuction, FreeToken
+from titles.rules.shares import MARKET, TREASURY
 
 
 def begin(state: State) -> None:

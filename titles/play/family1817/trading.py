@@ -2,9 +2,10 @@
 
 from titles.play.core import market, shares
 from titles.play.core.actions import BuyShare, SellShares
-from titles.play.core.holders import MARKET, Company
+from titles.play.core.holders import Company
 from titles.play.core.state import State
 from titles.play.core.steps import first_objection
+from titles.rules.shares import MARKET
 
 FIVE_SHORTS = 5
 

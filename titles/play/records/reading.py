@@ -6,13 +6,12 @@ from titles.exports.ids import TileCopies, split_id
 from titles.exports.route_reading import price, read_site_routes
 from titles.formats.values import number, text
 from titles.play.core import actions as act
-from titles.play.core import shares
 from titles.play.core.actions import Action, IllegalAction
-from titles.play.core.holders import TREASURY
 from titles.play.core.running import Running, position_of, runnable
 from titles.play.core.state import State
 from titles.play.espana.operating import Absorbing
 from titles.play.espana.privates import read_special_buy
+from titles.rules.shares import PRESIDENTS, TREASURY
 
 # The site lets these come from someone whose turn it is not.
 _ANY_TURN = ("end_game", "discard_train", "place_token", "destination_connection")
@@ -126,7 +125,7 @@ def _purchase(state: State, entry: Entry) -> Action:
 
 def _sale(state: State, entry: Entry) -> Action:
     name, numbers = _certificates(entry)
-    count = len(numbers) + (shares.PRESIDENTS in numbers)
+    count = len(numbers) + (PRESIDENTS in numbers)
     if entry.given("percent") and name in state.companies:
         count = entry.number("percent") * state.companies[name].size // 100
     return act.SellShares(name, count, numbers)

@@ -7,12 +7,12 @@ from titles.formats.export_file import Record
 from titles.play.core import actions as act
 from titles.play.core import depot, market, shares
 from titles.play.core.actions import Action
-from titles.play.core.holders import MARKET
 from titles.play.core.running import runnable
 from titles.play.core.state import Actor, State
 from titles.play.core.steps import after
 from titles.play.espana.privates import special_buy
 from titles.play.records.reading import FIELDLESS
+from titles.rules.shares import MARKET, PRESIDENTS
 
 _TYPES = {type(action): name for name, action in FIELDLESS.items()}
 
@@ -134,7 +134,7 @@ class RecordWriter:
         company = self.state.companies[name]
         numbers = shares.pick(company, holder, count, named)
         if len(numbers) < count:
-            numbers.append(shares.PRESIDENTS)
+            numbers.append(PRESIDENTS)
         return {"shares": [share_id(name, each) for each in numbers], "percent": count * 100 // company.size}
 
 

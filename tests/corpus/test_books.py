@@ -1,0 +1,41 @@
+"""The books of real followed games, against the site's, with the log cut as each operating turn starts."""
+
+import pytest
+
+from tests.support.books import figures
+from tests.support.corpus import needs_corpus
+from tests.support.followed import FOLDERS, games
+
+pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS or [None])]
+
+LEAST_KNOWN = {"to_move": 0.99, "price": 0.98, "president": 0.98, "cash": 0.97}
+NOT_YET_HELD = {
+    "1822",
+    "1822MRS",
+    "1822MX",
+    "1822NRS",
+    "1846",
+    "18462pVariant",
+    "18LosAngeles2",
+    "1849",
+    "1856",
+    "1861",
+    "1867",
+    "1870",
+    "18Ireland",
+    "18MEX",
+    "18Neb",
+    "18NewEngland",
+    "18Texas",
+}
+"""These titles keep no books yet."""
+
+
+def test_each_figure_is_the_sites_or_unknown(folder):
+    if folder in NOT_YET_HELD:
+        pytest.skip("its books are not kept")
+    found = [figure for game in games(folder) for figure in figures(game)]
+    for what, least in LEAST_KNOWN.items():
+        own = [figure for figure in found if figure.what == what]
+        assert [figure for figure in own if figure.ours not in (None, figure.site)][:1] == []
+        assert sum(figure.ours == figure.site for figure in own) >= least * len(own) > 0, what

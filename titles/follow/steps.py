@@ -1,0 +1,171 @@
+"""Tells how far an operating turn has come. A step in which nothing is possible leaves no entry."""
+
+from typing import ClassVar
+
+from hexgrid.tracing.network import joins_another_stop, network
+from titles.exports.entries import Entry
+from titles.follow.ledger import Ledger
+from titles.model.position import Position
+from titles.rules import tokens, trains
+from titles.rules.track import TrackRules
+
+
+class Steps:
+    """A step's method says whether it waits for an entry, or returns None if that is not known.
+
+    Passes are only counted, and are set against the steps when somebody asks, which is seldom.
+    """
+
+    order: ClassVar[tuple[str, ...]] = ("track", "token", "run", "dividend", "trains", "privates")
+    """These name the methods for the steps of a turn."""
+    of_entry: ClassVar[dict[str, str]] = {
+        "lay_tile": "track",
+        "place_token": "token",
+        "run_routes": "run",
+        "dividend": "dividend",
+        "buy_train": "trains",
+    }
+    never_passed: ClassVar[tuple[str, ...]] = ("run", "dividend")
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.state = ledger.state
+        self.begin()
+
+    def begin(self) -> None:
+        self.reached = 0
+        """This is the place in `order` of the earliest step that may not be over."""
+        self.passes = 0
+        self.new_trains: tuple[str, ...] = ()
+        """The company has bought trains of these types from the bank in this turn."""
+        self.has_teleported = False
+
+    def note(self, entry: Entry) -> None:
+        """Record an entry of the turn, before it is followed."""
+        state = self.state
+        is_own = entry.actor == "company" and entry.entity == state.to_move
+        step = self.of_entry.get(entry.type)
+        is_free_token = entry.type == "place_token" and (state.lifted or not state.has_home(entry.entity))
+        if is_own and entry.type == "pass":
+            self.passes += 1
+        elif is_own and step and not is_free_token:
+            self.reached = self.order.index(step) + (step in self.never_passed)
+            self.passes = 0
+        elif self.passes and (span := self.span())[0] == span[1]:  # the entry may change what was possible
+            self.reached = span[0]
+            self.passes = 0
+        if entry.type == "buy_train" and not trains.holder(state, entry.text("train")):
+            self.new_trains += (entry.text("train").rpartition("-")[0],)
+        if entry.type == "place_token" and entry.private and state.title.privates[entry.private].uses_lay:
+            self.has_teleported = True
+
+    def span(self) -> tuple[int, int]:
+        """Return the earliest and the latest step that the turn may be at. Past the last, it is over."""
+        id = self.state.to_move or ""
+        if id not in self.state.companies:
+            return len(self.order), len(self.order)
+        waits = {place: self.waits(id, self.order[place]) for place in range(self.reached, len(self.order))}
+        possible = [place for place, answer in waits.items() if answer is not False]
+        certain = [place for place, answer in waits.items() if answer]
+        end = next((place for place in certain if self.order[place] in self.never_passed), len(self.order))
+        return min([*possible[self.passes :], end]), min([*certain[self.passes :], end])
+
+    def waits(self, id: str, step: str) -> bool | None:
+        state = self.state
+        for name in state.companies[id].privates:
+            private = state.title.privates[name]
+            if step in private.waits_in and state.uses.count(name) < private.uses:
+                return True
+        answer: bool | None = getattr(self, step)(id)
+        return answer
+
+    def is_over(self) -> bool | None:
+        earliest, latest = self.span()
+        if not self.state.rules.books:  # its steps may be others, but any turn has its run
+            return False if set(self.order[latest : latest + 1]) & set(self.never_passed) else None
+        if latest < len(self.order):
+            return False
+        return True if earliest == latest else None
+
+    def is_past(self, step: str) -> bool:
+        return self.state.rules.books and self.span()[0] > self.order.index(step)
+
+    def is_silent(self, id: str) -> bool:
+        """Say whether the company's coming turn will have no entry at all."""
+        return False
+
+    def affords(self, id: str, price: int | None) -> bool | None:
+        """Say whether the company can pay the price. None stands for there being nothing to buy."""
+        if not price:
+            return price is not None
+        cash = self.ledger.cash(id)
+        return None if cash is None else cash >= price
+
+    # The steps
+
+    def track(self, id: str) -> bool | None:
+        rules = TrackRules(Position.of(self.state, id), self.state.turn.laid)
+        return rules.has_ordinary_lay() and self.affords(id, rules.fee())
+
+    def token(self, id: str) -> bool | None:
+        state = self.state
+        if state.turn.token_placed or self.has_teleported or not self.ledger.spare_tokens(id):
+            return False
+        return self.has_slot(id) and self.affords(id, self.ledger.token_cost(id))
+
+    def has_slot(self, id: str) -> bool:
+        state = self.state
+        return bool(tokens.open_cities(state.title, state.board, state.phase, id, state.removed))
+
+    def run(self, id: str) -> bool | None:
+        cards = self.state.companies[id].trains
+        return not self.state.turn.has_run and any(not card.resting for card in cards) and self.has_route(id)
+
+    def has_route(self, id: str) -> bool:
+        """Say whether track joins a token to another stop. An off-board that pays nothing does not count."""
+        board = self.state.board
+        stops = [
+            each for each in network(board, id).stops if each.stop.revenue or each.stop.kind != "offboard"
+        ]
+        return len(stops) > 1 and any(joins_another_stop(board, home) for home in board.homes(id))
+
+    def dividend(self, id: str) -> bool | None:
+        return self.state.revenue > 0 and self.state.title.company_facts(id).payout == 100
+
+    def trains(self, id: str) -> bool | None:
+        return self.must_buy_train(id) or self.affords(id, min(self.train_prices(id), default=None))
+
+    def must_buy_train(self, id: str) -> bool:
+        return not self.state.companies[id].trains and self.has_route(id)
+
+    def train_prices(self, id: str) -> list[int]:
+        """Return the least that the company could pay for each train that it might buy."""
+        state = self.state
+        company = state.companies[id]
+        barred = self.new_trains if state.rules.treasury.one_of_each_type else ()
+        kinds = [state.title.trains[card.type] for card in trains.on_sale(state) if card.type not in barred]
+        prices = [
+            (kind.price or 0) - kind.trade_in[card.name]
+            for kind in kinds
+            for card in company.trains
+            if card.name in kind.trade_in
+        ]
+        if trains.room(state, company) <= 0:
+            return prices
+        if not (self.new_trains and state.title.phases[state.phase].one_new_train):
+            prices += [kind.price for kind in kinds if kind.price]
+        if any(trains.counted(state, other) for other in state.companies.values() if other is not company):
+            prices.append(1)
+        return prices
+
+    def privates(self, id: str) -> bool | None:
+        state = self.state
+        values = [state.title.privates[name].value for name in self.privates_on_offer(id)]
+        percent = state.rules.treasury.least_private_percent
+        return bool(values) and self.affords(id, max(-(-min(values) * percent // 100), 1))
+
+    def privates_on_offer(self, id: str) -> list[str]:
+        state = self.state
+        if not state.title.phases[state.phase].buy_privates:
+            return []
+        return [name for name in state.unbought or () if state.title.privates[name].for_sale]
