@@ -322,8 +322,6 @@ def assert_is_the_sites(step, made, site):
 
 def has_rusted_unseen(card, made, site, has_round_ended):
     title = made.title
-    if title.following.family == "1846":  # an unseen purchase had made it obsolete before the run
-        return card.obsolete
     by_event = any(card.type in event.rust for event in title.following.events)
     by_export = title.trains[card.type].rusts_on in title.trains_out_by(site["phase"])
     return has_round_ended and (by_event or by_export)

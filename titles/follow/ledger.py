@@ -566,9 +566,15 @@ class Ledger:
         group = (kind in self.market.last) - (kind in self.market.first)
         if not account.space:
             return group, 0, list(self.state.title.companies or self.state.companies).index(id)
-        if self.market.lowest_first_at_start and self.state.operating_rounds <= 1 and self.state.is_operating:
+        if self.market.lowest_first_at_start and self._is_first_round_to_sort():
             return group, 1, self.grid.prices[account.space], account.arrival
         return group, 1, *self.grid.rank(account.space), account.arrival
+
+    def _is_first_round_to_sort(self) -> bool:
+        """Once its last turn has begun, the order that is asked for is the next round's."""
+        state = self.state
+        is_first = state.operating_rounds <= 1 and state.is_operating
+        return is_first and (not state.had_turn or bool(state.yet_to_operate()))
 
     def sort_again(self) -> None:
         """Put those that have yet to operate in this round in order, as prices now stand."""

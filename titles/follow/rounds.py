@@ -47,10 +47,15 @@ def is_set_over(state: FollowedState) -> bool:
 
 
 def _goes_again(state: FollowedState) -> bool:
-    """Say whether the turn is over, and was the last of its round, and its company leads the next."""
-    if not state.ledger.knows_prices or state.yet_to_operate():
+    """Say whether the turn is over, and only silent turns come before its company's next."""
+    if not state.ledger.knows_prices or not all(map(state.steps.is_silent, state.yet_to_operate())):
         return False
-    return state.ledger.operating_order()[:1] == [state.to_move] and bool(state.steps.is_over())
+    for id in state.ledger.operating_order():
+        if id == state.to_move:
+            return bool(state.steps.is_over())
+        if not state.steps.is_silent(id):
+            break
+    return False
 
 
 def move_on(state: FollowedState, entry: Entry, part: Part) -> None:

@@ -71,13 +71,18 @@ class Steps:
         return min([*possible[self.passes :], end]), min([*certain[self.passes :], end])
 
     def waits(self, id: str, step: str) -> bool | None:
-        state = self.state
-        for name in state.companies[id].privates:
-            private = state.title.privates[name]
-            if step in private.waits_in and state.uses.count(name) < private.uses:
-                return True
-        answer: bool | None = getattr(self, step)(id)
+        answer: bool | None = self.has_power_in(id, step) or getattr(self, step)(id)
         return answer
+
+    def has_power_in(self, id: str, step: str) -> bool:
+        """Say whether the step waits for one of the company's privates."""
+        privates = self.state.title.privates
+        owned = self.state.companies[id].privates
+        return any(step in privates[name].waits_in and self.has_power(name) for name in owned)
+
+    def has_power(self, name: str) -> bool:
+        """Say whether the private can still be used."""
+        return self.state.uses.count(name) < self.state.title.privates[name].uses
 
     def is_over(self) -> bool | None:
         earliest, latest = self.span()
@@ -154,9 +159,16 @@ class Steps:
             return prices
         if not (self.new_trains and state.title.phases[state.phase].one_new_train):
             prices += [kind.price for kind in kinds if kind.price]
-        if any(trains.counted(state, other) for other in state.companies.values() if other is not company):
+        if self.sellers(id):
             prices.append(1)
         return prices
+
+    def sellers(self, id: str) -> list[str]:
+        """Return the other companies that have a train to sell."""
+        state = self.state
+        return [
+            other for other, each in state.companies.items() if other != id and trains.counted(state, each)
+        ]
 
     def privates(self, id: str) -> bool | None:
         state = self.state

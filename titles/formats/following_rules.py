@@ -124,6 +124,8 @@ class Following(Section, frozen=True):
     float_percent: Positive = 60
     first_par_shares: fields.Figures = {}
     """This many shares of the first company to be parred come with privates, besides the president's."""
+    most_companies: fields.Figures = {}
+    """In the 1846 family, once this many have been parred the others are left out."""
     bankruptcy: Annotated[str, *one_of("effect of bankruptcy", BANKRUPTCIES)] = "ends the game"
     market: Market | None = None
     treasury: Treasury = Treasury()

@@ -101,4 +101,6 @@ class Treasury(Section, frozen=True):
     """If true, the president may add to the price of a train that the company need not buy."""
     one_of_each_type: bool = False
     """If true, a company may buy only one train of each type from the bank in a turn."""
+    players_cash: Money = 0
+    """Each of three or more players starts with this. It matters where a bankrupt's goes to a company."""
     loan: Money = 0

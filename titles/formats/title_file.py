@@ -167,6 +167,10 @@ class Company(Section, frozen=True):
     second_home: fields.HexName | None = None
     reserves: fields.HexName | None = None
     """This city, besides its home, keeps a slot for it until the last phase."""
+    reserved_cost: Money | None = None
+    """Its token in that city costs this, in any phase."""
+    distant_cost: Money | None = None
+    """For this, it may place that token with no track to the city."""
     neutral_tokens: bool = False
     """If true, the neutral tokens are its own."""
     buys_trains: bool = True
@@ -184,6 +188,10 @@ class Company(Section, frozen=True):
 class Private(Section, frozen=True):
     name: Text = ""
     value: Money = 0
+    debt: Money = 0
+    """The player who drafts it pays this besides its value."""
+    always_drafted: bool = False
+    """If true, no draw at set-up leaves it out."""
     income: Money = 0
     shares: fields.Texts = ()
     """These certificates come with it, named as in an export, such as "PRR_1"."""
@@ -207,6 +215,9 @@ class Private(Section, frozen=True):
     hexes: Names[fields.HexName] = ()
     blocks: Names[fields.HexName] = ()
     """They take no tile while a player owns it."""
+    reserves: fields.HexName | None = None
+    city: Count = 0
+    """This city of the hex that it `reserves` takes no token while a player owns it."""
     marker: fields.MarkerName | None = None
     """It puts this on a hex, if that has not its own name."""
     token: fields.TokenOwner | None = None

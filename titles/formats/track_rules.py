@@ -64,7 +64,8 @@ class Mines(Section, frozen=True):
 
 class Discount(Section, frozen=True):
     private: Names[fields.PrivateName]
-    terrain: Text
+    terrain: Text | None = None
+    """With none, `amount` comes off once for a lay that pays for any terrain or border."""
     amount: Money = 0
     percent: Count = 0
 

@@ -28,10 +28,15 @@ def token_moves(position: Position) -> list[Move]:
     if not tokens.has_token(position):
         return []
     title = position.title
-    cost = tokens.token_cost(title, position.board, position.company)
-    removed = position.source.removed
-    cities = tokens.open_cities(title, position.board, position.phase, position.company, removed)
-    return [Move("token", 0, cost, city.hex, city=city.city) for city in cities]
+    board = position.board
+    company = position.company
+    source = position.source
+    usual = tokens.token_cost(title, board, company)
+    moves = []
+    for city in tokens.open_cities(title, board, position.phase, company, source.removed, source.left_out):
+        cost = tokens.reserved_cost(title, board, company, city.hex) or usual
+        moves.append(Move("token", 0, cost, city.hex, city=city.city))
+    return moves
 
 
 def train_moves(state: GameState) -> list[Move]:

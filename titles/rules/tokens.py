@@ -51,6 +51,16 @@ def token_cost(title: Title, board: Board, company: str) -> int:
     return next(iter(costs[len(board.homes(company)) :]), token_rules(title).cost)
 
 
+def reserved_cost(title: Title, board: Board, company: str, hex: str) -> int | None:
+    """Return the cost of the company's token on the hex, if it has a price of its own there."""
+    facts = title.company_facts(company)
+    if hex != facts.reserves:
+        return None
+    if facts.distant_cost is None or any(stop.hex == hex for stop in network(board, company).stops):
+        return facts.reserved_cost
+    return facts.distant_cost
+
+
 def free_cities(board: Board, company: str) -> list[Place]:
     """Return the cities with a free slot, in hexes where the company has no token."""
     ours = {home.hex for home in board.homes(company)}
@@ -67,13 +77,20 @@ def reachable_cities(board: Board, company: str) -> list[Place]:
 
 
 def open_cities(
-    title: Title, board: Board, phase: str, company: str, removed: Collection[str]
+    title: Title,
+    board: Board,
+    phase: str,
+    company: str,
+    removed: Collection[str],
+    left_out: Collection[str] = (),
 ) -> list[Place]:
     """Return the cities where the company may place a token: those in reach with a slot that is not kept."""
     cities = reachable_cities(board, company)
     if not cities or not keeps_slots(title):
         return cities
-    kept = [slot for slot in kept_slots(title, board, phase, removed) if slot.company != company]
+    kept = [
+        slot for slot in kept_slots(title, board, phase, removed) if slot.company not in (company, *left_out)
+    ]
     kept_cities = [slot.city for slot in kept]
     kept_hexes = [slot.hex for slot in kept if slot.city is None]
 

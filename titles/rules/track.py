@@ -397,7 +397,10 @@ class TrackRules:
         area = self.succession.areas[new.hex]
         cost = 0
         if not self.power.free:
-            cost = self._terrain_cost(new) + self._border_cost(new)
+            borders = self._border_cost(new)
+            cost = self._terrain_cost(new) + borders
+            if borders or old.terrain:
+                cost = self._discounted(cost, (None,))
         if area.upgrade_costs:
             cost += area.upgrade_costs.get(old.color, 0)
         if not area.no_second_cost:
@@ -436,7 +439,7 @@ class TrackRules:
                 cost += self._discounted(border.cost, (border.kind,))
         return cost
 
-    def _discounted(self, cost: int, kinds: tuple[str, ...]) -> int:
+    def _discounted(self, cost: int, kinds: tuple[str | None, ...]) -> int:
         for discount in self.track.discounts:
             if discount.terrain in kinds and not self.privates.isdisjoint(discount.private):
                 cost = max(cost * (100 - discount.percent) // 100 - discount.amount, 0)
