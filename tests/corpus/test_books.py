@@ -14,16 +14,12 @@ NOT_YET_HELD = {
     "1822MRS",
     "1822MX",
     "1822NRS",
-    "1849",
     "1856",
     "1861",
     "1867",
     "1870",
     "18Ireland",
     "18MEX",
-    "18Neb",
-    "18NewEngland",
-    "18Texas",
 }
 """These titles keep no books yet."""
 

@@ -184,6 +184,8 @@ def bankrupt(state: FollowedState, entry: Entry) -> None:
     state.ledger.bankrupt(entry)
     if effect != "closes the player's minors":
         companies.close(state, state.acting(entry))
+    if state.ledger.knows_holders and state.ledger.knows_prices:  # so the ledger has done the rest
+        return
     for id in list(state.companies):
         is_minor = state.title.company_facts(id).shares == 1
         if effect == "closes the player's companies" or (effect == "closes the player's minors" and is_minor):

@@ -284,7 +284,9 @@ class Ledger:
         self.set_par(id, self._par_space(id, entry))
         gifts = self.private_shares(id)
         if is_first:
-            gifts |= dict.fromkeys(range(1, by_players(state.rules.first_par_shares, state) + 1), player)
+            gifts = (
+                dict.fromkeys(range(1, by_players(state.rules.first_par_shares, state) + 1), player) | gifts
+            )
         for number, holder in (gifts | {PRESIDENTS: player}).items():
             if number in account.holders.of(TREASURY):
                 self.pay_for_unsold(id, account.percents[number])
@@ -403,10 +405,15 @@ class Ledger:
         change = account.worth(numbers) - percent
         account.give(numbers, MARKET)
         if PRESIDENTS in numbers and (heir := self.heir(id, seller)):
-            account.hand_over(heir, MARKET, account.percents[PRESIDENTS])
-            account.give([PRESIDENTS], heir)
+            self.take_presidency(id, heir, MARKET)
         account.hand_over(MARKET, seller, change)
         self.update(id)
+
+    def take_presidency(self, id: str, heir: str, receiver: str) -> None:
+        """Give the heir the president's certificate, and the receiver as much of the heir's in exchange."""
+        account = self.account(id)
+        account.hand_over(heir, receiver, account.percents[PRESIDENTS])
+        account.give([PRESIDENTS], heir)
 
     def heir(self, id: str, president: str) -> str | None:
         account = self.account(id)
@@ -424,8 +431,7 @@ class Ledger:
             and (new := self.heir(id, old))
             and account.held(new) > account.held(old)
         ):
-            account.hand_over(new, old, account.percents[PRESIDENTS])
-            account.give([PRESIDENTS], new)
+            self.take_presidency(id, new, old)
         if self.is_parred(id) and not account.floated and 100 - account.held(TREASURY) >= self.floats_at(id):
             self.float(id)
 
@@ -469,19 +475,26 @@ class Ledger:
         if not (space := self.account(id).space):
             return
         for _ in range(min(steps, len(grid.prices))):
+            to = space
             if way == "right":
-                space = self._right(id, space)
+                to = self._right(id, space)
             elif not grid.closes(space):
-                space = {"up": grid.up, "down": grid.down, "left": grid.left}[way](space)
+                to = {"up": grid.up, "down": grid.down, "left": grid.left}[way](space)
+            if not self._is_shut(to):
+                space = to
         self.put(id, space)
+
+    def _is_shut(self, space: Space) -> bool:
+        zones = self.market.shut_until.items()
+        return any(
+            self.grid.is_in(space, zone) and not self.state.has_reached(phase) for zone, phase in zones
+        )
 
     def _right(self, id: str, space: Space) -> Space:
         grid = self.grid
-        barred = [zone for zone, phase in self.market.shut_until.items() if not self.state.has_reached(phase)]
-        if self.market.ledge and not grid.is_in(space, self.market.ledge):
-            barred.append(self.market.ledge)
+        ledge = None if grid.is_in(space, self.market.ledge) else self.market.ledge
         is_at_ceiling = grid.is_in(space, self.market.ceilings.get(self.state.kind(id)))
-        return grid.right(space, lambda to: is_at_ceiling or any(grid.is_in(to, zone) for zone in barred))
+        return grid.right(space, lambda to: is_at_ceiling or grid.is_in(to, ledge) or self._is_shut(to))
 
     def fall_on_sale(self, id: str, seller: str, percent: int) -> None:
         steps = market.sale_steps(self.market, seller, percent // max(self.account(id).share, 10))

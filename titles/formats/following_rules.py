@@ -12,6 +12,7 @@ FAMILIES = (
     "1817",
     "1822",
     "1846",
+    "1849",
     "1856",
     "1867",
     "1882",
@@ -20,7 +21,9 @@ FAMILIES = (
     "18Ireland",
     "18MEX",
     "18MS",
+    "18Neb",
     "18NewEngland",
+    "18Texas",
 )
 HOME_TIMES = ("first turn", "start of round", "float", "par", "bid", "set-up")
 BANKRUPTCIES = (

@@ -131,6 +131,8 @@ class TokenSection(Section, frozen=True):
     cost: Money = 0
     most: Count = 0
     kept_until: dict[Text, fields.PhaseName] = {}
+    kept_on: dict[Text, tuple[fields.Color, ...]] = {}
+    """By kind of company, its home's slot is kept only on tiles of these colours."""
     guests: dict[fields.CompanyName, fields.CompanyName] = {}
     """Each guest starts in its host's home city, and takes the slot that is kept there."""
     homes_block_hex: bool = False

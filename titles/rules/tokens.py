@@ -125,6 +125,9 @@ def kept_slots(title: Title, board: Board, phase: str, removed: Collection[str])
         if company not in placed:
             if company in removed or facts.kind in lapsed:
                 continue
+            colors = rules.kept_on.get(facts.kind)
+            if facts.home and colors and board.tiles[facts.home].tile.color not in colors:
+                continue
             if facts.home and company in rules.guests:
                 yield KeptSlot(company, facts.home, None)
             elif facts.home and company not in taken_by_guests:

@@ -10,14 +10,18 @@ from titles.follow.families.family1867 import Family1867
 from titles.follow.families.ireland import Ireland
 from titles.follow.families.mexico import Mexico
 from titles.follow.families.mississippi import Mississippi
+from titles.follow.families.nebraska import Nebraska
 from titles.follow.families.new_england import NewEngland
 from titles.follow.families.prairie1882 import Prairie1882
+from titles.follow.families.sicily import Sicily
+from titles.follow.families.texas import Texas
 from titles.follow.hooks import Family
 
 FAMILIES: dict[str, type[Family]] = {
     "1817": Family1817,
     "1822": Family1822,
     "1846": Family1846,
+    "1849": Sicily,
     "1856": Canada1856,
     "1867": Family1867,
     "1882": Prairie1882,
@@ -26,5 +30,7 @@ FAMILIES: dict[str, type[Family]] = {
     "18Ireland": Ireland,
     "18MEX": Mexico,
     "18MS": Mississippi,
+    "18Neb": Nebraska,
     "18NewEngland": NewEngland,
+    "18Texas": Texas,
 }
