@@ -269,10 +269,8 @@ class Ledger:
 
     def borrow(self, id: str, count: int) -> None:
         """Take that many loans, or repay them if the count is negative."""
-        company = self.state.companies[id]
-        if company.books.loans is not None:
-            company.books = company.books._replace(loans=company.books.loans + count)
-        self.pay(id, count * self.state.rules.treasury.loan)
+        treasury.borrow(self.state, id, count)
+        self.pay(id, 0)
 
     # Shares
 
@@ -452,6 +450,14 @@ class Ledger:
         self.account(id).give([PRESIDENTS], owner or MARKET)
         self.account(id).floated = True
         self.pay(id, cash)
+
+    def start_by_bid(self, id: str, lot: str, zones: str) -> None:
+        """Float a minor with the highest bid so far as its cash, and a price of up to half of that."""
+        if lot not in self.bids:
+            self.lose_all(f"{id} starts with no price bid for it")
+        elif self.knows_holders and self.grid.prices:
+            price, bidder = self.bids[lot]
+            self.start_minor(id, bidder, price - (self.cash(id) or 0), self.grid.highest(price // 2, zones))
 
     def bankrupt(self, entry: Entry) -> None:
         """Account for the sales that a bankrupt makes with no entry."""

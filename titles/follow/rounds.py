@@ -99,8 +99,6 @@ def come_to_next_turn(state: FollowedState, acting: str | None = None) -> str | 
         if state.is_operating and not state.yet_to_operate():
             end_round(state)
         if not state.is_operating:
-            if state.rounds_in_set >= state.set_length:
-                _begin_stock_round(state)
             _begin_round(state)
         id = next(iter(state.yet_to_operate()), None)
         if id is None or id == acting or not state.steps.is_silent(id):
@@ -136,6 +134,8 @@ def _check_set_is_over(state: FollowedState) -> None:
 
 
 def _begin_round(state: FollowedState) -> None:
+    if state.rules.books and state.rounds_in_set >= state.set_length:
+        _begin_stock_round(state)  # if nobody can act in it, it has no entry
     if not state.rounds_in_set:
         state.ledger.end_stock_round()
         state.set_length = state.ledger.rounds_in_set()

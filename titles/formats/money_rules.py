@@ -104,3 +104,8 @@ class Treasury(Section, frozen=True):
     players_cash: Money = 0
     """Each of three or more players starts with this. It matters where a bankrupt's goes to a company."""
     loan: Money = 0
+    loan_fee: Money = 0
+    """A loan brings this much less than it costs to repay."""
+    interest: Money = 0
+    most_loans: dict[Text, Count] = {}
+    """By kind of company, this is how many loans it may hold. A kind that is not listed has no limit."""

@@ -1,6 +1,9 @@
 """These rules say how money comes to a company and leaves it. A treasury that is not known stays so."""
 
+from titles.formats.money_rules import Treasury
 from titles.model.state import GameState
+
+USUAL_TREASURY = Treasury()
 
 
 def pay(state: GameState, id: str | None, amount: int | None) -> None:
@@ -19,3 +22,39 @@ def paid_out(revenue: int, how: str, shares: int) -> int:
 def part_of(paid: int, percent: int) -> int:
     """Return a holder's part of a dividend, which is rounded up."""
     return -(-paid * percent // 100)
+
+
+# Loans
+
+
+def treasury_rules(state: GameState) -> Treasury:
+    return state.title.following.treasury if state.title.following else USUAL_TREASURY
+
+
+def borrow(state: GameState, id: str, count: int) -> None:
+    """Take that many loans, or repay them if the count is negative."""
+    rules = treasury_rules(state)
+    company = state.companies[id]
+    if company.books.loans is not None:
+        company.books = company.books._replace(loans=company.books.loans + count)
+    pay(state, id, count * rules.loan - max(count, 0) * rules.loan_fee)
+
+
+def loans_needed(state: GameState, id: str, price: int) -> int | None:
+    """Return how many loans the company must take to pay the price, or None if it cannot raise so much."""
+    rules = treasury_rules(state)
+    books = state.companies[id].books
+    if books.cash is None or books.cash >= price:
+        return 0
+    if rules.loan <= rules.loan_fee:
+        return None
+    count = -((books.cash - price) // (rules.loan - rules.loan_fee))
+    most = rules.most_loans.get(state.kind(id))
+    return count if most is None or (books.loans or 0) + count <= most else None
+
+
+def repay_loans(state: GameState, id: str) -> None:
+    """Repay loans while the company's cash lasts."""
+    books = state.companies[id].books
+    if books.cash and books.loans and (value := treasury_rules(state).loan):
+        borrow(state, id, -min(books.loans, books.cash // value))
