@@ -48,6 +48,12 @@ def across(point: Point, edge: int, layout: Layout) -> Point:
     return point[0] + dx, point[1] + dy
 
 
+def distance(one: Point, other: Point, layout: Layout) -> int:
+    dx = abs(one[0] - other[0])
+    dy = abs(one[1] - other[1])
+    return max(dx if layout == "flat" else dy, (dx + dy) // 2)
+
+
 def _letter_value(letters: str) -> int:
     if letters.islower():
         return ord("a") - ord(letters) - 1

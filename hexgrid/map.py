@@ -85,6 +85,10 @@ class Map:
         """Return the neighbours that track on `hex` may point at, by edge."""
         return self._sites[hex].neighbors
 
+    def distance(self, one: str, other: str) -> int:
+        """Return how many hexes apart the two are, in a straight line."""
+        return coordinates.distance(self.points[one], self.points[other], self.layout)
+
     def placed_tile(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
         """Return the tile as it lies on that hex, or raise `BadInput` if it cannot lie so."""
         # All that tiles are compared by. Text hashes faster than the tile does.

@@ -15,10 +15,7 @@ NOT_YET_HELD = {
     "1822MX",
     "1822NRS",
     "1856",
-    "1861",
-    "1867",
     "1870",
-    "18Ireland",
     "18MEX",
 }
 """These titles keep no books yet."""

@@ -9,7 +9,16 @@ from titles.exports.loading import load_export
 from titles.follow.foresight import Foresight
 from titles.timeline import open_stream
 
-BETWEEN_TURNS = ("auction", "par", "stock", "price protection", "merger", "discard", "connection run")
+BETWEEN_TURNS = (
+    "auction",
+    "par",
+    "stock",
+    "price protection",
+    "merger",
+    "discard",
+    "nationalise",
+    "connection run",
+)
 
 
 class Figure(NamedTuple):

@@ -95,9 +95,9 @@ class FollowedGame:
         """Make the silent changes that follow the last entry, and return the state."""
         self._family.at_end(company)
         state = self._state
-        to_move = self._find_mover()
-        if to_move and to_move == state.to_move and state.steps.is_past("dividend"):
+        if state.to_move and state.steps.is_past("dividend"):  # a fall in price may end the turn
             rounds.share_out(state)
+        to_move = self._find_mover()
         for id in state.had_turn:
             if id in state.companies and (id != state.to_move or state.stage >= RUN):
                 trains.end_rest(state.companies[id])

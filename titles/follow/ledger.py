@@ -223,8 +223,10 @@ class Ledger:
         state = self.state
         private = state.title.privates[entry.private] if entry.private else None
         name = split_id(entry.text("tile"), "tile")[0]
-        if name in state.rules.ignored_tiles or (private and private.free_lays):
+        if name in state.rules.ignored_tiles:
             return 0
+        if private and private.free_lays:
+            return TrackRules(Position.of(state, id), state.turn.laid).fee() if private.uses_lay else 0
         if private and not state.private_owner(entry.entity):  # it lays for a player
             return 0
         lay = self.lay_in(entry)

@@ -20,3 +20,7 @@ class FollowedState(Progress):
     def notice(self, moment: Moment) -> None:
         self.ledger.after(moment)
         super().notice(moment)
+
+    def highest_first(self) -> list[str]:
+        ids = super().highest_first()
+        return sorted(ids, key=self.ledger.rank) if self.ledger.knows_prices else ids

@@ -26,6 +26,8 @@ class Steps:
         "buy_train": "trains",
     }
     never_passed: ClassVar[tuple[str, ...]] = ("run", "dividend")
+    taken_once: ClassVar[tuple[str, ...]] = ()
+    """These steps end with their first entry, though they can be passed."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
@@ -49,7 +51,7 @@ class Steps:
         if is_own and entry.type == "pass":
             self.passes += 1
         elif is_own and step and not is_free_token:
-            self.reached = self.order.index(step) + (step in self.never_passed)
+            self.reached = self.order.index(step) + (step in self.never_passed or step in self.taken_once)
             self.passes = 0
         elif self.passes and (span := self.span())[0] == span[1]:  # the entry may change what was possible
             self.reached = span[0]
@@ -95,6 +97,19 @@ class Steps:
     def is_past(self, step: str) -> bool:
         return self.state.rules.books and self.span()[0] > self.order.index(step)
 
+    def come_to(self, step: str) -> bool:
+        """Set the passes against the steps before this one, and say whether the turn has come to it."""
+        id = self.state.to_move or ""
+        while id in self.state.companies and self.reached < self.order.index(step):
+            waits = self.waits(id, self.order[self.reached])
+            if waits is None or (
+                waits and (not self.passes or self.order[self.reached] in self.never_passed)
+            ):
+                return False
+            self.passes -= waits
+            self.reached += 1
+        return True
+
     def is_silent(self, id: str) -> bool:
         """Say whether the company's coming turn will have no entry at all."""
         return False
@@ -107,6 +122,12 @@ class Steps:
         return None if cash is None else cash >= price
 
     # The steps
+
+    def redeem(self, id: str) -> bool | None:
+        ledger = self.ledger
+        if not ledger.knows_prices:
+            return None
+        return ledger.may_be_in_pool(id) and self.affords(id, ledger.price(id))
 
     def track(self, id: str) -> bool | None:
         rules = TrackRules(Position.of(self.state, id), self.state.turn.laid)
@@ -172,8 +193,12 @@ class Steps:
 
     def privates(self, id: str) -> bool | None:
         state = self.state
-        values = [state.title.privates[name].value for name in self.privates_on_offer(id)]
-        percent = state.rules.treasury.least_private_percent
+        return self.affords_private(
+            id, [state.title.privates[name].value for name in self.privates_on_offer(id)]
+        )
+
+    def affords_private(self, id: str, values: list[int]) -> bool | None:
+        percent = self.state.rules.treasury.least_private_percent
         return bool(values) and self.affords(id, max(-(-min(values) * percent // 100), 1))
 
     def privates_on_offer(self, id: str) -> list[str]:

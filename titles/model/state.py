@@ -176,6 +176,13 @@ class GameState:
     def kind(self, company: str) -> str:
         return self.title.company_facts(company).kind
 
+    def highest_first(self) -> list[str]:
+        """Return the companies by falling share price. The operating order stands in for unknown prices."""
+        ids = [
+            id for id in dict.fromkeys([*self.had_turn, *self.order, *self.companies]) if id in self.companies
+        ]
+        return sorted(ids, key=lambda id: -(self.companies[id].books.price or 0))
+
     def tokens_of(self, company: str | None) -> list[Token]:
         return [token for token in self.board.tokens if token.company == company]
 

@@ -3,7 +3,7 @@
 from hexgrid.board import Token
 from hexgrid.support.errors import BadInput
 from titles.model.state import GameState, Moment
-from titles.rules import companies
+from titles.rules import companies, treasury
 from titles.rules.tokens import with_token
 
 REVIEWS = ("4", "6", "8")
@@ -29,17 +29,24 @@ def react(state: GameState, moment: Moment) -> None:
         tile = state.board.tiles[hex]
         if _awaited_tiles(state).get(hex) == tile.tile.name and not state.has_token_on(railway, hex):
             state.board = with_token(state.board, railway, tile.cities[0])
-    if moment.first_of_type == PRIVATES_TRAIN and runs_trains(state):
-        owned = [private for company in state.companies.values() for private in company.privates]
-        privates = (*owned, *sorted(state.unbought or ()))
-        for private in privates:
-            state.close_private(private)
-        companies.start(state, railway).privates = privates
+    if moment.first_of_type == PRIVATES_TRAIN:
+        _take_privates(state)
     if moment.first_of_type in REVIEWS:
-        for id in dict.fromkeys([*state.had_turn, *state.order, *state.companies]):
+        for id in state.highest_first():
             minor = state.companies.get(id) if state.kind(id) == "minor" else None
             if minor and (moment.first_of_type == REVIEWS[-1] or (minor.operated and not minor.trains)):
                 nationalise(state, id, has_run=id in state.had_turn)
+
+
+def _take_privates(state: GameState) -> None:
+    """Buy each private from its owner, at its value."""
+    owned = [private for company in state.companies.values() for private in company.privates]
+    privates = (*owned, *sorted(state.unbought or ()))
+    for private in privates:
+        treasury.pay(state, state.private_owner(private), state.title.privates[private].value)
+        state.close_private(private)
+    if runs_trains(state):
+        companies.start(state, state_railway(state)).privates = privates
 
 
 def nationalise(state: GameState, company: str, has_run: bool = True) -> None:
@@ -49,6 +56,8 @@ def nationalise(state: GameState, company: str, has_run: bool = True) -> None:
     railway = state_railway(state)
     if runs_trains(state):
         companies.hand_over(state, company, railway, resting=has_run)
+        treasury.repay_loans(state, company)
+        treasury.pay(state, railway, state.companies[company].books.cash)
     columns = state.title.phases[state.phase].columns
 
     def worth(token: Token) -> tuple[int, str]:
@@ -61,7 +70,8 @@ def nationalise(state: GameState, company: str, has_run: bool = True) -> None:
             spare = owned - len(state.tokens_of(railway)) - len(kept)
             if spare > 0 or token.hex in kept:
                 companies.replace_token(state, token, railway)
-            state.notice(Moment("nationalised", company, hex=token.hex, number=token.city))
+            if token.hex == state.title.company_facts(railway).home:
+                companies.note_home(state, railway)
     companies.close(state, company, discarding=False)
 
 

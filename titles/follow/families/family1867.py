@@ -1,11 +1,11 @@
 """1867 and 1861: who is nationalised and when, and the trains that 1861's state railway buys."""
 
 from dataclasses import dataclass
+from typing import cast
 
-from hexgrid.board import Token
-from hexgrid.placed import Place
 from titles.exports.entries import Entry
 from titles.follow import rounds
+from titles.follow.families.books1867 import MINOR_PARS, Ledger1867, Steps1867
 from titles.follow.families.mergers import MergerRound
 from titles.follow.hooks import Family, Part
 from titles.follow.hypotheses import Closure, Hypothesis, Purchase, Wording, catch_up_with
@@ -16,7 +16,7 @@ from titles.rules.state_railway import REVIEWS, nationalise, runs_trains, state_
 from titles.rules.tokens import with_token
 
 STATE_PHASES = ("4", "5", "6", "7")
-MAX_INTEREST = {"minor": 10, "major": 25}
+TRADES = ("bid", "par", "buy_shares", "sell_shares")
 MAX_PURCHASES = 3  # by the state railway in one turn, that are looked into
 
 
@@ -34,46 +34,12 @@ class Default(Closure):
         nationalise(state, self.company)
 
 
-@dataclass(frozen=True)
-class OtherOrder(Hypothesis):
-    """Companies were nationalised in another order, so the state's last token went to another city."""
-
-    taken: str
-    passed_over: Token
-
-    @property
-    def wording(self) -> Wording:
-        hex, _, railway = self.passed_over
-        return Wording(
-            f"token:{hex}:{self.taken}",
-            f"{railway} has a token on {hex}, and none on {self.taken}",
-            f"{railway} has a token on {self.taken}",
-            f"where {railway}'s tokens are",
-        )
-
-    def _city(self, state: GameState) -> Place:
-        cities = state.board.tiles[self.passed_over.hex].cities
-        return cities[min(self.passed_over.city, len(cities) - 1)]
-
-    def is_open(self, state: GameState) -> bool:
-        hexes = [token.hex for token in state.tokens_of(self.passed_over.company)]
-        return (
-            state.board.has_room(self._city(state))
-            and self.taken in hexes
-            and self.passed_over.hex not in hexes
-        )
-
-    def come_true(self, state: GameState) -> None:
-        if self.is_open(state):
-            railway = self.passed_over.company
-            companies.remove_tokens(
-                state, [each for each in state.tokens_of(railway) if each.hex == self.taken]
-            )
-            state.board = with_token(state.board, railway, self._city(state))
-
-
 class Family1867(Family):
+    """Where the books are lost, unpaid interest and the state railway's purchases become hypotheses."""
+
     entry_types = ("convert", "merge")
+    ledger_type = Ledger1867
+    steps_type = Steps1867
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
@@ -81,71 +47,120 @@ class Family1867(Family):
         self.mergers = MergerRound(state)
         self.asked: list[str] = []
         """These majors have no train, and have yet to say whether they give up."""
-        self.vacated: list[Token] = []
-        """The state could have had these tokens of the minors that it has just taken."""
         self.has_ended_turn = False
         self.may_have_bought = False
 
+    @property
+    def ledger(self) -> Ledger1867:
+        return cast(Ledger1867, self.state.ledger)
+
     def before(self, entry: Entry) -> Part | None:
-        self.mergers.begin_if_shown(entry)
-        if entry.actor == "company" and entry.entity in self.asked and entry.type in ("choose", "pass"):
+        state = self.state
+        if entry.is_remark:
+            return None
+        if (
+            entry.entity != state.to_move
+            or entry.type not in ("lay_tile", "run_routes")
+            or state.stage >= RUN
+        ):
+            self._catch_up()
+        if entry.type == "buy_train" and entry.entity == state.to_move:
+            self._pay_interest(entry.entity)
+        if not self._is_answer(entry):
+            self.mergers.begin_if_shown(entry)
+        if self._is_answer(entry):  # the end of the round may have raised the question
             self.asked.remove(entry.entity)
             if entry.type == "choose":
-                nationalise(self.state, entry.entity)
+                nationalise(state, entry.entity)
             return Part.ASIDE
         if entry.actor == "company" and entry.type in ("lay_tile", "run_routes"):
             self.asked = []
-        return self.mergers.part_of(entry)
+        part = self.mergers.part_of(entry)
+        if entry.actor == "player" and entry.type in TRADES:
+            part = part or Part.STOCK_ROUND
+            self._move_priority(entry.entity, part)
+        return part
+
+    def _is_answer(self, entry: Entry) -> bool:
+        return entry.actor == "company" and entry.entity in self.asked and entry.type in ("choose", "pass")
+
+    def _move_priority(self, player: str, part: Part) -> None:
+        seats = self.ledger.seats
+        if part is Part.STOCK_ROUND and player in seats:
+            self.ledger.priority = seats[(seats.index(player) + 1) % len(seats)]
+        elif self.mergers.may_be_over():  # the purchase may belong to either round
+            self.ledger.priority = None
+
+    def _catch_up(self) -> None:
+        """Take the dividend and the interest if the turn has come to them, since later steps turn on cash."""
+        state = self.state
+        id = state.to_move
+        if not id or self.ledger.interest_due is None or not self.ledger.knows_prices:
+            return
+        if state.steps.come_to("privates_before_interest"):
+            rounds.share_out(state)
+            if state.steps.come_to("trains"):
+                self._pay_interest(id)
+
+    def _pay_interest(self, id: str) -> None:
+        rounds.share_out(self.state)
+        self.ledger.pay_interest(id)
 
     def follow(self, entry: Entry) -> bool:
         state = self.state
-        self.vacated = []
         if entry.actor == "company" and entry.entity == state.to_move:
             self.has_ended_turn = entry.type in ("pass", "buy_train") and state.stage >= RUN
             state.hypotheses.pop(Closure(entry.entity).key, None)
         if major := self.mergers.major_named(entry):
             nationalise(state, major)  # if it is in play, it has failed
+            self.ledger.merge(self.mergers.merging, major)
             self.mergers.merge(major)
+        elif entry.type == "bid" and entry.actor == "player" and (minor := entry.given("corporation")):
+            self.ledger.start_by_bid(minor, minor, MINOR_PARS)
         elif entry.type == "par":
             nationalise(state, state.title.company(entry.text("corporation")))
         elif entry.type == "buy_train":
             self.may_have_bought &= not trains.is_in_depot(state, entry.text("train"))
             catch_up_with(state, entry.text("train"), self._left_the_bank)
-        elif entry.type == "place_token" and not state.board.has_room(city := state.city_named(entry)):
-            swaps = [each for each in state.hypotheses.values() if isinstance(each, OtherOrder)]
-            for swap in [each for each in swaps if each.taken == city.hex][:1]:
-                state.confirm(swap.key)
         return False
 
     def after(self, moment: Moment) -> None:
-        self.mergers.after(moment, may_be_held=self.state.phase != REVIEWS[-1])
-        if moment.on == "nationalised" and moment.hex and self.state.kind(moment.company or "") == "minor":
-            self.vacated.append(Token(moment.hex, moment.number, self.railway))
-        elif moment.first_of_type in REVIEWS:
+        state = self.state
+        self.mergers.after(moment, may_be_held=state.phase != REVIEWS[-1])
+        if moment.first_of_type in REVIEWS:
             self._after_review()
-        elif moment.on == "start of turn":
+        elif moment.on == "start of round" and moment.number == 1 and state.player_count == 2:
+            state.unbought = frozenset(state.unbought or ()).intersection(
+                self.ledger.bids
+            )  # two are left out
+        elif moment.on == "start of turn" and moment.company:
             self._begin_turn(moment.company)
         elif moment.on == "end of turn" and moment.company:
             self._end_turn(moment.company)
         elif moment.on == "last turn over":
-            self.at_end(self.railway)
+            self._begin_state_turn()
         elif moment.on == "run" and moment.company == self.railway:
             self.may_have_bought = False
 
     def _after_review(self) -> None:
         state = self.state
-        taken = [token.hex for token in self.vacated if state.has_token_on(self.railway, token.hex)]
-        for token in self.vacated:
-            if taken and token.hex not in taken:
-                swap = OtherOrder(taken[-1], token)
-                state.hypotheses[swap.key] = swap
-        self.vacated = []
         majors = [company for id, company in state.companies.items() if state.kind(id) == "major"]
         self.asked = [major.id for major in majors if major.operated and not major.trains]
+        if not runs_trains(state):
+            return
+        companies.start(state, self.railway)
+        operates = self.ledger.account(self.railway).floated = state.phase in STATE_PHASES
+        if self.railway not in state.had_turn and self.ledger.knows_prices:
+            state.order = tuple(id for id in state.order if id != self.railway)
+            if operates:
+                state.order += (self.railway,)
+        if not operates and state.rounds_in_set == 1:  # this set becomes the last
+            state.set_length = self.ledger.rounds_in_set()
 
-    def _begin_turn(self, id: str | None) -> None:
+    def _begin_turn(self, id: str) -> None:
         state = self.state
         self.has_ended_turn = False
+        self.ledger.begin_turn(id)
         if id == self.railway and (home := state.title.company_facts(id).home):
             companies.note_home(state, id)
             if not state.has_token_on(id, home):
@@ -153,24 +168,36 @@ class Family1867(Family):
 
     def _end_turn(self, id: str) -> None:
         state = self.state
-        kept = state.revenue // 2 if state.kind(id) == "minor" else state.revenue - (state.paid_out or 0)
-        if id == self.railway:
-            self._buy_for_the_state()
-        elif id in state.companies and not state.companies[id].trains:
+        self.ledger.pay_interest(id)
+        if id not in state.companies:
+            return
+        if id == self.railway and self.ledger.cash(id) is not None:
+            self.ledger.buy_for_the_state()
+        elif id == self.railway:
+            self._infer_purchases()
+        elif not state.companies[id].trains:
             nationalise(state, id)
-        elif not self.has_ended_turn and kept < MAX_INTEREST.get(state.kind(id), 0):
-            state.note_possible_closure(Default(id))  # its turn stopped where interest falls due
-        self.vacated = []
+        elif self.ledger.cash(id) is None and not self.has_ended_turn:  # it stopped where interest falls due
+            rules = state.rules.treasury
+            if state.revenue - (state.paid_out or 0) < rules.interest * rules.most_loans.get(
+                state.kind(id), 0
+            ):
+                state.note_possible_closure(Default(id))
 
     def at_end(self, company: str | None) -> None:
+        self._catch_up()
+        if company == self.railway and not self.ledger.knows_prices:
+            self._begin_state_turn()
+
+    def _begin_state_turn(self) -> None:
         """Begin the state railway's turn, which comes last and may have no entry."""
         state = self.state
         is_due = state.is_operating and state.phase in STATE_PHASES and self.railway not in state.had_turn
-        if company == self.railway and is_due and runs_trains(state):
+        if is_due and runs_trains(state):
             rounds.begin_turn(state, self.railway)
 
-    def _buy_for_the_state(self) -> None:
-        """Buy while its cash lasts. The next trains to be named show how far that was."""
+    def _infer_purchases(self) -> None:
+        """Buy for the state railway, whose cash is not known, as far as the next trains to be named show."""
         state = self.state
         if not companies.start(state, self.railway).trains and (cheapest := trains.next_train(state)):
             moves.export_train(state, cheapest.id, self.railway)
@@ -187,6 +214,7 @@ class Family1867(Family):
                 break
 
     def _left_the_bank(self, train: str) -> None:
+        self.ledger.lose_all(f"train {train} has left the bank where the books do not have it leave")
         moves.export_train(self.state, train, self.railway if runs_trains(self.state) else None)
 
     def hypotheses(self, company: str | None) -> list[Hypothesis]:
