@@ -120,6 +120,13 @@ def test_companies_sold_down_to_one_space_keep_their_order():
     assert after("1849", *start, sale("c", "CTL", 1), sale("c", "SFA", 1)).state.order == ("SFA", "CTL")
 
 
+@pytest.mark.parametrize(("options", "count"), [([], 4), (["reduced_4p_corps"], 3)])
+def test_four_players_with_fewer_companies_have_fewer_trains(options, count):
+    players = [{"id": id, "name": id} for id in "abcd"]
+    export = {"title": "1849", "players": players, "settings": {"optional_rules": options}, "actions": SICILY}
+    assert [card.type for card in bestrun.Snapshot.load(export).state.depot].count("6H") == count
+
+
 def test_a_bankrupts_other_shares_are_sold():
     start = [*SICILY, *buys("a", "CTL", 1, 2), *passes("CTL", 2), *passes("SFA"), by("SFA", "bankrupt")]
     snapshot = after("1849", *start)
