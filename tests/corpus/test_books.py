@@ -10,10 +10,6 @@ pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS or [None])
 
 LEAST_KNOWN = {"to_move": 0.99, "price": 0.98, "president": 0.98, "cash": 0.97}
 NOT_YET_HELD = {
-    "1822",
-    "1822MRS",
-    "1822MX",
-    "1822NRS",
     "1856",
     "1870",
     "18MEX",

@@ -85,5 +85,7 @@ def _pairs(state, site, seats):
             yield "price", id, company.books.price, site.get(f"price {id}")
             yield "president", id, company.books.president, seat and seats[seat - 1]
             yield "loans", id, company.books.loans, site.get(f"loans {id}") or 0
+            # The site counts a destination token that has yet to be placed.
+            apart = state.title.name[:4] == "1822" and state.kind(company.id) == "major" and not company.flags
             if state.title.name != "1882":  # there the site counts a neutral token too
-                yield "tokens", id, company.spare_tokens, site.get(f"spare tokens {id}") or 0
+                yield "tokens", id, company.spare_tokens + apart, site.get(f"spare tokens {id}") or 0

@@ -58,14 +58,21 @@ class Entry(NamedTuple):
     def trains_run(self) -> list[str]:
         return [str(route.get("train")) for route in self._routes()]
 
+    def route_revenues(self) -> list[int | None]:
+        figures = [route.get("revenue") for route in self._routes()]
+        return [figure if isinstance(figure, int) else None for figure in figures]
+
     def revenue(self) -> int | None:
         """Return what a run earned, or None for the older records, which leave that out."""
-        figures = [route.get("revenue") for route in self._routes()]
-        stated = [figure for figure in figures if isinstance(figure, int)]
+        figures = self.route_revenues()
+        stated = [figure for figure in figures if figure is not None]
         return sum(stated) if len(stated) == len(figures) else None
 
     def subsidy(self) -> int:
+        """Return the subsidy, which is recorded for each route or else for the whole run."""
         figures = [route.get("subsidy") for route in self._routes()]
+        if not any(figures):
+            figures = [self.record.get("subsidy")]
         return sum(figure for figure in figures if isinstance(figure, int))
 
     def _routes(self) -> list[Record]:

@@ -145,6 +145,8 @@ class Following(Section, frozen=True):
     # What a family's module needs to know of the title
     first_minor: fields.CompanyName | None = None
     last_minor: fields.CompanyName | None = None
+    upgrade_prices: fields.Figures = {}
+    """Turning an L-train into a 2 costs this, by the phase."""
     early_destinations: Names[fields.CompanyName] = ()
     """Their destination tokens come with their home tokens."""
     state_hexes: dict[fields.HexName, fields.TileName] = {}

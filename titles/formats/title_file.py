@@ -199,6 +199,18 @@ class Private(Section, frozen=True):
     """If given, only one of `shares` comes with it, chosen by that draw from the game's seed."""
     for_sale: bool = True
     """If false, no company may buy it."""
+    buyers: Names[fields.CompanyKind] = ()
+    """If any are given, only these kinds of company may acquire it, in the 1822 family."""
+    from_phase: fields.PhaseName | None = None
+    """It may be acquired from this phase, in the 1822 family."""
+    income_in: dict[fields.PhaseName, Money] = {}
+    """It pays a company this in each of these phases, in the 1822 family."""
+    savings: Money = 0
+    """In each round it saves this times the phase's number for its acquirer, in the 1822 family."""
+    upkeep: Money = 0
+    """It costs its company this in each round, or else closes and lowers the price, in the 1822 family."""
+    mail: bool = False
+    """If true, it brings a subsidy that the 1822 family's exports may leave out."""
     free_lays: bool = False
     lay_discount: Money = 0
     token_price: Money | None = None

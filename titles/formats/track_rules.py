@@ -68,6 +68,8 @@ class Discount(Section, frozen=True):
     """With none, `amount` comes off once for a lay that pays for any terrain or border."""
     amount: Money = 0
     percent: Count = 0
+    from_cost: Money = 0
+    """Cheaper terrain has no discount."""
 
 
 class Income(Section, frozen=True):
@@ -130,6 +132,8 @@ class TrackSection(Section, frozen=True):
 class TokenSection(Section, frozen=True):
     cost: Money = 0
     most: Count = 0
+    free: dict[fields.HexName, Names[fields.CompanyName]] = {}
+    """These companies pay nothing for a token on that hex."""
     kept_until: dict[Text, fields.PhaseName] = {}
     kept_on: dict[Text, tuple[fields.Color, ...]] = {}
     """By kind of company, its home's slot is kept only on tiles of these colours."""

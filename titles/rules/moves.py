@@ -34,8 +34,8 @@ def token_moves(position: Position) -> list[Move]:
     usual = tokens.token_cost(title, board, company)
     moves = []
     for city in tokens.open_cities(title, board, position.phase, company, source.removed, source.left_out):
-        cost = tokens.reserved_cost(title, board, company, city.hex) or usual
-        moves.append(Move("token", 0, cost, city.hex, city=city.city))
+        cost = tokens.reserved_cost(title, board, company, city.hex)
+        moves.append(Move("token", 0, usual if cost is None else cost, city.hex, city=city.city))
     return moves
 
 

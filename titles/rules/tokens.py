@@ -54,6 +54,8 @@ def token_cost(title: Title, board: Board, company: str) -> int:
 def reserved_cost(title: Title, board: Board, company: str, hex: str) -> int | None:
     """Return the cost of the company's token on the hex, if it has a price of its own there."""
     facts = title.company_facts(company)
+    if company in token_rules(title).free.get(hex, ()):
+        return 0
     if hex != facts.reserves:
         return None
     if facts.distant_cost is None or any(stop.hex == hex for stop in network(board, company).stops):

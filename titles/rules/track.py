@@ -441,7 +441,11 @@ class TrackRules:
 
     def _discounted(self, cost: int, kinds: tuple[str | None, ...]) -> int:
         for discount in self.track.discounts:
-            if discount.terrain in kinds and not self.privates.isdisjoint(discount.private):
+            if (
+                discount.terrain in kinds
+                and cost >= discount.from_cost
+                and not self.privates.isdisjoint(discount.private)
+            ):
                 cost = max(cost * (100 - discount.percent) // 100 - discount.amount, 0)
         return cost
 
