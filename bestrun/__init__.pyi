@@ -8,6 +8,9 @@ from bestrun.advice.report import Advice as Advice
 from bestrun.advice.what_if import totals_after as totals_after
 from bestrun.batch.solving import solve_batch as solve_batch
 from bestrun.choosing import choices as choices
+from bestrun.forecasting import CompanyForecast as CompanyForecast
+from bestrun.forecasting import Forecast as Forecast
+from bestrun.forecasting import forecast as forecast
 from bestrun.pictures import draw as draw
 from bestrun.render.svg import to_png as to_png
 from bestrun.result import CheckedRun as CheckedRun

@@ -59,6 +59,8 @@ class PlacedRun(Run):
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = {"total": self.total, "revenue": self.revenue, "subsidy": self.subsidy}
+        if self.position.source.round:
+            data = {"company": self.position.company} | data
         if self.position.title.goals:
             data["goals"] = list(self.open_goals)
         if self.doubts:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, at, expect
+from titles.exports.links import is_link
 from titles.exports.loading import LoadedExport, export_in, load_export
 from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import FileName, label, read_text
@@ -54,7 +55,7 @@ class Snapshot:
     def load(
         cls, source: FileName | Mapping[str, Any], action: int | None = None, title: Title | None = None
     ) -> Self:
-        """Read an export or a position file, given as a path or as data.
+        """Read an export or a position file, given as a path, as data or as a game's link.
 
         In an export, it is the moment as that `action` is taken, or by default the end.
         """
@@ -144,6 +145,8 @@ def open_source(source: FileName | Mapping[str, Any], title: Title | None) -> Lo
     """Open what may be an export or a position file."""
     if isinstance(source, Mapping):
         return load_export(source) if "actions" in source else read_state(unwrap(source), title)
+    if is_link(source):
+        return load_export(source)
     text = read_text(source)
     if looks_like_export(text):
         return export_in(text, label(source))

@@ -43,7 +43,7 @@ def token_notes(position: Position) -> list[str]:
     if not tokens.has_token(position):
         return [f"{position.company} has no token left to place."]
     notes = []
-    if position.owner.spare_tokens is None:
+    if tokens.spare_tokens(position.title, position.board, position.owner) is None:
         notes.append("The position does not give `spare_tokens`, so one is assumed.")
     if not tokens.keeps_slots(position.title):
         notes.append("Reserved slots are taken to be free.")

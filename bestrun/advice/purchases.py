@@ -6,15 +6,23 @@ from routes import solver
 from routes.clock import Clock
 from titles.model.move import Move
 from titles.model.position import Position
+from titles.model.state import GameState
 from titles.rules import moves, trains
+from titles.timeline import position_in
 
 
 def after_buying(position: Position, move: Move, clock: Clock = solver.NO_LIMIT) -> Position:
-    """Return the position after a purchase. A company over the new limit keeps the trains that earn most."""
+    """Return the position after a purchase."""
     state = moves.after(position.state, move)
     if position.company not in state.companies:  # the new phase has closed it
         return position.with_trains([]).with_phase(state.phase)
-    company = state.companies[position.company]
+    return within_limit(state, position.company, clock)
+
+
+def within_limit(state: GameState, id: str, clock: Clock = solver.NO_LIMIT) -> Position:
+    """Return the company's position for its next run. If it must discard, it keeps those that earn most."""
+    state = state.copy()
+    company = state.companies[id]
     trains.end_rest(company)
     choices = []
     for discards in combinations(trains.counted(state, company), max(-trains.room(state, company), 0)):
@@ -23,7 +31,7 @@ def after_buying(position: Position, move: Move, clock: Clock = solver.NO_LIMIT)
             kept.remove(card)
         choice = state.copy()
         choice.companies[company.id].trains = tuple(kept)
-        choices.append(Position.of(choice))
+        choices.append(position_in(choice, id))
     if len(choices) == 1:
         return choices[0]
     return max(choices, key=lambda choice: solver.best_total(choice.problem(), clock=clock))

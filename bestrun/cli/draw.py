@@ -54,6 +54,8 @@ def tiles(name: str, wanted: tuple[str, ...], output: str) -> None:
 
     title = find_title(name)
     check_output(output, "picture")
-    chosen = {choose("tile or colour", word, [*title.tiles, *TILE_COLORS]) for word in wanted}
+    chosen = {
+        choose("tile or colour", word.removeprefix("#"), [*title.tiles, *TILE_COLORS]) for word in wanted
+    }
     shown = [tile for tile, _, _ in title.tiles.values() if not chosen or chosen & {tile.name, tile.color}]
     write_picture(output, draw_tiles(title, shown))

@@ -10,11 +10,11 @@ from typing import NoReturn
 import click
 
 import bestrun
-from bestrun.cli import advise, batch, check, draw, new, review, solve, table, titles
+from bestrun.cli import advise, batch, check, draw, forecast, new, review, solve, table, titles
 from bestrun.cli.output import BAD_INPUT, INTERRUPTED, complain
 from bestrun.version import __version__
 
-COMMANDS = [solve.solve, check.check, review.review, advise.advise, draw.draw, draw.tiles]
+COMMANDS = [solve.solve, check.check, review.review, advise.advise, forecast.forecast, draw.draw, draw.tiles]
 COMMANDS += [table.table, batch.batch, new.new, new.schema, titles.titles]
 
 

@@ -20,6 +20,12 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 title_option = click.option("--title", "title_file", metavar="FILE", help="A title file of your own.")
+action_option = click.option(
+    "--action", type=int, metavar="N", help="In an export, the moment as action N is taken."
+)
+assume_option = click.option(
+    "--assume", multiple=True, metavar="KEY", help="Settle a doubt as its sentence says."
+)
 time_option = click.option(
     "--time-limit", type=float, metavar="SECONDS", help="Stop then, with the best run so far and a bound."
 )
@@ -36,11 +42,11 @@ solver_options = _together(
     click.option("--engine", type=click.Choice(ENGINES, case_sensitive=False), default="auto"),
 )
 position_options = _together(
-    click.argument("file", metavar="POSITION|EXPORT"),
+    click.argument("file", metavar="POSITION|EXPORT|LINK"),
     title_option,
-    click.option("--action", type=int, metavar="N", help="In an export, the position as action N is taken."),
+    action_option,
     click.option("--company", metavar="NAME", help="Run another company."),
-    click.option("--assume", multiple=True, metavar="KEY", help="Settle a doubt as its sentence says."),
+    assume_option,
     click.option("--phase", metavar="NAME", help="Run in another phase."),
     click.option("--trains", metavar="LIST", help='Run other trains, such as "4,5".'),
     click.option("--lay", "lays", multiple=True, metavar="HEX:TILE:ROTATION", help="Lay a tile first."),

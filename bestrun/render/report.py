@@ -76,7 +76,20 @@ def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
     rows = [_call(position, call) for call in route.calls] + bonus_rows(route.bonuses)
     hexes = [route.calls[0].hex, *(hex for leg in route.legs for hex in leg[1:])]
     track = wrap(" ".join(hexes), 100, initial_indent="  track: ", subsequent_indent=" " * 9)
+    if position.source.round:  # the site has no box to paste a run into
+        clicks = ", ".join(_click(position, call) for call in route.calls)
+        track += wrap(clicks, 100, initial_indent="  click: ", subsequent_indent=" " * 9)
     return [route_heading(position, route, fixed), *columns(rows, "<<<><", "  "), *track, ""]
+
+
+def _click(position: Position, call: Call) -> str:
+    """Name a stop so that it can be found on the map. Of several on a hex, say where its track leads."""
+    stops = position.board.tiles[call.hex].places
+    towards = [hop.next_hex for hop in stops[call.stop].exits if hop.next_hex]
+    if len(stops) == 1:
+        return call.hex
+    kind = KIND_NAMES.get(call.kind, call.kind)
+    return f"{call.hex} (the {kind} towards {towards[0]})" if towards else f"{call.hex} (the inner {kind})"
 
 
 def _call(position: Position, call: Call) -> tuple[object, ...]:
@@ -120,6 +133,14 @@ def _goal_names(position: Position, goals: Sequence[str]) -> str:
     return " and ".join(position.goals[goal].name for goal in goals)
 
 
+def per_share(position: Position, revenue: int) -> dict[int, float]:
+    """Return what a full dividend pays a share, by each number of shares that the company may have."""
+    paid = paid_out(position.company_facts, revenue)
+    known = position.owner.books.shares or position.company_facts.shares
+    sizes = [known] if known else position.title.shares
+    return {size: paid // size if paid % size == 0 else round(paid / size, 2) for size in sizes}
+
+
 def _dividend(position: Position, revenue: int) -> str:
     definition = position.company_facts
     money = position.title.money
@@ -128,9 +149,7 @@ def _dividend(position: Position, revenue: int) -> str:
         return f"{position.company} pays no dividend."
     if definition.shares == 1:
         return f"A dividend pays the owner {money(paid)}."
-    known = position.owner.books.shares or definition.shares
-    sizes = [known] if known else position.title.shares
-    each = [f"{money(paid // n if paid % n == 0 else round(paid / n, 2))} with {n} shares" for n in sizes]
+    each = [f"{money(amount)} with {size} shares" for size, amount in per_share(position, revenue).items()]
     return f"Dividend per share: {', '.join(each)}."
 
 

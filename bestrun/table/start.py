@@ -8,7 +8,8 @@ from pathlib import Path
 
 from bestrun.slips.warning import as_checked
 from hexgrid.support.errors import BadInput, at
-from titles.exports.loading import LoadedExport, export_in
+from titles.exports.links import is_link
+from titles.exports.loading import LoadedExport, export_in, load_export
 from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import label, read_text
 from titles.formats.position_file import TITLE_SUFFIXES
@@ -42,7 +43,11 @@ class Start:
         self.names = [
             os.path.realpath(each) if each and os.path.lexists(each) else each for each in (name, title_file)
         ]
-        if name and (name == "-" or os.path.lexists(name)):
+        if name and is_link(name):
+            self.export = load_export(name)
+            self.digest = digest_of(repr(self.export.export.actions))
+            self.position = self.at(action, company)
+        elif name and (name == "-" or os.path.lexists(name)):
             self._read(name, read_text(name))
         elif name and name.lower().endswith(TITLE_SUFFIXES):
             self.file = Path(name).absolute()

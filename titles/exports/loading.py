@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from hexgrid.support.errors import BadInput, at, quote
+from titles.exports import links
 from titles.exports.log import Export, read_export
 from titles.formats.decoding import ACTIONS, parse
 from titles.formats.files import FileName, label, read_text
@@ -29,6 +30,9 @@ def load_export(source: ExportSource) -> LoadedExport:
         return source
     if isinstance(source, Mapping):
         return LoadedExport(read_export(source), "")
+    if isinstance(source, str) and links.is_link(source):
+        with at(source.strip()):
+            return LoadedExport(read_export(links.fetch(links.read_link(source))), source.strip())
     return export_in(read_text(source), label(source))
 
 

@@ -137,6 +137,8 @@ class GameState:
     """No home slot is kept for these companies."""
     left_out: frozenset[str] = frozenset()
     player_count: int | None = None
+    player_names: tuple[tuple[str, str], ...] = ()
+    """This pairs each player's id with a name."""
     seed: int | None = None
     random: SiteRandom | None = field(default=None, compare=False)
     """This makes the site's draws while a game is set up."""

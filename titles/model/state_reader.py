@@ -184,7 +184,8 @@ def _scope_of(title: Title) -> Scope:
         "train": lambda name: title.train(name).name,
         "type of train": lambda name: values.choose("train", name, title.trains),
         "company": title.company,
-        "listed company": lambda name: values.choose("company", name, title.companies),
+        "tile": lambda name: title.tile(name).name,
+        "listed company": lambda name: values.choose("company", title.company(name), title.companies),
         "owner of a token": lambda name: title.token_owner(name) or NEUTRAL,
     }
     return Scope(names, finders, takers=_takers(title))

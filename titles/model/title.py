@@ -273,11 +273,34 @@ class Title:
         return places
 
     def tile(self, name: object) -> Tile:
-        return self.tiles[values.choose("tile", name, self.tiles)].tile
+        """Return the tile with that name, which may be written as "#57"."""
+        typed = values.text(name)
+        if typed not in self.tiles:
+            typed = values.choose("tile", typed.removeprefix("#"), self.tiles)
+        return self.tiles[typed].tile
 
     def company(self, name: object) -> str:
-        company = values.text(company_id(name))
-        return values.choose("company", company, self.companies) if self.companies else company
+        """Return the id of the company meant by its id, however punctuated, or by words of its name."""
+        if isinstance(name, str) and name in self.companies:
+            return name
+        typed = values.text(company_id(name))
+        if not self.companies:
+            return typed
+        if values.fold(typed) in map(values.fold, self.companies):
+            return values.choose("company", typed, self.companies)
+        names = {id: company.name for id, company in self.companies.items()}
+        words = _words(typed)
+        meant = (
+            [id for id in names if values.plainly(id) == values.plainly(typed)]
+            or [id for id, full in names.items() if _words(full) == words]
+            or [id for id, full in names.items() if words in _words(full)]
+        )
+        if not meant or not words.strip():
+            raise unknown("company", typed, self.companies)
+        if len(meant) > 1:
+            listed = ", ".join(f"{id} ({names[id]})" for id in meant)
+            raise BadInput(f"company {quote(typed)} could be any of {listed}")
+        return meant[0]
 
     def company_facts(self, company: str) -> Company:
         """Return what the title says of a company, which is nothing if it lists none."""
@@ -306,6 +329,12 @@ class Title:
         if combined and self.combined_trains:
             return combined_train(int(combined[1]), int(combined[2] or 0))
         return self._trains[values.choose("train", name, self.trains)]
+
+
+def _words(name: str) -> str:
+    """Return the name's plain words but "and", with a space on each side of each."""
+    words = filter(None, map(values.plainly, re.split(r"[\s&/-]+", name)))
+    return f" {' '.join(word for word in words if word != 'and')} "
 
 
 @lru_cache(maxsize=256)

@@ -48,6 +48,14 @@ def on_sale(state: GameState) -> list[TrainCard]:
     return [*filter(None, [next_train(state)]), *new.values(), *discards.values()]
 
 
+def coming(state: GameState) -> TrainCard | None:
+    """Return the next train to leave the bank. Where its stock is not known, that is the dearest on sale."""
+    if state.depot is not None:
+        return next_train(state) or next(iter(state.depot), None)
+    cards = [card for card in on_sale(state) if card.name == card.type] or on_sale(state)
+    return max(cards, key=lambda card: state.title.trains[card.name].price or 0, default=None)
+
+
 def _likely_on_sale(state: GameState) -> list[str]:
     """Return this phase's type and the next, and those sold beside them, in all their versions."""
     title = state.title
