@@ -1,13 +1,16 @@
 """This module tells which of a position's doubts bear on an answer, by working the answer out both ways."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 
-from hexgrid.support.errors import BadInput
+from hexgrid.support.errors import BadInput, unknown
 from routes import solver
 from routes.model.problem import Objective
 from routes.model.run import IllegalRun, PricedRoute, Route, Run
 from routes.referee import runs as referee
+from titles.formats import values
+from titles.model.doubts import opposite
 from titles.model.position import Position
 
 
@@ -72,3 +75,25 @@ def price_in(other: Position, position: Position, run: Run) -> int | None:
         return referee.price_run(other.problem(), routes_in(other, position, run.routes)).total
     except IllegalRun:
         return None
+
+
+class Answers:
+    """These are a user's answers for many positions, each of which has only some of the doubts."""
+
+    def __init__(self, answers: Iterable[str]) -> None:
+        self.answers = [answer for typed in values.items(answers) for answer in values.text(typed).split(",")]
+        self._unused = dict.fromkeys(self.answers)
+        self._open: dict[str, None] = {}
+
+    def given_to(self, position: Position) -> Position:
+        for key in (key for doubt in position.doubts for key in doubt.keys):
+            self._open |= dict.fromkeys([key, opposite(key)])
+        for answer in self.answers:
+            with suppress(BadInput):
+                position = position.assuming(answer)
+                self._unused.pop(answer, None)
+        return position
+
+    def check_all_used(self) -> None:
+        for answer in self._unused:
+            raise unknown("doubt", answer, self._open)

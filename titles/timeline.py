@@ -18,9 +18,16 @@ from titles.rules import companies
 
 
 class Found(NamedTuple):
-    position: Position
+    positions: tuple[Position, ...]
+    """There are several if it is not known which company runs next."""
     which: str = ""
-    """This sentence says which position it is, if that was left open."""
+    """This says whose position it is and why, if that was left open."""
+
+    @property
+    def position(self) -> Position:
+        if len(self.positions) > 1:
+            raise BadInput(f"{self.which} Name the company.")
+        return self.positions[0]
 
 
 def open_stream(export: Export, own_title: Title | None = None) -> Stream:
@@ -42,14 +49,17 @@ def position_at(
 ) -> Position:
     """Return the position as that action of an export is about to be taken.
 
-    With no action, it is that of `company` or of the company due to run as the export ends, or failing
-    those, that of the latest run. `title` is for a title of your own.
+    With no action and no `company`, it is that of the next company to run, or of the last run if the game is
+    over. Raise `BadInput` if it is not known which is next. `title` is for a title of your own.
 
     >>> import bestrun
     >>> bestrun.position_at("examples/generated_1877.json", 224)
     <Position: 1877, SMB with 3 2+ 2 3>
     """
-    return find_position(load_export(export), action, company, title).position
+    loaded = load_export(export)
+    found = find_position(loaded, action, company, title)
+    with at(loaded.label):
+        return found.position
 
 
 def position_in(state: GameState, company: str | None) -> Position:
@@ -68,21 +78,17 @@ def find_position(
 ) -> Found:
     with at(loaded.label):
         reading = Reading(loaded, action, company, title)
-        asked = reading.company or reading.stream.due_to_run()
-        if action is not None and not asked:
-            runs = loaded.export.run_ids
-            nearest = f", or ask for the nearest run, action {_nearest(runs, number(action))}" if runs else ""
-            raise BadInput(f"no company is due to run at action {action}; name a company{nearest}")
+        if reading.company:
+            return Found((position_in(reading.state(), reading.company),))
+        if action is None:
+            return reading.last_run() if reading.stream.is_over else reading.next_run()
         state = reading.state()
-        if company or action is not None:
-            return Found(position_in(state, asked))
-        # In a followed game, a company with no train may well have ended its turn.
-        if not reading.latest or (asked and (state.title.game or state.companies[asked].trains)):
-            return Found(position_in(state, asked), f"{asked} is in its turn, and has yet to run.")
-        run = list(reading.latest.values())[-1]
-        id = run.position.company
-        which = f"No company is due to run. This is the latest run: {id}'s, at action {run.action}."
-        return Found(Position.of(_with_run_doubts(run.position.source, [run]), id), which)
+        is_between_turns = state.waiting_in and not state.waiting_in.startswith("OR")
+        if state.to_move and state.to_move == state.to_run and not (state.turn.has_run or is_between_turns):
+            return Found((position_in(state, state.to_move),))
+        runs = loaded.export.run_ids
+        nearest = f", or ask for the nearest run, action {_nearest(runs, number(action))}" if runs else ""
+        raise BadInput(f"no company is due to run at action {action}; name a company{nearest}")
 
 
 class Reading:
@@ -119,10 +125,52 @@ class Reading:
     def state(self) -> GameState:
         if self._run:
             return _with_run_doubts(self._run.position.source, [self._run])
-        state = self.stream.state(self.company)
-        own = self.latest.get(self.company or state.to_move or "")
+        return self._doubted(self.stream.state(self.company), self.company)
+
+    def _doubted(self, state: GameState, company: str | None = None) -> GameState:
+        """Return the state with any doubt that the latest run casts on it, or the company's own latest."""
+        own = self.latest.get(company or state.to_move or "")
         runs = {run.action: run for run in (*list(self.latest.values())[-1:], own) if run}
         return _with_run_doubts(state, list(runs.values()))
+
+    def last_run(self) -> Found:
+        if not self.latest:
+            raise BadInput("the game is over, and no company has run")
+        run = list(self.latest.values())[-1]
+        id = run.position.company
+        position = Position.of(_with_run_doubts(run.position.source, [run]), id)
+        return Found((position,), f"The game is over. This is its last run: {id}'s, at action {run.action}.")
+
+    def next_run(self) -> Found:
+        """Find the position of the next company to run, or of each that it may be."""
+        now = self.state()
+        if now.to_move and now.to_move == now.to_run and not now.turn.has_run:
+            return Found((position_in(now, now.to_move),), _why(now))
+        if later := self.stream.next_turn():
+            # Unless the company in its turn has run, it may still do so.
+            ids = [] if now.to_run else list(now.may_move[:1])
+            if ids in ([], [later.to_move]):
+                return Found((position_in(self._doubted(later), later.to_move),), _why(later, now.to_move))
+            others: tuple[Position, ...] = (position_in(self._doubted(later), later.to_move),)
+        else:
+            ids = list(now.may_move or now.companies)
+            others = ()
+        positions = (*[position_in(self._doubted(self.stream.state(id), id), id) for id in ids], *others)
+        if not positions:
+            raise BadInput("no company has started yet")
+        names = " or ".join(position.company for position in positions)
+        return Found(positions, " ".join([*now.lapses, f"It is not known who runs next: it may be {names}."]))
+
+
+def _why(state: GameState, has_run: str | None = None) -> str:
+    """Say why the company to move is the one to run."""
+    id = state.to_move
+    if not state.waiting_in:
+        return f"{id} is in its turn in {state.round}, and has yet to run."
+    before = f"{has_run} has run. " if has_run else ""
+    if state.waiting_in.startswith("OR"):
+        return f"{before}{id} is next in the operating order."
+    return f"{before}{id} operates first after {state.waiting_in}, as prices stand."
 
 
 def _with_run_doubts(state: GameState, runs: list[PlayedRun]) -> GameState:

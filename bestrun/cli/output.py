@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,6 +27,16 @@ def say_json(data: object) -> None:
 def show(answer: Any, as_json: bool) -> None:
     """Print a result, advice or a review, as its report or as JSON."""
     click.echo(json.dumps(answer.to_dict()) if as_json else answer)
+
+
+def show_each(answers: Sequence[Any], as_json: bool) -> None:
+    """Print the one answer, or one for each company that may be the next to run."""
+    if len(answers) == 1:
+        show(answers[0], as_json)
+    elif as_json:
+        say_json({"company": None, "candidates": [answer.to_dict() for answer in answers]})
+    else:
+        click.echo("\n\n".join(map(str, answers)))
 
 
 def note(*rows: str) -> None:

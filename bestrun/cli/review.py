@@ -5,14 +5,15 @@ from typing import Any
 import click
 
 import bestrun
-from bestrun.cli.options import json_option, objective_option, time_option, title_option
+from bestrun.cli.options import assume_option, json_option, objective_option, time_option, title_option
 from bestrun.cli.output import BAD_INPUT, complain, progress_bar, show
 
 
 @click.command()
-@click.argument("file", metavar="EXPORT")
+@click.argument("file", metavar="EXPORT|LINK")
 @click.option("--html", "page", metavar="FILE", help="Also write a page with a chart and pictures.")
 @title_option
+@assume_option
 @time_option
 @objective_option
 @json_option

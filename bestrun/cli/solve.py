@@ -6,7 +6,7 @@ import click
 
 import bestrun
 from bestrun.cli.options import SOLVER_KEYS, json_option, position_options, solver_options
-from bestrun.cli.output import say, say_json, show
+from bestrun.cli.output import note, say, say_json, show_each
 
 CHOICES_TIME = 2.0  # seconds that a plain solve may spend on looking for other choices
 CHOICES_NAMED = 3
@@ -29,15 +29,17 @@ def solve(
     if choices and (fixed or reaching):
         raise click.UsageError("--choices takes neither --fixed nor --reaching")
     settings = {key: given.pop(key) for key in SOLVER_KEYS}
-    position = Source(**given).position(fixed)
+    positions = Source(**given).positions(note if as_json else say, fixed, only_one=bool(choices or fixed))
+    position = positions[0]
     if choices:
         _show_choices(position, settings["time_limit"], settings["engine"], as_json)
         return
     kept = legal_run(position, fixed) if fixed else None
-    result = bestrun.solve(position, fixed=kept, reaching=reaching, workers=workers, **settings)
-    show(result, as_json)
-    if result.optimal and not (as_json or fixed or reaching):
-        _mention_choices(result, settings["time_limit"])
+    settings |= {"fixed": kept, "reaching": reaching, "workers": workers}
+    results = [bestrun.solve(each, **settings) for each in positions]
+    show_each(results, as_json)
+    if len(results) == 1 and results[0].optimal and not (as_json or fixed or reaching):
+        _mention_choices(results[0], settings["time_limit"])
 
 
 def _show_choices(position: "bestrun.Position", time_limit: float | None, engine: Any, as_json: bool) -> None:

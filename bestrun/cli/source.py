@@ -1,10 +1,12 @@
 """This module turns the position options of a command into a position."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bestrun.cli.output import note
 from bestrun.cli.writing import check_output
+from bestrun.doubts import Answers
 from bestrun.result import CheckedRun
 from bestrun.slips.warning import as_checked, warnings
 from bestrun.solving import best_total, check
@@ -18,7 +20,6 @@ from titles.model.board_reader import lay_of, owner_of
 from titles.model.position import Position
 from titles.model.state import GameState
 from titles.model.state_reader import scope_of
-from titles.model.title import Title
 from titles.model.title_reader import load_title
 from titles.snapshot import open_source
 from titles.timeline import find_position, position_in
@@ -40,16 +41,35 @@ class Source:
     """This is the id of a recorded run to judge. If the export has that run, it stands in for `action`."""
 
     def position(self, *other_inputs: str | None) -> Position:
-        """Return the position with all the changes made, warn of its slips, and save it if asked."""
+        """Return the one position that is asked for, and say on standard error which it is."""
+        return self.positions(note, *other_inputs, only_one=True)[0]
+
+    def positions(
+        self, tell: Callable[[str], None], *other_inputs: str | None, only_one: bool = False
+    ) -> list[Position]:
+        """Return the position, or that of each company that may be the one. `tell` is told which it is."""
         if self.save:
             check_output(self.save, "position", self.file, *other_inputs)
         title = load_title(self.title_file) if self.title_file else None
         opened = open_source(self.file, title)
-        is_export = isinstance(opened, LoadedExport)
-        if isinstance(opened, LoadedExport):
-            given = self._from_export(opened, title)
-        else:
-            given = self._from_file(opened)
+        if not isinstance(opened, LoadedExport):
+            return [self._finished(self._from_file(opened), is_export=False)]
+        found = find_position(opened, self._action_in(opened), self.company, title)
+        with at(opened.label):
+            given = [found.position] if only_one or self.save or self.tokens else found.positions
+        if found.which:
+            tell(found.which)
+        checked = [as_checked(each) for each in given]
+        if len(checked) > 1:  # an answer settles a doubt only for the companies that it bears on
+            answers = Answers(self.assume)
+            checked = [answers.given_to(each) for each in checked]
+            with at("--assume"):
+                answers.check_all_used()
+            return [replace(self, assume=())._finished(each, is_export=True) for each in checked]
+        return [self._finished(checked[0], is_export=True)]
+
+    def _finished(self, given: Position, is_export: bool) -> Position:
+        """Return the position with all the changes made, warn of its slips, and save it if asked."""
         position = self._changed(given)
         for answer in self.assume:
             with at("--assume"):
@@ -74,15 +94,11 @@ class Source:
                 return Position.of(state).with_company(id)
         return position_in(state, id)
 
-    def _from_export(self, loaded: LoadedExport, title: Title | None) -> Position:
-        action = self.action
-        if action is None and self.company is None and self.run_id in loaded.export.run_ids:
-            action = self.run_id
-            note(f"The run has the id {action}, so this is the board at that action.")
-        position, which = find_position(loaded, action, self.company, title)
-        if which:
-            note(which)
-        return as_checked(position)
+    def _action_in(self, loaded: LoadedExport) -> int | None:
+        if self.action is None and self.company is None and self.run_id in loaded.export.run_ids:
+            note(f"The run has the id {self.run_id}, so this is the board at that action.")
+            return self.run_id
+        return self.action
 
     def _changed(self, position: Position) -> Position:
         if self.phase is not None:

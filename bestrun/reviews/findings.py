@@ -11,7 +11,7 @@ class ReviewedRun(NamedTuple):
     round: str
     company: str
     player: str
-    """This is the president's id; empty in a followed game, where shares are not known."""
+    """This is the president's id; it is empty if that is not known."""
     played: int | None
     """This is the total that was paid or, in a followed game, what the routes earn; None if illegal."""
     best: Result

@@ -51,15 +51,19 @@ class Review:
     @property
     def lost_as_shareholder(self) -> dict[str, int]:
         """This is what full dividends on missed revenue would have paid each player; negative if short."""
-        lost: dict[str, float] = dict.fromkeys(self.scores if self.game else (), 0)
+        lost: dict[str, float] = dict.fromkeys(self._known_players, 0)
         for player, amount in (loss for run in self.runs for loss in run.losses):
             lost[player] = lost.get(player, 0) + amount
         return _totals((player, round(amount)) for player, amount in lost.items())
 
+    @property
+    def _known_players(self) -> list[str]:
+        """These are all the players, or none if the game's shares are not known."""
+        return list(self.players) if self.game or any(run.player for run in self.runs) else []
+
     def _by_president(self, amounts: Iterable[tuple[str, int]]) -> dict[str, int]:
-        if self.game:
-            return _totals([*((player, 0) for player in self.scores), *amounts])
-        return {}
+        known = [(player, amount) for player, amount in amounts if player]
+        return _totals([*((player, 0) for player in self._known_players), *known])
 
     def to_html(self) -> str:
         """Return one self-contained page, with a chart, and a picture of each run that fell short."""
@@ -81,7 +85,7 @@ class Review:
         parts = [[self._summary()]]
         if self.runs:
             parts += [
-                columns(self._runs_table(), "><<<>>>" if self.game else "><<>>>"),
+                columns(self._runs_table(), "><<<>>>" if self._known_players else "><<>>>"),
                 [
                     f"Action {run.action}, {run.company}: {remark}"
                     for run in self.runs
@@ -89,7 +93,7 @@ class Review:
                 ],
                 columns(self._companies_table(), "<>>"),
             ]
-        if self.scores:
+        if self.scores or self._known_players:
             parts.append(columns(self._players_table(), "<>>>"))
         return "\n\n".join(lines(part) for part in parts if part)
 
@@ -117,7 +121,7 @@ class Review:
             played = "?" if run.played is None else run.played
             best = f"{run.best.total} to {run.best.bound}" if run.best.gap else run.best.total
             rows.append((run.action, run.round, run.company, president, played, best, run.short or ""))
-        return rows if self.game else [(*row[:3], *row[4:]) for row in rows]
+        return rows if self._known_players else [(*row[:3], *row[4:]) for row in rows]
 
     def _companies_table(self) -> Rows:
         runs = Counter(run.company for run in self.runs)
@@ -129,9 +133,12 @@ class Review:
         lost = self.lost_as_shareholder
         heading = "Final score" if self.finished else "Score so far"
         rows: Rows = [("Player", heading, "Left on the table", "Lost as a shareholder")]
-        for player, score in Counter(self.scores).most_common():
-            rows.append((self.players.get(player, player), score, left.get(player), lost.get(player)))
-        return rows if self.game else [row[:2] for row in rows]
+        for player in sorted(self.scores or self.players, key=lambda id: -self.scores.get(id, 0)):
+            name = self.players.get(player, player)
+            rows.append((name, self.scores.get(player), left.get(player), lost.get(player)))
+        if not self.scores:  # players' cash is not followed
+            return [(row[0], *row[2:]) for row in rows]
+        return rows if self._known_players else [row[:2] for row in rows]
 
 
 def _totals(amounts: Iterable[tuple[str, int]]) -> dict[str, int]:

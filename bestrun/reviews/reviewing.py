@@ -1,11 +1,11 @@
 """This module reviews a game: each run that was played, against the best that was open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 from bestrun.choosing import better_in_every_way
-from bestrun.doubts import price_in, sentences
+from bestrun.doubts import Answers, price_in, sentences
 from bestrun.result import CheckedRun, Result
 from bestrun.reviews.findings import ReviewedRun
 from bestrun.reviews.report import Review
@@ -35,12 +35,14 @@ def review(
     progress: Callable[[int, int], None] | None = None,
     objective: Objective = "total",
     title: Title | None = None,
+    assume: Iterable[str] = (),
 ) -> Review:
     """Review an export, given as a file name or as data.
 
     If it cannot be played to its end, `error` says why, and the runs before that are still there.
     `time_limit` is for each run. `progress` is told how many actions are done, and how many there are.
     `objective` is what a run can fall short in. `title` is for a title of your own.
+    `assume` has answers to doubts, which hold for each run that has them.
 
     >>> import bestrun
     >>> bestrun.review("examples/generated_1877.json").finished
@@ -52,14 +54,16 @@ def review(
         stream = open_stream(loaded.export, title)
     runs = list[ReviewedRun]()
     records = loaded.export.actions
+    answers = Answers(assume)
     error = None
     try:
         for done, record in enumerate(records, 1):
-            runs += (_review_run(played, objective, time_limit) for played in stream.play(record))
+            runs += (_review_run(played, answers, objective, time_limit) for played in stream.play(record))
             if progress:
                 progress(done, len(records))
     except ReplayError as refusal:
         error = f"{refusal}. {OTHER_RULES}"
+    answers.check_all_used()
     game = Game.replayed(stream.replay) if isinstance(stream, ReplayedGame) else None
     error = error or loaded.cut_short or (_discrepancy(loaded, game) if game else None)
     scores = game.scores if game else loaded.export.result
@@ -68,14 +72,17 @@ def review(
     return Review(stream.title, players, scores, finished, stream.round, game, tuple(runs), error, objective)
 
 
-def _review_run(played: PlayedRun, objective: Objective, time_limit: float | None) -> ReviewedRun:
-    position = played.position
+def _review_run(
+    played: PlayedRun, answers: Answers, objective: Objective, time_limit: float | None
+) -> ReviewedRun:
+    position = answers.given_to(played.position)
     payment = played.payment
-    priced, note, reason = judge(played)
+    priced, note, reason = judge(played._replace(position=position))
     if reason:
-        position = replace(position, doubts=(unbounded_doubt(reason), *position.doubts))
+        position = answers.given_to(replace(position, doubts=(unbounded_doubt(reason), *position.doubts)))
     best = _best(position, priced, time_limit)
-    run = ReviewedRun(played.action, played.round, position.company, "", None, best, None, note)
+    president = payment.president if payment else ""
+    run = ReviewedRun(played.action, played.round, position.company, president, None, best, None, note)
     run = run._replace(proven=not best.cut_short, doubts=_doubts(best, priced))
     better: Run = best
     if priced:
@@ -91,7 +98,7 @@ def _review_run(played: PlayedRun, objective: Objective, time_limit: float | Non
     run = run._replace(played=total, short=short, better=better if short else None)
     if payment:
         losses = tuple((player, stake * added) for player, stake in payment.stakes.items() if short and added)
-        run = run._replace(player=payment.president, losses=losses)
+        run = run._replace(losses=losses)
     return run
 
 

@@ -78,7 +78,7 @@ class Start:
     def at(self, action: int | None, company: str | None) -> Position:
         if not self.export:
             raise BadInput("the table was not started on an export")
-        return as_checked(find_position(self.export, action, company, self.own_title).position)
+        return as_checked(find_position(self.export, action, company, self.own_title).positions[0])
 
     @cached_property
     def runs(self) -> list[tuple[int, str]]:

@@ -21,6 +21,12 @@ class Export(NamedTuple):
     from_release_1: bool = False
     is_operating: bool = False
     """If true, a download says that its game has come to an operating round."""
+    is_finished: bool = False
+
+    @property
+    def is_over(self) -> bool:
+        is_ended = any(record.get("type") == "end_game" for record in self.actions[-1:])
+        return is_ended or self.is_finished or bool(self.result)
 
     @property
     def run_ids(self) -> list[int]:
@@ -40,9 +46,8 @@ def read_export(data: object) -> Export:
     options = tuple(filter(None, settings.optional_rules))
     actions = live_actions(file.actions)
     is_operating = str(file.round).startswith("Operating")
-    return Export(
-        file.title, players, seed, options, actions, file.result or {}, file.from_release_1, is_operating
-    )
+    export = Export(file.title, players, seed, options, actions, file.result or {}, file.from_release_1)
+    return export._replace(is_operating=is_operating, is_finished=file.status == "finished")
 
 
 def live_actions(records: list[Record]) -> list[Record]:

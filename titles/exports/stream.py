@@ -54,11 +54,14 @@ class Stream(Protocol):
     def approach(self, record: Record) -> None:
         """Come up to a record, which is then never played."""
 
-    def due_to_run(self) -> str | None:
-        """Return the company whose operating turn it is, if it has yet to run."""
+    @property
+    def is_over(self) -> bool: ...
 
     def state(self, company: str | None = None) -> GameState:
         """Return the state of the game, as that company is asked about."""
+
+    def next_turn(self) -> GameState | None:
+        """Return the state as the turn after that of the company to move will begin, if that is known."""
 
 
 @contextmanager

@@ -44,6 +44,7 @@ class FollowedGame:
         self._state.listener = self._family.after
         self._count = 0
         self._ends_operating = export.is_operating
+        self._is_over = export.is_over
         self._approached: Entry | None = None
 
     @property
@@ -67,16 +68,23 @@ class FollowedGame:
             self._approached = entries_in(record, self._count)[0]
             self._prepare(self._approached)
 
-    def due_to_run(self) -> str | None:
-        state = self._state
-        extra = [id for id in state.companies if rounds.has_extra_run(state, id)]
-        if extra or state.stage >= RUN or state.to_move not in state.companies:
-            return next(iter(extra), None)
-        return state.to_move
+    @property
+    def is_over(self) -> bool:
+        return self._is_over and not self._approached
 
     def state(self, company: str | None = None) -> GameState:
         """Return the state as the turn of the company to move stands, or will begin. Following can go on."""
         return self._copy()._conclude(company)
+
+    def next_turn(self) -> GameState | None:
+        if not self._state.ledger.knows_prices:
+            return None
+        copy = self._copy()
+        copy._family.at_end(None)
+        copy._find_mover()
+        id = copy._begin_next_turn()
+        copy._state.to_run = id
+        return copy._with_doubts(id, id) if id else None
 
     def _copy(self) -> "FollowedGame":
         old = self._state
@@ -126,16 +134,23 @@ class FollowedGame:
         elif is_over is None:
             following = rounds.come_to_next_turn(self._copy()._state)
             state.may_move = tuple(dict.fromkeys(filter(None, (state.to_move, following))))
+            if state.stage >= RUN:
+                state.to_run = following
         elif state.ledger.operating_order() or not state.rules.acts_every_round:
-            state.waiting_in = state.round
-            if state.is_operating and rounds.is_set_over(state):
-                state.waiting_in = f"SR {state.stock_rounds + 1}"
-            if id := rounds.come_to_next_turn(state):
-                rounds.begin_turn(state, id)
-            if self._ends_operating and not self._approached and state.action == state.records[-1]["id"]:
-                state.waiting_in = state.round
-            return id
+            return self._begin_next_turn()
         return None
+
+    def _begin_next_turn(self) -> str | None:
+        """Begin the turn that the books say comes next, and record the round that the log is still in."""
+        state = self._state
+        state.waiting_in = state.round
+        if state.is_operating and rounds.is_set_over(state):
+            state.waiting_in = f"SR {state.stock_rounds + 1}"
+        if id := rounds.come_to_next_turn(state):
+            rounds.begin_turn(state, id)
+        if self._ends_operating and not self._approached and state.action == state.records[-1]["id"]:
+            state.waiting_in = state.round
+        return id
 
     def _prepare(self, entry: Entry) -> None:
         """Make the silent changes that the entry shows to have come before it."""
@@ -249,6 +264,7 @@ def _opening_state(title: Title, export: Export) -> FollowedState:
         depot=trains.full_depot(title, players),
         unbought=frozenset(title.privates),
         player_count=players,
+        player_names=tuple(export.players.items()),
         seed=export.seed,
         random=SiteRandom(export.seed),
         round="SR 1",

@@ -64,6 +64,7 @@ def shared_state(state: State) -> GameState:
     """Return the part of the state that any source has, with the books of the companies in play."""
     shared = state.plain_copy()
     shared.unbought = frozenset(private for player in state.players.values() for private in player.privates)
+    shared.player_names = tuple((player.id, player.name) for player in state.players.values())
     shared.order = tuple(company.id for company in market.operating_order(state))
     shared.to_move = state.to_move if state.steps else None
     for id, company in state.companies.items():
@@ -88,17 +89,21 @@ def _find_next(state: State, shared: GameState) -> None:
     """Record who is to move and to run. Outside a turn, that is the first to operate as prices stand."""
     operating = [id for id in shared.order if not market.in_liquidation(state, state.companies[id])]
     if shared.to_move is None and operating:
-        shared.to_move = operating[0]
-        shared.turn = START_OF_TURN
         shared.had_turn = ()
-        shared.waiting_in = state.round
-        first = shared.companies[operating[0]]
-        if not state.tokens_of(first.id):
-            first.has_home = False
-            company_rules.place_home(shared, first.id)
+        await_turn(shared, operating[0])
     shared.to_run = shared.to_move
     if shared.turn.has_run:
         shared.to_run = next(iter([id for id in operating if id not in state.had_turn] or operating), None)
+
+
+def await_turn(shared: GameState, id: str) -> None:
+    """Make it the company's move, before its turn has begun. By then its home token will be down."""
+    shared.to_move = id
+    shared.turn = START_OF_TURN
+    shared.waiting_in = shared.round
+    if not shared.tokens_of(id):
+        shared.companies[id].has_home = False
+        company_rules.place_home(shared, id)
 
 
 def players(state: State) -> dict[str, PlayerSheet]:

@@ -10,7 +10,6 @@ from titles.model.state import GameState
 from titles.model.title import Title
 from titles.play import sheets
 from titles.play.core.actions import RecordedRun
-from titles.play.core.running import due_to_run
 from titles.play.replay import Replay
 
 
@@ -37,8 +36,16 @@ class ReplayedGame:
     def approach(self, record: Record) -> None:
         """The rules layer has made every silent change as soon as it was due."""
 
-    def due_to_run(self) -> str | None:
-        return due_to_run(self.replay.state)
+    @property
+    def is_over(self) -> bool:
+        return not self.replay.state.steps
 
     def state(self, company: str | None = None) -> GameState:
         return sheets.shared_state(self.replay.state)
+
+    def next_turn(self) -> GameState | None:
+        state = self.state()
+        if state.to_run is None:
+            return None
+        sheets.await_turn(state, state.to_run)
+        return state
