@@ -29,15 +29,25 @@ def played():
     return with_run(export_of("1830", OPENING), **route)
 
 
-def test_the_run_to_come_and_the_latest(played):
+def test_the_run_to_come_and_the_last_of_a_game_that_is_over(played):
     waiting = run("solve", "-", stdin=json.dumps(export_of("1830", OPENING)))
-    assert "B&O is in its turn, and has yet to run" in waiting.stderr
-    assert "latest run: B&O's, at action 100" in run("solve", "-", stdin=json.dumps(played)).stderr
+    assert waiting.stdout.startswith("B&O is in its turn in OR 2.1, and has yet to run.")
+    over = json.dumps(played | {"status": "finished"})
+    assert "last run: B&O's, at action 100" in run("solve", "-", stdin=over).stdout
     assert bestrun.position_at(played, company="PRR").train_ids == ("2-1",)
 
 
+def test_where_the_books_are_lost_each_company_that_may_be_next_is_answered_for(played):
+    answer = run_json("solve", "-", stdin=json.dumps(played))
+    assert answer["company"] is None
+    assert [(each["company"], each["total"]) for each in answer["candidates"]] == [("B&O", 50), ("PRR", 0)]
+    assert "it may be B&O or PRR" in run("solve", "-", stdin=json.dumps(played)).stdout.splitlines()[0]
+    with pytest.raises(bestrun.BadInput, match="it may be B&O or PRR"):
+        bestrun.position_at(played)
+
+
 def test_every_command_takes_it(played, tmp_path):
-    (file := tmp_path / "game.json").write_text(json.dumps(played), "utf-8")
+    (file := tmp_path / "game.json").write_text(json.dumps(played | {"status": "finished"}), "utf-8")
     assert run_json("solve", file, "--save", tmp_path / "a.toml")["total"] == 50
     assert run_json("solve", tmp_path / "a.toml")["total"] == 50
     assert run_json("check", file, "-", stdin=json.dumps(played["actions"][-1]))["total"] == 50
@@ -49,7 +59,7 @@ def test_every_command_takes_it(played, tmp_path):
 
 def test_a_recorded_run_that_does_not_fit_is_a_doubt(played):
     played["actions"][-1]["routes"][0]["revenue"] = 70
-    (doubt,) = bestrun.solve(bestrun.position_at(played)).doubts
+    (doubt,) = bestrun.solve(bestrun.position_at(played, company="B&O")).doubts
     assert "action 100" in doubt
     review = bestrun.review(played)
     assert (review.runs[0].doubts, "in doubt" in review.to_html(), "action 100" in str(review)) == (
@@ -57,6 +67,14 @@ def test_a_recorded_run_that_does_not_fit_is_a_doubt(played):
         True,
         True,
     )
+
+
+def test_review_takes_the_answer_to_a_doubt(played):
+    played["actions"][-1]["routes"][0]["revenue"] = 70
+    (reviewed,) = run_json("review", "-", "--assume", "as-followed", stdin=json.dumps(played))["runs"]
+    assert (reviewed["doubts"], reviewed["best"], "optimal" in reviewed) == ([], 50, False)
+    refusal = run("review", "-", "--assume", "as-folowed", stdin=json.dumps(played))
+    assert (refusal.exit_code, "the nearest is 'as-followed'" in refusal.stderr) == (2, True)
 
 
 def test_a_doubt_is_told_only_if_the_answer_depends_on_it():

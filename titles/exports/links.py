@@ -56,8 +56,9 @@ def fetch(link: Link) -> dict[str, Any]:
     earlier = [each for each in records if isinstance(each.get("id"), int) and each["id"] <= link.action]
     if len(earlier) == len(records):
         return data
-    at_the_end = ("status", "result", "round", "acting", "turn")
-    return {key: value for key, value in data.items() if key not in at_the_end} | {"actions": earlier}
+    at_the_end = ("result", "round", "acting", "turn")
+    kept = {key: value for key, value in data.items() if key not in at_the_end}
+    return kept | {"status": "active", "actions": earlier}
 
 
 def _download(link: Link) -> bytes:
