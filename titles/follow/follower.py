@@ -14,7 +14,7 @@ from titles.exports.stream import PlayedRun, known_options, stopping_at
 from titles.follow import rounds
 from titles.follow.actions import HANDLERS
 from titles.follow.families import FAMILIES
-from titles.follow.hooks import Family
+from titles.follow.hooks import Family, Part
 from titles.follow.hypotheses import (
     MAX_COMBINED,
     Closure,
@@ -57,10 +57,10 @@ class FollowedGame:
             entries = entries_in(record, self._count)
             self._count += len(entries)
             for entry in entries:
-                self._prepare(entry)
+                part = self._prepare(entry)
                 if entry.type == "run_routes":
                     yield self._run(record["id"], entry)
-                self._follow(entry)
+                self._follow(entry, part)
 
     def approach(self, record: Record) -> None:
         self._state.action = record["id"]
@@ -152,23 +152,26 @@ class FollowedGame:
             state.waiting_in = state.round
         return id
 
-    def _prepare(self, entry: Entry) -> None:
-        """Make the silent changes that the entry shows to have come before it."""
+    def _prepare(self, entry: Entry) -> Part:
+        """Make the silent changes that the entry shows to have come before it, and return its part."""
         state = self._state
         state.ordinal = entry.ordinal
         if not (entry.is_remark or entry.type in HANDLERS or entry.type in self._family.entry_types):
             raise BadInput(f"no action of the type {quote(entry.type)} is known in {self.title.name}")
         if entry.actor == "company":
             self.title.company(entry.entity)
-        rounds.move_on(state, entry, self._family.before(entry) or rounds.usual_part(state, entry))
+        part = self._family.before(entry) or rounds.usual_part(state, entry)
+        rounds.move_on(state, entry, part)
         if entry.type == "run_routes":
             state.notice(Moment("run", entry.entity, words=tuple(entry.trains_run())))
+        return part
 
-    def _follow(self, entry: Entry) -> None:
+    def _follow(self, entry: Entry, part: Part) -> None:
         state = self._state
         state.just_parred = None
         state.follow_slots()
-        if state.to_move and not entry.is_remark:
+        is_answer = entry.type == "pass" and part is Part.ASIDE
+        if state.to_move and not entry.is_remark and not is_answer:
             state.steps.note(entry)
         state.ledger.before(entry)
         if not self._family.follow(entry) and entry.type in HANDLERS:

@@ -43,6 +43,8 @@ class Account:
     floated: bool = False
     extra_tokens: int = 0
     """It has had this many tokens besides its charter's."""
+    later_tokens: tuple[int, ...] = ()
+    """These are the prices of any more that it has gained as spares, to place after the others."""
 
     @property
     def share(self) -> int:
@@ -116,7 +118,8 @@ class Ledger:
 
     def spare_tokens(self, id: str) -> int:
         charter = self.state.title.company_facts(id)
-        count = (charter.tokens or len(charter.token_costs)) + self.account(id).extra_tokens
+        account = self.account(id)
+        count = (charter.tokens or len(charter.token_costs)) + account.extra_tokens + len(account.later_tokens)
         return max(count - len(self.state.tokens_of(id)), 0)
 
     def is_parred(self, id: str) -> bool:
@@ -240,7 +243,7 @@ class Ledger:
 
     def token_cost(self, id: str, city: Place | None = None) -> int:
         """Return the price of the company's next token in that city, or else the least that it can be."""
-        costs = self.state.title.company_facts(id).token_costs
+        costs = (*self.state.title.company_facts(id).token_costs, *self.account(id).later_tokens)
         used = max(len(costs) - self.spare_tokens(id), 0)
         return next(iter(costs[used:]), tokens.token_rules(self.state.title).cost)
 

@@ -93,7 +93,7 @@ def come_to_next_turn(state: FollowedState, acting: str | None = None) -> str | 
     `acting` is the company that the log shows to act next, if it shows one.
     """
     for _ in range(2 * len(state.companies) + 1):
-        _end_turn(state)
+        end_turn(state)
         if acting in state.yet_to_operate()[:1] and state.is_operating:
             return acting
         if state.is_operating and not state.yet_to_operate():
@@ -159,7 +159,7 @@ def end_round(state: FollowedState) -> None:
     if not state.is_operating:
         return
     state.notice(Moment("last turn over"))
-    _end_turn(state)
+    end_turn(state)
     state.is_operating = False
     state.round = f"SR {state.stock_rounds}"
     for company in list(state.companies.values()):
@@ -183,7 +183,7 @@ def _miss_turn(state: FollowedState, id: str) -> None:
 
 
 def begin_turn(state: FollowedState, id: str) -> None:
-    _end_turn(state)
+    end_turn(state)
     if id in state.had_turn:
         end_round(state)
     if not state.is_operating:
@@ -219,7 +219,7 @@ def share_out(state: FollowedState, how: str = "withhold") -> None:
         state.paid_out = state.ledger.pay_out(state.to_move, state.revenue, how)
 
 
-def _end_turn(state: FollowedState) -> None:
+def end_turn(state: FollowedState) -> None:
     if id := state.to_move:
         share_out(state)
         state.to_move = None
