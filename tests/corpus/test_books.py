@@ -9,17 +9,9 @@ from tests.support.followed import FOLDERS, games
 pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS or [None])]
 
 LEAST_KNOWN = {"to_move": 0.99, "price": 0.98, "president": 0.98, "cash": 0.97}
-NOT_YET_HELD = {
-    "1856",
-    "1870",
-    "18MEX",
-}
-"""These titles keep no books yet."""
 
 
 def test_each_figure_is_the_sites_or_unknown(folder):
-    if folder in NOT_YET_HELD:
-        pytest.skip("its books are not kept")
     found = [figure for game in games(folder) for figure in figures(game)]
     for what, least in LEAST_KNOWN.items():
         own = [figure for figure in found if figure.what == what]

@@ -219,16 +219,16 @@ class Watched(FollowedGame):
             self.record = record
             list(self.play(record))
 
-    def _follow(self, entry):
+    def _follow(self, entry, part):
         state = self._state
         if entry.type not in ("lay_tile", "place_token", "buy_train"):
-            return super()._follow(entry)
+            return super()._follow(entry, part)
         mover = (
             state.lifted[0].company if state.lifted and entry.type == "place_token" else state.behind(entry)
         )
         before = with_mover(state.plain_copy(), mover)
         move = self.move_in(entry)
-        super()._follow(entry)
+        super()._follow(entry, part)
         questions = tuple(self._questions(None))
         return self.steps.append(Step(self.record["id"], before, move, state.plain_copy(), entry, questions))
 

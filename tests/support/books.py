@@ -57,7 +57,8 @@ def figures(game, every_action=False):
         mover, step = coming["company"], coming["step"]
         if starts_turn or every_action:
             state = _state_without_foresight(stream, export.actions[:count])
-            for what, company, ours, theirs in _pairs(state, site, seats):
+            with_neutral_token = getattr(stream._state.ledger, "neutral_tokens", ())
+            for what, company, ours, theirs in _pairs(state, site, seats, with_neutral_token):
                 yield Figure(record["id"], what, company, ours, theirs, starts_turn)
 
 
@@ -70,7 +71,7 @@ def _state_without_foresight(stream, records):
     return state
 
 
-def _pairs(state, site, seats):
+def _pairs(state, site, seats, with_neutral_token):
     mover = site["next"]["company"]
     yield "to_move", mover, state.to_move and state.to_move.upper(), mover.upper()
     ours = {id.upper(): company for id, company in state.companies.items()}
@@ -85,7 +86,7 @@ def _pairs(state, site, seats):
             yield "price", id, company.books.price, site.get(f"price {id}")
             yield "president", id, company.books.president, seat and seats[seat - 1]
             yield "loans", id, company.books.loans, site.get(f"loans {id}") or 0
-            # The site counts a destination token that has yet to be placed.
+            # The site counts a destination token that has yet to be placed, and a neutral one.
             apart = state.title.name[:4] == "1822" and state.kind(company.id) == "major" and not company.flags
-            if state.title.name != "1882":  # there the site counts a neutral token too
-                yield "tokens", id, company.spare_tokens + apart, site.get(f"spare tokens {id}") or 0
+            spare = company.spare_tokens + apart + (id in with_neutral_token)
+            yield "tokens", id, spare, site.get(f"spare tokens {id}") or 0

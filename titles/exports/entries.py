@@ -55,6 +55,12 @@ class Entry(NamedTuple):
         shares = self.field("shares", lambda listed: values.each(listed, values.text))
         return [ids.split_share(share) for share in shares]
 
+    def companies(self) -> list[str]:
+        """Return the companies that the entry lists."""
+        if self.record.get("corporations") is None:
+            return []
+        return list(self.field("corporations", lambda listed: values.each(listed, values.text)))
+
     def trains_run(self) -> list[str]:
         return [str(route.get("train")) for route in self._routes()]
 

@@ -210,6 +210,8 @@ class FollowedGame:
         revenue, subsidy = self._takings(entry)
         if entry.entity == state.to_move and not rounds.has_extra_run(state, entry.entity):
             state.revenue = revenue
+        else:
+            state.extra_run_revenue = revenue
         state.ledger.pay(entry.entity, subsidy)
         return PlayedRun(
             id, state.round, position, routes, state.ledger.payment(entry.entity, revenue, subsidy)

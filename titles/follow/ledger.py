@@ -66,11 +66,15 @@ class Account:
         self.holders = self.holders.given(numbers, holder)
 
     def hand_over(self, giver: str, taker: str, percent: int) -> None:
-        """Move ordinary certificates worth that much, the longest held first."""
-        for number in self.holders.of(giver):
+        """Move ordinary certificates worth that much."""
+        for number in self.in_order_of_giving(giver):
             if number != PRESIDENTS and self.percents[number] <= percent:
                 self.give([number], taker)
                 percent -= self.percents[number]
+
+    def in_order_of_giving(self, giver: str) -> list[int]:
+        """Return the holder's certificates, the longest held first."""
+        return self.holders.of(giver)
 
 
 class Ledger:
@@ -119,7 +123,9 @@ class Ledger:
     def spare_tokens(self, id: str) -> int:
         charter = self.state.title.company_facts(id)
         account = self.account(id)
-        count = (charter.tokens or len(charter.token_costs)) + account.extra_tokens + len(account.later_tokens)
+        count = (
+            (charter.tokens or len(charter.token_costs)) + account.extra_tokens + len(account.later_tokens)
+        )
         return max(count - len(self.state.tokens_of(id)), 0)
 
     def is_parred(self, id: str) -> bool:

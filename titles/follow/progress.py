@@ -42,6 +42,8 @@ class Progress(GameState):
     """The present set has this many operating rounds, by the books."""
     operating_rounds: int = 0
     revenue: int = 0
+    extra_run_revenue: int = 0
+    """The latest run that was no part of a turn earned this."""
     paid_out: int | None = None
     """This is None until the turn's revenue has been shared out."""
 

@@ -66,6 +66,8 @@ class Steps:
         id = self.state.to_move or ""
         if id not in self.state.companies:
             return len(self.order), len(self.order)
+        if self.state.lifted:  # nothing goes on until the tokens are back
+            return self.reached, self.reached
         waits = {place: self.waits(id, self.order[place]) for place in range(self.reached, len(self.order))}
         possible = [place for place, answer in waits.items() if answer is not False]
         certain = [place for place, answer in waits.items() if answer]
@@ -196,6 +198,11 @@ class Steps:
         return self.affords_private(
             id, [state.title.privates[name].value for name in self.privates_on_offer(id)]
         )
+
+    def can_buy_lay(self, id: str) -> bool | None:
+        """Say whether the company could buy a private that lays a tile, for which its track step waits."""
+        offered = [self.state.title.privates[name] for name in Steps.privates_on_offer(self, id)]
+        return self.affords_private(id, [each.value for each in offered if "track" in each.waits_in])
 
     def affords_private(self, id: str, values: list[int]) -> bool | None:
         percent = self.state.rules.treasury.least_private_percent
