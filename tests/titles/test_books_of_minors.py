@@ -103,6 +103,26 @@ def test_merged_minors_give_the_major_their_cash_and_the_sum_of_their_prices():
     assert books(snapshot, "CPR") == (100 + 60 + 150, 150, "b", 0)  # 90 and 70 make 160
 
 
+def test_the_state_railway_takes_a_failed_minors_cash_and_borrows_for_a_train():
+    bids = [by("a", "bid", corporation="RO", price=3000), by("b", "bid", corporation="OK", price=200)]
+    older = [f"2-{copy}" for copy in range(10)] + [f"3-{copy}" for copy in range(7)]
+    turn = [by("RO", "pass"), *[buy("RO", train, 100) for train in older], buy("RO", "4-0", 350)]
+    snapshot = after("1861", *bids, *turn, *passes("OK", 3))
+    # OK's 200 and four loans pay for a 4-train. The player after the last to bid runs the railway.
+    assert books(snapshot, "RSR") == (200 + 4 * 45 - 350, None, "c", 4)
+    assert (snapshot.companies["RSR"].trains, snapshot.state.doubts) == (("4",), ())
+
+
+def test_a_stock_round_is_counted_when_the_books_are_lost():
+    snapshot = after(
+        "1861",
+        by("a", "bid", corporation="RO"),
+        *[by("RO", "run_routes", routes=[]), buy("RO", "2-0", 1)],
+        *[by("RO", "run_routes", routes=[])] * 2,
+    )
+    assert (snapshot.state.round, snapshot.companies["RO"].cash) == ("OR 2.1", None)
+
+
 IRISH_AUCTION = [by("a", "bid", company="DAR", price=20), by("b", "bid", company="DK", price=175)]
 
 
