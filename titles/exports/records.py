@@ -18,6 +18,8 @@ class Judgement(NamedTuple):
 
 
 def judge(played: PlayedRun) -> Judgement:
+    if played.priced:
+        return Judgement(played.priced)
     position = played.position
     try:
         routes = site.read_site_routes(position.title, played.routes)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 from hexgrid.support.errors import BadInput, expect, quote
-from routes.model.run import IllegalRun
+from routes.model.run import IllegalRun, Run
 from titles.exports.log import Export
 from titles.formats import values
 from titles.formats.export_file import Record
@@ -40,6 +40,8 @@ class PlayedRun(NamedTuple):
     routes: object
     """They are as the export has them."""
     payment: Payment | None = None
+    priced: Run | None = None
+    """This is the run, if following has had to price it and found that it earns as recorded."""
 
 
 class Stream(Protocol):

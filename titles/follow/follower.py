@@ -91,6 +91,7 @@ class FollowedGame:
         copy = shallow_copy(self)
         state = copy._state = old.copy()
         shared = {id(old): state, id(old.title): old.title, id(old.rules): old.rules}
+        shared |= {id(each): each for each in (old.ledger.market, old.ledger.grid)}
         shared |= {id(each.holders): each.holders for each in old.ledger.accounts.values()}
         copy._family, state.ledger, state.steps = deepcopy((self._family, old.ledger, old.steps), shared)
         state.listener = copy._family.after
@@ -158,7 +159,7 @@ class FollowedGame:
         state.ordinal = entry.ordinal
         if not (entry.is_remark or entry.type in HANDLERS or entry.type in self._family.entry_types):
             raise BadInput(f"no action of the type {quote(entry.type)} is known in {self.title.name}")
-        if entry.actor == "company":
+        if entry.actor == "company" and entry.entity not in state.companies:
             self.title.company(entry.entity)
         part = self._family.before(entry) or rounds.usual_part(state, entry)
         rounds.move_on(state, entry, part)
@@ -200,36 +201,35 @@ class FollowedGame:
         state = self._state
         routes = entry.record.get("routes") or []
         questions = self._questions(entry.entity)
-        if questions and not _price(state, entry.entity, routes)[1]:
+        if questions and not _fits(state, entry.entity, routes):
             for hypothesis in questions[:MAX_COMBINED]:
-                if _price(supposing(state, [hypothesis]), entry.entity, routes)[1]:
+                if _fits(supposing(state, [hypothesis]), entry.entity, routes):
                     state.hypotheses[hypothesis.key] = hypothesis
                     state.confirm(hypothesis.key)
                     break
         position = Position.of(self._with_doubts(entry.entity, entry.entity))
-        revenue, subsidy = self._takings(entry)
+        revenue, subsidy, priced = self._takings(entry, position)
         if entry.entity == state.to_move and not rounds.has_extra_run(state, entry.entity):
             state.revenue = revenue
         else:
             state.extra_run_revenue = revenue
         state.ledger.pay(entry.entity, subsidy)
-        return PlayedRun(
-            id, state.round, position, routes, state.ledger.payment(entry.entity, revenue, subsidy)
-        )
+        payment = state.ledger.payment(entry.entity, revenue, subsidy)
+        return PlayedRun(id, state.round, position, routes, payment, priced)
 
-    def _takings(self, entry: Entry) -> tuple[int, int]:
-        """Return a run's revenue and subsidy: as recorded, or else as the board gives them."""
+    def _takings(self, entry: Entry, position: Position) -> tuple[int, int, Run | None]:
+        """Return a run's revenue and subsidy: as recorded, or else from the board, with the run if it fits."""
         state = self._state
         routes = entry.record.get("routes") or []
         revenue = entry.revenue()
         extra = entry.number("extra_revenue") if entry.given("extra_revenue") else 0
         if revenue is not None and not (state.rules.books and self._family.reprices(entry)):
-            return revenue + extra, entry.subsidy()
-        run = _price(state, entry.entity, routes)[0]
+            return revenue + extra, entry.subsidy(), None
+        run, fits = _price(position, routes)
         if run is None:
             state.ledger.lose_all(f"{entry.entity}'s run cannot be priced")
-            return 0, 0
-        return run.revenue + extra, run.subsidy
+            return 0, 0, None
+        return run.revenue + extra, run.subsidy, run if fits else None
 
     def _questions(self, company: str | None) -> list[Hypothesis]:
         """Return what may have happened in silence, given that the company is there to run."""
@@ -287,12 +287,15 @@ def _opening_state(title: Title, export: Export) -> FollowedState:
     return state
 
 
-def _price(state: GameState, company: str, routes: object) -> tuple[Run | None, bool]:
+def _fits(state: GameState, company: str, routes: object) -> bool:
+    return company in state.companies and _price(Position.of(state, company), routes)[1]
+
+
+def _price(position: Position, routes: object) -> tuple[Run | None, bool]:
     """Return the run of recorded routes, or None if they are illegal, and whether it earns as recorded."""
     try:
-        position = Position.of(state, company)
         run, differences = route_reading.price_and_compare(
-            position, route_reading.read_site_routes(state.title, routes)
+            position, route_reading.read_site_routes(position.title, routes)
         )
     except (BadInput, IllegalRun):
         return None, False

@@ -82,20 +82,14 @@ class Ledger:
 
     def __init__(self, state: Progress, seats: tuple[str, ...]) -> None:
         self.state = state
+        self.market = state.rules.market or NO_MARKET
+        self.grid = market.grid_of(self.market.rows, self.market.top_goes_right)
         self.seats = seats
         self.accounts: dict[str, Account] = {}
         self.bids: dict[str, tuple[int, str]] = {}
         """This is the highest bid for each private or company, with its bidder."""
         self.knows_prices = self.knows_holders = state.rules.books
         self.arrivals = 0
-
-    @property
-    def market(self) -> Market:
-        return self.state.rules.market or NO_MARKET
-
-    @property
-    def grid(self) -> Grid:
-        return market.grid_of(self.market.rows, self.market.top_goes_right)
 
     # What is known
 

@@ -40,14 +40,14 @@ def plain(value: object) -> object:
 
 
 def text(value: object) -> str:
+    if isinstance(value, str):
+        TEXT.check(len(value))
+        return value.strip()
     if isinstance(value := plain(value), float) and value.is_integer():
         value = int(value)
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) <= COUNT.maximum:
         return str(value)
-    if not isinstance(value, str):
-        raise BadInput(f"expected text, but got {quote(value)}")
-    TEXT.check(len(value))
-    return value.strip()
+    raise BadInput(f"expected text, but got {quote(value)}")
 
 
 def number(value: object) -> int:

@@ -247,8 +247,11 @@ class Steps1846(Steps):
         """These have made the turn's entries."""
 
     def note(self, entry: Entry) -> None:
-        if entry.type in ("buy_company", "buy_shares", "sell_shares") and not self.passes:
-            self.reached = self.span()[0]  # a step that was skipped stays so, whatever cash comes
+        id = self.state.to_move or ""
+        changes_cash = entry.type in ("buy_company", "buy_shares", "sell_shares")
+        if changes_cash and not self.passes and id in self.state.companies:
+            while self.reached < len(self.order) and self.waits(id, self.order[self.reached]) is False:
+                self.reached += 1  # a step that was skipped stays so, whatever cash comes
         super().note(entry)
         self.actors += (entry.entity,)
 
