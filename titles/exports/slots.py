@@ -16,6 +16,7 @@ class SlotOrder:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._slots: dict[City, list[str | None]] = defaultdict(list)
+        self._put_off: list[tuple[Board, Callable[[], Iterable[City]]]] = []
 
     def token_in(self, city: City, slot: int) -> Token | None:
         slots = self._slots[city]
@@ -32,11 +33,21 @@ class SlotOrder:
             self._slots[token[:2]][self.slot_of(token[:2], token.company or NEUTRAL)] = None
             self._place(token, 0)
 
+    def follow_later(self, board: Board, kept: Callable[[], Iterable[City]]) -> None:
+        """Keep the board for the next `follow`, which most games never need."""
+        self._put_off.append((board, kept))
+
     def follow(self, board: Board, kept: Callable[[], Iterable[City]] = tuple) -> list[Token]:
         """Catch up with the board, and return the tokens that have replaced others.
 
         `kept` gives a city for each slot that waits for a home token.
         """
+        for earlier in self._put_off:
+            self._step(*earlier)
+        self._put_off.clear()
+        return self._step(board, kept)
+
+    def _step(self, board: Board, kept: Callable[[], Iterable[City]]) -> list[Token]:
         before = self._board
         self._board = board
         if board.tokens is before.tokens:

@@ -170,7 +170,7 @@ class FollowedGame:
     def _follow(self, entry: Entry, part: Part) -> None:
         state = self._state
         state.just_parred = None
-        state.follow_slots()
+        state.note_slots()
         is_answer = entry.type == "pass" and part is Part.ASIDE
         if state.to_move and not entry.is_remark and not is_answer:
             state.steps.note(entry)

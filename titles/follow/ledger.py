@@ -60,7 +60,9 @@ class Account:
         return sum([self.percents[number] for number in numbers])
 
     def held(self, holder: str) -> int:
-        return self.worth(self.holders.of(holder)) if holder in self.holders.counts else 0
+        if holder not in self.holders.counts:
+            return 0
+        return sum([self.percents[number] for number, owner in self.holders.items() if owner == holder])
 
     def give(self, numbers: Iterable[int], holder: str) -> None:
         self.holders = self.holders.given(numbers, holder)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
-from hexgrid.board import Token
+from hexgrid.board import Board, Token
 from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput, quote
 from titles.exports.entries import Entry
@@ -16,6 +16,7 @@ from titles.formats import values
 from titles.formats.export_file import Record
 from titles.formats.following_rules import Following
 from titles.model.state import GameState, Moment
+from titles.model.title import Title
 from titles.rules.tokens import kept_slots
 
 
@@ -80,12 +81,12 @@ class Progress(GameState):
     def city_named(self, entry: Entry) -> Place:
         return self.board.city(*self.copies.find_city(self.board, entry.text("city")))
 
-    def follow_slots(self) -> SlotOrder:
-        def kept() -> list[tuple[str, int]]:
-            slots = kept_slots(self.title, self.board, self.phase, self.removed)
-            return [(slot.hex, slot.city.city or 0) for slot in slots if slot.city]
+    def note_slots(self) -> None:
+        self.slots.follow_later(self.board, partial(_kept, self.title, self.board, self.phase, self.removed))
 
-        self.slots.follow(self.board, kept)
+    def follow_slots(self) -> SlotOrder:
+        self.note_slots()
+        self.slots.follow(self.board)
         return self.slots
 
     def note_possible_closure(self, closure: Closure) -> None:
@@ -104,3 +105,7 @@ class Progress(GameState):
 
     def yet_to_operate(self) -> list[str]:
         return [id for id in self.order if id not in self.had_turn and id in self.companies]
+
+
+def _kept(title: Title, board: Board, phase: str, removed: frozenset[str]) -> list[tuple[str, int]]:
+    return [(slot.hex, slot.city.city or 0) for slot in kept_slots(title, board, phase, removed) if slot.city]

@@ -18,10 +18,13 @@ def _records(value: object) -> list[Record]:
     values.ITEMS.check(len(value))
     records = []
     for index, listed in enumerate(value):
-        with at(f"[{index}]"):
+        try:
             record = {str(key): item for key, item in values.mapping(listed).items()}
             record["id"] = index + 1 if record.get("id") is None else values.number(record["id"])
-            records.append(record)
+        except BadInput:
+            with at(f"[{index}]"):  # entered only on failure, since it costs more than the reading
+                raise
+        records.append(record)
     return records
 
 

@@ -1,6 +1,5 @@
 """These rules say who holds a company's certificates, and who presides."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 PRESIDENTS = 0
@@ -19,7 +18,8 @@ class Certificates(dict[int, str]):
 
     def __init__(self, holders: Mapping[int, str]) -> None:
         super().__init__(holders)
-        self.counts = dict(Counter(holders.values()))
+        listed = list(holders.values())
+        self.counts = {holder: listed.count(holder) for holder in dict.fromkeys(listed)}
         """This counts the certificates of each holder who has any."""
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -8,6 +8,8 @@ USUAL_TREASURY = Treasury()
 
 def pay(state: GameState, id: str | None, amount: int | None) -> None:
     """Add to the company's treasury, or take from it. An amount of None leaves the treasury unknown."""
+    if amount == 0:
+        return
     if (company := state.companies.get(id or "")) and company.books.cash is not None:
         company.books = company.books._replace(cash=None if amount is None else company.books.cash + amount)
 
