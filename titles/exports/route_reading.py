@@ -4,6 +4,7 @@ Their legs name hexes, not stops or track, and each may be written in either dir
 choice, the referee decides: a reading that it accepts is the one meant.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import islice, pairwise, product
 
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from hexgrid.board import Board
 from hexgrid.placed import Hop, Junction, Place
 from hexgrid.support.errors import BadInput, at, quote
+from hexgrid.support.limits import REVENUE
 from routes.model.problem import TRAINS
 from routes.model.run import IllegalRun, Route, Run, StopKey
 from routes.referee import runs as referee
@@ -19,10 +21,12 @@ from titles.exports.ids import node_id
 from titles.formats import values
 from titles.formats.export_file import SiteRoute
 from titles.formats.fields import Scope
-from titles.formats.reading import read_list
+from titles.formats.reading import read_list, strictly
 from titles.formats.run_file import read_own_routes
 from titles.model.position import Position
 from titles.model.title import Title
+
+_PLAIN_ID = re.compile(r"\S{1,20}")
 
 MAX_READINGS = 256
 Leg = tuple[str, ...]
@@ -46,7 +50,21 @@ def read_routes(position: Position, value: object, *, whole: bool = True) -> tup
 
 
 def read_site_routes(title: Title, record: object) -> tuple[SiteRoute, ...]:
+    routes = strictly(SiteRoute, values.items(record))
+    if routes and all(_is_as_the_site_writes(title, route) for route in routes):
+        return routes
     return read_list(SiteRoute, record, Scope({"hex": title.map.hexes}))
+
+
+def _is_as_the_site_writes(title: Title, route: SiteRoute) -> bool:
+    """Say whether the careful reader, which is much slower, would have nothing to mend or refuse."""
+    hexes = [*route.hexes, *[hex for leg in route.connections for hex in leg]]
+    return (
+        len(hexes) + len(route.nodes) <= values.ITEMS.maximum
+        and all(hex in title.map.hexes for hex in hexes)
+        and all(map(_PLAIN_ID.fullmatch, (route.train, *route.nodes)))
+        and all(0 <= (figure or 0) <= REVENUE.maximum for figure in (route.revenue, route.subsidy))
+    )
 
 
 def price(position: Position, routes: tuple[SiteRoute, ...]) -> Run:

@@ -72,9 +72,13 @@ def stopping_at(record: Record, verb: str, *also: type[Exception]) -> Iterator[N
     try:
         yield
     except refusals as cause:
-        error = ReplayError(f"action {record['id']} ({quote(record.get('type'))}) cannot be {verb}: {cause}")
-        error.action = record["id"]
-        raise error from None
+        raise stop_at(record, verb, cause) from None
+
+
+def stop_at(record: Record, verb: str, cause: Exception) -> ReplayError:
+    error = ReplayError(f"action {record['id']} ({quote(record.get('type'))}) cannot be {verb}: {cause}")
+    error.action = record["id"]
+    return error
 
 
 def title_of(export: Export, own_title: Title | None) -> Title:

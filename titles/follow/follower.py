@@ -10,7 +10,7 @@ from titles.exports import route_reading
 from titles.exports.entries import Entry, entries_in
 from titles.exports.log import Export
 from titles.exports.slots import SlotOrder
-from titles.exports.stream import PlayedRun, known_options, stopping_at
+from titles.exports.stream import PlayedRun, known_options, stop_at, stopping_at
 from titles.follow import rounds
 from titles.follow.actions import HANDLERS
 from titles.follow.families import FAMILIES
@@ -53,7 +53,7 @@ class FollowedGame:
 
     def play(self, record: Record) -> Iterator[PlayedRun]:
         self._state.action = record["id"]
-        with stopping_at(record, "followed"):
+        try:  # and not `stopping_at`, which costs more than many an entry does
             entries = entries_in(record, self._count)
             self._count += len(entries)
             for entry in entries:
@@ -61,6 +61,8 @@ class FollowedGame:
                 if entry.type == "run_routes":
                     yield self._run(record["id"], entry)
                 self._follow(entry, part)
+        except (BadInput, IllegalRun) as cause:
+            raise stop_at(record, "followed", cause) from None
 
     def approach(self, record: Record) -> None:
         self._state.action = record["id"]
@@ -218,7 +220,7 @@ class FollowedGame:
         return PlayedRun(id, state.round, position, routes, payment, priced)
 
     def _takings(self, entry: Entry, position: Position) -> tuple[int, int, Run | None]:
-        """Return a run's revenue and subsidy: as recorded, or else from the board, with the run if it fits."""
+        """Return a run's revenue and subsidy: as recorded, or from the board, with the run if it fits."""
         state = self._state
         routes = entry.record.get("routes") or []
         revenue = entry.revenue()

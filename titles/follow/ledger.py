@@ -22,7 +22,7 @@ from titles.model.position import Position
 from titles.model.state import Books, Moment
 from titles.rules import companies, market, shares, tokens, trains, treasury
 from titles.rules.events import announce, by_players
-from titles.rules.market import Grid, Space
+from titles.rules.market import Space
 from titles.rules.shares import MARKET, OUT_OF_PLAY, PRESIDENTS, TREASURY, Certificates
 from titles.rules.track import TrackRules
 

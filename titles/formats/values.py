@@ -52,6 +52,8 @@ def text(value: object) -> str:
 
 def number(value: object) -> int:
     """Read a whole number, 0 or more."""
+    if type(value) is int and 0 <= value <= COUNT.maximum:
+        return value
     if isinstance(value, str) and re.fullmatch(r"\s*\+?\d{1,18}(\.0)?\s*", value):
         value = int(value.partition(".")[0])
     if isinstance(value := plain(value), float) and value.is_integer():
