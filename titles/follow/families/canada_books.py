@@ -201,10 +201,7 @@ class CanadaSteps(Steps):
     def note(self, entry: Entry) -> None:
         """Record the entry and the step that it comes in, since a loan does not reopen earlier ones."""
         if entry.type not in self.of_entry:
-            earliest, latest = self.span()
-            if earliest == latest:
-                self.reached = earliest
-                self.passes = 0
+            self.come_to(self.order[-1])
         super().note(entry)
 
     def has_reached(self, step: str) -> bool:
