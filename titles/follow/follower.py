@@ -106,9 +106,10 @@ class FollowedGame:
         """Make the silent changes that follow the last entry, and return the state."""
         self._family.at_end(company)
         state = self._state
-        if state.to_move and state.steps.is_past("dividend"):  # a fall in price may end the turn
-            rounds.share_out(state)
+        self._share_out_if_due()  # a fall in price may end the turn
         to_move = self._find_mover()
+        if state.waiting_in:  # the new turn may have nothing to do before its trains
+            self._share_out_if_due()
         for id in state.had_turn:
             if id in state.companies and (id != state.to_move or state.stage >= RUN):
                 trains.end_rest(state.companies[id])
@@ -117,6 +118,11 @@ class FollowedGame:
         elif to_move and state.ledger.knows_prices:
             state.to_run = rounds.come_to_next_turn(self._copy()._state)
         return self._with_doubts(to_move, company or to_move)
+
+    def _share_out_if_due(self) -> None:
+        state = self._state
+        if state.to_move and state.steps.is_past("dividend"):
+            rounds.share_out(state)
 
     def _find_mover(self) -> str | None:
         """Return the company to move, beginning its turn if need be, or else record who it may be."""
