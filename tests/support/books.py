@@ -33,7 +33,9 @@ class Figure(NamedTuple):
 
 def site_books(game):
     """By action, the keys that changed."""
-    path = CORPUS / "books" / game.parent.name / f"{game.stem}.books.jsonl.gz"
+    path = game.with_suffix(".books.jsonl.gz")
+    if not path.exists():
+        path = CORPUS / "books" / game.parent.name / path.name
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         return {line["action"]: line["changed"] for line in map(json.loads, lines)}
 

@@ -4,15 +4,29 @@ import json
 from functools import cache
 from itertools import takewhile
 
+import bestrun
 from tests.support.corpus import CORPUS
 from titles.exports.loading import load_export
 from titles.timeline import open_stream
 
-FOLDERS = sorted(path.name for path in (CORPUS / "followed").glob("*"))
+
+def _is_followed(folder):
+    """Say whether the title is built in. One whose games have traces is played whole, and is left out."""
+    if any(folder.glob("*.trace.*")):
+        return False
+    try:
+        bestrun.title(json.loads((folder / "title.json").read_text("utf-8"))["site_title"])
+    except bestrun.BadInput:
+        return False
+    return True
+
+
+PATHS = {path.name: path for path in (*CORPUS.glob("more/*/"), *CORPUS.glob("followed/*/"))}
+FOLDERS = sorted(name for name, path in PATHS.items() if path.parent.name != "more" or _is_followed(path))
 
 
 def games(folder):
-    found = sorted((CORPUS / "followed" / folder).glob("*.runs.jsonl"))
+    found = sorted(PATHS[folder].glob("*.runs.jsonl"))
     assert found
     return [path.with_name(path.name.replace(".runs.jsonl", ".json")) for path in found]
 
