@@ -51,10 +51,6 @@ def split(train: Train, rule: IfVisits | BestStopBonus) -> list[Train]:
     return [train.with_only((*train.rules[:at], *way, *train.rules[at + 1 :])) for way in ways]
 
 
-def is_a_loss(rule: Rule) -> bool:
-    return isinstance(rule, rules.StopBonus) and rule.amount < 0
-
-
 def refusal(one: str, other: str) -> BadInput:
     return BadInput(f"the rules {quote(one)} and {quote(other)} cannot be solved exactly together")
 
@@ -64,5 +60,5 @@ def _check_scale(train: Train) -> None:
     for scale, rule in permutations(train.rules, 2):
         if isinstance(scale, ScaleRevenue):
             mixed = not rule.subsidy if isinstance(rule, rules.EndBonus) else rules.pays_subsidy(rule)
-            if mixed or is_a_loss(rule) or isinstance(rule, ScaleRevenue | rules.CrossingBonus):
+            if mixed or rules.is_a_loss(rule) or isinstance(rule, ScaleRevenue | rules.CrossingBonus):
                 raise refusal(scale.name, rule.name)

@@ -44,7 +44,7 @@ def _at_most(rule: rules.Payment, earned: int, visits: int, best_stop: int) -> i
         case rules.StopBonus():
             return earned + max(rule.amount, 0) * visits
         case rules.CrossingBonus():
-            return earned + rule.amount * len(rule.hexes)
+            return earned + max(rule.amount, 0) * len(rule.hexes)
         case rules.RouteBonus():
             extras = 2 * max(dict(rule.extras).values(), default=0)
             return earned + rule.amount + extras + best_stop * rule.again

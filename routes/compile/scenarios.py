@@ -12,11 +12,11 @@ from math import comb
 from typing import NamedTuple
 
 from hexgrid.placed import Hop
-from routes.compile.cases import is_a_loss, priced_cases, refusal
+from routes.compile.cases import priced_cases, refusal
 from routes.compile.fixed import FixedTrack
 from routes.compile.lowering import Runner
 from routes.model.problem import Aim, Problem
-from routes.model.rules import IfVisits, Unshared, flattened
+from routes.model.rules import IfVisits, Unshared, flattened, is_a_loss
 from routes.model.run import IllegalRun, Route, Run
 from routes.model.run_rules import ExclusiveTrack, Improvement, LoseATrain, OneRoute, RunRule
 from routes.model.train import Train
@@ -88,7 +88,9 @@ def _role_assignments(trains: Trains, free: Numbers, fixed: Numbers, run_rules: 
     ways: list[Roles] = [((),) * len(trains)]
     for rule in run_rules:
         distinct: dict[object, Roles] = {}
-        for roles, holders in product(ways, _holders(trains, sorted(free + fixed), rule)):
+        for roles, holders in product(ways, _holders(trains, sorted(free + fixed), rule, run_rules)):
+            if isinstance(rule, Improvement) and referee.is_excluded(rule, [roles[n] for n in holders]):
+                continue
             given = tuple((*held, rule) if number in holders else held for number, held in enumerate(roles))
             alike = Counter((trains[number], given[number]) for number in free)
             distinct.setdefault((frozenset(alike.items()), *(given[number] for number in fixed)), given)
@@ -97,11 +99,14 @@ def _role_assignments(trains: Trains, free: Numbers, fixed: Numbers, run_rules: 
     return ways
 
 
-def _holders(trains: Trains, running: list[int], rule: RunRule) -> list[tuple[int, ...]]:
+def _holders(trains: Trains, running: list[int], rule: RunRule, run_rules: RunRules) -> list[tuple[int, ...]]:
     if isinstance(rule, Improvement):
         takers = [number for number in running if rule.trains is None or trains[number].name in rule.trains]
-        WAYS.check(comb(len(takers), min(rule.count, len(takers))))
-        return list(combinations(takers, min(rule.count, len(takers))))
+        rivals = [each for each in run_rules if isinstance(each, Improvement) and rule.excludes(each)]
+        taken = sum([rival.count for rival in rivals if rival is not rule])
+        sizes = range(min(rule.count, max(len(takers) - taken, 0)), min(rule.count, len(takers)) + 1)
+        WAYS.check(sum([comb(len(takers), size) for size in sizes]))
+        return [holders for size in reversed(sizes) for holders in combinations(takers, size)]
     if isinstance(rule, LoseATrain):
         for loss in filter(is_a_loss, flattened(each for train in trains for each in train.rules)):
             raise refusal(rule.name, loss.name)

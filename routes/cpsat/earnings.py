@@ -122,6 +122,9 @@ class Earnings:
         crossed = {hex: self.model.new_bool_var("") for hex in steps}
         for hex, variable in crossed.items():
             self.model.add(variable <= LinearExpr.sum(steps[hex]))
+            if self.network.fares.crossing_scores[hex] < 0:
+                for step in steps[hex]:
+                    self.model.add_implication(step, variable)
         return crossed
 
     def _bonus(self, amount: int, first_tag: int) -> Terms:

@@ -47,7 +47,7 @@ class StopBonus(_OfStops):
 
 @dataclass(frozen=True)
 class CrossingBonus:
-    """A route earns this for each of these hexes whose track it uses, however often."""
+    """A route earns this for each of these hexes whose track it uses, however often. It may be negative."""
 
     name: str
     hexes: Collection[str]
@@ -55,7 +55,7 @@ class CrossingBonus:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "hexes", name_set(self.hexes, "hex"))
-        check_field(self, "amount", limits.REVENUE)
+        check_field(self, "amount", limits.REVENUE, least=-limits.REVENUE.maximum)
 
 
 @dataclass(frozen=True)
@@ -252,6 +252,10 @@ def only_restricts(rule: Rule) -> bool:
     if isinstance(rule, Require):
         return rule.visited
     return isinstance(rule, Restriction)
+
+
+def is_a_loss(rule: Rule) -> bool:
+    return isinstance(rule, StopBonus | CrossingBonus) and rule.amount < 0
 
 
 def pays_subsidy(rule: Rule) -> bool:

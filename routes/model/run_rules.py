@@ -1,12 +1,22 @@
 """These rules speak of a whole run. Each leaves a choice, which is made together with the routes."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, quote
 from routes.model.arguments import check_count, check_field, name_set
-from routes.model.rules import LENGTH, Bonus, Rule, StopBonus, hexes_named, only_restricts
+from routes.model.rules import (
+    LENGTH,
+    Bonus,
+    CrossingBonus,
+    RouteBonus,
+    Rule,
+    StopBonus,
+    hexes_named,
+    is_a_loss,
+    only_restricts,
+)
 
 RUN_RULES = limits.Limit("rules for a whole run", 12)
 EDGE = limits.Limit("for an edge", 5)
@@ -16,7 +26,8 @@ EDGE = limits.Limit("for an edge", 5)
 class Improvement:
     """This goes to the `count` trains that earn most by it, of those named in `trains`, or of all.
 
-    Its `rules` must be bonuses, since an improvement never makes a train worse.
+    Its `rules` must be bonuses, since an improvement never makes a train worse. If it is `multiplied`, the
+    train's multiplier applies to their amounts. No train has two improvements of one `group`.
     """
 
     name: str
@@ -24,6 +35,8 @@ class Improvement:
     rules: Sequence[Rule] = ()
     trains: Collection[str] | None = None
     count: int = 1
+    multiplied: bool = False
+    group: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -32,8 +45,23 @@ class Improvement:
         check_field(self, "small_stops", LENGTH)
         check_field(self, "count", RUN_RULES, least=1)
         for rule in self.rules:
-            if not isinstance(rule, Bonus) or (isinstance(rule, StopBonus) and rule.amount < 0):
+            if not isinstance(rule, Bonus) or is_a_loss(rule):
                 raise BadInput(f"the rules of improvement {quote(self.name)} must all be bonuses")
+
+    def rules_times(self, multiplier: int) -> Sequence[Rule]:
+        """Return its rules for a train with that multiplier."""
+        if not self.multiplied:
+            return self.rules
+        return [_times(rule, multiplier) for rule in self.rules]
+
+    def excludes(self, other: object) -> bool:
+        return self.group is not None and isinstance(other, Improvement) and other.group == self.group
+
+
+def _times(rule: Rule, multiplier: int) -> Rule:
+    if isinstance(rule, StopBonus | CrossingBonus | RouteBonus):
+        return replace(rule, amount=rule.amount * multiplier)
+    return rule
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ class Train:
         return changed
 
     def improved(self, improvement: Improvement) -> Self:
-        return self.with_rules(improvement.rules, small_stops=improvement.small_stops)
+        return self.with_rules(improvement.rules_times(self.multiplier), small_stops=improvement.small_stops)
 
 
 def _check_rules(rules: Sequence[Rule]) -> None:

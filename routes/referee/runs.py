@@ -154,6 +154,7 @@ def _every_holding(problem: Problem, trains: list[int], claims: Sequence[int]) -
             ways = [
                 {**way, **{train: (*way[train], rule) for train in holders}}
                 for way, holders in product(ways, choices)
+                if not is_excluded(rule, [way[train] for train in holders])
             ]
     return (way for way in ways if bears_out(problem, way, claims))
 
@@ -185,6 +186,11 @@ def _claimable(problem: Problem) -> list[Improvement]:
 
 def may_have(problem: Problem, train: int, improvement: Improvement) -> bool:
     return improvement.trains is None or problem.trains[train].name in improvement.trains
+
+
+def is_excluded(improvement: Improvement, held: Sequence[Sequence[object]]) -> bool:
+    """Say whether a train has another of its group, given what each train that would get it holds."""
+    return any(improvement.excludes(other) for own in held for other in own)
 
 
 def name_of(problem: Problem, train: int) -> str:

@@ -120,3 +120,33 @@ def test_a_local_train_runs_only_at_a_stop_with_track(engine):
     assert naive.best(position.problem(), "total") == (20, 0)
     with pytest.raises(bestrun.IllegalRun, match="A1 has no track"):
         bestrun.check(position, [{"train": 0, "stops": [["A1", 0]], "legs": []}])
+
+
+def on_a_line(train, rules=()):
+    hexes = {
+        "A1": "city=revenue:20;path=a:0,b:_0",
+        "A3": "path=a:0,b:3",
+        "A5": "city=revenue:30;path=a:3,b:_0",
+    }
+    board = bestrun.Board.from_hexes("flat", hexes).place_token("A1", "US")
+    return bestrun.Position.from_board(board, "US", [train], rules=rules)
+
+
+@pytest.mark.parametrize("engine", ["search", "cpsat"])
+@pytest.mark.parametrize(("toll", "total"), [(-10, 40), (-40, 20)])
+def test_a_toll_is_paid_or_avoided(engine, toll, total):
+    train = bestrun.Train("2", 2, local=True, rules=[bestrun.CrossingBonus("toll", ["A3"], toll)])
+    assert bestrun.solve(on_a_line(train), engine=engine).total == total
+
+
+@pytest.mark.parametrize("engine", ["search", "cpsat"])
+@pytest.mark.parametrize(
+    ("terms", "total"), [({}, 113), ({"multiplied": True}, 126), ({"group": "car"}, 108)]
+)
+def test_two_improvements_on_one_train(engine, terms, total):
+    rules = [
+        bestrun.Improvement(name, rules=[bestrun.StopBonus(name, bestrun.Stops(["A5"]), amount)], **terms)
+        for name, amount in {"diner": 5, "sleeper": 8}.items()
+    ]
+    position = on_a_line(bestrun.Train("2", 2, multiplier=2), rules)
+    assert bestrun.solve(position, engine=engine).total == total

@@ -289,10 +289,14 @@ def _lineups(problem):
         ways.append([chosen for size in range(each.count + 1) for chosen in combinations(takers, size)])
     for holders in product(*ways):
         lineup = list(problem.trains)
+        grouped = []
         for improvement, chosen in zip(improvements, holders, strict=True):
             for number in chosen:
                 lineup[number] = lineup[number].improved(improvement)
-        yield lineup
+                if improvement.group:
+                    grouped.append((number, improvement.group))
+        if len(set(grouped)) == len(grouped):
+            yield lineup
 
 
 def _uses(problem, train, stops, track):

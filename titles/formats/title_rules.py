@@ -47,6 +47,7 @@ class HexSet(Section, frozen=True):
     marker: fields.MarkerName | None = None
     owned_marker: fields.MarkerName | None = None
     token_of: fields.CompanyName | None = None
+    tiles: Names[fields.TileName] | None = None
 
     def __post_init__(self) -> None:
         if self.marker and self.owned_marker:
@@ -79,7 +80,7 @@ class StopBonusRule(_Rule, frozen=True, tag="stop_bonus"):
 
 class CrossingBonusRule(_Rule, frozen=True, tag="crossing_bonus"):
     stops: HexSet
-    amount: Money
+    amount: fields.GainOrLoss
     multiplied: bool = False
 
 
@@ -223,6 +224,8 @@ class ImprovementRule(_RunRule, frozen=True, tag="improvement"):
     rules: tuple[BonusSection, ...] = ()
     not_for: Names[fields.TrainName] = ()
     per_private: bool = False
+    multiplied: bool = False
+    group: Text | None = None
 
 
 class OneRouteRule(_RunRule, frozen=True, tag="one_route"):

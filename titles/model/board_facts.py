@@ -26,6 +26,8 @@ class BoardFacts(NamedTuple):
     """Each is (hex, stop, what narrow track adds to it)."""
     values: tuple[tuple[str, int], ...] = ()
     """Each is (hex, what its first stop is worth, with that addition)."""
+    tiles: tuple[tuple[str, str], ...] = ()
+    """Each is (hex, the name of the tile laid there)."""
 
 
 NO_BOARD_FACTS = BoardFacts()
@@ -45,7 +47,14 @@ def board_facts_of(title: Title, board: Board, company: str, phase: str) -> Boar
         frozenset([(hex, owner) for hex, _, owner in board.tokens if owner in asked.tokens_of and owner]),
         tuple([(*place.key, amount) for place, amount in feeders.items()]),
         tuple([(place.hex, place.stop.value(columns) + feeders.get(place, 0)) for place in twins]),
+        _hexes_with(board, asked.tiles),
     )
+
+
+def _hexes_with(board: Board, tiles: frozenset[str]) -> tuple[tuple[str, str], ...]:
+    if not tiles:
+        return ()
+    return tuple([(hex, tile.name) for hex, tile, _ in board.lays if tile.name in tiles])
 
 
 def home_city(board: Board, facts: Company) -> Place | None:

@@ -64,7 +64,9 @@ class RuleBinder(NamedTuple):
         owned = [private for private in section.when.private or () if ("private", private) in self.true_now]
         count = max(len(owned), 1) if section.per_private else 1
         eligible = set(trains).difference(section.not_for) if section.not_for else None
-        return run_rules.Improvement(name, section.small_stops, bonuses, eligible, count)
+        return run_rules.Improvement(
+            name, section.small_stops, bonuses, eligible, count, section.multiplied, section.group
+        )
 
     def stops(self, section: sections.StopSet) -> Stops:
         hexes = self._hexes(section)
@@ -139,6 +141,8 @@ class RuleBinder(NamedTuple):
             conditions.append(m.hex for m in self.markers if m[1:] == (section.owned_marker, self.company))
         if section.token_of:
             conditions.append(hex for hex, owner in self.board_facts.tokens if owner == section.token_of)
+        if section.tiles is not None:
+            conditions.append(hex for hex, tile in self.board_facts.tiles if tile in section.tiles)
         return frozenset.intersection(*map(frozenset, conditions)) if conditions else None
 
 

@@ -45,6 +45,7 @@ class BoardQuestions(NamedTuple):
     token_at: frozenset[str]
     feeders: bool
     values: tuple[str, ...]
+    tiles: frozenset[str]
 
 
 class TileSupply(NamedTuple):
@@ -222,6 +223,7 @@ class Title:
             frozenset(str(hex) for key, hex in self.conditions_asked if key in ("token_at", "no_token_at")),
             bool(self.stated(sections.FeederBonusRule)),
             tuple(hex for rule in self.stated(sections.TwinBonusRule) for hex in rule.hexes),
+            frozenset(tile for hexes in self.stated(sections.HexSet) for tile in hexes.tiles or ()),
         )
         return asked if any(asked) else None
 

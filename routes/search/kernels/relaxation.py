@@ -150,7 +150,8 @@ def begin_bounds(
 def _set_arc_gains(graph: Graph, fares: Fares, relaxed: Relaxation, bounds: Bounds, prices: Ints) -> int:
     """Fill in `arc_gains`, and return what is granted in advance.
 
-    An arc that takes no room could be walked for ever, so if it has a crossing, all are granted once.
+    An arc that takes no room could be walked for ever, so if it has a crossing, all are granted once. A loss is left
+    out, since a route that crosses its hex twice bears it only once.
     """
     in_advance = False
     for number in range(len(graph.arcs)):
@@ -161,11 +162,11 @@ def _set_arc_gains(graph: Graph, fares: Fares, relaxed: Relaxation, bounds: Boun
     granted = 0
     if in_advance:
         for index in range(fares.train[0].crossed_hexes):
-            granted += fares.crossing_scores[index]
+            granted += max(fares.crossing_scores[index], 0)
     else:
         for number in range(len(graph.arcs)):
             for index in range(fares.passages[number].first_crossing, fares.passages[number].last_crossing):
-                relaxed.arc_gains[number] += fares.crossing_scores[fares.crossings[index]]
+                relaxed.arc_gains[number] += max(fares.crossing_scores[fares.crossings[index]], 0)
     return granted
 
 

@@ -57,7 +57,7 @@ def new_top_stops(graph: Graph, fares: Fares) -> TopStops:
             state.cheapest = 0
             state.free_score += worth
     for hex in range(train.crossed_hexes):
-        state.free_score += fares.crossing_scores[hex]
+        state.free_score += max(fares.crossing_scores[hex], 0)
     return top_stops
 
 
