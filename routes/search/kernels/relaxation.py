@@ -150,8 +150,8 @@ def begin_bounds(
 def _set_arc_gains(graph: Graph, fares: Fares, relaxed: Relaxation, bounds: Bounds, prices: Ints) -> int:
     """Fill in `arc_gains`, and return what is granted in advance.
 
-    An arc that takes no room could be walked for ever, so if it has a crossing, all are granted once. A loss is left
-    out, since a route that crosses its hex twice bears it only once.
+    An arc that takes no room could be walked for ever, so if it has a crossing, all are granted once.
+    A loss is left out, since a route that crosses its hex twice bears it only once.
     """
     in_advance = False
     for number in range(len(graph.arcs)):
