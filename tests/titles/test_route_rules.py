@@ -57,6 +57,10 @@ CASES = {
     "two kinds of train share track": ("18LosAngeles2", "30* 20", "II", "4 3/5", {}, 100),
     "one kind does not": ("18LosAngeles2", "30* 20", "II", "4 2", {}, 50),
     "red to red": ("18LosAngeles2", "B1=O10 30* F15=O10", "II", "4", {}, 100),
+    "north to south": ("18LosAngeles", "A10=O10 30* F7=O10", "II", "4", {}, 50 + 30 + 50),
+    "north-west to south": ("18LosAngeles", "A2=O10 30* F7=O10", "II", "4", {}, 50 + 20 + 50),
+    "west to north-east": ("18LosAngeles", "B1=O10 30* A14=O10", "II", "4", {}, 50 + 30 + 20),
+    "a port with 8-trains": ("1836Jr56", "40* 30 20* G1=O30", "8", "8", {}, 90 + 2 * 30),
     "the Steamship": (
         "18LosAngeles2",
         "C2=10 30*",

@@ -1,4 +1,4 @@
-"""1856: the forming of the government railway, and the train that it borrows."""
+"""1856 and 1836Jr56: the forming of the government railway, and the train that it borrows."""
 
 from hexgrid.board import Token
 from titles.exports.entries import Entry
@@ -7,7 +7,7 @@ from titles.follow.families.canada_books import RECKONING, CanadaLedger, CanadaS
 from titles.follow.hooks import Family, Part
 from titles.follow.ledger import Account
 from titles.follow.state import FollowedState
-from titles.model.state import GameState, Moment
+from titles.model.state import Moment
 from titles.rules import companies, trains
 from titles.rules.tokens import with_token
 
@@ -35,8 +35,8 @@ class Canada1856(Family):
         self.parts: dict[str, Account] = {}
         """These are the accounts of the companies that have merged."""
         self.merged_tokens: list[Token] = []
-        self.borrowed: tuple[str, GameState] | None = None
-        """This is the borrowed train, and the state in which the bank still had it."""
+        self.borrowed: str | None = None
+        """The government railway has borrowed this train until its turn ends."""
 
     def before(self, entry: Entry) -> Part | None:
         if self._is_answer(entry):
@@ -57,7 +57,7 @@ class Canada1856(Family):
         elif entry.type == "take_loan":
             self.debtors.add(entry.entity)
         elif entry.type == "borrow_train":
-            self.borrowed = entry.text("train"), state.plain_copy()
+            self.borrowed = entry.text("train")
             trains.give(companies.start(state, state.acting(entry)), trains.take(state, entry.text("train")))
         elif entry.type in actions.HANDLERS:
             actions.HANDLERS[entry.type](state, entry)
@@ -99,7 +99,7 @@ class Canada1856(Family):
     def _note_permanent_train(self) -> None:
         state = self.state
         cards = state.companies[self.railway].trains if self.railway in state.companies else ()
-        if any(not state.title.trains[card.type].rusts_on for card in cards):
+        if any(card.id != self.borrowed and not state.title.trains[card.type].rusts_on for card in cards):
             self.ledger.is_frozen = False
 
     def after(self, moment: Moment) -> None:
@@ -107,11 +107,9 @@ class Canada1856(Family):
             self._call_in_loans(moment.company or "")
         if moment.on == "end of round" and TELEPORT in self.state.uses:
             self.state.close_private(TELEPORT)
-        if moment.on == "dividend" and self.borrowed:
-            train, before = self.borrowed
-            trains.take(self.state, train)
-            self.state.depot = before.depot
-            self.state.discards = before.discards
+        if moment.on == "end of turn" and self.borrowed:
+            card = trains.take(self.state, self.borrowed)
+            self.state.discards += (card,)
             self.borrowed = None
 
     def _call_in_loans(self, buyer: str) -> None:
