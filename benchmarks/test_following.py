@@ -23,6 +23,22 @@ def test_review_of_the_longest_game(benchmark, figures):
     figures.at_most(work, 1, timing.median)
 
 
+@needs_corpus
+def test_forecast_of_the_longest_game(benchmark, figures):
+    exports = [json.loads(game.read_text("utf-8")) for folder in FOLDERS for game in games(folder)]
+    longest = max(exports, key=lambda export: len(export["actions"]))
+    works = [
+        lambda: bestrun.solve(bestrun.position_at(longest)),
+        lambda: bestrun.forecast(bestrun.Snapshot.load(longest)),
+    ]
+    seconds = time_each(benchmark, lambda work: work(), works * 4).seconds
+    ratio = min(seconds[1::2]) / min(seconds[::2])
+    work = (
+        f"A forecast of a {len(longest['actions']):,}-action game of {longest['title']}, against solving it"
+    )
+    figures.target(work, "2x", f"{ratio:.1f}x", ratio <= 2)
+
+
 def test_a_log_ten_times_as_long(benchmark, figures):
     def log(rounds):
         turn = "B&O run; B&O pay; B&O pass; PRR run; PRR pay; PRR pass; player pass;"

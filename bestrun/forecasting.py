@@ -78,7 +78,7 @@ class Forecast:
 
     def __str__(self) -> str:
         state = self.snapshot.state
-        who = f"{self.to_move} is to move" if self.to_move else "it is not known who is to move"
+        who = f"{self.to_move} is to move" if self.to_move else "no company is known to be to move"
         where = ", ".join(filter(None, [state.title.full_name, state.round, f"phase {state.phase}"]))
         after = f"After the next {self.next_train}" if self.next_train else "After rust"
         heading = ("", "Company", "President", "Cash", "Price", "Trains", "Best run", "A share", after)

@@ -90,3 +90,8 @@ def test_a_followed_game_is_reviewed_by_player():
     assert (review.short_by_player, review.lost_as_shareholder) == ({"b": 50, "a": 0}, {"b": 30, "a": 0})
     assert "President" in str(review)
     assert '<option value="p0">B</option>' in review.to_html()
+
+
+def test_nobody_is_to_move_once_the_game_is_over():
+    snapshot = bestrun.Snapshot.load(export(*STOCK_ROUND, *FIRST_ROUND, by("a", "end_game")))
+    assert (snapshot.to_move, snapshot.round) == (None, "OR 1.1")

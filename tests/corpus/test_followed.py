@@ -57,12 +57,12 @@ def test_the_board_is_the_sites_or_in_doubt(folder):
             assert ours ^ pieces_of(site) <= in_doubt | beside_a_city(run.position), (game.name, run.action)
 
 
-def test_each_run_is_in_the_sites_round_of_its_set(folder):
+def test_each_run_is_in_the_sites_round(folder):
     for game in games(folder):
         runs = followed_runs(game)
         for run, site in zip(runs, boards_before(game, [run.action for run in runs]), strict=True):
             if site["round"].startswith("OR"):  # an automatic run may follow another round's last action
-                assert run.round.partition(".")[2] == site["round"].partition(".")[2], (game.name, run.action)
+                assert run.round == site["round"], (game.name, run.action)
 
 
 def pieces(position):

@@ -72,7 +72,9 @@ class FollowedGame:
 
     @property
     def is_over(self) -> bool:
-        return self._is_over and not self._approached
+        state = self._state
+        is_at_end = not self._approached and all(last["id"] == state.action for last in state.records[-1:])
+        return self._is_over and is_at_end
 
     def state(self, company: str | None = None) -> GameState:
         """Return the state as the turn of the company to move stands, or will begin. Following can go on."""
@@ -127,6 +129,8 @@ class FollowedGame:
     def _find_mover(self) -> str | None:
         """Return the company to move, beginning its turn if need be, or else record who it may be."""
         state = self._state
+        if self.is_over:
+            return None
         if extra := [id for id in state.companies if rounds.has_extra_run(state, id)]:
             return extra[0]
         is_over: bool | None = True

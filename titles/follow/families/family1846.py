@@ -32,6 +32,8 @@ class Family1846(Family):
         state.unbought = frozenset()  # only those that are drafted are in the game
 
     def before(self, entry: Entry) -> Part | None:
+        if self.is_drafting and entry.actor == "company":  # these rounds come before the first set
+            self.state.stock_rounds = 0
         return Part.TURN if entry.type == "bankrupt" and entry.actor == "company" else None
 
     def follow(self, entry: Entry) -> bool:
@@ -66,6 +68,8 @@ class Family1846(Family):
             for minor in (state.companies.keys() & state.title.privates.keys()) - set(state.unbought or ()):
                 companies.close(state, minor, discarding=False)
             self.is_drafting = False
+            state.stock_rounds = 1
+            state.round = "SR 1"
             state.operating_rounds = 0  # with two players the minors may have run, but the first is to come
 
     def _take(self, private: str, player: str, discount: int) -> None:
