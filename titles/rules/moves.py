@@ -7,7 +7,7 @@ from collections import Counter
 
 from hexgrid.board import Token
 from hexgrid.placed import Place
-from hexgrid.support.errors import BadInput, unknown
+from hexgrid.support.errors import BadInput
 from titles.model.doubts import carried
 from titles.model.move import Move
 from titles.model.position import Position
@@ -81,6 +81,7 @@ def make(state: GameState, move: Move) -> None:
     if state.to_move is None:
         raise BadInput("it is not known which company is to move")
     company = state.companies[state.to_move]
+    move.check()
     income = 0
     match move:
         case Move(kind="tile", hex=str(hex), tile=str(tile)):
@@ -102,15 +103,8 @@ def make(state: GameState, move: Move) -> None:
                 seller.books = seller.books._replace(cash=seller.books.cash + move.cost)
             _end_run(state)
             buy_train(state, company.id, move.train_id or _next_id(state, name), name, move.private)
-        case _ if move.kind in _NEEDS:
-            raise BadInput(f"a {move.kind} move needs {_NEEDS[move.kind]}")
-        case _:
-            raise unknown("kind of move", move.kind, _NEEDS)
     if company.books.cash is not None:
         company.books = company.books._replace(cash=company.books.cash - move.cost + income)
-
-
-_NEEDS = {"tile": "a hex and a tile", "token": "a hex", "train": "a train"}
 
 
 def _end_run(state: GameState) -> None:
