@@ -18,7 +18,7 @@ from titles.model.position import Position
 from titles.model.state import GameState
 from titles.model.state_reader import read_state, state_in_file, unwrap
 from titles.model.title import Title
-from titles.rules import moves, tokens
+from titles.rules import moves, offers, tokens
 from titles.timeline import Reading, position_in
 
 
@@ -123,8 +123,8 @@ class Snapshot:
         return position_in(self.state, company or self.to_move)
 
     def moves(self) -> list[Move]:
-        """Return the lays, tokens and trains that are open to the company to move, each with its cost."""
-        return moves.legal_moves(self.position()) if self.to_move else []
+        """Return the moves that are open to the company to move, each with its cost."""
+        return offers.legal_moves(self.position()) if self.to_move else []
 
     def after(self, move: Move | TileLay) -> "Snapshot":
         """Return the snapshot once the company to move has made and paid for the move, be it legal or not."""

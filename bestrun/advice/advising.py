@@ -21,7 +21,7 @@ from routes.model.arguments import check_count
 from routes.options import Options
 from titles.model.move import Move
 from titles.model.position import Position
-from titles.rules.moves import legal_moves, train_moves
+from titles.rules.offers import legal_moves, train_moves
 from titles.rules.track import TrackRules
 from titles.snapshot import Snapshot
 

@@ -13,7 +13,7 @@ from bestrun.advice.turns import DraftFinder
 from bestrun.advice.what_if import WhatIf, made
 from titles.model.move import Move
 from titles.model.position import Position
-from titles.rules.moves import token_moves
+from titles.rules.offers import token_moves
 
 
 class _Outcome(NamedTuple):

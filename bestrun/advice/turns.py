@@ -16,7 +16,8 @@ from hexgrid.tracing.network import Network, network, network_with_tokens
 from routes.clock import Clock
 from titles.model.move import Move, TileLay
 from titles.model.position import Position
-from titles.rules.moves import after, token_moves
+from titles.rules.moves import after
+from titles.rules.offers import token_moves
 from titles.rules.tokens import has_token, reachable_cities
 from titles.rules.track import TrackRules
 

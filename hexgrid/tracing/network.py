@@ -75,6 +75,11 @@ def network_with_tokens(board: Board, company: str, cities: list[Place]) -> Netw
     return found
 
 
+def network_from(board: Board, company: str, start: Place) -> Network:
+    """Trace the company's track from that one stop."""
+    return _Tracer(board, [start], company).trace()
+
+
 def network_by_gauge(board: Board, starts: list[Place], gauge: int, blocked_for: str | None) -> Network:
     """Trace track of one gauge from these stops. Full cities block it only if a company is given."""
     return _Tracer(board, starts, blocked_for, barred_gauge=gauge ^ BOTH_GAUGES).trace()

@@ -11,7 +11,7 @@ from tests.support import bots
 from tests.support.cli import run, run_json
 from tests.support.examples import EXAMPLES
 from tests.support.logs import export_of
-from titles.rules.moves import token_moves
+from titles.rules.offers import token_moves
 from titles.rules.track import TrackRules
 
 

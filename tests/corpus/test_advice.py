@@ -7,7 +7,7 @@ from tests.support.corpus import cases, needs_corpus
 from tests.support.followed import FOLDERS, games, lines
 from tests.support.traces import GAMES
 from titles.exports.loading import load_export
-from titles.rules.moves import train_moves
+from titles.rules.offers import train_moves
 from titles.timeline import open_stream
 
 pytestmark = needs_corpus

@@ -74,7 +74,10 @@ def differences(ours, theirs):
 
 
 def made_by(step):
-    return Snapshot(step.before).after(step.move).state
+    """Leave out a goal that the move meets, which has an action of its own. test_moves.py checks those."""
+    made = step.before.copy()
+    moves.make(made, step.move)
+    return made
 
 
 def lift_undecided_tokens(step, made):

@@ -257,6 +257,8 @@ class FollowedGame:
             for id, company in state.companies.items():
                 company.books = ledger.books(id)
                 company.spare_tokens = ledger.spare_tokens(id)
+                company.at_hand = ledger.privates_at_hand(id)
+            state.turn = state.turn._replace(over=(*state.turn.over, *self._state.steps.moves_over()))
         if to_move != state.to_move:
             state.to_move = to_move
             state.turn = START_OF_TURN

@@ -134,6 +134,13 @@ class Ledger:
         """Return the player who won or last bought the private."""
         return self.bids[private][1] if private in self.bids else None
 
+    def privates_at_hand(self, id: str) -> tuple[str, ...] | None:
+        """Return the privates that the company's president holds, if that is known."""
+        president = self.account(id).president
+        if not (self.knows_holders and president):
+            return None
+        return tuple(sorted(name for name in self.state.unbought or () if self.owner(name) == president))
+
     def books(self, id: str) -> Books:
         account = self.account(id)
         president = account.president if self.knows_holders else None
@@ -226,39 +233,32 @@ class Ledger:
     def lay_cost(self, id: str, entry: Entry) -> int:
         """Return what the lay costs the company, less any income from it."""
         state = self.state
-        private = state.title.privates[entry.private] if entry.private else None
-        name = split_id(entry.text("tile"), "tile")[0]
-        if name in state.rules.ignored_tiles:
+        if split_id(entry.text("tile"), "tile")[0] in state.rules.ignored_tiles:
             return 0
-        if private and private.free_lays:
-            return TrackRules(Position.of(state, id), state.turn.laid).fee() if private.uses_lay else 0
-        if private and not state.private_owner(entry.entity):  # it lays for a player
+        private = state.title.privates[entry.private] if entry.private else None
+        if private and not (
+            private.by_president or state.private_owner(entry.entity)
+        ):  # it lays for a player
             return 0
         lay = self.lay_in(entry)
-        rules = TrackRules(Position.of(state, id), () if private else state.turn.laid)
-        return max(rules.cost(lay) - (private.lay_discount if private else 0), 0) - rules.income(lay.hex)
+        rules = TrackRules(Position.of(state, id), state.turn.laid, entry.private)
+        return rules.cost(lay) - rules.income(lay.hex)
 
     def lay_in(self, entry: Entry) -> Lay:
         title = self.state.title
         tile = title.tile(split_id(entry.text("tile"), "tile")[0])
         return title.map.placed_tile(title.hex(entry.text("hex")), tile, entry.number("rotation")).lay
 
-    def token_cost(self, id: str, city: Place | None = None) -> int:
+    def token_cost(self, id: str, city: Place | None = None, private: str | None = None) -> int:
         """Return the price of the company's next token in that city, or else the least that it can be."""
-        costs = (*self.state.title.company_facts(id).token_costs, *self.account(id).later_tokens)
-        used = max(len(costs) - self.spare_tokens(id), 0)
-        return next(iter(costs[used:]), tokens.token_rules(self.state.title).cost)
+        return tokens.token_price(self.state, id, self.spare_tokens(id), city.hex if city else None, private)
 
     def buy_token(self, id: str, entry: Entry) -> None:
         state = self.state
         if state.lifted or entry.record.get("token_type") == "neutral" or not state.companies[id].has_home:
             return
         private = state.title.privates[entry.private] if entry.private else None
-        if private and private.token_price is not None:
-            self.pay(id, -private.token_price)
-        else:
-            percent = private.token_percent if private else 100
-            self.charge(id, self.token_cost(id, state.city_named(entry)) * percent // 100)
+        self.charge(id, self.token_cost(id, state.city_named(entry), entry.private))
         if private and private.extra_token and not private.token:
             self.account(id).extra_tokens += 1
 

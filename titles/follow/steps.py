@@ -112,6 +112,11 @@ class Steps:
             self.reached += 1
         return True
 
+    def moves_over(self) -> list[str]:
+        """Return the kinds of move that the company has passed by, each with a pass of its own."""
+        types = list({"tile": "lay_tile", "token": "place_token"}.items())[: self.passes]
+        return [kind for kind, type in types if self.is_past(self.of_entry[type])]
+
     def is_silent(self, id: str) -> bool:
         """Say whether the company's coming turn will have no entry at all."""
         return False

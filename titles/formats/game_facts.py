@@ -54,6 +54,12 @@ class GameFacts(Section, frozen=True):
     pass_costs: dict[Text, Money] = {}
     free_pass: Text = ""
     pass_discount: Money = 0
+    pass_private: Text = "P4"
+    passes_from: Text = "3"
     tender_cost: Money = 0
     tender_royalty: Money = 0
     tenders: Count = 0
+
+    @property
+    def flag_prices(self) -> dict[str, int]:
+        return {"tender": self.tender_cost} if self.tenders else {}

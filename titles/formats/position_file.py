@@ -17,9 +17,10 @@ FORMAT = 2
 RARE_FLAGS = frozenset({"tender"})
 KEYED_FLAGS = RARE_FLAGS | {"last_round"}
 """These flags have keys of their own. Any game has a last round, but a rare flag needs a title with it."""
-PLAIN_KEYS = frozenset({"phase", "on_sale", "seed", "round", "order", "had_turn"})
-SET_KEYS = frozenset({"options", "mines", "checked", "unbought", "removed", "left_out"})
+PLAIN_KEYS = frozenset({"phase", "on_sale", "seed", "round", "order", "had_turn", "cubes"})
+SET_KEYS = frozenset({"options", "mines", "checked", "unbought", "removed", "left_out", "sold_out"})
 """The state of a game has the plain keys as they are, and these as sets, under the same names."""
+MOVE_KINDS = ("tile", "token", "destination", "pass", "marker", "private", "loan", "train", "improvement")
 TITLE_SUFFIXES = (".toml", ".json")
 
 _PLACE = r"(?P<hex>[^\s:,.]+|[^\d:]+?)"  # a hex, or the name of a place, which may have spaces
@@ -189,6 +190,9 @@ class CompanyEntry(Section, frozen=True, kw_only=True):
     price: Count | None = None
     president: Text | None = None
     loans: Count | None = None
+    loan_limit: Count | None = None
+    par: Count = 0
+    at_hand: Names[fields.PrivateName] | None = None
 
 
 class PositionFile(CompanyEntry, frozen=True, kw_only=True):
@@ -212,6 +216,8 @@ class PositionFile(CompanyEntry, frozen=True, kw_only=True):
     discards: Names[Text] = ()
     unbought: Names[fields.PrivateName] | None = None
     uses: Names[fields.PrivateName] = ()
+    sold_out: Names[fields.FlagName] = ()
+    cubes: Names[fields.HexName] = ()
     removed: Names[_ListedCompany] = ()
     left_out: Names[_ListedCompany] = ()
     players: Count | None = None
@@ -222,6 +228,9 @@ class PositionFile(CompanyEntry, frozen=True, kw_only=True):
     laid: Names[fields.HexName] = ()
     upgraded: Names[fields.HexName] = ()
     laid_extra: Names[fields.HexName] = ()
+    moves_over: Names[Annotated[str, *fields.one_of("kind of move", MOVE_KINDS)]] = ()
+    powers_used: Names[fields.PrivateName] = ()
+    trains_bought: Names[Annotated[Text, fields.Named("type of train")]] = ()
     token_placed: bool = False
     first_turn: bool = False
     has_run: bool = False

@@ -17,7 +17,7 @@ from titles.formats.fields import Count, Money, Names, Positive, Section, Text, 
 from titles.formats.following_rules import Following
 from titles.formats.game_facts import GameFacts
 from titles.formats.title_rules import GaugeName, GoalSection, ImprovementSection, Multiplier, RuleSection
-from titles.formats.track_rules import PrivateLays, TokenSection, TrackSection
+from titles.formats.track_rules import PrivateLays, PrivateToken, PrivateTrain, TokenSection, TrackSection
 
 FORMAT = 2
 FLAG_LIVES = ("for good", "to the next run", "for an extra run")
@@ -123,6 +123,8 @@ class TrainType(Section, frozen=True):
     count_by_players: fields.Figures = {}
     trade_in: dict[fields.TrainName, Money] = {}
     """This is what each train takes off the price if it is traded in."""
+    opening_for: fields.Texts = ()
+    """These kinds of company may buy it as their first turn opens, and run it in that turn."""
     not_for: fields.Texts = ()
     """These kinds of company may not own it."""
     hexes: fields.Length | None = None
@@ -211,8 +213,6 @@ class Private(Section, frozen=True):
     """It costs its company this in each round, or else closes and lowers the price, in the 1822 family."""
     mail: bool = False
     """If true, it brings a subsidy that the 1822 family's exports may leave out."""
-    free_lays: bool = False
-    lay_discount: Money = 0
     token_price: Money | None = None
     """The token that it places costs this, and not what the company's next one does."""
     token_percent: Count = 100
@@ -235,6 +235,10 @@ class Private(Section, frozen=True):
     token: fields.TokenOwner | None = None
     """It places this company's token, if not its owner's."""
     lays: Annotated[PrivateLays, fields.Inherited()] | None = None
+    places: PrivateToken | None = None
+    buys: PrivateTrain | None = None
+    by_president: bool = False
+    """If true, its power serves the companies of the player who holds it."""
     uses_lay: bool = False
     """If true, a tile that it lays counts as one of the turn's."""
     adds_slot: bool = False
@@ -251,6 +255,10 @@ class Flag(Section, frozen=True):
     of: Annotated[str, *one_of("holder of a flag", ("company", "game"))] = "game"
     lasts: Annotated[str, *one_of("life of a flag", FLAG_LIVES)] = "for good"
     """This applies in a followed game."""
+    price: Money | None = None
+    """A company may buy it for this, once no player holds `private`, while fewer than `count` have it."""
+    private: fields.PrivateName | None = None
+    count: Count | None = None
 
 
 class TitleFile(Section, frozen=True):

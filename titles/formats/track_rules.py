@@ -93,6 +93,40 @@ class PrivateLays(Section, frozen=True):
     """If true, terrain and borders cost nothing."""
     discount: Money = 0
     marker: fields.MarkerName | None = None
+    must_fit: bool = False
+    """If true, its `tiles` go only where an ordinary lay could put them, as upgrades too."""
+    removes: Names[fields.StopKind] = ()
+    """If any are given, it replaces stops of these kinds with plain track of the next colour."""
+    early: bool = False
+    """If true, its tile may be one colour ahead of the phase."""
+    upgrades: Annotated[str, *one_of("rule for upgrades", ("any", "alone", "none"))] = "any"
+    """With "alone", an upgrade takes all its uses."""
+    together: bool = False
+    """If true, its uses all come in one turn."""
+    cubes: bool = False
+    """If true, it places builder cubes, and no tiles."""
+    closes: bool = True
+    """If true, it closes with its last use."""
+
+
+class PrivateToken(Section, frozen=True):
+    """A private places a token on one of its `hexes` or, with none, where an ordinary one could go."""
+
+    hexes: Names[fields.HexName] = ()
+    city: Count | None = None
+    needs_reach: bool = False
+    after_lay: bool = False
+    """If true, the token comes only in the turn in which the private lays its tile."""
+    besides: bool = False
+    """If true, it is besides the turn's token."""
+
+
+class PrivateTrain(Section, frozen=True):
+    """A private takes something off the price of one of these trains from the bank."""
+
+    trains: Names[fields.TrainName]
+    amount: Money = 0
+    percent: Count = 0
 
 
 class TrackSection(Section, frozen=True):
@@ -127,6 +161,8 @@ class TrackSection(Section, frozen=True):
     early_borders: bool = False
     discounts: tuple[Discount, ...] = ()
     income: tuple[Income, ...] = ()
+    cubes: dict[Text, Count] = {}
+    """This many builder cubes take away the cost of each kind of terrain."""
 
 
 class TokenSection(Section, frozen=True):
@@ -140,3 +176,9 @@ class TokenSection(Section, frozen=True):
     guests: dict[fields.CompanyName, fields.CompanyName] = {}
     """Each guest starts in its host's home city, and takes the slot that is kept there."""
     homes_block_hex: bool = False
+    by_distance: bool = False
+    """If true, a token's price is paid for each hex to the company's nearest, in a straight line."""
+    destination: Annotated[str, *one_of("reward for a destination", ("token", "capital", "run"))] | None = (
+        None
+    )
+    """Reaching its destination brings a token there, or capital and a spare token, or a later run."""

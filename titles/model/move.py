@@ -1,12 +1,14 @@
 """A move is what a company can do in its turn to change its run."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 from hexgrid.support.errors import BadInput, quote, unknown
+from titles.formats.position_file import MOVE_KINDS
 
-MoveKind = Literal["tile", "token", "destination", "pass", "marker", "private", "loan", "train", "improvement"]
-KINDS: tuple[MoveKind, ...] = get_args(MoveKind)
+MoveKind = Literal[
+    "tile", "token", "destination", "pass", "marker", "private", "loan", "train", "improvement"
+]
 _NEEDS = {
     "tile": ("hex", "tile"),
     "token": ("hex",),
@@ -59,7 +61,9 @@ class Move(NamedTuple):
     """An improvement gives the company this flag of the title."""
 
     @classmethod
-    def lay(cls, hex: str, tile: str, rotation: int = 0, *, cost: int = 0, private: str | None = None) -> "Move":
+    def lay(
+        cls, hex: str, tile: str, rotation: int = 0, *, cost: int = 0, private: str | None = None
+    ) -> "Move":
         return cls("tile", 0, cost, hex, tile, rotation, private=private)
 
     @classmethod
@@ -105,8 +109,8 @@ class Move(NamedTuple):
 
     def check(self) -> None:
         """Raise `BadInput` if the kind is unknown, or the move lacks a field that its kind needs."""
-        if self.kind not in KINDS:
-            raise unknown("kind of move", self.kind, KINDS)
+        if self.kind not in MOVE_KINDS:
+            raise unknown("kind of move", self.kind, MOVE_KINDS)
         needs = _NEEDS.get(self.kind, ())
         if any(getattr(self, name) is None for name in needs):
             raise BadInput(f"a {self.kind} move needs a {' and a '.join(needs)}")

@@ -52,6 +52,12 @@ class Turn(NamedTuple):
     first: bool = False
     """It is true if this is the company's first turn."""
     has_run: bool = False
+    over: tuple[str, ...] = ()
+    """The turn has gone past these kinds of move, or has had the one that it may."""
+    powers: tuple[str, ...] = ()
+    """These privates have been used."""
+    bought: tuple[str, ...] = ()
+    """Trains of these types have been bought from the bank."""
 
 
 START_OF_TURN = Turn()
@@ -103,6 +109,12 @@ class CompanyState:
     has_home: bool = True
     operated: bool = True
     books: Books = NO_BOOKS
+    par: int = 0
+    """This is 0 where it is not known, or decides nothing."""
+    loan_limit: int | None = None
+    """It may hold this many loans, where the title's data cannot say."""
+    at_hand: tuple[str, ...] | None = None
+    """Its president holds these privates."""
 
 
 @dataclass(kw_only=True)
@@ -125,6 +137,10 @@ class GameState:
     discards: tuple[TrainCard, ...] = ()
     on_sale: tuple[str, ...] = ()
     """A typed position may name the trains on sale, where it does not give the depot."""
+    sold_out: frozenset[str] = frozenset()
+    """These improvements are no longer for sale."""
+    cubes: tuple[str, ...] = ()
+    """A hex stands here once for each builder cube on it."""
     unbought: frozenset[str] | None = None
     """These are the privates that players hold."""
     uses: tuple[str, ...] = ()

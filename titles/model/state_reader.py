@@ -21,10 +21,13 @@ from titles.model import catalogue
 from titles.model.board_reader import NEUTRAL, BoardBuilder, owner_of
 from titles.model.doubts import Doubt, added
 from titles.model.state import Books, CompanyState, EarlierLay, GameState, TrainCard, Turn
-from titles.model.title import Marker, Title
+from titles.model.title import DESTINATION, Marker, Title
 from titles.model.title_reader import DECLARED_IN, load_title, with_options
 
-_TURN_KEYS = ("laid", "upgraded", "laid_extra", "token_placed", "first_turn", "has_run")
+_TURN_KEYS = (
+    *("laid", "upgraded", "laid_extra", "token_placed", "first_turn", "has_run"),
+    *("moves_over", "powers_used", "trains_bought"),
+)
 
 
 def state_in_file(data: Any, path: FileName, title: Title | None) -> GameState:
@@ -125,6 +128,9 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
         has_home=entry.has_home,
         operated=entry.operated,
         books=Books(entry.cash, entry.price, entry.president, entry.loans, entry.shares or None),
+        par=entry.par,
+        loan_limit=entry.loan_limit,
+        at_hand=entry.at_hand,
     )
 
 
@@ -150,7 +156,15 @@ def _turn(file: PositionFile) -> Turn:
     laid = [EarlierLay(hex, upgrade=False) for hex in file.laid]
     laid += [EarlierLay(hex, upgrade=True) for hex in file.upgraded]
     laid += [EarlierLay(hex, upgrade=False, extra=True) for hex in file.laid_extra]
-    return Turn(tuple(laid), file.token_placed, file.first_turn, file.has_run)
+    return Turn(
+        tuple(laid),
+        file.token_placed,
+        file.first_turn,
+        file.has_run,
+        file.moves_over,
+        file.powers_used,
+        file.trains_bought,
+    )
 
 
 def _doubt_passes(state: GameState) -> None:
@@ -177,7 +191,7 @@ def scope_of(title: Title) -> Scope:
 
 def _scope_of(title: Title) -> Scope:
     names = {what: getattr(title, key) for what, key in DECLARED_IN.items() if what != "hex"}
-    names |= {"hex": title.map.hexes, "goal": title.goals, "type of train": title.trains}
+    names |= {"hex": title.map.hexes, "goal": [*title.goals, DESTINATION], "type of train": title.trains}
     names |= dict.fromkeys(("owner of a token", "listed company"), title.companies)
     finders = {
         "hex": title.hex,

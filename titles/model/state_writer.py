@@ -76,6 +76,9 @@ def as_file(state: GameState, title_name: str | None = None) -> PositionFile:
         token_placed=state.turn.token_placed,
         first_turn=state.turn.first,
         has_run=state.turn.has_run,
+        moves_over=state.turn.over,
+        powers_used=state.turn.powers,
+        trains_bought=state.turn.bought,
         companies={id: CompanyEntry(**_company_keys(state, company)) for id, company in others.items()},
         doubts=tuple(
             position_file.DoubtEntry(keys, question, remedy, other and as_file(other).to_data())
@@ -102,4 +105,7 @@ def _company_keys(state: GameState, company: CompanyState) -> dict[str, Any]:
         "spare_tokens": company.spare_tokens,
         "has_home": company.has_home,
         "operated": company.operated,
+        "par": company.par,
+        "loan_limit": company.loan_limit,
+        "at_hand": company.at_hand,
     }

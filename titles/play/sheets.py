@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from titles.model.state import START_OF_TURN, Books, GameState
+from titles.model.title import DESTINATION
 from titles.play.core import market, shares
 from titles.play.core.holders import Company
 from titles.play.core.running import runnable
@@ -11,6 +12,10 @@ from titles.play.family1817.founding import FoundingAuction, FreeToken, HandingI
 from titles.rules import companies as company_rules
 from titles.rules import trains as train_rules
 from titles.rules.shares import MARKET, TREASURY
+from titles.rules.tokens import token_rules
+
+_HANDLERS = {"tile": "do_lay_tile", "token": "do_place_token", "train": "do_buy_train"}
+"""A turn is past each kind of move once none of the steps that it has left has this method."""
 
 
 class PlayerSheet(NamedTuple):
@@ -67,6 +72,15 @@ def shared_state(state: State) -> GameState:
     shared.player_names = tuple((player.id, player.name) for player in state.players.values())
     shared.order = tuple(company.id for company in market.operating_order(state))
     shared.to_move = state.to_move if state.steps else None
+    goals = frozenset(state.title.goals)
+    if token_rules(state.title).destination:
+        goals |= {DESTINATION}
+    if not any(state.for_sale.values()):
+        shared.sold_out = frozenset(state.facts.flag_prices)
+    if shared.to_move:
+        steps = [step for step in state.steps if getattr(step, "company", None) == shared.to_move]
+        over = [kind for kind, name in _HANDLERS.items() if not any(hasattr(step, name) for step in steps)]
+        shared.turn = state.turn._replace(over=(*state.turn.over, *over))
     for id, company in state.companies.items():
         if company.space is None:
             del shared.companies[id]
@@ -79,7 +93,9 @@ def shared_state(state: State) -> GameState:
         shared.companies[id].books = Books(
             company.cash, price, company.president, company.loans, company.size
         )
-        shared.companies[id].goals_met = frozenset(state.title.goals).difference(company.goals_left)
+        shared.companies[id].goals_met = goals.difference(company.goals_left)
+        if company.president:
+            shared.companies[id].at_hand = state.players[company.president].privates
     if state.steps:
         _find_next(state, shared)
     return shared

@@ -1,67 +1,45 @@
-"""These rules say what a lay, a token and a train do, for snapshots, the follower, whole games and advice.
+"""These rules say what each move does, for snapshots, the follower, whole games and advice.
 
 All but `after` change the state that they are given. Whether the move is legal is asked elsewhere.
 """
 
 from collections import Counter
+from collections.abc import Callable
 
 from hexgrid.board import Token
 from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput
+from titles.formats import values
 from titles.model.doubts import carried
 from titles.model.move import Move
 from titles.model.position import Position
-from titles.model.state import EarlierLay, GameState, Moment
+from titles.model.state import CompanyState, EarlierLay, GameState, Moment
 from titles.model.title import Marker, Title
-from titles.rules import companies, tokens, trains
+from titles.rules import companies, destinations, passes, tokens, trains, treasury
 from titles.rules.events import announce
 from titles.rules.track import TrackRules, earlier_lay
-
-
-def legal_moves(position: Position) -> list[Move]:
-    """Return the ordinary lays, the tokens and the bank's trains that are open to the position's company."""
-    lays = [] if position.turn.has_run else map(Move.of, TrackRules(position).lays())
-    return [*lays, *token_moves(position), *train_moves(position.state)]
-
-
-def token_moves(position: Position) -> list[Move]:
-    if not tokens.has_token(position):
-        return []
-    title = position.title
-    board = position.board
-    company = position.company
-    source = position.source
-    usual = tokens.token_cost(title, board, company)
-    moves = []
-    for city in tokens.open_cities(title, board, position.phase, company, source.removed, source.left_out):
-        cost = tokens.reserved_cost(title, board, company, city.hex)
-        moves.append(Move("token", 0, usual if cost is None else cost, city.hex, city=city.city))
-    return moves
-
-
-def train_moves(state: GameState) -> list[Move]:
-    """Return the trains that the bank would sell the company to move, once it has run."""
-    state = state.copy()
-    buyer = state.companies[state.to_move or ""]
-    _end_run(state)
-    if not state.title.company_facts(buyer.id).buys_trains or trains.room(state, buyer) <= 0:
-        return []
-    moves: dict[str, Move] = {}
-    for card in trains.on_sale(state):
-        for name in state.title.train_versions[card.type]:
-            price = state.title.trains[name].price
-            is_offered = card.id or name == card.name
-            if is_offered and price and trains.may_own(state, buyer.id, name):
-                moves.setdefault(name, Move("train", 0, price, train=name))
-    return list(moves.values())
 
 
 def after(state: GameState, move: Move) -> GameState:
     """Return a copy of the state in which the move is made, on each side of every doubt too."""
     changed = state.copy()
     make(changed, move)
+    if move.kind in ("tile", "token", "pass"):
+        _meet_destination(state, changed)
     changed.doubts = carried(state.doubts, lambda other: after(other, move))
     return changed
+
+
+def _meet_destination(before: GameState, state: GameState) -> None:
+    id = state.to_move or ""
+    if id not in state.companies or not destinations.is_due(state, id):
+        return
+    if tokens.token_rules(state.title).destination == "token":
+        is_met = destinations.token_is_due(state, id)
+    else:  # a file need not say that the goal was met long ago
+        is_met = not destinations.is_connected(before.title, before.board, id)
+    if is_met:
+        destinations.arrive(state, id)
 
 
 def may_set_off_more(title: Title, move: Move) -> bool:
@@ -80,31 +58,110 @@ def make(state: GameState, move: Move) -> None:
     """Make a move for the company to move, which pays its cost."""
     if state.to_move is None:
         raise BadInput("it is not known which company is to move")
-    company = state.companies[state.to_move]
     move.check()
-    income = 0
-    match move:
-        case Move(kind="tile", hex=str(hex), tile=str(tile)):
-            hex = state.title.hex(hex)
-            income = TrackRules(Position.of(state)).income(hex)
-            if not _is_ignored(state.title, tile):
-                tile = state.title.tile(tile).name
-            lay_tile(state, company.id, hex, tile, move.rotation or 0, move.private)
-        case Move(kind="token", hex=str(hex)):
-            hex = state.title.hex(hex)
-            city = state.board.city(hex, state.board.only_city(hex) if move.city is None else move.city)
-            if company.has_home and not (move.private or state.board.has_room(city)):
-                raise BadInput(f"city {city.city} of {hex} has no free slot")
-            place_token(state, company.id, city, move.private)
-        case Move(kind="train", train=str(name)):
-            name = state.title.train(name).name
-            seller = trains.holder(state, move.train_id) if move.train_id else None
-            if seller and seller is not company and seller.books.cash is not None:
-                seller.books = seller.books._replace(cash=seller.books.cash + move.cost)
-            _end_run(state)
-            buy_train(state, company.id, move.train_id or _next_id(state, name), name, move.private)
-    if company.books.cash is not None:
-        company.books = company.books._replace(cash=company.books.cash - move.cost + income)
+    title = state.title
+    id = state.to_move
+    if move.hex is not None:
+        move = move._replace(hex=title.hex(move.hex))
+    if move.private is not None:
+        move = move._replace(private=values.choose("private", move.private, title.privates))
+    _MAKERS[move.kind](state, state.companies[id], move)
+    treasury.pay(state, id, -move.cost)
+
+
+def _make_lay(state: GameState, company: CompanyState, move: Move) -> None:
+    id = company.id
+    hex = move.hex or ""
+    tile = move.tile or ""
+    treasury.borrow_for(state, id, move.cost)
+    if not _is_ignored(state.title, tile):
+        tile = state.title.tile(tile).name
+        if state.title.track and state.title.track.income:
+            treasury.pay(state, id, TrackRules(Position.of(state)).income(hex))
+    lay_tile(state, id, hex, tile, move.rotation or 0, move.private)
+
+
+def _make_token(state: GameState, company: CompanyState, move: Move) -> None:
+    hex = move.hex or ""
+    board = state.board
+    city = board.city(hex, board.only_city(hex) if move.city is None else move.city)
+    if company.has_home and not (move.private or board.has_room(city)):
+        raise BadInput(f"city {city.city} of {hex} has no free slot")
+    if city.kind == "pass":  # the second token on a pass is paid for to the company already there
+        treasury.pay(state, next(filter(None, board.holders(city)), None), move.cost)
+    place_token(state, company.id, city, move.private)
+
+
+def _make_arrival(state: GameState, company: CompanyState, move: Move) -> None:
+    title = state.title
+    if not (tokens.token_rules(title).destination and move.hex == title.company_facts(company.id).destination):
+        raise BadInput(f"{move.hex} is not {company.id}'s destination")
+    destinations.arrive(state, company.id)
+
+
+def _make_opening(state: GameState, company: CompanyState, move: Move) -> None:
+    if not move.hex or move.hex not in state.board.closed:
+        raise BadInput(f"{move.hex} is not a closed pass")
+    passes.open_pass(state, move.hex, move.private)
+
+
+def _make_marker(state: GameState, company: CompanyState, move: Move) -> None:
+    name = values.choose("marker", move.marker, state.title.markers)
+    place_marker(state, company.id, move.hex or "", name, move.private)
+
+
+def _make_improvement(state: GameState, company: CompanyState, move: Move) -> None:
+    company.flags |= {values.choose("flag", move.flag, state.title.company_flags)}
+
+
+def _make_purchase(state: GameState, buyer: CompanyState, move: Move) -> None:
+    name = state.title.train(move.train).name
+    train = move.train_id or _next_id(state, name)
+    seller = trains.holder(state, move.train_id) if move.train_id else None
+    if seller and seller is not buyer:
+        treasury.pay(state, seller.id, move.cost)
+    if not trains.is_opening(state, buyer, name):
+        _end_run(state)
+    if not (seller or buyer.trains):
+        treasury.borrow_for(state, buyer.id, move.cost)
+    if trains.president_helps(state, buyer) and buyer.books.cash is not None:
+        treasury.pay(state, buyer.id, max(move.cost - buyer.books.cash, 0))
+    if move.trade_in and seller is not buyer:
+        old = next((card for card in buyer.trains if card.name == move.trade_in), None)
+        if old is None:
+            raise BadInput(f"{buyer.id} has no {move.trade_in}-train to trade in")
+        place = buyer.trains.index(old)
+        if name in state.title.train_versions[old.type]:
+            _turn_over(state, buyer, place, name)
+            return
+        buyer.trains = buyer.trains[:place] + buyer.trains[place + 1 :]
+        state.discards += (old,) if old.id else ()
+    buy_train(state, buyer.id, train, name, move.private)
+
+
+def _make_loan(state: GameState, company: CompanyState, move: Move) -> None:
+    books = company.books
+    if books.loans is not None:
+        books = books._replace(loans=books.loans + 1)
+    if state.title.game and books.price:
+        lower = [price for price in state.title.game.market if 0 < price < books.price]
+        books = books._replace(price=max(lower, default=books.price))
+    company.books = books
+    if not state.title.game:
+        state.turn = state.turn._replace(over=(*state.turn.over, "loan"))
+
+
+_MAKERS: dict[str, Callable[[GameState, CompanyState, Move], None]] = {
+    "tile": _make_lay,
+    "token": _make_token,
+    "destination": _make_arrival,
+    "pass": _make_opening,
+    "marker": _make_marker,
+    "private": lambda state, company, move: buy_private(state, company.id, move.private or ""),
+    "improvement": _make_improvement,
+    "loan": _make_loan,
+    "train": _make_purchase,
+}
 
 
 def _end_run(state: GameState) -> None:
@@ -133,7 +190,9 @@ def lay_tile(
     laid = earlier_lay(title, state.board, hex, private)
     if _is_ignored(title, tile):
         laid = EarlierLay(hex, upgrade=False, extra=laid.extra)
+        state.cubes += (hex,)
     else:
+        state.cubes = tuple([each for each in state.cubes if each != hex])
         before = Counter(token.company for token in state.board.tokens if token.hex == hex)
         state.board = state.board.lay(hex, title.tile(tile), rotation)
         before.subtract(token.company for token in state.board.tokens if token.hex == hex)
@@ -145,8 +204,10 @@ def lay_tile(
     if power and power.marker:
         state.markers += (Marker(hex, power.marker),)
     use(state, Moment("lay_tile", company, private, hex=hex))
-    if private and power and state.uses.count(private) >= title.privates[private].uses:
-        state.close_private(private)
+    if private and power and power.closes:
+        is_last = power.upgrades == "alone" and laid.upgrade
+        if is_last or state.uses.count(private) >= title.privates[private].uses:
+            state.close_private(private)
     new = state.board.tiles[hex]
     is_undecided = not old.paths and new.paths and len(new.cities) > 1
     return [token for token in state.board.tokens if token.hex == hex] if is_undecided else []
@@ -155,7 +216,11 @@ def lay_tile(
 def place_token(state: GameState, company: str, city: Place, private: str | None = None) -> None:
     """Place the company's home token, its token for the turn, or the one that a private brings."""
     if private:
-        owner = state.title.token_owner(state.title.privates[private].token or company)
+        power = state.title.privates[private]
+        owner = state.title.token_owner(power.token or company)
+        _add_spare_tokens(state, company, power.extra_token - 1)
+        if power.places and not power.places.besides:
+            state.turn = state.turn._replace(token_placed=True)
         state.board = tokens.with_token(state.board, owner, city)
         state.private_tokens += ((private, Token(city.hex, city.city or 0, owner)),)
     elif not companies.start(state, company).has_home:
@@ -181,11 +246,18 @@ def buy_train(
     """
     buyer = companies.start(state, company)
     if train and name and trains.holder(state, train) is buyer:
-        buyer.trains = tuple(card._replace(name=name) if card.id == train else card for card in buyer.trains)
-        trains.introduce(state, next(card for card in buyer.trains if card.id == train))
-    else:
-        announce(state, trains.sell(state, buyer, train, name))
+        _turn_over(state, buyer, [card.id for card in buyer.trains].index(train), name)
+    elif sale := trains.sell(state, buyer, train, name):
+        state.turn = state.turn._replace(bought=(*state.turn.bought, (sale.train or "").rpartition("-")[0]))
+        announce(state, sale)
     use(state, Moment("buy_train", company, private, train=train or f"{name}-0"))
+
+
+def _turn_over(state: GameState, company: CompanyState, place: int, name: str) -> None:
+    """Make the company's train at that place in its list another version of the same card."""
+    card = company.trains[place]._replace(name=name)
+    company.trains = (*company.trains[:place], card, *company.trains[place + 1 :])
+    trains.introduce(state, card)
 
 
 def export_train(state: GameState, train: str, company: str | None = None, name: str | None = None) -> None:
@@ -214,6 +286,15 @@ def buy_private(state: GameState, company: str, private: str) -> None:
     announce(state, Moment("private bought", company, private))
 
 
+def place_marker(state: GameState, company: str, hex: str, name: str, private: str | None) -> None:
+    """Put a marker on the hex. A private's own moves there, and any other is a new one that serves all."""
+    if name in map(state.title.marker_of, state.title.privates):
+        set_marker(state, name, hex=hex, company=company)
+    else:
+        state.markers += (Marker(hex, name),)
+    use(state, Moment("assign", company, private))
+
+
 def set_marker(state: GameState, name: str, *, hex: str = "", company: str | None = None) -> None:
     """Move a private's marker to a hex, or give it to a company."""
     old = next((each for each in state.markers if each.marker == name), Marker("", name))
@@ -225,5 +306,6 @@ def use(state: GameState, moment: Moment) -> None:
     """Announce an action, and count it as a use of the private that takes it, if one does."""
     if moment.private:
         state.uses += (moment.private,)
+        state.turn = state.turn._replace(powers=(*state.turn.powers, moment.private))
         moment = moment._replace(number=state.uses.count(moment.private))
     announce(state, moment)

@@ -11,11 +11,12 @@ from hexgrid.placed import Lay, PlacedTile
 from hexgrid.support.memo import Memo
 from hexgrid.tile import DUAL, GAUGES, TILE_COLORS, Tile
 from hexgrid.upgrade import joins_cities, keeps_track
-from titles.formats.track_rules import Area, TrackSection, Upgrade
+from titles.formats.track_rules import Area, PrivateLays, TrackSection, Upgrade
 from titles.model.title import Title
 
 NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
 USUAL_TRACK = TrackSection()
+NO_POWER = PrivateLays()
 
 LayName = tuple[str, str, int]
 """A lay is named by its hex, its tile's name and its rotation."""
@@ -54,12 +55,10 @@ class Succession:
         self.track = title.track or USUAL_TRACK
         self.upgrades = upgrades
         self.is_mine = is_mine
-        self.private_tiles: tuple[str, ...] = ()
-        if private and (power := title.privates[private].lays):
-            self.private_tiles = power.tiles
+        self.power = (private and title.privates[private].lays) or NO_POWER
         self.areas = {hex: self._area(hex) for hex in title.map.hexes}
         self.extra_hexes = frozenset(hex for hex, area in self.areas.items() if area.extra_lay)
-        self.temporary_stops = frozenset(self.track.temporary_stops)
+        self.temporary_stops = frozenset([*self.track.temporary_stops, *self.power.removes])
         self._followers = Memo()
         self._successors = Memo()
 
@@ -108,7 +107,7 @@ class Succession:
     def followers(self, old: PlacedTile) -> list[Tile]:
         """Return the tiles that may follow that one in some rotation."""
         hex = self.title.map.hexes[old.hex]
-        if hex.fixed:
+        if hex.fixed and old.hex not in self.power.hexes:
             return []
         upgrades = tuple([each for each in self.upgrades if old.hex in (each.hexes or ())])
         key = (old.tile, hex.printed.future_labels, self.areas[old.hex].gauge, upgrades)
@@ -120,10 +119,17 @@ class Succession:
 
     def tile_objection(self, old: PlacedTile, tile: Tile) -> str | None:
         """Say why the tile cannot follow the old one, in any rotation."""
-        if self.private_tiles:
-            if tile.name in self.private_tiles and old.tile.color == "white":
+        power = self.power
+        if power.tiles and tile.name not in power.tiles:
+            return f"the private lays only {', '.join(power.tiles)}"
+        if power.removes:
+            is_removable = old.tile.stops and set(old.tile.kinds).issubset(power.removes)
+            if is_removable and not tile.stops and tile.color == NEXT_COLOR.get(old.tile.color):
                 return None
-            return f"the private lays only {', '.join(self.private_tiles)}, and only on an empty hex"
+            return f"the private only replaces a {' or a '.join(power.removes)} with plain track"
+        if power.tiles and not power.must_fit:
+            is_empty = old.tile.color not in TILE_COLORS and old is self.title.map.printed[old.hex]
+            return None if is_empty else f"the private lays {', '.join(power.tiles)} only on an empty hex"
         if old.tile.name in self.track.final_tiles:
             return f"tile {old.tile.name} is never upgraded"
         upgrades = self._special_upgrades(old, tile)

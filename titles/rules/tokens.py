@@ -9,7 +9,7 @@ from hexgrid.tracing.network import network
 from titles.formats.track_rules import TokenSection
 from titles.model.board_facts import home_city
 from titles.model.position import Position
-from titles.model.state import CompanyState
+from titles.model.state import CompanyState, GameState
 from titles.model.title import Title
 from titles.rules.succession import has_begun
 
@@ -31,7 +31,8 @@ def token_rules(title: Title) -> TokenSection:
 def has_token(position: Position) -> bool:
     """Say whether the company has a token to place in this turn. If that is not known, it has."""
     facts = position.company_facts
-    if position.turn.token_placed or position.turn.has_run or facts.neutral_tokens:
+    turn = position.turn
+    if turn.token_placed or turn.has_run or "token" in turn.over or facts.neutral_tokens:
         return False
     return spare_tokens(position.title, position.board, position.owner) != 0
 
@@ -61,6 +62,25 @@ def reserved_cost(title: Title, board: Board, company: str, hex: str) -> int | N
     if facts.distant_cost is None or any(stop.hex == hex for stop in network(board, company).stops):
         return facts.reserved_cost
     return facts.distant_cost
+
+
+def token_price(
+    state: GameState, id: str, spare: int | None, hex: str | None, private: str | None = None
+) -> int:
+    """Return what a token costs a company with so many to spare: on that hex, or else as a rule."""
+    title = state.title
+    power = title.privates[private] if private else None
+    if power and power.token_price is not None:
+        return power.token_price
+    if hex and not power and (own := reserved_cost(title, state.board, id, hex)):
+        return own
+    costs = title.company_facts(id).token_costs
+    price = token_cost(title, state.board, id)
+    if costs and spare:
+        price = costs[-min(spare, len(costs))]
+    if hex and token_rules(title).by_distance:
+        price *= min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
+    return price * power.token_percent // 100 if power else price
 
 
 def free_cities(board: Board, company: str) -> list[Place]:
@@ -109,6 +129,42 @@ def open_cities(
         return kept_hexes.count(hex) >= sum(map(room, tile.cities))
 
     return [city for city in cities if room(city) and not is_kept_whole(city.hex)]
+
+
+def cities_for(state: GameState, company: str, private: str | None = None) -> list[Place]:
+    """Return the cities where the company may place a token, by itself or with that private."""
+    title = state.title
+    board = state.board
+    power = title.privates[private].places if private else None
+    if not power or not power.hexes:
+        cities = open_cities(title, board, state.phase, company, state.removed, state.left_out)
+        held = [title.privates[name] for name in state.unbought or ()]
+        kept = [(each.reserves, each.city) for each in held if each.reserves]
+        return [
+            city
+            for city in (*cities, *_distant_city(state, company, cities))
+            if (city.hex, city.city) not in kept
+        ]
+    ours = {home.hex for home in board.homes(company)}
+    if title.privates[private or ""].token:
+        ours = set()
+    cities = [city for hex in power.hexes if hex not in ours for city in board.tiles[hex].cities]
+    if power.city is not None:
+        cities = [city for city in cities if city.city == power.city or len(cities) <= power.city]
+    if power.needs_reach:
+        cities = [city for city in cities if city in network(board, company).stops]
+    if title.privates[private or ""].adds_slot:
+        return [city for city in cities if not board.has_room(city)]
+    return [city for city in cities if board.has_room(city)]
+
+
+def _distant_city(state: GameState, company: str, in_reach: list[Place]) -> list[Place]:
+    """Return the company's reserved city, if it may place a token there with no track to it."""
+    facts = state.title.company_facts(company)
+    if facts.distant_cost is None or not facts.reserves or state.has_token_on(company, facts.reserves):
+        return []
+    cities = state.board.tiles[facts.reserves].cities[:1]
+    return [city for city in cities if city not in in_reach and state.board.has_room(city)]
 
 
 def keeps_slots(title: Title) -> bool:

@@ -11,7 +11,7 @@ from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput
 from hexgrid.tile import BROAD, NARROW, End, Tile, gauges_meet
 from hexgrid.tracing.network import Network, network, network_by_gauge, runs_into
-from titles.formats.track_rules import Allowance, PrivateLays
+from titles.formats.track_rules import Allowance
 from titles.model.move import TileLay
 from titles.model.position import Position
 from titles.model.state import EarlierLay
@@ -20,7 +20,6 @@ from titles.rules.succession import NEXT_COLOR, LayName, Succession, gauges_at, 
 from titles.rules.supply import tiles_out
 
 _ONE_LAY = Allowance()
-_NO_POWER = PrivateLays()
 
 
 class TrackRules:
@@ -48,15 +47,14 @@ class TrackRules:
         self.earlier = position.turn.laid if earlier is None else earlier
 
         self.private = private
-        self.power = _NO_POWER
-        self.uses_lay = True
-        if private:
-            self.power = self.title.privates[private].lays or _NO_POWER
-            self.uses_lay = self.title.privates[private].uses_lay
+        self.uses_lay = not private or self.title.privates[private].uses_lay
         self.succession = succession_of(self.title, self.phase, private=private)
+        self.power = self.succession.power
         self.track = self.succession.track
         self.allowance = self._allowance()
         self.colors = self.title.phases[self.phase].colors
+        if self.power.early and self.colors[-1] in NEXT_COLOR:
+            self.colors += (NEXT_COLOR[self.colors[-1]],)
         self.ordinary_lays = [laid for laid in self.earlier if not laid.extra]
         self.upgrades_made = sum([laid.upgrade for laid in self.ordinary_lays])
         # This holds whichever tiles the turn's lays are, so the rules later in the turn share it.
@@ -85,11 +83,11 @@ class TrackRules:
 
     def lays_by_cost(self, within: Iterable[str] | None = None) -> Iterator[tuple[tuple[LayName, ...], int]]:
         """Yield the same lays in groups of one cost, which come straight from a table where they can."""
-        if self.turn.token_placed and not self.track.token_between_lays:
+        if self.turn.token_placed and self.uses_lay and not self.track.token_between_lays:
             return
         if within is None:
             within = self._hexes_in_reach()
-        has_limits = self.allowance.colors is not None or self.power.faces_stop
+        has_limits = self.allowance.colors is not None or self.private
         for hex in self.open_hexes(within):
             if has_limits or not self.succession.is_whole_rule:
                 yield from self._checked_lays(hex)
@@ -195,13 +193,13 @@ class TrackRules:
 
     def open_hexes(self, hexes: Iterable[str]) -> list[str]:
         """Return the hexes on which the phase and the turn so far would let some tile go."""
-        if not self.track.upgrades:
+        if not (self.track.upgrades or self.power.hexes):
             hexes = [hex for hex in hexes if NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.colors]
         return [hex for hex in hexes if not self._hex_objection(hex)]
 
     def _hex_objection(self, hex: str) -> str | None:
-        if self.power.hexes and hex not in self.power.hexes:
-            return f"{self.private} lays only on {', '.join(self.power.hexes)}"
+        if self.private and (reason := self._power_objection(hex)):
+            return reason
         is_first = not self.earlier and self.allowance.tiles and self.allowance.upgrades
         if is_first or hex in self._closed or not self.uses_lay:
             return self._closed.get(hex)
@@ -222,6 +220,15 @@ class TrackRules:
                     return f"{hex} has already had a tile this turn"
         return None
 
+    def _power_objection(self, hex: str) -> str | None:
+        power = self.power
+        if power.hexes and hex not in power.hexes:
+            return f"{self.private} lays only on {', '.join(power.hexes)}"
+        has_laid = self.private in self.position.source.uses
+        if self._is_upgrade(hex) and (power.upgrades == "none" or (power.upgrades == "alone" and has_laid)):
+            return f"{self.private} may not upgrade a tile now"
+        return None
+
     @cached_property
     def _closed(self) -> dict[str, str]:
         """Return the hexes that take no tile at present, each with the reason."""
@@ -232,7 +239,7 @@ class TrackRules:
         for hex, phase in self.track.closed_until.items():
             if not has_begun(self.title, phase, self.phase):
                 closed[hex] = f"{hex} takes no tile until phase {phase}"
-        for private in self.unbought:
+        for private in self.unbought - {self.private}:
             for hex in self.title.privates[private].blocks:
                 closed[hex] = f"{hex} takes no tile while a player owns {private}"
         for hex, marker, _ in self.position.markers:
@@ -332,9 +339,13 @@ class TrackRules:
     def _use_objection(self, new: Lay, rivals: Collection[Tile]) -> str | None:
         """Say why the company may not choose this tile among the `rivals` that fit there too."""
         tile = new.tile
-        if tile.color not in self.colors:
+        if tile.color not in self.colors and not self._is_own_tile(tile):
             return f"{tile.color} tiles are not yet available"
-        if self.allowance.colors is not None and tile.color not in self.allowance.colors:
+        if (
+            self.allowance.colors is not None
+            and tile.color not in self.allowance.colors
+            and not self._is_own_tile(tile)
+        ):
             return f"{self.company} may not lay {tile.color} tiles"
         if tile.name in self.track.last_resort:
             others = [rival.name for rival in rivals if rival.color == tile.color]
@@ -348,7 +359,13 @@ class TrackRules:
             return f"the upgrade adds no track, and changes no city, that {self.company} reaches"
         return None
 
+    def _is_own_tile(self, tile: Tile) -> bool:
+        """Say whether it is a tile that only the private lays, whatever its colour."""
+        return tile.name in self.power.tiles and tile.name in self.track.special_tiles
+
     def _meets_restriction(self, new: Lay) -> bool:
+        if not self.power.needs_reach or self.power.removes:
+            return True
         restriction = self.track.restriction
         old = self.board.tiles[new.hex]
         if restriction == "permissive" or not old.paths or new.hex in self.track.unrestricted:
@@ -370,7 +387,10 @@ class TrackRules:
         old = self.board.tiles[lay.hex]
         new = self.board.map.placed_tile(*lay)
         board = self.board.lay(*lay) if new.cities else self.board
-        ways_in = network(self.board, self.company).edges.get(new.hex, ())
+        reached = network(self.board, self.company)
+        if self.track.gauges == "apart" and not self._adds_only_narrow_exits(lay):
+            reached = self._networks_by_gauge[0]
+        ways_in = reached.edges.get(new.hex, ())
         ends = {End("edge", edge) for edge in new.exits.intersection(ways_in)}
         ends |= {End("stop", city.index) for city in new.cities if self.company in board.holders(city)}
         touched = {end for path in new.paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
@@ -422,13 +442,32 @@ class TrackRules:
             return 0
         paid_for = self.board.map.printed[new.hex] if track.lasting_terrain else old
         cost = 0
-        for terrain in paid_for.tile.terrain:
-            cost += self._discounted(terrain.cost, terrain.kinds)
+        cubes = self.position.source.cubes.count(new.hex)
+        for terrain in sorted(paid_for.tile.terrain, key=lambda each: -each.cost):
+            if 0 < (needed := self._cubes_to_clear(terrain.kinds)) <= cubes:
+                cubes -= needed
+            else:
+                cost += self._discounted(terrain.cost, terrain.kinds)
         if track.narrow_percent != 100:
             known = {(frozenset(path[:2]), path.gauge) for path in old.paths}
             if all(path.gauge == NARROW or (frozenset(path[:2]), path.gauge) in known for path in new.paths):
                 cost = cost * track.narrow_percent // 100
         return max(cost, track.least_cost)
+
+    def _cubes_to_clear(self, kinds: tuple[str, ...]) -> int:
+        return sum([self.track.cubes.get(kind, 0) for kind in kinds])
+
+    def cube_hexes(self) -> list[str]:
+        """Return the hexes that could take a builder cube in place of a tile."""
+        tiles = self.board.tiles
+        cubes = self.position.source.cubes
+        if self.uses_lay and (self.turn.token_placed or not self.has_ordinary_lay()):
+            return []
+        return [
+            hex
+            for hex in self._hexes_in_reach()
+            if cubes.count(hex) < sum([self._cubes_to_clear(each.kinds) for each in tiles[hex].tile.terrain])
+        ]
 
     def _border_cost(self, new: Lay) -> int:
         """Return the cost of the borders that track first meets across or, in some titles, comes up to."""

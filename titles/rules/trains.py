@@ -7,6 +7,7 @@ from titles.formats import values
 from titles.model.state import CompanyState, GameState, Moment, TrainCard
 from titles.model.state_reader import new_card
 from titles.model.title import Title, combined_train
+from titles.rules.treasury import treasury_rules
 
 # The bank
 
@@ -136,6 +137,23 @@ def room(state: GameState, company: CompanyState) -> int:
 
 def may_own(state: GameState, company: str, name: str) -> bool:
     return state.kind(company) not in state.title.trains[name].not_for
+
+
+def is_opening(state: GameState, company: CompanyState, name: str) -> bool:
+    """Say whether buying that train would open the company's first turn, and so come before its run."""
+    turn = state.turn
+    kind = state.title.trains.get(name)
+    is_start = turn.first and not (company.trains or turn.has_run or turn.token_placed)
+    return is_start and kind is not None and state.kind(company.id) in kind.opening_for
+
+
+def president_helps(state: GameState, company: CompanyState) -> bool:
+    """Say whether the president makes up the price of a train that the company cannot pay for."""
+    title = state.title
+    if title.game:
+        return not (title.game.loans or counted(state, company))
+    rules = treasury_rules(state)
+    return not rules.most_loans and (rules.president_may_help or not counted(state, company))
 
 
 def finish_run(state: GameState, company: CompanyState) -> None:

@@ -55,6 +55,19 @@ def loans_needed(state: GameState, id: str, price: int) -> int | None:
     return count if most is None or (books.loans or 0) + count <= most else None
 
 
+def credit(state: GameState, id: str) -> int:
+    """Return how much more the company can raise by loans that it takes with no action, as it needs them."""
+    rules = treasury_rules(state)
+    left = rules.most_loans.get(state.kind(id), 0) - (state.companies[id].books.loans or 0)
+    return max(left, 0) * (rules.loan - rules.loan_fee)
+
+
+def borrow_for(state: GameState, id: str, price: int) -> None:
+    """Take the loans that the price calls for, where they come with no action."""
+    if credit(state, id):
+        borrow(state, id, loans_needed(state, id, price) or 0)
+
+
 def repay_loans(state: GameState, id: str) -> None:
     """Repay loans while the company's cash lasts."""
     books = state.companies[id].books

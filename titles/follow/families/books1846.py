@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import ClassVar
 
-from hexgrid.placed import Place
 from titles.exports.entries import Entry
 from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
@@ -78,11 +77,6 @@ class Ledger1846(Ledger):
         placed = [token for _, token in state.private_tokens if token.company == id]
         gone = sum(not state.has_token_on(id, token.hex) for token in placed)
         return max(super().spare_tokens(id) - gone, 0)
-
-    def token_cost(self, id: str, city: Place | None = None) -> int:
-        state = self.state
-        reserved = city and tokens.reserved_cost(state.title, state.board, id, city.hex)
-        return reserved or super().token_cost(id, city)
 
     def buy_train(self, id: str, train: str, price: int | None) -> None:
         cash = self.cash(id)

@@ -1,6 +1,5 @@
 """The money of 1867 and 1861: loans that leave no entry, mergers, and the state railway's treasury."""
 
-from hexgrid.placed import Place
 from titles.exports.entries import Entry
 from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
@@ -35,14 +34,6 @@ class Ledger1867(Ledger):
         if not self.knows_holders:
             return books._replace(loans=None)
         return books._replace(president=self.priority) if id == self.railway else books
-
-    def token_cost(self, id: str, city: Place | None = None) -> int:
-        """Charge the token's price for each hex from the city to the company's nearest token."""
-        cost = super().token_cost(id)
-        if not city:
-            return cost
-        distances = [self.state.title.map.distance(city.hex, token.hex) for token in self.state.tokens_of(id)]
-        return cost * min(distances, default=1)
 
     # Loans
 

@@ -4,18 +4,12 @@ from titles.exports.entries import Entry
 from titles.follow import rounds
 from titles.follow.families.incremental import Incremental, IncrementalLedger, IssuingSteps
 from titles.follow.hooks import Part
-from titles.model.position import Position
 from titles.rules.shares import TREASURY
-from titles.rules.track import TrackRules
 
 TREASURY_LIMIT = 50
 
 
 class TexasLedger(IncrementalLedger):
-    def lay_cost(self, id: str, entry: Entry) -> int:
-        """The company pays for the lays of its president's privates too."""
-        return TrackRules(Position.of(self.state, id)).cost(self.lay_in(entry))
-
     def float(self, id: str) -> None:
         super().float(id)
         self.move(id, "up")

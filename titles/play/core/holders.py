@@ -46,7 +46,6 @@ class Company(CompanyState, Purse):
     bankrupt_president: str | None = None
 
     # 18ESP
-    par: int = 0
     floated: bool = True
     goals_left: tuple[str, ...] = ()
     has_had_track: bool = False

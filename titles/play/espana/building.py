@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from itertools import chain
 
 from hexgrid.placed import Place
-from hexgrid.tracing.network import network
 from titles.play.core import tokens, track
 from titles.play.core.actions import Action, LayTile, LegalAction, OpenPass, PlaceToken
 from titles.play.core.holders import Player
 from titles.play.core.state import State
 from titles.play.core.steps import CompanyStep, first_objection
-from titles.play.espana import companies
-from titles.play.espana.privates import MINE_LAY, PASS_OPENING
+from titles.play.espana.privates import MINE_LAY
+from titles.rules import passes
 from titles.rules.companies import place_home
 from titles.rules.tokens import home_cities, token_cost, token_rules
 
@@ -59,31 +58,27 @@ class Resumable(CompanyStep):
     """This is a turn that remembers how far its building had come."""
 
     may_build_on: bool = False
-    opened: bool = False
 
     def resume_building(self, state: State) -> None:
         if self.may_build_on:
-            state.schedule(Building(self.company, self.opened))
+            state.schedule(Building(self.company))
             self.may_build_on = False
 
 
 class Building(track.LayingTrack):
-    opened: bool = False
-
     doing = "lay track, open a pass or place a token"
 
     def waits(self, state: State) -> bool:
         if self.may_lay(state):
             return True
-        passes = (OpenPass(hex) for hex in self.passes_reached(state))
-        openings = (opening for opening in passes if not self.cannot_open(state, opening))
+        reached = map(OpenPass, passes.in_reach(state, self.company))
+        openings = (opening for opening in reached if not self.cannot_open(state, opening))
         return not state.turn.token_placed and bool(self.cities(state) or any(openings))
 
     def finish(self, state: State) -> None:
         """Remember how far it came, unless it passed, since a destination may yet give it more to do."""
         turn = state.enclosing(Resumable)
         turn.may_build_on = not self.done
-        turn.opened = self.opened
 
     def may_lay(self, state: State) -> bool:
         """Say whether a lay is left or P1 could give one, hex or no hex, which is all that the site asks."""
@@ -100,8 +95,8 @@ class Building(track.LayingTrack):
         found: list[LegalAction] = []
         if self.may_lay(state):
             found = self.lays(state, self.acting(state).cash)
-        for hex in self.passes_reached(state):
-            openings = [OpenPass(hex), OpenPass(hex, PASS_OPENING)]
+        for hex in passes.in_reach(state, self.company):
+            openings = [OpenPass(hex), OpenPass(hex, state.facts.pass_private)]
             found += [action for action in openings if not self.check_open_pass(state, action)]
         return chain(found, tokens.placings(self.cities(state)))
 
@@ -121,52 +116,22 @@ class Building(track.LayingTrack):
             state.companies[owner].has_home = False
         state.schedule(*(PlacingHome(self.company, owner) for owner in owners))
 
-    def passes_reached(self, state: State) -> list[str]:
-        """Return the closed passes that the company reaches, once passes can be opened."""
-        if not state.board.closed or not state.has_reached(companies.SOUTH_OPENS):
-            return []
-        stops = network(state.board, self.company).stops
-        return sorted([hex for hex in state.board.closed if state.board.tiles[hex].cities[0] in stops])
-
-    def pass_cost(self, state: State, action: OpenPass) -> int:
-        cost = state.facts.pass_costs[action.hex]
-        if not action.private:
-            return cost
-        if action.hex == state.facts.free_pass:
-            return 0
-        return cost - state.facts.pass_discount
-
     def check_open_pass(self, state: State, action: OpenPass) -> str | None:
         if objection := self.cannot_open(state, action):
             return objection
-        if self.acting(state).cash < self.pass_cost(state, action):
-            return f"opening it costs {self.pass_cost(state, action)}"
-        return None
+        cost = passes.cost(state.facts, action.hex, action.private)
+        return first_objection(self.acting(state).cash < cost and f"opening it costs {cost}")
 
     def cannot_open(self, state: State, action: OpenPass) -> str | None:
         if action.hex not in state.board.closed:
             return f"{action.hex} is not a closed pass"
-        has_private = action.private == PASS_OPENING and PASS_OPENING in self.acting(state).privates
-        if action.private is not None and not has_private:
-            return f"{self.company} has no private that opens a pass"
-        return first_objection(
-            not state.has_reached(companies.SOUTH_OPENS)
-            and f"passes open from phase {companies.SOUTH_OPENS}",
-            not action.private
-            and companies.is_minor(state, self.acting(state))
-            and "a minor may not open a pass",
-            not action.private and self.opened and "only one pass may be opened in a turn",
-        ) or first_objection(
-            action.hex not in self.passes_reached(state) and f"{self.company} has no track to it"
+        return passes.objection(state, self.company, action.private) or first_objection(
+            action.hex not in passes.in_reach(state, self.company) and f"{self.company} has no track to it"
         )
 
     def do_open_pass(self, state: State, action: OpenPass) -> None:
-        self.acting(state).pay(state.bank, self.pass_cost(state, action))
-        state.board = state.board.with_pieces(closed=state.board.closed - {action.hex})
-        if action.private:
-            state.close_private(action.private)
-        else:
-            self.opened = True
+        self.acting(state).pay(state.bank, passes.cost(state.facts, action.hex, action.private))
+        passes.open_pass(state, action.hex, action.private)
 
     def cities(self, state: State) -> list[Place]:
         if state.turn.token_placed:

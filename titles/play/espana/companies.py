@@ -1,10 +1,9 @@
 """Follows a company's life: its start, capital, goals and home, and the end of the minors."""
 
-from hexgrid.board import Board
-from hexgrid.tracing.network import network
 from titles.play.core import depot, market, shares
 from titles.play.core.holders import Company
 from titles.play.core.state import State
+from titles.rules import destinations
 from titles.rules.shares import PRESIDENTS, TREASURY
 from titles.rules.tokens import token_rules
 
@@ -45,15 +44,10 @@ def reach_goal(state: State, company: Company, goal: str) -> None:
         company.spare_tokens += 1
 
 
-def reaches_destination(board: Board, company: str, destination: str | None) -> bool:
-    if destination is None or not board.tiles[destination].paths:
-        return False
-    return network(board, company, blocking=False).has_track_on(destination)
-
-
 def destination_is_due(state: State, company: Company) -> bool:
-    destination = state.definition(company).destination
-    return "destination" in company.goals_left and reaches_destination(state.board, company.id, destination)
+    return "destination" in company.goals_left and destinations.is_connected(
+        state.title, state.board, company.id
+    )
 
 
 def host_of(state: State, minor: str) -> Company | None:

@@ -11,7 +11,7 @@ from titles.play.core.steps import CompanyStep, first_objection
 from titles.play.espana import companies
 from titles.rules import trains as train_rules
 
-MINE_LAY, TRAIN, PERMANENT_TRAIN, PASS_OPENING, TENDERS, SHARE, PRESIDENCY = (f"P{n}" for n in range(1, 8))
+MINE_LAY, TRAIN, PERMANENT_TRAIN, _, TENDERS, SHARE, PRESIDENCY = (f"P{n}" for n in range(1, 8))
 TENDER = "tender"  # the flag
 BANK = "bank"  # which sells tenders, as P5 does
 FREE_TRAIN = TrainCard("2-0", "2", "2", resting=True)

@@ -12,6 +12,7 @@ from titles.play.core.state import State
 from titles.play.core.steps import Automatic, CompanyStep, first_objection
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
+from titles.rules.moves import place_marker
 
 
 def begin(state: State) -> None:
@@ -62,8 +63,7 @@ class OperatingTurn1817(money.Borrowing):
         )
 
     def do_place_bridge(self, state: State, action: act.PlaceBridge) -> None:
-        state.markers += (Marker(action.hex, "bridge"),)
-        state.uses += (action.private,)
+        place_marker(state, self.company, action.hex, "bridge", action.private)
 
 
 class Laying(track.LayingTrack, money.Spending):

@@ -1,0 +1,71 @@
+"""These rules say when a company reaches its destination, and what that brings."""
+
+from hexgrid.board import Board, Token
+from hexgrid.tracing.network import network, network_from
+from titles.model.board_facts import home_city
+from titles.model.state import GameState
+from titles.model.title import DESTINATION, Title
+from titles.rules import events, treasury
+from titles.rules.tokens import token_rules, with_slots
+
+
+def is_connected(title: Title, board: Board, company: str) -> bool:
+    """Say whether the company's track leads to its destination, as its title asks."""
+    facts = title.company_facts(company)
+    hex = facts.destination
+    if hex is None or not board.tiles[hex].paths:
+        return False
+    if token_rules(title).destination == "capital":
+        return network(board, company, blocking=False).has_track_on(hex)
+    goal = board.tiles[hex].places[0]
+    home = home_city(board, facts)
+    if home is None or goal not in network(board, company).stops:
+        return False
+    return goal in network_from(board, company, home).stops
+
+
+def is_due(state: GameState, id: str) -> bool:
+    """Say whether the company is connected to a destination for which it has had nothing yet."""
+    company = state.companies[id]
+    if not token_rules(state.title).destination or DESTINATION in company.flags | company.goals_met:
+        return False
+    hex = state.title.company_facts(id).destination
+    if not hex or (not company.flags_known and state.has_token_on(id, hex)):
+        return False
+    return is_connected(state.title, state.board, id)
+
+
+def token_is_due(state: GameState, id: str) -> bool:
+    """Say whether the company to move places its destination token before it runs."""
+    turn = state.turn
+    is_in_time = id == state.to_move and not (turn.has_run or turn.token_placed)
+    return is_in_time and token_rules(state.title).destination == "token" and is_due(state, id)
+
+
+def arrive(state: GameState, id: str) -> None:
+    """Give the company what its destination brings in this turn, and record the goal as met."""
+    company = state.companies[id]
+    company.goals_met |= {DESTINATION}
+    reward = token_rules(state.title).destination
+    if reward == "capital":
+        treasury.pay(state, id, len(company.goals_met) * company.par or None)
+        if company.spare_tokens is not None:
+            company.spare_tokens += 1
+    elif reward == "token":
+        place_token(state, id)
+
+
+def place_token(state: GameState, id: str) -> None:
+    events.place_destination(state, id)
+    state.companies[id].flags |= {DESTINATION}
+    if id == state.to_move:
+        state.turn = state.turn._replace(over=(*state.turn.over, "destination"))
+
+
+def before_token(state: GameState, id: str) -> Board:
+    """Return the board without the destination token, which comes after all the lays of its turn."""
+    city = state.board.city(state.title.company_facts(id).destination or "", 0)
+    board = state.board.without_tokens(
+        [each for each in state.tokens_of(id) if each == Token(city.hex, 0, id)]
+    )
+    return with_slots(board, city, board.slots_of(city) - 1)
