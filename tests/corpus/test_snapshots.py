@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
-from bestrun import Move, Snapshot
+from bestrun import Move
 from hexgrid.board import Token
 from hexgrid.placed import Lay
 from tests.corpus.test_followed import beside_a_city, pieces, pieces_of

@@ -65,7 +65,7 @@ class Watched(FollowedGame):
             if record:
                 list(self.play(record))
 
-    def _follow(self, entry):
+    def _follow(self, entry, part):
         if move := self.move_in(entry):
             self._approached = entry
             snapshot = Snapshot(self.state())
@@ -77,14 +77,12 @@ class Watched(FollowedGame):
             )
             cash = self.site.get(f"cash {coming['company']}") if goes_on and move.kind == "tile" else None
             self.made.append(Made(self.id, snapshot, move, cash))
-        super()._follow(entry)
+        super()._follow(entry, part)
 
     def move_in(self, entry):
         """Return the move, unless it is no part of a turn: a home or lifted token, or a player's own lay."""
         state, record = self._state, entry.record
         mover = state.behind(entry) if entry.actor != "player" else None
-        if entry.type == "hex_token":
-            return Move.destination_token(record["hex"])
         if entry.type == "lay_tile" and state.is_operating and mover == state.to_move:
             tile = record["tile"].rpartition("-")[0]
             rotation = 0 if tile in state.rules.ignored_tiles else record["rotation"]

@@ -257,6 +257,8 @@ class FollowedGame:
             for id, company in state.companies.items():
                 company.books = ledger.books(id)
                 company.spare_tokens = ledger.spare_tokens(id)
+                company.token_cost = ledger.token_cost(id) if company.spare_tokens else None
+                company.loan_limit = ledger.loan_limit(id)
                 company.at_hand = ledger.privates_at_hand(id)
             state.turn = state.turn._replace(over=(*state.turn.over, *self._state.steps.moves_over()))
         if to_move != state.to_move:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hexgrid.placed import Lay, Place
+from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput, quote
 from titles.exports.entries import Entry
 from titles.exports.ids import split_id, split_share
@@ -141,6 +141,10 @@ class Ledger:
             return None
         return tuple(sorted(name for name in self.state.unbought or () if self.owner(name) == president))
 
+    def loan_limit(self, id: str) -> int | None:
+        """Return how many loans the company may hold, if it takes them by an action and that is known."""
+        return None
+
     def books(self, id: str) -> Books:
         account = self.account(id)
         president = account.president if self.knows_holders else None
@@ -219,6 +223,7 @@ class Ledger:
             self.charge(id, _price_in(entry))
         elif entry.type in ("take_loan", "payoff_loan"):
             self.borrow(id, 1 if entry.type == "take_loan" else -1)
+            state.turn = state.turn._replace(over=(*state.turn.over, "loan"))
 
     def note_bid(self, entry: Entry) -> None:
         lot = entry.given("company") or entry.given("corporation") or entry.given("minor")
@@ -249,16 +254,19 @@ class Ledger:
         tile = title.tile(split_id(entry.text("tile"), "tile")[0])
         return title.map.placed_tile(title.hex(entry.text("hex")), tile, entry.number("rotation")).lay
 
-    def token_cost(self, id: str, city: Place | None = None, private: str | None = None) -> int:
-        """Return the price of the company's next token in that city, or else the least that it can be."""
-        return tokens.token_price(self.state, id, self.spare_tokens(id), city.hex if city else None, private)
+    def token_cost(self, id: str) -> int:
+        """Return the usual price of the company's next token."""
+        costs = (*self.state.title.company_facts(id).token_costs, *self.account(id).later_tokens)
+        used = max(len(costs) - self.spare_tokens(id), 0)
+        return next(iter(costs[used:]), tokens.token_rules(self.state.title).cost)
 
     def buy_token(self, id: str, entry: Entry) -> None:
         state = self.state
         if state.lifted or entry.record.get("token_type") == "neutral" or not state.companies[id].has_home:
             return
         private = state.title.privates[entry.private] if entry.private else None
-        self.charge(id, self.token_cost(id, state.city_named(entry), entry.private))
+        hex = state.city_named(entry).hex
+        self.charge(id, tokens.token_price(state, id, self.token_cost(id), hex, entry.private))
         if private and private.extra_token and not private.token:
             self.account(id).extra_tokens += 1
 

@@ -97,6 +97,9 @@ class Treasury(Section, frozen=True):
     redeem_price: Annotated[str, *one_of("price", ("market", "one right"))] = "market"
     least_private_percent: Count = 50
     """A private costs a company at least this percentage of its value, and at least 1."""
+    acquires_privates: bool = False
+    """If true, a company takes privates from its president for nothing, before it lays track."""
+    trade_in_from: PhaseName | None = None
     president_may_help: bool = False
     """If true, the president may add to the price of a train that the company need not buy."""
     one_of_each_type: bool = False

@@ -183,6 +183,7 @@ class CompanyEntry(Section, frozen=True, kw_only=True):
     flags: Names[fields.FlagName] | None = None
     goals_met: Names[Annotated[Text, fields.Named("goal")]] = ()
     spare_tokens: Count | None = None
+    token_cost: Count | None = None
     has_home: bool = True
     operated: bool = True
     shares: Count | None = None

@@ -175,6 +175,8 @@ class Company(Section, frozen=True):
     """For this, it may place that token with no track to the city."""
     neutral_tokens: bool = False
     """If true, the neutral tokens are its own."""
+    places_tokens: bool = True
+    """If false, its tokens come to it only by the rules."""
     buys_trains: bool = True
     """If true, it is a player who decides to buy it one."""
     extra_trains: Count = 0

@@ -23,6 +23,8 @@ class Allowance(Section, frozen=True):
     mixed: bool = False
     """If true, an upgrade leaves room for other lays. Otherwise it is the turn's only one."""
     same_hex: bool = False
+    free: bool = False
+    """If true, terrain and borders cost nothing."""
     second_cost: Money = 0
     second_upgrade_cost: Money | None = None
     colors: tuple[fields.Color, ...] | None = None
@@ -70,6 +72,8 @@ class Discount(Section, frozen=True):
     percent: Count = 0
     from_cost: Money = 0
     """Cheaper terrain has no discount."""
+    for_lay: bool = False
+    """If true, the private gives it only once it has given up its own lay."""
 
 
 class Income(Section, frozen=True):

@@ -106,6 +106,8 @@ class CompanyState:
     flags_known: bool = True
     goals_met: frozenset[str] = frozenset()
     spare_tokens: int | None = None
+    token_cost: int | None = None
+    """Its next token has this usual price, where the books know more than the board shows."""
     has_home: bool = True
     operated: bool = True
     books: Books = NO_BOOKS

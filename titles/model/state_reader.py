@@ -128,6 +128,7 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
         has_home=entry.has_home,
         operated=entry.operated,
         books=Books(entry.cash, entry.price, entry.president, entry.loans, entry.shares or None),
+        token_cost=entry.token_cost,
         par=entry.par,
         loan_limit=entry.loan_limit,
         at_hand=entry.at_hand,

@@ -105,6 +105,7 @@ def _company_keys(state: GameState, company: CompanyState) -> dict[str, Any]:
         "spare_tokens": company.spare_tokens,
         "has_home": company.has_home,
         "operated": company.operated,
+        "token_cost": company.token_cost,
         "par": company.par,
         "loan_limit": company.loan_limit,
         "at_hand": company.at_hand,

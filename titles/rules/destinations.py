@@ -5,7 +5,7 @@ from hexgrid.tracing.network import network, network_from
 from titles.model.board_facts import home_city
 from titles.model.state import GameState
 from titles.model.title import DESTINATION, Title
-from titles.rules import events, treasury
+from titles.rules import companies, events, treasury
 from titles.rules.tokens import token_rules, with_slots
 
 
@@ -53,13 +53,12 @@ def arrive(state: GameState, id: str) -> None:
             company.spare_tokens += 1
     elif reward == "token":
         place_token(state, id)
+        state.turn = state.turn._replace(over=(*state.turn.over, "destination"))
 
 
 def place_token(state: GameState, id: str) -> None:
     events.place_destination(state, id)
-    state.companies[id].flags |= {DESTINATION}
-    if id == state.to_move:
-        state.turn = state.turn._replace(over=(*state.turn.over, "destination"))
+    companies.start(state, id).flags |= {DESTINATION}
 
 
 def before_token(state: GameState, id: str) -> Board:

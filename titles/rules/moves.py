@@ -94,7 +94,9 @@ def _make_token(state: GameState, company: CompanyState, move: Move) -> None:
 
 def _make_arrival(state: GameState, company: CompanyState, move: Move) -> None:
     title = state.title
-    if not (tokens.token_rules(title).destination and move.hex == title.company_facts(company.id).destination):
+    if not (
+        tokens.token_rules(title).destination and move.hex == title.company_facts(company.id).destination
+    ):
         raise BadInput(f"{move.hex} is not {company.id}'s destination")
     destinations.arrive(state, company.id)
 
@@ -235,6 +237,7 @@ def place_token(state: GameState, company: str, city: Place, private: str | None
 def _add_spare_tokens(state: GameState, id: str | None, count: int) -> None:
     if (company := state.companies.get(id or "")) and company.spare_tokens is not None:
         company.spare_tokens = max(company.spare_tokens + count, 0)
+        company.token_cost = None if count else company.token_cost
 
 
 def buy_train(

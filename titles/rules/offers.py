@@ -11,7 +11,7 @@ from titles.model.position import Position
 from titles.model.state import CompanyState, GameState
 from titles.model.title import Title
 from titles.rules import destinations, passes, tokens, trains, treasury
-from titles.rules.succession import LayName
+from titles.rules.succession import LayName, has_begun
 from titles.rules.track import TrackRules
 
 
@@ -118,6 +118,9 @@ def _destination_moves(state: GameState, company: CompanyState) -> Iterator[Move
 
 def _token_moves(state: GameState, company: CompanyState, position: Position) -> Iterator[Move]:
     spare = tokens.spare_tokens(state.title, state.board, company)
+    usual = company.token_cost
+    if usual is None:
+        usual = tokens.token_cost(state.title, state.board, company.id)
     cities: list[tuple[Place, str | None]] = []
     if tokens.has_token(position):
         cities += [(city, None) for city in tokens.cities_for(state, company.id)]
@@ -125,7 +128,7 @@ def _token_moves(state: GameState, company: CompanyState, position: Position) ->
         if private.extra_token or spare != 0:
             cities += [(city, name) for city in tokens.cities_for(state, company.id, name)]
     for city, layer in cities:
-        cost = tokens.token_price(state, company.id, spare, city.hex, layer)
+        cost = tokens.token_price(state, company.id, usual, city.hex, layer)
         yield Move.token(city.hex, city.city, cost=cost, private=layer)
 
 
@@ -187,11 +190,27 @@ def private_price(state: GameState, company: str, name: str) -> int | None:
     private = title.privates[name]
     if title.game:
         return 1 if private.for_sale and title.game.private_price_percent.get(state.phase) else None
-    if not (private.for_sale and title.following and title.phases[state.phase].buy_privates):
-        return None
-    if title.company_facts(company).is_minor_on_site:
-        return None
-    return max(-(-private.value * title.following.treasury.least_private_percent // 100), 1)
+    rules = treasury.treasury_rules(state)
+    if rules.acquires_privates:
+        is_start = not (state.turn.laid or state.turn.token_placed or _is_past(state, "tile"))
+        is_held = name in (state.companies[company].at_hand or ())
+        return 0 if is_start and is_held and may_acquire(state, company, name) else None
+    is_open = title.phases[state.phase].buy_privates and not title.company_facts(company).is_minor_on_site
+    if is_open and private.for_sale:
+        return max(-(-private.value * rules.least_private_percent // 100), 1)
+    return None
+
+
+def may_acquire(state: GameState, company: str, name: str) -> bool:
+    """Say whether the phase and the company's kind let it take that private from its president."""
+    private = state.title.privates[name]
+    is_last_phase = state.title.phase_numbers[state.phase] == len(state.title.phases) - 1
+    return (
+        private.for_sale
+        and (not private.buyers or state.kind(company) in private.buyers)
+        and has_begun(state.title, private.from_phase, state.phase)
+        and not (private.savings and is_last_phase)
+    )
 
 
 def _privates_that_matter(title: Title) -> frozenset[str]:
@@ -249,34 +268,54 @@ def train_moves(state: GameState) -> list[Move]:
         buyer = CompanyState(id=buyer.id, trains=buyer.trains, privates=buyer.privates)
         trains.finish_run(state, buyer)
         cash = None
-    moves = {move._replace(train_id=None): move for move in reversed(list(_purchases(state, buyer)))}
-    if cash is None or trains.president_helps(state, buyer):
-        return list(reversed(moves.values()))
-    if not buyer.trains:
+    if trains.president_helps(state, buyer):
+        cash = None
+    elif cash is not None and not buyer.trains:
         cash += treasury.credit(state, buyer.id)
-    return [move for move in reversed(moves.values()) if move.cost <= cash]
+    moves = [*_purchases(state, buyer), *_upgrades(state, buyer)]
+    return [move for move in dict.fromkeys(moves) if cash is None or move.cost <= cash]
 
 
 def _purchases(state: GameState, buyer: CompanyState) -> Iterator[Move]:
     title = state.title
-    turn = state.turn
     has_room = trains.room(state, buyer) > 0
+    may_trade_in = has_begun(title, treasury.treasury_rules(state).trade_in_from, state.phase)
+    for name in dict.fromkeys(_versions_on_sale(state)):
+        kind = title.trains[name]
+        if not (kind.price and trains.may_own(state, buyer.id, name)):
+            continue
+        if has_room:
+            yield Move.buy_train(name, cost=kind.price)
+            yield from _discounted(state, buyer, name, kind.price)
+        for old in buyer.trains:
+            if may_trade_in and old.name in kind.trade_in:
+                yield Move.buy_train(name, cost=kind.price - kind.trade_in[old.name], trade_in=old.name)
+
+
+def _versions_on_sale(state: GameState) -> Iterator[str]:
+    """Yield what the bank's trains can be bought as, less any that the turn's purchases rule out."""
+    title = state.title
+    bought = state.turn.bought
     for card in trains.on_sale(state):
-        is_new = card not in state.discards
-        if is_new and turn.bought and title.phases[state.phase].one_new_train:
+        if bought and title.phases[state.phase].one_new_train and card not in state.discards:
             continue
-        if card.type in turn.bought and title.following and title.following.treasury.one_of_each_type:
+        if card.type in bought and treasury.treasury_rules(state).one_of_each_type:
             continue
-        for name in title.train_versions[card.type]:
-            kind = title.trains[name]
-            if not (kind.price and (card.id or name == card.name) and trains.may_own(state, buyer.id, name)):
-                continue
-            if has_room:
-                yield Move("train", cost=kind.price, train=name, train_id=None if is_new else card.id)
-                yield from _discounted(state, buyer, name, kind.price)
-            for old in buyer.trains:
-                if old.name in kind.trade_in:
-                    yield Move.buy_train(name, cost=kind.price - kind.trade_in[old.name], trade_in=old.name)
+        if card.id:
+            yield from title.train_versions[card.type]
+        else:
+            yield card.name
+
+
+def _upgrades(state: GameState, buyer: CompanyState) -> Iterator[Move]:
+    """Yield the turning of each local train to the other side of its card."""
+    title = state.title
+    prices = title.following.upgrade_prices if title.following else {}
+    for card in buyer.trains:
+        if prices and card.name == card.type and title.trains[card.type].local:
+            cost = prices.get(state.phase, prices.get("", 0))
+            for name in title.train_versions[card.type][1:]:
+                yield Move.buy_train(name, cost=cost, trade_in=card.name)
 
 
 def _discounted(state: GameState, buyer: CompanyState, train: str, price: int) -> Iterator[Move]:

@@ -32,7 +32,7 @@ def has_token(position: Position) -> bool:
     """Say whether the company has a token to place in this turn. If that is not known, it has."""
     facts = position.company_facts
     turn = position.turn
-    if turn.token_placed or turn.has_run or "token" in turn.over or facts.neutral_tokens:
+    if turn.token_placed or turn.has_run or "token" in turn.over or facts.neutral_tokens or not facts.places_tokens:
         return False
     return spare_tokens(position.title, position.board, position.owner) != 0
 
@@ -64,23 +64,17 @@ def reserved_cost(title: Title, board: Board, company: str, hex: str) -> int | N
     return facts.distant_cost
 
 
-def token_price(
-    state: GameState, id: str, spare: int | None, hex: str | None, private: str | None = None
-) -> int:
-    """Return what a token costs a company with so many to spare: on that hex, or else as a rule."""
+def token_price(state: GameState, id: str, usual: int, hex: str, private: str | None = None) -> int:
+    """Return what a token on that hex costs a company whose next token has that usual price."""
     title = state.title
-    power = title.privates[private] if private else None
-    if power and power.token_price is not None:
-        return power.token_price
-    if hex and not power and (own := reserved_cost(title, state.board, id, hex)):
+    if private:
+        power = title.privates[private]
+        return usual * power.token_percent // 100 if power.token_price is None else power.token_price
+    if (own := reserved_cost(title, state.board, id, hex)) is not None:
         return own
-    costs = title.company_facts(id).token_costs
-    price = token_cost(title, state.board, id)
-    if costs and spare:
-        price = costs[-min(spare, len(costs))]
-    if hex and token_rules(title).by_distance:
-        price *= min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
-    return price * power.token_percent // 100 if power else price
+    if token_rules(title).by_distance:
+        return usual * min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
+    return usual
 
 
 def free_cities(board: Board, company: str) -> list[Place]:

@@ -416,7 +416,7 @@ class TrackRules:
         old = self.board.tiles[new.hex].tile
         area = self.succession.areas[new.hex]
         cost = 0
-        if not self.power.free:
+        if not (self.power.free or self.allowance.free):
             borders = self._border_cost(new)
             cost = self._terrain_cost(new) + borders
             if borders or old.terrain:
@@ -480,11 +480,10 @@ class TrackRules:
 
     def _discounted(self, cost: int, kinds: tuple[str | None, ...]) -> int:
         for discount in self.track.discounts:
-            if (
-                discount.terrain in kinds
-                and cost >= discount.from_cost
-                and not self.privates.isdisjoint(discount.private)
-            ):
+            held = self.privates.intersection(discount.private)
+            if discount.for_lay:
+                held = held.intersection(self.position.source.uses)
+            if held and discount.terrain in kinds and cost >= discount.from_cost:
                 cost = max(cost * (100 - discount.percent) // 100 - discount.amount, 0)
         return cost
 

@@ -144,6 +144,8 @@ def is_opening(state: GameState, company: CompanyState, name: str) -> bool:
     turn = state.turn
     kind = state.title.trains.get(name)
     is_start = turn.first and not (company.trains or turn.has_run or turn.token_placed)
+    if turn.laid and state.title.company_facts(company.id).home:  # a chosen home counts as a lay
+        return False
     return is_start and kind is not None and state.kind(company.id) in kind.opening_for
 
 

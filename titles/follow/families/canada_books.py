@@ -91,6 +91,13 @@ class CanadaLedger(Ledger):
         account = self.account(id)
         return (100 - account.held(TREASURY) - account.held(MARKET)) // account.share
 
+    def loan_limit(self, id: str) -> int | None:
+        if not self.knows_holders:
+            return None
+        if self.state.has_reached(RECKONING):
+            return 0
+        return self.loans_allowed(id)
+
     def credit(self, id: str) -> int:
         """Return what a loan would bring the company to move, or 0 if it may take none."""
         if (

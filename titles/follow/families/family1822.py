@@ -5,7 +5,6 @@ from typing import cast
 
 from hexgrid.board import Token
 from hexgrid.placed import Place, PlacedTile
-from hexgrid.tracing.network import network
 from hexgrid.upgrade import follow_cities
 from titles.exports.entries import Entry
 from titles.follow import actions, rounds
@@ -15,8 +14,7 @@ from titles.follow.families.steps1822 import Steps1822
 from titles.follow.hooks import Family, Part
 from titles.follow.state import FollowedState
 from titles.model.state import EarlierLay, Moment
-from titles.model.title import DESTINATION
-from titles.rules import companies, events, moves, trains
+from titles.rules import companies, destinations, moves, trains
 from titles.rules.tokens import with_slots, with_token
 
 SHARES_PAID = {"money": 0, "one_share": 1, "two_shares": 2}
@@ -199,16 +197,15 @@ class Family1822(Family):
     def _reach_destination(self, id: str) -> None:
         """Place the destination token if track leads there, since that must be done before the next run."""
         state = self.state
-        if state.has_home(id) and self.steps.destination(id):
-            hex = state.title.company_facts(id).destination
-            if any(stop.hex == hex and stop.city is not None for stop in network(state.board, id).stops):
-                self._place_destination(id)
+        if state.has_home(id) and destinations.is_due(state, id):
+            self._place_destination(id)
+            if id == state.to_move:
+                state.turn = state.turn._replace(over=(*state.turn.over, "destination"))
 
     def _place_destination(self, id: str) -> None:
         state = self.state
         count = len(state.tokens_of(id))
-        events.place_destination(state, id)
-        companies.start(state, id).flags |= {DESTINATION}
+        destinations.place_token(state, id)
         self.ledger.account(id).extra_tokens += len(state.tokens_of(id)) - count
 
     def _place_token(self, entry: Entry) -> None:

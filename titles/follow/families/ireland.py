@@ -11,13 +11,13 @@ from titles.follow.steps import Steps
 from titles.model.state import Moment
 from titles.rules import companies, moves, trains
 from titles.rules.shares import MARKET, PRESIDENTS, TREASURY
+from titles.rules.succession import has_begun
 
 PARS = "p"
 POOL_LIMIT = 50
 FIRST_PRIVATE = "DAR"
 FIRST_MINOR = "DKR"
 FIRST_MINORS_PRIVATE = "DK"
-TRADE_IN_PHASE = "10"
 
 
 class IrishLedger(Ledger):
@@ -101,7 +101,9 @@ class IrishSteps(Steps):
     def train_prices(self, id: str) -> list[int]:
         """Allow one trade-in a turn, in the last two phases."""
         state = self.state
-        may_trade_in = state.has_reached(TRADE_IN_PHASE) and not self.has_traded_in
+        may_trade_in = (
+            has_begun(state.title, state.rules.treasury.trade_in_from, state.phase) and not self.has_traded_in
+        )
         if not may_trade_in and trains.room(state, state.companies[id]) <= 0:
             return []
         return super().train_prices(id)

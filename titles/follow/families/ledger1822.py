@@ -1,10 +1,8 @@
-"""Keeps the books of the 1822 family: concessions, acquisitions, builder cubes and the national railway."""
+"""Keeps the books of the 1822 family: concessions, acquisitions and the national railway."""
 
 from functools import cached_property
 
-from hexgrid.placed import Place
 from titles.exports.entries import Entry
-from titles.exports.ids import split_id
 from titles.exports.stream import Payment
 from titles.follow.families.minor_auction import MinorAuction
 from titles.follow.ledger import Ledger
@@ -20,7 +18,6 @@ NO_CONCESSIONS = "5"
 FULL_CAPITAL = "6"
 UNSOLD_MINOR_PRICE = 200
 CHOSEN_HOME_PRICE = 20
-CUBES_TO_CLEAR = {"mountain": 2, "hill": 1, "river": 1}
 
 
 class Ledger1822(Ledger):
@@ -30,8 +27,6 @@ class Ledger1822(Ledger):
         """The company to move has named this minor, and has choices left to make."""
         self.savings: dict[str, int] = {}
         """Each private has saved this much for the company that acquires it."""
-        self.cubes: dict[str, int] = {}
-        """Each hex has this many builder cubes."""
         self.permanent_revenue: int | None = 0
         """The permanent train from a private earned this in the turn's run."""
         self.permanent_dividend: str | None = None
@@ -69,41 +64,16 @@ class Ledger1822(Ledger):
     # Costs
 
     def lay_cost(self, id: str, entry: Entry) -> int:
+        """Return the least cost by any of the privates whose powers the lay combines."""
         state = self.state
-        hex = state.title.hex(entry.text("hex"))
-        if split_id(entry.text("tile"), "tile")[0] in state.rules.ignored_tiles:
-            self.cubes[hex] = self.cubes.get(hex, 0) + 1
-            return 0
-        cleared = self._cleared_terrain(hex)
-        used = [state.title.privates[name] for name in privates_used(state, entry)]
-        if self.is_national(id) or any(private.free_lays for private in used):
-            return 0
-        # A private that keeps its free lay has given up its discount, and one that is used up has lost it.
-        view = state.plain_copy()
-        for name in state.companies[id].privates:
-            private = state.title.privates[name]
-            is_used_up = state.uses.count(name) >= private.uses
-            if (private.free_lays and not is_used_up) or (private.lay_discount and is_used_up):
-                view.close_private(name)
-        cost = TrackRules(Position.of(view, id)).cost(self.lay_in(entry))
-        return max(cost - cleared - sum(private.lay_discount for private in used), 0)
+        used = privates_used(state, entry)
+        if len(used) < 2:
+            return super().lay_cost(id, entry)
+        position = Position.of(state, id)
+        return min(TrackRules(position, private=name).cost(self.lay_in(entry)) for name in used)
 
-    def _cleared_terrain(self, hex: str) -> int:
-        """Take the hex's builder cubes away, and return the most that they can save."""
-        cubes = self.cubes.pop(hex, 0)
-        saved = 0
-        for terrain in sorted(self.state.board.tiles[hex].tile.terrain, key=lambda each: -each.cost):
-            needed = sum(CUBES_TO_CLEAR.get(kind, 0) for kind in terrain.kinds)
-            if 0 < needed <= cubes:
-                cubes -= needed
-                saved += terrain.cost
-        return saved
-
-    def token_cost(self, id: str, city: Place | None = None) -> int:
-        state = self.state
-        if city and (cost := tokens.reserved_cost(state.title, state.board, id, city.hex)) is not None:
-            return cost
-        return state.title.company_facts(id).token_costs[-1]
+    def token_cost(self, id: str) -> int:
+        return tokens.token_rules(self.state.title).cost
 
     def buy_token(self, id: str, entry: Entry) -> None:
         if self.acquiring or not self.state.has_home(id):

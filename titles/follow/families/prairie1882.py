@@ -8,8 +8,12 @@ from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
 from titles.follow.state import FollowedState
 from titles.follow.steps import Steps
-from titles.rules import companies
+from titles.model.state import Moment
+from titles.rules import companies, trains
 
+SET_ASIDE = ("3-4", "4-3", "5-2", "6-2")
+LATE_COMPANY = "SC"
+"""When it is parred, the train that is set aside of the bank's next type goes on sale."""
 BRIDGE = "TB"
 TOLL = 10
 """The bridge's owner earns this for each river that anyone crosses."""
@@ -70,6 +74,14 @@ class Prairie1882(Family):
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
         self.chosen_homes: dict[str | None, str] = {}
+        self.set_aside = {card.type: card for card in state.depot or () if card.id in SET_ASIDE}
+        state.depot = tuple(card for card in state.depot or () if card.id not in SET_ASIDE)
+
+    def after(self, moment: Moment) -> None:
+        state = self.state
+        card = trains.next_train(state)
+        if moment.on == "par" and moment.company == LATE_COMPANY and card and card.type in self.set_aside:
+            state.depot = (self.set_aside.pop(card.type), *(state.depot or ()))
 
     def follow(self, entry: Entry) -> bool:
         state = self.state

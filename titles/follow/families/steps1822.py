@@ -10,6 +10,7 @@ from titles.follow.ledger import Ledger
 from titles.follow.steps import Steps
 from titles.model.title import DESTINATION
 from titles.rules import tokens, trains
+from titles.rules.offers import may_acquire
 from titles.rules.shares import MARKET, TREASURY
 
 POOL_LIMIT = 50
@@ -99,14 +100,7 @@ class Steps1822(Steps):
 
     def privates(self, id: str) -> bool:
         state = self.state
-        held = [state.title.privates[name] for name in state.unbought or () if self.ledger.owner(name)]
-        return any(
-            private.for_sale
-            and state.kind(id) in (private.buyers or (state.kind(id),))
-            and state.has_reached(private.from_phase or state.phase)
-            and not (private.savings and self.ledger.is_last_phase)
-            for private in held
-        )
+        return any(may_acquire(state, id, name) for name in state.unbought or () if self.ledger.owner(name))
 
     def destination(self, id: str) -> bool:
         state = self.state
