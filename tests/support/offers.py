@@ -14,6 +14,7 @@ from titles.follow.follower import FollowedGame
 from titles.play import sheets
 from titles.play.core import actions, depot
 from titles.play.espana.building import PlacingHome
+from titles.play.espana.privates import BuyTender
 from titles.play.replay import Replay
 from titles.rules import trains
 
@@ -57,11 +58,11 @@ class Watched(FollowedGame):
     def __init__(self, game):
         export = load_export(game).export
         super().__init__(title_of(export, None), export)
-        self.made, self.site, changes = [], {}, site_books(game)
+        self.made, self.site, changes, paid = [], {}, site_books(game), payments(game)
         for record in (None, *export.actions):
             self.id = record["id"] if record else 0
             self.site |= changes.get(self.id, {})
-            self.paid = list(payments(game).get(self.id, ()))
+            self.paid = paid.get(self.id, [])
             if record:
                 list(self.play(record))
 
@@ -75,6 +76,7 @@ class Watched(FollowedGame):
                 coming.get("company", "").upper() == (mover or "").upper()
                 and coming["step"] in BEFORE_THE_RUN
             )
+            goes_on &= not any(each.get("corporations") for each in entry.record.get("auto_actions") or ())
             cash = self.site.get(f"cash {coming['company']}") if goes_on and move.kind == "tile" else None
             self.made.append(Made(self.id, snapshot, move, cash))
         super()._follow(entry, part)
@@ -110,12 +112,11 @@ class Watched(FollowedGame):
         return None
 
 
-def payments(game, cache={}):  # noqa: B006
-    if game not in cache:
-        path = CORPUS / "books" / game.parent.name / f"{game.stem}.books.jsonl.gz"
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            cache[game] = {line["action"]: line["paid"] for line in map(json.loads, file) if "paid" in line}
-    return cache[game]
+def payments(game):
+    """By action, what each token cost."""
+    path = CORPUS / "books" / game.parent.name / f"{game.stem}.books.jsonl.gz"
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return {line["action"]: line["paid"] for line in map(json.loads, file) if "paid" in line}
 
 
 def made_in_followed(game):
@@ -149,6 +150,29 @@ def _played_move(action, state, after):
                 action.version or depot.locate(state, action.train)[1].type, cost=action.price
             )
     return None
+
+
+def as_action(move, state):
+    """Return the action of a whole game that makes the move."""
+    id = state.to_move
+    match move.kind:
+        case "tile":
+            return actions.LayTile(move.hex, move.tile, move.rotation, move.private)
+        case "token":
+            return actions.PlaceToken(move.hex, move.city)
+        case "pass":
+            return actions.OpenPass(move.hex, move.private)
+        case "marker":
+            return actions.PlaceBridge(move.private, move.hex)
+        case "private":
+            return actions.BuyPrivate(move.private, move.cost)
+        case "loan":
+            return actions.TakeLoan(id)
+        case "improvement":
+            return BuyTender(from_bank=bool(state.for_sale["bank"]))
+    versions = state.title.train_versions
+    card = next(card for card in trains.on_sale(state) if move.train in versions[card.type])
+    return actions.BuyTrain(id, card.id, move.cost, move.train if len(versions[card.type]) > 1 else None)
 
 
 def lays_beyond_the_sites(game, made):

@@ -237,8 +237,8 @@ class Private(Section, frozen=True):
     token: fields.TokenOwner | None = None
     """It places this company's token, if not its owner's."""
     lays: Annotated[PrivateLays, fields.Inherited()] | None = None
-    places: PrivateToken | None = None
-    buys: PrivateTrain | None = None
+    places: Annotated[PrivateToken, fields.Inherited()] | None = None
+    buys: Annotated[PrivateTrain, fields.Inherited()] | None = None
     by_president: bool = False
     """If true, its power serves the companies of the player who holds it."""
     uses_lay: bool = False

@@ -23,8 +23,6 @@ class Allowance(Section, frozen=True):
     mixed: bool = False
     """If true, an upgrade leaves room for other lays. Otherwise it is the turn's only one."""
     same_hex: bool = False
-    free: bool = False
-    """If true, terrain and borders cost nothing."""
     second_cost: Money = 0
     second_upgrade_cost: Money | None = None
     colors: tuple[fields.Color, ...] | None = None
@@ -107,8 +105,10 @@ class PrivateLays(Section, frozen=True):
     """With "alone", an upgrade takes all its uses."""
     together: bool = False
     """If true, its uses all come in one turn."""
-    cubes: bool = False
-    """If true, it places builder cubes, and no tiles."""
+    single_for: tuple[Text, ...] = ()
+    """These kinds of company get one lay from it, which is no upgrade."""
+    cubes: Annotated[str, *one_of("rule for cubes", ("never", "also", "only"))] = "never"
+    """This says whether it places builder cubes."""
     closes: bool = True
     """If true, it closes with its last use."""
 

@@ -142,7 +142,8 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
     ours = {home.hex for home in board.homes(company)}
     if title.privates[private or ""].token:
         ours = set()
-    cities = [city for hex in power.hexes if hex not in ours for city in board.tiles[hex].cities]
+    hexes = [hex for hex in power.hexes if hex in board.tiles and hex not in ours]
+    cities = [city for hex in hexes for city in board.tiles[hex].cities]
     if power.city is not None:
         cities = [city for city in cities if city.city == power.city or len(cities) <= power.city]
     if power.needs_reach:

@@ -225,7 +225,10 @@ class TrackRules:
         if power.hexes and hex not in power.hexes:
             return f"{self.private} lays only on {', '.join(power.hexes)}"
         has_laid = self.private in self.position.source.uses
-        if self._is_upgrade(hex) and (power.upgrades == "none" or (power.upgrades == "alone" and has_laid)):
+        if power.single_for and self.position.company_facts.kind in power.single_for:
+            if has_laid or self._is_upgrade(hex):
+                return f"{self.private} gives {self.company} one lay, which is no upgrade"
+        elif self._is_upgrade(hex) and (power.upgrades == "none" or (power.upgrades == "alone" and has_laid)):
             return f"{self.private} may not upgrade a tile now"
         return None
 
@@ -416,7 +419,7 @@ class TrackRules:
         old = self.board.tiles[new.hex].tile
         area = self.succession.areas[new.hex]
         cost = 0
-        if not (self.power.free or self.allowance.free):
+        if not self.power.free:
             borders = self._border_cost(new)
             cost = self._terrain_cost(new) + borders
             if borders or old.terrain:

@@ -146,7 +146,8 @@ class Family1822(Family):
         state = self.state
         for name in privates:
             private = state.title.privates[name]
-            is_used_up = "track" in private.waits_in and state.uses.count(name) >= private.uses
+            uses = 1 if private.lays and private.lays.together else private.uses
+            is_used_up = "track" in private.waits_in and state.uses.count(name) >= uses
             if is_used_up and name not in self.discounting:
                 state.close_private(name)
 
