@@ -129,11 +129,11 @@ def made_in_played(game):
     replay = Replay(export)
     for record in export.actions:
         for id, action, state in replay.play(record):
-            if move := _played_move(action, state, replay.state):
+            if move := played_move(action, state, replay.state):
                 yield Made(id, Snapshot(sheets.shared_state(state)), move)
 
 
-def _played_move(action, state, after):
+def played_move(action, state, after):
     step = state.steps[-1]
     match action:
         case actions.LayTile(hex, tile, rotation, private):
