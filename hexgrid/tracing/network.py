@@ -75,9 +75,19 @@ def network_with_tokens(board: Board, company: str, cities: list[Place]) -> Netw
     return found
 
 
-def network_from(board: Board, company: str, start: Place) -> Network:
-    """Trace the company's track from that one stop."""
-    return _Tracer(board, [start], company).trace()
+def stops_between(board: Board, company: str, start: Place, goal: Place) -> int | None:
+    """Return the fewest stops, with both ends, on the company's track from one stop to another, if it has any."""
+    seen = {start}
+    latest = [start]
+    count = 1
+    while latest:
+        count += 1
+        found = set(_Tracer(board, latest, None, ending_kinds=_EVERY_KIND).trace().stops) - seen
+        if goal in found:
+            return count
+        seen |= found
+        latest = [stop for stop in found if stop.kind != "offboard" and not board.blocks(stop, company)]
+    return None
 
 
 def network_by_gauge(board: Board, starts: list[Place], gauge: int, blocked_for: str | None) -> Network:

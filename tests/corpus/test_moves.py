@@ -61,6 +61,8 @@ def test_a_whole_game_takes_every_move_that_is_offered(request):
             is_waiting = step.interrupts or isinstance(step, PlacingHome | TakingOver | TakingTrain)
             if not state.to_move or getattr(step, "company", None) != state.to_move or is_waiting:
                 continue
+            if getattr(step, "last_sale", 0):  # the president has more shares to sell for a train
+                continue
             game = game or Game.replayed(replay)
             game.state = state
             legal = {action for action in game.legal_actions() if isinstance(action, actions.LayTile)}
@@ -102,7 +104,9 @@ def test_a_move_meets_18esps_destination_as_the_replay_does(request):
 
 def test_a_lay_brings_1822s_destination_token_only_if_the_site_places_it():
     game = CORPUS / "followed/1822/33845.json"
-    entries = [(record["id"], each) for record in load_export(game).export.actions for each in entries_in(record)]
+    entries = [
+        (record["id"], each) for record in load_export(game).export.actions for each in entries_in(record)
+    ]
     met = 0
     for made in made_in_followed(game):
         id = made.snapshot.to_move
@@ -117,12 +121,18 @@ def test_a_lay_brings_1822s_destination_token_only_if_the_site_places_it():
 def test_a_lay_meets_1870s_goal_only_for_a_company_that_the_site_then_connects():
     met = 0
     for game in games("1870"):
-        entries = [(record["id"], each) for record in load_export(game).export.actions for each in entries_in(record)]
+        entries = [
+            (record["id"], each) for record in load_export(game).export.actions for each in entries_in(record)
+        ]
         for made in made_in_followed(game):
             id = made.snapshot.to_move
-            if made.move.kind == "tile" and made.snapshot.after(made.move._replace(cost=0)).position().owner.goals_met:
+            if made.move.kind != "tile" or made.snapshot.state.companies[id].goals_met:
+                continue
+            if made.snapshot.after(made.move._replace(cost=0)).state.companies[id].goals_met:
                 met += 1
-                named = [each.record.get("corporations") or () for action, each in entries if action >= made.action]
+                named = [
+                    each.record.get("corporations") or () for action, each in entries if action >= made.action
+                ]
                 assert any(id in each for each in named), (game.stem, made.action)
     assert met
 
@@ -136,4 +146,6 @@ def test_tokens_of_1822_and_1867_and_a_loan_of_1817():
     assert tokens("followed/1867/21268.json", 574).items() >= {("J12", 200), ("M9", 320)}
     snapshot = Snapshot.load(CORPUS / "games/1817WO/19926.json", 613)
     loan = next(move for move in snapshot.moves() if move.kind == "loan")
-    assert set(snapshot.after(loan).moves()) == set(Snapshot.load(CORPUS / "games/1817WO/19926.json", 614).moves())
+    assert set(snapshot.after(loan).moves()) == set(
+        Snapshot.load(CORPUS / "games/1817WO/19926.json", 614).moves()
+    )

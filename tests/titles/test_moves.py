@@ -11,12 +11,25 @@ def load(title, phase, company, tokens, **keys):
 
 
 def offered(snapshot, kind, private=None):
-    return [move for move in snapshot.moves() if move.kind == kind and (move.private == private or kind == "private")]
+    return [
+        move
+        for move in snapshot.moves()
+        if move.kind == kind and (move.private == private or kind == "private")
+    ]
 
 
 def test_a_move_comes_back_from_its_dictionary():
-    moves = [Move.lay("F3", "5", 1, cost=20), Move.token("F3", 0), Move.loan(100), Move.improve("tender", cost=80)]
-    moves += [Move.buy_train("D", trade_in="4"), Move.place_marker("D6", "MPC", private="MPC"), Move.open_pass("D12")]
+    moves = [
+        Move.lay("F3", "5", 1, cost=20),
+        Move.token("F3", 0),
+        Move.loan(100),
+        Move.improve("tender", cost=80),
+    ]
+    moves += [
+        Move.buy_train("D", trade_in="4"),
+        Move.place_marker("D6", "MPC", private="MPC"),
+        Move.open_pass("D12"),
+    ]
     assert [Move.from_dict(move.to_dict()) for move in moves] == moves
     assert Move.from_dict({"kind": "token", "hex": "F3"}) == Move.token("F3")
 
@@ -105,7 +118,10 @@ def test_loans_raise_the_cash_up_to_the_companys_size():
 
 def test_an_improvement_is_bought_once():
     snapshot = load("1856", "5", "GT", ["P9 GT"], cash=60, unbought=[])
-    assert offered(snapshot, "improvement") == [Move.improve("tunnel", cost=50), Move.improve("bridge", cost=50)]
+    assert offered(snapshot, "improvement") == [
+        Move.improve("tunnel", cost=50),
+        Move.improve("bridge", cost=50),
+    ]
     bought = snapshot.after(Move.improve("tunnel", cost=50))
     assert (bought.companies["GT"].flags, offered(bought, "improvement")) == ({"tunnel"}, [])
 
@@ -117,7 +133,11 @@ def test_cubes_take_away_the_cost_of_terrain():
     snapshot = load("1822MX", "3", "IRM", ["N23.5 IRM"], privates=["P10"], flags=[])
     cube = Move.lay("O24", "BC", private="P10")
     assert cube in snapshot.moves()
-    assert (costs(snapshot), costs(snapshot.after(cube)), costs(snapshot.after(cube).after(cube))) == ({80}, {80}, {0})
+    assert (costs(snapshot), costs(snapshot.after(cube)), costs(snapshot.after(cube).after(cube))) == (
+        {80},
+        {80},
+        {0},
+    )
 
 
 def test_a_lay_that_reaches_the_destination_brings_its_token():

@@ -186,7 +186,7 @@ class Position:
         shared = [doubt for doubt in self.doubts if DESTINATION not in doubt.keys]
         state.doubts = doubts.carried(shared, lambda other: other.state)
         cards = self.owner.trains
-        if not self.train_ids:
+        if self.train_ids is None:
             cards = tuple(card_of(self.title, self.phase, *owned) for owned in self.trains)
         state.companies[self.company] = replace(
             self.owner,

@@ -1,27 +1,33 @@
 """These rules say when a company reaches its destination, and what that brings."""
 
 from hexgrid.board import Board, Token
-from hexgrid.tracing.network import network, network_from
+from hexgrid.tracing.network import network, stops_between
 from titles.model.board_facts import home_city
 from titles.model.state import GameState
-from titles.model.title import DESTINATION, Title
+from titles.model.title import DESTINATION
 from titles.rules import companies, events, treasury
 from titles.rules.tokens import token_rules, with_slots
 
 
-def is_connected(title: Title, board: Board, company: str) -> bool:
+def is_connected(state: GameState, company: str) -> bool:
     """Say whether the company's track leads to its destination, as its title asks."""
-    facts = title.company_facts(company)
+    board = state.board
+    facts = state.title.company_facts(company)
+    reward = token_rules(state.title).destination
     hex = facts.destination
     if hex is None or not board.tiles[hex].paths:
         return False
-    if token_rules(title).destination == "capital":
+    if reward in ("capital", None):
         return network(board, company, blocking=False).has_track_on(hex)
-    goal = board.tiles[hex].places[0]
     home = home_city(board, facts)
-    if home is None or goal not in network(board, company).stops:
+    goal = next(iter(board.tiles[hex].places), None)
+    if home is None or goal is None or goal not in network(board, company).stops:
         return False
-    return goal in network_from(board, company, home).stops
+    count = stops_between(board, company, home, goal)
+    if count and reward == "run":
+        cards = state.companies[company].trains
+        return any(count <= (card.custom or state.title.train(card.name)).stops for card in cards)
+    return count is not None
 
 
 def is_due(state: GameState, id: str) -> bool:
@@ -32,7 +38,7 @@ def is_due(state: GameState, id: str) -> bool:
     hex = state.title.company_facts(id).destination
     if not hex or (not company.flags_known and state.has_token_on(id, hex)):
         return False
-    return is_connected(state.title, state.board, id)
+    return is_connected(state, id)
 
 
 def token_is_due(state: GameState, id: str) -> bool:

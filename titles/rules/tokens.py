@@ -32,7 +32,13 @@ def has_token(position: Position) -> bool:
     """Say whether the company has a token to place in this turn. If that is not known, it has."""
     facts = position.company_facts
     turn = position.turn
-    if turn.token_placed or turn.has_run or "token" in turn.over or facts.neutral_tokens or not facts.places_tokens:
+    if (
+        turn.token_placed
+        or turn.has_run
+        or "token" in turn.over
+        or facts.neutral_tokens
+        or not facts.places_tokens
+    ):
         return False
     return spare_tokens(position.title, position.board, position.owner) != 0
 

@@ -10,6 +10,7 @@ from titles.follow.progress import Progress
 from titles.follow.state import FollowedState
 from titles.follow.steps import Steps
 from titles.model.state import Moment
+from titles.model.title import DESTINATION
 from titles.rules.shares import MARKET, TREASURY
 
 BRIDGE = "MRBC"
@@ -197,6 +198,7 @@ class Frisco1870(Family):
             rounds.end_turn(state)
         placed = len(state.tokens_of(id))
         actions.choose(state, entry)
+        state.companies[id].goals_met |= {DESTINATION}
         account = self.ledger.account(id)
         account.extra_tokens += len(state.tokens_of(id)) - placed
         if entry.given("choice") != "Map":
