@@ -76,7 +76,7 @@ def network_with_tokens(board: Board, company: str, cities: list[Place]) -> Netw
 
 
 def stops_between(board: Board, company: str, start: Place, goal: Place) -> int | None:
-    """Return the fewest stops, with both ends, on the company's track from one stop to another, if it has any."""
+    """Return the fewest stops, with both ends, on any way that the company has from one stop to another."""
     seen = {start}
     latest = [start]
     count = 1

@@ -1,33 +1,39 @@
 """These rules say when a company reaches its destination, and what that brings."""
 
 from hexgrid.board import Board, Token
+from hexgrid.support.limits import UNLIMITED
 from hexgrid.tracing.network import network, stops_between
 from titles.model.board_facts import home_city
 from titles.model.state import GameState
-from titles.model.title import DESTINATION
+from titles.model.title import DESTINATION, Title
 from titles.rules import companies, events, treasury
 from titles.rules.tokens import token_rules, with_slots
 
 
-def is_connected(state: GameState, company: str) -> bool:
-    """Say whether the company's track leads to its destination, as its title asks."""
-    board = state.board
-    facts = state.title.company_facts(company)
-    reward = token_rules(state.title).destination
+def is_connected(title: Title, board: Board, company: str, max_stops: int = UNLIMITED) -> bool:
+    """Say whether the company's track leads to its destination as its title asks, within so many stops."""
+    facts = title.company_facts(company)
     hex = facts.destination
     if hex is None or not board.tiles[hex].paths:
         return False
-    if reward in ("capital", None):
+    if token_rules(title).destination in ("capital", None):
         return network(board, company, blocking=False).has_track_on(hex)
     home = home_city(board, facts)
     goal = next(iter(board.tiles[hex].places), None)
     if home is None or goal is None or goal not in network(board, company).stops:
         return False
     count = stops_between(board, company, home, goal)
-    if count and reward == "run":
-        cards = state.companies[company].trains
-        return any(count <= (card.custom or state.title.train(card.name)).stops for card in cards)
-    return count is not None
+    return count is not None and count <= max_stops
+
+
+def has_reached(state: GameState, id: str) -> bool:
+    """Say whether the company is connected and, where that brings a run, has a train that could make it."""
+    title = state.title
+    max_stops = UNLIMITED
+    if token_rules(title).destination == "run":
+        owned = [card.custom or title.train(card.name) for card in state.companies[id].trains]
+        max_stops = max([train.stops for train in owned], default=0)
+    return is_connected(title, state.board, id, max_stops)
 
 
 def is_due(state: GameState, id: str) -> bool:
@@ -38,7 +44,7 @@ def is_due(state: GameState, id: str) -> bool:
     hex = state.title.company_facts(id).destination
     if not hex or (not company.flags_known and state.has_token_on(id, hex)):
         return False
-    return is_connected(state, id)
+    return has_reached(state, id)
 
 
 def token_is_due(state: GameState, id: str) -> bool:

@@ -37,7 +37,7 @@ def _meet_destination(before: GameState, state: GameState) -> None:
     if tokens.token_rules(state.title).destination == "token":
         is_met = destinations.token_is_due(state, id)
     else:  # a file need not say that the goal was met long ago
-        is_met = not destinations.is_connected(before, id)
+        is_met = not destinations.has_reached(before, id)
     if is_met:
         destinations.arrive(state, id)
 

@@ -45,7 +45,7 @@ def reach_goal(state: State, company: Company, goal: str) -> None:
 
 
 def destination_is_due(state: State, company: Company) -> bool:
-    return "destination" in company.goals_left and destinations.is_connected(state, company.id)
+    return "destination" in company.goals_left and destinations.has_reached(state, company.id)
 
 
 def host_of(state: State, minor: str) -> Company | None:
