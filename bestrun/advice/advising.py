@@ -107,7 +107,7 @@ class _Adviser:
         return Advice(self.now, moves, self.pair, notes, best_plans, not proven, self.supposed)
 
     def _rank_moves(self, what_if: WhatIf) -> None:
-        moves = legal_moves(self.position)
+        moves = [move for move in legal_moves(self.position) if move.kind in ("tile", "token", "train")]
         as_it_is = WhatIf(self.position, self.now.total, self.clock)
         for done, move in enumerate(moves, 1):
             base = as_it_is if move.train else what_if

@@ -205,7 +205,9 @@ def _names_of(built_in: str) -> Mapping[str, Collection[str]]:
     data = _with_parent(built_in_data(built_in))
     scope = _scope(data)
     read(TitleFile, data, scope)  # which gathers the kinds of company
-    return scope.names
+    if not (parent := data.get("extends")):
+        return scope.names
+    return {what: {*names, *_names_of(str(parent)).get(what, ())} for what, names in scope.names.items()}
 
 
 def _declared(section: object) -> dict[str, None]:

@@ -44,7 +44,9 @@ def _meet_destination(before: GameState, state: GameState) -> None:
 
 def may_set_off_more(title: Title, move: Move) -> bool:
     """Tell whether a lay or a token might change more than its own hex."""
-    if move.private or (title.following and move.hex in title.following.state_hexes):
+    if move.private or _is_ignored(title, move.tile or ""):
+        return True
+    if title.following and move.hex in title.following.state_hexes:
         return True
     return any(
         not event.private
