@@ -75,6 +75,21 @@ def network_with_tokens(board: Board, company: str, cities: list[Place]) -> Netw
     return found
 
 
+def stops_between(board: Board, company: str, start: Place, goal: Place) -> int | None:
+    """Return the fewest stops, with both ends, on any way that the company has from one stop to another."""
+    seen = {start}
+    latest = [start]
+    count = 1
+    while latest:
+        count += 1
+        found = set(_Tracer(board, latest, None, ending_kinds=_EVERY_KIND).trace().stops) - seen
+        if goal in found:
+            return count
+        seen |= found
+        latest = [stop for stop in found if stop.kind != "offboard" and not board.blocks(stop, company)]
+    return None
+
+
 def network_by_gauge(board: Board, starts: list[Place], gauge: int, blocked_for: str | None) -> Network:
     """Trace track of one gauge from these stops. Full cities block it only if a company is given."""
     return _Tracer(board, starts, blocked_for, barred_gauge=gauge ^ BOTH_GAUGES).trace()

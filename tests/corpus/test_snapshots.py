@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
-from bestrun import Move, Snapshot
+from bestrun import Move
 from hexgrid.board import Token
 from hexgrid.placed import Lay
 from tests.corpus.test_followed import beside_a_city, pieces, pieces_of
@@ -74,7 +74,10 @@ def differences(ours, theirs):
 
 
 def made_by(step):
-    return Snapshot(step.before).after(step.move).state
+    """Leave out a goal that the move meets, which has an action of its own. test_moves.py checks those."""
+    made = step.before.copy()
+    moves.make(made, step.move)
+    return made
 
 
 def lift_undecided_tokens(step, made):

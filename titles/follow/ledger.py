@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hexgrid.placed import Lay, Place
+from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput, quote
 from titles.exports.entries import Entry
 from titles.exports.ids import split_id, split_share
@@ -134,6 +134,17 @@ class Ledger:
         """Return the player who won or last bought the private."""
         return self.bids[private][1] if private in self.bids else None
 
+    def privates_at_hand(self, id: str) -> tuple[str, ...] | None:
+        """Return the privates that the company's president holds, if that is known."""
+        president = self.account(id).president
+        if not (self.knows_holders and president):
+            return None
+        return tuple(sorted(name for name in self.state.unbought or () if self.owner(name) == president))
+
+    def loan_limit(self, id: str) -> int | None:
+        """Return how many loans the company may hold, if it takes them by an action and that is known."""
+        return None
+
     def books(self, id: str) -> Books:
         account = self.account(id)
         president = account.president if self.knows_holders else None
@@ -212,6 +223,7 @@ class Ledger:
             self.charge(id, _price_in(entry))
         elif entry.type in ("take_loan", "payoff_loan"):
             self.borrow(id, 1 if entry.type == "take_loan" else -1)
+            state.turn = state.turn._replace(over=(*state.turn.over, "loan"))
 
     def note_bid(self, entry: Entry) -> None:
         lot = entry.given("company") or entry.given("corporation") or entry.given("minor")
@@ -226,25 +238,24 @@ class Ledger:
     def lay_cost(self, id: str, entry: Entry) -> int:
         """Return what the lay costs the company, less any income from it."""
         state = self.state
-        private = state.title.privates[entry.private] if entry.private else None
-        name = split_id(entry.text("tile"), "tile")[0]
-        if name in state.rules.ignored_tiles:
+        if split_id(entry.text("tile"), "tile")[0] in state.rules.ignored_tiles:
             return 0
-        if private and private.free_lays:
-            return TrackRules(Position.of(state, id), state.turn.laid).fee() if private.uses_lay else 0
-        if private and not state.private_owner(entry.entity):  # it lays for a player
+        private = state.title.privates[entry.private] if entry.private else None
+        if private and not (
+            private.by_president or state.private_owner(entry.entity)
+        ):  # it lays for a player
             return 0
         lay = self.lay_in(entry)
-        rules = TrackRules(Position.of(state, id), () if private else state.turn.laid)
-        return max(rules.cost(lay) - (private.lay_discount if private else 0), 0) - rules.income(lay.hex)
+        rules = TrackRules(Position.of(state, id), state.turn.laid, entry.private)
+        return rules.cost(lay) - rules.income(lay.hex)
 
     def lay_in(self, entry: Entry) -> Lay:
         title = self.state.title
         tile = title.tile(split_id(entry.text("tile"), "tile")[0])
         return title.map.placed_tile(title.hex(entry.text("hex")), tile, entry.number("rotation")).lay
 
-    def token_cost(self, id: str, city: Place | None = None) -> int:
-        """Return the price of the company's next token in that city, or else the least that it can be."""
+    def token_cost(self, id: str) -> int:
+        """Return the usual price of the company's next token."""
         costs = (*self.state.title.company_facts(id).token_costs, *self.account(id).later_tokens)
         used = max(len(costs) - self.spare_tokens(id), 0)
         return next(iter(costs[used:]), tokens.token_rules(self.state.title).cost)
@@ -254,11 +265,8 @@ class Ledger:
         if state.lifted or entry.record.get("token_type") == "neutral" or not state.companies[id].has_home:
             return
         private = state.title.privates[entry.private] if entry.private else None
-        if private and private.token_price is not None:
-            self.pay(id, -private.token_price)
-        else:
-            percent = private.token_percent if private else 100
-            self.charge(id, self.token_cost(id, state.city_named(entry)) * percent // 100)
+        hex = state.city_named(entry).hex
+        self.charge(id, tokens.token_price(state, id, self.token_cost(id), hex, entry.private))
         if private and private.extra_token and not private.token:
             self.account(id).extra_tokens += 1
 
