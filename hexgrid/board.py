@@ -141,6 +141,14 @@ class Board:
         printed = self.map.printed[self.map.hex(hex).id]
         return self._with_tile(printed, [lay for lay in self.lays if lay.hex != hex])
 
+    def without_track(self, hex: str) -> Self:
+        """Return a board on which to trace a company that may not use that hex, which has no city."""
+        key = ("without track", hex)
+        if key not in self.cache:
+            self.cache[key] = self._with_tile(self.map.blank(hex), list(self.lays))
+        board: Self = self.cache[key]
+        return board
+
     def _with_tile(self, new: PlacedTile, lays: list[Lay]) -> Self:
         board = self._copy()
         hex = new.hex

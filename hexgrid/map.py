@@ -99,6 +99,11 @@ class Map:
             placed = self._placed.keep(key, self._put(self._sites[hex], tile, int(rotation)))
         return placed
 
+    def blank(self, hex: str) -> PlacedTile:
+        """Return the hex with nothing on it, even if it takes no tile."""
+        placed: PlacedTile | None = self._placed.get(hex)
+        return placed or self._placed.keep(hex, self._put(self._sites[hex], Tile("", "white", ""), 0))
+
     def obstacle(self, hex: str, edge: int) -> str | None:
         """Say why track may not leave `hex` by `edge`, if it may not."""
         neighbor = self.neighbors[hex].get(edge)

@@ -31,12 +31,14 @@ class Figure(NamedTuple):
     starts_turn: bool
 
 
+def books_path(game):
+    beside = game.with_suffix(".books.jsonl.gz")
+    return beside if beside.exists() else CORPUS / "books" / game.parent.name / beside.name
+
+
 def site_books(game):
     """By action, the keys that changed."""
-    path = game.with_suffix(".books.jsonl.gz")
-    if not path.exists():
-        path = CORPUS / "books" / game.parent.name / path.name
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
+    with gzip.open(books_path(game), "rt", encoding="utf-8") as lines:
         return {line["action"]: line["changed"] for line in map(json.loads, lines)}
 
 

@@ -5,8 +5,7 @@ import json
 from typing import NamedTuple
 
 from bestrun import Move, Snapshot
-from tests.support.books import site_books
-from tests.support.corpus import CORPUS
+from tests.support.books import books_path, site_books
 from tests.support.followed import lines
 from titles.exports.loading import load_export
 from titles.exports.stream import title_of
@@ -114,8 +113,7 @@ class Watched(FollowedGame):
 
 def payments(game):
     """By action, what each token cost."""
-    path = CORPUS / "books" / game.parent.name / f"{game.stem}.books.jsonl.gz"
-    with gzip.open(path, "rt", encoding="utf-8") as file:
+    with gzip.open(books_path(game), "rt", encoding="utf-8") as file:
         return {line["action"]: line["paid"] for line in map(json.loads, file) if "paid" in line}
 
 

@@ -11,6 +11,27 @@ TOWNS = "30* t10 20 t10 40"
 CASES = {
     "a port pays for each own city": ("1836Jr30", "40* 30 20* G1=O20", "3", "4", {}, 90 + 2 * 20),
     "a port needs three stops": ("1836Jr30", "10 20* G1=O30", "5", "2", {}, 30),
+    "the Mesabi Range is barred": ("1850", "10 20* A10=t60", "3", "3", {}, 30),
+    "the Mesabi right": ("1850", "10 20* A10=t60", "3", "3", {"flags": "mesabi"}, 90),
+    "an edge token": ("1850", "A2=O30 20* F1=O40", "3", "3", {"company": "NP", "flags": "edge_token"}, 120),
+    "a 3E": (
+        "18FL",
+        "B5=30* B7=t10 B15=20 t10",
+        "6",
+        "3E",
+        {"company": "LN", "markers": ["B7 hotel LN"]},
+        100,
+    ),
+    "a 3E needs two cities": ("18FL", "B7=t10 B5=30* t10", "6", "3E", {}, 0),
+    "a hotel": (
+        "18FL",
+        "30* B7=t10 B13=t10",
+        "3",
+        "2",
+        {"company": "LN", "markers": ["B7 hotel LN", "B13 hotel SR"]},
+        60,
+    ),
+    "a later hotel": ("18FL", "30* B7=t10", "5", "4", {"company": "LN", "markers": ["B7 hotel LN"]}, 60),
     "Hudson Bay": ("1882", "B12=O40 20* I1=O30", "3", "3", {}, 190),
     "CN runs from neutral tokens": (
         "1882",

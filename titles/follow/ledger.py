@@ -150,7 +150,7 @@ class Ledger:
         president = account.president if self.knows_holders else None
         known = self.state.companies[id].books
         count = self.state.title.company_facts(id).shares if account.share == 10 else 100 // account.share
-        return Books(known.cash, self.price(id), president, known.loans, count)
+        return Books(known.cash, self.price(id), president, known.loans, known.shares or count)
 
     def payment(self, id: str, revenue: int, subsidy: int) -> Payment | None:
         account = self.account(id)
@@ -585,7 +585,8 @@ class Ledger:
             self.pay(id, sum([self.income(private) for private in company.privates]))
 
     def income(self, private: str) -> int:
-        return self.state.title.privates[private].income
+        facts = self.state.title.privates[private]
+        return facts.income_in.get(self.state.phase, facts.income)
 
     def rounds_in_set(self) -> int:
         return self.state.title.phases[self.state.phase].operating_rounds

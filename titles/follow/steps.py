@@ -6,7 +6,7 @@ from hexgrid.tracing.network import joins_another_stop, network
 from titles.exports.entries import Entry
 from titles.follow.ledger import Ledger
 from titles.model.position import Position
-from titles.rules import tokens, trains
+from titles.rules import rights, tokens, trains
 from titles.rules.track import TrackRules
 
 
@@ -148,7 +148,9 @@ class Steps:
 
     def has_slot(self, id: str) -> bool:
         state = self.state
-        return bool(tokens.open_cities(state.title, state.board, state.phase, id, state.removed))
+        return bool(
+            tokens.open_cities(state.title, rights.board_for(state, id), state.phase, id, state.removed)
+        )
 
     def run(self, id: str) -> bool | None:
         cards = self.state.companies[id].trains
@@ -156,7 +158,7 @@ class Steps:
 
     def has_route(self, id: str) -> bool:
         """Say whether track joins a token to another stop. An off-board that pays nothing does not count."""
-        board = self.state.board
+        board = rights.board_for(self.state, id)
         stops = [
             each for each in network(board, id).stops if each.stop.revenue or each.stop.kind != "offboard"
         ]
@@ -175,7 +177,9 @@ class Steps:
         """Return the least that the company could pay for each train that it might buy."""
         state = self.state
         company = state.companies[id]
-        barred = self.new_trains if state.rules.treasury.one_of_each_type else ()
+        barred = []
+        if state.rules.treasury.one_of_each_type:
+            barred = [type for type in self.new_trains if not state.title.trains[type].any_number]
         kinds = [state.title.trains[card.type] for card in trains.on_sale(state) if card.type not in barred]
         prices = [
             (kind.price or 0) - kind.trade_in[card.name]

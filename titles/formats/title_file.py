@@ -76,7 +76,7 @@ class Phase(Section, frozen=True):
     on: fields.TrainName | None = None
     """This is the train whose first sale starts it."""
     train_limit: fields.Figures = {}
-    """The key is a kind of company, and "" stands for every kind."""
+    """The key is a kind of company or a size, such as "5 shares", and "" stands for every company."""
     operating_rounds: Positive = 2
     buy_privates: bool = False
     """If true, companies may buy privates from players."""
@@ -91,8 +91,9 @@ class Phase(Section, frozen=True):
     def columns(self) -> tuple[str, ...]:
         return self.values or self.colors
 
-    def train_limit_for(self, kind: str) -> int | None:
-        return self.train_limit.get(kind, self.train_limit.get(""))
+    def train_limit_for(self, kind: str, shares: int | None = None) -> int | None:
+        limits = self.train_limit
+        return limits.get(f"{shares} shares", limits.get(kind, limits.get("")))
 
 
 class GaugeCosts(Section, frozen=True):
@@ -125,6 +126,8 @@ class TrainType(Section, frozen=True):
     """This is what each train takes off the price if it is traded in."""
     opening_for: fields.Texts = ()
     """These kinds of company may buy it as their first turn opens, and run it in that turn."""
+    any_number: bool = False
+    """If true, the treasury's `one_of_each_type` does not hold for it."""
     not_for: fields.Texts = ()
     """These kinds of company may not own it."""
     hexes: fields.Length | None = None
@@ -206,9 +209,9 @@ class Private(Section, frozen=True):
     buyers: Names[fields.CompanyKind] = ()
     """If any are given, only these kinds of company may acquire it, in the 1822 family."""
     from_phase: fields.PhaseName | None = None
-    """It may be acquired from this phase, in the 1822 family."""
+    """A company may get it from this phase, whether or not the phase lets it buy privates."""
     income_in: dict[fields.PhaseName, Money] = {}
-    """It pays a company this in each of these phases, in the 1822 family."""
+    """It pays a company this in each of these phases, in place of its `income`."""
     savings: Money = 0
     """In each round it saves this times the phase's number for its acquirer, in the 1822 family."""
     upkeep: Money = 0
@@ -261,6 +264,12 @@ class Flag(Section, frozen=True):
     """A company may buy it for this, once no player holds `private`, while fewer than `count` have it."""
     private: fields.PrivateName | None = None
     count: Count | None = None
+    in_place_of: Annotated[str, *one_of("move", ("tile", "token"))] | None = None
+    """Buying it takes one of the turn's lays, or its token."""
+    opens: fields.HexName | None = None
+    """A buyer needs track up to this hex, and the track on it gives reach only to a company with the flag."""
+    at_destination: bool = False
+    """If true, a buyer needs track to its destination."""
 
 
 class TitleFile(Section, frozen=True):

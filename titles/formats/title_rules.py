@@ -148,6 +148,10 @@ class RequireRule(_Rule, frozen=True, tag="require"):
     visited: bool = False
 
 
+class RequireTwoRule(_Rule, frozen=True, tag="require_two"):
+    hexes: Names[fields.HexName]
+
+
 class EndsAtRule(_Rule, frozen=True, tag="ends_at"):
     stops: StopSets
 
@@ -207,7 +211,14 @@ class RunAsOneRule(_Rule, frozen=True, tag="run_as_one"):
 
 
 TrainSection = (
-    RouteSection | IfVisitsRule | UnsharedRule | NeedsTokenRule | IdleRule | MultiplyRule | RunAsOneRule
+    RouteSection
+    | IfVisitsRule
+    | RequireTwoRule
+    | UnsharedRule
+    | NeedsTokenRule
+    | IdleRule
+    | MultiplyRule
+    | RunAsOneRule
 )
 
 

@@ -105,6 +105,9 @@ class PrivateLays(Section, frozen=True):
     """With "alone", an upgrade takes all its uses."""
     together: bool = False
     """If true, its uses all come in one turn."""
+    follows: bool = False
+    """If true, it lays once in a turn, and only after a lay of the company's own."""
+    fee: Money = 0
     single_for: tuple[Text, ...] = ()
     """These kinds of company get one lay from it, which is no upgrade."""
     cubes: Annotated[str, *one_of("rule for cubes", ("never", "also", "only"))] = "never"
@@ -121,6 +124,8 @@ class PrivateToken(Section, frozen=True):
     needs_reach: bool = False
     after_lay: bool = False
     """If true, the token comes only in the turn in which the private lays its tile."""
+    outside: bool = False
+    """If true, the token lies beside the city, and fills no slot."""
     besides: bool = False
     """If true, it is besides the turn's token."""
 
@@ -153,6 +158,7 @@ class TrackSection(Section, frozen=True):
     last_resort: Names[fields.TileName] = ()
     most_exits: bool = False
     closed_until: dict[fields.HexName, fields.PhaseName] = {}
+    barred_rotations: dict[fields.TileName, tuple[Count, ...]] = {}
     needs_token: Names[fields.HexName] = ()
     bridges: Names[fields.PrivateName] = ()
     """No track crosses a river within a hex while a player owns one of these."""
@@ -182,6 +188,10 @@ class TokenSection(Section, frozen=True):
     homes_block_hex: bool = False
     by_distance: bool = False
     """If true, a token's price is paid for each hex to the company's nearest, in a straight line."""
+    along_track: bool = False
+    """If true, that distance is the least along the company's track."""
+    on_towns: fields.MarkerName | None = None
+    """The turn's token may instead go on a town that has none, where it is this marker."""
     destination: Annotated[str, *one_of("reward for a destination", ("token", "capital", "run"))] | None = (
         None
     )

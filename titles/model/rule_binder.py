@@ -96,6 +96,8 @@ class RuleBinder(NamedTuple):
             case sections.IfVisitsRule(stops, then, otherwise):
                 branches = (self._inner(then, name), self._inner(otherwise, name))
                 yield rules.IfVisits(name, self.stops(stops), *branches)
+            case sections.RequireTwoRule(wanted):
+                yield _two_of(name, list(dict.fromkeys(wanted)))
             case sections.StopBonusRule(stops, amount, visited, subsidy):
                 yield rules.StopBonus(name, self.stops(stops), amount * times, visited, subsidy)
             case sections.CrossingBonusRule(crossed, amount):
@@ -162,6 +164,15 @@ def bind_train(title: Title, binder: RuleBinder, train: Train, idle: str | None,
         return train
     # Equal trains are made one object, since every solve compares them with those that it has seen.
     return title.cached(_first_equal, train.with_rules(in_force, factor))
+
+
+def _two_of(name: str, hexes: list[str]) -> Rule:
+    """Return the rule that a route stops on two of these hexes: on some one, and on a later one too."""
+    rule: Rule = rules.Require(name, NOWHERE, visited=True)
+    for place in reversed(range(len(hexes) - 1)):
+        another = rules.Require(name, Stops(hexes[place + 1 :]), visited=True)
+        rule = rules.IfVisits(name, Stops([hexes[place]]), [another], [rule])
+    return rule
 
 
 def _feeder_bonuses(name: str, facts: BoardFacts) -> list[Rule]:

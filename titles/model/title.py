@@ -167,6 +167,11 @@ class Title:
         return frozenset(name for name, flag in self.flags.items() if flag.of == "company")
 
     @cached_property
+    def opened_by(self) -> dict[str, str]:
+        """The track on each of these hexes is only for a company with that flag."""
+        return {flag.opens: name for name, flag in self.flags.items() if flag.opens}
+
+    @cached_property
     def events(self) -> dict[str, list[Event]]:
         """These are the title's silent changes, by the moment at which they take effect."""
         events: dict[str, list[Event]] = {}

@@ -9,7 +9,7 @@ from titles.model.board_reader import lay_of
 from titles.model.state import GameState, Moment
 from titles.model.title import Marker
 from titles.rules import companies, state_railway, trains, treasury
-from titles.rules.tokens import with_slots, with_token
+from titles.rules.tokens import with_room_beside, with_token
 
 DRAWS = Limit("draws to skip", 1_000)
 MAX_NESTING = 50
@@ -129,6 +129,7 @@ def _change_map(event: Event, company: str | None, state: GameState) -> None:
         for hex, tile, _ in state.board.lays:
             if hex in lifted.hexes and lifted.color in (None, tile.color):
                 state.board = state.board.lift(hex)
+                state.markers = tuple(marker for marker in state.markers if marker.hex != hex)
     for lay in event.lay_tiles:
         state.board = state.board.lay(*lay_of(state.title, lay))
     for token in event.place_tokens:
@@ -151,7 +152,7 @@ def place_destination(state: GameState, company: str, *, beside: bool = False) -
             state.board = with_token(board, fillers[0], city)
     else:
         if beside:
-            state.board = with_slots(board, city, board.slots_of(city) + 1, board.beside(city) + 1)
+            state.board = with_room_beside(board, city)
         companies.add_token(state, company, city)
 
 

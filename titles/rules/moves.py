@@ -115,7 +115,7 @@ def _make_marker(state: GameState, company: CompanyState, move: Move) -> None:
 
 
 def _make_improvement(state: GameState, company: CompanyState, move: Move) -> None:
-    company.flags |= {values.choose("flag", move.flag, state.title.company_flags)}
+    improve(state, company.id, values.choose("flag", move.flag, state.title.company_flags))
 
 
 def _make_purchase(state: GameState, buyer: CompanyState, move: Move) -> None:
@@ -225,6 +225,8 @@ def place_token(state: GameState, company: str, city: Place, private: str | None
         _add_spare_tokens(state, company, power.extra_token - 1)
         if power.places and not power.places.besides:
             state.turn = state.turn._replace(token_placed=True)
+        if power.places and power.places.outside:
+            state.board = tokens.with_room_beside(state.board, city)
         state.board = tokens.with_token(state.board, owner, city)
         state.private_tokens += ((private, Token(city.hex, city.city or 0, owner)),)
     elif not companies.start(state, company).has_home:
@@ -291,10 +293,25 @@ def buy_private(state: GameState, company: str, private: str) -> None:
     announce(state, Moment("private bought", company, private))
 
 
+def improve(state: GameState, company: str, name: str, private: str | None = None) -> None:
+    """Give the company a flag that it buys, with a lay or the token of its turn, or with a private's lay."""
+    flag = state.title.flags[name]
+    companies.start(state, company).flags |= {name}
+    if flag.in_place_of == "token":
+        state.turn = state.turn._replace(token_placed=True)
+    elif flag.in_place_of == "tile" and not private:
+        hex = flag.opens or state.title.company_facts(company).home or ""
+        state.turn = state.turn._replace(laid=(*state.turn.laid, EarlierLay(hex, upgrade=False)))
+
+
 def place_marker(state: GameState, company: str, hex: str, name: str, private: str | None) -> None:
-    """Put a marker on the hex. A private's own moves there, and any other is a new one that serves all."""
+    """Put a marker on the hex. A private's own moves there, and any but a town's token serves all."""
     if name in map(state.title.marker_of, state.title.privates):
         set_marker(state, name, hex=hex, company=company)
+    elif name == tokens.token_rules(state.title).on_towns:
+        state.markers += (Marker(hex, name, company),)
+        _add_spare_tokens(state, company, -1)
+        state.turn = state.turn._replace(token_placed=True)
     else:
         state.markers += (Marker(hex, name),)
     use(state, Moment("assign", company, private))

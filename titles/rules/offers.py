@@ -10,7 +10,7 @@ from titles.model.move import Move
 from titles.model.position import Position
 from titles.model.state import CompanyState, GameState
 from titles.model.title import Title
-from titles.rules import destinations, passes, tokens, trains, treasury
+from titles.rules import destinations, passes, rights, tokens, trains, treasury
 from titles.rules.succession import LayName, has_begun
 from titles.rules.track import TrackRules
 
@@ -22,10 +22,11 @@ def legal_moves(position: Position) -> list[Move]:
     moves = [
         *_destination_moves(state, company),
         *_token_moves(state, company, position),
+        *_town_moves(state, company, position),
         *_pass_moves(state, company),
         *_marker_moves(state, company),
         *_private_moves(state, company),
-        *_improvement_moves(state, company),
+        *_improvement_moves(state, company, position),
     ]
     cash = company.books.cash
     if cash is not None:
@@ -118,9 +119,7 @@ def _destination_moves(state: GameState, company: CompanyState) -> Iterator[Move
 
 def _token_moves(state: GameState, company: CompanyState, position: Position) -> Iterator[Move]:
     spare = tokens.spare_tokens(state.title, state.board, company)
-    usual = company.token_cost
-    if usual is None:
-        usual = tokens.token_cost(state.title, state.board, company.id)
+    usual = _usual_token_cost(state, company)
     cities: list[tuple[Place, str | None]] = []
     if tokens.has_token(position):
         cities += [(city, None) for city in tokens.cities_for(state, company.id)]
@@ -130,6 +129,20 @@ def _token_moves(state: GameState, company: CompanyState, position: Position) ->
     for city, layer in cities:
         cost = tokens.token_price(state, company.id, usual, city.hex, layer)
         yield Move.token(city.hex, city.city, cost=cost, private=layer)
+
+
+def _town_moves(state: GameState, company: CompanyState, position: Position) -> Iterator[Move]:
+    marker = tokens.token_rules(state.title).on_towns
+    if marker and tokens.has_token(position):
+        for hex in tokens.open_towns(state, company.id, marker):
+            cost = tokens.token_price(state, company.id, _usual_token_cost(state, company), hex)
+            yield Move.place_marker(hex, marker, cost=cost)
+
+
+def _usual_token_cost(state: GameState, company: CompanyState) -> int:
+    if company.token_cost is None:
+        return tokens.token_cost(state.title, state.board, company.id)
+    return company.token_cost
 
 
 def _tokening_privates(state: GameState, company: CompanyState) -> Iterator[tuple[str, Private]]:
@@ -195,8 +208,10 @@ def private_price(state: GameState, company: str, name: str) -> int | None:
         is_start = not (state.turn.laid or state.turn.token_placed or _is_past(state, "tile"))
         is_held = name in (state.companies[company].at_hand or ())
         return 0 if is_start and is_held and may_acquire(state, company, name) else None
-    is_open = title.phases[state.phase].buy_privates and not title.company_facts(company).is_minor_on_site
-    if is_open and private.for_sale:
+    is_open = title.phases[state.phase].buy_privates
+    if private.from_phase:
+        is_open = has_begun(title, private.from_phase, state.phase)
+    if is_open and private.for_sale and not title.company_facts(company).is_minor_on_site:
         return max(-(-private.value * rules.least_private_percent // 100), 1)
     return None
 
@@ -230,15 +245,22 @@ def _privates_that_matter(title: Title) -> frozenset[str]:
     return frozenset(names)
 
 
-def _improvement_moves(state: GameState, company: CompanyState) -> Iterator[Move]:
+def _improvement_moves(state: GameState, company: CompanyState, position: Position) -> Iterator[Move]:
     title = state.title
     prices = title.game.flag_prices if title.game else {}
     for name, flag in title.flags.items():
         price = prices.get(name, flag.price)
-        if price is None or name in company.flags | state.sold_out or flag.private in (state.unbought or ()):
+        if price is None or (flag.in_place_of and not _has_room_for(flag.in_place_of, position)):
             continue
-        if flag.count is None or sum(name in each.flags for each in state.companies.values()) < flag.count:
+        if rights.is_on_sale(state, company.id, name):
             yield Move.improve(name, cost=price)
+
+
+def _has_room_for(kind: str, position: Position) -> bool:
+    """Say whether the turn has a "tile" or its "token" left."""
+    if position.turn.token_placed or _is_past(position.state, kind):
+        return False
+    return kind == "token" or TrackRules(position).has_ordinary_lay()
 
 
 def _loan_moves(state: GameState, company: CompanyState) -> Iterator[Move]:
@@ -299,7 +321,8 @@ def _versions_on_sale(state: GameState) -> Iterator[str]:
     for card in trains.on_sale(state):
         if bought and title.phases[state.phase].one_new_train and card not in state.discards:
             continue
-        if card.type in bought and treasury.treasury_rules(state).one_of_each_type:
+        is_one_each = treasury.treasury_rules(state).one_of_each_type
+        if is_one_each and card.type in bought and not title.trains[card.type].any_number:
             continue
         if card.id:
             yield from title.train_versions[card.type]

@@ -193,6 +193,8 @@ class Succession:
         board_map = self.title.map
         if not board_map.hexes[new.hex].printed.stubs <= new.exits:
             return f"the tile on {new.hex} must meet the track that is printed at its edge"
+        if new.rotation in self.track.barred_rotations.get(new.tile.name, ()):
+            return f"tile {new.tile.name} may not lie at rotation {new.rotation}"
         goal = self.areas[new.hex].must_face
         if goal in board_map.hexes and all(board_map.links(new.hex)[edge] != goal for edge in new.exits):
             return f"the tile on {new.hex} must have an exit towards {goal}"

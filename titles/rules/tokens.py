@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from hexgrid.board import Board, Slots
 from hexgrid.placed import Place
+from hexgrid.tracing.distances import hexes_to_stops
 from hexgrid.tracing.network import network
 from titles.formats.track_rules import TokenSection
 from titles.model.board_facts import home_city
 from titles.model.position import Position
 from titles.model.state import CompanyState, GameState
 from titles.model.title import Title
+from titles.rules.rights import board_for
 from titles.rules.succession import has_begun
 
 USUAL_TOKENS = TokenSection()
@@ -40,7 +42,11 @@ def has_token(position: Position) -> bool:
         or not facts.places_tokens
     ):
         return False
-    return spare_tokens(position.title, position.board, position.owner) != 0
+    spare = spare_tokens(position.title, position.board, position.owner)
+    if spare and position.owner.spare_tokens is None:
+        on_towns = (token_rules(position.title).on_towns, position.company)
+        return spare > sum(marker[1:] == on_towns for marker in position.markers)
+    return spare != 0
 
 
 def spare_tokens(title: Title, board: Board, company: CompanyState) -> int | None:
@@ -78,6 +84,8 @@ def token_price(state: GameState, id: str, usual: int, hex: str, private: str | 
         return usual * power.token_percent // 100 if power.token_price is None else power.token_price
     if (own := reserved_cost(title, state.board, id, hex)) is not None:
         return own
+    if token_rules(title).along_track and (distance := hexes_to_stops(state.board, id).get(hex)):
+        return usual * distance
     if token_rules(title).by_distance:
         return usual * min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
     return usual
@@ -137,7 +145,9 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
     board = state.board
     power = title.privates[private].places if private else None
     if not power or not power.hexes:
-        cities = open_cities(title, board, state.phase, company, state.removed, state.left_out)
+        cities = open_cities(
+            title, board_for(state, company), state.phase, company, state.removed, state.left_out
+        )
         held = [title.privates[name] for name in state.unbought or ()]
         kept = [(each.reserves, each.city) for each in held if each.reserves]
         return [
@@ -154,9 +164,17 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
         cities = [city for city in cities if city.city == power.city or len(cities) <= power.city]
     if power.needs_reach:
         cities = [city for city in cities if city in network(board, company).stops]
+    if power.outside:
+        return [city for city in cities if board.tiles[city.hex].paths]
     if title.privates[private or ""].adds_slot:
         return [city for city in cities if not board.has_room(city)]
     return [city for city in cities if board.has_room(city)]
+
+
+def open_towns(state: GameState, company: str, name: str) -> list[str]:
+    """Return the hexes in reach with a town that could take the company's token, as that marker."""
+    towns = {stop.hex for stop in network(state.board, company).stops if stop.kind == "town"}
+    return sorted(towns - {each.hex for each in state.markers if each.marker == name})
 
 
 def _distant_city(state: GameState, company: str, in_reach: list[Place]) -> list[Place]:
@@ -209,6 +227,11 @@ def with_token(board: Board, company: str | None, city: Place, kept: int = 0) ->
     if board.slots_of(city) - len(board.holders(city)) <= kept:
         board = with_slots(board, city, board.slots_of(city) + 1, board.beside(city))
     return board.place_token(city.hex, company, city.city)
+
+
+def with_room_beside(board: Board, city: Place) -> Board:
+    """Return the board with room for one more token beside the city's slots."""
+    return with_slots(board, city, board.slots_of(city) + 1, board.beside(city) + 1)
 
 
 def with_slots(board: Board, city: Place, count: int, beside: int = 0) -> Board:

@@ -16,6 +16,7 @@ from titles.model.move import TileLay
 from titles.model.position import Position
 from titles.model.state import EarlierLay
 from titles.model.title import Title
+from titles.rules.rights import open_board
 from titles.rules.succession import NEXT_COLOR, LayName, Succession, gauges_at, has_begun, succession_of
 from titles.rules.supply import tiles_out
 
@@ -224,6 +225,8 @@ class TrackRules:
         power = self.power
         if power.hexes and hex not in power.hexes:
             return f"{self.private} lays only on {', '.join(power.hexes)}"
+        if power.follows and (self.private in self.turn.powers or not self.ordinary_lays):
+            return f"{self.private} lays once in a turn, after a lay of {self.company}'s own"
         has_laid = self.private in self.position.source.uses
         if power.single_for and self.position.company_facts.kind in power.single_for:
             if has_laid or self._is_upgrade(hex):
@@ -252,6 +255,10 @@ class TrackRules:
 
     # Reach
 
+    @cached_property
+    def _open_board(self) -> Board:
+        return open_board(self.title, self.board, self.position.flags)
+
     def _hexes_in_reach(self) -> list[str]:
         if self.power.hexes:
             return [hex for hex in self.power.hexes if hex in self.board.tiles]
@@ -272,7 +279,7 @@ class TrackRules:
             both = {hex: at.union(broad.edges.get(hex, ())) for hex, at in narrow.edges.items()}
             edges = broad.edges | both
         else:
-            edges = network(self.board, self.company).edges
+            edges = network(self._open_board, self.company).edges
         return {**edges, **{home.hex: None for home in self.board.homes(self.company)}}
 
     @cached_property
@@ -390,7 +397,7 @@ class TrackRules:
         old = self.board.tiles[lay.hex]
         new = self.board.map.placed_tile(*lay)
         board = self.board.lay(*lay) if new.cities else self.board
-        reached = network(self.board, self.company)
+        reached = network(self._open_board, self.company)
         if self.track.gauges == "apart" and not self._adds_only_narrow_exits(lay):
             reached = self._networks_by_gauge[0]
         ways_in = reached.edges.get(new.hex, ())
@@ -411,7 +418,7 @@ class TrackRules:
         """Say whether new track is of use. A train that came round from a side cannot leave by it again."""
         if start.kind != "edge" or end.kind != "edge" or end.number not in self.board.tiles[hex].exits:
             return True
-        return runs_into(self.board, self.company, hex, start.number, sparing=end.number)
+        return runs_into(self._open_board, self.company, hex, start.number, sparing=end.number)
 
     # Money
 
@@ -428,7 +435,7 @@ class TrackRules:
             cost += area.upgrade_costs.get(old.color, 0)
         if not area.no_second_cost:
             cost += self.fee(old.color != "white")
-        return max(cost - self.power.discount, 0)
+        return max(cost + self.power.fee - self.power.discount, 0)
 
     def fee(self, is_upgrade: bool = False) -> int:
         """Return what the next lay costs for not being the turn's first."""

@@ -126,7 +126,8 @@ def counted(state: GameState, company: CompanyState) -> list[TrainCard]:
 
 def limit(state: GameState, company: str) -> int:
     charter = state.title.company_facts(company)
-    usual = state.title.phases[state.phase].train_limit_for(charter.kind)
+    shares = state.companies[company].books.shares if company in state.companies else None
+    usual = state.title.phases[state.phase].train_limit_for(charter.kind, shares or charter.shares)
     return TRAINS.maximum if usual is None else usual + charter.extra_trains
 
 

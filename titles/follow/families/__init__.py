@@ -7,8 +7,10 @@ from titles.follow.families.family1817 import Family1817
 from titles.follow.families.family1822 import Family1822
 from titles.follow.families.family1846 import Family1846
 from titles.follow.families.family1867 import Family1867
+from titles.follow.families.florida import Florida
 from titles.follow.families.frisco1870 import Frisco1870
 from titles.follow.families.ireland import Ireland
+from titles.follow.families.mesabi1850 import Mesabi1850
 from titles.follow.families.mexico import Mexico
 from titles.follow.families.mississippi import Mississippi
 from titles.follow.families.nebraska import Nebraska
@@ -23,12 +25,14 @@ FAMILIES: dict[str, type[Family]] = {
     "1822": Family1822,
     "1846": Family1846,
     "1849": Sicily,
+    "1850": Mesabi1850,
     "1856": Canada1856,
     "1867": Family1867,
     "1870": Frisco1870,
     "1882": Prairie1882,
     "18Chesapeake": Chesapeake,
     "18ESP": Espana,
+    "18FL": Florida,
     "18Ireland": Ireland,
     "18MEX": Mexico,
     "18MS": Mississippi,

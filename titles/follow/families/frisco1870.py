@@ -1,6 +1,6 @@
 """1870: price protection, redeemed shares, the bridge company and connection runs."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from titles.exports.entries import Entry
 from titles.follow import actions, rounds
@@ -151,7 +151,7 @@ class Frisco1870(Family):
     """The site looks for connections as each turn begins and ends, and logs that it has."""
 
     ledger_type = FriscoLedger
-    steps_type = FriscoSteps
+    steps_type: ClassVar[type[Steps]] = FriscoSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)

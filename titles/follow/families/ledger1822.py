@@ -134,9 +134,6 @@ class Ledger1822(Ledger):
         self.state.close_private(private)
         self.move(id, "left")
 
-    def income(self, private: str) -> int:
-        return self.state.title.privates[private].income_in.get(self.state.phase, super().income(private))
-
     # Shares
 
     def buy_for_tax_haven(self, id: str, is_unsold: bool) -> None:
