@@ -7,7 +7,6 @@ from tests.support.corpus import cases, needs_corpus
 from tests.support.followed import FOLDERS, games, lines
 from tests.support.traces import GAMES
 from titles.exports.loading import load_export
-from titles.model.state import NO_BOOKS
 from titles.rules.offers import train_moves
 from titles.timeline import open_stream
 
@@ -53,7 +52,8 @@ def test_no_company_that_bought_a_train_is_told_that_it_cannot(folder):
             state.to_move = record.get("entity")
             is_purchase = record["type"] == "buy_train" and not record.get("exchange")
             if is_purchase and state.to_move in state.companies and not stream._questions(None):
-                state.companies[state.to_move].books = NO_BOOKS  # another company's train may cost less
+                buyer = state.companies[state.to_move]
+                buyer.books = buyer.books._replace(cash=None)  # another company's train may cost less
                 state.turn = state.turn._replace(bought=())
                 assert train_moves(state), (game.stem, record["id"])
             list(stream.play(record))

@@ -6,6 +6,7 @@ import pytest
 
 import bestrun
 from bestrun import Move, Snapshot
+from tests.support import naive
 from tests.support.lines import on_lines
 from tests.titles.test_books_1870_1856_18mex import after, books, by, run, start, trade, train
 
@@ -94,6 +95,12 @@ def test_hotels_use_up_tokens():
 def test_any_two_cities_will_do_for_a_3e(pair):
     position = on_lines("18FL", "{}=30* t10 {}=20".format(*pair), "6", "3E")
     assert bestrun.solve(position).total == 100
+
+
+@pytest.mark.parametrize("engine", ["search", "cpsat"])
+def test_a_3e_takes_the_only_way_to_a_second_city_from_another_train(engine):
+    position = on_lines("18FL", "B7=t10 B5=90* B13=t40 B15=10", "6", "3E 4")
+    assert bestrun.solve(position, engine=engine).total == sum(naive.best(position.problem())) == 200 + 100
 
 
 def turn(company, *trains):
