@@ -36,11 +36,12 @@ class Hex(NamedTuple):
 class Map:
     """A map is immutable. `neighbors[hex][edge]` is the hex across that edge, whatever lies between.
 
-    The company named `neutral`, if any, runs from the neutral tokens.
+    The company named `neutral`, if any, runs from the neutral tokens. The tiles named in `overhanging` may
+    have track that leads where none could go on.
     """
 
     def __init__(
-        self, layout: Layout, hexes: Iterable[Hex], letters: Letters | None = None, neutral: str | None = None
+        self, layout: Layout, hexes: Iterable[Hex], letters: Letters | None = None, neutral: str | None = None, overhanging: Iterable[str] = ()
     ) -> None:
         if layout not in OFFSETS:
             raise unknown("layout", layout, OFFSETS)
@@ -49,6 +50,7 @@ class Map:
         self.layout = layout
         self.letters = letters or coordinates.USUAL_LETTERS[layout]
         self.neutral = neutral
+        self.overhanging = frozenset(overhanging)
         self.hexes: Mapping[str, Hex] = MappingProxyType({hex.id: hex for hex in listed})
         self.points: Mapping[str, Point] = MappingProxyType(_locate_all(listed, layout, self.letters))
         self.neighbors: Mapping[str, Mapping[int, str]] = _find_neighbors(self.points, layout)
@@ -59,7 +61,7 @@ class Map:
         self.table = Table({edge: self.numbers[to] for edge, to in site.neighbors.items()} for site in sites)
         self._placed = Memo()
         self.cache = Memo()  # of what is derived from `table`, whose numbers an equal map need not share
-        self._identity = (layout, listed, self.letters, neutral)
+        self._identity = (layout, listed, self.letters, neutral, self.overhanging)
         self._hash = hash(self._identity)
         self.printed = {hex.id: self._print(hex) for hex in listed}
         self.printed_rows = array("q", [placed.row for placed in self.printed.values()])
@@ -133,6 +135,8 @@ class Map:
             raise BadInput(f"rotation is a number from 0 to 5, not {quote(rotation)}")
         if hex.fixed:
             raise BadInput(f"{hex.id} is a printed {hex.printed.color} hex and takes no tile")
+        if tile.name in self.overhanging:
+            return
         links = self.links(hex.id).keys()
         for edge in sorted(shape_of(tile, int(rotation)).exits.difference(links)):
             fitting = ", ".join(str(other) for other in EDGES if tile.exits(other) <= links)

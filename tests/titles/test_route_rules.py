@@ -172,6 +172,19 @@ CASES = {
         {"privates": "P14"},
         50 + 35,
     ),
+    "timber": ("1822PNW", "D11=30* C12=t10 B13=20", "3", "3", {}, 60 + 20),
+    "the Lumber Baron serves one route": (
+        "1822PNW", "C12=20 D11=30* D13=t10 E14=20", "3", "2 3", {"privates": "P14"}, 110 + 30,
+    ),
+    "an E earns no timber": ("1822PNW", "D11=30* C12=t10 B13=t10 B19=20*", "7", "E", {}, 100),
+    "the mill pays one route": ("1822PNW", "J23=20 L23=30* L19=20", "4", "2 2", {"markers": ["L23 mill"]}, 110),
+    "the mill is doubled for an E": ("1822PNW", "J23=20* L23=30*", "7", "E", {"markers": ["L23 mill"]}, 160),
+    "the ski haus": ("1822PNW", "I6=t10 J5=20*", "5", "2", {"markers": ["I6 ski-haus"]}, 60),
+    "the coal mine is no station": ("1822PNW", "H21=10* H19=20 H17=50*", "3", "2", {}, 30),
+    "a local train carries the mail": ("1822PNW", "H19=40* H21=20", "3", "LP", {"privates": "P9"}, 60),
+    "a home that has moved": (
+        "1822PNW", "J23=20* L23=10 O22=30*", "3", "3", {"company": "SWW", "flags": "destination", "markers": ["J23 home SWW"]}, 90,
+    ),
 }
 
 

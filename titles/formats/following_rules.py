@@ -11,6 +11,7 @@ from titles.formats.position_file import LayEntry, TokenEntry
 FAMILIES = (
     "1817",
     "1822",
+    "1822PNW",
     "1846",
     "1849",
     "1850",
@@ -148,6 +149,10 @@ class Following(Section, frozen=True):
     # What a family's module needs to know of the title
     first_minor: fields.CompanyName | None = None
     last_minor: fields.CompanyName | None = None
+    packets: tuple[tuple[Count, Count], ...] = ()
+    """The minors are stacked in packets, each of so many associated minors and so many others."""
+    pairs: tuple[Names[fields.CompanyName], ...] = ()
+    """One of these is drawn. Its first minor is offered first, and brings the rest with it."""
     upgrade_prices: fields.Figures = {}
     """Turning an L-train into a 2 costs this, by the phase."""
     early_destinations: Names[fields.CompanyName] = ()

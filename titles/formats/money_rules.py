@@ -43,6 +43,7 @@ class Jump(Section, frozen=True):
 
     at: Count
     from_price: Money = 0
+    to_price: Money | None = None
     kind: Names[fields.CompanyKind] | None = None
 
 

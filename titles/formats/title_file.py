@@ -167,6 +167,8 @@ class Company(Section, frozen=True):
     home: fields.HexName | None = None
     city: Count | None = None
     destination: fields.HexName | None = None
+    forms: fields.CompanyName | None = None
+    """This minor is associated with that major, which it may become."""
     tokens: Count | None = None
     token_costs: tuple[Money, ...] = ()
     second_home: fields.HexName | None = None

@@ -50,6 +50,8 @@ class Area(Section, frozen=True):
     must_face: fields.HexName | None = None
     extra_lay: bool | None = None
     no_second_cost: bool | None = None
+    final: bool | None = None
+    """If true, only the title's `upgrades` replace track there."""
     upgrade_costs: dict[fields.Color, Money] | None = None
     """The key is the colour of the tile that is replaced."""
 
@@ -95,6 +97,12 @@ class PrivateLays(Section, frozen=True):
     """If true, terrain and borders cost nothing."""
     discount: Money = 0
     marker: fields.MarkerName | None = None
+    with_token: bool = False
+    """If true, an extra token of the company's goes in the tile's city."""
+    replaces: Names[fields.TileName] = ()
+    """If any are given, its `tiles` go on these in place of an empty hex."""
+    covers: bool = False
+    """If true, a hex counts as empty whatever track is printed on it."""
     must_fit: bool = False
     """If true, its `tiles` go only where an ordinary lay could put them, as upgrades too."""
     removes: Names[fields.StopKind] = ()
@@ -108,8 +116,12 @@ class PrivateLays(Section, frozen=True):
     follows: bool = False
     """If true, it lays once in a turn, and only after a lay of the company's own."""
     fee: Money = 0
+    as_one: bool = False
+    """If true, only the first of its lays in a turn needs one of the turn's."""
     single_for: tuple[Text, ...] = ()
-    """These kinds of company get one lay from it, which is no upgrade."""
+    """These kinds of company get one lay from it."""
+    single_upgrade: bool = False
+    """If true, that lay may be an upgrade."""
     cubes: Annotated[str, *one_of("rule for cubes", ("never", "also", "only"))] = "never"
     """This says whether it places builder cubes."""
     closes: bool = True
@@ -147,6 +159,8 @@ class TrackSection(Section, frozen=True):
     areas: tuple[Area, ...] = ()
     mines: Mines | None = None
     special_tiles: Names[fields.TileName] = ()
+    overhanging: Names[fields.TileName] = ()
+    """Their track may run off the map, or into a side that has none."""
     final_tiles: Names[fields.TileName] = ()
     final_markers: Names[fields.MarkerName] = ()
     temporary_stops: Names[fields.StopKind] = ()
@@ -173,6 +187,10 @@ class TrackSection(Section, frozen=True):
     income: tuple[Income, ...] = ()
     cubes: dict[Text, Count] = {}
     """This many builder cubes take away the cost of each kind of terrain."""
+    cube_value: Money = 0
+    """Or else each builder cube takes this off the cost of terrain and borders."""
+    leapfrog: Names[fields.HexName] = ()
+    """Each of these skips a colour that another has, and pays for both steps. Any tile there is an upgrade."""
 
 
 class TokenSection(Section, frozen=True):

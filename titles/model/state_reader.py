@@ -80,10 +80,11 @@ def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> G
     for key in given & position_file.SET_KEYS:
         if (listed := getattr(file, key)) is not None:
             keys[key] = frozenset(listed)
+    markers = tuple([Marker(entry.hex, entry.marker, entry.company) for entry in file.markers])
     state = GameState(
-        title=title,
+        title=title.with_charters(markers),
         board=board,
-        markers=tuple([Marker(entry.hex, entry.marker, entry.company) for entry in file.markers]),
+        markers=markers,
         flags=flags - title.company_flags,
         uses=file.uses,
         player_count=file.players,

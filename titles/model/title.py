@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+
+from msgspec import structs
 
 from hexgrid.company import company_id, owner_id
 from hexgrid.map import Map
@@ -318,6 +320,11 @@ class Title:
         marker = self.privates[private].marker or private
         return marker if marker in self.markers else None
 
+    def with_charters(self, markers: Iterable[Marker]) -> "Title":
+        """Return the title with each home and destination where its company's marker of that name lies."""
+        moved = frozenset([each for each in markers if each.marker in ("home", DESTINATION) and each.company])
+        return self.cached(_with_charters, moved) if moved else self
+
     def token_owner(self, name: object) -> str | None:
         """Return a company, or None for "neutral"."""
         return None if owner_id(name) is None else self.company(name)
@@ -356,3 +363,11 @@ def facts_of(title: Title) -> GameFacts:
             works = "its exports work with position_at, review, and every command that takes an export"
         raise BadInput(f"{title.name or 'this board'} has no rules layer; {works}")
     return title.game
+
+
+def _with_charters(title: Title, moved: frozenset[Marker]) -> Title:
+    companies = dict(title.companies)
+    for hex, marker, id in moved:
+        if id in companies and id:
+            companies[id] = structs.replace(companies[id], **{marker: hex})
+    return replace(title, companies=companies)

@@ -163,7 +163,9 @@ def _read(base: Mapping[str, Any], chosen: frozenset[str] = frozenset()) -> Titl
     with at("hexes"):
         hexes = [Hex(id, parse_tile(h.code, id, h.color), h.name, h.special) for id, h in file.hexes.items()]
         neutral = next((id for id, company in file.companies.items() if company.neutral_tokens), None)
-        board_map = Map(cast(Layout, file.layout), hexes, cast(Letters | None, file.letters), neutral)
+        overhanging = file.track.overhanging if file.track else ()
+        letters = cast(Letters | None, file.letters)
+        board_map = Map(cast(Layout, file.layout), hexes, letters, neutral, overhanging)
     stated = {key: value for key, value in asdict(file).items() if key in Title.__dataclass_fields__}
     stated["tiles"] = _supply(file.tiles)
     stated["regions"] = {name: frozenset(listed) for name, listed in file.regions.items()}

@@ -31,7 +31,8 @@ def belongs(position: Position, hex: str, tile: Tile) -> bool:
     for private in title.privates.values():
         if private.lays and hex in private.lays.hexes:
             special += private.lays.tiles
-    earlier = [printed, *[old for old in tiles_named(title, special) if _AGES[old.color] < _AGES[tile.color]]]
+    older = [old for old in tiles_named(title, special) if _AGES.get(old.color, len(_AGES)) < _AGES[tile.color]]
+    earlier = [printed, *older]
     is_plain = not tile.stops and not tile.labels
     if is_plain and any(old.stops and set(old.kinds).issubset(track.removable) for old in earlier):
         return True
@@ -71,7 +72,7 @@ def rotations(board: Board, hex: str, tile: Tile) -> list[Lay]:
         return []
     looks: dict[object, Lay] = {}
     for rotation in EDGES:
-        if tile.exits(rotation) <= board.map.links(hex).keys():
+        if tile.name in board.map.overhanging or tile.exits(rotation) <= board.map.links(hex).keys():
             looks.setdefault(shape_of(tile, rotation).look, Lay(hex, tile, rotation))
     return list(looks.values())
 
@@ -88,6 +89,8 @@ def fitting(position: Position, hex: str) -> Iterator[Lay]:
 def keeps_printed_track(position: Position, new: PlacedTile | Lay) -> bool:
     printed = position.board.map.printed[new.hex]
     track = position.title.track or USUAL_TRACK
+    if new.tile.name in track.special_tiles and not printed.places:  # it may cover the stubs printed there
+        return True
     if any(new.hex in (upgrade.hexes or ()) for upgrade in track.upgrades):
         return printed.exits <= new.exits
     return keeps_track(printed, new, frozenset(track.temporary_stops))

@@ -83,7 +83,8 @@ def dividend_steps(market: Market, kind: str, price: int, paid: int, is_whole: b
     if 100 * paid < market.rises_at * price or not (is_whole or market.rises_at):
         return 0
     jumps = [jump for jump in market.jumps if jump.kind is None or kind in jump.kind]
-    return 1 + sum(100 * paid >= jump.at * price and price >= jump.from_price for jump in jumps)
+    jumps = [jump for jump in jumps if jump.from_price <= price <= (jump.to_price or price)]
+    return 1 + sum(100 * paid >= jump.at * price for jump in jumps)
 
 
 def sale_steps(market: Market, seller: str, shares: int) -> int:

@@ -207,6 +207,8 @@ def lay_tile(
     power = title.privates[private].lays if private else None
     if power and power.marker:
         state.markers += (Marker(hex, power.marker),)
+    if power and power.with_token:
+        state.board = tokens.with_token(state.board, company, state.board.city(hex, 0))
     use(state, Moment("lay_tile", company, private, hex=hex))
     if private and power and power.closes:
         is_last = power.upgrades == "alone" and laid.upgrade

@@ -74,7 +74,7 @@ def _lay_moves(state: GameState, company: CompanyState, position: Position) -> l
         lacks_fee = rules.has_ordinary_lay() and means < rules.fee()  # even for a lay that is free
         if lacks_fee or not rules.has_lays_left():
             continue
-        if rules.track.cubes and (layer is None or rules.power.cubes != "never"):
+        if (rules.track.cubes or rules.track.cube_value) and (layer is None or rules.power.cubes != "never"):
             moves += _cubes(rules)
         if rules.power.cubes != "only":
             for names, cost in rules.lays_by_cost():

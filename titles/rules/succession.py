@@ -98,8 +98,10 @@ class Succession:
 
     def _fitting(self, old: PlacedTile, sides: frozenset[int] | None) -> Iterator[Lay]:
         links = frozenset(self.title.map.links(old.hex))
+        kept = frozenset() if self._is_first_tile(old) else old.exits
         for tile in self.followers(old):
-            for rotation in _rotations_within(tile.exits(), old.exits, links, sides):
+            allowed = frozenset(EDGES) if tile.name in self.track.overhanging else links
+            for rotation in _rotations_within(tile.exits(), kept, allowed, sides):
                 new = Lay(old.hex, tile, rotation)
                 if not (self.rotation_objection(old, new) or self.merges_cities(old, new)):
                     yield new
@@ -110,7 +112,8 @@ class Succession:
         if hex.fixed and old.hex not in self.power.hexes:
             return []
         upgrades = tuple([each for each in self.upgrades if old.hex in (each.hexes or ())])
-        key = (old.tile, hex.printed.future_labels, self.areas[old.hex].gauge, upgrades)
+        area = self.areas[old.hex]
+        key = (old.tile, hex.printed.future_labels, area.gauge, area.final, upgrades)
         found: list[Tile] | None = self._followers.get(key)
         if found is None:
             tiles = [supply.tile for supply in self.title.tiles.values()]
@@ -127,14 +130,19 @@ class Succession:
             if is_removable and not tile.stops and tile.color == NEXT_COLOR.get(old.tile.color):
                 return None
             return f"the private only replaces a {' or a '.join(power.removes)} with plain track"
+        if power.replaces:
+            return None if old.tile.name in power.replaces else f"the private cannot replace what {old.hex} has"
         if power.tiles and not power.must_fit:
-            is_empty = old.tile.color not in TILE_COLORS and old is self.title.map.printed[old.hex]
+            is_bare = old.tile.color not in TILE_COLORS or power.covers
+            is_empty = is_bare and old is self.title.map.printed[old.hex]
             return None if is_empty else f"the private lays {', '.join(power.tiles)} only on an empty hex"
         if old.tile.name in self.track.final_tiles:
             return f"tile {old.tile.name} is never upgraded"
         upgrades = self._special_upgrades(old, tile)
         if upgrades and any(tile.name in each.to for each in upgrades):
             return None
+        if self.areas[old.hex].final and old.paths:
+            return f"the track on {old.hex} is never upgraded"
         if tile.name in self.track.special_tiles or (upgrades and any(each.only for each in upgrades)):
             return f"tile {tile.name} does not belong on {old.hex}"
         if tile.color != NEXT_COLOR.get(old.tile.color):
@@ -198,7 +206,9 @@ class Succession:
         goal = self.areas[new.hex].must_face
         if goal in board_map.hexes and all(board_map.links(new.hex)[edge] != goal for edge in new.exits):
             return f"the tile on {new.hex} must have an exit towards {goal}"
-        if self.upgrades and self._is_special(old, new.tile):
+        if self._is_first_tile(old) and (self.power.covers or (old.paths and new.exits <= old.exits)):
+            keeps = True
+        elif self.power.replaces or (self.upgrades and self._is_special(old, new.tile)):
             keeps = old.exits <= new.exits
         else:
             rotation = (new.rotation - old.rotation) % 6
@@ -207,6 +217,10 @@ class Succession:
         if keeps:
             return None
         return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"
+
+    def _is_first_tile(self, old: PlacedTile) -> bool:
+        """Say whether a private's own tile goes on the hex as printed, where it may keep only some track."""
+        return bool(self.power.tiles) and not self.power.must_fit and old is self.title.map.printed[old.hex]
 
     def merges_cities(self, old: PlacedTile, new: Lay) -> bool:
         """Say whether two cities become one on a tile that has enough of them to keep them apart."""

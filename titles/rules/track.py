@@ -1,5 +1,6 @@
 """These rules say which tiles a company may lay and what they cost, by the title's `track` section."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from titles.model.position import Position
 from titles.model.state import EarlierLay
 from titles.model.title import Title
 from titles.rules.rights import open_board
-from titles.rules.succession import NEXT_COLOR, LayName, Succession, gauges_at, has_begun, succession_of
+from titles.rules.succession import NEXT_COLOR, USUAL_TRACK, LayName, Succession, gauges_at, has_begun, succession_of
 from titles.rules.supply import tiles_out
 
 _ONE_LAY = Allowance()
@@ -48,9 +49,10 @@ class TrackRules:
         self.earlier = position.turn.laid if earlier is None else earlier
 
         self.private = private
-        self.uses_lay = not private or self.title.privates[private].uses_lay
         self.succession = succession_of(self.title, self.phase, private=private)
         self.power = self.succession.power
+        goes_on = self.power.as_one and private in self.turn.powers
+        self.uses_lay = not private or (self.title.privates[private].uses_lay and not goes_on)
         self.track = self.succession.track
         self.allowance = self._allowance()
         self.colors = self.title.phases[self.phase].colors
@@ -187,7 +189,7 @@ class TrackRules:
         return earlier_lay(self.title, self.board, hex, self.private)
 
     def _is_upgrade(self, hex: str) -> bool:
-        return self.board.tiles[hex].tile.color != "white"
+        return self.board.tiles[hex].tile.color != "white" or hex in self.track.leapfrog
 
     def _is_extra(self, hex: str) -> bool:
         return hex in self.succession.extra_hexes and not self._is_upgrade(hex)
@@ -229,8 +231,10 @@ class TrackRules:
             return f"{self.private} lays once in a turn, after a lay of {self.company}'s own"
         has_laid = self.private in self.position.source.uses
         if power.single_for and self.position.company_facts.kind in power.single_for:
-            if has_laid or self._is_upgrade(hex):
-                return f"{self.private} gives {self.company} one lay, which is no upgrade"
+            if has_laid:
+                return f"{self.private} gives {self.company} only one lay"
+            if self._is_upgrade(hex) and not power.single_upgrade:
+                return f"{self.private} gives {self.company} no upgrade"
         elif self._is_upgrade(hex) and (power.upgrades == "none" or (power.upgrades == "alone" and has_laid)):
             return f"{self.private} may not upgrade a tile now"
         return None
@@ -317,10 +321,11 @@ class TrackRules:
             return f"{self.company} has no token on {new.hex}, and no track to an exit of the tile"
         hexes = self.board.map.hexes
         links = self.board.map.links(new.hex)
-        for edge in new.exits:
+        for edge in new.exits.intersection(links):
             beyond = links[edge]
             is_fixed = hexes[beyond].special and self.board.tiles[beyond].tile.color in FIXED_COLORS
-            if is_fixed and not self._gauges_facing(new.hex, edge):
+            is_open = self.power.covers or opposite(edge) in self.board.map.printed[beyond].exits
+            if is_fixed and not (is_open or self._gauges_facing(new.hex, edge)):
                 return f"the track would run into a side of {beyond} that has none"
             if self.track.gauges == "apart":
                 facing = self._gauges_facing(new.hex, edge)
@@ -357,6 +362,8 @@ class TrackRules:
             and not self._is_own_tile(tile)
         ):
             return f"{self.company} may not lay {tile.color} tiles"
+        if new.hex in self.track.leapfrog and tile.color != self._leapfrog_color(new.hex):
+            return f"{' and '.join(self.track.leapfrog)} each take the next colour that no other has"
         if tile.name in self.track.last_resort:
             others = [rival.name for rival in rivals if rival.color == tile.color]
             if not set(others).issubset(self.track.last_resort):
@@ -368,6 +375,12 @@ class TrackRules:
         if not self._meets_restriction(new):
             return f"the upgrade adds no track, and changes no city, that {self.company} reaches"
         return None
+
+    def _leapfrog_color(self, hex: str) -> str | None:
+        color = NEXT_COLOR.get(self.board.tiles[hex].tile.color)
+        while color and any(self.board.tiles[other].tile.color == color for other in self.track.leapfrog):
+            color = NEXT_COLOR.get(color)
+        return color
 
     def _is_own_tile(self, tile: Tile) -> bool:
         """Say whether it is a tile that only the private lays, whatever its colour."""
@@ -431,6 +444,9 @@ class TrackRules:
             cost = self._terrain_cost(new) + borders
             if borders or old.terrain:
                 cost = self._discounted(cost, (None,))
+            cost -= self.track.cube_value * self.position.source.cubes.count(new.hex)
+            if new.hex in self.track.leapfrog and new.tile.color != NEXT_COLOR.get(old.color):
+                cost *= 2
         if area.upgrade_costs:
             cost += area.upgrade_costs.get(old.color, 0)
         if not area.no_second_cost:
@@ -469,15 +485,19 @@ class TrackRules:
 
     def cube_hexes(self) -> list[str]:
         """Return the hexes that could take a builder cube in place of a tile."""
-        tiles = self.board.tiles
         cubes = self.position.source.cubes
         if self.uses_lay and (self.turn.token_placed or not self.has_ordinary_lay()):
             return []
-        return [
-            hex
-            for hex in self._hexes_in_reach()
-            if cubes.count(hex) < sum([self._cubes_to_clear(each.kinds) for each in tiles[hex].tile.terrain])
-        ]
+        return [hex for hex in self._hexes_in_reach() if cubes.count(hex) < self._most_cubes(hex)]
+
+    def _most_cubes(self, hex: str) -> int:
+        placed = self.board.tiles[hex]
+        if not self.track.cube_value:
+            return sum([self._cubes_to_clear(each.kinds) for each in placed.tile.terrain])
+        borders = self.board.map.hexes[hex].printed.borders
+        cost = sum([each.cost for each in placed.tile.terrain if each.kinds])
+        cost += sum([each.cost for each in borders if each.edge not in placed.exits])
+        return math.ceil(cost / self.track.cube_value)
 
     def _border_cost(self, new: Lay) -> int:
         """Return the cost of the borders that track first meets across or, in some titles, comes up to."""
@@ -512,7 +532,7 @@ class TrackRules:
 
 def earlier_lay(title: Title, board: Board, hex: str, private: str | None) -> EarlierLay:
     """Return how a lay on this hex counts towards the turn."""
-    is_upgrade = board.tiles[hex].tile.color != "white"
+    is_upgrade = board.tiles[hex].tile.color != "white" or hex in (title.track or USUAL_TRACK).leapfrog
     is_extra = not is_upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
     return EarlierLay(hex, is_upgrade, is_extra or bool(private and not title.privates[private].uses_lay))
 

@@ -15,6 +15,7 @@ from titles.follow.families.mexico import Mexico
 from titles.follow.families.mississippi import Mississippi
 from titles.follow.families.nebraska import Nebraska
 from titles.follow.families.new_england import NewEngland
+from titles.follow.families.northwest import Northwest
 from titles.follow.families.prairie1882 import Prairie1882
 from titles.follow.families.sicily import Sicily
 from titles.follow.families.texas import Texas
@@ -23,6 +24,7 @@ from titles.follow.hooks import Family
 FAMILIES: dict[str, type[Family]] = {
     "1817": Family1817,
     "1822": Family1822,
+    "1822PNW": Northwest,
     "1846": Family1846,
     "1849": Sicily,
     "1850": Mesabi1850,

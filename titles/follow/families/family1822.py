@@ -111,7 +111,7 @@ class Family1822(Family):
 
     def reprices(self, entry: Entry) -> bool:
         company = self.state.companies.get(entry.entity)
-        if not company or entry.given("subsidy"):
+        if not company or entry.subsidy():
             return False
         return any(self.state.title.privates[name].mail for name in company.privates)
 
@@ -148,7 +148,8 @@ class Family1822(Family):
             private = state.title.privates[name]
             uses = 1 if private.lays and private.lays.together else private.uses
             is_used_up = "track" in private.waits_in and state.uses.count(name) >= uses
-            if is_used_up and name not in self.discounting:
+            stays = name in self.discounting or (private.lays and not private.lays.closes)
+            if is_used_up and not stays:
                 state.close_private(name)
 
     def _use_private(self, entry: Entry) -> None:

@@ -21,6 +21,8 @@ CHOSEN_HOME_PRICE = 20
 
 
 class Ledger1822(Ledger):
+    auction_type = MinorAuction
+
     def __init__(self, state: Progress, seats: tuple[str, ...]) -> None:
         super().__init__(state, seats)
         self.acquiring: str | None = None
@@ -34,7 +36,7 @@ class Ledger1822(Ledger):
 
     @cached_property
     def auction(self) -> MinorAuction:
-        return MinorAuction(self)
+        return self.auction_type(self)
 
     def is_national(self, id: str) -> bool:
         return self.state.kind(id) == "national"
@@ -133,6 +135,11 @@ class Ledger1822(Ledger):
         """Close a private that has an upkeep, which lowers its owner's price."""
         self.state.close_private(private)
         self.move(id, "left")
+
+    def income(self, private: str) -> int:
+        if private in self.state.uses:
+            return 0
+        return super().income(private)
 
     # Shares
 

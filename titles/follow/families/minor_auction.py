@@ -24,13 +24,7 @@ class MinorAuction:
         self.ledger = ledger
         self.state = state = ledger.state
         self.national = next((id for id in state.title.companies if state.kind(id) == "national"), None)
-        minors = sorted(
-            [id for id in state.title.companies if state.kind(id) == "minor"], key=lambda id: (len(id), id)
-        )
-        ends = {state.rules.first_minor: -1, state.rules.last_minor: 1}
-        self.stack = sorted(
-            state.random.shuffled(minors) if state.random else minors, key=lambda id: ends.get(id, 0)
-        )
+        self.stack = self.shuffled_stack()
         self.box: list[str] = []
         """These are on offer in the next stock round."""
         self.sold: list[str] = []
@@ -55,6 +49,19 @@ class MinorAuction:
             account.holders = Certificates(dict.fromkeys(account.holders, MARKET))
             self._nationalise(next(id for id in self.stack if id in NATIONAL_MINORS), self.national)
         self.box = self.stack[:BOX]
+
+    def shuffled_stack(self) -> list[str]:
+        rules = self.state.rules
+        ends = {rules.first_minor: -1, rules.last_minor: 1}
+        return sorted(self.shuffled(self.of_kind("minor")), key=lambda id: ends.get(id, 0))
+
+    def of_kind(self, kind: str) -> list[str]:
+        """Return those companies in the order of their numbers."""
+        ids = [id for id in self.state.title.companies if self.state.kind(id) == kind]
+        return sorted(ids, key=lambda id: (len(id), id))
+
+    def shuffled(self, cards: list[str]) -> list[str]:
+        return self.state.random.shuffled(cards) if self.state.random else cards
 
     @property
     def is_on(self) -> bool:

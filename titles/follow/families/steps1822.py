@@ -145,12 +145,12 @@ class Steps1822(Steps):
         if state.kind(id) != "major" or state.turn.first:
             return False
         answers = []
-        if self.ledger.auction.box and state.has_reached(NO_CONCESSIONS):
+        if any(map(self.is_for_sale, self.ledger.auction.box)) and state.has_reached(NO_CONCESSIONS):
             answers.append(self.affords(id, UNSOLD_MINOR_PRICE))
         possible = []
         for minor in state.companies:
             is_new = state.rounds_in_set == 1 and minor in self.ledger.auction.sold
-            if state.kind(minor) == "minor" and not is_new:
+            if self.is_for_sale(minor) and not is_new:
                 ways = [self._can_pay(id, minor, count) for count in range(min(self._unsold(id), 2) + 1)]
                 if None in ways:
                     possible.append(minor)
@@ -159,13 +159,21 @@ class Steps1822(Steps):
         if answer is None and self.passes_itself:  # the site passes at once if none is in reach
             if self.automatic_passes > self.destination(id):
                 return True
-            stops = network(state.board, id).stops
-            is_in_reach = any(home in stops for minor in possible for home in state.board.homes(minor))
+            is_in_reach = any(self.reaches(id, minor) for minor in possible)
             return None if is_in_reach or self.ledger.cash(id) is None else False
         return answer
 
+    def is_for_sale(self, id: str) -> bool:
+        return self.state.kind(id) == "minor"
+
+    def reaches(self, id: str, minor: str) -> bool:
+        stops = network(self.state.board, id).stops
+        return any(home in stops for home in self.state.board.homes(minor))
+
     def _can_pay(self, id: str, minor: str, shares: int) -> bool | None:
         """Say whether the minor can be had for that many shares. Its owner's cash and limit are not known."""
+        if not self.ledger.has_floated(minor):
+            return self.affords(id, UNSOLD_MINOR_PRICE)
         balance = self.ledger.balance(minor, shares, self._price_after_run(id))
         if balance is None or balance < 0:
             return None
