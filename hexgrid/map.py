@@ -41,7 +41,12 @@ class Map:
     """
 
     def __init__(
-        self, layout: Layout, hexes: Iterable[Hex], letters: Letters | None = None, neutral: str | None = None, overhanging: Iterable[str] = ()
+        self,
+        layout: Layout,
+        hexes: Iterable[Hex],
+        letters: Letters | None = None,
+        neutral: str | None = None,
+        overhanging: Iterable[str] = (),
     ) -> None:
         if layout not in OFFSETS:
             raise unknown("layout", layout, OFFSETS)

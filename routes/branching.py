@@ -60,7 +60,9 @@ class Branching:
     def __post_init__(self) -> None:
         self.aim = self.options.objective
         self.engine = "cpsat" if self.options.engine == "cpsat" else "search"
+        self.versions = self.problem.versions()
         self.journeys: dict[int, Journey] = {}  # of the best run so far, if it was found here
+        self.version = self.problem  # the one in which they are run
         if self.run:
             self.score = self.weights.score(self.run)
         self.open: list[_Branch] = []
@@ -86,7 +88,8 @@ class Branching:
         proven = self.explore(cases)
         if not proven and self.journeys and not self.min_subsidy:
             # A scenario that is still open may be the one in which these very routes earn most.
-            self.run = referee.best_pricings(self.problem, self.journeys, self.claims, self.aim)[0]
+            run = referee.best_pricings(self.version, self.journeys, self.claims, self.aim)[0]
+            self.run = referee.labelled(self.problem, self.version, run)
         bound = self.weights.score(self.run or NO_RUN)
         for each in self.open:
             of_parts = sum(bound_of(self.problem, part, task) for part, task in each.parts(each.main))
@@ -107,7 +110,8 @@ class Branching:
             if scenario.earned.routes:
                 fixed = [part.track.beside(()) or {} for part in scenario.parts if part.track.trains]
                 courses = {train: course for each in fixed for train, course in each.items()}
-                self._adopt(scenario, referee.follow_courses(self.problem, courses), base, proven=False)
+                journeys = referee.follow_courses(self.versions[scenario.version], courses)
+                self._adopt(scenario, journeys, base, proven=False)
             else:
                 self.run = scenario.earned
                 self.score = 0
@@ -204,16 +208,19 @@ class Branching:
                 ways = part.track.narrowed(self.problem.board, _track_of(found))
                 return [_with_part(scenario, number, track=track) for track in ways]
             courses |= fixed | found
-        journeys = referee.follow_courses(self.problem, courses)
-        if scenario.relaxed and (narrower := refinements(self.problem, scenario, journeys)) is not None:
+        version = self.versions[scenario.version]
+        journeys = referee.follow_courses(version, courses)
+        if scenario.relaxed and (narrower := refinements(version, scenario, journeys)) is not None:
             return narrower
         self._adopt(scenario, journeys, score, proven)
         return None
 
     def _adopt(self, scenario: Scenario, journeys: dict[int, Journey], score: int, proven: bool) -> None:
-        self.run = referee.price_journeys(self.problem, journeys, scenario.holdings, self.aim, self.claims)
+        self.version = self.versions[scenario.version]
+        run = referee.price_journeys(self.version, journeys, scenario.holdings, self.aim, self.claims)
+        self.run = referee.labelled(self.problem, self.version, run)
         self.score = self.weights.score(self.run)
-        check_score(self.problem, self.score, score, proven)
+        check_score(self.version, self.score, score, proven)
         self.journeys = journeys
 
     def _richer_others(self, branch: _Branch) -> list[Scenario]:

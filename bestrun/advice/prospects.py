@@ -84,6 +84,6 @@ def can_only_help(position: Position, moves: list[Move]) -> bool:
     if asked and (position.company in asked.tokens_of or any(move.hex in asked.token_at for move in moves)):
         return False
     improvements = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
-    rules = [rule for train in problem.trains for rule in train.rules]
+    rules = [rule for version in problem.versions() for train in version.trains for rule in train.rules]
     rules += [rule for improvement in improvements for rule in improvement.rules]
     return len(improvements) == len(problem.run_rules) and all(map(is_never_hurt_by_a_token, rules))

@@ -54,6 +54,8 @@ def has_subsidy(position: Position, run: Run) -> bool:
 
 def route_heading(position: Position, route: PricedRoute, fixed: bool = False) -> str:
     name = train_name(position, route.train)
+    if route.runs_as:
+        name += f" run as {route.runs_as}"
     if route.improved:
         name += f" with the {' and the '.join(route.improvements)}"
     if fixed:

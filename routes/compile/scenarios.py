@@ -6,6 +6,7 @@ and whose earnings are lost; and the case of its rules that each train runs unde
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations, product
 from math import comb
@@ -51,16 +52,31 @@ class Scenario(NamedTuple):
     relaxed: bool  # whether some rule is left out until an answer breaks it: see `refinements`
     earned: Run = NO_RUN  # the fixed routes, priced
     shut: frozenset[Hop] = frozenset()
+    version: int = 0  # which of the problem's versions it belongs to
 
 
 def scenarios(problem: Problem, fixed: Sequence[Route] = (), objective: Aim = "total") -> Sequence[Scenario]:
     """Return every scenario, or raise `IllegalRun` if the fixed routes are illegal."""
+    versions = problem.versions()
+    if len(versions) == 1:
+        return _of_version(problem, fixed, objective)
+    referee.price_run(problem, fixed, objective, whole=False)
+    found: list[Scenario] = []
+    lineups = [Counter(version.trains) for version in versions]
+    for number, version in enumerate(versions):
+        if fixed or lineups[number] not in lineups[:number]:
+            with suppress(IllegalRun):  # the fixed routes need be legal in only one version
+                found += [each._replace(version=number) for each in _of_version(version, fixed, objective)]
+    return found
+
+
+def _of_version(problem: Problem, fixed: Sequence[Route], objective: Aim) -> Sequence[Scenario]:
     free = tuple([number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)])
     if not fixed:
         return _free_scenarios(problem.trains, free, problem.run_rules)
     taken = tuple([route.train for route in fixed])
     free = tuple([number for number in free if number not in taken])
-    referee.price_run(problem, fixed, objective, whole=False)
+    referee.price_version(problem, sorted(fixed, key=lambda route: route.train), objective, whole=False)
     journeys = referee.trace_run(problem, fixed)
     claims = referee.claims_of(problem, fixed)
     classes = referee.by_class(problem, fixed)

@@ -35,6 +35,15 @@ class Problem(NamedTuple):
                 return rule.name
         return None
 
+    def versions(self) -> list["Problem"]:
+        """Return the problem as it is, and then with each train in turn as its alternative, if it has one."""
+        found = [self]
+        for number, train in enumerate(self.trains):
+            if train.alternative:
+                trains = (*self.trains[:number], train.alternative, *self.trains[number + 1 :])
+                found.append(self._replace(trains=trains))
+        return found
+
     def reaching(self, name: str, goal: Stops) -> "Problem":
         """Add the demand that some train visits one of these stops."""
         return self._replace(run_rules=(*self.run_rules, OneRoute(name, [Require(name, goal, visited=True)])))

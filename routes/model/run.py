@@ -57,6 +57,7 @@ class PricedRoute(NamedTuple):
     improvements: tuple[str, ...] = ()  # the names of those that it makes use of
     lengthened: bool = False  # whether one of them lengthens the train
     forfeit: int = 0  # the revenue that the whole run costs this route, which its record still shows
+    runs_as: str = ""  # the name of the train's alternative, if it runs as that
 
     @property
     def improved(self) -> bool:

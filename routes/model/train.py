@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, Self
 
 from hexgrid.support import limits
-from hexgrid.support.errors import BadInput, at, quote, unknown
+from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from hexgrid.support.limits import UNLIMITED
 from hexgrid.tile import BROAD, NARROW, STOP_KINDS
 from routes.model.arguments import check_count, check_field, name_set
@@ -57,6 +57,8 @@ class Train:
     """One stop is enough for a local train's route, if that stop has track."""
     track_class: str = ""
     """Trains of different classes may use the same track."""
+    alternative: "Train | None" = None
+    """One train in a run may run as its alternative."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -96,6 +98,8 @@ class Train:
         if self.gauge not in BARRED_GAUGES:
             raise unknown("gauge", self.gauge, BARRED_GAUGES)
         _check_rules(self.rules)
+        if self.alternative is not None:
+            expect(self.alternative, Train)
 
     @property
     def length(self) -> int:

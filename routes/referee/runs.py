@@ -31,12 +31,41 @@ def price_run(
 ) -> Run:
     """Price the routes, or raise `IllegalRun`. Unless they are the `whole` run, others may yet be added."""
     routes = sorted(routes, key=lambda route: route.train)
+    runs = []
+    complaints = []
+    for version in problem.versions():
+        try:
+            runs.append(labelled(problem, version, price_version(version, routes, objective, whole)))
+        except IllegalRun as complaint:
+            complaints.append(complaint)
+    if not runs:
+        raise complaints[0]
+    if len(runs) == 1:
+        return runs[0]
+    return max(
+        runs, key=lambda run: (-_count_mispriced(run, routes), rank(run.revenue, run.subsidy, objective))
+    )
+
+
+def price_version(problem: Problem, routes: Sequence[Route], objective: Aim, whole: bool) -> Run:
+    """Do as `price_run` does, with no train as its alternative. The routes are sorted by train."""
     journeys = trace_run(problem, routes)
     runs = best_pricings(problem, journeys, claims_of(problem, routes), objective)
     whole_run.check_sharing(problem, journeys)
     if whole:
         whole_run.check_demands(problem, journeys)
     return min(runs, key=lambda run: _count_mispriced(run, routes))
+
+
+def labelled(problem: Problem, version: Problem, run: Run) -> Run:
+    """Return a run of that version of the problem, with a note on any route that an alternative runs."""
+    if version is problem:
+        return run
+    routes = list(run.routes)
+    for at, route in enumerate(routes):
+        if version.trains[route.train] != problem.trains[route.train]:
+            routes[at] = route._replace(runs_as=version.trains[route.train].name)
+    return Run(tuple(routes))
 
 
 def price_as_stated(problem: Problem, routes: Sequence[Route], *, whole: bool = True) -> Run:

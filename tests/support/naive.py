@@ -280,6 +280,15 @@ def outcomes(problem, goals, objective, fixed=()):
 
 
 def _lineups(problem):
+    yield from _improved_lineups(problem)
+    for number, train in enumerate(problem.trains):
+        if train.alternative:
+            trains = list(problem.trains)
+            trains[number] = train.alternative
+            yield from _improved_lineups(problem._replace(trains=tuple(trains)))
+
+
+def _improved_lineups(problem):
     improvements = [rule for rule in problem.run_rules if isinstance(rule, bestrun.Improvement)]
     ways = []
     for each in improvements:

@@ -4,6 +4,7 @@ Choices are weighted by repeating them, because unweighted ones leave most board
 plainest choice comes first, since that is what a failing example shrinks to.
 """
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -277,6 +278,8 @@ def later_setups(draw):
     hexes, tokens = draw(boards())
     shared = draw(st.lists(LATER_RULES, max_size=2))
     owned = [later_train(draw, f"T{number}", shared) for number in range(draw(pick(1, 2, 2, 2)))]
+    if draw(chance(20)):
+        owned[0] = replace(owned[0], alternative=later_train(draw, "X", shared))
     if len(owned) < 2 and draw(chance(70)):
         owned.append(owned[0])
     return Setup(

@@ -32,7 +32,11 @@ TO_MERGER = [*AUCTION, *first_turn("16", TRACK, 20), *passes("16"), *first_turn(
 def test_two_minors_merge_into_a_major(choice, astoria, spare):
     choices = [by("16", "choose", choice=each) for each in ("55", "5", choice)]
     snapshot = pnw(*TO_MERGER, by("16", "merge", corporation="17"), *choices)
-    assert (list(snapshot.companies), holders(snapshot, "O8"), holders(snapshot, "N5")) == (["SPS"], ["SPS"], astoria)
+    assert (list(snapshot.companies), holders(snapshot, "O8"), holders(snapshot, "N5")) == (
+        ["SPS"],
+        ["SPS"],
+        astoria,
+    )
     assert books(snapshot, "SPS") == (50 + 5 * 55 - 4 * 55, 55, "a")
     assert (snapshot.position().train_names, snapshot.companies["SPS"].spare_tokens) == (("2", "L"), spare)
 
@@ -50,7 +54,9 @@ def test_a_regional_gets_its_token_and_never_operates():
 
 def test_backroom_negotiations_move_a_majors_home():
     opening = by("16", "buy_train", train="L-0", price=60)
-    snapshot = pnw(*AUCTION, opening, by("16", "acquire_company", company="P20"), by("16", "choose", choice="1"))
+    snapshot = pnw(
+        *AUCTION, opening, by("16", "acquire_company", company="P20"), by("16", "choose", choice="1")
+    )
     assert (snapshot.title.companies["CPR"].home, "1" in snapshot.state.removed) == ("N5", True)
     assert bestrun.title("1822PNW").companies["CPR"].home == "A8"
 

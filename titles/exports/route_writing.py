@@ -1,6 +1,6 @@
 """This module writes routes as 18xx.games has them in a `run_routes` action."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -16,19 +16,33 @@ from titles.model.position import Position
 def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -> list[dict[str, Any]]:
     """Return all that the site needs for the run, the `run_routes` action last."""
     ids = _ids(position, train_ids)
-    problem = position.problem()
     kind = "minor" if position.company_facts.is_minor_on_site else "corporation"
     entity = {"entity": position.company, "entity_type": kind}
-    runnable = [number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)]
-    for rule in problem.run_rules:
-        if isinstance(rule, Improvement) and rule.small_stops:
-            runnable = [number for number in runnable if may_have(problem, number, rule)]
-    choices = [str(runnable.index(route.train)) for route in run.routes if route.lengthened]
     routes = [site_route(position.board, route, ids[route.train]) for route in run.routes]
     return [
-        *({"type": "choose", **entity, "choice": choice} for choice in choices),
+        *({"type": "choose", **entity, "choice": choice} for choice in _choices(position, run)),
         {"type": "run_routes", **entity, "routes": routes},
     ]
+
+
+def _choices(position: Position, run: Run) -> Iterator[str]:
+    """Yield the site's answers on which train runs as its alternative, and which takes each attachment."""
+    problem = position.problem()
+    declined = position.title.following and position.title.following.declined
+    free = [number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)]
+    questions = [
+        ([n for n in free if problem.trains[n].alternative], [r.train for r in run.routes if r.runs_as])
+    ]
+    for rule in problem.run_rules:
+        if isinstance(rule, Improvement) and (rule.small_stops or rule.group):
+            holders = [route.train for route in run.routes if rule.name in route.improvements]
+            questions.append(([number for number in free if may_have(problem, number, rule)], holders))
+    for eligible, holders in questions:
+        takers = [number for number in eligible if number in free]
+        yield from [str(takers.index(number)) for number in holders]
+        if declined and takers and not holders:
+            yield declined
+        free = [number for number in free if number not in holders]
 
 
 def _ids(position: Position, given: Iterable[str] | None) -> Sequence[str]:

@@ -11,6 +11,7 @@ from titles.formats.position_file import LayEntry, TokenEntry
 FAMILIES = (
     "1817",
     "1822",
+    "1822Africa",
     "1822PNW",
     "1846",
     "1849",
@@ -142,6 +143,8 @@ class Following(Section, frozen=True):
     """If true, an open company has an action in every operating round."""
     ignored_tiles: tuple[Text, ...] = ()
     """Laying one uses up a lay, and changes no tile."""
+    declined: Text | None = None
+    """The site asks before a run which train takes each attachment, and this choice declines."""
     least_players: dict[fields.OptionName, Positive] = {}
     """With fewer players, the site drops that option."""
     events: tuple[Event, ...] = ()

@@ -134,6 +134,8 @@ class TrainType(Section, frozen=True):
     gauge_costs: GaugeCosts | None = None
     local: bool = False
     track_class: Text = ""
+    may_run_as: fields.TrainName | None = None
+    """One train in a run may run as this other type."""
 
     def __post_init__(self) -> None:
         if self.stops is None and self.hexes is None:

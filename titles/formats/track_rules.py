@@ -84,6 +84,8 @@ class Income(Section, frozen=True):
     option: Names[fields.OptionName] | None = None
     terrain: Text | None = None
     mine_upgrade: bool = False
+    from_hex: fields.HexName | None = None
+    """If given, only the private's own lay is paid, for each hex between that lay and this one."""
 
 
 class PrivateLays(Section, frozen=True):
@@ -107,6 +109,8 @@ class PrivateLays(Section, frozen=True):
     """If true, its `tiles` go only where an ordinary lay could put them, as upgrades too."""
     removes: Names[fields.StopKind] = ()
     """If any are given, it replaces stops of these kinds with plain track of the next colour."""
+    adds: Names[fields.StopKind] = ()
+    """If any are given, it replaces a hex with no stop by a tile of the next colour with one of these."""
     early: bool = False
     """If true, its tile may be one colour ahead of the phase."""
     upgrades: Annotated[str, *one_of("rule for upgrades", ("any", "alone", "none"))] = "any"
@@ -190,7 +194,7 @@ class TrackSection(Section, frozen=True):
     cube_value: Money = 0
     """Or else each builder cube takes this off the cost of terrain and borders."""
     leapfrog: Names[fields.HexName] = ()
-    """Each of these skips a colour that another has, and pays for both steps. Any tile there is an upgrade."""
+    """Each of these skips a colour that another has, and pays for both steps. Every lay is an upgrade."""
 
 
 class TokenSection(Section, frozen=True):

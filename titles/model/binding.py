@@ -1,5 +1,6 @@
 """This module gives a company's trains the rules of its title that hold for them."""
 
+from dataclasses import replace
 from itertools import repeat
 from typing import NamedTuple
 
@@ -75,12 +76,19 @@ def bind_rules(title: Title, situation: Situation) -> BoundRules:
 def _bind_all(title: Title, binder: RuleBinder, trains: Trains) -> BoundRules:
     bound = []
     for number, (train, first_run) in enumerate(trains):
-        own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
-        own_binder = binder._replace(true_now=binder.true_now | own)
-        bound.append(title.cached(bind_train, own_binder, train, *_as_one(own_binder, trains, number)))
-    names = [train.name for train in bound]
+        bound.append(_bind_one(binder, train, first_run, trains, number))
+        if (kind := title.trains.get(train.name)) and kind.may_run_as:
+            alternative = _bind_one(binder, title.train(kind.may_run_as), first_run, trains, number)
+            bound[-1] = replace(bound[-1], alternative=alternative)
+    names = [each.name for train in bound for each in (train, train.alternative) if each]
     whole = [binder.run_rule(rule, names) for rule, when in title.run_rules if holds(when, binder.true_now)]
     return tuple(bound), (*title.own_run_rules, *whole)
+
+
+def _bind_one(binder: RuleBinder, train: Train, first_run: bool, trains: Trains, number: int) -> Train:
+    own: set[Condition] = {("trains", train.name), ("gauges", train.gauge), ("first_run", first_run)}
+    binder = binder._replace(true_now=binder.true_now | own)
+    return binder.title.cached(bind_train, binder, train, *_as_one(binder, trains, number))
 
 
 def _as_one(binder: RuleBinder, trains: Trains, number: int) -> tuple[str | None, int]:

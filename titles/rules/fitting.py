@@ -31,8 +31,13 @@ def belongs(position: Position, hex: str, tile: Tile) -> bool:
     for private in title.privates.values():
         if private.lays and hex in private.lays.hexes:
             special += private.lays.tiles
-    older = [old for old in tiles_named(title, special) if _AGES.get(old.color, len(_AGES)) < _AGES[tile.color]]
+    older = [
+        old for old in tiles_named(title, special) if _AGES.get(old.color, len(_AGES)) < _AGES[tile.color]
+    ]
     earlier = [printed, *older]
+    adders = [each.lays for each in title.privates.values() if each.lays and each.lays.adds]
+    if not printed.stops and any(tile.stops and set(tile.kinds).issubset(lays.adds) for lays in adders):
+        return True
     is_plain = not tile.stops and not tile.labels
     if is_plain and any(old.stops and set(old.kinds).issubset(track.removable) for old in earlier):
         return True

@@ -125,17 +125,8 @@ class Succession:
         power = self.power
         if power.tiles and tile.name not in power.tiles:
             return f"the private lays only {', '.join(power.tiles)}"
-        if power.removes:
-            is_removable = old.tile.stops and set(old.tile.kinds).issubset(power.removes)
-            if is_removable and not tile.stops and tile.color == NEXT_COLOR.get(old.tile.color):
-                return None
-            return f"the private only replaces a {' or a '.join(power.removes)} with plain track"
-        if power.replaces:
-            return None if old.tile.name in power.replaces else f"the private cannot replace what {old.hex} has"
-        if power.tiles and not power.must_fit:
-            is_bare = old.tile.color not in TILE_COLORS or power.covers
-            is_empty = is_bare and old is self.title.map.printed[old.hex]
-            return None if is_empty else f"the private lays {', '.join(power.tiles)} only on an empty hex"
+        if power.removes or (power.tiles and not power.must_fit):
+            return self._power_objection(old, tile)
         if old.tile.name in self.track.final_tiles:
             return f"tile {old.tile.name} is never upgraded"
         upgrades = self._special_upgrades(old, tile)
@@ -148,6 +139,27 @@ class Succession:
         if tile.color != NEXT_COLOR.get(old.tile.color):
             return f"tile {tile.name} is {tile.color}, and cannot go on {old.hex}, which is {old.tile.color}"
         return self.mismatch(old.hex, old.tile, tile)
+
+    def _power_objection(self, old: PlacedTile, tile: Tile) -> str | None:
+        """Do as `tile_objection` does, for a private whose tiles need not fit as ordinary ones do."""
+        power = self.power
+        if power.removes:
+            is_removable = old.tile.stops and set(old.tile.kinds).issubset(power.removes)
+            if is_removable and not tile.stops and tile.color == NEXT_COLOR.get(old.tile.color):
+                return None
+            return f"the private only replaces a {' or a '.join(power.removes)} with plain track"
+        if power.adds:
+            is_next = tile.color == NEXT_COLOR.get(old.tile.color)
+            if is_next and tile.stops and set(tile.kinds).issubset(power.adds) and not old.tile.stops:
+                return None
+            return f"the private only adds a {' or a '.join(power.adds)} to a hex with no stop"
+        if power.replaces:
+            return (
+                None if old.tile.name in power.replaces else f"the private cannot replace what {old.hex} has"
+            )
+        is_bare = old.tile.color not in TILE_COLORS or power.covers
+        is_empty = is_bare and old is self.title.map.printed[old.hex]
+        return None if is_empty else f"the private lays {', '.join(power.tiles)} only on an empty hex"
 
     def _special_upgrades(self, old: PlacedTile, tile: Tile) -> list[Upgrade]:
         """Return the upgrades that speak of putting a tile of this one's colour on the old one."""
@@ -208,7 +220,7 @@ class Succession:
             return f"the tile on {new.hex} must have an exit towards {goal}"
         if self._is_first_tile(old) and (self.power.covers or (old.paths and new.exits <= old.exits)):
             keeps = True
-        elif self.power.replaces or (self.upgrades and self._is_special(old, new.tile)):
+        elif self.power.replaces or self.power.adds or (self.upgrades and self._is_special(old, new.tile)):
             keeps = old.exits <= new.exits
         else:
             rotation = (new.rotation - old.rotation) % 6

@@ -12,13 +12,21 @@ from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput
 from hexgrid.tile import BROAD, NARROW, End, Tile, gauges_meet
 from hexgrid.tracing.network import Network, network, network_by_gauge, runs_into
-from titles.formats.track_rules import Allowance
+from titles.formats.track_rules import Allowance, Income
 from titles.model.move import TileLay
 from titles.model.position import Position
 from titles.model.state import EarlierLay
 from titles.model.title import Title
 from titles.rules.rights import open_board
-from titles.rules.succession import NEXT_COLOR, USUAL_TRACK, LayName, Succession, gauges_at, has_begun, succession_of
+from titles.rules.succession import (
+    NEXT_COLOR,
+    USUAL_TRACK,
+    LayName,
+    Succession,
+    gauges_at,
+    has_begun,
+    succession_of,
+)
 from titles.rules.supply import tiles_out
 
 _ONE_LAY = Allowance()
@@ -253,7 +261,7 @@ class TrackRules:
             for hex in self.title.privates[private].blocks:
                 closed[hex] = f"{hex} takes no tile while a player owns {private}"
         for hex, marker, _ in self.position.markers:
-            if marker in self.track.final_markers:
+            if marker in self.track.final_markers and hex and self.board.tiles[hex].paths:
                 closed[hex] = f"{hex} has a {marker}, and is never upgraded"
         return closed
 
@@ -387,7 +395,7 @@ class TrackRules:
         return tile.name in self.power.tiles and tile.name in self.track.special_tiles
 
     def _meets_restriction(self, new: Lay) -> bool:
-        if not self.power.needs_reach or self.power.removes:
+        if not self.power.needs_reach or self.power.removes or self.power.adds:
             return True
         restriction = self.track.restriction
         old = self.board.tiles[new.hex]
@@ -521,13 +529,20 @@ class TrackRules:
         """Return what the bank pays the company for a lay on this hex."""
         kinds = [kind for terrain in self.board.tiles[hex].tile.terrain for kind in terrain.kinds]
         return sum(
-            each.amount
+            each.amount * self._times_paid(each, hex)
             for each in self.track.income
             if (each.private is None or not self.privates.isdisjoint(each.private))
             and (each.option is None or not self.position.options.isdisjoint(each.option))
             and (each.terrain is None or each.terrain in kinds)
             and (not each.mine_upgrade or (hex in self.mines and self._is_upgrade(hex)))
         )
+
+    def _times_paid(self, income: Income, hex: str) -> int:
+        if not income.from_hex:
+            return 1
+        if self.private not in (income.private or ()):
+            return 0
+        return self.board.map.distance(hex, income.from_hex) - 1
 
 
 def earlier_lay(title: Title, board: Board, hex: str, private: str | None) -> EarlierLay:

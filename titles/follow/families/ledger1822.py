@@ -16,12 +16,12 @@ from titles.rules.track import TrackRules
 NO_CONCESSIONS = "5"
 """From this phase a major floats when half of it is sold, and may buy a minor that is on offer."""
 FULL_CAPITAL = "6"
-UNSOLD_MINOR_PRICE = 200
 CHOSEN_HOME_PRICE = 20
 
 
 class Ledger1822(Ledger):
     auction_type = MinorAuction
+    unsold_minor_price = 200
 
     def __init__(self, state: Progress, seats: tuple[str, ...]) -> None:
         super().__init__(state, seats)
@@ -95,13 +95,17 @@ class Ledger1822(Ledger):
     def acquire(self, major: str, minor: str, shares: int) -> None:
         """Pay the minor's owner twice its price, partly in that many shares, and take its cash."""
         if not self.has_floated(minor):
-            self.charge(major, UNSOLD_MINOR_PRICE)
+            self.charge(major, self.unsold_minor_price)
             return
         self.charge(major, self.balance(minor, shares, self.price(major)))
         self.pay(major, self.cash(minor))
         account = self.account(major)
         account.hand_over(TREASURY, self.account(minor).president or MARKET, shares * account.share)
         self.update(major)
+
+    def may_afford(self, player: str | None, price: int) -> bool:
+        """Say whether the player could have that much cash, which the books do not keep."""
+        return True
 
     def balance(self, minor: str, shares: int, share_price: int | None) -> int | None:
         """Return what is owed for the minor besides that many shares. Its owner pays what is negative."""

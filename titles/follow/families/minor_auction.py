@@ -129,6 +129,14 @@ class MinorAuction:
         ledger.start_minor(minor, ledger.owner(lot), cash, space)
 
     def end(self) -> None:
+        self._settle_box()
+        self.bids = set()
+        self.players = []
+        self.last_actor = None
+        self.passes = 0
+        self.all_passed = False
+
+    def _settle_box(self) -> None:
         state = self.state
         offered = self.stack[: min(BOX, max(len(self.stack) - self.retired_unseen, 0))]
         self.sell()
@@ -141,11 +149,6 @@ class MinorAuction:
         elif not self.knows_order and len(sold) < len(offered):
             self._retire_unseen(is_certain=not sold)
         self.box = self.stack[:BOX]
-        self.bids = set()
-        self.players = []
-        self.last_actor = None
-        self.passes = 0
-        self.all_passed = False
 
     def remove(self, minor: str) -> None:
         self.stack = [each for each in self.stack if each != minor]

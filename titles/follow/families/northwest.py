@@ -79,8 +79,8 @@ class NorthwestAuction(MinorAuction):
         if minor not in self.withdrawn:
             super()._retire(minor)
 
-    def end(self) -> None:
-        super().end()
+    def _settle_box(self) -> None:
+        super()._settle_box()
         while self.withdrawn:
             self.remove(self.withdrawn.pop())
         self.box = self.stack[:BOX]
@@ -173,7 +173,11 @@ class Northwest(Family1822):
                     self.ledger.start_minor(minor, seat)
 
     def before(self, entry: Entry) -> Part | None:
-        if entry.actor == "company" and self.state.kind(entry.entity) == "minor" and self._is_of_merger(entry):
+        if (
+            entry.actor == "company"
+            and self.state.kind(entry.entity) == "minor"
+            and self._is_of_merger(entry)
+        ):
             rounds.end_turn(self.state)
             return Part.ASIDE
         return super().before(entry)

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from hexgrid.tracing.network import network
 from titles.exports.entries import Entry
-from titles.follow.families.ledger1822 import NO_CONCESSIONS, UNSOLD_MINOR_PRICE, Ledger1822
+from titles.follow.families.ledger1822 import NO_CONCESSIONS, Ledger1822
 from titles.follow.families.minor_auction import LOCAL
 from titles.follow.ledger import Ledger
 from titles.follow.steps import Steps
@@ -30,6 +30,8 @@ class Steps1822(Steps):
     }
     """An entry of each type is the only one of its step."""
     never_passed = ("home", "run", "dividend")
+    acquires_at_once = False
+    """If true, a major may acquire in its first turn, and a minor be acquired after its first."""
     ledger: Ledger1822
 
     def __init__(self, ledger: Ledger) -> None:
@@ -142,15 +144,15 @@ class Steps1822(Steps):
     def acquisition(self, id: str) -> bool | None:
         """Say whether it could pay for some minor. Whether its track reaches that minor does not matter."""
         state = self.state
-        if state.kind(id) != "major" or state.turn.first:
+        if state.kind(id) != "major" or (state.turn.first and not self.acquires_at_once):
             return False
         answers = []
         if any(map(self.is_for_sale, self.ledger.auction.box)) and state.has_reached(NO_CONCESSIONS):
-            answers.append(self.affords(id, UNSOLD_MINOR_PRICE))
+            answers.append(self.affords(id, self.ledger.unsold_minor_price))
         possible = []
         for minor in state.companies:
             is_new = state.rounds_in_set == 1 and minor in self.ledger.auction.sold
-            if self.is_for_sale(minor) and not is_new:
+            if self.is_for_sale(minor) and (self.acquires_at_once or not is_new):
                 ways = [self._can_pay(id, minor, count) for count in range(min(self._unsold(id), 2) + 1)]
                 if None in ways:
                     possible.append(minor)
@@ -173,8 +175,10 @@ class Steps1822(Steps):
     def _can_pay(self, id: str, minor: str, shares: int) -> bool | None:
         """Say whether the minor can be had for that many shares. Its owner's cash and limit are not known."""
         if not self.ledger.has_floated(minor):
-            return self.affords(id, UNSOLD_MINOR_PRICE)
+            return self.affords(id, self.ledger.unsold_minor_price)
         balance = self.ledger.balance(minor, shares, self._price_after_run(id))
+        if balance and not self.ledger.may_afford(self.ledger.account(minor).president, -balance):
+            return False
         if balance is None or balance < 0:
             return None
         affords = self.affords(id, balance)
