@@ -7,9 +7,17 @@ import pytest
 import bestrun
 from bestrun.doubts import price_in
 from tests.support.corpus import needs_corpus
-from tests.support.followed import FOLDERS, boards_before, cut_before, followed_runs, games, lines
+from tests.support.followed import (
+    FOLDERS,
+    PLAYED_FOLDERS,
+    boards_before,
+    cut_before,
+    followed_runs,
+    games,
+    lines,
+)
 
-pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS or [None])]
+pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS + PLAYED_FOLDERS or [None])]
 
 
 @pytest.fixture
@@ -95,6 +103,7 @@ def pieces_of(site):
         if key.startswith("tokens ")
         for number, city in enumerate(cities)
         for token in filter(None, city or ())
+        if not token.endswith(":blocking")  # a filler, which `pieces` leaves out too
     }
     return {site["phase"]} | tiles | tokens
 

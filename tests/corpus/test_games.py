@@ -3,12 +3,14 @@
 import pytest
 
 import bestrun
-from tests.support.corpus import cases, needs_corpus
+from tests.support.corpus import CORPUS, cases, needs_corpus
 from tests.support.traces import GAMES
+
+WITH_POSITIONS = [path for path in GAMES if path.is_relative_to(CORPUS / "games")]
 
 pytestmark = [
     needs_corpus,
-    pytest.mark.parametrize("path", GAMES or [None], ids=lambda path: path and path.stem),
+    pytest.mark.parametrize("path", WITH_POSITIONS or [None], ids=lambda path: path and path.stem),
 ]
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from bestrun import Game, Snapshot
 from tests.support import offers
 from tests.support.corpus import CORPUS, needs_corpus
-from tests.support.followed import FOLDERS, games
+from tests.support.followed import FOLDERS, PLAYED_FOLDERS, games, lines
 from tests.support.traces import GAMES, GENERATED
 from titles.exports.entries import entries_in
 from titles.exports.loading import load_export
@@ -16,6 +16,7 @@ from titles.play.core import actions
 from titles.play.espana.building import PlacingHome
 from titles.play.espana.operating import TakingOver
 from titles.play.espana.privates import TakingTrain
+from titles.play.family1817.operating import PuttingBack
 from titles.play.replay import Replay
 
 pytestmark = needs_corpus
@@ -58,7 +59,9 @@ def test_a_whole_game_takes_every_move_that_is_offered(request):
         game = None
         for id, _, state, replay in replayed(path):
             step = state.steps[-1]
-            is_waiting = step.interrupts or isinstance(step, PlacingHome | TakingOver | TakingTrain)
+            is_waiting = step.interrupts or isinstance(
+                step, PlacingHome | PuttingBack | TakingOver | TakingTrain
+            )
             if not state.to_move or getattr(step, "company", None) != state.to_move or is_waiting:
                 continue
             if getattr(step, "last_sale", 0):  # the president has more shares to sell for a train
@@ -149,3 +152,14 @@ def test_tokens_of_1822_and_1867_and_a_loan_of_1817():
     assert set(snapshot.after(loan).moves()) == set(
         Snapshot.load(CORPUS / "games/1817WO/19926.json", 614).moves()
     )
+
+
+def test_a_played_title_offers_exactly_the_sites_lays():
+    for game in (game for folder in PLAYED_FOLDERS for game in games(folder)):
+        for moment in lines(game, "lays"):
+            snapshot = Snapshot.load(game, moment["action"])
+            for loan in [move for move in snapshot.moves() if move.kind == "loan"]:
+                snapshot = snapshot.after(loan)  # the site lists what the company could borrow for
+            moves = snapshot.moves()
+            ours = {(*move[3:6], move.cost) for move in moves if move.kind == "tile" and not move.private}
+            assert ours == set(map(tuple, moment["lays"])), (game.stem, moment["action"])

@@ -19,7 +19,7 @@ from titles.model.position import Position
 from titles.model.state import GameState
 from titles.play import sheets
 from titles.play.core import actions, depot
-from titles.play.family1817.operating import BuyingTrains
+from titles.play.family1817.operating import BuyingTrains, PuttingBack
 from titles.play.replay import Replay
 from titles.rules import companies, moves, trains
 from titles.rules.tokens import token_cost
@@ -105,7 +105,11 @@ def replayed_steps(path):
         for id, action, state in replay.play(record):
             if isinstance(action, actions.LayTile | actions.PlaceToken | actions.BuyTrain):
                 step = state.steps[-1]
-                mover = getattr(action, "company", None) or getattr(step, "owner", step.company)
+                if isinstance(step, PuttingBack) and isinstance(action, actions.PlaceToken):
+                    continue  # it ends the lay that lifted it, and is no move
+                mover = getattr(action, "company", None) or step.company
+                if isinstance(action, actions.PlaceToken):
+                    mover = getattr(step, "owner", mover)
                 before = with_mover(sheets.shared_state(state), mover)
                 after = sheets.shared_state(replay.state)
                 yield Step(id, before, move_of(action, state, before), after, (state, replay.state))
@@ -154,7 +158,8 @@ def cash_after_silent_payments(step, cash):
         if is_in_haven and not company.loans:
             cash += haven.income
         else:
-            cash = max(cash - before.rate * (company.loans - is_in_haven), 0)  # or the president pays it all
+            owed = before.rate * (company.loans - is_in_haven) + 10 * ("P12" in company.privates)
+            cash = max(cash - owed, 0)  # or the president pays it all
     if after.round != before.round and after.round.startswith(
         "OR"
     ):  # a new round brings the privates' income

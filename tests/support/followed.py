@@ -23,6 +23,11 @@ def _is_followed(folder):
 
 PATHS = {path.name: path for path in (*CORPUS.glob("more/*/"), *CORPUS.glob("followed/*/"))}
 FOLDERS = sorted(name for name, path in PATHS.items() if path.parent.name != "more" or _is_followed(path))
+PLAYED_FOLDERS = sorted(
+    {path.parent.name for path in CORPUS.glob("more/*/*.runs.jsonl")}
+    & {path.parent.name for path in CORPUS.glob("more/*/*.trace.*")}
+)
+"""These titles are played whole, and their real games have boards, runs and lays too."""
 
 
 def games(folder):

@@ -14,6 +14,7 @@ from titles.play import sheets
 from titles.play.core import actions, depot
 from titles.play.espana.building import PlacingHome
 from titles.play.espana.privates import BuyTender
+from titles.play.family1817.operating import PuttingBack
 from titles.play.replay import Replay
 from titles.rules import trains
 
@@ -136,7 +137,9 @@ def played_move(action, state, after):
     match action:
         case actions.LayTile(hex, tile, rotation, private):
             return Move.lay(hex, tile, rotation, cost=step.cost_of(state, action), private=private)
-        case actions.PlaceToken(hex, city) if state.to_move and not isinstance(step, PlacingHome):
+        case actions.PlaceToken(hex, city) if state.to_move and not isinstance(
+            step, PlacingHome | PuttingBack
+        ):
             paid = state.companies[state.to_move].cash - after.companies[state.to_move].cash
             goes_on = after.to_move == state.to_move and not after.turn.has_run
             return Move.token(hex, city, cost=paid if goes_on else None)

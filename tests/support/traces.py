@@ -6,8 +6,11 @@ import json
 from tests.support.corpus import CORPUS
 from titles.play import sheets
 
-GAMES = sorted((CORPUS / "games").glob("*/*.json"))
-GENERATED = sorted((CORPUS / "generated").glob("*/*.json"))
+_MORE = sorted(
+    path.with_name(f"{path.name.partition('.')[0]}.json") for path in CORPUS.glob("more/*/*.trace.*")
+)
+GAMES = sorted(CORPUS.glob("games/*/*.json")) + [path for path in _MORE if not path.name.startswith("seed-")]
+GENERATED = sorted(CORPUS.glob("generated/*/*.json")) + [path for path in _MORE if path not in GAMES]
 HINTS = ("round", "next", "next_actions")
 
 

@@ -9,7 +9,7 @@ from bestrun import Game
 from tests.support import bots
 from tests.support.cli import run_json
 
-PLAYED = ["1817", "1817NA", "1817WO", "1877", "18ESP"]
+PLAYED = ["1817", "1817NA", "1817WO", "1877", "18DE", "18Hiawatha", "18ESP"]
 
 
 def extending(folder, parent, more="", name=None):

@@ -36,7 +36,7 @@ def test_the_seed_places_the_mines(seed, mines):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        (("1817", ["ABC"] * 3, 0, ["volatility"]), "unsupported option 'volatility'"),
+        (("1817NA", ["ABC"] * 3, 0, ["volatility"]), "unsupported option 'volatility'"),
         (("1877", ["A", "B"], 0, ["modern_trains"]), "unsupported option 'modern_trains'"),
         (("1877", ["A"]), "2 to 7 players, not 1"),
         (("1877", ["A", "A"]), "of their own"),

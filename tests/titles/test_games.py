@@ -12,6 +12,8 @@ PLAYERS = ["Ana", "Ben", "Cai"]
 FAMILY = ["short_squeeze", "five_shorts", "modern_trains"]
 OPTIONS = {
     **dict.fromkeys(["1817", "1817NA", "1817WO"], FAMILY),
+    "18DE": ["modern_trains"],
+    "18Hiawatha": ["no_privates"],
     "1877": ["cross_train", "no_mines", "mine_upgrade_bonus", "five_share_only"],
     "18ESP": ["core"],
 }

@@ -24,6 +24,10 @@ GAMES = [
     *(("1817NA", 4, seed, ()) for seed in range(4)),
     *(("1817", 5, seed, ()) for seed in range(4)),
     ("1817", 12, 4, ("short_squeeze", "five_shorts", "modern_trains")),
+    *(("1817", 4, seed, ("volatility",)) for seed in range(2)),
+    *(("18DE", 3, seed, ()) for seed in range(2)),
+    ("18Hiawatha", 4, 0, ()),
+    ("18Hiawatha", 3, 1, ("no_privates",)),
     ("18ESP", 4, 0, ()),
     ("18ESP", 3, 1, ("core",)),
 ]
@@ -39,7 +43,7 @@ def test_a_game_ends_and_loads_again_to_the_same_state(setup):
 
 
 @share_of_examples(0.02)
-@pytest.mark.parametrize("title", ["1877", "1817", "1817NA", "1817WO", "18ESP"])
+@pytest.mark.parametrize("title", ["1877", "1817", "1817NA", "1817WO", "18DE", "18Hiawatha", "18ESP"])
 @given(data=st.data())
 def test_any_seeded_game_ends_saves_and_loads_again_to_an_equal_game(title, data):
     options = data.draw(st.sets(st.sampled_from(bestrun.title(title).options)))

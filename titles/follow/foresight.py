@@ -18,8 +18,10 @@ class Foresight:
         """This has each sign of each company, and whether that sign starts it afresh."""
         self._trains: list[tuple[int, str, str | None]] = []
         """This has each train's first mention, with the company that runs it there, unless it is bought."""
+        self._runners: dict[str, list[tuple[int, str | None]]] = defaultdict(list)
+        """This has every mention of each train, in the same way."""
         self._by_companies: set[int] = set()
-        self._seen: set[str] = set()
+        self._trades: set[int] = set()
         self._lot: object = None
         """The entry before was a bid for this company."""
         self._runs: dict[str, list[int]] = defaultdict(list)
@@ -52,6 +54,7 @@ class Foresight:
             named = str(record.get("corporation") or record.get("company"))
             self._lives[named].append((action.ordinal, action.type == "merge"))
         elif action.type in ("buy_shares", "sell_shares"):
+            self._trades.add(action.ordinal)
             with suppress(BadInput, IndexError):
                 self._lives[action.shares()[0][0]].append((action.ordinal, False))
         elif action.type == "buy_train":
@@ -62,9 +65,13 @@ class Foresight:
                 self._mention(train, action.ordinal, action.entity)
 
     def _mention(self, train: str, index: int, runner: str | None) -> None:
-        if train not in self._seen:
-            self._seen.add(train)
+        if train not in self._runners:
             self._trains.append((index, train, runner))
+        self._runners[train].append((index, runner))
+
+    def next_runner(self, train: str, index: int) -> str | None:
+        """Return the company that next runs the train, unless it is bought first."""
+        return next((runner for later, runner in self._runners.get(train, ()) if later > index), None)
 
     def lives_on(self, company: str, index: int) -> bool:
         """Say whether it shows itself after that action, before anything starts it afresh."""
@@ -75,6 +82,11 @@ class Foresight:
         """Say whether the next sign of it is an action of its own, and not its founding or a bid for it."""
         sign = self._next_sign(company, index)
         return sign is not None and not sign[1] and sign[0] in self._by_companies
+
+    def is_traded_next(self, company: str, index: int) -> bool:
+        """Say whether the next sign of it is a purchase or sale of its shares."""
+        sign = self._next_sign(company, index)
+        return sign is not None and sign[0] in self._trades
 
     def vanishes(self, company: str, index: int) -> bool:
         """Say whether it is started afresh next, or is not seen again in a whole round of play."""

@@ -107,6 +107,7 @@ class Event(Section, frozen=True):
     lay_tiles: Annotated[tuple[LayEntry, ...], fields.LIST_OR_LINE] = ()
     place_tokens: Annotated[tuple[TokenEntry, ...], fields.LIST_OR_LINE] = ()
     place_destination: Annotated[str, *one_of("place for a token", ("beside", "inside"))] | None = None
+    mark_home: fields.MarkerName | None = None
     remove_markers: Names[fields.MarkerName] = ()
     remove_unbought_markers: Names[fields.MarkerName] = ()
     turn_markers: dict[fields.MarkerName, fields.MarkerName] = {}

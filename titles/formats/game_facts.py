@@ -37,12 +37,17 @@ class GameFacts(Section, frozen=True):
     most_bid: Money = 0
     tokens_by_size: dict[Text, Count] = {}
     seed_money: Money = 0
+    pyramid_tops: Texts = ()
+    """With `volatility`, one of these privates tops the pyramid, and the others leave the game."""
     haven: Haven | None = None
     bank_founds_companies: bool = False
     winner_plays_on: bool = False
     trade_at_any_time: bool = False
     early_trains: bool = False
     train_trading: bool = True
+    trains_at_face_value: bool = False
+    shorts: bool = True
+    repay_new_loans: bool = True
     long_last_set: bool = True
 
     # 18ESP

@@ -18,7 +18,9 @@ RARE_FLAGS = frozenset({"tender"})
 KEYED_FLAGS = RARE_FLAGS | {"last_round"}
 """These flags have keys of their own. Any game has a last round, but a rare flag needs a title with it."""
 PLAIN_KEYS = frozenset({"phase", "on_sale", "seed", "round", "order", "had_turn", "cubes"})
-SET_KEYS = frozenset({"options", "mines", "checked", "unbought", "removed", "left_out", "sold_out"})
+SET_KEYS = frozenset(
+    {"options", "mines", "checked", "unbought", "removed", "left_out", "sold_out", "royalties_paid"}
+)
 """The state of a game has the plain keys as they are, and these as sets, under the same names."""
 MOVE_KINDS = ("tile", "token", "destination", "pass", "marker", "private", "loan", "train", "improvement")
 TITLE_SUFFIXES = (".toml", ".json")
@@ -217,6 +219,7 @@ class PositionFile(CompanyEntry, frozen=True, kw_only=True):
     discards: Names[Text] = ()
     unbought: Names[fields.PrivateName] | None = None
     uses: Names[fields.PrivateName] = ()
+    royalties_paid: Names[fields.TrainName] = ()
     sold_out: Names[fields.FlagName] = ()
     cubes: Names[fields.HexName] = ()
     removed: Names[_ListedCompany] = ()

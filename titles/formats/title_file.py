@@ -22,7 +22,9 @@ from titles.formats.track_rules import PrivateLays, PrivateToken, PrivateTrain, 
 FORMAT = 2
 FLAG_LIVES = ("for good", "to the next run", "for an extra run")
 _TRAIN_KEYS = frozenset(signature(Train).parameters)
-POWERS = ("mine", "bridge", "mill", "engineers", "station", "mail")
+MARKING_POWERS = ("bridge", "port", "freight")
+"""A private with one of these powers places markers of that name."""
+POWERS = (*MARKING_POWERS, "mine", "mill", "engineers", "station", "mail", "ponzi", "parachute", "subsidy")
 
 
 def _currency(value: object) -> str:
@@ -115,6 +117,8 @@ class TrainType(Section, frozen=True):
     """It is None if the bank never sells it."""
     count: Count | None = None
     """It is None if the supply is unlimited."""
+    reserved: Count = 0
+    """The bank never sells this many of them, which are the first."""
     rusts_on: fields.TrainName | None = None
     obsolete_on: fields.TrainName | None = None
     available_on: fields.PhaseName | None = None
@@ -219,7 +223,11 @@ class Private(Section, frozen=True):
     savings: Money = 0
     """In each round it saves this times the phase's number for its acquirer, in the 1822 family."""
     upkeep: Money = 0
-    """It costs its company this in each round, or else closes and lowers the price, in the 1822 family."""
+    """It costs its company this in each round, which the 1817 family counts as interest."""
+    salvage: dict[fields.TrainName, Money] = {}
+    """The bank pays its company this for each of its trains that rusts, or goes as obsolete."""
+    royalties: dict[fields.TrainName, Money] = {}
+    """The bank pays its company this, once, as any such train is bought, exported, discarded or rusted."""
     mail: bool = False
     """If true, it brings a subsidy that the 1822 family's exports may leave out."""
     token_price: Money | None = None

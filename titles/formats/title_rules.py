@@ -46,6 +46,7 @@ class HexSet(Section, frozen=True):
     label: Annotated[Text, fields.Named("label")] | None = None
     marker: fields.MarkerName | None = None
     owned_marker: fields.MarkerName | None = None
+    no_marker: Names[fields.MarkerName] = ()
     token_of: fields.CompanyName | None = None
     tiles: Names[fields.TileName] | None = None
 

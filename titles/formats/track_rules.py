@@ -16,6 +16,7 @@ class Allowance(Section, frozen=True):
     phases: Names[fields.PhaseName] | None = None
     option: Names[fields.OptionName] | None = None
     private: Names[fields.PrivateName] | None = None
+    all_privates: Names[fields.PrivateName] = ()
     first_turn: bool | None = None
 
     tiles: Count = 1
@@ -23,6 +24,7 @@ class Allowance(Section, frozen=True):
     mixed: bool = False
     """If true, an upgrade leaves room for other lays. Otherwise it is the turn's only one."""
     same_hex: bool = False
+    first_cost: Money = 0
     second_cost: Money = 0
     second_upgrade_cost: Money | None = None
     colors: tuple[fields.Color, ...] | None = None
@@ -105,6 +107,14 @@ class PrivateLays(Section, frozen=True):
     """If any are given, its `tiles` go on these in place of an empty hex."""
     covers: bool = False
     """If true, a hex counts as empty whatever track is printed on it."""
+    on_marker: fields.MarkerName | None = None
+    """If given, it lays only on a hex with this marker."""
+    not_beside: Text | None = None
+    """It lays on no hex next to a tile with this label."""
+    clears: fields.MarkerName | None = None
+    """Its tile takes these markers off the hexes next to it."""
+    skips_yellow: bool = False
+    """If true, its tile may be a green one on an empty hex."""
     must_fit: bool = False
     """If true, its `tiles` go only where an ordinary lay could put them, as upgrades too."""
     removes: Names[fields.StopKind] = ()

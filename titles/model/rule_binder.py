@@ -141,6 +141,9 @@ class RuleBinder(NamedTuple):
             conditions.append(hex for hex, name, _ in self.markers if name == section.marker)
         if section.owned_marker:
             conditions.append(m.hex for m in self.markers if m[1:] == (section.owned_marker, self.company))
+        if section.no_marker:
+            marked = {hex for hex, name, _ in self.markers if name in section.no_marker}
+            conditions.append(self.title.map.hexes.keys() - marked)
         if section.token_of:
             conditions.append(hex for hex, owner in self.board_facts.tokens if owner == section.token_of)
         if section.tiles is not None:

@@ -147,6 +147,8 @@ class GameState:
     """These are the privates that players hold."""
     uses: tuple[str, ...] = ()
     """A private stands here once for each use of its power."""
+    royalties_paid: frozenset[str] = frozenset()
+    """A private's royalty has been paid for each of these types of train."""
     private_tokens: tuple[tuple[str, Token], ...] = ()
     """Each of these privates placed that token."""
 
@@ -219,6 +221,13 @@ class GameState:
             company.privates = tuple(each for each in company.privates if each != private)
         if self.unbought:
             self.unbought -= {private}
+
+    def add_cash(self, id: str, amount: int | None) -> None:
+        """Add money from the bank to the company's treasury, which an amount of None leaves unknown."""
+        company = self.companies[id]
+        if company.books.cash is not None:
+            cash = None if amount is None else company.books.cash + amount
+            company.books = company.books._replace(cash=cash)
 
     def notice(self, moment: Moment) -> None:
         """Hear of a moment, once its events are over. A followed or a whole game adds what it alone keeps."""

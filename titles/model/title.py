@@ -182,6 +182,10 @@ class Title:
         return events
 
     @cached_property
+    def royalty_privates(self) -> dict[str, Private]:
+        return {name: private for name, private in self.privates.items() if private.royalties}
+
+    @cached_property
     def passes(self) -> frozenset[str]:
         """These are the hexes with a mountain pass."""
         return frozenset(hex for hex, placed in self.map.printed.items() if placed.tile.count("pass"))

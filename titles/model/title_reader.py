@@ -82,7 +82,8 @@ def _fits_its_game(title: Title, parent: Mapping[str, Any]) -> bool:
     if game.haven:
         needed.append(([game.haven.hex], title.map.hexes))
     never_runs_out = any(kind.price and kind.count is None for kind in title.trains.values())
-    return never_runs_out and all(name in kept for names, kept in needed for name in names)
+    may_run_out = all("count" in kind for kind in parent["trains"].values())
+    return (never_runs_out or may_run_out) and all(name in kept for names, kept in needed for name in names)
 
 
 def _read_with_variants(data: Mapping[str, Any]) -> Title:

@@ -136,6 +136,8 @@ def _change_map(event: Event, company: str | None, state: GameState) -> None:
         owner = state.title.token_owner(token.company or "neutral")
         if owner is None or not state.has_token_on(owner, token.hex):
             state.board = with_token(state.board, owner, state.board.city(token.hex, token.city or 0))
+    if event.mark_home and company:
+        state.markers += tuple(Marker(token.hex, event.mark_home) for token in state.tokens_of(company)[:1])
     if event.place_destination and company:
         place_destination(state, company, beside=event.place_destination == "beside")
 

@@ -209,6 +209,9 @@ def lay_tile(
         state.markers += (Marker(hex, power.marker),)
     if power and power.with_token:
         state.board = tokens.with_token(state.board, company, state.board.city(hex, 0))
+    if power and power.clears:
+        cleared = [Marker(each, power.clears) for each in title.map.links(hex).values()]
+        state.markers = tuple(marker for marker in state.markers if marker not in cleared)
     use(state, Moment("lay_tile", company, private, hex=hex))
     if private and power and power.closes:
         is_last = power.upgrades == "alone" and laid.upgrade
@@ -279,6 +282,7 @@ def export_after_round(state: GameState) -> None:
     card = trains.next_train(state)
     if card and card.type == next(iter(state.title.trains)):
         state.depot = tuple(each for each in state.depot or () if each.type != card.type)
+        trains.pay_royalty(state, card.type)
     elif card:
         export_train(state, card.id)
 

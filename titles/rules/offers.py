@@ -287,8 +287,8 @@ def train_moves(state: GameState) -> list[Move]:
         return []
     cash = buyer.books.cash
     if not state.turn.has_run:
-        buyer = CompanyState(id=buyer.id, trains=buyer.trains, privates=buyer.privates)
-        trains.finish_run(state, buyer)
+        lasting = tuple([card for card in buyer.trains if not card.obsolete])
+        buyer = CompanyState(id=buyer.id, trains=lasting, privates=buyer.privates)
         cash = None
     if trains.president_helps(state, buyer):
         cash = None

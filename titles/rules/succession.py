@@ -136,7 +136,8 @@ class Succession:
             return f"the track on {old.hex} is never upgraded"
         if tile.name in self.track.special_tiles or (upgrades and any(each.only for each in upgrades)):
             return f"tile {tile.name} does not belong on {old.hex}"
-        if tile.color != NEXT_COLOR.get(old.tile.color):
+        skips_yellow = power.skips_yellow and (old.tile.color, tile.color) == ("white", "green")
+        if tile.color != NEXT_COLOR.get(old.tile.color) and not skips_yellow:
             return f"tile {tile.name} is {tile.color}, and cannot go on {old.hex}, which is {old.tile.color}"
         return self.mismatch(old.hex, old.tile, tile)
 

@@ -16,7 +16,7 @@ from titles.formats.track_rules import Allowance, Income
 from titles.model.move import TileLay
 from titles.model.position import Position
 from titles.model.state import EarlierLay
-from titles.model.title import Title
+from titles.model.title import Marker, Title
 from titles.rules.rights import open_board
 from titles.rules.succession import (
     NEXT_COLOR,
@@ -168,6 +168,7 @@ class TrackRules:
                 and (each.phases is None or self.phase in each.phases)
                 and (each.option is None or not self.position.options.isdisjoint(each.option))
                 and (each.private is None or not self.privates.isdisjoint(each.private))
+                and self.privates.issuperset(each.all_privates)
                 and each.first_turn in (None, self.turn.first)
             ):
                 return each
@@ -237,6 +238,12 @@ class TrackRules:
             return f"{self.private} lays only on {', '.join(power.hexes)}"
         if power.follows and (self.private in self.turn.powers or not self.ordinary_lays):
             return f"{self.private} lays once in a turn, after a lay of {self.company}'s own"
+        if power.on_marker and Marker(hex, power.on_marker) not in self.position.markers:
+            return f"{self.private} lays only on the hex with the {power.on_marker}"
+        if power.not_beside:
+            neighbors = [self.board.tiles[each].tile for each in self.board.map.links(hex).values()]
+            if any(power.not_beside in tile.labels for tile in neighbors):
+                return f"{self.private} may not lay next to a tile with the label {power.not_beside}"
         has_laid = self.private in self.position.source.uses
         if power.single_for and self.position.company_facts.kind in power.single_for:
             if has_laid:
@@ -462,9 +469,11 @@ class TrackRules:
         return max(cost + self.power.fee - self.power.discount, 0)
 
     def fee(self, is_upgrade: bool = False) -> int:
-        """Return what the next lay costs for not being the turn's first."""
-        if not self.ordinary_lays or not self.uses_lay:
+        """Return what the next lay costs for its place in the turn."""
+        if not self.uses_lay:
             return 0
+        if not self.ordinary_lays:
+            return self.allowance.first_cost
         if is_upgrade and self.allowance.second_upgrade_cost is not None:
             return self.allowance.second_upgrade_cost
         return self.allowance.second_cost

@@ -1,5 +1,6 @@
 """What the bank sells, who may own it, and what a new train does to the phase and to older trains."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 
 from routes.model.problem import TRAINS
@@ -7,7 +8,7 @@ from titles.formats import values
 from titles.model.state import CompanyState, GameState, Moment, TrainCard
 from titles.model.state_reader import new_card
 from titles.model.title import Title, combined_train
-from titles.rules.treasury import treasury_rules
+from titles.rules import treasury
 
 # The bank
 
@@ -18,9 +19,8 @@ def full_depot(title: Title, players: int) -> tuple[TrainCard, ...]:
     for name, kind in sorted(title.trains.items(), key=lambda entry: bool(entry[1].available_on)):
         if kind.price is not None and not kind.version_of:
             count = kind.count_by_players.get(str(players), kind.count)
-            cards += [
-                TrainCard(f"{name}-{copy}", name, name) for copy in range(1 if count is None else count)
-            ]
+            copies = range(kind.reserved, kind.reserved + 1 if count is None else count)
+            cards += [TrainCard(f"{name}-{copy}", name, name) for copy in copies]
     return tuple(cards)
 
 
@@ -155,14 +155,33 @@ def president_helps(state: GameState, company: CompanyState) -> bool:
     title = state.title
     if title.game:
         return not (title.game.loans or counted(state, company))
-    rules = treasury_rules(state)
+    rules = treasury.treasury_rules(state)
     return not rules.most_loans and (rules.president_may_help or not counted(state, company))
 
 
 def finish_run(state: GameState, company: CompanyState) -> None:
     """Take away what lasts only to the company's next run: obsolete trains, and some flags."""
-    company.trains = tuple([card for card in company.trains if not card.obsolete])
+    _keep_only(state, company, tuple([card for card in company.trains if not card.obsolete]))
     company.flags = frozenset([flag for flag in company.flags if state.title.flags[flag].lasts == "for good"])
+
+
+def _keep_only(state: GameState, company: CompanyState, kept: tuple[TrainCard, ...]) -> None:
+    """Leave the company these trains, and pay what its privates give for scrapping the others."""
+    if company.privates and len(kept) < len(company.trains):
+        scrapped = Counter(card.type for card in company.trains) - Counter(card.type for card in kept)
+        for private in company.privates:
+            salvage = state.title.privates[private].salvage
+            treasury.pay(state, company.id, sum(salvage.get(type, 0) for type in scrapped.elements()))
+    company.trains = kept
+
+
+def pay_royalty(state: GameState, type: str) -> None:
+    """Pay a private's royalty on a type of train that has moved, unless it has been paid before."""
+    for name, private in state.title.royalty_privates.items():
+        owner = state.private_owner(name)
+        if owner and type in private.royalties and type not in state.royalties_paid:
+            treasury.pay(state, owner, private.royalties[type])
+            state.royalties_paid |= {type}
 
 
 def note_run(company: CompanyState, run: Collection[str]) -> None:
@@ -206,6 +225,8 @@ def take(state: GameState, train: str) -> TrainCard:
         following = [card._replace(id=f"{card.type}-{_copy_number(train) + 1}")]
         left = following if _is_unlimited(state, card.type) else []
         state.depot = (*state.depot[:place], *left, *state.depot[place + 1 :])
+    elif (kind := state.title.trains.get(card.type)) and kind.reserved:
+        card = card._replace(obsolete=kind.obsolete_on in state.title.trains_out_by(state.phase))
     return card._replace(first_run=card.type in state.title.first_run_trains)
 
 
@@ -232,8 +253,13 @@ def sell(state: GameState, buyer: CompanyState | None, train: str, name: str | N
         card = card._replace(name=values.choose(f"version of a {card.type}-train", name, versions))
     if buyer:
         give(buyer, card)
+    pay_royalty(state, card.type)
     if is_trade:
         return None
+    if is_first:
+        for rusted, kind in state.title.trains.items():
+            if kind.rusts_on == card.type:
+                pay_royalty(state, rusted)
     introduce(state, card)
     return Moment(
         "train",
@@ -249,8 +275,10 @@ def introduce(state: GameState, card: TrainCard) -> None:
         if phase.on in (card.type, card.name):
             start_phase(state, name)
     if any(card.type in (kind.rusts_on, kind.obsolete_on) for kind in state.title.trains.values()):
-        _change_all(state, lambda cards: aged(state.title, cards, card.type))
-        state.discards = tuple(each for each in state.discards if not each.obsolete)
+        for company in state.companies.values():
+            _keep_only(state, company, aged(state.title, company.trains, card.type))
+        discards = aged(state.title, state.discards, card.type)
+        state.discards = tuple(each for each in discards if not each.obsolete)
 
 
 def aged(title: Title, cards: tuple[TrainCard, ...], newcomer: str) -> tuple[TrainCard, ...]:

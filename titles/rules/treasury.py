@@ -8,10 +8,8 @@ USUAL_TREASURY = Treasury()
 
 def pay(state: GameState, id: str | None, amount: int | None) -> None:
     """Add to the company's treasury, or take from it. An amount of None leaves the treasury unknown."""
-    if amount == 0:
-        return
-    if (company := state.companies.get(id or "")) and company.books.cash is not None:
-        company.books = company.books._replace(cash=None if amount is None else company.books.cash + amount)
+    if amount != 0 and id and id in state.companies:
+        state.add_cash(id, amount)
 
 
 def paid_out(revenue: int, how: str, shares: int) -> int:

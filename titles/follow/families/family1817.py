@@ -130,7 +130,8 @@ class Family1817(Family):
             self.founded = entry.entity
             self.standings[entry.entity] = Standing(is_small=state.title.phases[state.phase].sizes == (2,))
         elif entry.type == "assign":
-            state.markers += (Marker(state.title.hex(entry.text("target")), "bridge"),)
+            marker = state.title.privates[state.private(entry.entity)].power or "bridge"
+            state.markers += (Marker(state.title.hex(entry.text("target")), marker),)
         elif entry.type == "buy_train":
             catch_up_with(state, entry.text("train"), lambda train: moves.export_train(state, train))
         elif entry.entity == state.to_move:  # it is asked about loans once it has paid its interest
@@ -211,7 +212,13 @@ class Family1817(Family):
         able = [id for id in others if self.standings[id].president == winner] or others or [lot]
         if entry.type in _OF_A_BUYER and entry.entity in able:
             return entry.entity
-        able = [id for id in able if state.foresight.acts_again(id, state.ordinal - 1)] or able
+        foresight = state.foresight
+        now = state.ordinal - 1
+        runners = [foresight.next_runner(card.id, now) for card in companies.start(state, lot).trains]
+        able = [id for id in able if id in runners] or able
+        # A company in the zones cannot buy, and a trade in its shares shows that it is not there.
+        traded = [id for id in able if foresight.is_traded_next(id, now)]
+        able = traded + [id for id in able if foresight.acts_again(id, now)] or able
         if len(able) > 1:
             state.doubts += (
                 unbounded_doubt(f"The export does not show that it is {able[0]} that bought {lot}."),

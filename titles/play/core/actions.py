@@ -97,6 +97,8 @@ class LayTile(Action):
 
 
 class PlaceBridge(Action):
+    """Place a private's bridge, or its port or freight marker."""
+
     private: str
     hex: str
 

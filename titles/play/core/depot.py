@@ -11,7 +11,7 @@ from titles.rules import moves, trains
 
 
 def next_train(state: State) -> TrainCard:
-    """Return the bank's next train. The last type is unlimited, so there always is one."""
+    """Return the bank's next train. It is for titles whose last type is unlimited."""
     card = trains.next_train(state)
     assert card is not None
     return card
@@ -27,7 +27,8 @@ def find(state: State, train: str) -> tuple[Company | None, TrainCard] | None:
         for card in company.trains:
             if card.id == train:
                 return company, card
-    return next(((None, card) for card in (next_train(state), *state.discards) if card.id == train), None)
+    cards = (trains.next_train(state), *state.discards)
+    return next(((None, card) for card in cards if card and card.id == train), None)
 
 
 def locate(state: State, train: str) -> tuple[Company | None, TrainCard]:
@@ -73,7 +74,9 @@ def cannot_buy(state: State, company: Company, action: BuyTrain, trading: bool) 
     """Say what stands in the way of any title's purchase, money aside."""
     found = find(state, action.train)
     if found is None:
-        return f"train {action.train} is not for sale; the bank's next is {next_train(state).id}"
+        if coming := trains.next_train(state):
+            return f"train {action.train} is not for sale; the bank's next is {coming.id}"
+        return f"train {action.train} is not for sale; the bank has no new train left"
     seller, card = found
     if trains.room(state, company) <= 0:
         return f"{company.id} is at its train limit"
@@ -86,6 +89,8 @@ def cannot_buy(state: State, company: Company, action: BuyTrain, trading: bool) 
         return f"{company.id} may not buy a train from {seller.id}"
     if card.obsolete or not face_value(state, card) or market.in_liquidation(state, seller):
         return f"{seller.id} may not sell train {card.id}"
+    if state.facts.trains_at_face_value and action.price != face_value(state, card):
+        return f"train {card.id} costs {face_value(state, card)}"
     return None if action.price >= 1 else "a train costs at least 1"
 
 
@@ -137,5 +142,6 @@ class Discarding(Step):
 
     def do_discard_train(self, state: State, action: DiscardTrain) -> None:
         card = trains.take(state, action.train)
+        trains.pay_royalty(state, card.type)
         if state.facts.keep_discards and not card.obsolete:
             state.discards += (card,)

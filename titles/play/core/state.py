@@ -114,6 +114,14 @@ class State(GameState):
         self.close_private(private)
         owner.privates += (private,)
 
+    def add_cash(self, id: str, amount: int | None) -> None:
+        self.bank.pay(self.companies[id], amount or 0)
+
+    def amount_of(self, power: str, company: Company) -> int:
+        """Return the sum of the amounts of the company's privates that have this power."""
+        privates = [self.title.privates[name] for name in company.privates]
+        return sum([private.amount for private in privates if private.power == power])
+
     def enclosing(self, kind: type[T]) -> T:
         """Return the step of that kind that is nearest to the top of the stack."""
         return next(step for step in reversed(self.steps) if isinstance(step, kind))

@@ -20,7 +20,9 @@ class LayingTrack(CompanyStep):
         return TrackRules(Position.of(state, self.company), private=private)
 
     def laying_privates(self, state: State) -> list[str]:
-        return [private for private in self.acting(state).privates if state.title.privates[private].lays]
+        privates = state.title.privates
+        laying = [name for name in self.acting(state).privates if privates[name].lays]
+        return [name for name in laying if state.uses.count(name) < privates[name].uses]
 
     def lays(self, state: State, means: int) -> list[LegalAction]:
         found: list[LegalAction] = []

@@ -53,6 +53,11 @@ def _seat_of(company: Company) -> str | None:
     return company.president or company.bankrupt_president
 
 
+def _pay_parachute(state: State, company: Company) -> None:
+    if company.president:
+        state.bank.pay(state.players[company.president], state.amount_of("parachute", company))
+
+
 def begin(state: State, zoned: tuple[tuple[str, int], ...]) -> None:
     """Begin the round. `zoned` has the companies that ended the operating round in the zones, by space."""
     state.round = f"AR {state.set_number}.{state.operating_round}"
@@ -123,6 +128,7 @@ class CompanyAuction(Auction):
 
     def unsold(self, state: State) -> None:
         if self.sale.estate is not None:
+            _pay_parachute(state, state.companies[self.lot])
             state.schedule(PayingShareholders(self.sale, 0))
 
 
@@ -157,6 +163,8 @@ class NamingBuyer(PlayerStep):
         buyer = state.companies[self.buyer or self.able(state)[0]]
         target = state.companies[self.sale.company]
         state.bank.pay(target, self.sale.compensation)
+        if buyer.president != target.president:
+            _pay_parachute(state, target)
         inherited = target.loans
         take_over(state, buyer, target)
         while buyer.cash < self.price and money.loans_open(state, buyer):

@@ -9,6 +9,7 @@ from titles.play.core.holders import Company, Player
 from titles.play.core.state import Actor, State, Step
 from titles.play.core.steps import Automatic, PresidentsStep, first_objection
 from titles.play.family1817 import money
+from titles.rules import moves
 from titles.rules.shares import MARKET, PRESIDENTS, TREASURY, Certificates
 from titles.rules.tokens import free_cities
 
@@ -54,7 +55,9 @@ class FoundingAuction(Auction):
         return first_objection(objection, unpayable and "no choice of privates and cash makes that bid")
 
     def won(self, state: State, winner: str) -> None:
-        company = Company(id=self.lot, size=2, shares=Certificates({PRESIDENTS: winner}))
+        company = Company(
+            id=self.lot, size=min(state.title.shares), shares=Certificates({PRESIDENTS: winner})
+        )
         company.has_home = bool(state.tokens_of(self.lot))
         state.companies[self.lot] = company
         market.put(state, company, market.space_for(state.facts.market, self.high // 2))
@@ -156,14 +159,21 @@ class HandingIn(PresidentsStep):
 
     def do_hand_in(self, state: State, action: HandIn) -> None:
         self.acting(state).pay(self.founder(state), state.title.privates[action.private].value)
-        state.give_private(action.private, self.acting(state))
+        moves.buy_private(state, self.company, action.private)
 
 
 def _equip(state: State, name: str) -> None:
     company = state.companies[name]
     company.tokens_owed = state.facts.tokens_by_size[str(company.size)] - 1
     company.spare_tokens = sum(state.title.privates[each].power == "station" for each in company.privates)
+    close_privates(state, company, "ponzi")
     try_to_buy_tokens(state, company)
+
+
+def close_privates(state: State, company: Company, power: str) -> None:
+    for private in company.privates:
+        if state.title.privates[private].power == power:
+            state.close_private(private)
 
 
 def try_to_buy_tokens(state: State, company: Company) -> None:

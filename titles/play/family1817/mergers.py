@@ -182,6 +182,6 @@ class Financing(money.Borrowing):
 
     def finish(self, state: State) -> None:
         company = self.acting(state)
-        if company.tokens_owed and not money.buy_tokens(state, company):
+        if company.tokens_owed and not money.buy_tokens(state, company, state.amount_of("subsidy", company)):
             money.liquidate(state, company)
             company.tokens_owed = 0  # they are never bought later

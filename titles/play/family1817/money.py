@@ -68,9 +68,11 @@ def pay_interest(state: State, company: Company) -> None:
     if haven and free_loans and not company.loans:
         state.bank.pay(company, haven.income)
         return
-    while company.cash < state.rate * (company.loans - free_loans) and loans_open(state, company):
+    upkeep = sum([state.title.privates[private].upkeep for private in company.privates])
+    owed = state.rate * (company.loans - free_loans) + upkeep
+    while company.cash < owed and loans_open(state, company):
         borrow(state, company)
-    owed = state.rate * (company.loans - free_loans)
+        owed += state.rate
     if company.cash >= owed:
         company.pay(state.bank, owed)
     elif company.president:
@@ -83,10 +85,10 @@ def liquidate(state: State, company: Company) -> None:
     market.put(state, company, market.LIQUIDATION)
 
 
-def buy_tokens(state: State, company: Company) -> bool:
+def buy_tokens(state: State, company: Company, discount: int = 0) -> bool:
     """Buy all the tokens that it owes, if it can, and say whether it bought any."""
-    cost = company.tokens_owed * state.facts.token_cost
-    if not 0 < cost <= company.cash:
+    cost = max(company.tokens_owed * state.facts.token_cost - discount, 0)
+    if company.tokens_owed <= 0 or cost > company.cash:
         return False
     company.pay(state.bank, cost)
     company.spare_tokens += company.tokens_owed

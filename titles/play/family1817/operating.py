@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from hexgrid.board import Token
 from hexgrid.placed import Place
+from titles.formats.title_file import MARKING_POWERS
+from titles.model.position import Position
 from titles.model.title import Marker
 from titles.play.core import actions as act
 from titles.play.core import depot, market, tokens, track
@@ -13,12 +16,14 @@ from titles.play.core.steps import Automatic, CompanyStep, first_objection
 from titles.play.family1817 import money
 from titles.play.family1817.crisis import call_in_debts
 from titles.rules.moves import place_marker
+from titles.rules.track import TrackRules
 
 
 def begin(state: State) -> None:
     state.rate = money.interest_rate(state.facts, money.loans_out(state))
     for company in state.companies.values():
         for private in [state.title.privates[name] for name in company.privates]:
+            state.bank.pay(company, private.income)
             if private.power == "mail" and company.trains:
                 state.bank.pay(company, private.amount)
     state.schedule(*(Automatic(_operate, (company.id,)) for company in market.operating_order(state)))
@@ -27,8 +32,9 @@ def begin(state: State) -> None:
 def _operate(state: State, name: str) -> None:
     if not market.in_liquidation(state, state.companies[name]):
         state.begin_turn(name)
-        steps = (Laying, PlacingToken, RunningTrains, BuyingTrains, Repaying)
-        state.schedule(*(step(name) for step in steps), OperatingTurn1817(name), depot.Discarding())
+        steps = [step(name) for step in (Laying, PlacingToken, RunningTrains, BuyingTrains)]
+        repayable = None if state.facts.repay_new_loans else state.companies[name].loans
+        state.schedule(*steps, Repaying(name, repayable), OperatingTurn1817(name), depot.Discarding())
 
 
 class OperatingTurn1817(money.Borrowing):
@@ -52,18 +58,21 @@ class OperatingTurn1817(money.Borrowing):
 
     def check_place_bridge(self, state: State, action: act.PlaceBridge) -> str | None:
         private = state.title.privates.get(action.private)
-        if not private or private.power != "bridge" or action.private not in self.acting(state).privates:
-            return f"{self.company} has no bridge company {action.private}"
+        is_own = action.private in self.acting(state).privates
+        if not (private and is_own and private.power and private.power in MARKING_POWERS):
+            return f"{self.company} has no private {action.private} that places a marker"
+        marker = private.power
         is_late = isinstance(state.steps[-1], Repaying) and not state.replaying
         return first_objection(
-            is_late and "a bridge is placed before the company's loans are settled",
-            state.uses.count(action.private) >= private.uses and f"{private.name} has no bridge left",
-            action.hex not in private.hexes and f"a bridge goes on {' or '.join(private.hexes)}",
-            Marker(action.hex, "bridge") in state.markers and f"{action.hex} already has a bridge",
+            is_late and f"a {marker} is placed before the company's loans are settled",
+            state.uses.count(action.private) >= private.uses and f"{private.name} has no {marker} left",
+            action.hex not in private.hexes and f"a {marker} goes on {' or '.join(private.hexes)}",
+            Marker(action.hex, marker) in state.markers and f"{action.hex} already has a {marker}",
         )
 
     def do_place_bridge(self, state: State, action: act.PlaceBridge) -> None:
-        place_marker(state, self.company, action.hex, "bridge", action.private)
+        marker = state.title.privates[action.private].power or ""
+        place_marker(state, self.company, action.hex, marker, action.private)
 
 
 class Laying(track.LayingTrack, money.Spending):
@@ -80,8 +89,55 @@ class Laying(track.LayingTrack, money.Spending):
         return self.cannot_lay(state, action, self.means(state))
 
     def do_lay_tile(self, state: State, action: act.LayTile) -> None:
-        super().do_lay_tile(state, action)
+        lifted = self.lay(state, action)
+        state.board = state.board.without_tokens(lifted)
+        if lifted:
+            state.schedule(PuttingBack(self.company, tuple(lifted)))
         state.look_at_map_afresh()
+
+
+class PuttingBack(Laying):
+    """A hex's first track lifts the tokens in its two cities, and the company that laid it puts each back.
+
+    The site lets a private lay its tile meanwhile, with the reach that the lifted tokens gave.
+    """
+
+    lifted: tuple[Token, ...]
+
+    doing = "put a lifted token back"
+    may_pass = False
+
+    def cities(self, state: State) -> list[Place]:
+        return [city for city in state.board.tiles[self.lifted[0].hex].cities if state.board.has_room(city)]
+
+    def rules(self, state: State, private: str | None = None) -> TrackRules:
+        board = state.board
+        for hex, city, owner in self.lifted:
+            if board.has_room(board.city(hex, city)):
+                board = board.place_token(hex, owner, city)
+        return TrackRules(Position.of(state, self.company).with_board(board), private=private)
+
+    def waits(self, state: State) -> bool:
+        return bool(self.lifted)
+
+    def choices(self, state: State) -> Iterator[LegalAction]:
+        yield from tokens.placings(self.cities(state))
+        yield from (lay for lay in super().choices(state) if isinstance(lay, act.LayTile) and lay.private)
+
+    def check_lay_tile(self, state: State, action: act.LayTile) -> str | None:
+        if not action.private:
+            return "a lifted token must be put back first"
+        return super().check_lay_tile(state, action)
+
+    def check_place_token(self, state: State, action: act.PlaceToken) -> str | None:
+        hex, _, owner = self.lifted[0]
+        if action.hex != hex:
+            return f"the token of {owner} goes back on {hex}"
+        return tokens.cannot_place(state.board, owner or "", action, self.cities(state))
+
+    def do_place_token(self, state: State, action: act.PlaceToken) -> None:
+        state.board = state.board.place_token(action.hex, self.lifted[0].company, action.city)
+        self.lifted = self.lifted[1:]
 
 
 class PlacingToken(CompanyStep):
@@ -147,7 +203,10 @@ class BuyingTrains(money.Spending):
     def candidates(self, state: State) -> Iterator[LegalAction]:
         yield from depot.bank_offers(state, self.acting(state))
         for card in depot.others_trains(state, self.acting(state)):
-            yield act.Priced(act.BuyTrain(self.company, card.id, 1), self.buying_power(state))
+            if state.facts.trains_at_face_value:
+                yield act.BuyTrain(self.company, card.id, depot.face_value(state, card))
+            else:
+                yield act.Priced(act.BuyTrain(self.company, card.id, 1), self.buying_power(state))
 
     def check_buy_train(self, state: State, action: act.BuyTrain) -> str | None:
         company = self.acting(state)
@@ -168,6 +227,8 @@ class BuyingTrains(money.Spending):
 class Repaying(money.Borrowing):
     """Each loan repaid moves the price right. The company may then borrow again, but not repay after that."""
 
+    repayable: int | None = None
+    """Where new loans may not be repaid, this counts those that are left from before the turn."""
     borrowed: bool = False
 
     doing = "repay or take loans"
@@ -180,12 +241,15 @@ class Repaying(money.Borrowing):
         return self.wrong_company(action.company) or first_objection(
             not company.loans and f"{self.company} has no loan",
             money.cannot_repay(state, company),
+            self.repayable == 0 and "a loan may not be repaid in the turn in which it was taken",
             self.borrowed and "no loan may be repaid after borrowing again",
         )
 
     def do_repay_loan(self, state: State, action: act.RepayLoan) -> None:
         money.repay(state, self.acting(state))
         market.move(state, self.acting(state), 1)
+        if self.repayable:
+            self.repayable -= 1
 
     def do_take_loan(self, state: State, action: act.TakeLoan) -> None:
         money.borrow(state, self.acting(state))

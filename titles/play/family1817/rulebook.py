@@ -1,4 +1,4 @@
-"""Plays the rules of 1817, 1817NA, 1817WO and 1877, as 18xx.games plays them.
+"""Plays the rules of the 1817 family, as 18xx.games plays them.
 
 After the private auction, play is in sets: a stock round, then two operating rounds, each followed by a
 train export, mergers and acquisitions.
@@ -9,7 +9,7 @@ from titles.play.core import depot, market
 from titles.play.core.state import Rulebook, State
 from titles.play.core.steps import Automatic, NewRound
 from titles.play.family1817 import acquisitions, mergers, operating, stock
-from titles.play.family1817.private_auction import PrivateSale
+from titles.play.family1817.private_auction import PrivateSale, PyramidSale, SeededSale
 from titles.rules import draws, moves
 
 ZONE_PRICE = 40  # what a dividend is measured against in the acquisition zone
@@ -19,8 +19,7 @@ class Family1817(Rulebook):
     def set_up(self, state: State, seed: int) -> None:
         state.mines = draws.mines(state)
         state.round = "Auction"
-        sale = PrivateSale(state.seats()[0], tuple(state.title.privates), state.facts.seed_money)
-        state.schedule(sale, Automatic(_begin_set))
+        state.schedule(_private_sale(state), Automatic(_begin_set))
 
     def notice(self, state: State, moment: Moment) -> None:
         if moment.first_of_type == state.facts.last_train:
@@ -29,6 +28,14 @@ class Family1817(Rulebook):
 
     def dividend_move(self, price: int, paid: int, doubled: bool) -> int:
         return min(paid // (price or ZONE_PRICE), 2) if paid else -1
+
+
+def _private_sale(state: State) -> PrivateSale:
+    first = state.seats()[0]
+    if "volatility" in state.options and state.facts.pyramid_tops:
+        return PyramidSale(first, draws.pyramid(state, state.facts.pyramid_tops))
+    privates = () if "no_privates" in state.options else tuple(state.title.privates)
+    return SeededSale(first, privates, state.facts.seed_money)
 
 
 def _begin_set(state: State) -> None:

@@ -39,9 +39,7 @@ def _end(state: State, next_player: str) -> None:
     for company in state.companies.values():
         if company.tokens_owed:
             money.liquidate(state, company)
-        for private in company.privates:
-            if state.title.privates[private].power == "station":
-                state.close_private(private)
+        founding.close_privates(state, company, "station")
 
 
 class StockTurn1817(StockTurn):
@@ -127,7 +125,8 @@ class StockTurn1817(StockTurn):
         founding.try_to_buy_tokens(state, state.companies[action.company])
 
     def check_bid(self, state: State, action: act.Bid) -> str | None:
-        if action.lot not in state.title.companies or action.lot in state.companies:
+        charter = state.title.companies.get(action.lot)
+        if not charter or charter.kind == "filler" or action.lot in state.companies:
             return f"{action.lot} is not a company waiting to be founded"
         if not any(state.board.has_room(city) for tile in state.board.tiles.values() for city in tile.cities):
             return "no city has room for a home"

@@ -58,6 +58,7 @@ def cannot_short(state: State, player: str, name: str) -> str | None:
     is_too_late = state.last_set is not None and not state.facts.trade_at_any_time
     most = FIVE_SHORTS if "five_shorts" in state.options else company.size
     return first_objection(
+        not state.facts.shorts and "this title has no shorts",
         company.size == 2 and "a company of two shares cannot be shorted",
         is_too_late and "there is no shorting in the last phase",
         shares.held(company, player) > 0 and f"a holder of {name} cannot short it",
