@@ -1,16 +1,12 @@
 """Single moves, choices and whole turns, on real positions."""
 
-from dataclasses import replace
-
 import pytest
 
 import bestrun
 from benchmarks.measure import time_each
 from benchmarks.workloads import WHOLE
-from tests.support.corpus import cases, needs_corpus
-from tests.support.followed import FOLDERS, followed_runs, games
-from titles.model.position import Position
-from titles.model.state import START_OF_TURN
+from tests.support.corpus import CORPUS, ROOT, cases, needs_corpus
+from tests.support.played_turns import REAL_GAMES, played_turns
 
 
 @needs_corpus
@@ -33,22 +29,22 @@ def test_choices(benchmark, figures):
 
 
 def late_positions():
-    """Nine tenths of the way through each title's runs, as a turn begins."""
-    for folder in FOLDERS:
-        runs = max(map(followed_runs, games(folder)), key=len)
-        yield Position.of(replace(runs[len(runs) * 9 // 10].position.source, turn=START_OF_TURN, doubts=()))
-    for title in WHOLE:
-        listed = cases(f"real/{title}")
-        yield bestrun.Position.from_dict(listed[len(listed) * 9 // 10]["position"])
+    """Return for each title the turn nine tenths of the way through a real game, or else its example."""
+    if not CORPUS.is_dir():
+        return [bestrun.Position.load(path) for path in sorted((ROOT / "examples").glob("1*.toml"))]
+    longest = {}
+    for game in sorted(REAL_GAMES, key=lambda game: game.stat().st_size):
+        longest[game.parent.name] = game
+    return [turns[len(turns) * 9 // 10].start for turns in map(played_turns, longest.values()) if turns]
 
 
-@needs_corpus
 def test_whole_turns(benchmark, figures):
-    positions = list(late_positions())
+    bestrun.warm_up()
+    positions = late_positions()
     timing = time_each(benchmark, lambda position: bestrun.best_turns(position, time_limit=60), positions)
+    assert not any(advice.cut_short for advice in timing.results)
     slowest = timing.results[timing.seconds.index(timing.worst)]
     figures.at_most(
-        f"The best turns on a late position of {len(positions)} titles, median", 0.5, timing.median
+        f"The best three plans for a late turn of {len(positions)} titles, median", 0.05, timing.median
     )
-    which = f"{slowest.now.position.title.name}, {'proven' if slowest.proven else 'not proven'}"
-    figures.at_most(f"The same, worst ({which})", 5, timing.worst)
+    figures.at_most(f"The same, worst ({slowest.now.position.title.name})", 3, timing.worst)

@@ -4,6 +4,7 @@ from bestrun import actions as actions
 from bestrun.advice.advising import advise as advise
 from bestrun.advice.advising import best_turns as best_turns
 from bestrun.advice.moves import Plan as Plan
+from bestrun.advice.moves import Threat as Threat
 from bestrun.advice.report import Advice as Advice
 from bestrun.advice.what_if import totals_after as totals_after
 from bestrun.batch.solving import solve_batch as solve_batch

@@ -77,6 +77,14 @@ def best_total(
     return 0 if score == NO_SCORE else score // UNIT
 
 
+def run_over(problem: Problem, floor: int, clock: Clock = NO_LIMIT) -> Run | None:
+    """Return a run with the proven best total, with no ties broken, if that is over `floor`."""
+    branching = Branching(problem, _DEFAULTS, UNTIED["total"], clock, score=floor * UNIT)
+    if not branching.explore(scenarios(problem)):
+        raise OutOfTime
+    return branching.run
+
+
 def _is_plain(scenario: Scenario) -> bool:
     """Return whether it is one task, whose answer can break no rule."""
     return not scenario.relaxed and len(scenario.parts) == 1

@@ -1,89 +1,286 @@
-"""This module says what has to be assumed to advise a company, and bounds what its tokens can gain."""
+"""This module says which options a turn could still have, once it has picked some."""
 
-from hexgrid.board import Token
-from routes.model.rules import is_never_hurt_by_a_token
-from routes.model.run_rules import Improvement
-from titles.model.move import Move
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+
+from bestrun.advice.listing import LAY, TOKEN, UPGRADE, Lister
+from bestrun.advice.options import Option, reach_of, relaxed
+from bestrun.advice.turns import means_of, with_loan
 from titles.model.position import Position
-from titles.rules import fitting, tokens, trains
+from titles.rules import destinations
+from titles.rules.track import TrackRules
+
+Picked = tuple[Option, ...]
 
 
-def track_notes(position: Position) -> list[str]:
-    title = position.title
-    if not title.tiles:
-        return [f"Tile advice is missing: {title.name or 'this board'} lists no tiles."]
-    laid = ", ".join(lay.hex for lay in position.turn.laid)
-    first = "A tile is costed as the turn's first lay."
-    if laid:
-        first = f"It has laid on {laid} in this turn, and only what may follow is advised."
-        first += " If it has passed since, that takes an undo."
-    notes = [first, "Lays by a private's power are left out."]
-    if fitting.possible_mines(title, position.options) and not position.source.mines:
-        notes.append("The position does not give `mines`, so no empty city is taken to have one.")
-    if position.source.unbought is None and any(private.blocks for private in title.privates.values()):
-        notes.append("The position does not give `unbought`, so no private is taken to block a hex.")
-    if not title.track:
-        notes.append("The title has no [track] section, so the usual rules for tiles are assumed.")
-    return notes
+class Prospects:
+    def __init__(self, position: Position, turns: int, minds_rivals: bool) -> None:
+        self.position = position
+        self.turns = turns
+        self.lister = Lister(position, turns, minds_rivals)
+        self.rules = TrackRules(self.lister.best_case)
+        self.is_short_of_cash = False
+        arrival = self.lister.destination
+        self.compulsory: Picked = (arrival,) if arrival and not arrival.is_remote else ()
+        """A destination token that is due is placed whatever else is done."""
 
+    @cached_property
+    def options(self) -> Picked:
+        """These are all the options but the compulsory ones."""
+        found = self._spread((), self._all_in_reach)
+        needed = {each for option in found for each in option.needs}
+        useful = [
+            each
+            for each in found
+            if each in needed or each.hex or each.benefit.hexes or each.pays_anywhere or self._eases(each)
+        ]
+        return self._allowed(self.compulsory, [each for each in useful if each not in self.compulsory]) or ()
 
-def cash_note(position: Position) -> str:
-    if position.owner.books.cash is None:
-        return "The position does not give `cash`, so every move is taken to be affordable."
-    money = position.title.money(position.owner.books.cash)
-    return (
-        f"{position.company} has {money}. Single moves that cost more are listed too, "
-        "but no plan does; loans are left out."
-    )
+    def least_cost(self, picked: Picked) -> int:
+        """Return the least that a turn with these options pays, less what they bring in."""
+        cost = sum([option.cost for option in picked])
+        lays = [each.hex for each in picked if LAY in each.uses for layer in each.layers if layer is None]
+        areas = self.rules.succession.areas
+        is_first = self.turns == 1 and not self.rules.ordinary_lays
+        if len(lays) > 1 and is_first and not any(areas[hex].no_second_cost for hex in lays):
+            allowance = self.rules.allowance
+            fees = (allowance.second_cost, allowance.second_upgrade_cost)
+            cost += min([fee for fee in fees if fee is not None])
+        return cost
 
-
-def token_notes(position: Position) -> list[str]:
-    if position.turn.token_placed:
-        return [f"{position.company} has placed its token for this turn."]
-    if not tokens.has_token(position):
-        return [f"{position.company} has no token left to place."]
-    notes = []
-    if tokens.spare_tokens(position.title, position.board, position.owner) is None:
-        notes.append("The position does not give `spare_tokens`, so one is assumed.")
-    if not tokens.keeps_slots(position.title):
-        notes.append("Reserved slots are taken to be free.")
-    elif any(definition.home for definition in position.title.companies.values()):
-        notes.append("A home slot is kept for each company that has no token and is not under `removed`.")
-    if not position.title.tokens:
-        notes.append(
-            "A token's cost is the charter's, or 0 if it has none. Tokens by a special right are left out."
+    def narrowed(self, picked: Picked, spare: Picked, required: Picked) -> Picked | None:
+        """Return the spare options that could join the picked ones, or None if those cannot all be had."""
+        allowed = self._allowed(picked, spare, required)
+        if allowed is None:
+            return None
+        remote = [option for option in (*picked, *allowed) if option.is_remote or option.needs_room]
+        if not remote:
+            return allowed
+        reached = set(
+            self._spread(
+                picked, lambda position: self._in_reach(position, (*picked, *allowed)), remote, required
+            )
         )
-    return notes
+        if not reached.issuperset(picked):
+            return None
+        return tuple([option for option in allowed if option in reached])
+
+    def helpers(self, picked: Picked, spare: Picked) -> list[Option]:
+        """Return spare options of which any legal turn has one, if the picked ones make none alone."""
+        hexes = {option.hex for option in picked}
+        privates = {option.move.private for option in picked if option.move} - {None}
+        tiles = [lay.tile for option in picked for lay in option.lays]
+        scarce = {tile for tile in tiles if self.rules.is_scarce(tile, tiles.count(tile))}
+        helpers = []
+        others = []
+        for option in spare:
+            frees_tile = option.lays and self.position.board.tiles[option.hex].tile in scarce
+            is_tied = (option.hex and option.hex in hexes) or privates.intersection(option.layers)
+            if frees_tile or is_tied or self._eases(option):
+                helpers.append(option)
+            elif self._may_extend_reach(option):
+                others.append(option)
+        if others:
+            helpers += self._extending(picked, [], others, self._approaches(picked, []))
+        return helpers
+
+    def exclusive(self, picked: Picked, spare: Picked) -> Picked:
+        """Return spare lays of which the turn can have only one: upgrades, or else ordinary lays."""
+        for use in (UPGRADE, LAY):
+            left = self.lister.limits[use] - sum([option.uses.count(use) for option in picked])
+            if left == 1 and (found := tuple([option for option in spare if use in option.uses])):
+                return found
+        return ()
+
+    # Limits
+
+    def _allowed(self, picked: Picked, spare: Sequence[Option], required: Picked = ()) -> Picked | None:
+        """Return the spare options that the turn's limits and the company's cash leave room for."""
+        left = self.lister.limits.copy()
+        left.subtract(use for option in picked for use in option.uses)
+        sites = {option.site for option in picked}
+        budget = self._cash - sum([min(option.cost, 0) for option in spare])
+        if any(left[use] < 0 for option in picked for use in option.uses) or not self._is_within(
+            budget, picked
+        ):
+            return None
+        allowed = [option for option in spare if _fits(option.uses, left) and option.site not in sites]
+        if required:
+            kinds = {option.uses for option in required}
+            beside = {
+                uses: any(_fits(uses + kind, left) for kind in kinds)
+                for uses in {each.uses for each in allowed}
+            }
+            allowed = [option for option in allowed if beside[option.uses] or option in required]
+        if not any(map(self._may_extend_reach, picked)):
+            kinds = {each.uses for each in allowed if not each.is_remote and self._may_extend_reach(each)}
+            led = {
+                uses: any(_fits(uses + kind, left) for kind in kinds)
+                for uses in {each.uses for each in allowed}
+            }
+            allowed = [option for option in allowed if led[option.uses] or not option.is_remote]
+        if budget < math.inf:
+            allowed = [each for each in allowed if each.cost < 0 or self._is_within(budget, (*picked, each))]
+        known = {*picked, *allowed}
+        return tuple([option for option in allowed if known.issuperset(option.needs)])
+
+    def _is_within(self, budget: float, picked: Picked) -> bool:
+        is_within = self.least_cost(picked) <= budget
+        self.is_short_of_cash |= not is_within
+        return is_within
+
+    @cached_property
+    def _cash(self) -> float:
+        """This is the most that the company could spend, with every loan that it may take."""
+        position = self.position
+        if self.turns > 1:
+            return math.inf
+        while means_of(position, True) < math.inf and (loan := with_loan(position)):
+            position = loan[1]
+        return means_of(position, True)
+
+    def _eases(self, option: Option) -> bool:
+        """Say whether it brings cash, or is a private that makes lays cheaper or allows more."""
+        track = self.rules.track
+        if option.cost < 0:
+            return self._cash < math.inf
+        if not option.move or option.move.kind != "private":
+            return False
+        named = [each.private or () for each in track.discounts]
+        named += [each.private or () for each in track.allowances]
+        named += [each.private or () for each in track.income]
+        return any(option.move.private in names for names in (*named, track.bridges, self.lister.stand_ins))
+
+    # Reach
+
+    def _spread(
+        self,
+        picked: Picked,
+        in_reach: Callable[[Position], list[Option]],
+        sought: Sequence[Option] = (),
+        required: Picked = (),
+    ) -> list[Option]:
+        """Return the options that come into reach as all that are in reach are laid, once for each lay left.
+
+        Lays that are tied to a few hexes, and other moves, are not counted. It stops once all the `sought`
+        are found.
+        """
+        steps = self._steps_left(picked)
+        steps -= min(map(self._steps_of, required), default=0)
+        found: dict[Option, None] = {}
+        placed = [option for option in picked if option.lays or not option.is_remote]
+        position = relaxed(self.position, placed)
+        spare: list[Option] = []
+        while True:
+            near = [option for option in in_reach(position) if option not in found]
+            hexes = {each.hex for each in (*picked, *found, *near) if each.lays or each.benefit.opened}
+            near = [option for option in near if not option.needs_room or option.hex in hexes]
+            free = [
+                option
+                for option in near
+                if option in picked or option in required or not self._takes_a_step(option)
+            ]
+            found |= dict.fromkeys(free)
+            near = [option for option in near if option in found or self._steps_of(option) <= steps]
+            added = [each for each in free if each not in placed and self._may_extend_reach(each)]
+            if steps > 0 and sought and all(each in found or each in near for each in sought):
+                return [*found, *near]
+            if not added and steps > 0:
+                steps -= 1
+                added = [option for option in near if option not in found]
+                found |= dict.fromkeys(added)
+            if not added or (sought and all(option in found for option in sought)):
+                return list(found) + [each for each in near if steps > 0 and each not in found]
+            spare += added
+            traced = position.board.inherited
+            position = relaxed(self.position, placed, spare)
+            position.board.inherited.update(traced)
+
+    def _steps_left(self, picked: Picked) -> int:
+        used = Counter(use for option in picked for use in option.uses)
+        return sum([max(self.lister.limits[use] - used[use], 0) for use in self._roaming])
+
+    @cached_property
+    def _roaming(self) -> set[str]:
+        """These are the kinds of lay that may go anywhere."""
+        layers = self.lister.rules.items()
+        return {LAY, *[name for name, rules in layers if name and not (rules.uses_lay or rules.power.hexes)]}
+
+    def _steps_of(self, option: Option) -> int:
+        return sum([use in self._roaming for use in option.uses])
+
+    def _takes_a_step(self, option: Option) -> bool:
+        return option.needs_reach and not self._roaming.isdisjoint(option.uses)
+
+    def _may_extend_reach(self, option: Option) -> bool:
+        if option.lays or option.benefit.opened:
+            return True
+        is_ordinary = option.uses[:1] == (TOKEN,) and not self.position.company_facts.distant_cost
+        return bool(option.benefit.tokens) and (
+            not is_ordinary or self.turns > 1 or self.rules.track.token_between_lays
+        )
+
+    def _all_in_reach(self, position: Position) -> list[Option]:
+        lister = self.lister
+        board = self.position.board
+        reach = reach_of(position)
+        hexes = sorted({*reach.edges, *[home.hex for home in position.board.homes(position.company)]})
+        cities = [
+            board.tiles[stop.hex].cities
+            for stop in sorted(reach.stops, key=lambda stop: stop.code)
+            if stop.city is not None
+        ]
+        options = [*lister.at_hand, *filter(None, [lister.destination])]
+        options += [option for hex in hexes for option in lister.lays_on(hex)]
+        options += [option for each in cities for city in each for option in lister.at_city(city)]
+        return self._in_reach(position, dict.fromkeys(options))
+
+    def _in_reach(self, position: Position, options: Iterable[Option]) -> list[Option]:
+        return [option for option in options if not option.is_remote or self._approach(position, option)]
+
+    def _approach(self, position: Position, option: Option) -> Hashable:
+        """Return how the company comes to the option's place, which is false if it does not."""
+        board = position.board
+        if option is self.lister.destination:
+            return destinations.is_connected(position.title, board, position.company)
+        reach = reach_of(position)
+        if option.lays:
+            is_home = any(home.hex == option.hex for home in board.homes(position.company))
+            return is_home or reach.edges.get(option.hex)
+        cities = board.tiles[option.hex].cities
+        if (
+            len(cities) > 1
+            and board.tiles[option.hex] is self.position.board.tiles[option.hex]
+            and option.move
+        ):
+            return cities[option.move.city or 0] in reach.stops
+        return tuple([city.city for city in cities if city in reach.stops])
+
+    def _approaches(self, picked: Picked, spare: list[Option]) -> list[Hashable]:
+        """Return how the company comes to each picked option, with all the others and the spare ones."""
+        return [
+            self._approach(
+                relaxed(self.position, [each for each in picked if each is not option], spare), option
+            )
+            for option in picked
+            if option.needs_reach
+        ]
+
+    def _extending(
+        self, picked: Picked, idle: list[Option], options: list[Option], approaches: list[Hashable]
+    ) -> list[Option]:
+        """Return those of the options without which the approaches stay as they are. The rest join `idle`."""
+        if self._approaches(picked, [*idle, *options]) == approaches:
+            idle += options
+            return []
+        if len(options) == 1:
+            return options
+        half = len(options) // 2
+        first = self._extending(picked, idle, options[:half], approaches)
+        return first + self._extending(picked, idle, options[half:], approaches)
 
 
-def train_notes(position: Position, offers: list[Move]) -> list[str]:
-    if not position.company_facts.buys_trains:
-        return [f"Trains are never bought for {position.company}, so none is advised."]
-    if not offers and any(kind.price for kind in position.title.trains.values()):
-        limit = trains.limit(position.state, position.company)
-        return [f"{position.company} is at its limit of {limit} trains, so none is advised."]
-    if not offers:
-        return []
-    gain = "A train's gain counts the phase that it starts, and the trains that rust or are discarded."
-    if position.source.depot is not None or position.source.on_sale:
-        return [gain]
-    assumed = "The position does not give `on_sale`, so this phase's trains and the next type are assumed."
-    return [assumed, gain]
-
-
-def with_tokens(position: Position, moves: list[Move]) -> Position:
-    """Return the position with all these tokens at once, as no turn could place them."""
-    added = [Token(move.hex or "", move.city or 0, position.company) for move in moves]
-    return position.with_board(position.board.with_pieces([*position.board.tokens, *added]))
-
-
-def can_only_help(position: Position, moves: list[Move]) -> bool:
-    """Say whether surely none of these tokens lowers the best total, whichever others are there."""
-    asked = position.title.board_questions
-    problem = position.problem()
-    if asked and (position.company in asked.tokens_of or any(move.hex in asked.token_at for move in moves)):
-        return False
-    improvements = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
-    rules = [rule for train in problem.trains for rule in train.rules]
-    rules += [rule for improvement in improvements for rule in improvement.rules]
-    return len(improvements) == len(problem.run_rules) and all(map(is_never_hurt_by_a_token, rules))
+def _fits(uses: tuple[str, ...], left: Counter[str]) -> bool:
+    return all(uses.count(use) <= left[use] for use in uses)

@@ -8,6 +8,8 @@ from titles.model.move import Move
 from titles.model.position import Position
 from titles.model.state import GameState
 from titles.rules import moves, trains
+from titles.rules.offers import train_moves
+from titles.rules.succession import succession_of
 from titles.timeline import position_in
 
 
@@ -35,3 +37,27 @@ def within_limit(state: GameState, id: str, clock: Clock = solver.NO_LIMIT) -> P
     if len(choices) == 1:
         return choices[0]
     return max(choices, key=lambda choice: solver.best_total(choice.problem(), clock=clock))
+
+
+def for_next_run(position: Position) -> Position:
+    """Return the position with the trains that the company will have at the run after this turn's."""
+    state = position.state
+    company = state.companies[position.company]
+    if not state.turn.has_run:
+        trains.finish_run(state, company)
+    trains.end_rest(company)
+    return Position.of(state)
+
+
+def first_train(position: Position) -> str | None:
+    """Return the cheapest train on sale that can run on the track at the company's home."""
+    areas = succession_of(position.title, position.phase).areas
+    hexes = {position.company_facts.home, *[home.hex for home in position.board.homes(position.company)]}
+    gauges = {areas[hex].gauge for hex in hexes if hex}
+
+    def rank(offer: Move) -> tuple[bool, int]:
+        gauge = position.title.train(offer.train).gauge
+        return gauge != "any" and None not in gauges and gauge not in gauges, offer.cost
+
+    offers = train_moves(position.state)
+    return min(offers, key=rank).train if offers else None

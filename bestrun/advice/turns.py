@@ -1,139 +1,196 @@
-"""This module grows the turns that are worth a search, one lay at a time.
+"""This module finds a legal order for some options, with the loans that they need."""
 
-Of the lays on a hex that change the routes alike, one stands for the rest. Another is followed up only on the
-hexes where a later lay could tell them apart. For those that change nothing, laying nothing stands.
-"""
-
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import groupby
+import math
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from bestrun.advice.moves import cost_of
-from bestrun.advice.what_if import made
-from hexgrid.change import Effect, effect_of
+from bestrun.advice.moves import Plan
+from bestrun.advice.options import Option, relaxed, site_of
+from hexgrid.placed import Lay
 from hexgrid.shape import shape_of
-from hexgrid.tracing.network import Network, network, network_with_tokens
-from routes.clock import Clock
 from titles.model.move import Move, TileLay
 from titles.model.position import Position
+from titles.model.state import START_OF_TURN
+from titles.model.title import DESTINATION, Title
+from titles.rules import treasury
 from titles.rules.moves import after
-from titles.rules.offers import token_moves
-from titles.rules.tokens import has_token, reachable_cities
+from titles.rules.offers import legal_moves
 from titles.rules.track import TrackRules
 
-Hexes = tuple[str, ...] | None
-"""None stands for anywhere."""
-_NOTHING: tuple[frozenset[Hashable], str | None] = (frozenset(), None)
+Steps = tuple[tuple[Option, int], ...]
+"""Each option that is yet to be made comes with how many of its tiles have been laid."""
 
 
-class Draft(NamedTuple):
-    """A draft is a turn's lays, and its token if that has to come before one of them."""
+class Turn(NamedTuple):
+    """These are legal moves, of this turn and of any next one, and the position that they lead to."""
 
-    moves: tuple[Move, ...]
-    rules: TrackRules
-    follow_up: Hexes = None
-    """This is where the next lay must go, if the turn is pointless without one."""
+    position: Position
+    moves: tuple[Move, ...] = ()
+    later: tuple[Move, ...] = ()
+    is_second: bool = False
+
+    @property
+    def sites(self) -> frozenset[Hashable]:
+        moves = [move for move in (*self.moves, *self.later) if not is_cube(self.position.title, move)]
+        return frozenset([site_of(move) for move in moves if move.kind not in ("loan", "destination")])
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """Of two ways to the same position, that with the lower rank is the better."""
+        return Plan(self.moves, 0, self.later).cost, len(self.moves) + len(self.later), len(self.later)
+
+    def then(self, move: Move, position: Position) -> "Turn":
+        if self.is_second:
+            return self._replace(position=position, later=(*self.later, move))
+        return self._replace(position=position, moves=(*self.moves, move))
 
 
-class DraftFinder:
-    def __init__(self, position: Position, clock: Clock) -> None:
-        self.position = position
-        self.clock = clock
-        self._effects: dict[Hashable, Effect] = {}
+class TurnFinder:
+    def __init__(self, position: Position, turns: int, stand_ins: frozenset[str]) -> None:
+        self.stand_ins = stand_ins
+        self.start = Turn(position)
+        self.turns = turns
+        self.is_short_of_cash = False
+        self._offers: dict[Hashable, list[Move]] = {}
+        self._turns: dict[Hashable, Turn | None] = {}
 
-    def by_length(self) -> Iterator[list[Draft]]:
-        """Yield the turns of no lay, then those of one, and so on."""
-        turns = [Draft((), TrackRules(self.position))]
-        while turns:
-            yield [turn for turn in turns if turn.follow_up is None]
-            turns = self._longer(turns)
+    def cheapest(self, picked: tuple[Option, ...]) -> Turn | None:
+        """Return the cheapest legal turn that makes just these options, each of which has at most one lay."""
+        wanted = relaxed(self.start.position, picked).board
+        hexes = {option.hex for option in picked if option.benefit.tokens and option.uses}
+        tokens = {token for token in wanted.tokens if token.hex in hexes}
+        seen: dict[Hashable, tuple[int, int, int]] = {}
+        ended = self._completions(self.start, tuple([(option, 0) for option in picked]), seen)
+        right = [turn for turn in ended if tokens.issubset(turn.position.board.tokens)]
+        return min(right, key=lambda turn: turn.rank, default=None)
 
-    def can_pay(self, moves: Sequence[Move]) -> bool:
-        cash = self.position.owner.books.cash
-        return cash is None or cost_of(moves) <= max(cash, 0)
-
-    def _longer(self, turns: list[Draft]) -> list[Draft]:
-        """Of the orders in which the same moves can be made, the cheapest is kept."""
-        longer: dict[Hashable, Draft] = {}
-        for turn in turns:
-            self.clock.check()
-            lays = distinct_lays(turn.rules, turn.follow_up)
-            for before, next_lays in ((turn, lays), *self._lays_behind_a_token(turn, lays)):
-                for lay, follow_up in self._with_follow_ups(before, next_lays):
-                    moves = (*before.moves, Move.of(lay))
-                    rival = longer.get(key := (frozenset([move.deed for move in moves]), follow_up))
-                    if self.can_pay(moves) and (rival is None or cost_of(moves) < cost_of(rival.moves)):
-                        longer[key] = Draft(moves, before.rules.after(*lay[:3]), follow_up)
-        return list(longer.values())
-
-    def _lays_behind_a_token(
-        self, turn: Draft, open_now: list[TileLay]
-    ) -> Iterator[tuple[Draft, list[TileLay]]]:
-        """From a new token, track can be traced back the way it came, and into a fork's other branch."""
-        rules = turn.rules
-        position = turn.rules.position
-        if not (rules.track.token_between_lays and rules.has_lays_left() and has_token(position)):
+    def _completions(
+        self, turn: Turn, steps: Steps, seen: dict[Hashable, tuple[int, int, int]]
+    ) -> Iterator[Turn]:
+        steps = tuple([step for step in steps if not _has_come_by_itself(turn.position, step[0])])
+        key = (
+            steps,
+            turn.position.board,
+            turn.position.source.cubes,
+            frozenset(turn.position.turn.laid),
+            turn.position.turn.token_placed,
+            turn.position.privates,
+            turn.is_second,
+        )
+        if key in seen and seen[key] <= turn.rank:
             return
-        cities = reachable_cities(rules.board, position.company)
-        hexes = _opened(rules, network_with_tokens(rules.board, position.company, cities), turn.follow_up)
-        if not hexes:
+        seen[key] = turn.rank
+        if not steps:
+            yield turn
             return
-        for token in token_moves(position):
-            then = rules.with_position(Position.of(after(position.state, token._replace(cost=0))))
-            within = _opened(rules, network(then.board, position.company), hexes)
-            lays = [lay for lay in distinct_lays(then, within) if lay not in open_now]
-            yield Draft((*turn.moves, token), then), lays
+        for number, (option, done) in enumerate(steps):
+            rest = (*steps[:number], *steps[number + 1 :])
+            for move in self._offered(turn, option.hex if option.lays else ""):
+                if is_cube(turn.position.title, move):
+                    left = steps
+                elif not _serves(turn.position.title, self._as_own(move), option, done):
+                    continue
+                elif done + 1 < len(option.layers):
+                    left = (*rest, (option, done + 1))
+                else:
+                    left = rest
+                if made := self._paid(turn, move):
+                    yield from self._completions(made, left, seen)
+        if self.turns > 1 and not turn.is_second:
+            yield from self._completions(
+                turn._replace(position=next_turn(turn.position), is_second=True), steps, seen
+            )
 
-    def _with_follow_ups(self, turn: Draft, lays: list[TileLay]) -> Iterator[tuple[TileLay, Hexes]]:
-        rules = turn.rules
-        for hex, options in groupby(lays, key=lambda lay: lay.hex):
-            then = rules.with_position(rules.position, rules.laid(hex))
-            # A lay that gives back the last copy of a tile matters, since the next might use it anywhere.
-            standing = {} if rules.is_scarce(rules.board.tiles[hex].tile, 1) else {_NOTHING: frozenset[str]()}
-            for lay in sorted(options, key=lambda lay: lay.cost):
-                changes, loose_ends = self._effect(turn, lay)
-                alike = [key for key in ((changes, None), (changes, lay.tile)) if key in standing]
-                if not alike:
-                    is_scarce = rules.is_scarce(rules.title.tiles[lay.tile].tile, rules.allowance.tiles + 1)
-                    standing[changes, lay.tile if is_scarce else None] = loose_ends
-                    yield lay, None
-                elif hexes := tuple(then.open_hexes(sorted(loose_ends | standing[alike[0]]))):
-                    yield lay, hexes
+    def _as_own(self, move: Move) -> Move:
+        if move.kind == "tile" and move.private in self.stand_ins:
+            return move._replace(private=None)
+        return move
 
-    def _effect(self, turn: Draft, lay: TileLay) -> Effect:
-        """Only the turn's lays on its loose ends have a bearing on it, so many turns share each effect."""
-        hexes = {lay.hex}
-        while True:
-            earlier = tuple([move.deed for move in turn.moves if move.tile and move.hex in hexes])
-            if (effect := self._effects.get(key := (lay[:3], earlier))) is None:
-                board = made(self.position, [move for move in turn.moves if move.deed in earlier]).board
-                tile = self.position.title.tiles[lay.tile].tile
-                effect = self._effects[key] = effect_of(board, lay.hex, tile, lay.rotation)
-            met = {move.hex for move in turn.moves if move.hex and move.hex in effect.loose_ends}
-            if met <= hexes:
-                return effect
-            hexes |= met
+    def _offered(self, turn: Turn, hex: str) -> list[Move]:
+        """Return the lays on the hex or, if none is given, the other moves."""
+        key = (*turn[1:], hex)
+        if key not in self._offers:
+            moves = legal_moves(with_any_cash(turn.position), within=[hex] if hex else ())
+            self._offers[key] = [move for move in moves if not hex or (move.kind, move.hex) == ("tile", hex)]
+        return self._offers[key]
 
-
-def _opened(rules: TrackRules, wider: Network, within: Hexes) -> tuple[str, ...]:
-    """Return the hexes on which the wider network might allow a lay that is not allowed now."""
-    before = network(rules.board, rules.position.company).edges
-    after = wider.edges
-    if within is None:
-        within = tuple(after)
-    changed = [
-        hex
-        for hex in within
-        if after.get(hex) != before.get(hex)
-        and (rules.minds_direction or rules.board.tiles[hex].exits.isdisjoint(before.get(hex, ())))
-    ]
-    return tuple(rules.open_hexes(changed))
+    def _paid(self, turn: Turn, move: Move) -> Turn | None:
+        key = (*turn[1:], move)
+        if key not in self._turns:
+            self._turns[key] = _paid_for(turn, move)
+            self.is_short_of_cash |= self._turns[key] is None
+        return self._turns[key]
 
 
-def distinct_lays(rules: TrackRules, within: Iterable[str] | None = None) -> list[TileLay]:
-    """Return the legal lays, less the rotations of a plain or one-stop tile that look like an earlier one."""
+def _paid_for(turn: Turn, move: Move) -> Turn | None:
+    """Return the turn with the move, after the loans that it needs, or None if it cannot be paid for."""
+    while move.cost > means_of(turn.position, move.kind == "tile"):
+        if not (loan := with_loan(turn.position)):
+            return None
+        turn = turn.then(*loan)
+    return turn.then(move, Position.of(after(turn.position.state, move)))
+
+
+def means_of(position: Position, is_for_track: bool) -> float:
+    """Return what the company can pay without asking for a loan. For track, some titles lend unasked."""
+    cash = position.owner.books.cash
+    if cash is None:
+        return math.inf
+    if is_for_track:
+        return max(cash, 0) + treasury.credit(position.source, position.company)
+    return max(cash, 0)
+
+
+def with_loan(position: Position) -> tuple[Move, Position] | None:
+    """Return a loan that the company may take, if there is one, and the position after it."""
+    if position.owner.books.loans is None:
+        return None
+    for move in legal_moves(position, within=()):
+        if move.kind == "loan":
+            return move, Position.of(after(position.state, move))
+    return None
+
+
+def with_any_cash(position: Position) -> Position:
+    if position.owner.books.cash is None:
+        return position
+    state = position.state
+    company = state.companies[position.company]
+    company.books = company.books._replace(cash=None)
+    return Position.of(state)
+
+
+def next_turn(position: Position) -> Position:
+    """Return the position as the company's next turn begins, by when its cash cannot be known."""
+    return with_any_cash(Position.of(replace(position.state, turn=START_OF_TURN)))
+
+
+def is_cube(title: Title, move: Move) -> bool:
+    return title.following is not None and move.tile in title.following.ignored_tiles
+
+
+def distinct_lays(rules: TrackRules) -> Iterable[TileLay]:
+    """Return the legal lays, less the rotations of a tile that look like an earlier one."""
     looks: dict[Hashable, TileLay] = {}
-    for lay in rules.lays(within):
-        look = shape_of(rules.title.tiles[lay.tile].tile, lay.rotation).look
-        looks.setdefault((lay.hex, lay.tile, look), lay)
-    return list(looks.values())
+    for lay in rules.lays():
+        looks.setdefault((lay.hex, lay.tile, shape_of(rules.title.tile(lay.tile), lay.rotation).look), lay)
+    return looks.values()
+
+
+def _has_come_by_itself(position: Position, option: Option) -> bool:
+    is_arrival = option.move is not None and option.move.kind == "destination"
+    return is_arrival and DESTINATION in position.owner.goals_met
+
+
+def _serves(title: Title, move: Move, option: Option, done: int) -> bool:
+    """Say whether the move is the option's next."""
+    if option.move:
+        return move._replace(cost=0, city=None) == option.move._replace(cost=0, city=None)
+    if move.private != option.layers[done]:
+        return False
+    lay = Lay(option.hex, title.tile(move.tile), move.rotation or 0)
+    (goal,) = option.lays
+    if done + 1 < len(option.layers):
+        return lay.exits <= goal.exits
+    return lay.tile == goal.tile and shape_of(*lay[1:]).look == shape_of(*goal[1:]).look

@@ -11,7 +11,9 @@ from routes import solver
 from routes.clock import Clock
 from titles.model.move import Move, TileLay
 from titles.model.position import Position
+from titles.model.title import DESTINATION
 from titles.rules import moves
+from titles.rules.tokens import token_rules
 
 Change = TileLay | Move
 Option = Change | Sequence[Change]
@@ -66,10 +68,6 @@ class WhatIf:
             return self._by_changes[noticed]
         return None
 
-    def is_over(self, after: Position, floor: int) -> bool:
-        self.clock.check()
-        return solver.best_total(after.problem(), at_least=floor, clock=self.clock) > floor
-
     def noticed(self, after: Position, changes: Sequence[Change]) -> Hashable:
         """Return all that routes could notice of the changes."""
         before = self.position
@@ -101,7 +99,14 @@ def made(position: Position, changes: Iterable[Change], clock: Clock = solver.NO
 
 
 def _apart_from_the_board(position: Position) -> Hashable:
-    return position.trains, position.phase, position.markers, position.flags, position.privates
+    return (
+        position.trains,
+        position.phase,
+        position.markers,
+        position.flags,
+        position.privates,
+        position.board.closed,
+    )
 
 
 def _changes(option: object) -> Sequence[Change]:
@@ -116,9 +121,18 @@ def _made(position: Position, change: Change, clock: Clock) -> Position:
     move = Move.of(change) if isinstance(change, TileLay) else change
     if move.kind == "train":
         return after_buying(position, move, clock)
-    if move.hex and not moves.may_set_off_more(position.title, move):
+    if move.hex and not (moves.may_set_off_more(position.title, move) or _may_arrive(position)):
         if move.kind == "tile" and move.tile:
             return position.lay(move.hex, move.tile, move.rotation or 0)
         if move.kind == "token":
             return position.place_token(move.hex, city=move.city)
     return Position.of(moves.after(position.state, move._replace(cost=0)))
+
+
+def _may_arrive(position: Position) -> bool:
+    """Say whether the company might yet place a destination token, which changes its run."""
+    return (
+        token_rules(position.title).destination == "token"
+        and bool(position.company_facts.destination)
+        and DESTINATION not in position.flags
+    )

@@ -20,15 +20,27 @@ CUT_SHORT = (
 @click.command()
 @position_options
 @click.option("--plans", type=click.IntRange(0, 100), metavar="N", help="How many whole turns to find.")
+@click.option("--rivals", is_flag=True, help="Rank whole turns by their gain less the rivals'.")
+@click.option("--turns", type=click.IntRange(1, 2), default=1, metavar="N", help="Plan 1 turn, or 2.")
+@click.option("--threats", is_flag=True, help="Also find how each rival could cut the run.")
 @click.option("--draw", "picture", metavar="FILE", help="Draw the best whole turn, as .svg or .png.")
 @click.option("--pair", is_flag=True, help="Also find the best two lays of one turn.")
 @click.option("--all", "everything", is_flag=True, help="List every move, not just the best.")
 @time_option
 @json_option
 def advise(
-    plans: int | None, picture: str | None, pair: bool, everything: bool, as_json: bool, **given: Any
+    plans: int | None,
+    rivals: bool,
+    turns: int,
+    threats: bool,
+    picture: str | None,
+    pair: bool,
+    everything: bool,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Rank the tiles, tokens and trains that would raise the best run, and find the best whole turn."""
+    from bestrun.advice.advising import Adviser
     from bestrun.advice.report import describe_advice
     from bestrun.cli.source import Source
     from bestrun.cli.writing import check_output, write_picture
@@ -39,14 +51,16 @@ def advise(
     position = Source(**given).position()
     is_unasked = plans is None and time_limit is None
     if plans is None:
-        plans = 0 if is_unasked else USUAL_PLANS
-    elif picture:
-        plans = max(plans, 1)
+        plans = USUAL_PLANS
     with progress_bar("Advising") as progress:
-        advice = bestrun.advise(position, pair=pair, plans=plans, time_limit=time_limit, progress=progress)
+        adviser = Adviser(position, time_limit, progress)
+        adviser.rank_moves(pair, threats)
         if is_unasked:
-            turns = bestrun.best_turns(position, USUAL_PLANS, time_limit=USUAL_SECONDS)
-            advice = replace(advice, plans=turns.plans, cut_short=turns.cut_short)
+            adviser.limit_time(USUAL_SECONDS)
+        if plans or picture:
+            adviser.find_plans(max(plans, 1), rivals, turns)
+            adviser.add_rivals()
+    advice = adviser.advice()
     if is_unasked and advice.cut_short:
         advice = replace(advice, notes=(*advice.notes, CUT_SHORT))
     if as_json:
@@ -60,12 +74,12 @@ def advise(
 
 
 def _draw_best_plan(advice: "bestrun.Advice", time_limit: float | None) -> str:
-    from bestrun.advice.report import describe_plan
+    from bestrun.advice.wording import describe_plan
     from bestrun.render.board import draw_board
 
     plan = (advice.plans or ())[0]
     run = bestrun.solve(advice.after(plan), time_limit=time_limit)
     moves = describe_plan(advice.now.position, plan)
     words = f"After this turn, which gains {plan.gain} and costs {plan.cost}: {moves}."
-    ringed = {move.hex for move in plan.moves if move.hex}
+    ringed = {move.hex for move in (*plan.moves, *plan.later) if move.hex}
     return draw_board(run.position, run, words, crop=True, ringed=ringed)

@@ -7,7 +7,8 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from bestrun.advice.advising import best_turns
-from bestrun.advice.report import describe_plan
+from bestrun.advice.turns import is_cube
+from bestrun.advice.wording import describe_plan
 from bestrun.choosing import choices, has_choices
 from bestrun.render import geometry, report, svg, symbols
 from bestrun.render.atlas import draw_strokes
@@ -93,7 +94,12 @@ def _turn_view(position: Position) -> Answer:
     plans = []
     for plan in advice.plans or ():
         words = f"+{plan.gain}, for {position.title.money(plan.cost)}: {describe_plan(position, plan)}"
-        plans.append({"words": words, "moves": plan.to_dict()["moves"]})
+        pieces = [
+            move
+            for move in plan.moves
+            if move.kind in ("tile", "token") and not is_cube(position.title, move)
+        ]
+        plans.append({"words": words, "moves": [move.to_dict() for move in pieces]})
     notes = []
     if advice.cut_short:
         notes.append("Not proven: time ran out.")

@@ -263,7 +263,9 @@ def pays_subsidy(rule: Rule) -> bool:
 
 def is_never_hurt_by_a_token(rule: Rule) -> bool:
     """Return whether one more token plainly leaves each route legal and no poorer under this rule."""
-    if isinstance(rule, NeedsToken) or (isinstance(rule, StopBonus) and rule.amount >= 0):
+    if isinstance(rule, NeedsToken | EndsAt | RouteBonus):
+        return True
+    if isinstance(rule, StopBonus) and rule.amount >= 0:
         return True
     return not any(stops.tokened for each in flattened([rule]) for stops in _sets_in(each))
 

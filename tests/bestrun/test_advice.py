@@ -36,24 +36,32 @@ def test_each_advised_move_gains_what_it_says(title):
         position.with_trains(position.trains[:1]).to_dict() | {"spare_tokens": 1}
     )
     advice = bestrun.advise(position).to_dict()
-    moves, data = advice["moves"], position.to_dict()
-    assert [bestrun.solve(applied(data, move)).total - advice["total"] for move in moves] == [
-        move["gain"] for move in moves
+    moves = [move for move in advice["moves"] if move["kind"] in ("tile", "token", "train")]
+    moves = [move for move in moves if "private" not in move]
+    data = position.to_dict()
+    before = {"train": advice.get("next_total", advice["total"])}
+    assert [move["gain"] for move in moves] == [
+        bestrun.solve(applied(data, move)).total - before.get(move["kind"], advice["total"]) for move in moves
     ]
     assert moves == sorted(moves, key=lambda move: (-move["gain"], move["cost"]))
     assert moves[0]["gain"] > 0
     assert any(move["kind"] == "tile" for move in moves)
 
 
-def test_the_shapes_of_moves_and_the_assumptions():
+def test_the_shapes_of_moves():
     advice = run_json("advise", TABLE, "--trains", "3")
     assert {"kind": "tile", "hex": "F3", "tile": "5", "rotation": 2, "gain": 20, "cost": 0} in advice["moves"]
     assert {"kind": "token", "hex": "E2", "city": 0, "gain": 0, "cost": 0} in advice["moves"]
     assert {"kind": "train", "train": "2+", "gain": 0, "cost": 100} in advice["moves"]
-    assert all(
-        any(f"`{key}`" in note for note in advice["notes"])
-        for key in ("spare_tokens", "cash", "on_sale", "mines")
-    )
+
+
+def test_a_caveat_appears_only_if_it_could_change_the_advice():
+    def keys_named(trains):
+        notes = bestrun.advise(bestrun.Position.load(TABLE).with_trains(trains), plans=3).notes
+        return {key for key in ("spare_tokens", "cash", "on_sale", "mines") if f"`{key}`" in " ".join(notes)}
+
+    assert keys_named("3") == {"mines"}
+    assert "on_sale" in keys_named([])
 
 
 def test_what_the_position_says_is_not_assumed():
@@ -72,4 +80,4 @@ def test_the_best_pair_is_the_best_of_all_pairs():
     ]
     pair = bestrun.advise(position, pair=True).pair
     assert (pair.gain, pair.cost) == (max(totals) - 60, 20) == (20, 20)
-    assert "Best pair of lays: tile 5" in run("advise", TABLE, "--trains", "4", "--pair").stdout
+    assert "Best pair of lays: lay tile 5" in run("advise", TABLE, "--trains", "4", "--pair").stdout

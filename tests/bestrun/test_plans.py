@@ -1,41 +1,28 @@
 """Whole turns, against trying every one, and carried out in games."""
 
 import random
+from itertools import permutations
 
 import pytest
 
 import bestrun
 from bestrun.actions import LayTile, Pass, PlaceToken
 from bestrun.advice import purchases
+from bestrun.advice.planning import Planner
+from routes.clock import Clock
 from tests.support import bots
 from tests.support.cli import run, run_json
+from tests.support.corpus import ROOT
+from tests.support.every_turn import best_of_every_turn, carried_out, every_turn, next_turn
 from tests.support.examples import EXAMPLES
 from tests.support.logs import export_of
-from titles.rules.offers import token_moves
-from titles.rules.track import TrackRules
 
 
 def after_buying(position, train):
     return purchases.after_buying(position, bestrun.Move("train", train=train))
 
 
-def every_total(rules, cash):
-    """Of each turn that can be paid for, with the token at any point that the title allows."""
-    position = rules.position
-    yield bestrun.best_total(position)
-    for lay in rules.lays():
-        if lay.cost <= cash:
-            yield from every_total(rules.after(*lay[:3]), cash - lay.cost)
-    for token in token_moves(position):
-        if token.cost <= cash:
-            placed = bestrun.Snapshot(position.state).after(token).position()
-            if rules.track.token_between_lays:
-                yield from every_total(rules.with_position(placed), cash - token.cost)
-            else:
-                yield bestrun.best_total(placed)
-
-
-def small_board(title, seed):
+def small_board(title, seed, **more):
     """A company at home, with a few random turns behind it."""
     rng, rules = random.Random(seed), bestrun.title(title)
     company = rng.choice([id for id, each in rules.companies.items() if each.home and each.kind == "major"])
@@ -51,19 +38,139 @@ def small_board(title, seed):
     for _ in range(3):
         if lays := bestrun.legal_lays(position):
             position = position.lay(rng.choice(lays))
-    return bestrun.Position.from_dict(position.to_dict() | {"cash": rng.choice([20, 60, 500])})
+    return bestrun.Snapshot.load(position.to_dict() | {"cash": rng.choice([20, 60, 500])} | more)
 
 
-@pytest.mark.parametrize("title", ["1830", "1846", "1882", "18TN", "18Neb", "1849", "18ESP"])
-@pytest.mark.parametrize("seed", range(3))
+def check_plans(snapshot):
+    advice = bestrun.best_turns(snapshot)
+    best = advice.now.total + max([0, *(plan.gain for plan in advice.plans)])
+    assert (advice.cut_short, best) == (False, best_of_every_turn(snapshot))
+    for plan in advice.plans:
+        after = carried_out(snapshot, plan.moves).position()
+        assert (
+            bestrun.solve(after).total
+            == bestrun.solve(advice.after(plan)).total
+            == advice.now.total + plan.gain
+        )
+    return advice
+
+
+@pytest.mark.parametrize("title", ["1830", "1846", "1882", "18TN", "18Neb", "1849", "18ESP", "1822"])
+@pytest.mark.parametrize("seed", range(2))
 def test_the_best_plan_is_that_of_brute_force(title, seed):
-    position = small_board(title, seed)
-    advice = bestrun.best_turns(position)
-    best = max(every_total(TrackRules(position), position.owner.books.cash))
+    check_plans(small_board(title, seed))
+
+
+def test_a_plan_takes_the_loan_that_it_needs():
+    keys = {
+        "title": "1817",
+        "phase": "3",
+        "company": "A&S",
+        "trains": "2",
+        "tokens": "F13 A&S",
+        "spare_tokens": 0,
+    }
+    books = {"tiles": ["F13 57 1"], "cash": 0, "loans": 0, "shares": 2, "price": 100}
+    advice = check_plans(bestrun.Snapshot.load(keys | books))
+    assert [move.kind for move in advice.plans[0].moves].count("loan") == 1
+    assert "take a loan of $100, which costs $5 a round in interest" in str(advice)
+    assert not bestrun.best_turns(bestrun.Snapshot.load(keys | books | {"loans": 2})).plans
+
+
+def test_a_plan_buys_a_private_and_uses_it():
+    keys = {
+        "title": "1846",
+        "phase": "I",
+        "company": "IC",
+        "trains": "2",
+        "tokens": "K3 IC",
+        "spare_tokens": 0,
+    }
+    snapshot = bestrun.Snapshot.load(keys | {"tiles": ["J4 9 0"], "cash": 10, "unbought": ["MPC", "MAIL"]})
+    plan = check_plans(snapshot).plans[0]
+    assert "private" in [move.kind for move in plan.moves]
+
+
+def test_a_plan_that_needs_shares_issued_is_named_and_leaves_the_rest_unproven():
+    keys = {
+        "title": "1846",
+        "phase": "I",
+        "company": "NYC",
+        "trains": "2",
+        "tokens": "D20 NYC",
+        "unbought": [],
+    }
+    poor = bestrun.best_turns(bestrun.Snapshot.load(keys | {"cash": 0}))
+    rich = bestrun.best_turns(bestrun.Snapshot.load(keys | {"cash": 500}))
+    assert (poor.plans, poor.proven, rich.proven) == ((), False, True)
+    assert poor.with_more_cash.gain == rich.plans[0].gain > 0
+    assert "If it issues shares" in str(poor)
+
+
+def test_a_plan_is_shown_once_for_its_hexes_and_beats_its_parts():
+    plans = bestrun.best_turns(bestrun.Position.load(ROOT / "examples" / "1822MRS.toml"), 10).plans
+    sites = [frozenset((move.kind, move.hex) for move in plan.moves) for plan in plans]
+    assert len(set(sites)) == len(sites) > 3
+    for (one, part), (other, whole) in permutations(zip(plans, sites, strict=True), 2):
+        assert not part < whole or other.gain > one.gain
+
+
+@pytest.mark.parametrize(("title", "seed"), [("1830", 0), ("1830", 1), ("1889", 0)])
+def test_the_best_two_turns_are_those_of_brute_force(title, seed):
+    snapshot = small_board(title, seed)
+    advice = bestrun.best_turns(snapshot, turns=2)
+    best = max(best_of_every_turn(next_turn(each)) for each in every_turn(snapshot))
     assert (advice.proven, advice.now.total + max([0, *(plan.gain for plan in advice.plans)])) == (True, best)
     for plan in advice.plans:
-        assert bestrun.solve(advice.after(plan)).total == advice.now.total + plan.gain
-        assert plan.cost <= position.owner.books.cash
+        after = carried_out(next_turn(carried_out(snapshot, plan.moves)), plan.later).position()
+        assert (
+            bestrun.best_total(after)
+            == bestrun.best_total(advice.after(plan))
+            == advice.now.total + plan.gain
+        )
+
+
+def test_a_search_that_is_cut_short_has_a_true_bound():
+    position = bestrun.Position.load(ROOT / "examples" / "1846-2p.toml")
+    planner = Planner(position, bestrun.best_total(position), 1, Clock(None))
+    bounds = []
+    planner.search(lambda done, total: bounds.append(planner.bound))
+    known = [bound for bound in bounds if bound is not None]
+    assert known == sorted(known, reverse=True)
+    assert known[0] > known[-1] == planner.plans[0].gain
+
+
+def with_a_rival():
+    """PRR runs through Lancaster to Baltimore, and B&O could take the last slot there."""
+    keys = {"title": "1830", "phase": "3", "company": "B&O", "trains": "2", "cash": 500}
+    board = {"tiles": ["H14 9 1", "H16 15 4", "I17 7 1"], "tokens": ["I15 B&O", "H12 PRR", "H16 C&O"]}
+    return bestrun.Snapshot.load(keys | board | {"companies": {"PRR": {"trains": "3", "cash": 500}}})
+
+
+def test_plans_ranked_against_rivals_find_a_blocking_token():
+    snapshot = with_a_rival()
+
+    def lead(position):
+        return bestrun.best_total(position) - bestrun.best_total(
+            bestrun.Snapshot(position.state).position("PRR")
+        )
+
+    plan = bestrun.best_turns(snapshot, rivals=True).plans[0]
+    assert lead(snapshot.position()) + plan.net_gain == best_of_every_turn(snapshot, lead)
+    assert plan.rivals["PRR"] < 0
+    assert ("token", "H16") in [(move.kind, move.hex) for move in plan.moves]
+    for plan in bestrun.advise(snapshot, plans=3).plans:
+        assert lead(carried_out(snapshot, plan.moves).position()) == lead(snapshot.position()) + plan.net_gain
+
+
+def test_a_threat_is_the_rivals_most_harmful_move():
+    theirs = with_a_rival()
+    ours = theirs.position("PRR")
+    after = [theirs.after(move).position("PRR") for move in theirs.moves() if move.kind != "train"]
+    advice = bestrun.advise(ours, threats=True)
+    threat = next(each for each in advice.threats if each.company == "B&O")
+    assert threat.loss == bestrun.best_total(ours) - min(map(bestrun.best_total, after)) > 0
+    assert "place a token on H16 Lancaster" in str(advice)
 
 
 def test_a_token_can_open_a_fork_for_the_next_lay():
@@ -73,7 +180,7 @@ def test_a_token_can_open_a_fork_for_the_next_lay():
     advice = bestrun.best_turns(position)
     plan = advice.plans[0]
     assert [(move.kind, move.hex) for move in plan.moves] == [("tile", "G3"), ("token", "G3"), ("tile", "H2")]
-    assert advice.now.total + plan.gain == max(every_total(TrackRules(position), 200)) == 140
+    assert advice.now.total + plan.gain == best_of_every_turn(bestrun.Snapshot(position.state)) == 140
 
 
 @pytest.mark.parametrize("title", ["1877", "1817WO", "18ESP"])
@@ -83,7 +190,10 @@ def test_a_game_takes_each_plan_and_pays_its_gain(title):
         is_laying = any(isinstance(each, LayTile) and not each.private for each in game.legal_actions())
         if is_laying and game.position().trains:
             position = game.position()
-            for plan in bestrun.best_turns(position).plans:
+            plans = bestrun.best_turns(position).plans
+            for plan in [
+                each for each in plans if all(move.kind in ("tile", "token") for move in each.moves)
+            ]:
                 after = carry_out(game.copy(), plan).position(position.company)
                 assert bestrun.best_total(after) == bestrun.best_total(position) + plan.gain
                 carried_out += 1
@@ -92,7 +202,11 @@ def test_a_game_takes_each_plan_and_pays_its_gain(title):
 
 def carry_out(game, plan):
     for move in plan.moves:
-        action = LayTile(move.hex, move.tile, move.rotation) if move.tile else PlaceToken(move.hex, move.city)
+        action = (
+            LayTile(move.hex, move.tile, move.rotation, move.private)
+            if move.tile
+            else PlaceToken(move.hex, move.city)
+        )
         if not move.tile and action not in game.legal_actions():
             game.apply(Pass())
         game.apply(action)
@@ -186,3 +300,35 @@ def test_no_tile_follows_the_token_unless_the_title_allows_it():
 
     assert lays_after_a_token("1846")
     assert not lays_after_a_token("1830")
+
+
+def test_a_train_gains_over_the_next_run_without_it():
+    position = bestrun.Position.load(EXAMPLES["1846"]).with_phase("III").with_trains("2 2 4")
+    advice = bestrun.advise(bestrun.Position.from_dict(position.to_dict() | {"on_sale": "5"}))
+    without, with_it = (bestrun.best_total(position.with_trains(trains)) for trains in ("4", "4 5"))
+    assert [move.gain for move in advice.moves if move.train] == [with_it - without]
+    assert advice.next_total == without < advice.now.total
+
+
+def test_a_northern_company_with_no_train_is_advised_for_narrow_gauge():
+    keys = {
+        "title": "18ESP",
+        "phase": "2",
+        "company": "SFVA",
+        "trains": [],
+        "tokens": [{"hex": "D6", "city": 0, "company": "SFVA"}],
+    }
+    assert bestrun.advise(bestrun.Position.from_dict(keys)).supposed.position.train_names == ("1+2",)
+
+
+def test_a_lay_is_worded_by_the_neighbours_that_it_joins():
+    keys = {"title": "1830", "phase": 2, "company": "B&O", "trains": "2", "tokens": "I15 B&O"}
+    assert "lay tile 9 on I17, joining I15 and I19" in str(bestrun.advise(bestrun.Position.from_dict(keys)))
+
+
+def test_a_company_that_has_run_is_advised_only_on_trains():
+    data = bestrun.Position.load(EXAMPLES["1830"]).to_dict() | {"has_run": True}
+    advice = bestrun.advise(bestrun.Position.from_dict(data), plans=3)
+    assert not advice.plans
+    assert not any(move.kind in ("tile", "token") for move in advice.moves)
+    assert "too late" in str(advice)

@@ -29,8 +29,9 @@ def test_totals_after_lays_are_those_of_laying_and_solving(name):
 
 def test_totals_after_advised_moves():
     advice = bestrun.advise(POSITION)
+    before = {"train": advice.next_total or advice.now.total}
     assert bestrun.totals_after(POSITION, advice.moves) == [
-        advice.now.total + move.gain for move in advice.moves
+        before.get(move.kind, advice.now.total) + move.gain for move in advice.moves
     ]
     longer = bestrun.solve(POSITION.with_trains("3 3 4")).total  # its 2+ is obsolete
     assert bestrun.totals_after(POSITION, [Move("train", 0, 0, train="4"), []]) == [longer, advice.now.total]

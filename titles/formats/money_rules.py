@@ -93,6 +93,8 @@ class Treasury(Section, frozen=True):
     paid_for: Unowned | None = None
     """These shares pay the company: by default the pool's if it is fully capitalised, or else its own."""
     issues_in: Annotated[str, *one_of("round", ("operating round", "stock round"))] = "operating round"
+    issues_first: bool = False
+    """If true, a company may issue shares before it lays track, so its cash is no firm limit on a plan."""
     issue_price: Annotated[str, *one_of("price", ("market", "one left", "after the fall"))] = "market"
     redeem_price: Annotated[str, *one_of("price", ("market", "one right"))] = "market"
     least_private_percent: Count = 50

@@ -1,7 +1,7 @@
 """These rules list the moves that are open to a company at its point in the turn, each with its cost."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from hexgrid.placed import Place
@@ -15,8 +15,11 @@ from titles.rules.succession import LayName, has_begun
 from titles.rules.track import TrackRules
 
 
-def legal_moves(position: Position) -> list[Move]:
-    """Return every move that is open to the position's company, within its cash if that is known."""
+def legal_moves(position: Position, within: Collection[str] | None = None) -> list[Move]:
+    """Return every move that is open to the position's company, within its cash if that is known.
+
+    With `within`, tiles are listed for those hexes alone.
+    """
     state = position.state
     company = state.companies[position.company]
     moves = [
@@ -30,7 +33,12 @@ def legal_moves(position: Position) -> list[Move]:
     cash = company.books.cash
     if cash is not None:
         moves = [move for move in moves if move.cost <= max(cash, 0)]
-    return [*_lay_moves(state, company, position), *moves, *_loan_moves(state, company), *train_moves(state)]
+    return [
+        *_lay_moves(state, company, position, within),
+        *moves,
+        *_loan_moves(state, company),
+        *train_moves(state),
+    ]
 
 
 def token_moves(position: Position) -> list[Move]:
@@ -60,7 +68,9 @@ def _serves_all_turn(private: Private) -> bool:
 # Track
 
 
-def _lay_moves(state: GameState, company: CompanyState, position: Position) -> list[Move]:
+def _lay_moves(
+    state: GameState, company: CompanyState, position: Position, within: Collection[str] | None
+) -> list[Move]:
     layers = list(_layers(state, company))
     if layers and "destination" in state.turn.over:
         position = position.with_board(destinations.before_token(state, company.id))
@@ -76,7 +86,7 @@ def _lay_moves(state: GameState, company: CompanyState, position: Position) -> l
         if rules.track.cubes and (layer is None or rules.power.cubes != "never"):
             moves += _cubes(rules)
         if rules.power.cubes != "only":
-            for names, cost in rules.lays_by_cost():
+            for names, cost in rules.lays_by_cost(within):
                 if cost <= means:
                     moves += _lays(names, cost, layer)
     return moves

@@ -1,0 +1,83 @@
+"""Plans, against the turns that were really played and against brute force on real boards."""
+
+import statistics
+from itertools import islice
+
+import pytest
+
+import bestrun
+from routes import solver
+from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.every_turn import carried_out, every_turn
+from tests.support.played_turns import REAL_GAMES, played_turns
+
+pytestmark = needs_corpus
+SECONDS = 10
+SMALL = 150  # turns, up to which all are tried
+ESP = "games/18ESP/18ESP_game_end_second_eight.json"
+
+
+def pytest_generate_tests(metafunc):
+    if "game" in metafunc.fixturenames:
+        is_whole = metafunc.config.getoption("--whole-corpus")
+        cases = [(game, 1) for game in REAL_GAMES] if is_whole else [(game, 15) for game in REAL_GAMES[2::8]]
+        ids = [f"{game.parent.name}/{game.stem}" for game, _ in cases]
+        metafunc.parametrize(("game", "step"), cases, ids=ids)
+
+
+def total_of(position):
+    return solver.best_total(position.problem())
+
+
+def test_no_played_turn_beats_a_proven_plan(game, step):
+    for turn in played_turns(game)[::step]:
+        played = total_of(turn.run.with_trains(turn.start.trains))
+        if played > total_of(turn.start):
+            advice = bestrun.best_turns(turn.start, 1, time_limit=SECONDS)
+            for plan in advice.plans:
+                after = carried_out(bestrun.Snapshot(advice.now.position.state), plan.moves).position()
+                assert total_of(after) == advice.now.total + plan.gain, turn.action
+            if advice.proven:
+                assert played <= advice.now.total + sum(plan.gain for plan in advice.plans), turn.action
+
+
+def test_plans_are_those_of_brute_force_where_the_turns_are_few(game, step):
+    for turn in played_turns(game)[:: 5 * step]:
+        start = bestrun.best_turns(turn.start, time_limit=0).now.position
+        turns = list(islice(every_turn(bestrun.Snapshot(start.state)), SMALL + 1))
+        if len(turns) <= SMALL:
+            advice = bestrun.best_turns(turn.start, 1)
+            best = max(total_of(each.position()) for each in turns)
+            assert advice.now.total + sum(plan.gain for plan in advice.plans) == best, turn.action
+
+
+def test_the_median_report_has_no_caveat():
+    starts = [turn.start for game in REAL_GAMES[2::8] for turn in played_turns(game)[5:30:12]]
+    assert statistics.median(len(bestrun.advise(start).notes) for start in starts) == 0
+
+
+def advice_at(file, action):
+    return bestrun.advise(bestrun.position_at(CORPUS / file, action), plans=1)
+
+
+@pytest.mark.parametrize(
+    ("file", "action", "move"),
+    [
+        ("followed/1846/1846_game_end_reason_all_closed.json", 345, {"train": "6", "gain": 270}),
+        ("followed/1846/1846_game_end_reason_all_closed.json", 345, {"train": "7/8", "gain": 320}),
+        (ESP, 97, {"tile": "L93", "rotation": 5, "hex": "C5", "gain": 70}),
+        ("followed/1822/33845.json", 659, {"kind": "token", "hex": "G22", "cost": 100, "gain": 50}),
+        ("followed/1867/21268.json", 574, {"kind": "token", "hex": "J12", "cost": 200}),
+        ("followed/1867/21268.json", 574, {"kind": "token", "hex": "M9", "cost": 320}),
+        ("followed/1867/21268.json", 574, {"kind": "token", "hex": "O7", "cost": 400}),
+    ],
+)
+def test_a_real_move_has_the_sites_gain_and_cost(file, action, move):
+    assert any(move.items() <= each.to_dict().items() for each in advice_at(file, action).moves)
+
+
+def test_destinations_and_loans_in_real_games():
+    assert advice_at("followed/1822/33845.json", 554).now.total == 80
+    assert "meets GSSR's destination goal, for ₧100 and a token" in str(advice_at(ESP, 461))
+    (plan,) = advice_at("games/1817WO/19926.json", 613).plans
+    assert ([move.kind for move in plan.moves], plan.gain, plan.cost) == (["loan", "tile", "tile"], 80, 30)
