@@ -13,8 +13,10 @@ from hexgrid.coordinates import Layout
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
 from hexgrid.placed import CODES_PER_HEX, Hop, Lay, Place, PlacedTile
+from hexgrid.standard import read_tile
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, at
+from hexgrid.support.parcels import Recipe
 from hexgrid.tile import Tile
 from hexgrid.upgrade import follow_cities
 
@@ -112,8 +114,10 @@ class Board:
         vars(board).update(vars(self), cache={}, inherited=self.inherited.copy())
         return board
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.map, self.lays, self.tokens, self.closed, self.slots)
+    def __reduce__(self) -> Recipe:
+        """Plain tuples pickle several times as fast as tiles and named tuples do."""
+        keys = [self.tiles[lay[0]].key for lay in self.lays]
+        return _unpickled, (self.map, keys, list(map(tuple, self.tokens)), self.closed, self.slots)
 
     @classmethod
     def from_hexes(
@@ -127,11 +131,12 @@ class Board:
             printed.append(Hex(hex, parsed, (names or {}).get(hex, "")))
         return cls(Map(layout, printed))
 
-    def lay(self, hex: str, tile: Tile | str, rotation: int = 0) -> Self:
-        """Return a board with that tile (or tile string) on the hex. Tokens follow their city's track."""
-        if not isinstance(tile, Tile):
-            tile = parse_tile(tile)
-        new = self.map.placed_tile(hex, tile, rotation)
+    def lay(self, hex: str, tile: Tile | str | int, rotation: int = 0) -> Self:
+        """Return a board with a `Tile`, a standard tile or a tile string on the hex.
+
+        Tokens follow their city's track.
+        """
+        new = self.map.placed_tile(hex, read_tile(tile), rotation)
         lays = [lay for lay in self.lays if lay.hex != hex]
         insort(lays, new.lay, key=_HEX)
         return self._with_tile(new, lays)
@@ -146,7 +151,7 @@ class Board:
         hex = new.hex
         vars(board).update(lays=tuple(lays), tiles={**self.tiles, hex: new}, rows=self.rows[:])
         board.rows[new.number] = new.row
-        if self.tiles[hex].cities:
+        if self.tiles[hex].cities and hex in self.hexes_with_pieces():
             moved = self._follow([token for token in self.tokens if token.hex == hex], new)
             slots = [each for each in self.slots if each.hex != hex]
             beside = [each for each in self.slots if each.hex == hex and each.outside]
@@ -158,6 +163,22 @@ class Board:
                     slots.append(Slots(hex, number, count, outside))
             staying = [token for token in self.tokens if token.hex != hex]
             board._set_pieces([*staying, *moved], self.closed, slots)
+        return board
+
+    def hexes_with_pieces(self) -> set[str]:
+        """Return the hexes that have a token or an added slot, or are closed."""
+        return {*map(_HEX, self.tokens), *map(_HEX, self.slots), *self.closed}
+
+    def for_kernels(self, laid: Iterable[PlacedTile]) -> Self:
+        """Return a stand-in for the board with these tiles laid, on hexes that have no pieces.
+
+        Only what the kernels read is true of it: `rows`, `homes` and `blocked`.
+        """
+        board = object.__new__(type(self))
+        vars(board).update(map=self.map, rows=self.rows[:], cache=self.cache, _holders=self._holders)
+        vars(board).update(tiles=self.tiles, closed=self.closed, _slots=self._slots)
+        for placed in laid:
+            board.rows[placed.number] = placed.row
         return board
 
     def with_pieces(
@@ -184,6 +205,24 @@ class Board:
     def without_tokens(self, tokens: Iterable[tuple[str, int, str | int | None]]) -> Self:
         gone = set(_read_tokens(tokens))
         return self.with_pieces(token for token in self.tokens if token not in gone) if gone else self
+
+    def add_slot(self, hex: str, city: int | None = None) -> Self:
+        """Return a board on which the city has one more slot, which it keeps when its tile is upgraded."""
+        if city is None:
+            city = self.only_city(hex)
+        place = self.city(hex, city)
+        others = [each for each in self.slots if (each.hex, each.city) != (hex, city)]
+        return self.with_pieces(
+            slots=[*others, Slots(hex, city, self.slots_of(place) + 1, self.beside(place) + 1)]
+        )
+
+    def close_pass(self, hex: str) -> Self:
+        """Return a board on which the hex's pass or city counts as full, so that no route runs through it."""
+        return self.with_pieces(closed=self.closed | {hex})
+
+    def open_pass(self, hex: str) -> Self:
+        self.city(hex, 0)
+        return self.with_pieces(closed=self.closed - {hex})
 
     def city(self, hex: str, number: int) -> Place:
         cities = (self.tiles.get(hex) or self.tiles[self.map.hex(hex).id]).cities
@@ -240,16 +279,19 @@ class Board:
 
     def blocked(self, company: str) -> list[Place]:
         """Return the cities at which the company's routes may only end."""
-        full = [
-            place
-            for place, held in self._holders.items()
-            if company not in held
-            and len(held) >= self._slots.get(place, place.stop.slots)
-            and None not in held
-        ]
-        for hex in self.closed:
-            full += self.tiles[hex].cities
-        return full
+        full: list[Place] | None = self.cache.get(key := ("blocked", company))
+        if full is None:
+            full = [
+                place
+                for place, held in self._holders.items()
+                if company not in held
+                and len(held) >= self._slots.get(place, place.stop.slots)
+                and None not in held
+            ]
+            for hex in self.closed:
+                full += self.tiles[hex].cities
+            self.cache[key] = full
+        return full.copy()
 
     def describe(self, hex: str) -> str:
         """Name the hex as a player would: "F24 Madrid"."""
@@ -298,6 +340,18 @@ class Board:
             return ""
         name, _ = min(cities, key=lambda city: abs(city[1][0] - x) + abs(city[1][1] - y))
         return f"; the nearest is {self.describe(name)}"
+
+
+def _unpickled(
+    board_map: Map,
+    keys: list[tuple[str, str, str, str, int]],
+    tokens: list[tuple[str, int, str | None]],
+    closed: frozenset[str],
+    slots: tuple[Slots, ...],
+) -> Board:
+    board = Board.with_tiles(board_map, board_map.placed_by_keys(keys))
+    board._set_pieces(map(Token._make, tokens), closed, slots)
+    return board
 
 
 def _read_tokens(tokens: Iterable[tuple[str, int, object]]) -> list[Token]:

@@ -2,14 +2,16 @@
 
 from array import array
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
 from hexgrid import coordinates
 from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Letters, Point, across, locate, opposite
+from hexgrid.language import parse_tile
 from hexgrid.placed import PlacedTile, Site
 from hexgrid.shape import shape_of
-from hexgrid.support import limits
+from hexgrid.support import limits, parcels
 from hexgrid.support.errors import BadInput, quote, unknown
 from hexgrid.support.memo import Memo
 from hexgrid.table import Table
@@ -36,11 +38,17 @@ class Hex(NamedTuple):
 class Map:
     """A map is immutable. `neighbors[hex][edge]` is the hex across that edge, whatever lies between.
 
-    The company named `neutral`, if any, runs from the neutral tokens.
+    The company named `neutral`, if any, runs from the neutral tokens. `recipe` finds the map in another
+    process, if every process has it.
     """
 
     def __init__(
-        self, layout: Layout, hexes: Iterable[Hex], letters: Letters | None = None, neutral: str | None = None
+        self,
+        layout: Layout,
+        hexes: Iterable[Hex],
+        letters: Letters | None = None,
+        neutral: str | None = None,
+        recipe: parcels.Recipe | None = None,
     ) -> None:
         if layout not in OFFSETS:
             raise unknown("layout", layout, OFFSETS)
@@ -61,6 +69,7 @@ class Map:
         self.cache = Memo()  # of what is derived from `table`, whose numbers an equal map need not share
         self._identity = (layout, listed, self.letters, neutral)
         self._hash = hash(self._identity)
+        self._recipe = recipe
         self.printed = {hex.id: self._print(hex) for hex in listed}
         self.printed_rows = array("q", [placed.row for placed in self.printed.values()])
 
@@ -71,7 +80,13 @@ class Map:
         return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Map, self._identity
+        return self._recipe or (parcels.build_once, (Map, self._parcel))
+
+    @cached_property
+    def _parcel(self) -> bytes:
+        return parcels.pack(
+            layout=self.layout, hexes=tuple(self.hexes.values()), letters=self.letters, neutral=self.neutral
+        )
 
     def __repr__(self) -> str:
         return f"<{self.layout} map of {len(self.hexes)} hexes>"
@@ -98,6 +113,14 @@ class Map:
             self._check_fits(self.hex(hex), tile, rotation)
             placed = self._placed.keep(key, self._put(self._sites[hex], tile, int(rotation)))
         return placed
+
+    def placed_by_keys(self, keys: Iterable[tuple[str, str, str, str, int]]) -> dict[str, PlacedTile]:
+        """Return, by hex, the placed tile for each `key` of one on this map or an equal one."""
+        known = self._placed
+        return {key[0]: known.get(key) or self._place_anew(*key) for key in keys}
+
+    def _place_anew(self, hex: str, name: str, color: str, code: str, rotation: int) -> PlacedTile:
+        return self.placed_tile(hex, parse_tile(code, name, color), rotation)
 
     def obstacle(self, hex: str, edge: int) -> str | None:
         """Say why track may not leave `hex` by `edge`, if it may not."""

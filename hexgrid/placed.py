@@ -115,6 +115,7 @@ class PlacedTile:
         self.tile = tile
         self.rotation = rotation
         self.lay = Lay(site.hex, tile, rotation)
+        self.key = (site.hex, tile.name, tile.color, tile.code, rotation)
         self.number = site.number
         self.row = row  # of its shape, in the map's table
         self.paths = shape.paths

@@ -1,31 +1,69 @@
 """This is a company's network as its users see it: stops, paths and sides by name."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 from hexgrid.board import Board
 from hexgrid.company import company_id
+from hexgrid.placed import Hop
 from hexgrid.support.errors import expect
 from hexgrid.tile import Path
-from hexgrid.tracing.network import network
+from hexgrid.tracing.network import Network, network
 from hexgrid.tracing.stretch import stretch_from
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reach:
-    """This is all that a company's track leads to, at any distance."""
+    """This is all that a company's track leads to, at any distance. A part is built when first read."""
 
-    stops: frozenset[tuple[str, int]]
-    """Each is (hex, index), and the company's own cities are included."""
-    paths: frozenset[tuple[str, Path]]
-    """Each is (hex, the path as rotated)."""
-    sides: frozenset[tuple[str, int]]
-    """Reached track arrives at these (hex, edge) sides, whether or not it goes on."""
+    board: Board
+    company: str
+    blocking: bool
 
-    @property
+    @cached_property
+    def stops(self) -> frozenset[tuple[str, int]]:
+        """Each is (hex, index), and the company's own cities are included."""
+        return frozenset([stop.key for stop in self._network().stops])
+
+    @cached_property
+    def paths(self) -> frozenset[tuple[str, Path]]:
+        """Each is (hex, the path as rotated)."""
+        return frozenset([(hop.hex, hop.path) for hop in self._hops])
+
+    @cached_property
+    def sides(self) -> frozenset[tuple[str, int]]:
+        """Reached track arrives at these (hex, edge) sides, whether or not it goes on."""
+        return frozenset([(hop.next_hex, hop.crossing[0]) for hop in self._hops if hop.next_hex])
+
+    @cached_property
     def hexes(self) -> frozenset[str]:
-        """Return the hexes with a token of the company, or with track that it reaches."""
-        return frozenset(hex for hex, _ in self.stops | self.paths)
+        """These are the hexes with a token of the company, or with track that it reaches."""
+        return frozenset([hex for hex, _ in self.stops] + [hop.hex for hop in self._hops])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Reach):
+            return NotImplemented
+        return (self.stops, self.paths, self.sides) == (other.stops, other.paths, other.sides)
+
+    def __hash__(self) -> int:
+        return hash(self.stops)
+
+    def __repr__(self) -> str:
+        return f"<Reach of {self.company}: {len(self.stops)} stops>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Reach, (self.board, self.company, self.blocking)
+
+    def _network(self) -> Network:
+        return network(self.board, self.company, blocking=self.blocking)
+
+    @cached_property
+    def _hops(self) -> list[Hop]:
+        traced = self._network()
+        leads = {lead for hex in traced.wirings for _, entry in traced.entries(hex) for lead in entry.leads}
+        stretches = [stretch_from(self.board, lead).hops for lead in leads]
+        return [hop for stretch in stretches for hop in takewhile(lambda hop: not hop.path.ignored, stretch)]
 
 
 def reach(board: Board, company: str | int, *, blocking: bool = True) -> Reach:
@@ -38,12 +76,4 @@ def reach(board: Board, company: str | int, *, blocking: bool = True) -> Reach:
     ['A1', 'A3']
     """
     expect(board, Board, "a position has one as .board")
-    traced = network(board, company_id(company), blocking=bool(blocking))
-    leads = {lead for hex in traced.wirings for _, entry in traced.entries(hex) for lead in entry.leads}
-    stretches = [stretch_from(board, lead).hops for lead in leads]
-    hops = [hop for stretch in stretches for hop in takewhile(lambda hop: not hop.path.ignored, stretch)]
-    return Reach(
-        frozenset([stop.key for stop in traced.stops]),
-        frozenset([(hop.hex, hop.path) for hop in hops]),
-        frozenset([(hop.next_hex, hop.crossing[0]) for hop in hops if hop.next_hex]),
-    )
+    return Reach(board, company_id(company), bool(blocking))

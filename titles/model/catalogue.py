@@ -2,14 +2,14 @@
 
 import copyreg
 import tomllib
-from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
 
+from hexgrid.support import parcels
 from hexgrid.support.errors import unknown
 from titles.formats import values
 from titles.model.title import Title
-from titles.model.title_reader import DATA, read_built_in, with_options
+from titles.model.title_reader import DATA, built_in_variant, read_built_in
 from titles.model.title_reader import title_names as title_names
 
 
@@ -43,15 +43,18 @@ def _spellings() -> dict[str, str]:
     return spellings
 
 
-def _varied(name: str, options: frozenset[str]) -> Title:
-    return with_options(title(name), options)
-
-
-def _for_pickling(pickled: Title) -> tuple[Callable[..., Title], tuple[object, ...]]:
-    """A built-in title travels as its name."""
+def _for_pickling(pickled: Title) -> parcels.Recipe:
+    """Have a built-in title travel as its name, and any other as a parcel that a process unpacks once."""
     if pickled.built_in:
-        return _varied, (pickled.name, pickled.varied_by)
-    return Title, tuple(getattr(pickled, field.name) for field in fields(Title))
+        return built_in_variant, (pickled.name, pickled.varied_by)
+    return parcels.build_once, (Title, pickled.cached(_parcel), ("map", pickled.map))
+
+
+def _parcel(packed: Title) -> bytes:
+    """Pack all but the map, which many titles may share."""
+    return parcels.pack(
+        **{field.name: getattr(packed, field.name) for field in fields(Title) if field.name != "map"}
+    )
 
 
 copyreg.pickle(Title, _for_pickling)

@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from msgspec.structs import asdict
 from hexgrid.coordinates import Layout, Letters
 from hexgrid.language import parse_tile
 from hexgrid.map import Hex, Map
+from hexgrid.standard import standard_tile
 from hexgrid.support.errors import BadInput, Mistakes, at, unknown
 from hexgrid.tile import COLORS, Tile
 from titles.formats import migrations, values
@@ -42,13 +44,15 @@ DECLARED_IN = {
 }
 
 
-def load_title(path: FileName) -> Title:
-    """Read a title of your own from its file.
+def load_title(path: FileName | Mapping[str, Any]) -> Title:
+    """Read a title of your own, from its file or from the data that such a file holds.
 
     >>> import bestrun
     >>> bestrun.load_title("examples/own_title.toml")
     <Title 18Valley>
     """
+    if isinstance(path, Mapping):
+        return read_title(deepcopy(dict(path)))
     if os.fspath(path) in title_names() and not Path(path).exists():
         raise BadInput(f"{label(path)} is built in, and needs no title file; only a title of your own does")
     data = read_data(path)
@@ -98,7 +102,15 @@ def _read_with_variants(data: Mapping[str, Any]) -> Title:
 @cache
 def read_built_in(name: str) -> Title:
     """The tests check its variants, so that a command need not."""
-    return replace(_read(_with_parent(built_in_data(name))), built_in=True)
+    return _read(_with_parent(built_in_data(name)), built_in=True)
+
+
+def built_in_variant(name: str, options: frozenset[str]) -> Title:
+    return with_options(read_built_in(name), options)
+
+
+def _built_in_map(name: str, options: frozenset[str]) -> Map:
+    return built_in_variant(name, options).map
 
 
 def built_in_data(name: str) -> dict[str, Any]:
@@ -125,7 +137,7 @@ def with_options(title: Title, options: Iterable[str]) -> Title:
 
 
 def _varied(title: Title, chosen: frozenset[str]) -> Title:
-    return replace(_read(title.data, chosen), built_in=title.built_in, source=title.source)
+    return replace(_read(title.data, chosen, title.built_in), source=title.source)
 
 
 def _with_parent(data: object, left_out: str = "") -> dict[str, Any]:
@@ -149,7 +161,7 @@ def _parent_of(data: object) -> dict[str, Any]:
     return _with_parent(built_in_data(name))
 
 
-def _read(base: Mapping[str, Any], chosen: frozenset[str] = frozenset()) -> Title:
+def _read(base: Mapping[str, Any], chosen: frozenset[str] = frozenset(), built_in: bool = False) -> Title:
     """Read the title as the chosen options change it."""
     data = base
     for option in sorted(chosen, key=lambda option: list(base["variants"]).index(option)):
@@ -163,7 +175,8 @@ def _read(base: Mapping[str, Any], chosen: frozenset[str] = frozenset()) -> Titl
     with at("hexes"):
         hexes = [Hex(id, parse_tile(h.code, id, h.color), h.name, h.special) for id, h in file.hexes.items()]
         neutral = next((id for id, company in file.companies.items() if company.neutral_tokens), None)
-        board_map = Map(cast(Layout, file.layout), hexes, cast(Letters | None, file.letters), neutral)
+        recipe = (_built_in_map, (file.name, chosen)) if built_in else None
+        board_map = Map(cast(Layout, file.layout), hexes, cast(Letters | None, file.letters), neutral, recipe)
     stated = {key: value for key, value in asdict(file).items() if key in Title.__dataclass_fields__}
     stated["tiles"] = _supply(file.tiles)
     stated["regions"] = {name: frozenset(listed) for name, listed in file.regions.items()}
@@ -173,7 +186,7 @@ def _read(base: Mapping[str, Any], chosen: frozenset[str] = frozenset()) -> Titl
         stated["rules"] += (file.improvement.as_rule(),)
     if file.variants:
         stated["data"] = {**base, "variants": file.variants}
-    title = Title(map=board_map, varied_by=chosen, **stated)
+    title = Title(map=board_map, varied_by=chosen, built_in=built_in, **stated)
     _check_columns(title)
     migrations.check_format_is_stated(given)
     return title
@@ -228,18 +241,10 @@ def _supply(sections: Mapping[str, TileSection]) -> dict[str, TileSupply]:
 def _tile(name: str, section: TileSection) -> Tile:
     if section.color:
         return parse_tile(section.code or "", name, section.color)
-    if name not in standard_tiles():
-        (mistake,) = unknown("standard tile", name, standard_tiles()).mistakes
-        raise BadInput(f"{mistake}. A tile of the title's own needs a color and a code")
-    color, code = standard_tiles()[name]
-    return parse_tile(code, name, color)
-
-
-@cache
-def standard_tiles() -> dict[str, tuple[str, str]]:
-    """Return each standard tile's colour and tile string."""
-    by_color = tomllib.loads((DATA / "standard" / "tiles.toml").read_text(encoding="utf-8"))
-    return {name: (color, code) for color, tiles in by_color.items() for name, code in tiles.items()}
+    try:
+        return standard_tile(name)
+    except BadInput as error:
+        raise BadInput(f"{error}. A tile of the title's own needs a color and a code") from None
 
 
 def _check_columns(title: Title) -> None:
