@@ -36,6 +36,7 @@ COMPARISONS = [
     Comparison("`solve`, real positions", "solve_real", ("median", "total")),
     Comparison("`best_total`, real positions", "best_total_real", ("median", "total")),
     Comparison("`Position.from_dict`, real positions", "from_dict_real"),
+    Comparison("A what-if, each legal lay of real positions", "what_if_real", ("median", "total")),
     Comparison("`totals_after`, 1,000 pairs of lays", "totals_after_pairs"),
     Comparison("`solve`, hard boards", "solve_hard", ("total", "worst")),
     Comparison("`advise`, a late position of five titles", "advise_late"),

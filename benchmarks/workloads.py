@@ -13,6 +13,7 @@ import random
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import bestrun
@@ -89,6 +90,23 @@ def totals_after_pairs():
     warm_up()
     jobs = [(board, pairs_of_lays(board)) for board in map(late_board, WHOLE)]
     return timed(lambda job: bestrun.totals_after(*job), jobs)[0]
+
+
+def what_if_real():
+    """Time each legal lay of every tenth real position, by the quickest way that the tree has."""
+    warm_up()
+    jobs = []
+    for case in cases_of(*REAL)[::10]:
+        position = bestrun.Position.from_dict(case["position"])
+        ask = partial(laid_and_solved, position)
+        if hasattr(bestrun, "prepare"):
+            ask = bestrun.prepare(position).total_after
+        jobs += [partial(ask, lay) for lay in sorted(bestrun.legal_lays(position))]
+    return timed(lambda job: job(), jobs)[0]
+
+
+def laid_and_solved(position, lay):
+    return bestrun.best_total(position.lay(lay))
 
 
 def late_board(title):

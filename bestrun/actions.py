@@ -12,11 +12,13 @@ from titles.play.core.actions import CombineTrains as CombineTrains
 from titles.play.core.actions import Convert as Convert
 from titles.play.core.actions import DiscardTrain as DiscardTrain
 from titles.play.core.actions import Dividend as Dividend
+from titles.play.core.actions import DividendKind as DividendKind
 from titles.play.core.actions import EndGame as EndGame
 from titles.play.core.actions import GoBankrupt as GoBankrupt
 from titles.play.core.actions import HandIn as HandIn
 from titles.play.core.actions import KeepToken as KeepToken
 from titles.play.core.actions import LayTile as LayTile
+from titles.play.core.actions import LegalAction as LegalAction
 from titles.play.core.actions import Merge as Merge
 from titles.play.core.actions import NameBuyer as NameBuyer
 from titles.play.core.actions import OfferCompany as OfferCompany
@@ -31,6 +33,7 @@ from titles.play.core.actions import RepayDebt as RepayDebt
 from titles.play.core.actions import RepayLoan as RepayLoan
 from titles.play.core.actions import RunTrains as RunTrains
 from titles.play.core.actions import SellShares as SellShares
+from titles.play.core.actions import ShareSource as ShareSource
 from titles.play.core.actions import Short as Short
 from titles.play.core.actions import TakeLoan as TakeLoan
 from titles.play.espana.privates import BuyTender as BuyTender

@@ -6,10 +6,11 @@ from hexgrid.support.errors import BadInput, expect, unknown
 from hexgrid.support.limits import Limit
 from routes.model.arguments import check_count
 from titles.model import catalogue
-from titles.model.move import TileLay
+from titles.model.move import MoveLike, TileLay
 from titles.model.position import Position
 from titles.model.title import Title, facts_of
 from titles.play.core import market
+from titles.play.core.actions import DividendKind
 from titles.play.core.state import Split
 from titles.play.family1817 import money
 from titles.play.rulebooks import rulebook_of
@@ -18,7 +19,7 @@ from titles.rules.track import TrackRules
 _AMOUNT = Limit("for an amount", 1_000_000_000)
 
 
-def dividend(title: str | Title, revenue: int, how: str = "payout", shares: int = 10) -> Split:
+def dividend(title: str | Title, revenue: int, how: DividendKind = "payout", shares: int = 10) -> Split:
     """Divide revenue. `how` is "payout", "half" or "withhold". An 18ESP minor has `shares=1`.
 
     >>> import bestrun
@@ -76,11 +77,11 @@ def interest_rate(title: str | Title, loans: int) -> int:
     return money.interest_rate(facts, loans)
 
 
-def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | TileLay] = ()) -> list[TileLay]:
+def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | MoveLike] = ()) -> list[TileLay]:
     """List every ordinary lay or upgrade open to the company, with its cost, whether or not it can pay.
 
-    `after` are lays, as (hex, tile, rotation), that it makes first in this turn and that are not yet on
-    the position's board.
+    `after` are lays, as moves or (hex, tile, rotation), that it makes first in this turn and that are not
+    yet on the position's board.
 
     >>> import bestrun
     >>> bestrun.legal_lays(bestrun.Position.load("examples/1830.toml"))[0]
@@ -88,11 +89,18 @@ def legal_lays(position: Position, after: Iterable[tuple[str, str, int] | TileLa
     """
     expect(position, Position)
     rules = TrackRules(position)
-    for hex, tile, rotation, *_ in after:
+    for hex, tile, rotation in map(_lay_in, after):
         if objection := rules.objection(hex, tile, rotation):
             raise BadInput(objection)
         rules = rules.after(hex, tile, rotation)
     return list(rules.lays())
+
+
+def _lay_in(given: tuple[str, str, int] | MoveLike) -> tuple[str, str, int]:
+    if isinstance(given, MoveLike):
+        move = given.as_move()
+        return move.hex or "", move.tile or "", move.rotation or 0
+    return given[:3]
 
 
 def _title(title: str | Title) -> Title:

@@ -9,7 +9,7 @@ from bestrun.doubts import about_a_run, price_in, routes_in, sentences, sure_tot
 from bestrun.result import CheckedRun, Mispricing, Result
 from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from hexgrid.support.limits import Limit
-from hexgrid.tile import STOP_KINDS
+from hexgrid.tile import STOP_KINDS, StopKind
 from routes import engines, solver
 from routes.clock import Clock
 from routes.model.arguments import check_count
@@ -39,7 +39,7 @@ def solve(
     objective: Objective = "total",
     engine: Engine = "auto",
     fixed: Routes | None = None,
-    reaching: str | None = None,
+    reaching: StopKind | None = None,
     workers: int = 1,
     start: Routes | None = None,
 ) -> Result:

@@ -1,13 +1,14 @@
 """These functions tell what a change of tiles can mean for routes."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from hexgrid.board import Board
 from hexgrid.coordinates import opposite
+from hexgrid.map import Map
 from hexgrid.placed import Hop, Place, PlacedTile
-from hexgrid.tile import Tile
+from hexgrid.tile import End, Tile
 from hexgrid.tracing.stretch import stretch_from
 
 
@@ -33,6 +34,41 @@ def route_changes(before: Board, after: Board, hexes: Iterable[str]) -> frozense
         if lost or added or _stops(old) != _stops(new):
             changes.add((hex, _stops(new), _tally(lost), _tally(added)))
     return frozenset(changes)
+
+
+def joined_track(board: Board, laid: Mapping[str, PlacedTile]) -> frozenset[Hashable]:
+    """Return how these tiles, by hex, differ from the board's, but for paths to a side that no track meets.
+
+    For hexes with no tokens it serves as `route_changes` does: far quicker, but finding fewer alike.
+    """
+    changes = set()
+    for hex, new in laid.items():
+        met = 0
+        for edge, beyond in new.site.neighbors.items():
+            facing = (edge + 3) % 6
+            if facing in board.tiles[beyond].exits or (beyond in laid and facing in laid[beyond].exits):
+                met |= 1 << edge
+        joined = _stand_in(board.map, new, met)
+        if joined is not _stand_in(board.map, board.tiles[hex], met):
+            changes.add(joined)
+    return frozenset(changes)
+
+
+def _stand_in(board_map: Map, placed: PlacedTile, met: int) -> object:
+    """Return an object that stands for the tile's hex, stops, and paths to the edges in the bitset."""
+    known = board_map.cache
+    found = known.get((placed, met))
+    if found is None:
+        joined = [
+            _track(hop) for hop in placed.hops[::2] if _is_met(hop.path.a, met) and _is_met(hop.path.b, met)
+        ]
+        contents = (placed.hex, _stops(placed), _tally(joined))
+        found = known.keep((placed, met), known.get(contents) or known.keep(contents, object()))
+    return found
+
+
+def _is_met(end: End, met: int) -> bool:
+    return end.kind != "edge" or bool(met >> end.number & 1)
 
 
 class Effect(NamedTuple):
@@ -76,7 +112,8 @@ def _tally(tracks: list[Hashable]) -> Hashable:
 
 
 def _stops(tile: PlacedTile) -> Hashable:
-    return tuple([(place.stop, place.groups) for place in tile.places])
+    """Return the stops, and whether each has track, which is all that a local train needs."""
+    return tuple([(place.stop, place.groups, bool(place.exits)) for place in tile.places])
 
 
 def _track(hop: Hop) -> Hashable:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-STOP_KINDS = ("city", "pass", "offboard", "town", "halt", "mine", "harbour")
+StopKind = Literal["city", "pass", "offboard", "town", "halt", "mine", "harbour"]
+STOP_KINDS: tuple[str, ...] = get_args(StopKind)
 TOKEN_KINDS = frozenset({"city", "pass"})
 TILE_COLORS = ("yellow", "green", "brown", "gray")
 COLORS = ("white", *TILE_COLORS, "red", "blue", "orange", "purple")

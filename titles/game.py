@@ -7,26 +7,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import cache, partial
 from itertools import chain
-from typing import Any, Self, cast
+from typing import Any, Literal, Self, cast, get_origin
 
+from hexgrid.board import Board
 from hexgrid.support.errors import BadInput, at, quote
 from titles.exports.loading import ExportSource, load_export
 from titles.formats import values
 from titles.formats.files import FileName, check_replaceable, has_key, label, write_whole
+from titles.model.move import Move, MoveLike, TileLay
 from titles.model.position import Position
 from titles.model.state import shallow_copy
 from titles.model.title import Title
 from titles.play import sheets
-from titles.play.core import depot
+from titles.play.core import depot, market
 from titles.play.core.actions import Action, IllegalAction, LegalAction, Pass, Priced, RunTrains
 from titles.play.core.running import Running, due_to_run
 from titles.play.core.state import Actor, State
 from titles.play.core.steps import automatic, open_steps, take
+from titles.play.family1817.money import loans_out
 from titles.play.keys import key_of
+from titles.play.moves import action_for, comes_later
 from titles.play.replay import Replay
 from titles.play.rulebooks import checked_setup, opening_state, scores_of
 from titles.play.saving import write_export
-from titles.play.sheets import BankTrains, CompanySheet, Founding, PlayerSheet
+from titles.play.sheets import BankTrains, CompanySheet, Founding, MarketSpace, PlayerSheet
 from titles.rules.supply import tiles_left
 from titles.snapshot import Snapshot
 from titles.timeline import position_in
@@ -125,8 +129,11 @@ class Game:
         return not self.state.steps
 
     @property
-    def actor(self) -> Actor | None:
-        """Say whose decision it is, or return None once the game is over."""
+    def actor(self) -> Actor | Any:
+        """Say whose decision it is, or return None once the game is over.
+
+        `Any` stands for None here, so that a checker asks for no test inside `while not game.finished`.
+        """
         return None if self.finished else self.state.steps[-1].actor(self.state)
 
     @property
@@ -146,6 +153,25 @@ class Game:
     def companies(self) -> dict[str, CompanySheet]:
         """Return the companies that are in play."""
         return sheets.companies(self.state)
+
+    @property
+    def board(self) -> Board:
+        return self.state.board
+
+    @property
+    def market(self) -> tuple[MarketSpace, ...]:
+        """Return the spaces of the share market, from the lowest."""
+        return sheets.market_spaces(self.state)
+
+    @property
+    def operating_order(self) -> tuple[str, ...]:
+        """Return the companies in the order in which they operate, as prices stand."""
+        return tuple(company.id for company in market.operating_order(self.state))
+
+    @property
+    def loans_left(self) -> int:
+        """Return how many loans the bank can still give to companies."""
+        return self.state.facts.loans - loans_out(self.state)
 
     @property
     def bank_trains(self) -> dict[str, BankTrains]:
@@ -196,10 +222,26 @@ class Game:
             listed.append(_PASS)
         return listed
 
-    def apply(self, action: Action) -> None:
-        """Take the action. Raise `IllegalAction`, and change nothing, if the rules do not allow it."""
-        action = _well_formed(action)
-        self._play(_spelt_out(self.state, action))
+    def apply(self, action: Action | MoveLike) -> None:
+        """Take the action, or make the move. If it is illegal, raise `IllegalAction` and change nothing."""
+        if isinstance(action, Move | TileLay):
+            self._make(action.as_move())
+        else:
+            self._play(_spelt_out(self.state, _well_formed(action)))
+
+    def _make(self, move: Move) -> None:
+        """Make a move, passing any steps of the turn that come before it."""
+        if self.finished:
+            raise IllegalAction("the game is over")
+        action = action_for(self.state, move)
+        game = self.copy()
+        while comes_later(game.state, action):
+            game.apply(_PASS)
+            if (game.round, game.state.to_move) != (self.round, self.state.to_move):
+                raise IllegalAction(f"it is too late in the turn for a {move.kind} move")
+        game.apply(action)
+        self.state = game.state
+        self.history = game.history
 
     def _play(self, actions: Sequence[Action]) -> None:
         """Take these, and then those that are no decision. An export holds those, so a replay takes none."""
@@ -237,4 +279,5 @@ def _well_formed(action: object) -> Action:
 
 @cache
 def _simple_fields(kind: type) -> list[tuple[str, Any]]:
-    return [(field.name, field.type) for field in fields(kind) if field.type in (int, str, bool, str | None)]
+    types = {field.name: str if get_origin(field.type) is Literal else field.type for field in fields(kind)}
+    return [(name, type) for name, type in types.items() if type in (int, str, bool, str | None)]

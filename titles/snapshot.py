@@ -7,13 +7,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from hexgrid.board import Board
-from hexgrid.support.errors import BadInput, at, expect
+from hexgrid.support.errors import BadInput, at
 from titles.exports.links import is_link
 from titles.exports.loading import LoadedExport, export_in, load_export
 from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import FileName, label, read_text
 from titles.model import doubts, state_writer
-from titles.model.move import Move, TileLay
+from titles.model.move import Move, MoveLike, TileLay
 from titles.model.position import Position
 from titles.model.state import GameState
 from titles.model.state_reader import read_state, state_in_file, unwrap
@@ -126,12 +126,15 @@ class Snapshot:
         """Return the moves that are open to the company to move, each with its cost."""
         return offers.legal_moves(self.position()) if self.to_move else []
 
-    def after(self, move: Move | TileLay) -> "Snapshot":
-        """Return the snapshot once the company to move has made and paid for the move, be it legal or not."""
-        if isinstance(move, TileLay):
-            move = Move.of(move)
-        expect(move, Move)
-        return Snapshot(moves.after(self.state, move))
+    def after(self, move: MoveLike) -> "Snapshot":
+        """Return the snapshot once the company to move has made and paid for the move, be it legal or not.
+
+        An action of a game that states no price costs what `moves` lists for it.
+        """
+        made = Move.of(move)
+        if not (isinstance(move, Move | TileLay) or made.cost):
+            made = next((offer for offer in self.moves() if offer.deed == made.deed), made)
+        return Snapshot(moves.after(self.state, made))
 
     def assuming(self, key: str) -> "Snapshot":
         """Return the snapshot with a doubt answered by its key. Commas part several keys."""

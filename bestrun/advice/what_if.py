@@ -1,12 +1,11 @@
 """This module finds the best total after each of many changes to one position."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import cast
+from functools import cached_property
 
 from bestrun.advice.purchases import after_buying
-from bestrun.doubts import sure_total
+from bestrun.advice.relaying import Relayer
 from hexgrid.change import route_changes
-from hexgrid.support.errors import BadInput, at, expect, quote
 from routes import solver
 from routes.clock import Clock
 from titles.model.move import Move, TileLay
@@ -16,28 +15,6 @@ from titles.rules import moves
 from titles.rules.tokens import token_rules
 
 Change = TileLay | Move
-Option = Change | Sequence[Change]
-
-
-def totals_after(position: Position, options: Iterable[Option]) -> list[int]:
-    """Return the proven best total after each option: a `TileLay`, a `Move`, or a sequence of them.
-
-    Whether the rules allow an option is not asked. Raise `BadInput` for one that does not fit the board.
-
-    >>> import bestrun
-    >>> position = bestrun.Position.load("examples/1830.toml")
-    >>> bestrun.totals_after(position, [[], bestrun.TileLay("H10", "63", 0)])
-    [440, 450]
-    """
-    expect(position, Position, "see Position.from_dict")
-    what_if = WhatIf(position)
-    totals = []
-    for number, option in enumerate(options):
-        with at(f"options[{number}]"):
-            totals.append(what_if.total_after(_changes(option)))
-            if position.doubts:
-                sure_total(made(position, _changes(option)), totals[-1])
-    return totals
 
 
 class WhatIf:
@@ -50,7 +27,18 @@ class WhatIf:
         self.total = solver.best_total(position.problem(), clock=clock) if total is None else total
         self._by_changes: dict[Hashable, int] = {frozenset(): self.total}
 
+    @cached_property
+    def _relayer(self) -> Relayer | None:
+        if _may_arrive(self.position):
+            return None
+        return Relayer(self.position, self.total)
+
     def total_after(self, changes: Sequence[Change]) -> int:
+        self.clock.check()
+        if relayer := self._relayer:
+            total = relayer.total_after([change.as_move() for change in changes])
+            if total is not None:
+                return total
         after = made(self.position, changes, self.clock)
         noticed = self.noticed(after, changes)
         if noticed not in self._by_changes:
@@ -109,16 +97,9 @@ def _apart_from_the_board(position: Position) -> Hashable:
     )
 
 
-def _changes(option: object) -> Sequence[Change]:
-    changes = option if isinstance(option, Sequence) and not isinstance(option, TileLay | Move) else [option]
-    if isinstance(option, str) or not all(isinstance(change, TileLay | Move) for change in changes):
-        raise BadInput(f"expected a TileLay, a Move or a sequence of them, but got {quote(option)}")
-    return cast(Sequence[Change], changes)
-
-
 def _made(position: Position, change: Change, clock: Clock) -> Position:
     """Make one change. Where it sets nothing off, only the board changes, which is several times quicker."""
-    move = Move.of(change) if isinstance(change, TileLay) else change
+    move = change.as_move()
     if move.kind == "train":
         return after_buying(position, move, clock)
     if move.hex and not (moves.may_set_off_more(position.title, move) or _may_arrive(position)):

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from bestrun.result import CheckedRun, Result
-from routes.model.run import Run
 
 
 class ReviewedRun(NamedTuple):
@@ -22,7 +21,7 @@ class ReviewedRun(NamedTuple):
     """This says what is amiss, if the routes do not earn what the export records."""
     short: int = 0
     """This is the most that a run would add that gives up nothing."""
-    better: Run | None = None
+    better: Result | CheckedRun | None = None
     """This is that run, if it adds anything."""
     proven: bool = True
     doubts: tuple[str, ...] = ()

@@ -95,7 +95,11 @@ def _review_run(
     total = earned.revenue + earned.subsidy
     added = max(better.revenue - earned.revenue, 0)
     short = added if objective == "revenue" else max(better.total - total, 0)
-    run = run._replace(played=total, short=short, better=better if short else None)
+    run = run._replace(played=total, short=short)
+    if short:
+        run = run._replace(
+            better=best if better is best else CheckedRun(better.routes, best.position, doubts=best.doubts)
+        )
     if payment:
         losses = tuple((player, stake * added) for player, stake in payment.stakes.items() if short and added)
         run = run._replace(losses=losses)

@@ -1,10 +1,10 @@
 """A train says how far it runs, which stops pay it, and the rules that it runs under."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, at, quote, unknown
@@ -51,8 +51,11 @@ class Train:
     rules: Sequence[Rule] = ()
     hexes: int | None = None
     """A hex train may cross this many hex edges."""
-    gauge_costs: tuple[int, int] | None = None
-    """An edge counts this much on a leg with broad track, and on one with narrow. No leg may have both."""
+    gauge_costs: tuple[int, int] | Mapping[Any, int] | None = None
+    """An edge counts this much on a leg with broad track, and on one with narrow. No leg may have both.
+
+    It may be given as in a title file, such as `{"narrow": 2}`, and is kept as the pair.
+    """
     local: bool = False
     """One stop is enough for a local train's route, if that stop has track."""
     track_class: str = ""
@@ -89,7 +92,9 @@ class Train:
         if self.hexes is not None:
             check_field(self, "hexes", LENGTH)
         if self.gauge_costs is not None:
-            costs = tuple(check_count(cost, "a gauge's cost", MULTIPLIER, 1) for cost in self.gauge_costs)
+            costs = tuple(
+                check_count(cost, "a gauge's cost", MULTIPLIER, 1) for cost in _pair(self.gauge_costs)
+            )
             if self.hexes is None or len(costs) != 2:
                 raise BadInput("gauge_costs are two numbers, for broad and narrow track, and need `hexes`")
             object.__setattr__(self, "gauge_costs", costs)
@@ -119,6 +124,13 @@ class Train:
 
     def improved(self, improvement: Improvement) -> Self:
         return self.with_rules(improvement.rules, small_stops=improvement.small_stops)
+
+
+def _pair(costs: tuple[int, int] | Mapping[str, int]) -> tuple[int, int]:
+    if not isinstance(costs, Mapping):
+        return costs
+    name_set(costs, "gauge", ("broad", "narrow"))
+    return costs.get("broad", 1), costs.get("narrow", 1)
 
 
 def _check_rules(rules: Sequence[Rule]) -> None:

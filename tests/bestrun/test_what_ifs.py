@@ -1,11 +1,17 @@
 """`best_total`, `totals_after` and `solve(start=)` on real boards. The oracle has them on drawn ones."""
 
+import functools
+import random
+from contextlib import suppress
+
 import pytest
 
 import bestrun
 from bestrun import Move, TileLay
 from routes import solver
+from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES, stated_total
+from titles.rules.moves import may_set_off_more
 
 POSITION = bestrun.Position.load(EXAMPLES["1877"])
 
@@ -93,3 +99,30 @@ def test_equal_maps_do_not_share_their_tables():
             board, "US", [bestrun.Train("2", 2)], colors=["yellow", "green"]
         )
         assert bestrun.best_total(position) == 40
+
+
+@pytest.mark.parametrize("name", ["1830", "1846", "1849", "1867", "18ESP", "18Ireland"])
+def test_a_trial_agrees_with_laying_and_solving_even_where_track_is_lost(name):
+    position = bestrun.Position.load(ROOT / "examples" / f"{name}.toml")
+    board = position.board
+    rng = random.Random(0)
+    trial = bestrun.prepare(position)
+    hexes = sorted({hex for route in bestrun.solve(position).routes for hex, _ in route.track})
+    plain = [name for name, supply in position.title.tiles.items() if len(supply.tile.stops) < 2]
+    tried = 0
+    while tried < 60:
+        first = rng.choice(hexes)
+        pair = [first, rng.choice(list(board.map.links(first).values()))]
+        lays = [TileLay(hex, rng.choice(plain), rng.randrange(6)) for hex in pair[: rng.choice([1, 2])]]
+        with suppress(bestrun.BadInput):  # the tile does not fit there
+            after = functools.reduce(bestrun.Position.lay, lays, position)
+            tried += 1
+            if not any(may_set_off_more(position.title, lay.as_move()) for lay in lays):
+                assert trial.total_after(*lays) == bestrun.solve(after).total
+    assert trial.total_after() == stated_total(ROOT / "examples" / f"{name}.toml")
+
+
+def test_first_track_on_a_home_gives_a_local_train_its_route():
+    board = bestrun.Board.from_hexes("flat", {"A1": "city=revenue:20", "A3": ""}).place_token("A1", "US")
+    position = bestrun.Position.from_board(board, "US", [bestrun.Train("L", 1, local=True)])
+    assert bestrun.totals_after(position, [[], TileLay("A1", "city=revenue:20;path=a:0,b:_0", 0)]) == [0, 20]

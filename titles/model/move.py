@@ -1,7 +1,7 @@
 """A move is what a company can do in its turn to change its run."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from hexgrid.support.errors import BadInput, quote, unknown
 from titles.formats.position_file import MOVE_KINDS
@@ -22,11 +22,21 @@ _NEEDS = {
 _NUMBERS = ("gain", "cost", "rotation", "city")
 
 
+@runtime_checkable
+class MoveLike(Protocol):
+    """This is a `Move`, a `TileLay`, or an action of a game that is a move, such as `LayTile`."""
+
+    def as_move(self) -> "Move": ...
+
+
 class TileLay(NamedTuple):
     hex: str
     tile: str
     rotation: int
     cost: int = 0
+
+    def as_move(self) -> "Move":
+        return Move("tile", 0, self.cost, self.hex, self.tile, self.rotation)
 
 
 class Move(NamedTuple):
@@ -99,8 +109,16 @@ class Move(NamedTuple):
         return cls("improvement", 0, cost, flag=flag)
 
     @classmethod
-    def of(cls, lay: TileLay) -> "Move":
-        return cls("tile", 0, lay.cost, lay.hex, lay.tile, lay.rotation)
+    def of(cls, move: "MoveLike") -> "Move":
+        """Return the move that a `TileLay`, or an action such as `LayTile`, stands for."""
+        if not hasattr(move, "as_move"):
+            raise TypeError(
+                f"expected a Move, a TileLay or an action that is a move, not {type(move).__name__}"
+            )
+        return move.as_move()
+
+    def as_move(self) -> "Move":
+        return self
 
     @property
     def deed(self) -> Hashable:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from hexgrid.board import Board
-from hexgrid.language import parse_tile
+from hexgrid.standard import read_tile
 from hexgrid.support.errors import BadInput, at, expect, quote, unknown
 from hexgrid.tile import COLORS, TILE_COLORS, Tile
 from routes.model.arguments import name_set
@@ -23,7 +23,7 @@ from titles.model import doubts, state_writer
 from titles.model.binding import Goal, Situation, bind_rules, goals
 from titles.model.board_facts import board_facts_of
 from titles.model.doubts import Doubt
-from titles.model.move import TileLay
+from titles.model.move import Move, MoveLike
 from titles.model.state import START_OF_TURN, CompanyState, GameState, Turn, shallow_copy
 from titles.model.state_reader import card_of, read_state, scope_of, state_in_file
 from titles.model.title import DESTINATION, Marker, Title
@@ -199,17 +199,23 @@ class Position:
 
     # Changes
 
-    def lay(self, hex: str | TileLay, tile: str | Tile | None = None, rotation: int = 0) -> Self:
-        """Lay a tile: one of the title's by name, a tile string or a `Tile`. A `TileLay` says all three."""
-        if isinstance(hex, TileLay):
-            return self.lay(*hex[:3])
+    def lay(self, hex: str | MoveLike, tile: str | Tile | None = None, rotation: int = 0) -> Self:
+        """Lay a tile: one of the title's by name, a tile string or a `Tile`. A move says all three."""
         if tile is None:
-            raise TypeError("give a hex and a tile, or a TileLay")
+            return self._lay_by(hex)
         if not isinstance(tile, Tile):
-            is_definition = not self.title.tiles or "=" in str(tile)
-            tile = parse_tile(tile) if is_definition else self.title.tile(tile)
+            is_the_titles = self.title.tiles and "=" not in str(tile)
+            tile = self.title.tile(tile) if is_the_titles else read_tile(tile)
         board = self.board.lay(self.title.hex(hex), tile, rotation)
         return self._changed(lambda other: other.lay(hex, tile, rotation), board=board)
+
+    def _lay_by(self, given: str | MoveLike) -> Self:
+        if isinstance(given, str):
+            raise TypeError("give a hex and a tile, or a move")
+        move = Move.of(given)
+        if move.kind != "tile" or move.hex is None or move.tile is None:
+            raise BadInput(f"expected a tile move with a hex and a tile, but got a {move.kind} move")
+        return self.lay(move.hex, move.tile, move.rotation or 0)
 
     def place_token(self, hex: str, company: str | None = None, city: int | None = None) -> Self:
         """Place the running company's token, another's or a "neutral" one. Of several, name the `city`."""

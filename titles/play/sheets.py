@@ -55,6 +55,12 @@ class BankTrains(NamedTuple):
     """This says what one can be bought as."""
 
 
+class MarketSpace(NamedTuple):
+    price: int
+    companies: tuple[str, ...]
+    """These are on the space, the first to arrive first."""
+
+
 class Founding(NamedTuple):
     company: str
     bid: int
@@ -163,6 +169,14 @@ def bank_trains(state: State) -> dict[str, BankTrains]:
             ids = tuple(card.id for card in on_sale if card.type == name)
             listed[name] = BankTrains(kind.price, left, ids, tuple(state.title.train_versions[name]))
     return listed
+
+
+def market_spaces(state: State) -> tuple[MarketSpace, ...]:
+    by_arrival = sorted(state.companies.values(), key=lambda company: company.arrival)
+    return tuple(
+        MarketSpace(price, tuple(company.id for company in by_arrival if company.space == space))
+        for space, price in enumerate(state.facts.market)
+    )
 
 
 def founding(state: State) -> Founding | None:

@@ -3,7 +3,12 @@
 import re
 from dataclasses import dataclass, field, replace
 from sys import intern
-from typing import Any, ClassVar, NamedTuple, dataclass_transform
+from typing import Any, ClassVar, Literal, NamedTuple, dataclass_transform
+
+from titles.model.move import Move
+
+DividendKind = Literal["payout", "half", "withhold"]
+ShareSource = Literal["treasury", "market"]
 
 
 class IllegalAction(ValueError):
@@ -54,8 +59,8 @@ class Par(Action):
 
 class BuyShare(Action):
     company: str
-    source: str = "treasury"
-    """It is "treasury" (which includes unissued stock) or "market"."""
+    source: ShareSource = "treasury"
+    """The treasury includes unissued stock."""
     numbers: tuple[int, ...] = field(default=(), compare=False, repr=False)
     """This says which certificates an export names. Any will do in play."""
 
@@ -95,15 +100,24 @@ class LayTile(Action):
     private: str | None = None
     """This is the private whose power lays it."""
 
+    def as_move(self) -> Move:
+        return Move.lay(self.hex, self.tile, self.rotation, private=self.private)
+
 
 class PlaceBridge(Action):
     private: str
     hex: str
 
+    def as_move(self) -> Move:
+        return Move.place_marker(self.hex, "bridge", private=self.private)
+
 
 class PlaceToken(Action):
     hex: str
     city: int = 0
+
+    def as_move(self) -> Move:
+        return Move.token(self.hex, self.city)
 
 
 class RemoveToken(Action):
@@ -131,8 +145,7 @@ class RecordedRun(Action):
 
 
 class Dividend(Action):
-    how: str
-    """It is "payout", "half" or "withhold"."""
+    how: DividendKind
 
 
 class BuyTrain(Action):
@@ -143,6 +156,11 @@ class BuyTrain(Action):
     version: str | None = None
     """This says which side of a new card, where it has two."""
 
+    def as_move(self) -> Move:
+        return Move(
+            "train", cost=self.price, train=self.version or self.train.rpartition("-")[0], train_id=self.train
+        )
+
 
 class DiscardTrain(Action):
     train: str
@@ -150,6 +168,9 @@ class DiscardTrain(Action):
 
 class TakeLoan(Action):
     company: str
+
+    def as_move(self) -> Move:
+        return Move("loan")
 
 
 class RepayLoan(Action):
@@ -188,6 +209,9 @@ class BuyPrivate(Action):
     private: str
     price: int
 
+    def as_move(self) -> Move:
+        return Move.buy_private(self.private, cost=self.price)
+
 
 class AttachImprovement(Action):
     """Attach the improvement, as an export does. In play, `RunTrains` places it."""
@@ -206,6 +230,9 @@ class ChooseTrain(Action):
 class OpenPass(Action):
     hex: str
     private: str | None = None
+
+    def as_move(self) -> Move:
+        return Move.open_pass(self.hex, private=self.private)
 
 
 class KeepToken(Action):

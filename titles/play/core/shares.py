@@ -7,14 +7,14 @@ a share of the treasury or one of the market.
 from collections.abc import Sequence
 
 from titles.play.core import market
-from titles.play.core.actions import BuyShare, SellShares
+from titles.play.core.actions import BuyShare, SellShares, ShareSource
 from titles.play.core.holders import Company, Player
 from titles.play.core.state import State
 from titles.rules import shares as share_rules
 from titles.rules.shares import MARKET, PRESIDENTS, TREASURY
 
 HOLDING_LIMIT = 60
-SOURCES = {"treasury": TREASURY, "market": MARKET}
+SOURCES: dict[ShareSource, str] = {"treasury": TREASURY, "market": MARKET}
 
 
 def held(company: Company, holder: str) -> int:

@@ -11,7 +11,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 from titles.formats import title_file
 from titles.formats.game_facts import GameFacts
 from titles.model.state import START_OF_TURN, GameState, Moment, TrainCard, shallow_copy
-from titles.play.core.actions import Action, LegalAction, Pass, Priced
+from titles.play.core.actions import Action, DividendKind, LegalAction, Pass, Priced
 from titles.play.core.holders import Company, Player, Purse
 from titles.rules import trains
 
@@ -257,7 +257,7 @@ class Rulebook(ABC):
 
     stride: ClassVar[int] = 1
     """One move to the left or right is this many spaces of the market."""
-    dividends: ClassVar[tuple[str, ...]] = ("payout", "half", "withhold")
+    dividends: ClassVar[tuple[DividendKind, ...]] = ("payout", "half", "withhold")
 
     @abstractmethod
     def set_up(self, state: State, seed: int) -> None:

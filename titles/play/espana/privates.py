@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from titles.model.move import Move
 from titles.model.state import TrainCard
 from titles.play.core import depot
 from titles.play.core.actions import Action, BuyPrivate, ChooseTrain, LegalAction, Priced
@@ -19,6 +20,9 @@ FREE_TRAIN = TrainCard("2-0", "2", "2", resting=True)
 
 class BuyTender(Action):
     from_bank: bool
+
+    def as_move(self) -> Move:
+        return Move.improve(TENDER)
 
 
 def read_special_buy(description: str) -> BuyTender:

@@ -1,5 +1,7 @@
 """Turns an export's entries into actions, given the state that each one meets."""
 
+from typing import cast
+
 from hexgrid.support.errors import BadInput, at, quote
 from titles.exports.entries import Entry
 from titles.exports.ids import TileCopies, split_id
@@ -69,7 +71,7 @@ def _with_fields(state: State, entry: Entry, copies: TileCopies) -> Action | Non
         case "run_routes":
             return _recorded_run(state, entry)
         case "dividend":
-            return act.Dividend(entry.text("kind"))
+            return act.Dividend(cast(act.DividendKind, entry.text("kind")))  # the step checks it
         case "buy_train":
             version = entry.given("variant") or None
             return act.BuyTrain(entry.entity, entry.text("train"), entry.number("price"), version)
