@@ -1,9 +1,11 @@
-"""100,000 positions through `bestrun batch`, by pipes, on one job and two, with and without warnings."""
+"""Many positions through `bestrun batch`, by pipes, and through `solve_batch`, on one core and on two."""
 
 import json
 import subprocess
 import sys
 import threading
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -11,7 +13,7 @@ import pytest
 
 import bestrun
 from benchmarks.measure import as_installed, peak_mb, show, time_each
-from tests.support.corpus import CORPUS, REAL, cases
+from tests.support.corpus import CORPUS, REAL, cases, needs_corpus
 from tests.support.examples import EXAMPLES
 
 COUNT, STRETCHES = 100_000, 10
@@ -68,3 +70,35 @@ def test_batch_on_all_cores(benchmark, figures, flags):
         figures.target(work, "flat", f"{early:.0f} and {late:.0f} MB", 0 < late <= early * 1.05)
     ratio = seconds[1] / seconds[2]
     figures.target(f"`{command}`, two jobs against one", "≥ 1.7x", f"{ratio:.2f}x", ratio >= 1.7)
+
+
+@contextmanager
+def dask_executor(count):
+    from distributed import Client, LocalCluster
+
+    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=count, **settings) as cluster, Client(cluster) as client:
+        yield client.get_executor()
+
+
+@needs_corpus
+@pytest.mark.parametrize("form", ["data", "positions"])
+@pytest.mark.parametrize(
+    ("name", "pool"), [("processes", ProcessPoolExecutor), ("Dask workers", dask_executor)]
+)
+def test_solve_batch_on_two_cores(benchmark, figures, name, pool, form):
+    """Each way is timed three times, in turn, and its best counts, so the workers' start does not."""
+    listed = list(islice(cycle(case for folder in REAL for case in cases(folder)), 5000))
+    items = [case["position"] for case in listed]
+    if form == "positions":
+        items = list(map(bestrun.Position.from_dict, items))
+
+    def totals(executor):
+        return [result.total for result in bestrun.solve_batch(items, executor)]
+
+    with pool(2) as executor:
+        timing = time_each(benchmark, totals, [None, executor] * 3)
+    assert timing.results == [[case["best"]["total"] for case in listed]] * 6
+    ratio = min(timing.seconds[::2]) / min(timing.seconds[1::2])
+    work = f"`solve_batch` of 5,000 real positions, as {form}: two {name} against no pool"
+    figures.target(work, "≥ 1.4x", f"{ratio:.2f}x", ratio >= 1.4)

@@ -1,19 +1,36 @@
 """These are what `solve` and `check` return. Both are immutable, pickle, and print as a report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from bestrun.render import report
 from bestrun.render.text import lines
 from hexgrid.support.errors import BadInput
 from routes.model.problem import Objective, Problem
 from routes.model.rules import Require
-from routes.model.run import Run
+from routes.model.run import PricedRoute, Run
 from routes.model.run_rules import LoseATrain
 from routes.model.train import Train
 from titles.exports.route_writing import run_actions
 from titles.model.position import Position
+
+
+class _PositionField:
+    """This field may be given a function in place of its position, and calls that when it is first read.
+
+    A batch that solves data in other processes would otherwise read every position again in this one.
+    """
+
+    def __get__(self, run: "PlacedRun | None", owner: type) -> Position:
+        if run is None:
+            raise AttributeError("position")  # which tells `dataclass` that the field has no default
+        if callable(vars(run)["position"]):
+            vars(run)["position"] = vars(run)["position"]()
+        return cast(Position, vars(run)["position"])
+
+    def __set__(self, run: "PlacedRun", position: Position | Callable[[], Position]) -> None:
+        vars(run)["position"] = position
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,6 +38,8 @@ class PlacedRun(Run):
     """This is a legal run, and the position that it is run in."""
 
     position: Position
+    if not TYPE_CHECKING:  # a checker would take this for a default
+        position = _PositionField()
     doubts: tuple[str, ...] = field(default=(), kw_only=True)
     """These say what an export leaves open that would change this answer, and how to settle it."""
 
@@ -57,7 +76,8 @@ class PlacedRun(Run):
     def warnings(self) -> list[str]:
         return [f"Doubt: {doubt}" for doubt in self.doubts]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, calls: bool = False) -> dict[str, Any]:
+        """Return the run as JSON has it. With `calls`, each route also has its calls and its bonuses."""
         data: dict[str, Any] = {"total": self.total, "revenue": self.revenue, "subsidy": self.subsidy}
         if self.position.source.round:
             data = {"company": self.position.company} | data
@@ -65,7 +85,8 @@ class PlacedRun(Run):
             data["goals"] = list(self.open_goals)
         if self.doubts:
             data["doubts"] = list(self.doubts)
-        return data | {"routes": [route.to_dict() for route in self.routes]}
+        write = _with_calls if calls else PricedRoute.to_dict
+        return data | {"routes": list(map(write, self.routes))}
 
     def to_actions(self, train_ids: Iterable[str] | None = None) -> list[dict[str, Any]]:
         """Return the run's 18xx.games actions: any `choose` for the improvement, and `run_routes`.
@@ -171,8 +192,8 @@ class Result(PlacedRun):
             return f"the other trains leave it no legal route that earns anything{_demands(train)}"
         return f"it has no legal route that earns anything{_demands(train)}"
 
-    def to_dict(self) -> dict[str, Any]:
-        data = super().to_dict()
+    def to_dict(self, *, calls: bool = False) -> dict[str, Any]:
+        data = super().to_dict(calls=calls)
         routes = data.pop("routes")
         data |= {"optimal": self.optimal, "bound": self.bound}
         if self.fixed:
@@ -204,6 +225,11 @@ class CheckedRun(PlacedRun):
         ]
         body = report.run_lines(self.position, self, self.open_goals, fixed=(), idle={})
         return lines([*body, *notes, "The run is legal.", *self.warnings])
+
+
+def _with_calls(route: PricedRoute) -> dict[str, Any]:
+    bonuses = [bonus._asdict() | {"hexes": list(bonus.hexes)} for bonus in route.bonuses]
+    return route.to_dict() | {"calls": [call._asdict() for call in route.calls], "bonuses": bonuses}
 
 
 def _demands(train: Train) -> str:

@@ -6,10 +6,14 @@ import queue
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, cast
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
 
+from bestrun.batch.ordering import Job, each, in_order
 from bestrun.batch.pools import cluster, processes
-from bestrun.batch.solving import CHUNK, as_bad_input, attempt, in_order
+from bestrun.batch.questions import QUESTIONS
+from bestrun.batch.requests import Request, as_bad_input
 from bestrun.slips.warning import warnings
 from hexgrid.support.errors import BadInput, at
 from routes.options import Options
@@ -19,6 +23,7 @@ from titles.formats.files import accessing, opened
 from titles.model.title import Title
 
 BLOCK = 1 << 16
+CHUNK = 16  # most positions take less time to solve than a task takes to send
 TASKS_PER_WORKER = 16
 
 
@@ -42,11 +47,11 @@ def answer(line: Line, options: Options, title: Title | None, warn: bool) -> Ans
         reply["id"] = data.get("id")
         with at("warnings"):
             warn = values.yes_or_no(data.pop("warnings", warn))
-        outcome = attempt(cast(dict[str, Any], data), options, title)
-        if isinstance(outcome, BadInput):
-            raise outcome
-        found = outcome.to_dict()
-        if warn and (slips := warnings(outcome.position)):
+        with at("ask"):
+            question = QUESTIONS[values.choose("question", data.pop("ask", "solve"), QUESTIONS)]
+        request = Request(data, title, question.keys)
+        found = question.reply(request, options)
+        if warn and request.has_company and (slips := warnings(request.position)):
             found["warnings"] = slips
         return Answer(json.dumps(reply | found), failed=False)
     except Exception as error:
@@ -70,7 +75,9 @@ def answers(
             yield (work(line) for lines in read_blocks(read) for line in lines)
             return
         with cluster(scheduler) if scheduler else processes(jobs) as (executor, workers):
-            yield in_order(work, Feeder(read_blocks(read)).next_chunk, executor, workers * TASKS_PER_WORKER)
+            submit = partial(Job, executor, partial(each, work))
+            next_chunk = Feeder(read_blocks(read)).next_chunk
+            yield chain.from_iterable(in_order(submit, next_chunk, workers * TASKS_PER_WORKER))
 
 
 def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:
@@ -112,7 +119,7 @@ class Feeder:
 
     def next_chunk(self, may_wait: bool) -> list[Line] | None:
         try:
-            chunk = self._ready.get(timeout=0.2 if may_wait else 0.002)
+            chunk = self._ready.get(block=may_wait, timeout=0.2)
         except queue.Empty:
             return []
         if isinstance(chunk, BadInput):

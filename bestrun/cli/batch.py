@@ -23,8 +23,9 @@ def batch(
 ) -> None:
     """Solve a position on each line of JSON, and print a line for each, in order.
 
-    A line is a position, or {"id": ..., "position": ...}. FILE is standard input by default. A bad line
-    gets an "error" line and the rest go on; the exit status is then 2.
+    A line is a position, or {"id": ..., "position": ...}. With "ask", it gets "check", "moves",
+    "totals", "advise", "forecast" or "position" in place of a solve. FILE is standard input by default. A bad
+    line gets an "error" line and the rest go on; the exit status is then 2.
     """
     from bestrun.batch.json_lines import answer, answers
     from bestrun.solving import check_options

@@ -20,9 +20,8 @@ def check(run_file: str, time_limit: float | None, objective: Any, as_json: bool
 
     RUN is a list of routes, what `solve --json` printed, or an 18xx.games `run_routes` action.
     """
-    from bestrun.choosing import better_in_every_way, has_choices
     from bestrun.cli.source import Source
-    from bestrun.doubts import sentences
+    from bestrun.judging import judge, refusal
     from hexgrid.support.errors import at
     from titles.formats.files import label, read_data
 
@@ -33,44 +32,20 @@ def check(run_file: str, time_limit: float | None, objective: Any, as_json: bool
         with at(label(run_file)):
             run = bestrun.check(position, routes)
     except bestrun.IllegalRun as error:
-        doubts = sentences(position, lambda other: "the run is legal" if _is_legal(other, routes) else None)
+        reply = refusal(position, routes, error)
         if as_json:
-            say_json({"legal": False, "reason": str(error)} | ({"doubts": list(doubts)} if doubts else {}))
+            say_json(reply)
         else:
-            say(f"Illegal: {error}.", *(f"Doubt: {doubt}" for doubt in doubts))
+            say(f"Illegal: {error}.", *(f"Doubt: {doubt}" for doubt in reply.get("doubts", ())))
         raise click.exceptions.Exit(ILLEGAL_RUN) from None
-    best = bestrun.solve(position, time_limit=time_limit, start=run)
-    better, proven = better_in_every_way(best, run, objective, time_limit)
-    short = getattr(better, objective) - getattr(run, objective)
+    judgement = judge(run, objective, time_limit)
     if as_json:
-        say_json(_summary(run, best, short if has_choices(position) else None))
+        say_json(judgement.to_dict())
     else:
+        _, best, short, proven = judgement
         click.echo(run)
         further_doubts = [warning for warning in best.warnings if warning not in run.warnings]
         say(_verdict(run, best, short if proven else None, objective), *further_doubts)
-
-
-def _is_legal(position: "bestrun.Position", routes: Any) -> bool:
-
-    try:
-        bestrun.check(position, routes)
-    except (bestrun.BadInput, bestrun.IllegalRun):
-        return False
-    return True
-
-
-def _summary(run: "bestrun.CheckedRun", best: "bestrun.Result", short: int | None) -> dict[str, object]:
-    summary: dict[str, object] = {"legal": True, "total": run.total, "revenue": run.revenue}
-    summary |= {"subsidy": run.subsidy, "best": best.total}
-    if short is not None:
-        summary["short"] = short
-    if not best.optimal:
-        summary |= {"optimal": False, "bound": best.bound}
-    if run.mispriced:
-        summary["mispriced"] = [each._asdict() for each in run.mispriced]
-    if doubts := list(dict.fromkeys([*run.doubts, *best.doubts])):
-        summary["doubts"] = doubts
-    return summary
 
 
 def _verdict(run: "bestrun.CheckedRun", best: "bestrun.Result", short: int | None, objective: str) -> str:

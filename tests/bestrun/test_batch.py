@@ -1,15 +1,19 @@
 import itertools
 import json
+import multiprocessing
 import os
+import pickle
 import signal
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 import bestrun
 from bestrun.batch import json_lines
+from bestrun.batch.ordering import Job
 from hexgrid.support.limits import Limit
 from tests.support.cli import run, spawn
+from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES, stated_total
 
 TITLES = ["1877", "1830", "1889", "1846"]
@@ -87,13 +91,101 @@ class Losing(ThreadPoolExecutor):
         return super().submit(work, *arguments) if next(self.fates) else super().submit(divmod, 1, 0)
 
 
-def test_a_failed_task_is_sent_again_but_not_for_ever():
-    with Losing(every=3) as executor:
-        assert [
-            result.total for result in bestrun.solve_batch(DATA, executor, chunk_size=1, window=1)
-        ] == TOTALS
-    with Losing(every=4) as executor, pytest.raises(ZeroDivisionError):
+def test_a_lost_task_is_sent_once_more():
+    with Losing(every=2) as executor:
+        results = bestrun.solve_batch(DATA, executor, chunk_size=1, window=1)
+        assert [result.total for result in results] == TOTALS
+    with Losing(every=3) as executor, pytest.raises(ZeroDivisionError):
         list(bestrun.solve_batch(DATA, executor))
+
+
+def test_a_task_that_raises_is_not_sent_again():
+    calls = []
+    with ThreadPoolExecutor(1) as executor, pytest.raises(ZeroDivisionError):
+        Job(executor, lambda number: calls.append(number) or 1 / number, 0).result()
+    assert calls == [0]
+
+
+def test_results_from_another_process_are_those_of_this_one():
+    own = bestrun.Position.load(ROOT / "examples" / "own_position.toml")
+    bare = bestrun.Position.from_board(own.board, own.company, [bestrun.Train("long", 9)])
+    spain = bestrun.Position.load(EXAMPLES["18ESP"])
+    doubted = bestrun.Position.from_dict(
+        {key: value for key, value in spain.to_dict().items() if key != "closed"}
+    )
+    played = bestrun.position_at(ROOT / "examples" / "generated_1877.json", 224)
+    data = {"position": dict(DATA[1]), "objective": "revenue"}
+    items = [own, bare, spain, doubted, played, data, {"title": "none"}]
+    expected = list(bestrun.solve_batch(items))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        results = list(bestrun.solve_batch(items, pool))
+    data["position"].clear()
+    assert results[:-1] == expected[:-1]
+    assert list(map(str, results)) == list(map(str, expected))
+    assert all(result.position is item for result, item in zip(results[:5], items, strict=False))
+    assert (bool(doubted.doubts), type(results[-1])) == (True, bestrun.BadInput)
+
+
+def test_a_built_in_map_travels_by_name_and_any_other_is_built_once():
+    position = bestrun.Position.load(EXAMPLES["1830"])
+    assert pickle.loads(pickle.dumps(position)).board.map is position.title.map
+    assert len(pickle.dumps(position.title.map)) < 200
+    own = bestrun.Position.load(ROOT / "examples" / "own_position.toml")
+    first, second = (pickle.loads(pickle.dumps(each)) for each in (own, own.with_trains([])))
+    assert first == own
+    assert first.title is second.title
+    assert first.board.map is second.board.map is first.title.map
+
+
+def ask(position, **keys):
+    line = {"position": position.to_dict(), "warnings": False} | keys
+    reply = json.loads(run("batch", stdin=json.dumps(line)).stdout)
+    assert reply.pop("id") is None
+    return reply
+
+
+TABLE = bestrun.Position.load(ROOT / "examples" / "at_the_table.toml").with_trains(["3"])
+LAY = {"kind": "tile", "hex": "F3", "tile": "5", "rotation": 2}
+
+
+def test_a_line_asks_for_moves_and_what_ifs():
+    assert LAY | {"gain": 0, "cost": 0} in ask(TABLE, ask="moves")["moves"]
+    assert ask(TABLE, ask="totals", what_ifs=[[], LAY, [LAY]]) == {"totals": [60, 80, 80]}
+    assert ask(TABLE, after=[LAY])["total"] == 80
+    assert ask(ask_for_position(TABLE, LAY))["total"] == 80
+    assert ask(TABLE, ask="advise")["moves"][0]["gain"] == 20
+    assert [each["total"] for each in ask(TABLE, ask="forecast")["companies"]] == [60]
+
+
+def ask_for_position(position, move):
+    return bestrun.Position.from_dict(ask(position, ask="position", after=move)["position"])
+
+
+def test_a_line_asks_for_a_check_of_routes_that_carry_their_calls():
+    routes = ask(TABLE, calls=True)["routes"]
+    assert [(call["hex"], call["revenue"]) for call in routes[0]["calls"]] == [("F1", 40), ("E2", 20)]
+    reply = ask(TABLE, ask="check", routes=routes, after=LAY)
+    assert reply == {"legal": True, "total": 60, "revenue": 60, "subsidy": 0, "best": 80}
+    assert ask(TABLE, ask="check", routes=routes * 2)["legal"] is False
+    assert ask(TABLE, fixed=routes, after=LAY)["total"] == 60
+    spain = ask(bestrun.Position.load(EXAMPLES["18ESP"]), calls=True)
+    parts = [part for route in spain["routes"] for part in route["calls"] + route["bonuses"]]
+    assert sum(part["revenue"] + part["subsidy"] for part in parts) == stated_total(EXAMPLES["18ESP"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "complaint"),
+    [
+        ({"ask": "advice"}, "the nearest is 'advise'"),
+        ({"ask": "check"}, "key 'routes' is missing"),
+        ({"ask": "moves", "fixed": []}, "unknown key 'fixed'"),
+        ({"ask": "totals", "what_ifs": [[], LAY | {"hex": "Z9"}]}, "what_ifs[1]: unknown hex"),
+        ({"after": ["F3"]}, "after: expected a move"),
+        ({"ask": "forecast", "time_limit": "soon"}, "time limit"),
+    ],
+)
+def test_a_bad_question_gets_an_error(keys, complaint):
+    assert complaint in ask(TABLE, **keys)["error"]
 
 
 def test_a_dask_cluster_loses_no_result_with_a_worker():
@@ -108,9 +200,7 @@ def test_a_dask_cluster_loses_no_result_with_a_worker():
     with LocalCluster(**settings) as cluster, Client(cluster) as client:
         victim = next(iter(client.run(os.getpid).values()))
         results = []
-        for result in bestrun.solve_batch(
-            DATA * 100, client.get_executor(pure=False), chunk_size=4, window=16
-        ):
+        for result in bestrun.solve_batch(DATA * 100, client.get_executor(), chunk_size=4, window=16):
             results.append(result.total)
             if len(results) == 40:
                 os.kill(victim, signal.SIGKILL if hasattr(signal, "SIGKILL") else signal.SIGTERM)

@@ -41,8 +41,17 @@ def read_own_routes(value: object, hexes: Collection[str]) -> tuple[Route, ...]:
         value = value["routes"]
     if not isinstance(value, list | tuple):
         raise BadInput(f'expected a list of routes, or a result with "routes", but got {quote(value)}')
-    listed = [route.to_dict() if isinstance(route, PricedRoute) else route for route in value]
+    listed = list(map(_as_stated, value))
     return tuple(map(_route, read_list(RouteEntry, listed, fields.Scope({"hex": hexes}))))
+
+
+def _as_stated(route: object) -> object:
+    """Return a route's data without its calls and bonuses, which the referee works out afresh."""
+    if isinstance(route, PricedRoute):
+        return route.to_dict()
+    if isinstance(route, dict):
+        return {key: value for key, value in route.items() if key not in ("calls", "bonuses")}
+    return route
 
 
 def _route(entry: RouteEntry) -> Route:
