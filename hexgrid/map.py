@@ -2,14 +2,16 @@
 
 from array import array
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
 from hexgrid import coordinates
 from hexgrid.coordinates import EDGES, OFFSETS, SIDES, Layout, Letters, Point, across, locate, opposite
+from hexgrid.language import parse_tile
 from hexgrid.placed import PlacedTile, Site
 from hexgrid.shape import shape_of
-from hexgrid.support import limits
+from hexgrid.support import limits, parcels
 from hexgrid.support.errors import BadInput, quote, unknown
 from hexgrid.support.memo import Memo
 from hexgrid.table import Table
@@ -37,7 +39,8 @@ class Map:
     """A map is immutable. `neighbors[hex][edge]` is the hex across that edge, whatever lies between.
 
     The company named `neutral`, if any, runs from the neutral tokens. The tiles named in `overhanging` may
-    have track that leads where none could go on.
+    have track that leads where none could go on. `recipe` finds the map in another process, if every
+    process has it.
     """
 
     def __init__(
@@ -47,6 +50,7 @@ class Map:
         letters: Letters | None = None,
         neutral: str | None = None,
         overhanging: Iterable[str] = (),
+        recipe: parcels.Recipe | None = None,
     ) -> None:
         if layout not in OFFSETS:
             raise unknown("layout", layout, OFFSETS)
@@ -68,6 +72,7 @@ class Map:
         self.cache = Memo()  # of what is derived from `table`, whose numbers an equal map need not share
         self._identity = (layout, listed, self.letters, neutral, self.overhanging)
         self._hash = hash(self._identity)
+        self._recipe = recipe
         self.printed = {hex.id: self._print(hex) for hex in listed}
         self.printed_rows = array("q", [placed.row for placed in self.printed.values()])
 
@@ -78,7 +83,12 @@ class Map:
         return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Map, self._identity
+        return self._recipe or (parcels.build_once, (Map, self._parcel))
+
+    @cached_property
+    def _parcel(self) -> bytes:
+        names = ("layout", "hexes", "letters", "neutral", "overhanging")
+        return parcels.pack(**dict(zip(names, self._identity, strict=True)))
 
     def __repr__(self) -> str:
         return f"<{self.layout} map of {len(self.hexes)} hexes>"
@@ -110,6 +120,14 @@ class Map:
         """Return the hex with nothing on it, even if it takes no tile."""
         placed: PlacedTile | None = self._placed.get(hex)
         return placed or self._placed.keep(hex, self._put(self._sites[hex], Tile("", "white", ""), 0))
+
+    def placed_by_keys(self, keys: Iterable[tuple[str, str, str, str, int]]) -> dict[str, PlacedTile]:
+        """Return, by hex, the placed tile for each `key` of one on this map or an equal one."""
+        known = self._placed
+        return {key[0]: known.get(key) or self._place_anew(*key) for key in keys}
+
+    def _place_anew(self, hex: str, name: str, color: str, code: str, rotation: int) -> PlacedTile:
+        return self.placed_tile(hex, parse_tile(code, name, color), rotation)
 
     def obstacle(self, hex: str, edge: int) -> str | None:
         """Say why track may not leave `hex` by `edge`, if it may not."""
