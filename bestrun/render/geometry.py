@@ -167,7 +167,8 @@ class _Planner:
             return self.nodes[a], self.nodes[a], end, end
         start = self._at_edge(a)
         arrival = end - start
-        if b.kind == "stop" and self.tile.stops[b.number].kind == "offboard":
+        is_stub = b.kind == "junction" and path.terminal
+        if is_stub or (b.kind == "stop" and self.tile.stops[b.number].kind == "offboard"):
             arrival = -SPIKE * APOTHEM * towards(a.number, self.layout)
             end = start + arrival
         elif end and len(self.exits[b]) == 2:  # run on through, towards the other exit

@@ -118,6 +118,8 @@ class HexPainter:
 
     def _node(self, node: End, spot: complex) -> None:
         stop = self.face.tile.stops[node.number] if node.kind == "stop" else None
+        if stop is None and all(path.terminal for path in self.plan.curves if node in path[:2]):
+            return  # its tracks are stubs, which do not meet
         if stop is None or not stop.slots:
             symbols.small_stop(self.layers.marks, self.at + spot, stop.kind if stop else "junction")
             self.room.mark(spot, 0 if stop and stop.kind == "offboard" else 9)
