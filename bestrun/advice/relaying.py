@@ -71,7 +71,7 @@ def _plain_lineups(position: Position) -> list[Lineup] | None:
         return None
     problem = position.problem()
     lineups = []
-    for scenario in (each for version in problem.versions() for each in scenarios(version)):
+    for scenario in scenarios(problem):
         part, *others = scenario.parts
         if scenario.relaxed or others or part.compulsory or not part.runners:
             return None
