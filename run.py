@@ -45,7 +45,7 @@ def install(extra: str) -> None:
     if not any(HOME.glob("installed-*")):
         venv.create(HOME, with_pip=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".[{extra}]"], cwd=ROOT, stdout=sys.stderr):
+    if subprocess.call([*pip, "--editable", f".[build,{extra}]"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's reasons are above.")
     stamp.touch()
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from ortools.sat.python import cp_model
 
 from hexgrid.graph.arcs import join_links
-from hexgrid.graph.arrays import kernel_inputs
+from hexgrid.graph.inputs import kernel_inputs
 from hexgrid.graph.links import find_links
 from routes.compile.fares.build import build_fares
 from routes.compile.lowering import Runner, lower

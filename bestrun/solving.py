@@ -143,7 +143,7 @@ def best_total(position: Position, *, objective: Objective = "total") -> int:
 
 
 def warm_up() -> None:
-    """Compile the search now, or load it from the cache, so that no later call has to."""
+    """Load all of the search now, so that no later call has to."""
     engines.quick()
     engines.rounds()
 

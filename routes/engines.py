@@ -9,25 +9,24 @@ from routes.compile.task import Task
 
 @cache
 def quick() -> Callable[[Task, bool], None]:
-    from routes.search import quick, start
+    from routes.search import quick
 
-    start.prepare(quick.try_first_pass)
     return quick.try_first_pass
 
 
 @cache
 def rounds() -> Callable[[Task, Clock, int, float], None]:
-    from routes.search import engine, start
+    from hexgrid.support.jit.language import load_entry_points
+    from routes.search import engine
 
-    start.prepare(engine.call_every_kernel)
+    load_entry_points()
     return engine.search
 
 
 @cache
 def cpsat() -> Callable[[Task, Clock, int], None]:
-    from routes.compile.tables import Tables
+    from hexgrid.support.jit.language import load_entry_points
     from routes.cpsat import engine
-    from routes.search import start
 
-    start.prepare(Tables)
+    load_entry_points()
     return engine.solve_task

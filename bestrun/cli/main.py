@@ -47,7 +47,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that lacks ₧ should still get its report
             stream.reconfigure(errors="replace")
-    # Importing numba makes a great many objects and no garbage. Collecting them, as they are made and
+    # Importing makes a great many objects and no garbage. Collecting them, as they are made and
     # again at exit, would be a fifth of a typical command's time.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses its threads

@@ -4,14 +4,14 @@ An arc is a whole leg, from stop to stop. A mesh of junctions holds exponentiall
 every link is an arc of its own, and the junctions and switches stay in the graph.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hexgrid.graph.arrays import BoardArrays, next_hop
-from hexgrid.graph.links import Links
-from hexgrid.support.jit import Ints, Records, builder, empty, helper, record
+from hexgrid.graph.links import NODE, Links
+from hexgrid.support.jit.language import Ints, Records, builder, empty, helper, record
 from hexgrid.table import NONE
 
 ARC = record(
@@ -28,9 +28,9 @@ PARTS_PER_ARC = 8  # on average, at most
 
 
 class Graph(NamedTuple):
-    nodes: Records  # of NODE; the company's tokens come first
-    arcs: Records  # of ARC, in runs by their start
-    track: Records  # of WORD
+    nodes: Annotated[Records, NODE]  # the company's tokens come first
+    arcs: Annotated[Records, ARC]  # in runs by their start
+    track: Annotated[Records, WORD]
     first_hops: Ints  # by part: the hop with which that link begins
     homes: int
     pieces: int
@@ -45,7 +45,7 @@ class _Draft(NamedTuple):
     renumbered: Ints  # by piece of the links; only those on some arc are numbered again
     chain: Ints  # the links of the leg in hand
     on_chain: Ints  # by node, and then by piece
-    tally: Records  # one _TALLY
+    tally: Annotated[Records, _TALLY]  # one
 
 
 @builder

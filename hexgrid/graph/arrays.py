@@ -3,22 +3,15 @@
 A *hop* is a way of the tile on some hex, coded as `hex * CODES_PER_HEX + way`. A stop is coded likewise.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from hexgrid.board import Board
-from hexgrid.placed import CODES_PER_HEX, Hop, lanes_meet
-from hexgrid.support.jit import Ints, Records, helper, inner_builder, record
+from hexgrid.placed import CODES_PER_HEX, lanes_meet
+from hexgrid.support.jit.language import Ints, Records, helper, inner_builder, record
 from hexgrid.table import NONE, WIDTH, NameRow, ShapeRow, StopRow, WayRow
 
 SHAPE, STOP, NAME, WAY = (record(*row._fields, width=WIDTH) for row in (ShapeRow, StopRow, NameRow, WayRow))
 
 _lanes_meet = helper(lanes_meet)
-
-# A mark says something of one stop or hop, as `code * MARKS + kind`.
-HOME, BLOCKED, CLOSED, SHUT, MARKS = range(5)
 
 
 class BoardArrays(NamedTuple):
@@ -30,23 +23,6 @@ class BoardArrays(NamedTuple):
     ways: Records
     cells: Ints
     rows: Ints  # by hex: the row of its shape
-
-
-def kernel_inputs(
-    board: Board, company: str, closed: Sequence[Hop] = (), shut: Sequence[Hop] = (), trackless: bool = False
-) -> tuple[Ints, Ints, Ints]:
-    """Return the map's table, the row of each hex's shape, and the company's marks.
-
-    No route may use the `closed` hops' track, and so none that shares a side with them; nor the `shut`
-    hops' own paths. A token in a `trackless` city is on no route, so it is left out unless asked for.
-    """
-    marks = [place.code * MARKS + HOME for place in board.homes(company) if place.exits or trackless]
-    marks += [place.code * MARKS + BLOCKED for place in board.blocked(company)]
-    if closed or shut:
-        marks += [hop.code * MARKS + CLOSED for hop in closed]
-        marks += [code * MARKS + SHUT for hop in shut for code in (hop.code, hop.code ^ 1)]
-    cells = np.frombuffer(board.map.table.cells, np.int64)
-    return cells, np.frombuffer(board.rows, np.int64), np.array(marks, np.int64)
 
 
 @inner_builder

@@ -1,13 +1,13 @@
 """This kernel grows the graph outwards from a company's tokens, breadth first."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from hexgrid.graph import arrays
-from hexgrid.graph.arrays import MARKS, BoardArrays, board_arrays, first_hop_beyond, way_of
+from hexgrid.graph.arrays import BoardArrays, board_arrays, first_hop_beyond, way_of
+from hexgrid.graph.inputs import BLOCKED, CLOSED, HOME, MARKS, SHUT
 from hexgrid.placed import CODES_PER_HEX
-from hexgrid.support.jit import Ints, Records, builder, empty, helper, record
+from hexgrid.support.jit.language import Ints, Records, builder, empty, helper, record
 from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, STOP_KINDS
 
@@ -42,8 +42,8 @@ _TALLY = record("nodes", "links", "pieces")
 
 
 class Links(NamedTuple):
-    nodes: Records  # of NODE; the company's tokens come first
-    links: Records  # of LINK, in runs by their start
+    nodes: Annotated[Records, NODE]  # the company's tokens come first
+    links: Annotated[Records, LINK]  # in runs by their start
     homes: int
     pieces: int
 
@@ -53,10 +53,10 @@ class _Draft(NamedTuple):
 
     board: BoardArrays
     bases: Ints  # by hex
-    cells: Records  # of _CELL
+    cells: Annotated[Records, _CELL]
     nodes: Records
     links: Records
-    tally: Records  # one _TALLY
+    tally: Annotated[Records, _TALLY]  # one
 
 
 @builder
@@ -120,14 +120,14 @@ def _apply_marks(draft: _Draft, marks: Ints) -> int:
         cell.barred = cell.shut = 0
     for mark in marks:
         code = mark // MARKS
-        if mark % MARKS == arrays.BLOCKED:
+        if mark % MARKS == BLOCKED:
             draft.cells[draft.bases[code // CODES_PER_HEX] + code % CODES_PER_HEX].barred = True
-        elif mark % MARKS == arrays.CLOSED:
+        elif mark % MARKS == CLOSED:
             draft.cells[_track_cell(draft, code)].barred = True
-        elif mark % MARKS == arrays.SHUT:
+        elif mark % MARKS == SHUT:
             draft.cells[_way_cell(draft, code, code % CODES_PER_HEX)].shut = True
     for mark in marks:
-        if mark % MARKS == arrays.HOME:
+        if mark % MARKS == HOME:
             _tile_node(draft, mark // MARKS // CODES_PER_HEX, mark // MARKS % CODES_PER_HEX)
     return int(tally.nodes)
 

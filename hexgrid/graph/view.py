@@ -30,7 +30,7 @@ def to_networkx(board: Board, company: str | int, *, blocking: bool = True) -> "
     """
     import networkx as nx
 
-    from hexgrid.graph.arrays import kernel_inputs
+    from hexgrid.graph.inputs import kernel_inputs
     from hexgrid.graph.links import find_links
 
     expect(board, Board, "a position has one as .board")

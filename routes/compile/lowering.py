@@ -1,17 +1,15 @@
 """Trains and their rules are lowered here to primitives. No kind of rule meets the engines anywhere else."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from math import ceil
-from typing import NamedTuple, assert_never
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, NamedTuple, assert_never
 
 from hexgrid.map import Map
 from hexgrid.support.limits import UNLIMITED
 from hexgrid.tile import STOP_KINDS
-from routes.compile.primitives import ALL, OPERATION, Primitive
+from routes.compile.primitives import ALL, HEXES, OPERATION, Primitive
 from routes.compile.scores import Weights
 from routes.model import rules
 from routes.model.stops import Stops
@@ -32,7 +30,7 @@ class Runner(NamedTuple):
 class Lineup(NamedTuple):
     """These are the runners that are to share a board, as the kernels read them."""
 
-    table: NDArray[np.int64]  # of primitives, as (rows, columns)
+    table: Any  # of primitives: a memoryview of int64, as (rows, columns)
     groups: tuple[tuple[int, ...], ...]  # for each TRAIN row, the runners that it stands for
     reach: int  # this and the next say how far the graph must grow: see `find_links`
     free_kinds: int
@@ -47,10 +45,17 @@ class _Row(NamedTuple):
 
 def keeping_all(lineup: Lineup) -> Lineup:
     """Return the lineup for a search that may need a route that scores no more than a part of itself."""
-    starts = np.flatnonzero(lineup.table[:, OPERATION] == Primitive.TRAIN)
-    rows = lineup.table[starts]
-    rows[:, OPERATION] = Primitive.KEEP_ALL
-    return lineup._replace(table=np.insert(lineup.table, starts + 1, rows, axis=0))
+    cells = array("q")
+    for row in lineup.table.tolist():
+        cells.extend(row)
+        if row[OPERATION] == Primitive.TRAIN:
+            row[OPERATION] = Primitive.KEEP_ALL
+            cells.extend(row)
+    return lineup._replace(table=_as_table(cells.tobytes(), lineup.table.shape[1]))
+
+
+def _as_table(cells: bytes, columns: int) -> Any:
+    return memoryview(cells).cast("q", (len(cells) // 8 // columns, columns))
 
 
 def lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...], weights: Weights) -> Lineup:
@@ -66,9 +71,9 @@ def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...],
     for runner, group in groups.items():
         columns = (*colors, runner.train.column)
         own_weights = Weights(0, 0) if runner.unpaid else weights
-        parts.append(_table(_group_rows, board_map, len(group), runner.compulsory, columns))
-        parts.append(_table(_train_rows, board_map, runner.train, own_weights))
-    table = np.concatenate(parts)
+        parts.append(_cells(_group_rows, board_map, len(group), runner.compulsory, columns))
+        parts.append(_cells(_train_rows, board_map, runner.train, own_weights))
+    table = _as_table(b"".join(parts), HEXES + _words(board_map))
     trains = [runner.train for runner in groups]
     reach = max([train.length for train in trains])
     large_reach = max([train.stops for train in trains])
@@ -79,22 +84,17 @@ def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...],
     return Lineup(table, tuple(map(tuple, groups.values())), min(reach, UNLIMITED), free_kinds)
 
 
-def _table(rows_of: Callable[..., Iterator[_Row]], board_map: Map, *arguments: Hashable) -> NDArray[np.int64]:
-    """Return those rows as a table, which is made only once for each map."""
+def _cells(rows_of: Callable[..., Iterator[_Row]], board_map: Map, *arguments: Hashable) -> bytes:
+    """Return those rows as part of a table. They are made only once for each map."""
     known = board_map.cache
-    table: NDArray[np.int64] | None = known.get((rows_of, arguments))
-    if table is None:
-        cells = [
-            (
-                primitive,
-                amount,
-                detail,
-                *(known.get(stops) or known.keep(stops, _selection(stops, board_map))),
-            )
-            for primitive, amount, stops, detail in rows_of(board_map, *arguments)
-        ]
-        table = known.keep((rows_of, arguments), np.array(cells, np.int64))
-    return table
+    part: bytes | None = known.get((rows_of, arguments))
+    if part is None:
+        cells: list[int] = []
+        for primitive, amount, stops, detail in rows_of(board_map, *arguments):
+            cells += (primitive, amount, detail)
+            cells += known.get(stops) or known.keep(stops, _selection(stops, board_map))
+        part = known.keep((rows_of, arguments), array("q", cells).tobytes())
+    return part
 
 
 def _group_rows(board_map: Map, count: int, compulsory: bool, columns: Iterable[str]) -> Iterator[_Row]:
@@ -208,13 +208,17 @@ def _bonus_rows(rule: rules.RouteBonus, train: Train, weights: Weights) -> list[
 
 def _selection(stops: Stops, board_map: Map) -> tuple[int, ...]:
     """Return the columns that select these stops. Each word of the bitset has 32 hexes."""
-    words = [ALL if stops.hexes is None else 0] * (len(board_map.names) // 32 + 1)
+    words = [ALL if stops.hexes is None else 0] * _words(board_map)
     for hex in stops.hexes or ():
         if (number := board_map.numbers.get(hex)) is not None:
             words[number // 32] |= 1 << number % 32
     numbers = ALL if stops.numbers is None else sum(1 << number for number in stops.numbers)
     kinds = ALL if stops.kinds is None else _kind_bits(stops.kinds)
     return kinds, int(stops.tokened), numbers, *words
+
+
+def _words(board_map: Map) -> int:
+    return len(board_map.names) // 32 + 1
 
 
 def _kind_bits(kinds: Collection[str]) -> int:

@@ -6,7 +6,7 @@ from math import gcd
 import numpy as np
 
 from hexgrid.graph.arcs import ALONE, TURN, Graph, join_links
-from hexgrid.graph.arrays import kernel_inputs
+from hexgrid.graph.inputs import kernel_inputs
 from hexgrid.graph.links import find_links
 from hexgrid.tracing.stretch import stretch_from
 from routes.compile import task as tasks

@@ -8,8 +8,6 @@ from routes.clock import Clock
 from routes.compile.tables import Tables, pieces_of
 from routes.compile.task import Task
 from routes.search.listing import Listing, Walker
-from routes.search.packer import Packer
-from routes.search.pool import Pool
 from routes.search.rounds import Rounds
 from routes.search.scheduler import OutOfWork, Scheduler
 
@@ -32,16 +30,6 @@ def search(task: Task, clock: Clock, workers: int, work: float) -> None:
             if not Rounds(tables, scheduler, walkers).run():
                 pending += _split(tables, scheduler, walkers)
         task.limit(task.score)
-
-
-def call_every_kernel(task: Task) -> None:
-    tables = Tables(task)
-    listing = Listing(Walker(tables, 0, (0,)), tables.no_prices, 2)
-    listing.advance(10_000)
-    Packer(tables, [listing], tables.no_prices).advance(100)
-    pool = Pool([1], tables.graph.pieces, Clock(None))
-    pool.add(0, listing)
-    pool.find_prices(tables.no_prices, 0)
 
 
 def _split(tables: Tables, scheduler: Scheduler, walkers: list[Walker]) -> list[list[Walker]]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hexgrid.support.jit import Floats, Ints, Records
+from hexgrid.support.jit.language import Floats, Ints, Records
 from routes.compile.tables import Tables
 from routes.search.kernels.completion import DEAD, VARIANTS, Bounds, new_bounds
 from routes.search.kernels.prices import set_arc_prices

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hexgrid.support.jit import Ints
+from hexgrid.support.jit.language import Ints
 from routes.compile.tables import Tables
 from routes.search.kernels.pack import GROUP, new_packing, pack_on
 from routes.search.kernels.shortlist import ENTRY

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexgrid.support.jit import Ints
+from hexgrid.support.jit.language import Ints
 from routes.clock import Clock
 from routes.search.kernels.prices import Sample, net_scores, subgradient_descent
 from routes.search.listing import Listing

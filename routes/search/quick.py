@@ -2,17 +2,18 @@
 
 from itertools import chain
 
-from hexgrid.graph.arrays import kernel_inputs
-from hexgrid.support.jit import Ints
+from hexgrid.graph.inputs import kernel_inputs
+from hexgrid.support.jit import library
 from routes.compile import task as tasks
 from routes.compile.scores import MONEY
 from routes.compile.task import Task
-from routes.search.kernels.first_pass import PROVEN, TOO_RICH, first_pass
-from routes.search.kernels.shortlist import NOTHING
+from routes.search.kernels.outcomes import NOTHING, PROVEN, TOO_RICH
 
 ALLOWANCE = 300_000  # steps: some milliseconds, since the clock is not looked at meanwhile
 FIRST_SIZE = 512
 LONG = 8  # stops, beyond which a first list of half that size saves more than it costs
+
+first_pass = library.entry_point("routes.search.kernels.first_pass", "first_pass")
 
 
 def try_first_pass(task: Task, with_routes: bool = True) -> None:
@@ -44,8 +45,8 @@ def try_first_pass(task: Task, with_routes: bool = True) -> None:
         task.bound = task.score
 
 
-def _read_report(task: Task, score: int, report: Ints) -> None:
-    numbers = report.data  # a memoryview is quicker to slice than an array
+def _read_report(task: Task, score: int, report: bytearray) -> None:
+    numbers = memoryview(report).cast("B").cast("q")
     start = len(task.lineup.groups)
     task.tops = {group: top for group, top in enumerate(numbers[:start]) if top != NOTHING}
     if score > task.score:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from hexgrid.support.jit import Ints
+from hexgrid.support.jit.language import Ints
 from routes.clock import OutOfTime
 from routes.compile.scores import UNIT
 from routes.compile.tables import Tables, pieces_of

@@ -95,11 +95,9 @@ def test_heavy_libraries_are_imported_only_when_used_and_a_second_process_compil
 import sys, bestrun, bestrun.cli.main
 position = bestrun.Position.load({str(EXAMPLES["1877"])!r})
 print([name for name in ("numpy", "numba", "networkx", "rich") if name in sys.modules])
-print(bestrun.solve(position).total, "ortools" in sys.modules)
-from routes.search.kernels.first_pass import first_pass
-print(len(first_pass.stats.cache_hits), len(first_pass.stats.cache_misses))
+print(bestrun.solve(position).total, [name for name in ("numpy", "numba", "ortools") if name in sys.modules])
 """
-    assert python(script).stdout.splitlines() == ["[]", "280 False", "1 0"]
+    assert python(script).stdout.splitlines() == ["[]", "280 []"]
 
 
 def test_a_host_module_that_hides_one_of_ours_is_named(tmp_path):
@@ -108,8 +106,8 @@ def test_a_host_module_that_hides_one_of_ours_is_named(tmp_path):
     assert f"needs its own package 'routes', but that name finds {tmp_path / 'routes.py'}" in complaint
 
 
-def test_the_wheel_works_elsewhere_with_nowhere_to_cache(tmp_path, monkeypatch):
-    """Files where the cache folders would go stand for a read-only installation, even for root."""
+def test_the_wheel_works_elsewhere_and_compiles_nothing(tmp_path, monkeypatch):
+    """A file where the cache folder would go stands for a read-only home, even for root."""
     from hatchling.builders.wheel import WheelBuilder
 
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
@@ -117,8 +115,7 @@ def test_the_wheel_works_elsewhere_with_nowhere_to_cache(tmp_path, monkeypatch):
     assert all(
         (site / package / "py.typed").exists() for package in ("bestrun", "hexgrid", "routes", "titles")
     )
-    for folder in ("hexgrid/graph", "routes/compile", "routes/search/kernels"):
-        (blocked := site / folder / "__pycache__").touch()
+    (blocked := tmp_path / "blocked").touch()
     for variable in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
         monkeypatch.setenv(variable, str(blocked / "below"))
     monkeypatch.setenv("PYTHONPATH", str(site))
@@ -141,7 +138,7 @@ print(client.get("/secret/run").json["total"])
 """
     outcome = python(script, cwd=tmp_path)
     assert outcome.stdout == f"{site / 'bestrun' / '__init__.py'} 120 440\n440\n", outcome.stderr
-    assert outcome.stderr.count("compiling the search") == 1
+    assert outcome.stderr.count("compil") == 0
 
 
 def test_printing_and_drawing_never_solve(monkeypatch):

@@ -1,53 +1,61 @@
-"""These compilers depart from numba's own, to compile sooner or to run faster.
+"""This compiler departs from numba's own, to compile sooner and to run faster.
 
-This leans on numba's internals, so `pyproject.toml` allows only the versions that it is known to suit.
+It leans on numba's internals, so `pyproject.toml` builds only with the versions that it is known to suit.
 """
 
 from collections.abc import Callable
+from graphlib import TopologicalSorter
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any, cast
 
-from numba.core import codegen, compiler, compiler_machinery, ir, typed_passes, types
+import numba.extending
+from numba.core import codegen, compiler, compiler_machinery, ir, registry, typed_passes, types
 
+_numba: Any = numba
 _codegen: Any = codegen
 _compiler: Any = compiler
 _passes: Any = compiler_machinery
 _types: Any = types
 
 
-class _Built(_codegen.JITCodeLibrary):  # type: ignore[misc]
-    """This is an entry point's code, with that of all its helpers."""
+def target_machine() -> Any:
+    return cast(Any, registry).cpu_target.target_context.codegen()._tm
 
-    def add_linking_library(self, library: Any) -> None:
-        if library not in self._linking_libraries:
-            super().add_linking_library(library)
-            if isinstance(library, _Unbuilt):
-                for callee in library._linking_libraries:
-                    self.add_linking_library(callee)
+
+def dispatcher(function: Any, signature: Any, allocates: bool, inline: bool) -> Any:
+    """Return the function as numba calls it. It has no machine code of its own."""
+    options = {
+        "no_cfunc_wrapper": True,
+        "no_cpython_wrapper": True,
+        "no_rewrites": True,
+        "error_model": "numpy",
+    }
+    compile = _numba.njit(signature, pipeline_class=_Compiler, _nrt=allocates, forceinline=inline, **options)
+    compiled = compile(function)
+    # numba would compile a helper once for a counter's first value, and again for any integer.
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda kinds, named: template_for(tuple(map(_types.unliteral, kinds)), named)
+    return compiled
+
+
+def modules_of(libraries: list[Any]) -> list[Any]:
+    """Return the code of these libraries and of all that they call, callers first, as a linker needs it."""
+    callees = {}
+    while libraries:
+        library = libraries.pop()
+        if library not in callees:
+            callees[library] = library._linking_libraries
+            libraries += library._linking_libraries
+    order = reversed(list(TopologicalSorter(callees).static_order()))
+    return [library._get_module_for_linking().clone() for library in order]
+
+
+class _Unbuilt(_codegen.JITCodeLibrary):  # type: ignore[misc]
+    """This code is optimised and assembled only once all is merged. numba would do both at every call."""
 
     def _optimize_functions(self, module: Any) -> None:
-        """Skip this step, since the functions are optimised once all are merged."""
         module.data_layout = self._codegen._data_layout
-
-
-class _Compact(_Built):
-    """This code's loops go round only a few times, so unrolling or vectorising them does not pay."""
-
-    def _optimize_final_module(self) -> None:
-        tuning = _codegen.ll.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
-        builder = _codegen.ll.create_pass_builder(self._codegen._tm, tuning)
-        passes = builder.getModulePassManager()
-        passes.add_refprune_pass()
-        passes.run(self._final_module, builder)
-
-
-class _Unbuilt(_Built):
-    """This code is only ever merged into an entry point, and is optimised and assembled there.
-
-    numba would do both again at every level of call, which is a third of the time to compile.
-    """
 
     def finalize(self) -> None:
         self._finalized = True
@@ -86,13 +94,10 @@ def _unsigned(index: Any) -> Any:
     return types.uintp if isinstance(index, types.Integer) else index
 
 
-class WideCompiler(_compiler.Compiler):  # type: ignore[misc]
-    library: type = _Built
-
+class _Compiler(_compiler.Compiler):  # type: ignore[misc]
     def __init__(self, *arguments: object) -> None:
         super().__init__(*arguments)
-        self.state.library = self.library(self.state.targetctx.codegen(), "kernel")
-        self.state.library.enable_object_caching()
+        self.state.library = _Unbuilt(self.state.targetctx.codegen(), "kernel")
 
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
@@ -101,25 +106,8 @@ class WideCompiler(_compiler.Compiler):  # type: ignore[misc]
         return [pipeline]
 
 
-class CompactCompiler(WideCompiler):
-    library = _Compact
-
-
-class MergingCompiler(WideCompiler):
-    library = _Unbuilt
-
-
-def forget_literals(dispatcher: Any) -> None:
-    """numba would compile a helper once for a counter's first value, and again for any integer."""
-    template_for = dispatcher.get_call_template
-
-    def template_for_any_value(kinds: Any, named: Any) -> Any:
-        return template_for(tuple(map(_types.unliteral, kinds)), named)
-
-    dispatcher.get_call_template = template_for_any_value
-
-
-def allocation(_: object, shape: Any, kind: Any) -> tuple[Any, Callable[..., object]]:
+@_numba.extending.intrinsic  # type: ignore[untyped-decorator]
+def empty(_: object, shape: Any, kind: Any) -> tuple[Any, Callable[..., object]]:
     """Write `np.empty` in place. numba builds its own apart for each type, which takes seconds."""
     arrays: Any = import_module("numba.np.arrayobj")
 

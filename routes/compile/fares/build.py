@@ -7,7 +7,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.arrays import board_arrays
-from hexgrid.support.jit import Ints, builder, empty, helper
+from hexgrid.support.jit.language import Ints, Ints2D, builder, empty, helper
 from routes.compile.fares.exclusions import find_exclusion_sets, max_memberships
 from routes.compile.fares.passages import count_hops, open_passages
 from routes.compile.fares.records import BONUS, FARE, PASSAGE, TRAIN, Fares
@@ -17,7 +17,7 @@ from routes.compile.scores import UNIT
 
 
 @builder
-def build_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints, group: int) -> Fares:
+def build_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints2D, group: int) -> Fares:
     """Build the fares of that train group of the lineup's table. The arrays are those of `kernel_inputs`."""
     board = board_arrays(cells, rows)
     primitives = lineup[_first_row(lineup, group) : _first_row(lineup, group + 1)]

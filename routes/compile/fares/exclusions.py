@@ -3,7 +3,7 @@
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.arrays import BoardArrays
 from hexgrid.placed import CODES_PER_HEX
-from hexgrid.support.jit import Ints, helper
+from hexgrid.support.jit.language import Ints, helper
 from routes.compile.fares.records import Fares
 from routes.compile.fares.stops import selects
 from routes.compile.primitives import OPERATION, Primitive

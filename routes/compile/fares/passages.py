@@ -5,7 +5,7 @@ from typing import Any
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.arrays import BoardArrays, next_hop, way_of
 from hexgrid.placed import CODES_PER_HEX
-from hexgrid.support.jit import Ints, helper
+from hexgrid.support.jit.language import Ints, helper
 from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, BROAD
 from routes.compile.fares.records import Fares

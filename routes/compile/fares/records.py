@@ -1,8 +1,8 @@
 """These records hold a train's fares. Every amount in them is a score, unless it is called money."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from hexgrid.support.jit import Ints, Records, record
+from hexgrid.support.jit.language import Ints, Ints2D, Records, record
 
 TRAIN = record(
     *("count", "compulsory", "barred_gauges"),
@@ -38,11 +38,11 @@ BONUS = record("amount", "tag")  # its tags are `tag` and the next
 
 
 class Fares(NamedTuple):
-    train: Records  # one TRAIN
-    stops: Records  # of FARE, by node
-    passages: Records  # of PASSAGE, by arc
+    train: Annotated[Records, TRAIN]  # one
+    stops: Annotated[Records, FARE]  # by node
+    passages: Annotated[Records, PASSAGE]  # by arc
     sets: Ints  # the stops' exclusion sets, end to end
-    bonuses: Records  # of BONUS
-    extras: Ints  # (tags, nodes), if there is a bonus
+    bonuses: Annotated[Records, BONUS]
+    extras: Ints2D  # (tags, nodes), if there is a bonus
     crossings: Ints  # the arcs' paying hexes, end to end, as indices into:
     crossing_scores: Ints

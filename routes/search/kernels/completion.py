@@ -10,7 +10,7 @@ import numpy as np
 
 from hexgrid.graph.arcs import Graph, share_track
 from hexgrid.graph.links import FIRST_ONLY
-from hexgrid.support.jit import Ints, builder, empty, helper
+from hexgrid.support.jit.language import Ints, Ints2D, Ints3D, builder, empty, helper
 from routes.compile.fares.records import Fares
 
 DEAD = -(1 << 61)
@@ -19,13 +19,13 @@ VARIANTS = 4
 
 class Bounds(NamedTuple):
     counts: Ints  # by node: whether a visit takes room
-    gains: Ints  # (arcs, variants): with that of the stop at its end
-    home_gains: Ints  # (tokens, variants)
-    ahead: Ints  # (arcs, room + 1, variants): the most gained by this arc and those after it
+    gains: Ints2D  # (arcs, variants): with that of the stop at its end
+    home_gains: Ints2D  # (tokens, variants)
+    ahead: Ints3D  # (arcs, room + 1, variants): the most gained by this arc and those after it
     # The rest are for one *opening*, the first arc of the first arm.
-    second: Ints  # (room + 1, variants): the most gained by a second arm
-    both: Ints  # (arcs, room + 1, variants): as `ahead`, with a second arm; worked out on demand
-    both_for: Ints  # (arcs, room + 1): the opening for which that was done
+    second: Ints2D  # (room + 1, variants): the most gained by a second arm
+    both: Ints3D  # (arcs, room + 1, variants): as `ahead`, with a second arm; worked out on demand
+    both_for: Ints2D  # (arcs, room + 1): the opening for which that was done
 
 
 @builder

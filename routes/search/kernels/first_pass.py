@@ -12,30 +12,20 @@ import numpy as np
 from hexgrid.graph.arcs import count_paths, join_links, spell_route
 from hexgrid.graph.arrays import board_arrays
 from hexgrid.graph.links import find_links
-from hexgrid.support.jit import Ints, Records, builder, empty, helper, merged, record
+from hexgrid.support.jit.language import Ints, Ints2D, Records, builder, empty, helper, record
 from routes.compile.fares.build import build_fares
+from routes.compile.primitives import AMOUNT, OPERATION, Primitive
 from routes.compile.scores import MONEY
-from routes.model.problem import TRAINS
 from routes.search.kernels.completion import new_bounds
+from routes.search.kernels.outcomes import NOTHING, OPEN, PROVEN, TOO_RICH
 from routes.search.kernels.pack import GROUP, new_packing, pack_on
-from routes.search.kernels.shortlist import ENTRY, LIST_STATE, NO_FLOOR, NOTHING, Shortlist
+from routes.search.kernels.shortlist import ENTRY, LIST_STATE, NO_FLOOR, Shortlist
 from routes.search.kernels.walk import new_walk, walk_on
 
-PROVEN, OPEN, TOO_RICH = range(3)
 MAX_MONEY = MONEY.maximum
-MAX_TRAINS = TRAINS.maximum
 WALKS = 6  # a walk that takes more than this share of the budget would be quicker with completion bounds
 LENGTHENING = 16  # of the lists, from one round to the next
 MAX_CELLS = 2_000_000  # routes listed, times the arcs that each might have
-
-_find_links = merged(find_links)
-_join_links = merged(join_links)
-_build_fares = merged(build_fares)
-_new_bounds = merged(new_bounds)
-_new_walk = merged(new_walk)
-_walk_on = merged(walk_on)
-_new_packing = merged(new_packing)
-_pack_on = merged(pack_on)
 
 LISTED = record(
     "floor",  # a route that scores less can be in no run that is good enough
@@ -48,7 +38,7 @@ def first_pass(
     cells: Ints,
     rows: Ints,
     marks: Ints,
-    lineup: Ints,
+    lineup: Ints2D,
     group_count: int,
     reach: int,
     free_kinds: int,
@@ -65,12 +55,12 @@ def first_pass(
     group's *top*, the most that its train scores alone, or NOTHING if that is not known. If a better run
     was found, it goes on for each train with the number of its hops and the hops.
     """
-    graph = _join_links(_find_links(cells, rows, marks, reach, free_kinds, True), max_legs)
+    graph = join_links(find_links(cells, rows, marks, reach, free_kinds, True), max_legs)
     board = board_arrays(cells, rows)
     no_prices = np.zeros(max(len(graph.arcs), graph.pieces), np.int64)
     groups = empty(group_count, GROUP)
     listed = empty(group_count, LISTED)
-    report = empty(3 * MAX_TRAINS + count_paths(board), np.int64)
+    report = empty(3 * _count_trains(lineup) + count_paths(board), np.int64)
     longest_walk = budget // WALKS
     for number in range(group_count):
         report[number] = NOTHING
@@ -81,7 +71,7 @@ def first_pass(
         arcs = empty((len(routes), graph.max_arcs + 2), np.int32)
         first = step = trains = money = 0
         for number in range(group_count):
-            fares = _build_fares(cells, rows, graph, lineup, number)
+            fares = build_fares(cells, rows, graph, lineup, number)
             train = fares.train[0]
             trains += train.count
             money = max(money, train.money)
@@ -91,9 +81,9 @@ def first_pass(
             end = first + size
             shortlist = Shortlist(empty(1, LIST_STATE), routes[first:end], track[first:end], arcs[first:end])
             floor = max(listed[number].floor, to_beat + 1 if group_count * train.count == 1 else NO_FLOOR)
-            walk = _new_walk(graph, fares, no_prices, shortlist, floor)
-            no_bounds = _new_bounds(graph, fares, 0, 0)
-            budget -= _walk_on(graph, fares, no_bounds, walk, shortlist, min(budget, longest_walk))
+            walk = new_walk(graph, fares, no_prices, shortlist, floor)
+            no_bounds = new_bounds(graph, fares, 0, 0)
+            budget -= walk_on(graph, fares, no_bounds, walk, shortlist, min(budget, longest_walk))
             if not walk.state[0].done:
                 return OPEN, to_beat, report
             if not shortlist.state[0].count:  # no route of this train could be in a run good enough
@@ -103,8 +93,8 @@ def first_pass(
             first = _add_group(shortlist, first, train.count, groups[number])
         step = max(step, 1)
         prices = no_prices[: graph.pieces]
-        packing = _new_packing(routes[:first], track, prices, groups, to_beat + 1, step, min_tie)
-        budget -= _pack_on(packing, max(budget, 0) + 1000)
+        packing = new_packing(routes[:first], track, prices, groups, to_beat + 1, step, min_tie)
+        budget -= pack_on(packing, max(budget, 0) + 1000)
         if packing.state[0].found:
             to_beat = packing.state[0].target - step
             length = group_count
@@ -116,6 +106,15 @@ def first_pass(
             return PROVEN, to_beat, report
         size *= LENGTHENING
     return OPEN, to_beat, report
+
+
+@helper
+def _count_trains(lineup: Ints2D) -> int:
+    trains = 0
+    for row in range(len(lineup)):
+        if lineup[row, OPERATION] == Primitive.TRAIN:
+            trains += lineup[row, AMOUNT]
+    return trains
 
 
 @helper

@@ -8,12 +8,13 @@ Each level keeps its *candidates*: the routes, as a bitset, that are clear of th
 it. Equal trains share a list and pick from it in order, so that each run comes up once.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
+from hexgrid.support.jit.language import Ints, Ints2D, Records, builder, empty, helper, kernel, record
 from routes.compile.scores import UNIT
+from routes.search.kernels.shortlist import ENTRY
 
 GROUP = record("first", "last", "count")  # its routes, `last` not included, and how many trains pick
 LEVEL = record(
@@ -36,22 +37,28 @@ STATE = record(
 class Packing(NamedTuple):
     """The routes of all lists lie end to end. Standing idle is listed like any other route."""
 
-    routes: Records  # of ENTRY
-    track: Ints  # (routes, words), a route's pieces, in the row that its entry's `slot` names
+    routes: Annotated[Records, ENTRY]
+    track: Ints2D  # (routes, words), a route's pieces, in the row that its entry's `slot` names
     prices: Ints  # by piece
-    groups: Records  # of GROUP
-    levels: Records  # of LEVEL, one for each train
-    users: Ints  # (blocks, pieces): a bit for each of a block's 64 routes that uses the piece
-    candidates: Ints  # (levels, blocks)
-    ends: Ints  # (levels, groups): no later route of the group is a candidate
+    groups: Annotated[Records, GROUP]
+    levels: Annotated[Records, LEVEL]  # one for each train
+    users: Ints2D  # (blocks, pieces): a bit for each of a block's 64 routes that uses the piece
+    candidates: Ints2D  # (levels, blocks)
+    ends: Ints2D  # (levels, groups): no later route of the group is a candidate
     pieces: Ints  # scratch
     wanted: Ints  # scratch: a bitset of pieces
-    state: Records  # one STATE
+    state: Annotated[Records, STATE]  # one
 
 
 @builder
 def new_packing(
-    routes: Records, track: Ints, prices: Ints, groups: Records, target: int, step: int, min_tie: int
+    routes: Annotated[Records, ENTRY],
+    track: Ints2D,
+    prices: Ints,
+    groups: Annotated[Records, GROUP],
+    target: int,
+    step: int,
+    min_tie: int,
 ) -> Packing:
     """Begin a search for runs that score `target` or more, where scores go up by `step`. No list may be
     empty.
@@ -167,7 +174,7 @@ def price_of(bits: int, word: int, prices: Ints) -> int:
 
 
 @helper
-def list_pieces(track: Ints, slot: int, pieces: Ints) -> int:
+def list_pieces(track: Ints2D, slot: int, pieces: Ints) -> int:
     """Write out the pieces of a route, and return how many there are."""
     count = 0
     for word in range(track.shape[1]):

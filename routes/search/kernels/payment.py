@@ -5,11 +5,11 @@ that it adds, and the best of the rest fill up. The forced sets are searched dep
 the walk, and a branch is cut when even all the route's bonuses could not lift it above the best so far.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from hexgrid.support.jit import Ints, Records, helper, record
+from hexgrid.support.jit.language import Ints, Records, helper, record
 from routes.compile.fares.records import Fares
-from routes.search.kernels.shortlist import NOTHING
+from routes.search.kernels.outcomes import NOTHING
 
 PAYMENT_STATE = record(
     "stops",  # of the route
@@ -20,7 +20,7 @@ PAYMENT_STATE = record(
 
 
 class Payment(NamedTuple):
-    state: Records  # one PAYMENT_STATE
+    state: Annotated[Records, PAYMENT_STATE]  # one
     line: Ints  # the route's stops, the highest `optional` first
     forced: Ints  # by depth: an index into `line`, rising
     paid: Ints  # scratch: nodes

@@ -6,13 +6,13 @@ at most once. Prices therefore never decide whether an answer is right, only how
 make that bound tight. They are found by subgradient descent on a sample of routes.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hexgrid.graph.arcs import Graph, uses_any
-from hexgrid.support.jit import Floats, Ints, helper, kernel, wide_kernel
+from hexgrid.support.jit.language import Floats, Ints, Ints2D, helper, kernel, wide_kernel
 from routes.search.kernels.pack import price_of
 
 PATIENCE = 12  # steps without a better bound, before the stride is shortened
@@ -20,7 +20,7 @@ MOMENTUM = 0.6
 
 
 class Sample(NamedTuple):
-    uses: NDArray[np.uint8]  # (pieces, routes)
+    uses: Annotated[NDArray[np.uint8], np.uint8, 2]  # (pieces, routes)
     net: Floats  # by route, at the current prices
     lists_from: Ints  # list n holds routes lists_from[n]..lists_from[n + 1]
     trains: Ints  # by list: how many trains pick from it
@@ -95,7 +95,7 @@ def _move(sample: Sample, length: float) -> None:
 
 
 @kernel
-def net_scores(track: Ints, prices: Ints, scores: Ints) -> None:
+def net_scores(track: Ints2D, prices: Ints, scores: Ints) -> None:
     """Take from each route's score the price of its track, which is (routes, words)."""
     for route in range(len(scores)):
         for word in range(track.shape[1]):

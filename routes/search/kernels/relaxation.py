@@ -10,12 +10,12 @@ for one; and so on. Any multipliers give a true bound, since a legal route never
 descent on them tightens it, and then each variant is filled in under the best that were found.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from hexgrid.graph.arcs import Graph
-from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
+from hexgrid.support.jit.language import Ints, Records, builder, empty, helper, kernel, record
 from routes.compile.fares.records import Fares
 from routes.search.kernels.completion import DEAD, VARIANTS, Bounds
 from routes.search.kernels.successors import Successors, best_arms, fill_column, new_successors, open_arcs
@@ -50,9 +50,9 @@ PROGRESS = record(
 class Relaxation(NamedTuple):
     """The multipliers are, in order, for each node, each exclusion set, large stops, paid stops, each tag."""
 
-    progress: Records  # one PROGRESS
-    multipliers: Records  # of MULTIPLIER
-    stops: Records  # of STOP, by node
+    progress: Annotated[Records, PROGRESS]  # one
+    multipliers: Annotated[Records, MULTIPLIER]
+    stops: Annotated[Records, STOP]  # by node
     arc_gains: Ints  # by arc: its crossings less its price; over 0 only if the arc takes room
     successors: Successors
 

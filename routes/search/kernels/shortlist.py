@@ -1,13 +1,13 @@
 """A shortlist holds a train's best routes so far, as a heap with the worst on top until it is sorted."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hexgrid.support.jit import Ints, Records, helper, record
+from hexgrid.support.jit.language import Ints2D, Records, helper, record
+from routes.search.kernels.outcomes import NOTHING
 
-NOTHING = -(1 << 62)
 NO_FLOOR = NOTHING // 2
 
 ENTRY = record("net", "score", "slot")  # the net score is the score less the price of the route's track
@@ -19,10 +19,10 @@ LIST_STATE = record(
 
 
 class Shortlist(NamedTuple):
-    state: Records  # one LIST_STATE
-    ranking: Records  # of ENTRY
-    track: Ints  # (slots, words): bitsets of pieces
-    arcs: NDArray[np.int32]  # (slots, most arcs + 1): how many arcs, and then the arcs. None is standing idle
+    state: Annotated[Records, LIST_STATE]  # one
+    ranking: Annotated[Records, ENTRY]
+    track: Ints2D  # (slots, words): bitsets of pieces
+    arcs: Annotated[NDArray[np.int32], np.int32, 2]  # by slot: how many arcs, 0 if idle, and then the arcs
 
 
 @helper

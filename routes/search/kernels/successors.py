@@ -9,12 +9,12 @@ Nearly every stop has only a few arcs, and successors there are listed once. At 
 too many, so the best arc out of it is tried first, and the others only if that is no successor.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from hexgrid.graph.arcs import Graph, share_track
-from hexgrid.support.jit import Ints, Records, empty, helper, inner_builder, record
+from hexgrid.support.jit.language import Ints, Ints2D, Records, empty, helper, inner_builder, record
 from routes.compile.fares.records import Fares
 from routes.search.kernels.completion import DEAD, may_pair
 
@@ -32,13 +32,13 @@ TALLY = record("counted", "open")  # the open arcs that take room come first
 
 class Successors(NamedTuple):
     gains: Ints  # by arc, with that of the stop at its end
-    most: Ints  # (room + 1, arcs): gained by this arc and those after it; DEAD if it cannot be taken
-    then: Ints  # (room + 1, arcs): the next arc of that relaxed walk, or -1
-    leaders: Ints  # (room + 1, nodes): the best arc out of a crowded node, or -1
+    most: Ints2D  # (room + 1, arcs): gained by this arc and those after it; DEAD if it cannot be taken
+    then: Ints2D  # (room + 1, arcs): the next arc of that relaxed walk, or -1
+    leaders: Ints2D  # (room + 1, nodes): the best arc out of a crowded node, or -1
     listed: Ints  # the successors of each arc in turn
     listed_from: Ints  # by arc, and one more
-    open_arcs: Records  # of OPEN_ARC
-    tally: Records  # one TALLY
+    open_arcs: Annotated[Records, OPEN_ARC]
+    tally: Annotated[Records, TALLY]  # one
 
 
 @inner_builder

@@ -4,10 +4,10 @@ A train that is paid for only `n` stops earns from them at most `n` times any *t
 over the threshold. With the threshold at the best small stop, the small stops that it passes add nothing.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from hexgrid.graph.arcs import Graph
-from hexgrid.support.jit import Ints, Records, empty, helper, inner_builder, record
+from hexgrid.support.jit.language import Ints, Records, empty, helper, inner_builder, record
 from routes.compile.fares.records import Fares
 
 MAX_RANKED = 24
@@ -27,8 +27,8 @@ RANKED = record("node", "worth", "large")
 
 
 class TopStops(NamedTuple):
-    state: Records  # one TOP_STOPS_STATE
-    ranking: Records  # of RANKED: the richest stops that take room, best first
+    state: Annotated[Records, TOP_STOPS_STATE]  # one
+    ranking: Annotated[Records, RANKED]  # the richest stops that take room, best first
 
 
 @inner_builder

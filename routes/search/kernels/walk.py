@@ -9,20 +9,21 @@ prices of their arcs. An arc with a price below 0 is closed. When the walk is do
 list's `min_net` is on it, unless a part of that route scores as much.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from hexgrid.graph.arcs import ALONE, TURN, Graph, uses_any
 from hexgrid.graph.links import FIRST_ONLY, LAST_ONLY
 from hexgrid.placed import CODES_PER_HEX
-from hexgrid.support.jit import Ints, Records, builder, empty, helper, kernel, record
+from hexgrid.support.jit.language import Ints, Ints2D, Records, builder, empty, helper, kernel, record
 from hexgrid.table import NONE
 from routes.compile.fares.passages import leg_cost
 from routes.compile.fares.records import Fares
 from routes.search.kernels.completion import VARIANTS, Bounds, add_second_arm, find_second_arms
+from routes.search.kernels.outcomes import NOTHING
 from routes.search.kernels.payment import PAYMENT_STATE, Payment, begin_payment, bonuses_of, try_next_payment
-from routes.search.kernels.shortlist import NO_FLOOR, NOTHING, Shortlist, enlist, sort_one
+from routes.search.kernels.shortlist import NO_FLOOR, Shortlist, enlist, sort_one
 from routes.search.kernels.top_stops import TopStops, max_ahead, max_by_way_of, new_top_stops, over_threshold
 
 STATE = record(
@@ -51,9 +52,9 @@ FRAME = record(
 
 
 class Walk(NamedTuple):
-    state: Records  # one STATE
-    stack: Records  # of FRAME; its length caps the number of arcs in a route
-    gains: Ints  # (stack length, variants): so far
+    state: Annotated[Records, STATE]  # one
+    stack: Annotated[Records, FRAME]  # its length caps the number of arcs in a route
+    gains: Ints2D  # (stack length, variants): so far
     arc_prices: Ints  # by arc
     used: Ints  # a bitset of pieces
     barred: Ints  # by node: whether a stop is taken; for a junction or switch, the leg that last crossed it
