@@ -60,8 +60,10 @@ def solve(
     options = check_options(Options(objective, engine, time_limit, workers))
     expect(position, Position, "see Position.from_dict")
     problem = _problem(position, reaching)
-    with at("fixed"):
-        kept = read_routes(position, fixed, whole=False) if fixed else ()
+    kept: Sequence[Route] = ()
+    if fixed:
+        with at("fixed"):
+            kept = read_routes(position, fixed, whole=False)
     known = None if start is None else _start(position, start, objective, kept, reaching)
     clock = Clock(time_limit)
     run, optimal, bound, used, earns_alone = solver.solve(problem, options, kept, known)

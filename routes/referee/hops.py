@@ -32,13 +32,15 @@ def follow_hops(board: Board, hops: list[Hop], gauge: str, used: set[int]) -> Jo
     junctions: list[Junction] = []
     ways = start.exits
     arriving_gauge = 0
+    tiles = board.tiles
     for hop in hops:
         if hop not in ways or hop.gauge & barred or hop.gauge | arriving_gauge == BOTH_GAUGES:
             raise IllegalRun(f"no track that this train may use leads on in {hop.hex}")
         if hop.terminal and hop is not hops[0] and hop is not hops[-1]:
             raise IllegalRun(f"the track in {hop.hex} is terminal, and may only begin or end a route")
-        if hop.node is None:
-            if not hop.next_hex or not (inlet := board.tiles[hop.next_hex].inlets[hop.crossing]):
+        node = hop.node
+        if node is None:
+            if not hop.next_hex or not (inlet := tiles[hop.next_hex].inlets[hop.crossing]):
                 raise IllegalRun(f"the track from {hop.hex} meets none in the next hex")
             uses += hop.number, hop.side, inlet.side
             leg.append(hop.next_hex)
@@ -46,17 +48,17 @@ def follow_hops(board: Board, hops: list[Hop], gauge: str, used: set[int]) -> Jo
             arriving_gauge = hop.gauge
             continue
         uses.append(hop.number)
-        ways = hop.node.exits
+        ways = node.exits
         arriving_gauge = 0
-        if isinstance(hop.node, Place):
-            places.append(hop.node)
+        if isinstance(node, Place):
+            places.append(node)
             legs.append(tuple(leg))
             leg = [hop.hex]
-            junctions = []
-        elif hop.node in junctions:
+            junctions.clear()
+        elif node in junctions:
             raise IllegalRun(f"one leg crosses the junction in {hop.hex} twice")
         else:
-            junctions.append(hop.node)
+            junctions.append(node)
     expected = len(used) + len(uses)
     used.update(uses)
     if len(used) < expected or len(set(places)) < len(places):

@@ -63,7 +63,9 @@ class Pool:
             net = scores.copy()
             net_scores(track, prices, net)
             leaders = np.argsort(-net, kind="stable")[: NEWCOMERS * self.trains[group]]
-            self.sampled[group] = np.union1d(self.sampled[group], leaders)
+            is_sampled = np.zeros(len(net), bool)  # `np.union1d` would first import `numpy.ma`
+            is_sampled[self.sampled[group]] = is_sampled[leaders] = True
+            self.sampled[group] = np.flatnonzero(is_sampled)
             tops.append(int(net[leaders[0]]))
         return Pricing(prices, tops, int(prices.sum()) + int(np.dot(tops, self.trains)))
 
