@@ -11,6 +11,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 import click
@@ -20,7 +21,6 @@ from benchmarks.report import table
 from tests.support.corpus import CORPUS, ROOT
 
 LAST_RELEASE = "86d4794"
-PACKAGES = ("bestrun", "hexgrid", "routes", "titles")
 MAX_RATIO = 1.1
 MEASURES = {"median": statistics.median, "total": sum, "worst": max}
 
@@ -30,6 +30,7 @@ class Comparison(NamedTuple):
     workload: str
     measures: tuple[str, ...] = ("total",)
     needs_corpus: bool = True
+    show: Callable[[float], str] = show
 
 
 COMPARISONS = [
@@ -37,6 +38,7 @@ COMPARISONS = [
     Comparison("`best_total`, real positions", "best_total_real", ("median", "total")),
     Comparison("`Position.from_dict`, real positions", "from_dict_real"),
     Comparison("A what-if, each legal lay of real positions", "what_if_real", ("median", "total")),
+    Comparison("Real positions, read and solved", "read_and_solve_real"),
     Comparison("`totals_after`, 1,000 pairs of lays", "totals_after_pairs"),
     Comparison("`solve`, hard boards", "solve_hard", ("total", "worst")),
     Comparison("`advise`, a late position of five titles", "advise_late"),
@@ -46,6 +48,8 @@ COMPARISONS = [
     Comparison("Random play of 18ESP, for each action", "play_18esp", ("median",), needs_corpus=False),
     Comparison("`bestrun --help`", "command_help", ("median",), needs_corpus=False),
     Comparison("`bestrun solve`, warm cache", "command_solve", ("median",), needs_corpus=False),
+    Comparison("`bestrun solve`, memory", "command_memory", ("worst",), False, "{:.0f} MB".format),
+    Comparison("The first answer from a new wheel", "first_answer", ("worst",), needs_corpus=False),
 ]
 
 
@@ -54,12 +58,12 @@ def git(*arguments):
 
 
 def checkout(commit):
-    """Unpack the commit's packages in a folder that is kept, so that its kernels are compiled only once."""
-    folder = ROOT / ".benchmarks" / commit
+    """Unpack the commit in a folder that is kept, so that its kernels are compiled only once."""
+    folder = ROOT / ".benchmarks" / f"tree-{commit}"
     if not folder.exists():
         archive = folder.with_suffix(".zip")
         archive.parent.mkdir(exist_ok=True)
-        archive.write_bytes(git("archive", "--format=zip", commit, *PACKAGES))
+        archive.write_bytes(git("archive", "--format=zip", commit, ":!tests", ":!benchmarks"))
         shutil.unpack_archive(archive, folder)
     return folder
 
@@ -81,7 +85,8 @@ def rows_of(comparison, theirs, ours):
         before = MEASURES[measure](theirs)
         now = MEASURES[measure](ours)
         verdict = "SLOWER" if now > before * MAX_RATIO else "ok"
-        yield f"{comparison.name}, {measure}", show(before), show(now), f"{now / before - 1:+.0%}", verdict
+        figures = map(comparison.show, (before, now))
+        yield f"{comparison.name}, {measure}", *figures, f"{now / before - 1:+.0%}", verdict
 
 
 @click.command(help=__doc__)
@@ -107,7 +112,7 @@ def main(commit, only, rounds):
             continue
         click.echo(comparison.name, err=True)
         rows += rows_of(comparison, *alternate(trees, comparison.workload, rounds))
-    click.echo(table([("Work", commit[:7], "Now", "Time", "Verdict"), *rows]))
+    click.echo(table([("Work", commit[:7], "Now", "Change", "Verdict"), *rows]))
     sys.exit(any(row[-1] == "SLOWER" for row in rows))
 
 

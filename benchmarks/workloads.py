@@ -5,13 +5,16 @@
 prints the seconds that each item took, as JSON. Only the documented API is used, so that both trees run it.
 """
 
+import compileall
 import gc
 import itertools
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -29,6 +32,7 @@ def timed(work, items):
     """Return the seconds for each item, and what the work gave."""
     gc.collect()
     gc.freeze()  # or each full collection would walk the corpus, which a user's process does not hold
+    gc.collect()  # so that the next full collection does not wait on the size of what is frozen
     seconds, results = [], []
     for item in items:
         start = time.perf_counter()
@@ -72,6 +76,16 @@ def from_dict_real():
     for name in TITLES:
         bestrun.title(name)
     return timed(bestrun.Position.from_dict, [case["position"] for case in cases_of(*REAL)])[0]
+
+
+def read_and_solve_real():
+    warm_up()
+    for name in TITLES:
+        bestrun.title(name)
+    listed = cases_of(*REAL)
+    seconds, totals = timed(lambda case: solved(bestrun.Position.from_dict(case["position"])), listed)
+    assert totals == [case["best"]["total"] for case in listed]
+    return seconds
 
 
 def solve_hard():
@@ -177,6 +191,32 @@ def command_help():
 
 def command_solve():
     return command("solve", EXAMPLE)
+
+
+def command_memory():
+    """Return the peak in MB. A child's starts from its parent's, so a small process stands between."""
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command("solve", EXAMPLE, repeats=0)
+    solve = [sys.executable, "-P", "-m", "bestrun", "solve", EXAMPLE]
+    peak = int(subprocess.check_output([sys.executable, "-c", script, *solve]))
+    return [peak / (2**20 if sys.platform == "darwin" else 2**10)]
+
+
+def first_answer():
+    """Install the tree's wheel, which is also what pip makes of a git URL, and solve with no cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        tree = Path(bestrun.__file__).parents[1]
+        build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
+        subprocess.run(build, cwd=tree, check=True, capture_output=True)
+        site = Path(folder, "site")
+        shutil.unpack_archive(*Path(folder).glob("*.whl"), site, "zip")
+        compileall.compile_dir(site, quiet=2)
+        environment = os.environ | {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(site / "cache")}
+        solve = [sys.executable, "-P", "-m", "bestrun", "solve", EXAMPLE]
+        return timed(partial(subprocess.check_output, env=environment), [solve])[0]
 
 
 if __name__ == "__main__":

@@ -302,6 +302,9 @@ class Board:
         in_doubt = {}
         for hex, city, company in self.tokens:
             place = self.city(hex, city)
+            if place not in holders and place.stop.slots:
+                holders[place] = (company,)
+                continue
             others = holders.get(place, ())
             holders[place] = (*others, company)
             if len(others) >= place.stop.slots or company in others:

@@ -1,6 +1,8 @@
 """A placed tile is rotated and indexed once, so that following its track is a matter of look-ups."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from hexgrid.coordinates import opposite
@@ -63,11 +65,24 @@ class Inlet:
     through: Hop | None  # the one way on, unless track forks or merges before the next side, stop or junction
 
 
+_SINGLE_LANES = [(edge, 1, 0) for edge in range(6)]
+
+
+@cache
+def _crossing(end: End) -> tuple[int, int, int]:
+    return opposite(end.number), end.lanes, end.lane
+
+
 class _Inlets(dict[tuple[int, int, int], Inlet | None]):
-    """This finds the inlet that each crossing meets, on first use."""
+    """This has the inlet that each crossing meets. Where there are lanes, it is found on first use."""
+
+    __slots__ = ("by_end",)
 
     def __init__(self, by_end: dict[End, Inlet]) -> None:
         self.by_end = by_end
+        for end, inlet in by_end.items():
+            if end.lanes == 1:
+                self[_SINGLE_LANES[end.number]] = inlet
 
     def __missing__(self, crossing: tuple[int, int, int]) -> Inlet | None:
         edge, lanes, lane = crossing
@@ -128,12 +143,15 @@ class PlacedTile:
     def _lay_track(self, shape: Shape) -> dict[End, Inlet]:
         hex, number, neighbors, _ = self.site
         first_side = number * NUMBERS_PER_HEX
-        nodes: dict[End, Place | Junction] = {End("stop", place.index): place for place in self.places}
-        nodes |= {End("junction", index): Junction(hex, index, []) for index in range(shape.junctions)}
+        junctions = [Junction(hex, index, []) for index in range(shape.junctions)]
+        nodes: dict[str, Sequence[Place | Junction]] = {"stop": self.places, "junction": junctions}
         inlets: dict[End, Inlet] = {}
         for code, (path_number, path, start, end, alone) in enumerate(shape.ways, number * CODES_PER_HEX):
-            origin = nodes.get(start)
-            goal = nodes.get(end)
+            origin = goal = None
+            if start.kind != "edge":
+                origin = nodes[start.kind][start.number]
+            if end.kind != "edge":
+                goal = nodes[end.kind][end.number]
             hop = Hop(
                 hex,
                 code,
@@ -145,7 +163,7 @@ class PlacedTile:
                 goal,
                 -1 if goal else first_side + end.number * limits.LANES.maximum + end.lane,
                 None if goal else neighbors.get(end.number),
-                (opposite(end.number), end.lanes, end.lane),
+                _crossing(end),
             )
             self.hops.append(hop)
             if origin:

@@ -81,7 +81,9 @@ class RouteBonus:
 
     @property
     def sets(self) -> tuple[Stops, ...]:
-        return tuple(stops for stops in (self.first, self.second) if stops is not None)
+        if self.second is None:
+            return (self.first,)
+        return self.first, self.second
 
 
 @dataclass(frozen=True)

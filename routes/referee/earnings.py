@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from hexgrid.placed import Place
+from hexgrid.support.memo import Memo
 from routes.model import rules
 from routes.model.kinds import OfCalls, RulesByKind
 from routes.model.problem import Aim, Problem, rank
@@ -32,6 +33,26 @@ def price_route(
     return pricer.earnings([place for place in journey.places if place in paid])
 
 
+class _PlainCalls(Memo):
+    """This has what each stop of a map pays a train, before any rule changes that."""
+
+    def __init__(self, colors: tuple[str, ...], column: str | None, multiplier: int) -> None:
+        self.colors = colors
+        self.column = column
+        self.multiplier = multiplier
+
+    def __missing__(self, place: Place) -> Call:
+        revenue = place.stop.value(self.colors, self.column) * self.multiplier
+        return self.keep(place, Call(place.hex, place.index, place.kind, True, revenue, 0))
+
+
+def _plain_calls(problem: Problem, train: Train) -> _PlainCalls:
+    known = problem.board.map.cache
+    key = (_PlainCalls, problem.colors, train.column, train.multiplier)
+    calls: _PlainCalls = known.get(key) or known.keep(key, _PlainCalls(*key[1:]))
+    return calls
+
+
 class _Pricer:
     def __init__(
         self, problem: Problem, train: Train, active: RulesByKind, journey: Journey, objective: Aim
@@ -42,14 +63,15 @@ class _Pricer:
         self.places, self.legs, _ = journey
         self.homes = problem.homes
         self.payable = self.places
-        self.shown: dict[Place, int] = {}
-        self.calls: dict[Place, Call] = {}
-        for place in self.places:
-            self.shown[place] = value = place.stop.value(problem.colors, train.column)
-            self.calls[place] = Call(place.hex, place.index, place.kind, True, value * train.multiplier, 0)
+        self.colors = problem.colors
+        plain = _plain_calls(problem, train)
+        self.calls: dict[Place, Call] = {place: plain[place] for place in self.places}
         for rule in active.of_calls:
             self._change_calls(rule)
         self.required = self._required(problem.company)
+
+    def _shown(self, place: Place) -> int:
+        return place.stop.value(self.colors, self.train.column)
 
     def _change_calls(self, rule: OfCalls) -> None:
         if isinstance(rule, rules.PaysOnly):
@@ -58,7 +80,7 @@ class _Pricer:
         for place in rule.stops.among(self.places, self.homes):
             hex, index, kind, _, revenue, subsidy = self.calls[place]
             if isinstance(rule, rules.Subsidy):
-                self.calls[place] = Call(hex, index, kind, True, 0, self.shown[place])
+                self.calls[place] = Call(hex, index, kind, True, 0, self._shown(place))
             else:
                 self.calls[place] = Call(hex, index, kind, True, revenue * rule.amount, subsidy)
 
@@ -83,7 +105,7 @@ class _Pricer:
             for place in stops.among(self.payable, self.homes):
                 yield number, place, self._extra(rule, number, place) if isinstance(rule, RouteBonus) else 0
         if isinstance(rule, BestStopBonus):
-            yield from (("best", place, self.shown[place]) for place in self.payable)
+            yield from (("best", place, self._shown(place)) for place in self.payable)
 
     def route_bonuses(self, paid: list[Place]) -> int | None:
         """Return the bonuses' worth with these stops paid, or None if a requirement is then not met."""
@@ -117,14 +139,14 @@ class _Pricer:
             case BestStopBonus():
                 if not (rule.first.among(paid, self.homes) and rule.second.among(paid, self.homes)):
                     return []
-                best = max(paid, key=self.shown.__getitem__)
-                return [Extra(rule.name, (best.hex,), self.shown[best] * self.train.multiplier)]
+                best = max(paid, key=self._shown)
+                return [Extra(rule.name, (best.hex,), self._shown(best) * self.train.multiplier)]
             case rules.CrossingBonus():
                 crossed = dict.fromkeys([hex for leg in self.legs for hex in leg if hex in rule.hexes])
                 return [Extra(rule.name, (hex,), rule.amount) for hex in crossed]
             case rules.EndBonus():
                 ends = rule.stops.among(dict.fromkeys([self.places[0], self.places[-1]]), self.homes)
-                return [_extra_at(end, rule, self.shown[end] * rule.percent // 100) for end in ends]
+                return [_extra_at(end, rule, self._shown(end) * rule.percent // 100) for end in ends]
             case _:
                 assert_never(rule)
 
@@ -148,18 +170,22 @@ class _Pricer:
         return first * FIRST_WEIGHT + second
 
     def _route_bonus(self, rule: RouteBonus, paid: list[Place]) -> list[Extra]:
-        best = []
+        hexes = []
+        amount = rule.amount
         for number, stops in enumerate(rule.sets):
-            offers = [(self._extra(rule, number, each), each.hex) for each in stops.among(paid, self.homes)]
-            if not offers:
+            among = stops.among(paid, self.homes)
+            if not among:
                 return []
-            best.append(max(offers, key=lambda offer: offer[0]))
-        extras, hexes = zip(*best, strict=True)
-        return [Extra(rule.name, hexes, rule.amount + sum(extras))]
+            extras = [self._extra(rule, number, place) for place in among]
+            amount += max(extras)
+            hexes.append(among[extras.index(max(extras))].hex)
+        return [Extra(rule.name, tuple(hexes), amount)]
 
     def _extra(self, rule: RouteBonus, number: int, place: Place) -> int:
-        pays_again = rule.again and number == len(rule.sets) - 1
-        return dict(rule.extras).get(place.hex, 0) + self.shown[place] * self.train.multiplier * pays_again
+        extra = dict(rule.extras).get(place.hex, 0)
+        if rule.again and number == len(rule.sets) - 1:
+            extra += self._shown(place) * self.train.multiplier
+        return extra
 
 
 def _extra_at(place: Place, rule: StopBonus | rules.EndBonus, amount: int) -> Extra:

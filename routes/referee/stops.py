@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import assert_never
 
 from hexgrid.board import Board
@@ -18,6 +19,8 @@ from routes.model.train import Train
 from routes.referee.hops import Journey
 
 TOO_FEW = "a route needs at least two stops"
+_GROUPS = attrgetter("groups")
+_VISIT_COST = attrgetter("stop.visit_cost")
 
 
 def find_places(board: Board, route: Route) -> list[Place]:
@@ -80,8 +83,8 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
     _check_length(train, places)
     if train.hexes is not None:
         _check_distance(train, train.hexes, journey)
-    if len(grouped := [place for place in places if place.groups]) > 1:
-        _check_apart(board, grouped, lambda place: place.groups, "one stop of a group")
+    if len(grouped := list(filter(_GROUPS, places))) > 1:
+        _check_apart(board, grouped, _GROUPS, "one stop of a group")
     for rule in active.restrictions:
         _check_restriction(problem, rule, places)
 
@@ -97,7 +100,7 @@ def _too_long(what: str, count: int, allowed: str) -> IllegalRun:
 
 
 def length_of(places: list[Place]) -> int:
-    return sum([place.stop.visit_cost for place in places])
+    return sum(map(_VISIT_COST, places))
 
 
 def _check_length(train: Train, places: list[Place]) -> None:

@@ -24,7 +24,7 @@ from titles.model.binding import Goal, Situation, bind_rules, goals
 from titles.model.board_facts import board_facts_of
 from titles.model.doubts import Doubt
 from titles.model.move import Move, MoveLike
-from titles.model.state import START_OF_TURN, CompanyState, GameState, Turn, shallow_copy
+from titles.model.state import START_OF_TURN, CompanyState, GameState, Turn, shallow_copy, shared_set
 from titles.model.state_reader import card_of, read_state, scope_of, state_in_file
 from titles.model.title import DESTINATION, Marker, Title
 
@@ -85,9 +85,11 @@ class Position:
         ids = tuple([card.id for card in cards])
         known_ids = ids if all(ids) else None
         title = state.title
-        trains = tuple([OwnedTrain(card.custom or title.train(card.name), card.first_run) for card in cards])
-        markers = tuple(sorted([marker for marker in state.markers if marker.hex], key=repr))
-        held = (frozenset(owner.privates), state.options, owner.flags | state.flags)
+        trains = tuple(
+            [title.cached(_owned_train, card.custom or card.name, card.first_run) for card in cards]
+        )
+        markers = tuple(sorted([marker for marker in state.markers if marker.hex], key=_marker_order))
+        held = (shared_set(owner.privates), state.options, shared_set((*owner.flags, *state.flags)))
         position = cls(title, state.phase, id, trains, state.board, markers, *held, state, known_ids)
         if state.doubts:
             sides = doubts.carried(state.doubts, lambda other: Position.of(other, id))
@@ -311,6 +313,16 @@ class Position:
         facts = board_facts_of(self.title, self.board, self.company, self.phase)
         held = (self.trains, self.flags, self.privates, self.options, self.markers)
         return Situation(self.phase, self.company, *held, facts)
+
+
+def _owned_train(title: Title, train: Train | str, first_run: bool) -> OwnedTrain:
+    if isinstance(train, str):
+        train = title.train(train)
+    return OwnedTrain(train, first_run)
+
+
+def _marker_order(marker: Marker) -> tuple[str, ...]:
+    return marker.hex, marker.marker, marker.company or ""
 
 
 def _check_hexes(rule: str, hexes: Iterable[str], board: Board) -> None:

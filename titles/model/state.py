@@ -4,6 +4,7 @@ Every field but `companies` holds an immutable value, so a copy is cheap. What a
 """
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, Self, TypeVar
 
 from hexgrid.board import Board, Token
@@ -222,6 +223,12 @@ class GameState:
 
     def notice(self, moment: Moment) -> None:
         """Hear of a moment, once its events are over. A followed or a whole game adds what it alone keeps."""
+
+
+@lru_cache(maxsize=1024)
+def shared_set(names: tuple[str, ...]) -> frozenset[str]:
+    """Return one set for all that ask for these names, since even an empty one takes 200 bytes."""
+    return frozenset(names)
 
 
 def shallow_copy(original: T) -> T:

@@ -20,7 +20,7 @@ from titles.formats.reading import known_keys, read, read_key, strictly
 from titles.model import catalogue
 from titles.model.board_reader import NEUTRAL, BoardBuilder, owner_of
 from titles.model.doubts import Doubt, added
-from titles.model.state import Books, CompanyState, EarlierLay, GameState, TrainCard, Turn
+from titles.model.state import Books, CompanyState, EarlierLay, GameState, TrainCard, Turn, shared_set
 from titles.model.title import DESTINATION, Marker, Title
 from titles.model.title_reader import DECLARED_IN, load_title, with_options
 
@@ -54,8 +54,9 @@ def read_state(data: object, own_title: Title | None) -> GameState:
             title = with_options(title, options)
     given["title"] = title.name
     if given.get("company") is not None or given.get("companies") is None:
-        missing = [key for key in ("company", "trains") if given.get(key) is None]
-        mistakes.found += [f"key {key!r} is missing" for key in missing]
+        for key in ("company", "trains"):
+            if given.get(key) is None:
+                mistakes.found.append(f"key {key!r} is missing")
     scope = scope_of(title)
     builder = BoardBuilder(title, scope)
     closed: tuple[str, ...] = ()
@@ -75,7 +76,7 @@ def read_state(data: object, own_title: Title | None) -> GameState:
 
 def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> GameState:
     keyed = [name for name in given & position_file.KEYED_FLAGS if getattr(file, name)]
-    flags = frozenset([*(file.flags or ()), *keyed])
+    flags = shared_set((*(file.flags or ()), *keyed))
     keys = {key: getattr(file, key) for key in given & position_file.PLAIN_KEYS}
     for key in given & position_file.SET_KEYS:
         if (listed := getattr(file, key)) is not None:
@@ -83,8 +84,8 @@ def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> G
     state = GameState(
         title=title,
         board=board,
-        markers=tuple([Marker(entry.hex, entry.marker, entry.company) for entry in file.markers]),
-        flags=flags - title.company_flags,
+        markers=tuple([title.cached(_marker_in_file, entry) for entry in file.markers]),
+        flags=flags and flags - title.company_flags,
         uses=file.uses,
         player_count=file.players,
         to_move=file.company,
@@ -121,9 +122,9 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
         id=id,
         trains=tuple(cards),
         privates=entry.privates,
-        flags=flags & title.company_flags,
+        flags=flags and flags & title.company_flags,
         flags_known=entry.flags is not None,
-        goals_met=frozenset(entry.goals_met),
+        goals_met=shared_set(entry.goals_met),
         spare_tokens=entry.spare_tokens,
         has_home=entry.has_home,
         operated=entry.operated,
@@ -133,6 +134,10 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
         loan_limit=entry.loan_limit,
         at_hand=entry.at_hand,
     )
+
+
+def _marker_in_file(title: Title, entry: MarkerEntry) -> Marker:
+    return Marker(entry.hex, entry.marker, entry.company)
 
 
 def _card_in_file(title: Title, phase: str, entry: TrainEntry) -> TrainCard:
