@@ -19,8 +19,15 @@ from routes.compile.scores import Weights
 from routes.compile.tables import pieces_of
 from routes.compile.task import MAX_LEGS
 
-PARAMETERS = {"num_workers": 1, "linearization_level": 2}
-ONE_WAY = True
+# A small model is solved soonest with no presolve and few cuts. A large one repays them, and repays having
+# each route run in one direction only.
+SMALL = 300  # legs, over all trains
+FOR_ALL = {"num_workers": 1, "linearization_level": 2}
+FOR_SMALL = {
+    **dict.fromkeys(("cp_model_presolve", "use_sat_inprocessing"), False),
+    **dict.fromkeys(("add_cg_cuts", "add_clique_cuts", "add_mir_cuts", "add_zero_half_cuts"), False),
+    **dict.fromkeys(("cp_model_probing_level", "symmetry_level"), 0),
+}
 
 Fare = namedtuple("Fare", FARE.names)
 Limits = namedtuple("Limits", TRAIN.names)
@@ -77,11 +84,15 @@ def best_total(position):
     graph = join_links(find_links(cells, rows, marks, lineup.reach + 1, lineup.free_kinds, False), MAX_LEGS)
     assert graph.whole_legs
     model, users, scores, holders = cp_model.CpModel(), defaultdict(list), [], []
-    for number, group in enumerate(lineup.groups):
-        network = Network(graph, build_fares(cells, rows, graph, lineup.table, number))
+    networks = {
+        group: Network(graph, build_fares(cells, rows, graph, lineup.table, number))
+        for number, group in enumerate(lineup.groups)
+    }
+    is_small = sum(len(group) * len(network.legs) for group, network in networks.items()) <= SMALL
+    for group, network in networks.items():
         pieces = {arc: pieces_of(graph, [arc]) for arc in network.legs}
         for _ in group:
-            runs, visits, legs = add_circuit(model, network)
+            runs, visits, legs = add_circuit(model, network, one_way=not is_small)
             for arc, leg in legs.items():
                 for piece in pieces[arc]:
                     users[piece].append(leg)
@@ -95,8 +106,12 @@ def best_total(position):
     for legs in users.values():
         model.add_at_most_one(legs)
     model.maximize(total(scores))
+    return optimum(model, FOR_ALL | FOR_SMALL if is_small else FOR_ALL)
+
+
+def optimum(model, parameters):
     solver = cp_model.CpSolver()
-    for name, value in PARAMETERS.items():
+    for name, value in parameters.items():
         setattr(solver.parameters, name, value)
     assert solver.solve(model) == cp_model.OPTIMAL
     return round(solver.objective_value)
@@ -109,7 +124,7 @@ def bounded_by(model, *limits):
     return variable
 
 
-def add_circuit(model, network):
+def add_circuit(model, network, one_way):
     """Vertex 0 is the depot."""
     runs = model.new_bool_var("")
     legs = {arc: model.new_bool_var("") for arc in network.legs}
@@ -121,7 +136,7 @@ def add_circuit(model, network):
         circuit += [(0, node + 1, start), (node + 1, 0, end), (node + 1, node + 1, ~visit)]
         model.add(start + end == visit if network.blocked[node] else start + end <= 1)
         direction.append(node * (end - start))
-    if ONE_WAY:
+    if one_way:
         model.add(total(direction) >= 0)
     model.add_circuit([*circuit, (0, 0, ~runs)])
     return runs, visits, legs
@@ -149,7 +164,11 @@ def add_rules(model, network, runs, visits, legs):
     for tag in (tag for tag in range(train.tags) if train.required >> tag & 1):
         model.add(total([paid[node] for node in network.on_tag(tag)]) >= runs)
     scores = [paid[node] * fare.optional + visits[node] * fare.sure for node, fare in stops]
-    crossing = defaultdict(list)
+    return scores + add_bonuses(model, network, paid, legs)
+
+
+def add_bonuses(model, network, paid, legs):
+    fares, scores, crossing = network.fares, [], defaultdict(list)
     passages = fares.passages.tolist()
     for arc, leg in legs.items():
         _, first, last, _ = passages[arc]

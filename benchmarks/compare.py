@@ -47,7 +47,7 @@ COMPARISONS = [
     Comparison("Random play of 1877, for each action", "play_1877", ("median",), needs_corpus=False),
     Comparison("Random play of 18ESP, for each action", "play_18esp", ("median",), needs_corpus=False),
     Comparison("`bestrun --help`", "command_help", ("median",), needs_corpus=False),
-    Comparison("`bestrun solve`, warm cache", "command_solve", ("median",), needs_corpus=False),
+    Comparison("`bestrun solve`", "command_solve", ("median",), needs_corpus=False),
     Comparison("`bestrun solve`, memory", "command_memory", ("worst",), False, "{:.0f} MB".format),
     Comparison("The first answer from a new wheel", "first_answer", ("worst",), needs_corpus=False),
 ]

@@ -36,16 +36,14 @@ class Stops:
             object.__setattr__(self, "numbers", frozenset(numbers))
 
     def among(self, places: Iterable[Place], homes: Collection[Place]) -> list[Place]:
-        found = []
-        for place in places:
-            if (
-                (self.hexes is None or place.hex in self.hexes)
-                and (self.kinds is None or place.kind in self.kinds)
-                and (not self.tokened or place in homes)
-                and (self.numbers is None or place.index in self.numbers)
-            ):
-                found.append(place)
-        return found
+        return [
+            place
+            for place in places
+            if (self.hexes is None or place.hex in self.hexes)
+            and (self.kinds is None or place.kind in self.kinds)
+            and (not self.tokened or place in homes)
+            and (self.numbers is None or place.index in self.numbers)
+        ]
 
 
 def among_any(sets: Sequence[Stops], places: Sequence[Place], homes: Collection[Place]) -> list[Place]:
