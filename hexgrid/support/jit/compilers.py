@@ -65,7 +65,7 @@ class _Unbuilt(_codegen.JITCodeLibrary):  # type: ignore[misc]
 
     @property
     def codegen(self) -> object:
-        """With no machine code, there is nowhere to note the function's Python globals."""
+        """Stand in for the place to note the function's Python globals, which only machine code has."""
         return SimpleNamespace(set_env=lambda name, environment: None)
 
 

@@ -90,7 +90,9 @@ class ElfImage:
     In the large code model every reference is a whole address, so the file is mapped as it lies.
     """
 
-    PROGBITS, SYMTAB, RELA = 1, 2, 4  # kinds of section
+    PROGBITS = 1  # this and the next two are kinds of section
+    SYMTAB = 2
+    RELA = 4
     ABSOLUTE = 1  # R_X86_64_64
 
     def __init__(self, code: bytes) -> None:

@@ -10,19 +10,21 @@ ir: Any = import_module("llvmlite.ir")
 cgutils: Any = import_module("numba.core.cgutils")
 types: Any = import_module("numba.core.types")
 
-POINTER, INT, LONG, DOUBLE, VOID = (
-    cgutils.voidptr_t,
-    ir.IntType(32),
-    ir.IntType(64),
-    ir.DoubleType(),
-    ir.VoidType(),
-)
-# These are the fields of a Py_buffer, and the flag that asks for a contiguous one with its shape.
+POINTER = cgutils.voidptr_t
+INT = ir.IntType(32)
+LONG = ir.IntType(64)
+DOUBLE = ir.DoubleType()
+VOID = ir.VoidType()
+
+# This is a Py_buffer, with the numbers of the fields that are read.
 BUFFER = ir.LiteralStructType(
-    [POINTER, POINTER, LONG, LONG, INT, INT, POINTER, LONG.as_pointer(), *[POINTER] * 3]
+    [POINTER, POINTER, LONG, LONG, INT, INT, POINTER, LONG.as_pointer(), POINTER, POINTER, POINTER]
 )
-DATA, ITEM_SIZE, DIMENSIONS, SHAPE = 0, 3, 5, 7
-PYBUF_ND = 8
+DATA = 0
+ITEM_SIZE = 3
+DIMENSIONS = 5
+SHAPE = 7
+PYBUF_ND = 8  # asks for a contiguous buffer with its shape
 
 
 class Wrapper:
