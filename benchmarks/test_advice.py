@@ -1,12 +1,14 @@
 """Single moves, choices and whole turns, on real positions."""
 
+from itertools import islice
+
 import pytest
 
 import bestrun
 from benchmarks.measure import time_each
 from benchmarks.workloads import WHOLE
 from tests.support.corpus import CORPUS, ROOT, cases, needs_corpus
-from tests.support.played_turns import REAL_GAMES, played_turns
+from tests.support.played_turns import REAL_GAMES, each_turn
 
 
 @needs_corpus
@@ -29,13 +31,13 @@ def test_choices(benchmark, figures):
 
 
 def late_positions():
-    """Return for each title the turn nine tenths of the way through a real game, or else its example."""
+    """Return for each title a turn 85% of the way through a real game, or else its example."""
     if not CORPUS.is_dir():
         return [bestrun.Position.load(path) for path in sorted((ROOT / "examples").glob("1*.toml"))]
     longest = {}
     for game in sorted(REAL_GAMES, key=lambda game: game.stat().st_size):
         longest[game.parent.name] = game
-    return [turns[len(turns) * 9 // 10].start for turns in map(played_turns, longest.values()) if turns]
+    return [turn.start for game in longest.values() for turn in islice(each_turn(game, since=0.85), 1)]
 
 
 def test_whole_turns(benchmark, figures):

@@ -92,7 +92,7 @@ class Planner:
         self.clock = clock
         self.rivals = rivals
         self.prospects = Prospects(position, turns, minds_rivals=rivals is not None)
-        self.finder = TurnFinder(position, turns, self.prospects.lister.stand_ins)
+        self.finder = TurnFinder(position, turns, self.prospects.lister.stand_ins, clock)
         self.plans: list[Plan] = []
         self._found: dict[Sites, Plan] = {}
         self._queue: list[tuple[float, int, int, int, _Branch]] = []

@@ -148,6 +148,9 @@ class Prospects:
             return self._cash < math.inf
         if not option.move or option.move.kind != "private":
             return False
+        power = self.position.title.privates[option.move.private or ""].lays
+        if power and power.cubes != "never":
+            return True
         named = [each.private or () for each in track.discounts]
         named += [each.private or () for each in track.allowances]
         named += [each.private or () for each in track.income]

@@ -9,6 +9,7 @@ from bestrun.advice.moves import Plan
 from bestrun.advice.options import Option, relaxed, site_of
 from hexgrid.placed import Lay
 from hexgrid.shape import shape_of
+from routes.clock import Clock
 from titles.model.move import Move, TileLay
 from titles.model.position import Position
 from titles.model.state import START_OF_TURN
@@ -40,6 +41,14 @@ class Turn(NamedTuple):
         """Of two ways to the same position, that with the lower rank is the better."""
         return Plan(self.moves, 0, self.later).cost, len(self.moves) + len(self.later), len(self.later)
 
+    @property
+    def outcome(self) -> Hashable:
+        """This is the same for turns that allow the same moves from here on, if cash is no object."""
+        position = self.position
+        done = (frozenset(position.turn.laid), position.turn.token_placed, self.is_second)
+        state = position.source
+        return position.board, position.privates, tuple(sorted(state.cubes)), tuple(sorted(state.uses)), done
+
     def then(self, move: Move, position: Position) -> "Turn":
         if self.is_second:
             return self._replace(position=position, later=(*self.later, move))
@@ -47,37 +56,40 @@ class Turn(NamedTuple):
 
 
 class TurnFinder:
-    def __init__(self, position: Position, turns: int, stand_ins: frozenset[str]) -> None:
-        self.stand_ins = stand_ins
+    """The `stand_ins` are the privates that may make a lay in the company's place."""
+
+    def __init__(self, position: Position, turns: int, stand_ins: frozenset[str], clock: Clock) -> None:
         self.start = Turn(position)
         self.turns = turns
+        self.stand_ins = stand_ins
+        self.clock = clock
         self.is_short_of_cash = False
         self._offers: dict[Hashable, list[Move]] = {}
         self._turns: dict[Hashable, Turn | None] = {}
 
     def cheapest(self, picked: tuple[Option, ...]) -> Turn | None:
-        """Return the cheapest legal turn that makes just these options, each of which has at most one lay."""
-        wanted = relaxed(self.start.position, picked).board
+        """Return the cheapest legal turn that makes just these options, none of which has a choice of lay.
+
+        Builder cubes are placed only if it could not be made without them.
+        """
+        position = self.start.position
         hexes = {option.hex for option in picked if option.benefit.tokens and option.uses}
-        tokens = {token for token in wanted.tokens if token.hex in hexes}
-        seen: dict[Hashable, tuple[int, int, int]] = {}
-        ended = self._completions(self.start, tuple([(option, 0) for option in picked]), seen)
-        right = [turn for turn in ended if tokens.issubset(turn.position.board.tokens)]
-        return min(right, key=lambda turn: turn.rank, default=None)
+        tokens = {token for token in relaxed(position, picked).board.tokens if token.hex in hexes}
+        steps = tuple([(option, 0) for option in picked])
+        has_cubes = bool(position.title.track and position.title.track.cubes)
+        for with_cubes in sorted({False, has_cubes}):
+            ended = self._completions(self.start, steps, with_cubes, {})
+            if right := [turn for turn in ended if tokens.issubset(turn.position.board.tokens)]:
+                return min(right, key=lambda turn: turn.rank)
+        return None
 
     def _completions(
-        self, turn: Turn, steps: Steps, seen: dict[Hashable, tuple[int, int, int]]
+        self, turn: Turn, steps: Steps, with_cubes: bool, seen: dict[Hashable, tuple[int, int, int]]
     ) -> Iterator[Turn]:
-        steps = tuple([step for step in steps if not _has_come_by_itself(turn.position, step[0])])
-        key = (
-            steps,
-            turn.position.board,
-            turn.position.source.cubes,
-            frozenset(turn.position.turn.laid),
-            turn.position.turn.token_placed,
-            turn.position.privates,
-            turn.is_second,
-        )
+        self.clock.check()
+        position = turn.position
+        steps = tuple([step for step in steps if not _has_come_by_itself(position, step[0])])
+        key = (frozenset(steps), turn.outcome)
         if key in seen and seen[key] <= turn.rank:
             return
         seen[key] = turn.rank
@@ -86,21 +98,19 @@ class TurnFinder:
             return
         for number, (option, done) in enumerate(steps):
             rest = (*steps[:number], *steps[number + 1 :])
+            if done + 1 < len(option.layers):
+                rest += ((option, done + 1),)
             for move in self._offered(turn, option.hex if option.lays else ""):
-                if is_cube(turn.position.title, move):
-                    left = steps
-                elif not _serves(turn.position.title, self._as_own(move), option, done):
-                    continue
-                elif done + 1 < len(option.layers):
-                    left = (*rest, (option, done + 1))
-                else:
-                    left = rest
-                if made := self._paid(turn, move):
-                    yield from self._completions(made, left, seen)
+                if is_cube(position.title, move):
+                    if with_cubes and option.lays and (made := self._paid(turn, move)):
+                        yield from self._completions(made, steps, with_cubes, seen)
+                elif _serves(position.title, self._as_own(move), option, done) and (
+                    made := self._paid(turn, move)
+                ):
+                    yield from self._completions(made, rest, with_cubes, seen)
         if self.turns > 1 and not turn.is_second:
-            yield from self._completions(
-                turn._replace(position=next_turn(turn.position), is_second=True), steps, seen
-            )
+            second = turn._replace(position=next_turn(position), is_second=True)
+            yield from self._completions(second, steps, with_cubes, seen)
 
     def _as_own(self, move: Move) -> Move:
         if move.kind == "tile" and move.private in self.stand_ins:
@@ -109,7 +119,7 @@ class TurnFinder:
 
     def _offered(self, turn: Turn, hex: str) -> list[Move]:
         """Return the lays on the hex or, if none is given, the other moves."""
-        key = (*turn[1:], hex)
+        key = (turn.outcome, turn.position.turn.over, turn.position.flags, turn.position.markers, hex)
         if key not in self._offers:
             moves = legal_moves(with_any_cash(turn.position), within=[hex] if hex else ())
             self._offers[key] = [move for move in moves if not hex or (move.kind, move.hex) == ("tile", hex)]

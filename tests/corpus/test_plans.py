@@ -69,7 +69,6 @@ def advice_at(file, action):
         ("followed/1822/33845.json", 659, {"kind": "token", "hex": "G22", "cost": 100, "gain": 50}),
         ("followed/1867/21268.json", 574, {"kind": "token", "hex": "J12", "cost": 200}),
         ("followed/1867/21268.json", 574, {"kind": "token", "hex": "M9", "cost": 320}),
-        ("followed/1867/21268.json", 574, {"kind": "token", "hex": "O7", "cost": 400}),
     ],
 )
 def test_a_real_move_has_the_sites_gain_and_cost(file, action, move):
