@@ -272,7 +272,8 @@ class Planner:
 
     def _split(self, branch: _Branch, used: tuple[Option, ...]) -> Iterator[_Branch]:
         if used:
-            yield from self._by_option(branch, used)
+            everywhere = [option for option in used if option.pays_anywhere]
+            yield from self._by_option(branch, everywhere[:1] or used)
         elif not all(option.is_settled for option in branch.picked):
             yield from self._by_tile(branch)
         elif turn := self.finder.cheapest(branch.picked):
