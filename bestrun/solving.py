@@ -60,8 +60,10 @@ def solve(
     options = check_options(Options(objective, engine, time_limit, workers))
     expect(position, Position, "see Position.from_dict")
     problem = _problem(position, reaching)
-    with at("fixed"):
-        kept = read_routes(position, fixed, whole=False) if fixed else ()
+    kept: Sequence[Route] = ()
+    if fixed:
+        with at("fixed"):
+            kept = read_routes(position, fixed, whole=False)
     known = None if start is None else _start(position, start, objective, kept, reaching)
     clock = Clock(time_limit)
     run, optimal, bound, used, earns_alone = solver.solve(problem, options, kept, known)
@@ -143,7 +145,7 @@ def best_total(position: Position, *, objective: Objective = "total") -> int:
 
 
 def warm_up() -> None:
-    """Compile the search now, or load it from the cache, so that no later call has to."""
+    """Load all of the search now, so that no later call has to."""
     engines.quick()
     engines.rounds()
 

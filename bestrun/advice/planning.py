@@ -92,7 +92,7 @@ class Planner:
         self.clock = clock
         self.rivals = rivals
         self.prospects = Prospects(position, turns, minds_rivals=rivals is not None)
-        self.finder = TurnFinder(position, turns, self.prospects.lister.stand_ins)
+        self.finder = TurnFinder(position, turns, self.prospects.lister.stand_ins, clock)
         self.plans: list[Plan] = []
         self._found: dict[Sites, Plan] = {}
         self._queue: list[tuple[float, int, int, int, _Branch]] = []
@@ -272,7 +272,8 @@ class Planner:
 
     def _split(self, branch: _Branch, used: tuple[Option, ...]) -> Iterator[_Branch]:
         if used:
-            yield from self._by_option(branch, used)
+            everywhere = [option for option in used if option.pays_anywhere]
+            yield from self._by_option(branch, everywhere[:1] or used)
         elif not all(option.is_settled for option in branch.picked):
             yield from self._by_tile(branch)
         elif turn := self.finder.cheapest(branch.picked):
