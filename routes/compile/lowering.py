@@ -109,6 +109,8 @@ def _allowance_rows(train: Train) -> Iterator[_Row]:
     yield _Row(Primitive.BARRED_GAUGES, BARRED_GAUGES[train.gauge])
     yield _Row(Primitive.MAX_STOPS, train.length)
     yield _Row(Primitive.MAX_LARGE, train.stops, Stops(kinds=set(STOP_KINDS).difference(train.small)))
+    if train.large_ends:
+        yield _Row(Primitive.LARGE_ENDS)
     if train.pays is not None:
         yield _Row(Primitive.MAX_PAID, train.pays + train.small_pays)
         yield _Row(Primitive.MAX_LARGE_PAID, train.pays)

@@ -55,3 +55,4 @@ class Primitive(IntEnum):
     ROUND = 31  # The scaled sum is rounded to a multiple of `amount`, upwards if `detail` is 1.
 
     KEEP_ALL = 32  # A route is listed even if a part of it scores as much.
+    LARGE_ENDS = 33  # A small stop at an end of the route counts as one large stop.

@@ -42,7 +42,10 @@ class Earnings:
         costs = {node: (self.circuit.visits[node], network.costs[node]) for node in network.stops}
         large = [costs[node] for node, fare in network.stops.items() if fare.large]
         self.model.add(total([*costs.values()]) <= int(network.train.max_stops))
-        self.model.add(total(large) <= int(network.train.max_large))
+        ends = []
+        if network.train.large_ends:
+            ends = [self.circuit.ends_at(node) for node, fare in network.stops.items() if not fare.large]
+        self.model.add(total(large) + sum(ends) <= int(network.train.max_large))
         if network.train.min_stops > 2:
             needed = int(network.train.min_stops) * self.circuit.runs
             self.model.add(LinearExpr.sum([*self.circuit.visits.values()]) >= needed)

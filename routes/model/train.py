@@ -62,6 +62,8 @@ class Train:
     """Trains of different classes may use the same track."""
     alternative: "Train | None" = None
     """One train in a run may run as its alternative."""
+    large_ends: bool = False
+    """A small stop at an end of its route takes up one of its `stops`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))

@@ -105,11 +105,15 @@ def length_of(places: list[Place]) -> int:
 
 def _check_length(train: Train, places: list[Place]) -> None:
     length = length_of(places)
-    if length <= train.stops:
+    if length <= train.stops and not train.large_ends:
         return
     if length > train.length:
         raise _too_long("its stops", length, f"at most {train.length}")
     large = length_of([place for place in places if place.kind not in train.small])
+    if train.large_ends:
+        large += sum([end.kind in train.small for end in (places[0], places[-1])])
+        if large > train.stops:
+            raise _too_long("its large stops and its ends", large, f"at most {train.stops}")
     if large > train.stops:
         raise _too_long("its large stops", large, f"at most {train.stops}")
 

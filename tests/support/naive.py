@@ -27,6 +27,8 @@ def routes(problem, train):
             may_stand = train.local and has_track and _allowed(problem, train, [place])
             alone = [([place], [], frozenset())] if may_stand else []
             for stops, steps, track in chain(alone, found):
+                if train.large_ends and not _has_room_for_ends(train, stops):
+                    continue
                 if _keeps(problem, _in_force(problem, train.rules, stops), stops) and _near_enough(
                     train, steps
                 ):
@@ -137,6 +139,12 @@ def _among(problem, wanted, stops):
 
 def _rules(train, kind):
     return [rule for rule in train.rules if isinstance(rule, kind)]
+
+
+def _has_room_for_ends(train, stops):
+    small_ends = [place for place in (stops[0], stops[-1]) if place.kind in train.small]
+    large = [place.stop.visit_cost for place in stops if place.kind not in train.small]
+    return len(small_ends) + sum(large) <= train.stops
 
 
 def _allowed(problem, train, stops):

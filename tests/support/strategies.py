@@ -256,10 +256,11 @@ RUN_RULES = st.one_of(
 
 
 def later_train(draw, name, shared_rules):
-    kind = draw(pick("plain", "plain", "hex", "hex", "local", "skipping"))
+    kind = draw(pick("plain", "plain", "hex", "hex", "local", "skipping", "large ends"))
     counts = {
         "plain": {"stops": draw(pick(2, 3, 4))},
         "hex": {"hexes": draw(pick(2, 3, 4)), "gauge_costs": draw(pick(None, (1, 2), (2, 1)))},
+        "large ends": {"stops": draw(pick(2, 3)), "small_stops": draw(pick(1, 9)), "large_ends": True},
         "local": {"stops": 1, "small_stops": 1, "local": True},
         "skipping": {"stops": 4, "pays": draw(pick(2, 1)), "small_pays": draw(pick(0, 1))},
     }

@@ -7,6 +7,7 @@ from hexgrid.support.jit.language import Ints, Ints2D, Records, record
 TRAIN = record(
     *("count", "compulsory", "barred_gauges"),
     *("max_stops", "max_large"),
+    "large_ends",  # whether a small stop at an end counts as a large one
     "skips",  # whether only some stops pay, and then how many:
     *("max_paid", "max_large_paid"),
     *("tags", "bonuses", "sets", "crossed_hexes"),  # how many there are of each

@@ -33,7 +33,7 @@ def apply_primitives(board: BoardArrays, graph: Graph, primitives: Ints, fares: 
     train = fares.train[0]
     train.compulsory = train.skips = train.max_paid = train.max_large_paid = 0
     train.tags = train.bonuses = train.required = train.by_visit = train.broad_cost = train.narrow_cost = 0
-    train.consecutive = train.percent = train.rounding = train.keeps_all = 0
+    train.consecutive = train.percent = train.rounding = train.keeps_all = train.large_ends = 0
     train.min_stops = 1
     train.distance = NONE
     fares.extras[:] = 0
@@ -99,6 +99,8 @@ def _apply_to_train(fares: Fares, primitive: int, amount: int, detail: int) -> N
         train.max_stops = amount
     elif primitive == Primitive.MAX_LARGE:
         train.max_large = amount
+    elif primitive == Primitive.LARGE_ENDS:
+        train.large_ends = True
     elif primitive == Primitive.MAX_PAID:
         train.skips = True
         train.max_paid = amount

@@ -419,11 +419,20 @@ def _score_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> int:
         return NOTHING
     if fares.stops[frame.node].no_end or fares.stops[state.first_end].no_end:
         return NOTHING
+    if train.large_ends and _small_ends(fares, walk) > frame.large_room:
+        return NOTHING
     if not train.skips:
         return bonuses_of(fares, walk.line, state.stops, frame.tags)
     to_beat -= _end_bonuses(fares, walk)
     begin_payment(fares, walk.payment, walk.line, state.stops, frame.tags, to_beat)
     return NOTHING
+
+
+@helper
+def _small_ends(fares: Fares, walk: Walk) -> int:
+    first = walk.state[0].first_end
+    last = walk.stack[walk.state[0].depth].node
+    return int(2 - fares.stops[first].large - fares.stops[last].large)
 
 
 @helper
