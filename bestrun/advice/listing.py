@@ -405,7 +405,7 @@ class Lister:
     def _has_later_discount(self) -> bool:
         discounts = self.title.track.discounts if self.title.track else ()
         return any(
-            each.for_lay and not self.best_case.privates.isdisjoint(each.private) for each in discounts
+            each.for_lay and not self.best_case.privates.isdisjoint(each.private or ()) for each in discounts
         )
 
     def _side_effect(self, lay: Lay, layer: str | None) -> tuple[Benefit, int]:

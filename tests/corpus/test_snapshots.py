@@ -278,10 +278,13 @@ def catch_up(step):
 
 
 def is_no_move(step):
-    """A `Move` cannot place a neutral token, nor the one with which a major of 1822 takes over minor 14's."""
+    """A `Move` cannot place a neutral token, nor one that replaces minor 14's in 1822, or any in 18MT."""
     if step.move.kind != "token":
         return False
-    takes_over = step.before.title.following.family == "1822" and step.before.turn.has_run
+    before = step.before
+    family = before.title.following.family
+    takes_over = family == "1822" and before.turn.has_run
+    takes_over |= family == "18MT" and before.has_token_on(before.to_move, step.move.hex)
     return takes_over or step.source.record.get("token_type") == "neutral"
 
 

@@ -99,6 +99,8 @@ class Ledger:
         if id not in self.accounts:
             percents = self.certificates(id)
             holders = Certificates(dict.fromkeys(range(len(percents)), TREASURY))
+            if count := self.state.title.company_facts(id).in_pool:
+                holders = holders.given(list(holders)[1:][-count:], MARKET)
             self.accounts[id] = Account(percents, holders, self.state.rules.treasury.capitalisation)
         return self.accounts[id]
 

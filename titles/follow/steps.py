@@ -190,7 +190,7 @@ class Steps:
         if trains.room(state, company) <= 0:
             return prices
         if not (self.new_trains and state.title.phases[state.phase].one_new_train):
-            prices += [kind.price for kind in kinds if kind.price]
+            prices += [trains.price_for(state, id, kind.price) for kind in kinds if kind.price]
         if self.sellers(id):
             prices.append(1)
         return prices

@@ -26,9 +26,12 @@ FAMILIES = (
     "18Ireland",
     "18MEX",
     "18MS",
+    "18MT",
     "18Neb",
     "18NewEngland",
     "18Texas",
+    "18Tokaido",
+    "18VA",
 )
 HOME_TIMES = ("first turn", "start of round", "float", "par", "bid", "set-up")
 BANKRUPTCIES = (

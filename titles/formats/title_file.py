@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from hexgrid.coordinates import OFFSETS
 from hexgrid.language import parse_tile
 from hexgrid.support.errors import BadInput, quote
-from hexgrid.support.limits import UNLIMITED
+from hexgrid.support.limits import UNLIMITED, Limit
 from routes.model.rules import LENGTH
 from routes.model.train import SMALL_KINDS, Train
 from titles.formats import fields, values
@@ -25,6 +25,7 @@ _TRAIN_KEYS = frozenset(signature(Train).parameters)
 MARKING_POWERS = ("bridge", "port", "freight")
 """A private with one of these powers places markers of that name."""
 POWERS = (*MARKING_POWERS, "mine", "mill", "engineers", "station", "mail", "ponzi", "parachute", "subsidy")
+PERCENT_OFF = Limit("percent off a price", 100)
 
 
 def _currency(value: object) -> str:
@@ -137,6 +138,7 @@ class TrainType(Section, frozen=True):
     hexes: fields.Length | None = None
     gauge_costs: GaugeCosts | None = None
     local: bool = False
+    large_ends: bool = False
     track_class: Text = ""
     may_run_as: fields.TrainName | None = None
     """One train in a run may run as this other type."""
@@ -157,6 +159,13 @@ class TrainType(Section, frozen=True):
         return Train(name, **keys)
 
 
+class TrainDiscount(Section, frozen=True):
+    """A company pays the bank this much less for its trains, perhaps only with a token on a hex."""
+
+    percent: Annotated[Count, fields.AtMost(PERCENT_OFF)]
+    token_at: fields.HexName | None = None
+
+
 class Company(Section, frozen=True):
     name: Text = ""
     kind: Text = "major"
@@ -165,7 +174,10 @@ class Company(Section, frozen=True):
     shares: Positive | None = None
     certificates: tuple[Positive, ...] = ()
     """These are percentages, the president's first. By default that is two shares, and the others one."""
+    in_pool: Count = 0
+    """This many of its last certificates start in the pool."""
     float_percent: Positive | None = None
+    train_discount: TrainDiscount | None = None
     cash: Money = 0
     """It has this as it comes into play."""
     payout: Count = 100

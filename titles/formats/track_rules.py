@@ -17,10 +17,14 @@ class Allowance(Section, frozen=True):
     option: Names[fields.OptionName] | None = None
     private: Names[fields.PrivateName] | None = None
     all_privates: Names[fields.PrivateName] = ()
+    companies: Names[fields.CompanyName] | None = None
+    token_at: fields.HexName | None = None
     first_turn: bool | None = None
 
     tiles: Count = 1
     upgrades: Count = 1
+    more_for: fields.StopKind | None = None
+    """Each lay on a hex that is printed with such a stop brings one more lay or upgrade."""
     mixed: bool = False
     """If true, an upgrade leaves room for other lays. Otherwise it is the turn's only one."""
     same_hex: bool = False
@@ -67,7 +71,11 @@ class Mines(Section, frozen=True):
 
 
 class Discount(Section, frozen=True):
-    private: Names[fields.PrivateName]
+    """It comes off the cost of each lay that meets its conditions."""
+
+    private: Names[fields.PrivateName] | None = None
+    companies: Names[fields.CompanyName] | None = None
+    hexes: Names[fields.HexName] | None = None
     terrain: Text | None = None
     """With none, `amount` comes off once for a lay that pays for any terrain or border."""
     amount: Money = 0
@@ -84,6 +92,11 @@ class Income(Section, frozen=True):
     amount: Money
     private: Names[fields.PrivateName] | None = None
     option: Names[fields.OptionName] | None = None
+    companies: Names[fields.CompanyName] | None = None
+    hexes: Names[fields.HexName] | None = None
+    color: fields.Color | None = None
+    stop: fields.StopKind | None = None
+    """This and `color` speak of the tile that is replaced."""
     terrain: Text | None = None
     mine_upgrade: bool = False
     from_hex: fields.HexName | None = None

@@ -116,6 +116,8 @@ class CompanyState:
     """This is 0 where it is not known, or decides nothing."""
     loan_limit: int | None = None
     """It may hold this many loans, where the title's data cannot say."""
+    extra_trains: int = 0
+    """It has gained room for this many trains beyond the limit."""
     at_hand: tuple[str, ...] | None = None
     """Its president holds these privates."""
 

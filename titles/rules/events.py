@@ -83,7 +83,7 @@ def _draw(event: Event, state: GameState) -> None:
 def _change_trains(event: Event, company: str | None, state: GameState, depth: int) -> None:
     if event.start_phase:
         trains.start_phase(state, event.start_phase)
-    if (card := trains.next_train(state)) and card.type in event.export_train:
+    if state.depot and (card := state.depot[0]).type in event.export_train:
         announce(state, trains.sell(state, None, card.id, None), depth + 1)
     if event.rust:
         for id, each in state.companies.items():

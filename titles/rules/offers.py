@@ -245,7 +245,7 @@ def _privates_that_matter(title: Title) -> frozenset[str]:
         names.add(event.private or "")
     if track := title.track:
         names.update(track.bridges)
-        names.update(name for discount in track.discounts for name in discount.private)
+        names.update(name for discount in track.discounts for name in discount.private or ())
         names.update(name for allowance in track.allowances for name in allowance.private or ())
     if title.game and title.passes:
         names.add(title.game.pass_private)
@@ -317,7 +317,7 @@ def _purchases(state: GameState, buyer: CompanyState) -> Iterator[Move]:
         if not (kind.price and trains.may_own(state, buyer.id, name)):
             continue
         if has_room:
-            yield Move.buy_train(name, cost=kind.price)
+            yield Move.buy_train(name, cost=trains.price_for(state, buyer.id, kind.price))
             yield from _discounted(state, buyer, name, kind.price)
         for old in buyer.trains:
             if may_trade_in and old.name in kind.trade_in:
@@ -354,5 +354,5 @@ def _upgrades(state: GameState, buyer: CompanyState) -> Iterator[Move]:
 def _discounted(state: GameState, buyer: CompanyState, train: str, price: int) -> Iterator[Move]:
     for name, private in _privates_of(state, buyer):
         if (power := private.buys) and train in power.trains and name not in state.uses:
-            cost = price * (100 - power.percent) // 100 - power.amount
+            cost = max(price * (100 - power.percent) // 100 - power.amount, 0)
             yield Move("train", cost=cost, train=train, private=name)

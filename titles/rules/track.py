@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from hexgrid.board import Board
 from hexgrid.change import at_most_reached
 from hexgrid.coordinates import opposite
@@ -169,10 +171,22 @@ class TrackRules:
                 and (each.option is None or not self.position.options.isdisjoint(each.option))
                 and (each.private is None or not self.privates.isdisjoint(each.private))
                 and self.privates.issuperset(each.all_privates)
+                and (each.companies is None or self.company in each.companies)
+                and (each.token_at is None or each.token_at in self._token_hexes())
                 and each.first_turn in (None, self.turn.first)
             ):
-                return each
+                return self._with_lays_earned(each)
         return _ONE_LAY
+
+    def _token_hexes(self) -> list[str]:
+        return [home.hex for home in self.board.homes(self.company)]
+
+    def _with_lays_earned(self, allowance: Allowance) -> Allowance:
+        if not allowance.more_for:
+            return allowance
+        hexes = self.board.map.hexes
+        more = sum([allowance.more_for in hexes[laid.hex].printed.kinds for laid in self.earlier])
+        return replace(allowance, tiles=allowance.tiles + more, upgrades=allowance.upgrades + more)
 
     def has_ordinary_lay(self) -> bool:
         has_room = len(self.ordinary_lays) < self.allowance.tiles
@@ -381,7 +395,8 @@ class TrackRules:
             return f"{' and '.join(self.track.leapfrog)} each take the next colour that no other has"
         if tile.name in self.track.last_resort:
             others = [rival.name for rival in rivals if rival.color == tile.color]
-            if not set(others).issubset(self.track.last_resort):
+            no_better = self.track.last_resort[self.track.last_resort.index(tile.name) :]
+            if not set(others).issubset(no_better):
                 return f"tile {tile.name} goes only where no other fits"
         if self.track.most_exits and tile.cities:
             max_exits = max([len(each.exits()) for each in rivals if each.color == tile.color], default=0)
@@ -458,7 +473,7 @@ class TrackRules:
             borders = self._border_cost(new)
             cost = self._terrain_cost(new) + borders
             if borders or old.terrain:
-                cost = self._discounted(cost, (None,))
+                cost = self._discounted(cost, new.hex, (None,))
             cost -= self.track.cube_value * self.position.source.cubes.count(new.hex)
             if new.hex in self.track.leapfrog and new.tile.color != NEXT_COLOR.get(old.color):
                 cost *= 2
@@ -490,7 +505,7 @@ class TrackRules:
             if 0 < (needed := self._cubes_to_clear(terrain.kinds)) <= cubes:
                 cubes -= needed
             else:
-                cost += self._discounted(terrain.cost, terrain.kinds)
+                cost += self._discounted(terrain.cost, new.hex, terrain.kinds)
         if track.narrow_percent != 100:
             known = {(frozenset(path[:2]), path.gauge) for path in old.paths}
             if all(path.gauge == NARROW or (frozenset(path[:2]), path.gauge) in known for path in new.paths):
@@ -522,26 +537,37 @@ class TrackRules:
         for border in self.board.map.hexes[new.hex].printed.borders:
             is_new = border.edge in new.exits and border.edge not in self.board.tiles[new.hex].exits
             if is_new and (self.track.early_borders or self._gauges_facing(new.hex, border.edge)):
-                cost += self._discounted(border.cost, (border.kind,))
+                cost += self._discounted(border.cost, new.hex, (border.kind,))
         return cost
 
-    def _discounted(self, cost: int, kinds: tuple[str | None, ...]) -> int:
+    def _discounted(self, cost: int, hex: str, kinds: tuple[str | None, ...]) -> int:
         for discount in self.track.discounts:
-            held = self.privates.intersection(discount.private)
+            held = self.privates
             if discount.for_lay:
                 held = held.intersection(self.position.source.uses)
-            if held and discount.terrain in kinds and cost >= discount.from_cost:
+            if (
+                (discount.private is None or not held.isdisjoint(discount.private))
+                and (discount.companies is None or self.company in discount.companies)
+                and (discount.hexes is None or hex in discount.hexes)
+                and discount.terrain in kinds
+                and cost >= discount.from_cost
+            ):
                 cost = max(cost * (100 - discount.percent) // 100 - discount.amount, 0)
         return cost
 
     def income(self, hex: str) -> int:
         """Return what the bank pays the company for a lay on this hex."""
-        kinds = [kind for terrain in self.board.tiles[hex].tile.terrain for kind in terrain.kinds]
+        old = self.board.tiles[hex].tile
+        kinds = [kind for terrain in old.terrain for kind in terrain.kinds]
         return sum(
             each.amount * self._times_paid(each, hex)
             for each in self.track.income
             if (each.private is None or not self.privates.isdisjoint(each.private))
             and (each.option is None or not self.position.options.isdisjoint(each.option))
+            and (each.companies is None or self.company in each.companies)
+            and (each.hexes is None or hex in each.hexes)
+            and each.color in (None, old.color)
+            and (each.stop is None or each.stop in old.kinds)
             and (each.terrain is None or each.terrain in kinds)
             and (not each.mine_upgrade or (hex in self.mines and self._is_upgrade(hex)))
         )

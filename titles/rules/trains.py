@@ -69,6 +69,14 @@ def _likely_on_sale(state: GameState) -> list[str]:
     return [name for type in (*in_order[newest : newest + 2], *beside) for name in title.train_versions[type]]
 
 
+def price_for(state: GameState, company: str, price: int) -> int:
+    """Return what the company pays the bank for a train of that price."""
+    discount = state.title.company_facts(company).train_discount
+    if discount and (discount.token_at is None or state.has_token_on(company, discount.token_at)):
+        return price * (100 - discount.percent) // 100
+    return price
+
+
 def is_in_depot(state: GameState, train: str) -> bool:
     return _place_in_depot(state, train) is not None
 
@@ -126,9 +134,11 @@ def counted(state: GameState, company: CompanyState) -> list[TrainCard]:
 
 def limit(state: GameState, company: str) -> int:
     charter = state.title.company_facts(company)
-    shares = state.companies[company].books.shares if company in state.companies else None
-    usual = state.title.phases[state.phase].train_limit_for(charter.kind, shares or charter.shares)
-    return TRAINS.maximum if usual is None else usual + charter.extra_trains
+    owner = state.companies.get(company) or CompanyState(id=company)
+    usual = state.title.phases[state.phase].train_limit_for(
+        charter.kind, owner.books.shares or charter.shares
+    )
+    return TRAINS.maximum if usual is None else usual + charter.extra_trains + owner.extra_trains
 
 
 def room(state: GameState, company: CompanyState) -> int:

@@ -14,12 +14,15 @@ from titles.follow.families.ireland import Ireland
 from titles.follow.families.mesabi1850 import Mesabi1850
 from titles.follow.families.mexico import Mexico
 from titles.follow.families.mississippi import Mississippi
+from titles.follow.families.montana import Montana
 from titles.follow.families.nebraska import Nebraska
 from titles.follow.families.new_england import NewEngland
 from titles.follow.families.northwest import Northwest
 from titles.follow.families.prairie1882 import Prairie1882
 from titles.follow.families.sicily import Sicily
 from titles.follow.families.texas import Texas
+from titles.follow.families.tokaido import Tokaido
+from titles.follow.families.virginia import Virginia
 from titles.follow.hooks import Family
 
 FAMILIES: dict[str, type[Family]] = {
@@ -40,7 +43,10 @@ FAMILIES: dict[str, type[Family]] = {
     "18Ireland": Ireland,
     "18MEX": Mexico,
     "18MS": Mississippi,
+    "18MT": Montana,
     "18Neb": Nebraska,
     "18NewEngland": NewEngland,
     "18Texas": Texas,
+    "18Tokaido": Tokaido,
+    "18VA": Virginia,
 }

@@ -4,37 +4,24 @@ from typing import ClassVar
 
 from titles.exports.entries import Entry
 from titles.follow import rounds
+from titles.follow.families.converting import LAST_CONVERSION, ConvertingLedger, ConvertingSteps
 from titles.follow.hooks import Family, Part
-from titles.follow.ledger import Ledger
 from titles.follow.state import FollowedState
-from titles.follow.steps import Steps
 from titles.model.state import Moment
-from titles.rules import companies, moves, tokens
-from titles.rules.shares import TREASURY, Certificates
+from titles.rules import moves, tokens
 
-TEN_SHARES = (20, *[10] * 8)
 CEILING = "m"
 """The price of a company of five shares goes no higher than this zone."""
-CONVERTING_PHASES = ("3", "4")
-LAST_CONVERSION = "5"
-"""The first train of this type converts every company that is left."""
 TILE_PRIVATE = "TR"
 PORT_PRIVATE = "POSC"
 
 
-class FloridaLedger(Ledger):
-    def is_small(self, id: str) -> bool:
-        return self.account(id).percents != TEN_SHARES
-
+class FloridaLedger(ConvertingLedger):
     def convert(self, id: str, *, is_paid: bool = True) -> None:
-        """Halve each certificate, and add five for which the bank pays the company their price."""
+        """Give the company ten shares. The bank pays it the price of the five new ones."""
         if not self.is_small(id):
             return
-        account = self.account(id)
-        account.percents = TEN_SHARES
-        account.holders = Certificates(account.holders | dict.fromkeys(range(4, 9), TREASURY))
-        company = companies.start(self.state, id)
-        company.books = company.books._replace(shares=10)
+        self.grow(id)
         if is_paid and self.is_parred(id):
             price = self.price(id)
             self.pay(id, price and 5 * price)
@@ -61,17 +48,12 @@ class FloridaLedger(Ledger):
         self.account(id).extra_tokens -= 1
 
 
-class FloridaSteps(Steps):
+class FloridaSteps(ConvertingSteps):
     """The site has every company's track and token steps wait while certain privates are open."""
 
     ledger: FloridaLedger
     order = ("convert", "track", "token", "run", "dividend", "trains")
-    of_entry: ClassVar[dict[str, str]] = Steps.of_entry | {"convert": "convert", "hex_token": "token"}
-
-    def convert(self, id: str) -> bool | None:
-        return (
-            self.state.phase in CONVERTING_PHASES and not self.state.turn.first and self.ledger.is_small(id)
-        )
+    of_entry: ClassVar[dict[str, str]] = ConvertingSteps.of_entry | {"hex_token": "token"}
 
     def track(self, id: str) -> bool | None:
         return TILE_PRIVATE in (self.state.unbought or ()) or super().track(id)
