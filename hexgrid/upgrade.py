@@ -20,7 +20,7 @@ def follow_cities(old: PlacedTile, new: PlacedTile | Lay) -> list[int] | None:
     after = city_exits(new)
     if before and not after:
         return None
-    matches = ([city for city, more in enumerate(after) if exits and exits <= more] for exits in before)
+    matches = ([city for city, other in enumerate(after) if _is_same_city(exits, other)] for exits in before)
     matched = [next(iter(cities), None) for cities in matches]
     followed: list[int] = []
     for position, city in enumerate(matched):
@@ -29,6 +29,11 @@ def follow_cities(old: PlacedTile, new: PlacedTile | Lay) -> list[int] | None:
             city = position if position in free else next(iter(free), 0)
         followed.append(city)
     return followed
+
+
+def _is_same_city(before: frozenset[int], after: frozenset[int]) -> bool:
+    """A city gains exits as a tile is laid, and loses them as one is lifted."""
+    return bool(before and after) and (before <= after or after <= before)
 
 
 def joins_cities(old: PlacedTile, new: Lay) -> bool:

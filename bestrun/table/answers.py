@@ -4,28 +4,31 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from xml.etree.ElementTree import Element
 
 from bestrun.advice.advising import best_turns
 from bestrun.advice.turns import is_cube
 from bestrun.advice.wording import describe_plan
 from bestrun.choosing import choices, has_choices
-from bestrun.render import geometry, report, svg, symbols
-from bestrun.render.atlas import draw_strokes
+from bestrun.forecasting import UNKNOWN, forecast
+from bestrun.render import report, symbols
 from bestrun.result import Result
-from bestrun.slips.warning import SECONDS, slips
+from bestrun.slips.warning import SECONDS
 from bestrun.solving import solve
-from bestrun.table.session import Session
+from bestrun.table import faces
+from bestrun.table.alarms import alarms
+from bestrun.table.session import Revision, Session
+from bestrun.table.stepping import after_plan
 from hexgrid.support.errors import BadInput
-from hexgrid.tile import End
 from routes.clock import Clock, OutOfTime
 from routes.model.run import IllegalRun
 from titles.model.doubts import opposite
 from titles.model.position import Position
+from titles.snapshot import Snapshot
 
 EFFORTS = (0.25, 1.5, 6.0, 20.0)
 """The page asks again with the next of these seconds while the run is unproven and nothing changes."""
-NOTES_TIME = 1.0
+RUN_TIME = 1.0
+"""Each run besides the main one gets these seconds."""
 TURN_TIME = 10.0
 
 Answer = dict[str, Any]
@@ -48,66 +51,48 @@ class _UntilChanged(Clock):
 class Answers:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._long_job = threading.Semaphore(1)
+        self._long_jobs = threading.Semaphore(2)
         """It keeps slow solves from taking every thread, so that changes and quick answers go on."""
-        self._best: dict[int, Result] = {}
+        self._best: dict[tuple[int, str], Result] = {}
 
-    def run(self, effort: int) -> Answer:
+    def run(self, company: str | None, effort: int) -> Answer:
         effort = min(max(effort, 0), len(EFFORTS) - 1)
-        return self._answer(partial(self._run, effort), is_long=effort > 0)
+        return self._answer(partial(self._run, effort), company, is_long=effort > 0)
 
-    def notes(self) -> Answer:
-        return self._answer(self._notes, is_long=False)
+    def notes(self, company: str | None) -> Answer:
+        return self._answer(self._notes, company, is_long=False)
 
-    def turn(self) -> Answer:
-        return self._answer(lambda _, position: _turn_view(position), is_long=True)
+    def plans(self, company: str | None) -> Answer:
+        return self._answer(lambda _, position: _plans_view(position), company, is_long=True)
 
-    def _run(self, effort: int, revision: int, position: Position) -> Answer:
-        result = solve(position, time_limit=EFFORTS[effort], start=self._best.get(revision))
-        self._best = {revision: result}
+    def forecast(self, company: str | None) -> Answer:
+        return self._answer(lambda _, position: _forecast_view(position), company, is_long=True)
+
+    def _run(self, effort: int, now: Revision, position: Position) -> Answer:
+        key = (now.revision, position.company)
+        result = solve(position, time_limit=EFFORTS[effort], start=self._best.get(key))
+        self._best = {key: result}
         return _run_view(result) | {"more": result.cut_short and effort + 1 < len(EFFORTS)}
 
-    def _notes(self, revision: int, position: Position) -> Answer:
-        clock = _UntilChanged(SECONDS, self.session, revision)
+    def _notes(self, now: Revision, position: Position) -> Answer:
+        assert now.step
+        found = alarms(now.step, position, _UntilChanged(SECONDS, self.session, now.revision))
         views = []
-        if has_choices(position) and len(found := choices(position, time_limit=NOTES_TIME)) > 1:
-            views = [_run_view(each) for each in found]
-        return {"slips": [slip._asdict() for slip in slips(position, clock)], "choices": views}
+        if has_choices(position) and len(runs := choices(position, time_limit=RUN_TIME)) > 1:
+            views = [_run_view(each) for each in runs]
+        return {"slips": [slip._asdict() for slip in found], "choices": views}
 
-    def _answer(self, work: Callable[[int, Position], Answer], is_long: bool) -> Answer:
-        if is_long and not self._long_job.acquire(timeout=0.2):
+    def _answer(self, work: Callable[[Revision, Position], Answer], company: str | None, is_long: bool) -> Answer:
+        if is_long and not self._long_jobs.acquire(timeout=0.2):
             return {"revision": self.session.now.revision, "busy": True}
         now = self.session.now
         try:
-            if now.position is None:
-                raise BadInput("Choose a title.")
-            return {"revision": now.revision} | work(now.revision, now.position)
+            return {"revision": now.revision} | work(now, self.session.position(now.step, company))
         except (BadInput, IllegalRun) as error:
             return {"revision": now.revision, "error": str(error)}
         finally:
             if is_long:
-                self._long_job.release()
-
-
-def _turn_view(position: Position) -> Answer:
-    advice = best_turns(position, time_limit=TURN_TIME)
-    plans = []
-    for plan in advice.plans or ():
-        words = f"+{plan.gain}, for {position.title.money(plan.cost)}: {describe_plan(position, plan)}"
-        pieces = [
-            move
-            for move in plan.moves
-            if move.kind in ("tile", "token") and not is_cube(position.title, move)
-        ]
-        plans.append({"words": words, "moves": [move.to_dict() for move in pieces]})
-    notes = []
-    if advice.cut_short:
-        notes.append("Not proven: time ran out.")
-    if advice.supposed:
-        notes.append(f"It has no train, so this is for a {advice.supposed.position.train_names[-1]}-train.")
-    if not plans:
-        notes.append("No turn was found that raises the run.")
-    return {"plans": plans, "notes": notes}
+                self._long_jobs.release()
 
 
 def _run_view(result: Result) -> Answer:
@@ -116,7 +101,7 @@ def _run_view(result: Result) -> Answer:
         "total": result.total,
         "earnings": position.title.money(result.total),
         "words": report.choice_phrase(position, result, result.open_goals),
-        "lines": report.totals(position, result, result.open_goals),
+        "lines": [*report.idle_lines(position, result.idle), *report.totals(position, result, result.open_goals)],
         "verdict": result.verdict,
         "doubts": [
             {"words": doubt.question, "so": doubt.if_so and doubt.key, "notSo": opposite(doubt.key)}
@@ -131,23 +116,51 @@ def _run_view(result: Result) -> Answer:
             }
             for number, route in enumerate(result.routes)
         ],
-        "idle": report.idle_lines(position, result.idle),
-        "overlay": _overlay(result),
+        "overlay": faces.overlay(result),
     }
 
 
-def _overlay(result: Result) -> str:
-    board = result.position.board
-    group = Element("g")
-    centres = geometry.centres(board.map)
-    colored = [(route, symbols.route_color(number)) for number, route in enumerate(result.routes)]
-    strokes = [(hex, path, color) for route, color in colored for hex, path in route.track]
-    draw_strokes(group, result.position, centres, strokes)
-    for route, color in colored:
-        if route.track:
-            continue
-        for hex, stop in route.stops:
-            placed = board.tiles[hex]
-            spot = geometry.plan(placed.tile, placed.rotation, board.map.layout).nodes[End("stop", stop)]
-            svg.circle(group, centres[hex] + spot, 24, fill=color)
-    return svg.markup(group)
+def _plans_view(position: Position) -> Answer:
+    advice = best_turns(position, time_limit=TURN_TIME)
+    money = position.title.money
+    plans = []
+    for plan in advice.plans or ():
+        moves = plan.to_dict()["moves"]
+        after = Position.of(after_plan(position, moves))
+        if advice.supposed:
+            after = after.with_trains(advice.supposed.position.trains)
+        plans.append(
+            {
+                "heading": f"+{money(plan.gain)} for {money(plan.cost)}",
+                "words": describe_plan(position, plan),
+                "moves": moves,
+                "faces": faces.faces_view(after, [move.hex for move in plan.moves if move.hex]),
+                "overlay": faces.overlay(solve(after, time_limit=RUN_TIME)),
+            }
+        )
+    notes = []
+    if not plans:
+        notes.append("No turn was found that raises the run.")
+    if advice.cut_short:
+        notes.append("Not proven: time ran out.")
+    if advice.supposed:
+        notes.append(f"It has no train, so this is for a {advice.supposed.position.train_names[-1]}-train.")
+    return {"plans": plans, "notes": notes}
+
+
+def _forecast_view(position: Position) -> Answer:
+    found = forecast(Snapshot(position.source), time_limit=RUN_TIME)
+
+    def figure(result: Result) -> str:
+        return position.title.money(result.total) + UNKNOWN * (not result.optimal)
+
+    rows = [
+        {
+            "company": each.company,
+            "trains": " ".join(each.trains),
+            "now": figure(each.run),
+            "later": figure(each.run_after_rust),
+        }
+        for each in found.companies
+    ]
+    return {"rows": rows, "nextTrain": found.next_train}

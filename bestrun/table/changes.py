@@ -1,17 +1,16 @@
-"""These are the changes that the page can ask for, and what each makes of the position."""
+"""These are the changes that the page can ask for. An edit only names the rule that makes it."""
 
-from contextlib import suppress
-from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from hexgrid.board import Token
 from hexgrid.support.errors import BadInput, at
 from titles.formats import values
-from titles.model.position import Position
-from titles.model.state import START_OF_TURN
-from titles.model.title import Marker
+from titles.formats.position_file import TrainEntry
+from titles.formats.reading import read
+from titles.model.state import GameState
+from titles.model.state_reader import scope_of
 from titles.rules import editing, moves
 
 Name = Annotated[str, Meta(max_length=values.TEXT.maximum)]
@@ -22,76 +21,167 @@ class _Change(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
     pass
 
 
-class Lay(_Change, frozen=True, tag="lay"):
+class Edit(_Change, frozen=True):
+    def make(self, state: GameState, company: str) -> None:
+        """Change the state, as asked by a page that shows that company."""
+        raise NotImplementedError
+
+
+class Lay(Edit, frozen=True, tag="lay"):
     hex: Name
     tile: Name
     rotation: Small
 
+    def make(self, state: GameState, company: str) -> None:
+        turn = state.turn
+        moves.lay_tile(state, company, state.title.hex(self.hex), state.title.tile(self.tile).name, self.rotation)
+        state.turn = turn
 
-class Lift(_Change, frozen=True, tag="lift"):
+
+class Lift(Edit, frozen=True, tag="lift"):
     hex: Name
 
+    def make(self, state: GameState, company: str) -> None:
+        state.board = state.board.lift(state.title.hex(self.hex))
 
-class SetToken(_Change, frozen=True, tag="token"):
+
+class SetToken(Edit, frozen=True, tag="token"):
     hex: Name
     city: Small
     company: Name
     there: bool
 
+    def make(self, state: GameState, company: str) -> None:
+        token = Token(state.title.hex(self.hex), self.city, state.title.token_owner(self.company))
+        editing.set_token(state, token, self.there)
 
-class SetBeside(_Change, frozen=True, tag="beside"):
+
+class SetBeside(Edit, frozen=True, tag="beside"):
     """This sets how many of a city's tokens stand beside it."""
 
     hex: Name
     city: Small
     count: Small
 
+    def make(self, state: GameState, company: str) -> None:
+        city = state.board.city(state.title.hex(self.hex), self.city)
+        state.board = editing.with_city(state.board, city, list(state.board.tokens), self.count)
 
-class SetMarker(_Change, frozen=True, tag="marker"):
+
+class SetMarker(Edit, frozen=True, tag="marker"):
     hex: Name
     marker: Name
     there: bool
 
+    def make(self, state: GameState, company: str) -> None:
+        name = values.choose("marker", self.marker, state.title.markers)
+        editing.set_marker(state, company, state.title.hex(self.hex), name, self.there)
 
-class SetClosed(_Change, frozen=True, tag="closed"):
+
+class SetClosed(Edit, frozen=True, tag="closed"):
     hex: Name
     there: bool
 
+    def make(self, state: GameState, company: str) -> None:
+        hex = values.choose("mountain pass", self.hex, state.title.passes)
+        state.board = state.board.with_pieces(closed=editing.switched(state.board.closed, hex, self.there))
 
-class SetPhase(_Change, frozen=True, tag="phase"):
+
+class SetPhase(Edit, frozen=True, tag="phase"):
     phase: Name
 
+    def make(self, state: GameState, company: str) -> None:
+        editing.set_phase(state, values.choose("phase", self.phase, state.title.phases))
 
-class SetTrain(_Change, frozen=True, tag="train"):
+
+class SetTrain(Edit, frozen=True, tag="train"):
     train: Name
     there: bool
 
+    def make(self, state: GameState, company: str) -> None:
+        entry = read(TrainEntry, self.train, scope_of(state.title))
+        if self.there:
+            editing.add_train(state, company, entry)
+        else:
+            editing.remove_train(state, company, entry)
 
-class Switch(_Change, frozen=True, tag="switch"):
+
+class Switch(Edit, frozen=True, tag="switch"):
     kind: Literal["privates", "flags", "options", "goals_met"]
     name: Name
     there: bool
 
+    def make(self, state: GameState, company: str) -> None:
+        title = state.title
+        match self.kind:
+            case "privates":
+                private = values.choose("private", self.name, title.privates)
+                editing.set_private(state, company, private, self.there)
+            case "flags":
+                editing.set_flag(state, company, values.choose("flag", self.name, title.flags), self.there)
+            case "options":
+                editing.set_option(state, values.choose("option", self.name, title.options), self.there)
+            case "goals_met":
+                owner = editing.enter(state, company)
+                goal = values.choose("goal", self.name, title.goals)
+                owner.goals_met = editing.switched(owner.goals_met, goal, self.there)
 
-class SetCash(_Change, frozen=True, tag="cash"):
+
+class SetCash(Edit, frozen=True, tag="cash"):
     cash: Name
     """It is as typed, or empty if it is not known."""
+
+    def make(self, state: GameState, company: str) -> None:
+        owner = editing.enter(state, company)
+        with at("cash"):
+            cash = values.number(self.cash) if self.cash else None
+            if cash is not None and not 0 <= cash <= values.COUNT.maximum:
+                raise BadInput(f"expected an amount from 0 to {values.COUNT.maximum}")
+        owner.books = owner.books._replace(cash=cash)
+
+
+class BeginTurn(Edit, frozen=True, tag="turn"):
+    def make(self, state: GameState, company: str) -> None:
+        editing.begin_turn(state, company)
+
+
+class Draw(_Change, frozen=True, tag="draw"):
+    """This lays the track that joins a line of hexes."""
+
+    hexes: Annotated[list[Name], Meta(max_length=200)]
+
+
+class CarryOut(_Change, frozen=True, tag="plan"):
+    moves: Annotated[list[dict[str, Any]], Meta(max_length=50)]
+    revision: int
+    """The plan was made for this board."""
 
 
 class Assume(_Change, frozen=True, tag="assume"):
     key: Name
 
 
-class ChooseCompany(_Change, frozen=True, tag="company"):
-    company: Name
+class Dismiss(_Change, frozen=True, tag="dismiss"):
+    """This says that a warning is a false alarm."""
+
+    words: str
+    hex: Name | None = None
 
 
 class ChooseTitle(_Change, frozen=True, tag="title"):
     title: Name
 
 
-class ChooseRun(_Change, frozen=True, tag="run"):
-    action: Annotated[int, Meta(ge=0, le=values.COUNT.maximum)]
+class GoTo(_Change, frozen=True, tag="go"):
+    """This shows the game as it was played: at an action of its export, or else at the end."""
+
+    action: int | None
+
+
+class ChooseBoard(_Change, frozen=True, tag="board"):
+    """This says which board to go on with, where the file and the table have both changed."""
+
+    board: Literal["file", "table"]
 
 
 class Undo(_Change, frozen=True, tag="undo"):
@@ -102,75 +192,14 @@ class Redo(_Change, frozen=True, tag="redo"):
     pass
 
 
-BoardChange = Lay | Lift | SetToken | SetBeside | SetMarker | SetClosed
-PositionChange = BoardChange | SetPhase | SetTrain | Switch | SetCash | Assume
-Change = PositionChange | ChooseCompany | ChooseTitle | ChooseRun | Undo | Redo
+BoardEdit = Lay | Lift | SetToken | SetBeside | SetMarker | SetClosed
+StepChange = BoardEdit | SetPhase | SetTrain | Switch | SetCash | BeginTurn | Draw | CarryOut | Assume | Dismiss
+Change = StepChange | ChooseTitle | GoTo | ChooseBoard | Undo | Redo
 
 
-def changed(position: Position, change: PositionChange) -> Position:
-    """Return the changed position. Raise `BadInput` if the change does not fit."""
-    if isinstance(change, Assume):
-        return position.assuming(change.key)
-    doubts = []
-    for doubt in position.doubts:
-        with suppress(BadInput):  # the change rules that side out
-            doubts.append(doubt._replace(if_so=doubt.if_so and changed(doubt.if_so, change)))
-    after = replace(_changed(replace(position, doubts=()), change), doubts=tuple(doubts))
-    return after.doubting_destination() if isinstance(change, SetToken) else after
-
-
-def _changed(position: Position, change: BoardChange | SetPhase | SetTrain | Switch | SetCash) -> Position:
-    if isinstance(change, BoardChange):
-        after = _on_the_board(position, position.title.hex(change.hex), change)
-        return replace(after, source=replace(after.source, turn=START_OF_TURN))
-    match change:
-        case SetPhase():
-            return position.with_phase(change.phase)
-        case SetTrain():
-            trains = list(position.trains)
-            if change.there:
-                return position.with_trains([*trains, change.train])
-            name = position.title.train(change.train).name
-            gone = [number for number, owned in enumerate(position.train_names) if owned == name][-1:]
-            return position.with_trains([owned for number, owned in enumerate(trains) if number not in gone])
-        case Switch():
-            data = position.to_dict() | {"flags": sorted(position.flags)}
-            listed = {*data.get(change.kind, ())} - {change.name}
-            if change.there:
-                listed.add(change.name)
-            kept = {key: value for key, value in data.items() if key not in position.title.flags}
-            return Position.from_dict(kept | {change.kind: sorted(listed)}, position.title)
-        case SetCash():
-            with at("cash"):
-                cash = values.number(change.cash) if change.cash else None
-                return Position.from_dict(position.to_dict() | {"cash": cash}, position.title)
-
-
-def _on_the_board(position: Position, hex: str, change: BoardChange) -> Position:
-    board = position.board
-    title = position.title
-    match change:
-        case Lay():
-            state = position.state
-            moves.lay_tile(state, position.company, hex, title.tile(change.tile).name, change.rotation)
-            return Position.of(state)
-        case Lift():
-            return position.with_board(board.lift(hex))
-        case SetToken():
-            token = Token(hex, change.city, title.token_owner(change.company))
-            return position.with_board(editing.with_token_set(title, board, token, change.there))
-        case SetBeside():
-            city = board.city(hex, change.city)
-            if change.count > len(board.holders(city)):
-                raise BadInput(f"{hex} does not have that many tokens")
-            return position.with_board(editing.with_city(board, city, list(board.tokens), change.count))
-        case SetMarker():
-            name = values.choose("marker", change.marker, title.markers)
-            others = tuple(marker for marker in position.markers if marker[:2] != (hex, name))
-            owner = position.company if name in title.owned_markers else None
-            return replace(position, markers=(*others, Marker(hex, name, owner)) if change.there else others)
-        case SetClosed():
-            if not board.tiles[hex].tile.count("pass"):
-                raise BadInput(f"{hex} has no mountain pass")
-            closed = board.closed | {hex} if change.there else board.closed - {hex}
-            return position.with_board(board.with_pieces(closed=closed))
+class Request(Struct, frozen=True, forbid_unknown_fields=True):
+    change: Change
+    company: Name | None = None
+    """The page that asks shows this company."""
+    key: Name | None = None
+    """A request that is sent again has the same key, and is carried out once."""

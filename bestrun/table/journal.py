@@ -3,6 +3,8 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,24 +22,38 @@ def journal_for(*names: object) -> Path:
     return platformdirs.user_state_path("bestrun") / f"table-{digest}.sqlite"
 
 
+def rename_journal(old: Path, new: Path) -> None:
+    """Move a journal, with the log of its latest steps if its table was killed."""
+    with closing(Journal(old)):  # closing it takes that log in, and opening it fails if it is in use
+        pass
+    old.rename(new)
+
+
 class Journal:
     """One process has it at a time. Its caller keeps threads apart."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
+        with self._explaining():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)  # it holds the secret
             self._db = sqlite3.connect(path, timeout=0, check_same_thread=False)
             self._open()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
         except (OSError, sqlite3.Error) as error:
-            if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+            cause = getattr(error, "sqlite_errorname", "")
+            if cause == "SQLITE_BUSY":
                 raise BadInput(
                     "this table is open already; use the address that it printed, or stop it first"
                 ) from None
-            raise BadInput(
-                f"{path} cannot keep the table's changes: {error}. Move it away to start afresh"
-            ) from None
+            advice = "Free some space on that disk, or make the folder writable. The board is kept"
+            if cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                advice = "It is damaged; move it away to start afresh"
+            raise BadInput(f"{self.path} cannot keep the table's changes: {error}. {advice}") from None
 
     def _open(self) -> None:
         self._db.executescript(
@@ -59,7 +75,7 @@ class Journal:
         return row[0] if row else default
 
     def note(self, **facts: object) -> None:
-        with self._db:
+        with self._explaining(), self._db:
             self._db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", facts.items())
 
     def state(self, offset: int = 0) -> dict[str, Any]:
@@ -69,6 +85,10 @@ class Journal:
     def has(self, offset: int) -> bool:
         return self._step(offset) is not None
 
+    def holds(self, state: dict[str, Any]) -> bool:
+        """Say whether the step in hand has just that state."""
+        return bool(self._step(0) == (json.dumps(state),))
+
     def _step(self, offset: int) -> Any:
         number = self.fact("step", 0) + offset
         return self._db.execute("SELECT state FROM steps WHERE number = ?", [number]).fetchone()
@@ -76,7 +96,7 @@ class Journal:
     def add(self, state: dict[str, Any]) -> None:
         """Add a step, in place of any steps that were undone."""
         number = self.fact("step", 0) + 1
-        with self._db:
+        with self._explaining(), self._db:
             self._db.execute("DELETE FROM steps WHERE number >= ?", [number])
             self._db.execute("DELETE FROM steps WHERE number <= ?", [number - MAX_STEPS])
             self._db.execute("INSERT INTO steps VALUES (?, ?)", [number, json.dumps(state)])

@@ -1,32 +1,32 @@
-"""A session is one board that is being entered, with what each company has, and its history."""
+"""A session is the game on the table, with its history. Every page that is open shares it."""
 
 import threading
+from collections import deque
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from bestrun.table import changes
-from bestrun.table.changes import Change
+from bestrun.table import changes, saving
 from bestrun.table.journal import Journal
-from bestrun.table.start import Start, digest_of, empty_position
-from hexgrid.support.errors import BadInput
-from titles.formats.files import read_text
+from bestrun.table.recorded import RecordedGame
+from bestrun.table.start import Start, empty_step, first_company
+from bestrun.table.step import Step, migrated, read_step
+from bestrun.table.stepping import next_step
+from hexgrid.support.errors import BadInput, at
 from titles.model import catalogue
-from titles.model.doubts import unbounded_doubt
 from titles.model.position import Position
-from titles.model.state import CompanyState
 
 
 class Revision(NamedTuple):
     revision: int
     """It rises with every change, undo and redo too."""
-    position: Position | None
+    step: Step | None
     """It is None until a title is chosen."""
-    action: int | None = None
-    """This is the action in the export, if the board came from one."""
-    can_undo: bool = False
-    can_redo: bool = False
-    is_saved: bool = False
+    can_undo: bool
+    can_redo: bool
+    file: str
+    is_saved: bool
+    must_choose: bool
+    """It is true if the file and the table have both changed, and nobody has said which to go on with."""
 
 
 class Session:
@@ -35,113 +35,165 @@ class Session:
     def __init__(self, start: Start, journal: Journal) -> None:
         self.start = start
         self.journal = journal
+        self.game = start.game
+        self.is_resumed = False
+        self.news = ""
+        """This says why the table's own board could not be resumed."""
         self._lock = threading.Lock()
-        self.is_resumed = journal.has(0) and journal.fact("digest") == start.digest
-        if not self.is_resumed:  # what was entered before a file changed is still an undo away
-            journal.add(self._from_the_start(start.position, start.action))
-            journal.note(digest=start.digest, saved=journal.fact("revision") if start.digest else -1)
-        self.now = self._revision(self._position_in(journal.state()))
-        if start.company and self.now.position and not start.export:
-            self.apply(changes.ChooseCompany(start.company))
+        self._fetching = threading.Lock()
+        self._keys: deque[str | None] = deque(maxlen=100)
+        step = self._first_step()
+        if step and start.company and not start.game:
+            step = step._replace(company=step.state.title.company(start.company))
+        self.now = self._revision(step)
+        if start.game:
+            self._catch_up(start.game)
+        self._take_answers()
 
-    @property
-    def position(self) -> Position:
-        if (position := self.now.position) is None:
+    def _first_step(self) -> Step | None:
+        journal = self.journal
+        start = self.start
+        kept = None
+        if journal.has(0):
+            try:
+                kept = self._stored(0)
+                self.is_resumed = journal.fact("digest") == start.digest
+            except BadInput as error:
+                self.news = f"The board in {journal.path} no longer fits its title, and is set aside: {error}"
+        if self.is_resumed:
+            return kept
+        is_unsaved = bool(kept and not kept.is_as_played and journal.fact("saved") != journal.fact("revision"))
+        journal.add(start.step.to_data() if start.step else {})
+        revision = journal.fact("revision")
+        journal.note(digest=start.digest, saved=revision if start.digest else -1)
+        journal.note(asked=revision if is_unsaved else -1)
+        return start.step
+
+    def _take_answers(self) -> None:
+        """Answer the doubts that the command answers. Those of a resumed board may be settled already."""
+        for key in self.start.answers:
+            if self.now.step and key not in self.now.step.answers:
+                with at("--assume"):
+                    self.apply(changes.Request(changes.Assume(key)))
+
+    def position(self, step: Step | None, company: str | None) -> Position:
+        """Return the company's position. If the game has no such company, it is that of the step's own."""
+        if step is None:
             raise BadInput("choose a title first")
-        return position
+        title = step.state.title
+        known = [id for id in (company, step.company) if id and (id in title.companies or not title.companies)]
+        id = title.company(known[0]) if known else first_company(step.state)
+        game = self.game_of(step)
+        if game and game.digest == step.export and step.is_as_played and id != step.company:
+            with suppress(BadInput):  # it is not in play at that moment
+                return game.position(step, id)
+        return step.position(id)
 
-    def apply(self, change: Change) -> Revision:
-        """Make the change. Raise `BadInput`, and change nothing, if the change does not fit."""
+    def game_of(self, step: Step | None) -> RecordedGame | None:
+        """Return the game that the step came from, as it now stands."""
+        game = self.game
+        return game if game and step and step.export and step.link == game.link else None
+
+    def apply(self, request: changes.Request) -> str:
+        """Make the change, and return any news of it. If it does not fit, raise `BadInput` and do nothing."""
         with self._lock:
-            if isinstance(change, changes.Undo | changes.Redo):
-                offset = -1 if isinstance(change, changes.Undo) else 1
-                if self.journal.has(offset):
-                    position = self._position_in(self.journal.state(offset))
-                    self.journal.move(offset)
-                    self.now = self._revision(position)
-            else:
-                state = self._after(change)
-                position = self._position_in(state)
-                self.journal.add(state)
-                self.now = self._revision(position)
-            return self.now
+            if request.key and request.key in self._keys:
+                return ""
+            news = self._apply(request.change, request.company)
+            self._keys.append(request.key)
+            return news
 
-    def save(self) -> Revision:
+    def _apply(self, change: changes.Change, company: str | None) -> str:
+        step = self.now.step
+        match change:
+            case changes.Undo():
+                self._move(-1)
+            case changes.Redo():
+                self._move(1)
+            case changes.ChooseBoard(board):
+                if self.now.must_choose and board == "table":
+                    self._move(-1)
+                self.journal.note(asked=-1)
+                self.now = self._revision(self.now.step)
+            case changes.ChooseTitle(name):
+                own = self.start.own_title
+                empty = empty_step(own if own and name == own.name else catalogue.title(name))
+                self.journal.note(made="")  # the earlier game keeps its file
+                self._add(empty)
+            case changes.GoTo(action):
+                if not (step and (game := self.game_of(step))):
+                    raise BadInput("this board does not come from an export")
+                self._add(game.step(action, step.answers))
+            case changes.CarryOut(revision=revision) if revision != self.now.revision:
+                raise BadInput("the board has changed since that plan was made")
+            case _:
+                position = self.position(step, company)
+                assert step
+                after, news = next_step(step, position, change)
+                self._add(after)
+                return news
+        return ""
+
+    def save(self, company: str | None) -> None:
         with self._lock:
-            file = self.start.file
-            position = self.now.position
-            if file is None or position is None:
-                raise BadInput("the table was not started on a position file; download the position instead")
-            if _digest(file) != self.journal.fact("digest"):
-                raise BadInput(
-                    f"{file.name} has changed since it was opened, "
-                    "and is left as it is; download the position instead"
-                )
-            position.save(file)
-            self.journal.note(digest=_digest(file), saved=self.now.revision)
-            self.now = self.now._replace(is_saved=True)
-            return self.now
+            saving.save(self.position(self.now.step, company), self.start.file, self.journal)
+            self.now = self._revision(self.now.step)
 
-    def _after(
-        self, change: changes.PositionChange | changes.ChooseCompany | changes.ChooseTitle | changes.ChooseRun
-    ) -> dict[str, Any]:
-        if isinstance(change, changes.ChooseTitle):
-            own = self.start.own_title
-            title = own if own and change.title == own.name else catalogue.title(change.title)
-            return self._from_the_start(empty_position(title), None)
-        if isinstance(change, changes.ChooseRun):
-            return self._from_the_start(self.start.at(change.action, None), change.action)
-        state = self.journal.state()
-        if isinstance(change, changes.ChooseCompany):
-            position = _with_company(self.position, self.position.title.company(change.company))
-        else:
-            position = changes.changed(self.position, change)
-        return {"position": position.to_dict(), "own": state["own"], "action": state["action"]}
+    def follow(self, link: str) -> None:
+        """Show a live game as it stands."""
+        with self._fetching:
+            game = self.start.sites.fetch(link)
+            step = game.step(None, ())
+            with self._lock:
+                self.game = game
+                self._add(step)
 
-    def _from_the_start(self, position: Position | None, action: int | None) -> dict[str, Any]:
-        if position is None:
-            return {}
-        return {"position": position.to_dict(), "own": not position.title.built_in, "action": action}
+    def refresh(self, is_asked: bool) -> None:
+        """Fetch the live game again, if that is due or a player asks. A what-if stays as it is."""
+        with self._fetching:
+            step = self.now.step
+            if step and step.link and (is_asked or self.start.sites.is_due):
+                self._catch_up(self.start.sites.fetch(step.link))
 
-    def _position_in(self, state: dict[str, Any]) -> Position | None:
-        if not state:
-            return None
-        return Position.from_dict(
-            _migrated(state, self.start), self.start.own_title if state["own"] else None
-        )
+    def _catch_up(self, game: RecordedGame) -> None:
+        old = self.game
+        if not (old and (old.link, old.digest) == (game.link, game.digest)):
+            self.game = game
+        now = self.now
+        step = now.step
+        if step and step.link and step.is_as_played and step.action is None and step.export != game.digest:
+            latest = game.step(None, step.answers)
+            with self._lock:
+                if self.now.revision == now.revision:
+                    self._add(latest)
 
-    def _revision(self, position: Position | None) -> Revision:
+    def _add(self, step: Step) -> None:
+        self.position(step, None).problem()  # a step that could not be shown is never kept
+        data = step.to_data()
+        if not (self.now.step and self.journal.holds(data)):
+            self.journal.add(data)
+            self.now = self._revision(step)
+
+    def _move(self, offset: int) -> None:
+        if self.journal.has(offset):
+            step = self._stored(offset)
+            self.journal.move(offset)
+            self.now = self._revision(step)
+
+    def _stored(self, offset: int) -> Step | None:
+        data = self.journal.state(offset)
+        if "kits" in data:
+            played = None
+            if data["export"] and self.game:
+                with suppress(BadInput):  # the export has since been replaced
+                    played = self.game.step(data["action"], ())
+            data = migrated(data, played)
+        return read_step(data, self.start.own_title) if data else None
+
+    def _revision(self, step: Step | None) -> Revision:
         journal = self.journal
         revision = journal.fact("revision")
-        is_saved = journal.fact("saved") == revision
-        return Revision(
-            revision, position, journal.state().get("action"), journal.has(-1), journal.has(1), is_saved
-        )
-
-
-def _with_company(position: Position, id: str) -> Position:
-    state = position.state
-    for each in (state, *[doubt.if_so for doubt in state.doubts if doubt.if_so]):
-        each.companies.setdefault(id, CompanyState(id=id, flags_known=False))
-    return Position.of(state, id)
-
-
-def _migrated(state: dict[str, Any], start: Start) -> dict[str, Any]:
-    """Return a step's position. In format 1 the other companies and the doubts stood beside it."""
-    position = dict(state["position"])
-    if "kits" in state:
-        position["companies"] = {}
-        if state["export"]:  # a company that had never been chosen was still only in the export
-            with suppress(BadInput):  # the export has since been replaced
-                position["companies"] = start.at(state["action"], None).to_dict().get("companies", {})
-        position["companies"] |= state["kits"]
-        position["companies"].pop(position["company"], None)
-        position["doubts"] = [unbounded_doubt(words)._asdict() for words in state.get("doubts", ())]
-        for doubt in position["doubts"]:
-            del doubt["if_so"]
-        position.setdefault("closed", [])  # the table has always known which passes are closed
-    return position
-
-
-def _digest(file: Path) -> str:
-    return digest_of(read_text(file)) if file.exists() else ""
+        file = saving.file_of(self.start.file, journal)
+        is_saved = file is not None and journal.fact("saved") == revision
+        must_choose = journal.fact("asked") == revision
+        return Revision(revision, step, journal.has(-1), journal.has(1), str(file or ""), is_saved, must_choose)

@@ -1,28 +1,29 @@
-"""A table is started on nothing, a title, a position file or an export."""
+"""A table is started on nothing, a title, a position file, an export or a live game's link."""
 
-import hashlib
 import os
-from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
-from bestrun.slips.warning import as_checked
+from bestrun.doubts import Answers
+from bestrun.table.journal import journal_for, rename_journal
+from bestrun.table.live import Sites, host_of
+from bestrun.table.recorded import RecordedGame, digest_of
+from bestrun.table.step import Step
 from hexgrid.support.errors import BadInput, at
-from titles.exports.links import is_link
-from titles.exports.loading import LoadedExport, export_in, load_export
+from titles.exports.links import is_link, read_link
+from titles.exports.loading import export_in
 from titles.formats.decoding import looks_like_export, parse
 from titles.formats.files import label, read_text
 from titles.formats.position_file import TITLE_SUFFIXES
 from titles.model import catalogue
-from titles.model.position import Position
-from titles.model.state_reader import state_in_file
+from titles.model.state import GameState
+from titles.model.state_reader import read_state, state_in_file
 from titles.model.title import Title
 from titles.model.title_reader import load_title
-from titles.timeline import find_position, open_stream
+from titles.rules import editing
 
 
 class Start:
-    """`name` is a file, or else a built-in title, or a position file that is yet to be saved."""
+    """`name` is a link or a file, or else a built-in title, or a position file that is yet to be saved."""
 
     def __init__(
         self,
@@ -30,76 +31,93 @@ class Start:
         title_file: str | None = None,
         action: int | None = None,
         company: str | None = None,
+        assume: tuple[str, ...] = (),
+        hosts: tuple[str, ...] = (),
     ) -> None:
         self.own_title = load_title(title_file) if title_file else None
         self.action = action
         self.company = company
-        self.export: LoadedExport | None = None
+        self.answers = tuple(Answers(assume).answers)
+        self.game: RecordedGame | None = None
         self.file: Path | None = None
         """This is the position file that saving writes."""
-        self.position = empty_position(self.own_title) if self.own_title else None
+        self.step = empty_step(self.own_title) if self.own_title else None
         self.digest = ""
         """This is the digest of the file as it was read."""
-        self.names = [
-            os.path.realpath(each) if each and os.path.lexists(each) else each for each in (name, title_file)
-        ]
+        self._typed = [_real(name), _real(title_file)]
+        self._name = self._typed[0]
         if name and is_link(name):
-            self.export = load_export(name)
-            self.digest = digest_of(repr(self.export.export.actions))
-            self.position = self.at(action, company)
-        elif name and (name == "-" or os.path.lexists(name)):
+            hosts += (host_of(read_link(name)),)
+        self.sites = Sites(hosts, self.own_title)
+        if name:
+            self._open(name)
+        if self.game:
+            self.step = self._recorded_step(self.game)
+        elif action is not None:
+            raise BadInput("--action is for an export")
+
+    def _open(self, name: str) -> None:
+        if is_link(name):
+            with at(name.strip()):
+                self.game = self.sites.fetch(name)
+        elif name == "-" or os.path.lexists(name):
             self._read(name, read_text(name))
-        elif name and name.lower().endswith(TITLE_SUFFIXES):
+        elif name.lower().endswith(TITLE_SUFFIXES):
             self.file = Path(name).absolute()
-            self.names[0] = os.path.realpath(name)
+            self._name = self._typed[0] = os.path.realpath(name)
             if not self.file.parent.is_dir():
                 raise BadInput(f"{label(name)}: there is no such file, nor a folder to save it in")
-        elif name:
-            self.position = empty_position(catalogue.title(name))
-        if action is not None and not self.export:
-            raise BadInput("--action is for an export")
+        else:
+            title = catalogue.title(name)
+            self._name = title.name
+            self.step = empty_step(title)
 
     def _read(self, name: str, text: str) -> None:
         self.digest = digest_of(text)
         if looks_like_export(text):
-            self.export = export_in(text, label(name))
-            self.position = self.at(self.action, self.company)
+            self.game = RecordedGame(export_in(text, label(name)), self.own_title, self.digest)
             return
         with at(label(name)):
             data = parse(text, Path(name).suffix)
         if isinstance(data, dict) and "company" not in data and {"hexes", "extends"} & data.keys():
             self.own_title = load_title(name)
-            self.position = empty_position(self.own_title)
+            self.step = empty_step(self.own_title)
             return
-        self.position = Position.of(state_in_file(data, name, self.own_title))
-        self.own_title = None if self.position.title.built_in else self.position.title
+        state = state_in_file(data, name, self.own_title)
+        self.step = Step(state, state.to_move or first_company(state))
+        self.own_title = None if state.title.built_in else state.title
         self.file = None if name == "-" else Path(name).absolute()
 
-    def at(self, action: int | None, company: str | None) -> Position:
-        if not self.export:
-            raise BadInput("the table was not started on an export")
-        return as_checked(find_position(self.export, action, company, self.own_title).positions[0])
+    def _recorded_step(self, game: RecordedGame) -> Step:
+        step = game.step(self.action, (), self.company)
+        state = step.state
+        with at("--assume"):  # an answer that settles nothing here is a mistake
+            for key in self.answers:
+                state = editing.assuming(state, step.company, key)
+        return game.step(self.action, self.answers, self.company)
 
-    @cached_property
-    def runs(self) -> list[tuple[int, str]]:
-        """This lists each run of the export: its action, and words for it."""
-        found = []
-        if self.export:
-            stream = open_stream(self.export.export, self.own_title)
-            with suppress(BadInput):  # the runs before it are still there to choose
-                for record in self.export.export.actions:
-                    runs = stream.play(record)
-                    found += [(run.action, f"{run.round}: {run.position.company}") for run in runs]
-        return found
-
-
-def digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+    def journal_path(self) -> Path:
+        """Return the journal of this start, which is the same however its title is spelt."""
+        rest = (self._typed[1], self.action, self.company if self.game else None)
+        path = journal_for(self._name, *rest)
+        as_typed = journal_for(self._typed[0], *rest)  # format 1 had a journal for each spelling
+        if as_typed.exists() and not path.exists():
+            rename_journal(as_typed, path)
+        return as_typed if as_typed.exists() else path
 
 
-def empty_position(title: Title) -> Position:
-    majors = [id for id, definition in title.companies.items() if definition.kind == "major"]
-    company = next(iter(majors or title.companies), "A")
-    phase = next(iter(title.phases))
-    data = {"phase": phase, "company": company, "trains": [], "closed": sorted(title.passes)}
-    return Position.from_dict(data, title)
+def _real(name: str | None) -> str | None:
+    return os.path.realpath(name) if name and os.path.lexists(name) else name
+
+
+def first_company(state: GameState) -> str:
+    majors = [id for id, facts in state.title.companies.items() if facts.kind == "major"]
+    return next(iter([*state.companies, *majors, *state.title.companies]), "A")
+
+
+def empty_step(title: Title) -> Step:
+    data = {"phase": next(iter(title.phases)), "companies": {}, "closed": sorted(title.passes)}
+    state = read_state(data, title)
+    company = first_company(state)
+    editing.begin_turn(state, company)
+    return Step(state, company)

@@ -1,174 +1,157 @@
-"""This module turns the board and its controls into the data that the page shows."""
+"""This module turns the table into the data that one page shows, for the company that the page has chosen."""
 
-import hashlib
-from collections.abc import Hashable
+import tomllib
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 from bestrun.render import geometry, svg
-from bestrun.render.atlas import paint_apart
-from bestrun.render.board import face_of
-from bestrun.render.hexes import Face
 from bestrun.render.text import printable
+from bestrun.table import faces
+from bestrun.table.recorded import Point, RecordedGame
 from bestrun.table.session import Revision, Session
-from hexgrid.coordinates import Layout
-from hexgrid.placed import Lay
-from hexgrid.tile import TILE_COLORS
+from bestrun.table.step import Step
 from titles.model import catalogue
 from titles.model.position import Position
-from titles.rules import fitting
-from titles.rules.editing import has_tokens_beside
-from titles.rules.supply import tiles_left
+from titles.model.state import START_OF_TURN
+from titles.rules import trains
 
-MAX_DRAWINGS = 2_000
+View = dict[str, Any]
 _ONLY_TOKENS = ("filler", "nobody")  # kinds of company
-_drawings: dict[Hashable, tuple[str, str]] = {}
 
 
-def table_view(session: Session, now: Revision) -> dict[str, Any]:
-    start = session.start
-    position = now.position
-    view = {
+def status_view(session: Session, now: Revision) -> View:
+    """Return what can change while the board does not."""
+    step = now.step
+    game = session.game_of(step)
+    return {
         "revision": now.revision,
+        "file": printable(now.file),
+        "isSaved": now.is_saved,
+        "mustChoose": now.must_choose,
+        "isDue": bool(step and step.link and session.start.sites.is_due),
+        "hasMovedOn": bool(step and game and game.digest != step.export),
+    }
+
+
+def table_view(session: Session, company: str | None) -> View:
+    now = session.now
+    own = session.start.own_title
+    view = status_view(session, now) | {
         "canUndo": now.can_undo,
         "canRedo": now.can_redo,
-        "file": printable(start.file.name) if start.file else None,
-        "isSaved": now.is_saved,
-        "titles": [*([start.own_title.name] if start.own_title else []), *catalogue.title_names()],
-        "runs": start.runs,
-        "action": now.action,
+        "titles": [*([own.name] if own else []), *catalogue.title_names()],
+        "title": None,
     }
-    return view | _position_view(position) if position else view
+    if now.step is None:
+        return view
+    position = session.position(now.step, company)
+    view["moment"] = _moment_view(now.step, session.game_of(now.step)) if now.step.export else None
+    return view | _game_view(position) | _map_view(position) | _company_view(position)
 
 
-def _position_view(position: Position) -> dict[str, Any]:
+def _moment_view(step: Step, game: RecordedGame | None) -> View:
+    points = game.points if game else []
+    view = {
+        "words": _moment_words(step, game.point_at(step.action) if game else None),
+        "action": step.action,
+        "isEdited": step.is_edited,
+        "isLive": bool(step.link),
+        "runs": [[each.action, f"{each.round}: {each.company}"] for each in points if each.kind == "run"],
+    }
+    for kind in ("turn", "run"):
+        actions = [point.action for point in points if point.kind == kind]
+        earlier = [action for action in actions if step.action is None or action < step.action]
+        later: list[int | None] = [action for action in actions if step.action is not None and action > step.action]
+        if step.action is not None and game and not game.loaded.export.is_over:
+            later.append(None)
+        view[kind] = {"earlier": earlier[-1:], "later": later[:1]}
+    return view
+
+
+def _moment_words(step: Step, point: Point | None) -> str:
+    if point:
+        what = "is about to run" if point.kind == "run" else "begins its turn"
+        return f"{point.round}, action {point.action}: {point.company} {what}."
+    if step.action is not None:
+        return f"Action {step.action}."
+    return step.which or "The end of the export."
+
+
+def _game_view(position: Position) -> View:
     title = position.title
-    board = position.board
-    active = {position.company, *(token.company for token in board.tokens if token.company)}
-    active.update(id for id, company in position.source.companies.items() if company.trains)
-    companies = dict.fromkeys([*title.companies, *sorted(active), *position.source.companies])
-    switches = {
-        "privates": {id: private.name or id for id, private in title.privates.items()},
-        "flags": {name: flag.phrase for name, flag in title.flags.items()},
-        "goals_met": {key: goal.name for key, goal in position.goals.items()},
-        "options": {option: option for option in title.options},
-    }
+    state = position.source
+    in_play = {*state.companies, *(token.company for token in state.board.tokens if token.company)}
+    names = _option_names()
+    options = {option: names.get(option, option.replace("_", " ")) for option in title.options}
     return {
         "title": title.name,
         "fullName": title.full_name,
-        "corners": [svg.pair(corner) for corner in geometry.corners(board.map.layout)[:6]],
-        "hexes": [
-            {
-                "id": hex,
-                "name": board.map.hexes[hex].name,
-                "x": at.real,
-                "y": at.imag,
-                "face": _face_id(position, hex),
-            }
-            for hex, at in geometry.centres(board.map).items()
-        ],
         "phases": list(title.phases),
         "phase": position.phase,
-        "company": position.company,
         "companies": [
             {
                 "id": id,
                 "name": title.company_facts(id).name,
                 "color": svg.color(title.company_facts(id).color),
-                "active": id in active,
-                "runs": title.company_facts(id).kind not in _ONLY_TOKENS,
+                "isInPlay": id in in_play,
+                "runs": state.kind(id) not in _ONLY_TOKENS,
             }
-            for id in companies
-            if id in active or title.company_facts(id).kind != "filler"
+            for id in dict.fromkeys([*title.companies, *sorted(in_play)])
+            if id in in_play or state.kind(id) != "filler"
         ],
         "anyCompany": not title.companies,
-        "trainTypes": list(title.trains),
-        "anyTrain": title.combined_trains,
-        "trains": position.train_names,
-        "cash": position.owner.books.cash,
-        "switches": {kind: _switches(position, kind, listed) for kind, listed in switches.items()},
+        "options": _switches(options, position.options),
     }
 
 
-def _switches(position: Position, kind: str, listed: dict[str, str]) -> list[dict[str, Any]]:
-    on = getattr(position.owner if kind == "goals_met" else position, kind)
-    return [{"name": name, "words": words, "on": name in on} for name, words in listed.items()]
+@cache
+def _option_names() -> dict[str, str]:
+    return tomllib.loads((files("bestrun.table") / "option_names.toml").read_text("utf-8"))
 
 
-def _face_id(position: Position, hex: str) -> str:
-    """Return a name that changes whenever the hex would look different."""
-    face = face_of(position, hex, labelled=True)
-    looks = (position.title.name, face.tile.code, face.key()[1:])
-    return hashlib.blake2s(repr(looks).encode(), digest_size=6).hexdigest()
-
-
-def faces_view(position: Position, hexes: list[str]) -> dict[str, Any]:
-    faces = {hex: face_of(position, hex, labelled=True) for hex in hexes if hex in position.board.tiles}
-    layout = position.board.map.layout
-    return {hex: [_face_id(position, hex), *_drawing(face, layout)] for hex, face in faces.items()}
-
-
-def _drawing(face: Face, layout: Layout) -> tuple[str, str]:
-    key = (layout, face.key(), face.borders)
-    if (drawing := _drawings.get(key)) is None:
-        if len(_drawings) >= MAX_DRAWINGS:
-            _drawings.clear()
-        under, over = paint_apart(face, layout)
-        drawing = _drawings[key] = svg.markup(under), svg.markup(over)
-    return drawing
-
-
-def hex_view(position: Position, name: str) -> dict[str, Any]:
-    """Return what can be done on a hex. Of the tiles that fit, those that join best come first."""
-    title = position.title
+def _map_view(position: Position) -> View:
     board = position.board
-    hex = title.hex(name)
-    placed = board.tiles[hex]
-    left = tiles_left(title, board)
+    hexes = []
+    for hex, at in geometry.centres(board.map).items():
+        spots = [faces.spot_of(position, city) for city in board.tiles[hex].cities]
+        cities = [{"x": spot.real, "y": spot.imag} for spot in spots]
+        hexes.append({"id": hex, "x": at.real, "y": at.imag, "face": faces.face_id(position, hex), "cities": cities})
+    return {"corners": [svg.pair(corner) for corner in geometry.corners(board.map.layout)[:6]], "hexes": hexes}
 
-    def merit(new: Lay) -> tuple[object, ...]:
-        met, loose = fitting.joins(board, new)
-        return -met, left[new.tile.name] == 0, -loose, _age(new.tile.color)
 
+def _company_view(position: Position) -> View:
+    title = position.title
+    owner = position.owner
+    rusted = trains.rusted_types(position.source)
+    on_offer = []
+    for name in title.trains:
+        if name not in rusted:
+            on_offer.append(_train_view(name, first_run=False))
+            if name in title.first_run_trains:
+                on_offer.append(_train_view(name, first_run=True))
+    privates = {id: private.name or id for id, private in title.privates.items()}
     return {
-        "hex": hex,
-        "heading": board.describe(hex),
-        "laid": None if placed is board.map.printed[hex] else [placed.tile.name, placed.rotation],
-        "fitting": [_tile_view(new) for new in sorted(fitting.fitting(position, hex), key=merit)],
-        "others": [] if board.map.hexes[hex].fixed else list(title.tiles),
-        "cities": [
-            {
-                "towards": [hop.next_hex for hop in city.exits if hop.next_hex],
-                "holders": [holder or "neutral" for holder in board.holders(city)],
-                "beside": board.beside(city) if board.beside(city) or has_tokens_beside(title) else None,
-                "isFull": len(board.holders(city)) >= board.slots_of(city),
-            }
-            for city in placed.cities
-        ],
-        "markers": [
-            {"name": name, "on": any(each[:2] == (hex, name) for each in position.markers)}
-            for name in title.markers
-        ],
-        "closed": hex in board.closed if placed.tile.count("pass") else None,
+        "company": position.company,
+        "trains": [_train_view(card.name, card.first_run, card.resting) for card in owner.trains],
+        "trainsOnOffer": on_offer,
+        "anyTrain": title.combined_trains,
+        "cash": owner.books.cash,
+        "isInTurn": position.turn._replace(first=False) != START_OF_TURN,
+        "flags": _switches({name: flag.phrase for name, flag in title.flags.items()}, position.flags),
+        "privates": _switches(privates, position.privates),
+        "goals_met": _switches({key: goal.name for key, goal in position.goals.items()}, owner.goals_met),
     }
 
 
-def rotations_view(position: Position, hex: str, tile: str) -> list[dict[str, Any]]:
-    placings = fitting.rotations(position.board, position.title.hex(hex), position.title.tile(tile))
-    return [_tile_view(new) for new in placings]
+def _train_view(name: str, first_run: bool, resting: bool = False) -> View:
+    view = {"train": name, "words": name}
+    if first_run:
+        view = {"train": f"{name}:first", "words": f"{name} (first run)"}
+    if resting:
+        view["words"] += " (has run)"
+    return view
 
 
-def _tile_view(new: Lay) -> dict[str, Any]:
-    return {"tile": new.tile.name, "rotation": new.rotation, "color": new.tile.color}
-
-
-def tile_picture(position: Position, name: str, rotation: int) -> str:
-    tile = position.title.tile(name)
-    corner = geometry.RADIUS * (1 + 1j)
-    values = [stop.value(position.title.phases[position.phase].columns) for stop in tile.stops]
-    under, over = paint_apart(Face(tile, rotation % 6, values), position.board.map.layout)
-    under.append(over)
-    return svg.document(under, -corner, 2 * corner, f"tile {tile.name} at rotation {rotation}")
-
-
-def _age(color: str) -> int:
-    return TILE_COLORS.index(color) if color in TILE_COLORS else len(TILE_COLORS)
+def _switches(listed: dict[str, str], on: frozenset[str]) -> list[View]:
+    return [{"name": name, "words": words, "on": name in on} for name, words in listed.items()]

@@ -12,6 +12,7 @@ from titles.formats.track_rules import Upgrade
 from titles.model.position import Position
 from titles.model.title import Title
 from titles.rules.succession import USUAL_TRACK, succession_of, tiles_named
+from titles.rules.supply import tiles_left
 
 _AGES = {color: age for age, color in enumerate(("white", *TILE_COLORS))}
 
@@ -39,6 +40,20 @@ def belongs(position: Position, hex: str, tile: Tile) -> bool:
     if hex in (position.source.mines or possible_mines(title, position.options)):
         successions.append(succession_of(title, position.phase, is_mine=True))
     return any(not succession.mismatch(hex, old, tile) for succession in successions for old in earlier)
+
+
+def age(tile: Tile) -> int:
+    """Return how late the tile's colour comes in a game."""
+    return _AGES.get(tile.color, len(_AGES))
+
+
+def upgrades(position: Position, hex: str) -> list[Lay]:
+    """Return the lays that could come next on the hex in this phase, whichever company makes them."""
+    title = position.title
+    succession = succession_of(title, position.phase, hex in position.source.mines)
+    left = tiles_left(title, position.board)
+    lays = succession.successors(position.board.tiles[hex], None).lays
+    return [new for new in lays if left[new.tile.name] != 0 and not is_too_early(position, new.tile)]
 
 
 def is_too_early(position: Position, tile: Tile) -> bool:

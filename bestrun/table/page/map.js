@@ -1,51 +1,46 @@
-// The map: its hexes as the server draws them, and panning, zooming and picking by pointer or keyboard.
+// The map: its hexes as the server draws them, what is marked on them, and which part is in view.
 
 import { byId, shape } from "./dom.js";
 import { post } from "./server.js";
 
-const MARGIN = 70, NARROWEST = 240, TAP_SLACK = 8, FINGER = 48, HEX_WIDTH = 104;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const MARGIN = 70, NARROWEST = 240, FINGER = 48, HEX_WIDTH = 104;
+
+export const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
+export const nearest = (points, to) => points.reduce((one, other) => (apart(other, to) < apart(one, to) ? other : one));
 
 export class MapView {
+  svg = byId("map");
   hexes = new Map();
-  pointers = new Map();
   view = { x: 0, y: 0, width: 1000 };
   outline = "";
   cursor = null;
 
-  constructor(onPick) {
-    this.svg = byId("map");
-    this.onPick = onPick;
-    this.svg.onpointerdown = (event) => this.press(event);
-    this.svg.onpointermove = (event) => this.drag(event);
-    this.svg.onpointerup = this.svg.onpointercancel = (event) => this.release(event);
-    this.svg.onkeydown = (event) => this.key(event);
-    this.svg.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.zoom(Math.exp(event.deltaY / 500), event.clientX, event.clientY);
-    }, { passive: false });
+  constructor() {
     byId("zoom-in").onclick = () => this.zoom(0.7);
     byId("zoom-out").onclick = () => this.zoom(1.4);
     byId("zoom-all").onclick = () => this.showAll();
     new ResizeObserver(() => this.look()).observe(this.svg);
   }
 
-  async show(state) {
-    const hexes = state.hexes ?? [];
-    const outline = JSON.stringify([state.title, hexes.map((hex) => hex.id)]);
-    if (outline !== this.outline) this.setOut(hexes, state.corners, outline);
-    for (const hex of hexes) this.hexes.get(hex.id).wanted = hex.face;
-    const stale = [...this.hexes.values()].filter((hex) => hex.shown !== hex.wanted).map((hex) => hex.id);
-    const faces = stale.length ? await post("faces", stale) : {};
-    for (const [id, [face, under, over]] of Object.entries(faces)) {
+  async show({ title, company, corners, hexes = [] }) {
+    const outline = JSON.stringify([title, hexes.map((hex) => hex.id)]);
+    if (outline !== this.outline) this.setOut(hexes, corners, outline);
+    for (const hex of hexes) Object.assign(this.hexes.get(hex.id), hex);
+    const stale = [...this.hexes.values()].filter((hex) => hex.shown !== hex.face).map((hex) => hex.id);
+    if (stale.length === 0) return;
+    for (const [id, [face, under, over]] of Object.entries(await post("faces", { company }, stale))) {
       const hex = this.hexes.get(id);
-      if (hex?.wanted !== face) continue; // the board has changed again since
-      [hex.shown, hex.under.innerHTML, hex.over.innerHTML] = [face, under, over];
+      if (hex?.face !== face) continue; // the board has changed again since
+      hex.shown = face;
+      hex.under.innerHTML = under;
+      hex.over.innerHTML = over;
     }
   }
 
   setOut(hexes, corners, outline) {
-    [this.outline, this.points, this.cursor] = [outline, corners?.join(" "), null];
+    this.outline = outline;
+    this.points = corners?.join(" ");
+    this.cursor = null;
     this.hexes.clear();
     for (const layer of ["ground", "marks", "targets", "routes", "slips"]) byId(layer).replaceChildren();
     byId("cursor").setAttribute("points", "");
@@ -58,98 +53,85 @@ export class MapView {
     this.showAll();
   }
 
+  rings(ids) {
+    const hexes = [...new Set(ids)].map((id) => this.hexes.get(id)).filter(Boolean);
+    return hexes.map(({ id, transform }) => shape("polygon", { transform, points: this.points, class: "ring", "data-ring": id }));
+  }
+
   ring(ids) {
-    const hexes = ids.map((id) => this.hexes.get(id)).filter(Boolean);
-    byId("slips").replaceChildren(...hexes.map(({ transform }) => shape("polygon", { transform, points: this.points })));
+    byId("slips").replaceChildren(...this.rings(ids));
+  }
+
+  // Draws a plan's hexes and its run over the board, or with no plan takes them away.
+  preview(plan) {
+    this.svg.classList.toggle("previewing", Boolean(plan));
+    byId("preview").replaceChildren();
+    if (!plan) return;
+    const drawn = (markup, attributes) => Object.assign(shape("g", attributes), { innerHTML: markup });
+    const faces = Object.entries(plan.faces).map(([id, [, under, over]]) => ({ ...this.hexes.get(id), under, over }));
+    byId("preview").append(
+      ...faces.map(({ under, transform }) => drawn(under, { transform })),
+      drawn(plan.overlay, {}),
+      ...faces.map(({ over, transform }) => drawn(over, { transform })),
+      ...this.rings(Object.keys(plan.faces)),
+    );
+    if (faces.length > 0) this.bringIntoView(faces[0]);
   }
 
   // Moves the cursor there, and if `close`, comes near enough for a finger.
   point(id, close = false) {
-    const hex = (this.cursor = this.hexes.get(id));
+    this.cursor = this.hexes.get(id);
     byId("cursor").setAttribute("points", this.points);
-    byId("cursor").setAttribute("transform", hex.transform);
+    byId("cursor").setAttribute("transform", this.cursor.transform);
+    const widest = (this.svg.getBoundingClientRect().width * HEX_WIDTH) / FINGER;
+    if (close && this.view.width > widest) this.view = { x: this.cursor.x, y: this.cursor.y, width: widest };
+    this.bringIntoView(this.cursor);
+  }
+
+  bringIntoView({ x, y }) {
     const { width, height } = this.svg.getBoundingClientRect();
-    const widest = (width * HEX_WIDTH) / FINGER;
-    const tooFar = close && this.view.width > widest;
-    if (tooFar) this.view.width = widest;
-    const [across, down] = [this.view.width / 2 - 50, (this.view.width * height) / width / 2 - 50];
-    if (tooFar || Math.abs(hex.x - this.view.x) > across || Math.abs(hex.y - this.view.y) > down) {
-      Object.assign(this.view, { x: hex.x, y: hex.y });
-    }
+    const across = this.view.width / 2 - 50;
+    const down = (this.view.width * height) / width / 2 - 50;
+    if (Math.abs(x - this.view.x) > across || Math.abs(y - this.view.y) > down) Object.assign(this.view, { x, y });
     this.look();
   }
 
   showAll() {
     if (!this.hexes.size) return;
     const [xs, ys] = ["x", "y"].map((axis) => [...this.hexes.values()].map((hex) => hex[axis]));
-    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    const span = (values) => Math.max(...values) - Math.min(...values) + 2 * MARGIN;
+    const middle = (values) => (Math.max(...values) + Math.min(...values)) / 2;
     const { width, height } = this.svg.getBoundingClientRect();
-    this.whole = Math.max(right - left + 2 * MARGIN, ((bottom - top + 2 * MARGIN) * width) / (height || 1));
-    this.view = { x: (left + right) / 2, y: (top + bottom) / 2, width: this.whole };
+    this.whole = Math.max(span(xs), (span(ys) * width) / (height || 1));
+    this.view = { x: middle(xs), y: middle(ys), width: this.whole };
     this.look();
   }
 
   look() {
     const { width, height } = this.svg.getBoundingClientRect();
-    const { x, y, width: across } = this.view, down = (across * height) / (width || 1);
+    const { x, y, width: across } = this.view;
+    const down = (across * height) / (width || 1);
     this.svg.setAttribute("viewBox", `${x - across / 2} ${y - down / 2} ${across} ${down}`);
   }
 
-  // About that point of the screen, which by default is the middle of the map.
-  zoom(factor, clientX, clientY) {
-    const box = this.svg.getBoundingClientRect(), before = this.view.width;
-    this.view.width = Math.min(Math.max(before * factor, NARROWEST), 2 * (this.whole ?? before));
-    const shift = (before - this.view.width) / box.width;
-    if (clientX !== undefined) {
-      this.view.x += (clientX - box.left - box.width / 2) * shift;
-      this.view.y += (clientY - box.top - box.height / 2) * shift;
-    }
-    this.look();
+  // Gives the point of the map that is at this point of the screen.
+  onMap({ x, y }) {
+    const box = this.svg.getBoundingClientRect();
+    const scale = this.view.width / box.width;
+    return { x: this.view.x + (x - box.left - box.width / 2) * scale, y: this.view.y + (y - box.top - box.height / 2) * scale };
   }
 
-  press(event) {
-    this.pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
-    this.tap = this.pointers.size === 1 ? { hex: event.target.dataset.hex, x: event.clientX, y: event.clientY } : null;
-    this.svg.setPointerCapture(event.pointerId);
-  }
-
-  drag(event) {
-    const last = this.pointers.get(event.pointerId), now = { x: event.clientX, y: event.clientY };
-    const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
-    if (!last || (this.tap && apart(this.tap, now) < TAP_SLACK)) return;
-    const other = [...this.pointers.values()].find((pointer) => pointer !== last);
-    const scale = this.view.width / this.svg.getBoundingClientRect().width / this.pointers.size;
-    this.tap = null;
-    this.view.x -= (now.x - last.x) * scale;
-    this.view.y -= (now.y - last.y) * scale;
-    this.pointers.set(event.pointerId, now);
-    if (other) this.zoom(apart(last, other) / (apart(now, other) || 1), (now.x + other.x) / 2, (now.y + other.y) / 2);
+  // Keeps that point of the screen still, which by default is the middle of the map.
+  zoom(factor, about) {
+    const before = about && this.onMap(about);
+    this.view.width = Math.min(Math.max(this.view.width * factor, NARROWEST), 2 * (this.whole ?? this.view.width));
+    if (about) this.pan(before, this.onMap(about));
     else this.look();
   }
 
-  release(event) {
-    this.pointers.delete(event.pointerId);
-    if (event.type === "pointerup" && this.tap?.hex) this.onPick(this.tap.hex, event.pointerType);
-    this.tap = null;
-  }
-
-  key(event) {
-    if (ARROWS[event.key] && this.hexes.size) this.point(this.next(...ARROWS[event.key]).id);
-    else if ((event.key === "Enter" || event.key === " ") && this.cursor) this.onPick(this.cursor.id, "keyboard");
-    else if (event.key === "+" || event.key === "=") this.zoom(0.7);
-    else if (event.key === "-") this.zoom(1.4);
-    else return;
-    event.preventDefault();
-  }
-
-  // The nearest hex that way; with no cursor yet, the one nearest the middle.
-  next(right, down) {
-    const from = this.cursor ?? this.view;
-    const cost = (hex) => {
-      const [x, y] = [hex.x - from.x, hex.y - from.y];
-      return !this.cursor || x * right + y * down > 1 ? Math.hypot(x, y) + Math.abs(x * down + y * right) / 4 : Infinity;
-    };
-    const best = [...this.hexes.values()].reduce((one, other) => (cost(other) < cost(one) ? other : one));
-    return cost(best) < Infinity ? best : this.cursor;
+  pan(from, to) {
+    this.view.x += from.x - to.x;
+    this.view.y += from.y - to.y;
+    this.look();
   }
 }

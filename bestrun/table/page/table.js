@@ -1,175 +1,120 @@
-// Keeps the page in step with the server. Every state and answer has a revision, and an older one is never shown.
+// Puts the page together: each new state redraws what it changes, and asks for the answers that are in view.
 
-import { byId, fill } from "./dom.js";
+import { Answers } from "./answers.js";
+import * as controls from "./controls.js";
+import { button, byId, dot, fill, guardDoubleClicks, paragraph, row } from "./dom.js";
+import { Gestures, dragTokens } from "./gestures.js";
+import { HexPanel } from "./hex.js";
 import { MapView } from "./map.js";
-import * as panels from "./panels.js";
-import { get, post } from "./server.js";
+import { NoReply } from "./server.js";
+import { Store } from "./store.js";
 
-const POLL_MS = 1000, MESSAGE_MS = 6000, NOTES_MS = 400, FADE_MS = 200;
+const TABS = { run: "Run", companies: "Companies", trains: "Trains", plans: "Plan", forecast: "Forecast", game: "Game" };
+const MESSAGE_MS = 10000;
 
-let state = { revision: -1 };
-let opened = null; // the hex whose panel is showing, and the colour that it keeps to
-let changes = Promise.resolve();
-let messageTimer, fadeTimer, mapShown;
-let panelsShow; // most taps change only the map
-const map = new MapView((hex, by) => open(hex, by).catch(complain));
+const store = new Store({ onState: show, onNews: (news) => tell(news, true), onError: complain, onBack: recover });
+const map = new MapView();
+const hexPanel = new HexPanel(store, map);
+const openHex = (hex) => hexPanel.open(hex, "keyboard");
+const answers = new Answers(store, map, openHex);
+const fail = (error) => store.fail(error);
+
+let tab = "run";
+let messageTimer;
+let controlsShow; // most taps change only the map
+
+function tell(words, canUndo = false) {
+  const undo = canUndo && button("take back", "Undo", () => store.change({ do: "undo" }));
+  fill(byId("message"), row(paragraph(words), undo, button("hide message", "Close", () => {})));
+  byId("message").hidden = false;
+  clearTimeout(messageTimer);
+  messageTimer = setTimeout(hideMessage, MESSAGE_MS);
+}
+
+function hideMessage() {
+  byId("message").hidden = true;
+}
 
 function complain(error) {
-  Object.assign(byId("message"), { textContent: error.message, hidden: false });
-  clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => (byId("message").hidden = true), MESSAGE_MS);
+  if (error instanceof NoReply) answers.setStale(true);
+  tell(error.message);
 }
 
-// One at a time, so that quick taps arrive in their order.
-function change(what) {
-  const panel = (what.do === "lay" || what.do === "lift") && opened;
-  const done = (next) => {
-    if (panel && opened === panel) close();
-    show(next);
-  };
-  changes = changes.then(() => post("change", what)).then(done).catch(complain);
-  return changes;
+function recover() {
+  hideMessage();
+  showBoard();
 }
 
-function show(next) {
-  if (next.revision < state.revision) return;
-  const isNew = next.revision > state.revision;
-  if (next.title !== undefined && next.title !== state.title) close();
-  state = isNew ? next : { ...state, ...next };
-  // Asked for first, so that the server works while the panels are redrawn.
-  if (isNew) Promise.all([solve(state.revision), (mapShown = map.show(state)), opened && refreshHex()]).catch(complain);
-  const actions = { save: () => post("save", {}).then(show, complain), find: (name) => name && open(name, "keyboard").catch(complain) };
-  const { hexes, revision, canUndo, canRedo, ...shown } = state, words = JSON.stringify(shown);
-  if (words !== panelsShow) {
-    panelsShow = words;
-    fill(byId("settings"), panels.settings(state, change, actions));
-    fill(byId("companies"), state.title ? panels.companies(state, change) : []);
-    byId("companies").querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
-    fill(byId("controls"), state.title ? panels.controls(state, change) : []);
+function show(state, before) {
+  const isNewBoard = state.revision !== before.revision || state.company !== before.company;
+  if (state.title !== before.title) hexPanel.close();
+  if (state.revision !== before.revision) hideMessage(); // its Undo would take back another change
+  if (state.moment?.isLive && !before.moment?.isLive) markTab("plans");
+  const { hexes, revision, canUndo, canRedo, isDue, news, ...shown } = state;
+  byId("undo").disabled = !canUndo;
+  byId("redo").disabled = !canRedo;
+  if (JSON.stringify(shown) !== controlsShow) {
+    controlsShow = JSON.stringify(shown);
+    showControls(state);
   }
-  if (!isNew) return;
-  document.title = state.title ? `${state.title}: ${state.company}` : "bestrun";
-  [byId("undo").disabled, byId("redo").disabled] = [!state.canUndo, !state.canRedo];
-  fill(byId("turn"), state.title ? panels.turnPanel(null, { ask: () => askForTurn().catch(complain) }) : []);
-  fill(byId("notes"));
-  setStale(Boolean(state.title));
+  if (isNewBoard) showBoard();
 }
 
-function setStale(isStale) {
-  for (const id of ["summary", "run"]) byId(id).classList.toggle("stale", isStale);
-  // The routes fade only after a moment, since the next run is usually there first, and a map is slow to paint.
-  clearTimeout(fadeTimer);
-  if (isStale) fadeTimer = setTimeout(() => byId("routes").classList.add("stale"), FADE_MS);
-  else byId("routes").classList.remove("stale");
-  if (isStale) byId("verdict").textContent = "Working it out…";
+function showControls(state) {
+  const question = controls.question(store);
+  fill(byId("question"), question);
+  byId("question").hidden = question.length === 0;
+  if (!state.title) return;
+  const trains = state.trains.map(({ words }) => words).join(", ");
+  document.title = `${state.title}: ${state.company}`;
+  fill(byId("company"), dot(state.companies.find(({ id }) => id === state.company).color), ` ${state.company}`);
+  byId("standing").textContent = `Phase ${state.phase} · ${trains ? `Trains ${trains}` : "No train"}`;
+  byId("moment").classList.toggle("edited", Boolean(state.moment?.isEdited));
+  fill(byId("moment"), controls.moment(store));
+  fill(byId("companies"), controls.companies(store));
+  fill(byId("trains"), controls.trains(store));
+  fill(byId("game"), controls.game(store, openHex));
 }
 
-// Asks until the server has time for it. Gives nothing if the board has changed meanwhile.
-async function ask(revision, path, query) {
-  while (revision === state.revision) {
-    const answer = await get(path, query);
-    if (answer.revision !== revision || revision !== state.revision) break;
-    if (!answer.busy) return answer;
-  }
-  return null;
+function showBoard() {
+  if (!store.state.title) return;
+  answers.solve().catch(fail);
+  map.show(store.state).catch(fail);
+  hexPanel.refresh();
+  askForTab();
 }
 
-async function solve(revision) {
-  if (!state.title) return showRun({ error: "" });
-  for (let effort = 0, more = true; more; effort += 1) {
-    const run = await ask(revision, "run", { effort });
-    if (!run) return;
-    showRun(run);
-    byId("summary").dataset.revision = revision;
-    if (effort === 0) showNotes(revision).catch(complain);
-    more = run.more;
-  }
+function askForTab() {
+  map.preview(null);
+  if (tab === "plans") answers.findPlans().catch(fail);
+  if (tab === "forecast") answers.findForecast().catch(fail);
 }
 
-function showRun(run) {
-  setStale(false);
-  byId("earnings").textContent = run.earnings ?? "";
-  byId("verdict").textContent = run.error ?? (run.more ? `${run.verdict} Still looking…` : run.verdict);
-  byId("summary").dataset.total = run.total ?? "";
-  byId("routes").innerHTML = run.overlay ?? "";
-  fill(byId("run"), run.routes ? panels.runPanel(run, (key) => change({ do: "assume", key })) : []);
+function markTab(name) {
+  tab = name;
+  for (const id of Object.keys(TABS)) byId(id).classList.toggle("chosen", id === tab);
+  fill(byId("tabs"), Object.entries(TABS).map(([id, words]) => button(`tab ${id}`, words, () => openTab(id), id === tab)));
 }
 
-// They cost many solves, so they wait for the map, and for a pause in the tapping.
-async function showNotes(revision) {
-  await mapShown;
-  await new Promise((resolve) => setTimeout(resolve, NOTES_MS));
-  const notes = await ask(revision, "notes");
-  if (!notes?.slips) return;
-  fill(byId("notes"), panels.notesPanel(state, notes, { open: (hex) => open(hex, "keyboard").catch(complain), show: showRun }));
-  map.ring(notes.slips.filter((slip) => !slip.is_faint).map((slip) => slip.hex));
+function openTab(name) {
+  hexPanel.close();
+  markTab(name);
+  askForTab();
 }
 
-async function askForTurn() {
-  fill(byId("turn"), panels.turnPanel({ notes: ["Working it out…"] }));
-  const turn = await ask(state.revision, "turn");
-  if (turn) fill(byId("turn"), panels.turnPanel(turn, { carryOut }));
-}
-
-function carryOut(plan) {
-  for (const { kind, hex, tile, rotation, city } of plan.moves) {
-    change(kind === "tile" ? { do: "lay", hex, tile, rotation } : { do: "token", hex, city, company: state.company, there: true });
-  }
-}
-
-async function open(hex, by) {
-  opened = { hex, color: null };
-  const view = await refreshHex().catch((error) => {
-    close();
-    throw error;
-  });
-  if (!view) return;
-  map.point(view.hex, by === "touch");
-  document.querySelector("aside").scrollTop = 0;
-  if (by === "keyboard") (byId("hex").querySelector(".tiles button") ?? byId("hex").querySelector("button")).focus();
-}
-
-async function refreshHex() {
-  const [asked, revision] = [opened, state.revision];
-  const view = await get("hex", { hex: asked.hex });
-  if (opened !== asked || (revision !== state.revision && asked.isShown)) return null;
-  const actions = {
-    close,
-    filter(color) {
-      asked.color = asked.color === color ? null : color;
-      draw();
-    },
-    async turn(tile, into) {
-      const tiles = await get("rotations", { hex: view.hex, tile }).catch(complain);
-      if (tiles) fill(into, tiles.length ? panels.tilePictures(state, view.hex, tiles, change) : "At no rotation does it stay on the map.");
-    },
-  };
-  const draw = () => fill(byId("hex"), panels.hexPanel(state, view, asked.color, change, actions));
-  draw();
-  [asked.isShown, byId("hex").hidden, byId("general").hidden, byId("hex").dataset.hex] = [true, false, true, view.hex];
-  return view;
-}
-
-function close() {
-  if (byId("hex").contains(document.activeElement)) byId("map").focus({ preventScroll: true });
-  [opened, byId("hex").hidden, byId("general").hidden] = [null, true, false];
-}
-
-// This is how a change in another tab arrives, and how the page finds a server that has been started again.
-async function poll() {
-  const next = await get("state", { since: state.revision }).catch(() => null);
-  if (next && (next.revision > state.revision || next.isSaved !== state.isSaved)) show(next);
-  setTimeout(poll, POLL_MS);
-}
-
-byId("undo").onclick = () => change({ do: "undo" });
-byId("redo").onclick = () => change({ do: "redo" });
-byId("message").onclick = () => (byId("message").hidden = true);
+new Gestures(map, { onPick: (hex, by) => hexPanel.open(hex, by), onLine: (hexes) => store.change({ do: "draw", hexes }) });
+dragTokens(byId("companies"), map, (company, hex, city) => store.change({ do: "token", hex, city, company, there: true }));
+guardDoubleClicks();
+byId("undo").onclick = () => store.change({ do: "undo" });
+byId("redo").onclick = () => store.change({ do: "redo" });
+byId("alarm").onclick = () => openTab("run");
+byId("message").onclick = hideMessage;
 document.onkeydown = (event) => {
   const key = event.key.toLowerCase();
-  if (key === "escape") close();
+  if (key === "escape") hexPanel.close();
   if (!(event.ctrlKey || event.metaKey) || event.target.matches("input") || (key !== "z" && key !== "y")) return;
   event.preventDefault();
-  change({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
+  store.change({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
 };
-poll();
+markTab(tab);
+store.poll();
