@@ -7,8 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.measure import time_each
-from tests.support.browser import SIZES, Table, chromium, table_process
+from tests.support.browser import SIZES, Table, launched
 from tests.support.examples import EXAMPLES
+from tests.support.table import table_process
 
 TAP = """key => new Promise(resolve => {
     const summary = document.getElementById("summary"), start = performance.now();
@@ -20,12 +21,14 @@ TAP = """key => new Promise(resolve => {
 
 
 def test_a_tap_on_all_cores(benchmark, figures, tmp_path):
-    with chromium() as browser, table_process(tmp_path, EXAMPLES["18ESP"]) as (address, _):
+    with launched() as browser, table_process(tmp_path, EXAMPLES["18ESP"]) as (address, _):
         table = Table(browser.new_context(**SIZES["desktop"]).new_page(), address)
         table.shows(840)
 
         def tap(key):
             table.open("H24")
+            while not table.page.is_visible(f'[data-key="{key}"]'):
+                table.tap("more")
             return table.page.evaluate(TAP, key)
 
         timing = time_each(benchmark, tap, ["lift", "lay 8 5"] * 15)
@@ -48,12 +51,13 @@ def test_the_servers_memory(benchmark, figures, tmp_path):
             return json.load(connection.getresponse())
 
         hexes = [hex["id"] for hex in ask("state")["hexes"]]
-        lays = [(hex, tile) for hex in hexes for tile in ask(f"hex?hex={hex}")["fitting"][:8]]
+        lays = [(hex, tile) for hex in hexes for tile in ask(f"hex?hex={hex}")["tiles"][:8]]
 
         def megabytes_after(changes):
             for number in range(changes):
                 hex, tile = lays[number * 7 % len(lays)]
-                ask("change", {"do": "lay", "hex": hex, "tile": tile["tile"], "rotation": tile["rotation"]})
+                lay = {"do": "lay", "hex": hex, "tile": tile["tile"], "rotation": tile["rotation"]}
+                ask("change", {"change": lay})
                 ask("faces", [hex])
                 assert "total" in ask("run")
             return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * 4096 / 2**20

@@ -26,3 +26,4 @@ def pytest_addoption(parser):
     parser.addoption(
         "--whole-corpus", action="store_true", help="take every corpus case in the slow checks, not a sample"
     )
+    parser.addoption("--browser", choices=["chromium", "firefox"], default="chromium", help="for tests/pages")

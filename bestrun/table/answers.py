@@ -82,7 +82,9 @@ class Answers:
             views = [_run_view(each) for each in runs]
         return {"slips": [slip._asdict() for slip in found], "choices": views}
 
-    def _answer(self, work: Callable[[Revision, Position], Answer], company: str | None, is_long: bool) -> Answer:
+    def _answer(
+        self, work: Callable[[Revision, Position], Answer], company: str | None, is_long: bool
+    ) -> Answer:
         if is_long and not self._long_jobs.acquire(timeout=0.2):
             return {"revision": self.session.now.revision, "busy": True}
         now = self.session.now
@@ -101,7 +103,10 @@ def _run_view(result: Result) -> Answer:
         "total": result.total,
         "earnings": position.title.money(result.total),
         "words": report.choice_phrase(position, result, result.open_goals),
-        "lines": [*report.idle_lines(position, result.idle), *report.totals(position, result, result.open_goals)],
+        "lines": [
+            *report.idle_lines(position, result.idle),
+            *report.totals(position, result, result.open_goals),
+        ],
         "verdict": result.verdict,
         "doubts": [
             {"words": doubt.question, "so": doubt.if_so and doubt.key, "notSo": opposite(doubt.key)}

@@ -27,7 +27,7 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 
 class _LiveRequest(msgspec.Struct, forbid_unknown_fields=True):
-    """This asks to follow the game at a link or, with none, to fetch the one in hand: now, or if it is due."""
+    """This asks to follow the game at a link or else to fetch the one in hand: now, or if it is due."""
 
     link: Name | None = None
     now: bool = False

@@ -34,7 +34,9 @@ class Lay(Edit, frozen=True, tag="lay"):
 
     def make(self, state: GameState, company: str) -> None:
         turn = state.turn
-        moves.lay_tile(state, company, state.title.hex(self.hex), state.title.tile(self.tile).name, self.rotation)
+        moves.lay_tile(
+            state, company, state.title.hex(self.hex), state.title.tile(self.tile).name, self.rotation
+        )
         state.turn = turn
 
 
@@ -193,7 +195,9 @@ class Redo(_Change, frozen=True, tag="redo"):
 
 
 BoardEdit = Lay | Lift | SetToken | SetBeside | SetMarker | SetClosed
-StepChange = BoardEdit | SetPhase | SetTrain | Switch | SetCash | BeginTurn | Draw | CarryOut | Assume | Dismiss
+StepChange = (
+    BoardEdit | SetPhase | SetTrain | Switch | SetCash | BeginTurn | Draw | CarryOut | Assume | Dismiss
+)
 Change = StepChange | ChooseTitle | GoTo | ChooseBoard | Undo | Redo
 
 

@@ -55,7 +55,9 @@ def tile_picture(position: Position, name: str, rotation: int) -> str:
 def spot_of(position: Position, place: Place) -> complex:
     """Return where a stop is drawn, from the centre of its hex."""
     placed = position.board.tiles[place.hex]
-    return geometry.plan(placed.tile, placed.rotation, position.board.map.layout).nodes[End("stop", place.index)]
+    return geometry.plan(placed.tile, placed.rotation, position.board.map.layout).nodes[
+        End("stop", place.index)
+    ]
 
 
 def overlay(result: Result) -> str:

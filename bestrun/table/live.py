@@ -28,7 +28,9 @@ class Sites:
     def checked(self, text: str) -> links.Link:
         link = links.read_link(text)
         if (host := host_of(link)) not in self.hosts:
-            raise BadInput(f"to follow a game on {quote(host)}, start the table with --allow-host and that name")
+            raise BadInput(
+                f"to follow a game on {quote(host)}, start the table with --allow-host and that name"
+            )
         return link
 
     def fetch(self, text: str) -> RecordedGame:

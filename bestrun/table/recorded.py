@@ -27,7 +27,9 @@ class Point(NamedTuple):
 
 
 class RecordedGame:
-    def __init__(self, loaded: LoadedExport, own_title: Title | None, digest: str = "", link: str = "") -> None:
+    def __init__(
+        self, loaded: LoadedExport, own_title: Title | None, digest: str = "", link: str = ""
+    ) -> None:
         self.loaded = loaded
         self.own_title = own_title
         self.digest = digest or digest_of(repr(loaded.export.actions))
@@ -40,7 +42,9 @@ class RecordedGame:
         stream = open_stream(self.loaded.export, self.own_title)
         with suppress(BadInput):  # the points before it are still there to choose
             for record in self.loaded.export.actions:
-                runs = [Point(run.action, "run", run.round, run.position.company) for run in stream.play(record)]
+                runs = [
+                    Point(run.action, "run", run.round, run.position.company) for run in stream.play(record)
+                ]
                 entry = entries_in(record)[0]
                 turn = Point(record["id"], "turn", stream.round, entry.entity)
                 if runs:  # the record may also have ended the round

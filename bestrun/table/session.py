@@ -62,7 +62,9 @@ class Session:
                 self.news = f"The board in {journal.path} no longer fits its title, and is set aside: {error}"
         if self.is_resumed:
             return kept
-        is_unsaved = bool(kept and not kept.is_as_played and journal.fact("saved") != journal.fact("revision"))
+        is_unsaved = bool(
+            kept and not kept.is_as_played and journal.fact("saved") != journal.fact("revision")
+        )
         journal.add(start.step.to_data() if start.step else {})
         revision = journal.fact("revision")
         journal.note(digest=start.digest, saved=revision if start.digest else -1)
@@ -81,7 +83,9 @@ class Session:
         if step is None:
             raise BadInput("choose a title first")
         title = step.state.title
-        known = [id for id in (company, step.company) if id and (id in title.companies or not title.companies)]
+        known = [
+            id for id in (company, step.company) if id and (id in title.companies or not title.companies)
+        ]
         id = title.company(known[0]) if known else first_company(step.state)
         game = self.game_of(step)
         if game and game.digest == step.export and step.is_as_played and id != step.company:
@@ -196,4 +200,6 @@ class Session:
         file = saving.file_of(self.start.file, journal)
         is_saved = file is not None and journal.fact("saved") == revision
         must_choose = journal.fact("asked") == revision
-        return Revision(revision, step, journal.has(-1), journal.has(1), str(file or ""), is_saved, must_choose)
+        return Revision(
+            revision, step, journal.has(-1), journal.has(1), str(file or ""), is_saved, must_choose
+        )

@@ -19,7 +19,9 @@ def next_step(step: Step, position: Position, change: changes.StepChange) -> tup
     step = step._replace(state=position.source, company=company)
     match change:
         case changes.Assume(key):
-            return step._replace(state=editing.assuming(step.state, company, key), answers=(*step.answers, key)), ""
+            return step._replace(
+                state=editing.assuming(step.state, company, key), answers=(*step.answers, key)
+            ), ""
         case changes.Dismiss():
             return _dismissing(step, change), ""
     if step.is_as_played:  # whatever looks odd in a game as it was played is really so
@@ -45,7 +47,7 @@ def after_plan(position: Position, plan: Sequence[dict[str, Any]]) -> GameState:
     if state.to_move != position.company:
         state = editing.edited(state, lambda each: editing.begin_turn(each, position.company))
     for move in plan:
-        state = moves.after(state, Move.from_dict(move))
+        state = moves.after(state, Move(**move))
     return state
 
 

@@ -52,7 +52,7 @@ def table_view(session: Session, company: str | None) -> View:
 
 def _moment_view(step: Step, game: RecordedGame | None) -> View:
     points = game.points if game else []
-    view = {
+    view: View = {
         "words": _moment_words(step, game.point_at(step.action) if game else None),
         "action": step.action,
         "isEdited": step.is_edited,
@@ -62,7 +62,9 @@ def _moment_view(step: Step, game: RecordedGame | None) -> View:
     for kind in ("turn", "run"):
         actions = [point.action for point in points if point.kind == kind]
         earlier = [action for action in actions if step.action is None or action < step.action]
-        later: list[int | None] = [action for action in actions if step.action is not None and action > step.action]
+        later: list[int | None] = [
+            action for action in actions if step.action is not None and action > step.action
+        ]
         if step.action is not None and game and not game.loaded.export.is_over:
             later.append(None)
         view[kind] = {"earlier": earlier[-1:], "later": later[:1]}
@@ -116,8 +118,13 @@ def _map_view(position: Position) -> View:
     for hex, at in geometry.centres(board.map).items():
         spots = [faces.spot_of(position, city) for city in board.tiles[hex].cities]
         cities = [{"x": spot.real, "y": spot.imag} for spot in spots]
-        hexes.append({"id": hex, "x": at.real, "y": at.imag, "face": faces.face_id(position, hex), "cities": cities})
-    return {"corners": [svg.pair(corner) for corner in geometry.corners(board.map.layout)[:6]], "hexes": hexes}
+        hexes.append(
+            {"id": hex, "x": at.real, "y": at.imag, "face": faces.face_id(position, hex), "cities": cities}
+        )
+    return {
+        "corners": [svg.pair(corner) for corner in geometry.corners(board.map.layout)[:6]],
+        "hexes": hexes,
+    }
 
 
 def _company_view(position: Position) -> View:

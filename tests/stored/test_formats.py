@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 import bestrun
-from bestrun.table.changes import Change
+from bestrun.table.changes import Request
 from bestrun.table.journal import Journal
 from bestrun.table.session import Session
 from bestrun.table.start import Start
@@ -189,17 +189,20 @@ def test_table_journal_1(name, tmp_path):
     with stored_journal(name, tmp_path) as journal:
         table = Session(Start(source, action=expected["action"]), journal)
         assert table.is_resumed
-        assert_holds(table.now.position, expected["opens"])
+        assert_holds(table.position(table.now.step, None), expected["opens"])
         for change, shown in expected["steps"]:
-            assert_holds(table.apply(msgspec.convert(change, Change)).position, shown)
+            if change["do"] != "company":  # which is now each page's own choice
+                table.apply(msgspec.convert({"change": change}, Request))
+            assert_holds(table.position(table.now.step, change.get("company")), shown)
 
 
 def test_table_journal_1_keeps_its_doubts(tmp_path):
     with stored_journal("doubts", tmp_path) as journal:
         table = Session(Start(str(STORED / "exports" / "1830_doubtful.json"), action=21), journal)
-    (doubt,) = table.now.position.doubts
+    position = table.position(table.now.step, None)
+    (doubt,) = position.doubts
     assert "recorded run at action 21 is not legal" in doubt.question
-    assert fields(bestrun.solve(table.now.position), "total optimal") == (120, False)
+    assert fields(bestrun.solve(position), "total optimal") == (120, False)
 
 
 def test_a_far_later_format_is_refused(tmp_path):

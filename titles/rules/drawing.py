@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-
 import networkx
 
 from hexgrid.board import Board
 from hexgrid.placed import Lay, PlacedTile
-from hexgrid.tile import TILE_COLORS
 from titles.model.position import Position
 from titles.rules import fitting
 from titles.rules.succession import USUAL_TRACK
@@ -34,9 +32,8 @@ def ways_of(lay: Lay | PlacedTile) -> list[Way]:
             ways.append(frozenset([path.a.number, path.b.number]))
         else:
             nodes.add_edge((path.a.kind, path.a.number), (path.b.kind, path.b.number))
-    for ends in networkx.connected_components(nodes):
-        ways.append(frozenset(number for kind, number in ends if kind == "edge"))
-    return ways
+    groups = networkx.connected_components(nodes)
+    return ways + [frozenset(number for kind, number in ends if kind == "edge") for ends in groups]
 
 
 def has_ways(lay: Lay | PlacedTile, wanted: Collection[Way]) -> bool:
@@ -55,6 +52,16 @@ def plainest(position: Position, hex: str, wanted: Collection[Way]) -> Lay | Non
         met, _ = fitting.joins(position.board, new)
         tile = new.tile
         is_early = fitting.is_too_early(position, tile)
-        return is_early, len(new.exits), tile.name in special, fitting.age(tile), -met, left[tile.name] == 0, len(new.paths)
+        return (
+            is_early,
+            len(new.exits),
+            tile.name in special,
+            fitting.age(tile),
+            -met,
+            left[tile.name] == 0,
+            len(new.paths),
+        )
 
-    return min((new for new in fitting.fitting(position, hex) if has_ways(new, wanted)), key=fault, default=None)
+    return min(
+        (new for new in fitting.fitting(position, hex) if has_ways(new, wanted)), key=fault, default=None
+    )

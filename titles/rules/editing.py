@@ -69,7 +69,9 @@ def set_phase(state: GameState, phase: str) -> None:
     out = title.trains_out_by(phase)
     lasting = {name for name, kind in title.trains.items() if kind.obsolete_on not in out}
     for company in state.companies.values():
-        cards = [card._replace(obsolete=card.obsolete and card.type not in lasting) for card in company.trains]
+        cards = [
+            card._replace(obsolete=card.obsolete and card.type not in lasting) for card in company.trains
+        ]
         company.trains = tuple(cards)
 
 
@@ -204,7 +206,9 @@ def excess_tokens(state: GameState, id: str) -> int:
     if count is None or title.company_facts(id).neutral_tokens:
         return 0
     brought = [token for _, token in state.private_tokens]
-    own = [each for each in state.tokens_of(id) if not (each in brought or _is_destination_token(title, each))]
+    own = [
+        each for each in state.tokens_of(id) if not (each in brought or _is_destination_token(title, each))
+    ]
     return max(len(own) - count, 0)
 
 
