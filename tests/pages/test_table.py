@@ -86,9 +86,8 @@ def test_a_late_network_goes_in_with_forty_touches(start, page):
     table.change("buy 8", "buy 5", "flags tender", "flags last_round")
     table.tap("draw")
     page.mouse.move(*table.centres(hex_at("F32"))[0])
-    page.mouse.wheel(0, -200)
+    page.mouse.wheel(0, -150)
     table.touches += 1  # it stands for a pinch
-    table.wait_for("#map")
     for line in strokes_over(board, lays):
         with table.changing():
             table.drag(*map(hex_at, line))
@@ -220,7 +219,7 @@ def test_every_company_can_be_chosen_after_a_change_of_options(start, page):
 
 
 def test_a_plan_is_drawn_and_then_uses_up_the_turn(start, page, tmp_path):
-    file = written(tmp_path / "game.toml", **tomllib.loads(START.read_text("utf-8")), cash=100)
+    file = written(tmp_path / "game.toml", **tomllib.loads(START.read_text("utf-8")) | {"trains": ["3", "3"], "phase": "3"}, cash=100)
     position = bestrun.Position.load(file)
     plan = bestrun.best_turns(position).plans[0]
     table = start(file)

@@ -141,6 +141,8 @@ def set_option(state: GameState, option: str, is_there: bool) -> None:
     for private in state.title.privates.keys() - title.privates.keys():
         state.close_private(private)
     trains.rust(state, state.title.trains.keys() - title.trains.keys())
+    if state.phase not in title.phases:
+        state.phase = list(title.phases)[: state.title.phase_numbers[state.phase] + 1][-1]
     state.depot = None
     state.on_sale = ()
     vars(state).update(vars(read_state(as_file(state).to_data(), title)))
@@ -182,6 +184,8 @@ def set_marker(state: GameState, id: str, hex: str, name: str, is_there: bool) -
 
 def set_token(state: GameState, token: Token, is_there: bool) -> None:
     """Put a token on the board or take it off. One on its company's destination is its destination token."""
+    if is_there and token.hex in state.board.closed:  # only an open pass takes a token
+        state.board = state.board.with_pieces(closed=state.board.closed - {token.hex})
     before = state.board
     state.board = with_token_set(state.title, before, token, is_there)
     if state.board is before or token.company is None:
