@@ -75,8 +75,12 @@ class Session:
         """Answer the doubts that the command answers. Those of a resumed board may be settled already."""
         for key in self.start.answers:
             if self.now.step and key not in self.now.step.answers:
-                with at("--assume"):
-                    self.apply(changes.Request(changes.Assume(key)))
+                try:
+                    with at("--assume"):
+                        self.apply(changes.Request(changes.Assume(key)))
+                except BadInput:
+                    if not self.is_resumed:
+                        raise
 
     def position(self, step: Step | None, company: str | None) -> Position:
         """Return the company's position. If the game has no such company, it is that of the step's own."""

@@ -47,7 +47,7 @@ def after_plan(position: Position, plan: Sequence[dict[str, Any]]) -> GameState:
     if state.to_move != position.company:
         state = editing.edited(state, lambda each: editing.begin_turn(each, position.company))
     for move in plan:
-        state = moves.after(state, Move(**move))
+        state = moves.after(state, Move.from_dict(move))
     return state
 
 

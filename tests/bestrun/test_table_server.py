@@ -16,6 +16,7 @@ from bestrun.table.start import Start
 from tests.support.cli import run
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
+from tests.support.logs import OPENING, export_of, with_run
 from tests.support.table import EXPORT, Client, live_site, table_app
 
 
@@ -81,10 +82,10 @@ def test_the_command_answers_doubts(table, tmp_path):
 
 
 def test_it_says_if_the_next_company_is_not_known(table, tmp_path):
-    export = json.loads((ROOT / "examples" / "made_up_1830.json").read_text("utf-8"))
-    export["actions"].append({"id": 900, "type": "sell_shares", "entity": "nobody", "entity_type": "player", "shares": ["B&O_1"]})
+    route = {"train": "2-0", "connections": [["I15", "J14"]], "hexes": ["I15", "J14"], "revenue": 50}
+    export = with_run(export_of("1830", OPENING), **route)
     (file := tmp_path / "export.json").write_text(json.dumps(export), "utf-8")
-    assert "It is not known who runs next" in table(file).get("state")["moment"]["words"]
+    assert "not known who runs next: it may be B&O or PRR" in table(file).get("state")["moment"]["words"]
 
 
 def test_a_journal_under_another_spelling_is_taken_over(monkeypatch, tmp_path):

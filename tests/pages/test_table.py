@@ -35,7 +35,7 @@ def total_of(path, **changes):
 # Entering a board
 
 
-def strokes_over(board, hexes, longest=24):
+def strokes_over(board, hexes, longest=48):
     """Lines as a player would trace the track: on where it can, and back from a dead end to what is left."""
     left = []
     for hex in sorted(hexes):
@@ -82,11 +82,9 @@ def test_a_late_network_goes_in_with_forty_touches(start, page):
     tokens = [token for token in board.tokens if token.hex in network]
     table = start("18ESP")
     table.choose("GSSR")
-    table.tab("trains")
-    table.change("buy 8", "buy 5", "flags tender", "flags last_round")
     table.tap("draw")
     page.mouse.move(*table.centres(hex_at("F32"))[0])
-    page.mouse.wheel(0, -150)
+    page.mouse.wheel(0, -100)
     table.touches += 1  # it stands for a pinch
     for line in strokes_over(board, lays):
         with table.changing():
@@ -95,10 +93,11 @@ def test_a_late_network_goes_in_with_forty_touches(start, page):
     for hex, tile, rotation in lays.values():
         if (drawn.tiles[hex].tile, set(ways_of(drawn.tiles[hex]))) != (tile, set(ways_of(board.tiles[hex]))):
             table.lay(hex, tile, rotation)
-    table.tab("companies")
     for token in tokens:
         with table.changing():
             table.drag(button(f"company {token.company}"), hex_at(token.hex))
+    table.tab("trains")
+    table.change("buy 8", "buy 5", "flags tender", "flags last_round")
     assert "Proven" in table.shows(840)
     entered = position_on(table).board
     assert {lay.hex: lay.tile for lay in entered.lays} == {hex: lay.tile for hex, lay in lays.items()}

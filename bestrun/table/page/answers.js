@@ -17,6 +17,7 @@ export class Answers {
     const { store } = this;
     this.setStale(true);
     clearTimeout(this.notesTimer);
+    fill(byId("choices"));
     for (let effort = 0, more = true; more; effort += 1) {
       const run = await store.ask("run", { effort });
       if (!run) return;
@@ -63,6 +64,7 @@ export class Answers {
   }
 
   async findNotes() {
+    await this.map.drawn;
     const notes = await this.store.ask("notes");
     if (!notes) return;
     const { slips = [], choices = [] } = notes;
@@ -74,11 +76,12 @@ export class Answers {
     );
     const rows = once.map(note);
     const faint = rows.filter((_, number) => once[number].is_faint);
+    const choice = (run, number) => button(`choice ${number}`, run.words, () => this.showRun(run));
+    fill(byId("notes"), rows.filter((each) => !faint.includes(each)));
     fill(
-      byId("notes"),
-      rows.filter((each) => !faint.includes(each)),
+      byId("choices"),
+      choices.length > 0 && [heading("Choices"), row(choices.map(choice))],
       faint.length > 0 && folded("Other loose track ends", faint),
-      choices.length > 0 && [heading("Choices"), row(choices.map((run, number) => button(`choice ${number}`, run.words, () => this.showRun(run))))],
     );
     this.map.ring(slips.filter((slip) => !slip.is_faint).map((slip) => slip.hex));
     this.slips = rows.length - faint.length;

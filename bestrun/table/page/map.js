@@ -14,6 +14,7 @@ export class MapView {
   view = { x: 0, y: 0, width: 1000 };
   outline = "";
   cursor = null;
+  drawn = Promise.resolve();
 
   constructor() {
     byId("zoom-in").onclick = () => this.zoom(0.7);
@@ -22,7 +23,12 @@ export class MapView {
     new ResizeObserver(() => this.look()).observe(this.svg);
   }
 
-  async show({ title, company, corners, hexes = [] }) {
+  show(state) {
+    this.drawn = this.draw(state);
+    return this.drawn;
+  }
+
+  async draw({ title, company, corners, hexes = [] }) {
     const outline = JSON.stringify([title, hexes.map((hex) => hex.id)]);
     if (outline !== this.outline) this.setOut(hexes, corners, outline);
     for (const hex of hexes) Object.assign(this.hexes.get(hex.id), hex);
