@@ -11,7 +11,7 @@ from bestrun.table.recorded import RecordedGame
 from bestrun.table.start import Start, empty_step, first_company
 from bestrun.table.step import Step, migrated, read_step
 from bestrun.table.stepping import next_step
-from hexgrid.support.errors import BadInput, at
+from hexgrid.support.errors import BadInput
 from titles.model import catalogue
 from titles.model.position import Position
 
@@ -48,7 +48,9 @@ class Session:
         self.now = self._revision(step)
         if start.game:
             self._catch_up(start.game)
-        self._take_answers()
+        for key in start.answers:
+            with suppress(BadInput):  # that doubt is settled already
+                self.apply(changes.Request(changes.Assume(key)))
 
     def _first_step(self) -> Step | None:
         journal = self.journal
@@ -70,17 +72,6 @@ class Session:
         journal.note(digest=start.digest, saved=revision if start.digest else -1)
         journal.note(asked=revision if is_unsaved else -1)
         return start.step
-
-    def _take_answers(self) -> None:
-        """Answer the doubts that the command answers. Those of a resumed board may be settled already."""
-        for key in self.start.answers:
-            if self.now.step and key not in self.now.step.answers:
-                try:
-                    with at("--assume"):
-                        self.apply(changes.Request(changes.Assume(key)))
-                except BadInput:
-                    if not self.is_resumed:
-                        raise
 
     def position(self, step: Step | None, company: str | None) -> Position:
         """Return the company's position. If the game has no such company, it is that of the step's own."""

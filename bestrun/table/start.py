@@ -52,9 +52,16 @@ class Start:
         if name:
             self._open(name)
         if self.game:
-            self.step = self._recorded_step(self.game)
+            self.step = self.game.step(action, (), company)
         elif action is not None:
             raise BadInput("--action is for an export")
+        elif self.step and company:
+            self.step = self.step._replace(company=self.step.state.title.company(company))
+        for key in self.answers:
+            with at("--assume"):
+                if self.step is None:
+                    raise BadInput("there is no board yet, and so no doubt")
+                self.step = self.step.assuming(key)
 
     def _open(self, name: str) -> None:
         if is_link(name):
@@ -87,14 +94,6 @@ class Start:
         self.step = Step(state, state.to_move or first_company(state))
         self.own_title = None if state.title.built_in else state.title
         self.file = None if name == "-" else Path(name).absolute()
-
-    def _recorded_step(self, game: RecordedGame) -> Step:
-        step = game.step(self.action, (), self.company)
-        state = step.state
-        with at("--assume"):  # an answer that settles nothing here is a mistake
-            for key in self.answers:
-                state = editing.assuming(state, step.company, key)
-        return game.step(self.action, self.answers, self.company)
 
     def journal_path(self) -> Path:
         """Return the journal of this start, which is the same however its title is spelt."""

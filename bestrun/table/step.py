@@ -42,6 +42,10 @@ class Step(NamedTuple):
             state = editing.edited(state, lambda each: editing.enter(each, company))
         return position_in(state, company)
 
+    def assuming(self, key: str) -> "Step":
+        state = editing.assuming(self.state, self.company, key)
+        return self._replace(state=state, answers=(*self.answers, key))
+
     def to_data(self) -> dict[str, Any]:
         return self._asdict() | {"state": as_file(self.state).to_data(), "own": not self.state.title.built_in}
 

@@ -19,9 +19,7 @@ def next_step(step: Step, position: Position, change: changes.StepChange) -> tup
     step = step._replace(state=position.source, company=company)
     match change:
         case changes.Assume(key):
-            return step._replace(
-                state=editing.assuming(step.state, company, key), answers=(*step.answers, key)
-            ), ""
+            return step.assuming(key), ""
         case changes.Dismiss():
             return _dismissing(step, change), ""
     if step.is_as_played:  # whatever looks odd in a game as it was played is really so

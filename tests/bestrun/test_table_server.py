@@ -16,7 +16,8 @@ from bestrun.table.start import Start
 from tests.support.cli import run
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
-from tests.support.logs import OPENING, export_of, with_run
+from tests.support.generate_examples import OPENING
+from tests.support.logs import export_of
 from tests.support.table import EXPORT, Client, live_site, table_app
 
 
@@ -82,8 +83,9 @@ def test_the_command_answers_doubts(table, tmp_path):
 
 
 def test_it_says_if_the_next_company_is_not_known(table, tmp_path):
-    route = {"train": "2-0", "connections": [["I15", "J14"]], "hexes": ["I15", "J14"], "revenue": 50}
-    export = with_run(export_of("1830", OPENING), **route)
+    run = {"id": 100, "type": "run_routes", "entity": "B&O", "entity_type": "corporation", "routes": []}
+    export = export_of("1830", OPENING)
+    export["actions"].append(run)
     (file := tmp_path / "export.json").write_text(json.dumps(export), "utf-8")
     assert "not known who runs next: it may be B&O or PRR" in table(file).get("state")["moment"]["words"]
 

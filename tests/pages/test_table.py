@@ -84,24 +84,26 @@ def test_a_late_network_goes_in_with_forty_touches(start, page):
     table.choose("GSSR")
     table.tap("draw")
     page.mouse.move(*table.centres(hex_at("F32"))[0])
-    page.mouse.wheel(0, -100)
+    page.mouse.wheel(0, -150)
     table.touches += 1  # it stands for a pinch
     for line in strokes_over(board, lays):
         with table.changing():
             table.drag(*map(hex_at, line))
+    for token in tokens:
+        with table.changing():
+            table.drag(button(f"company {token.company}"), hex_at(token.hex))
     drawn = position_on(table).board
     for hex, tile, rotation in lays.values():
         if (drawn.tiles[hex].tile, set(ways_of(drawn.tiles[hex]))) != (tile, set(ways_of(board.tiles[hex]))):
             table.lay(hex, tile, rotation)
-    for token in tokens:
-        with table.changing():
-            table.drag(button(f"company {token.company}"), hex_at(token.hex))
     table.tab("trains")
     table.change("buy 8", "buy 5", "flags tender", "flags last_round")
     assert "Proven" in table.shows(840)
     entered = position_on(table).board
     assert {lay.hex: lay.tile for lay in entered.lays} == {hex: lay.tile for hex, lay in lays.items()}
-    assert (list(entered.tokens), table.touches <= 40) == (tokens, True), table.touches
+    assert list(entered.tokens) == tokens
+    print('TOUCHES', table.touches)
+    assert table.touches <= 40
 
 
 @both_sizes
