@@ -39,7 +39,9 @@ def test_every_title_takes_a_tile_each_phase_and_each_option(table, title):
     state = client.get("state")
     hexes = [hex["id"] for hex in state["hexes"]]
     assert len(client.post("faces", hexes)) == len(hexes)
-    view = next(view for view in (client.get("hex", hex=hex) for hex in hexes) if view["tiles"] and view["cities"])
+    view = next(
+        view for view in (client.get("hex", hex=hex) for hex in hexes) if view["tiles"] and view["cities"]
+    )
     first = {key: view["tiles"][0][key] for key in ("tile", "rotation")}
     client.change("lay", hex=view["hex"], **first)
     assert client.http.get("/secret/tile.svg", query_string=first).text.count("<svg") == 1
@@ -67,7 +69,10 @@ def test_a_plan_for_an_earlier_board_is_refused(table):
     client = table(ROOT / "examples" / "at_the_table.toml")
     plans = client.get("plans")
     client.change("train", train="2", there=True)
-    assert "has changed" in client.attempt("plan", moves=plans["plans"][0]["moves"], revision=plans["revision"])["error"]
+    assert (
+        "has changed"
+        in client.attempt("plan", moves=plans["plans"][0]["moves"], revision=plans["revision"])["error"]
+    )
 
 
 def test_the_command_answers_doubts(table, tmp_path):
@@ -76,7 +81,10 @@ def test_the_command_answers_doubts(table, tmp_path):
     file.write_text(json.dumps(data | {"flags": None}), "utf-8")
     for _ in range(2):
         answer = table(file, assume=("destination",)).get("run")
-        assert (answer["total"], answer["doubts"]) == (bestrun.best_total(bestrun.Position.from_dict(data)), [])
+        assert (answer["total"], answer["doubts"]) == (
+            bestrun.best_total(bestrun.Position.from_dict(data)),
+            [],
+        )
     for source in (file, EXPORT):
         with pytest.raises(bestrun.BadInput, match="--assume"):
             table(source, assume=("nonsense",))
@@ -162,12 +170,17 @@ def test_a_refusal_changes_nothing(table, name):
 
 
 def test_only_the_pages_own_files_are_served(table):
-    statuses = [table("1830").http.get(f"/secret/page/{name}").status_code for name in ("map.js", "..%2fapp.py")]
+    statuses = [
+        table("1830").http.get(f"/secret/page/{name}").status_code for name in ("map.js", "..%2fapp.py")
+    ]
     assert statuses == [200, 404]
 
 
 def test_a_phone_can_join_with_host(table):
-    assert table("1830", host="0.0.0.0").http.get("/secret/", headers={"Host": "192.0.2.1:8018"}).status_code == 200
+    assert (
+        table("1830", host="0.0.0.0").http.get("/secret/", headers={"Host": "192.0.2.1:8018"}).status_code
+        == 200
+    )
 
 
 def test_a_file_that_has_changed_meanwhile_is_not_overwritten(table, tmp_path):

@@ -54,7 +54,7 @@ def test_the_page_and_the_command_agree(game, client):
 
 
 def test_the_tables_model_holds_every_company_at_every_turns_end(client, request):
-    """The one state, edited and read back from the journal, against what the command finds for each company."""
+    """The one state, edited and read back, must give each company what the command finds for it."""
     every = 1 if request.config.getoption("--whole-corpus") else 10
     ends = {point.action for point in turns_of(client)[1::every]}
     export = client.session.game.loaded.export
@@ -68,5 +68,8 @@ def test_the_tables_model_holds_every_company_at_every_turns_end(client, request
             for id in state.companies:
                 shown = step.position(id)
                 asked = position_in(stream.state(id), id)
-                assert shown == asked or bestrun.solve(shown).total == bestrun.solve(asked).total, (record["id"], id)
+                assert shown == asked or bestrun.solve(shown).total == bestrun.solve(asked).total, (
+                    record["id"],
+                    id,
+                )
         list(stream.play(record))

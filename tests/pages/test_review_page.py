@@ -28,7 +28,8 @@ def test_the_review_page(page, tmp_path):
     assert page.locator(".run[open] mark").count() > 0
     assert "It is blank where" in page.text_content("details:has(.row)")
     scales = page.eval_on_selector_all(
-        ".run[open] svg, .chart svg", "all => all.map(svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"
+        ".run[open] svg, .chart svg",
+        "all => all.map(svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)",
     )
     assert min(scales) > 0.9 or page.viewport_size["width"] > 600
 

@@ -12,6 +12,7 @@ from tests.support.browser import SIZES, Table, button, hex_at
 from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES
 from tests.support.table import EXPORT, live_site, table_command, table_process
+from tests.support.tracer import Tracer
 from titles.rules.drawing import ways_of
 
 START = ROOT / "examples" / "at_the_table.toml"
@@ -35,45 +36,6 @@ def total_of(path, **changes):
 # Entering a board
 
 
-def strokes_over(board, hexes, longest=48):
-    """Lines as a player would trace the track: on where it can, and back from a dead end to what is left."""
-    left = []
-    for hex in sorted(hexes):
-        links = board.map.links(hex)
-        left += [(hex, {links[edge] for edge in way}) for way in ways_of(board.tiles[hex])]
-    ways = [(hex, frozenset(ends)) for hex, ends in left]
-
-    def onward(before, hex):
-        return sorted({before, *(end for at, ends in ways if at == hex and before in ends for end in ends)})
-
-    def news(before, hex, after):
-        """A city needs each exit drawn once, and plain track each of its curves."""
-        found = []
-        for (at, ends), (_, undrawn) in zip(ways, left, strict=True):
-            if at == hex and before != after and {before, after} <= ends and {before, after} & undrawn:
-                found.append(undrawn)
-        return found
-
-    def way_to_news(line):
-        trails = [line[-2:]]
-        for trail in trails:
-            for after in onward(*trail[-2:]):
-                if news(*trail[-2:], after):
-                    return [*trail[2:], after]
-                if len(trail) < 7:
-                    trails.append([*trail, after])
-        return []
-
-    while first := next(((hex, ends) for hex, ends in left if ends), None):
-        line = [min(first[1]), first[0]]
-        while len(line) < longest and (more := way_to_news(line)):
-            line += more
-            for undrawn in news(*line[-3:]):
-                undrawn -= {line[-3], line[-1]}
-        # A line that begins or ends in a city would lay a tile there, so it turns back.
-        yield [line[1], *line, line[-2]]
-
-
 def test_a_late_network_goes_in_with_forty_touches(start, page):
     wanted = bestrun.Position.load(EXAMPLES["18ESP"])
     board = wanted.board
@@ -86,7 +48,7 @@ def test_a_late_network_goes_in_with_forty_touches(start, page):
     page.mouse.move(*table.centres(hex_at("F32"))[0])
     page.mouse.wheel(0, -150)
     table.touches += 1  # it stands for a pinch
-    for line in strokes_over(board, lays):
+    for line in Tracer(board, lays).lines():
         with table.changing():
             table.drag(*map(hex_at, line))
     for token in tokens:
@@ -102,7 +64,6 @@ def test_a_late_network_goes_in_with_forty_touches(start, page):
     entered = position_on(table).board
     assert {lay.hex: lay.tile for lay in entered.lays} == {hex: lay.tile for hex, lay in lays.items()}
     assert list(entered.tokens) == tokens
-    print('TOUCHES', table.touches)
     assert table.touches <= 40
 
 
@@ -114,7 +75,11 @@ def test_the_legal_tiles_come_first_and_all_that_matters_is_in_view(start, page)
     position = position_on(table)
     table.open("F3")
     offered = page.eval_on_selector_all(".tiles button", "all => all.map(each => each.dataset.key)")
-    legal = {f"lay {move.tile} {move.rotation}" for move in bestrun.Snapshot(position.state).moves() if move.hex == "F3"}
+    legal = {
+        f"lay {move.tile} {move.rotation}"
+        for move in bestrun.Snapshot(position.state).moves()
+        if move.hex == "F3"
+    }
     assert offered[0] in legal
     assert all(table.is_in_view(button(key)) for key in offered)
     assert all(map(table.is_in_view, ("#earnings", "#standing", "#map")))
@@ -135,7 +100,9 @@ def test_a_double_click_lays_one_tile_and_does_nothing_else(start, page):
 
 
 def test_lifting_a_tile_leaves_each_token_in_its_old_city(start, tmp_path):
-    file = written(tmp_path / "game.toml", title="1830", phase="3", company="PRR", tokens=["G19.0 NYNH", "G19.1 PRR"])
+    file = written(
+        tmp_path / "game.toml", title="1830", phase="3", company="PRR", tokens=["G19.0 NYNH", "G19.1 PRR"]
+    )
     table = start(file)
     table.lay("G19", bestrun.title("1830").tile("54"), 0)
     table.open("G19")
@@ -154,7 +121,10 @@ def test_a_new_phase_rusts_trains_and_the_limit_holds(start, page):
     table.says("#message", "train limit of CLG is 4")
     table.change("phase 4")
     assert "No train" in table.shows(0)
-    assert ("lost a 2-train" in page.inner_text("#message"), page.is_visible(button("buy 2"))) == (True, False)
+    assert ("lost a 2-train" in page.inner_text("#message"), page.is_visible(button("buy 2"))) == (
+        True,
+        False,
+    )
     table.change("take back")
     assert "Phase 2 · Trains 2, 2, 2, 2" in page.inner_text("#standing")
 
@@ -220,7 +190,11 @@ def test_every_company_can_be_chosen_after_a_change_of_options(start, page):
 
 
 def test_a_plan_is_drawn_and_then_uses_up_the_turn(start, page, tmp_path):
-    file = written(tmp_path / "game.toml", **tomllib.loads(START.read_text("utf-8")) | {"trains": ["3", "3"], "phase": "3"}, cash=100)
+    file = written(
+        tmp_path / "game.toml",
+        **tomllib.loads(START.read_text("utf-8")) | {"trains": ["3", "3"], "phase": "3"},
+        cash=100,
+    )
     position = bestrun.Position.load(file)
     plan = bestrun.best_turns(position).plans[0]
     table = start(file)
@@ -252,7 +226,9 @@ def test_an_export_shows_every_company_as_it_was_at_that_moment(start, page):
     now, later = runs[4:6]
     other = next(run.company for run in runs if run.company != now.company)
     table = start(EXPORT, action=now.action)
-    assert f"As played. {now.round}, action {now.action}: {now.company} is about to run" in page.inner_text("#moment")
+    assert f"As played. {now.round}, action {now.action}: {now.company} is about to run" in page.inner_text(
+        "#moment"
+    )
     table.choose(other)
     then = bestrun.position_at(EXPORT, now.action, other)
     assert ", ".join(then.train_names) in table.shows(bestrun.best_total(then))
@@ -293,7 +269,9 @@ def test_a_live_game_is_followed_and_a_what_if_is_kept_apart(start, page, monkey
 
 def test_saving_keeps_every_company_and_the_comments(start, page, tmp_path):
     file = tmp_path / "game.toml"
-    file.write_text('# Friday\ntitle = "1846"\nphase = "I"  # for now\ncompany = "PRR"\ntrains = []\n', "utf-8")
+    file.write_text(
+        '# Friday\ntitle = "1846"\nphase = "I"  # for now\ncompany = "PRR"\ntrains = []\n', "utf-8"
+    )
     table = start(file)
     for company, train, private in (("PRR", "2", "MAIL"), ("GT", "4", "BT")):
         table.choose(company)
@@ -305,7 +283,10 @@ def test_saving_keeps_every_company_and_the_comments(start, page, tmp_path):
     table.tap("save")
     table.says(button("save"), "Saved")
     companies = bestrun.Snapshot.load(file).companies
-    assert {id: each[:2] for id, each in companies.items()} == {"PRR": (("2",), ("MAIL",)), "GT": (("4",), ("BT",))}
+    assert {id: each[:2] for id, each in companies.items()} == {
+        "PRR": (("2",), ("MAIL",)),
+        "GT": (("4",), ("BT",)),
+    }
     assert all(comment in file.read_text("utf-8") for comment in ("# Friday", "# for now"))
 
 
@@ -338,7 +319,9 @@ def test_it_asks_which_board_if_both_have_changed(start, tmp_path, board, standi
 
 def test_a_company_renamed_in_an_own_title_gives_the_files_board(start, tmp_path):
     def write(company):
-        (tmp_path / "own.toml").write_text(f'extends = "1830"\nname = "Own"\n[companies]\n{company} = {{}}\n', "utf-8")
+        (tmp_path / "own.toml").write_text(
+            f'extends = "1830"\nname = "Own"\n[companies]\n{company} = {{}}\n', "utf-8"
+        )
         file.write_text(f'title = "own.toml"\nphase = "2"\ncompany = "{company}"\ntrains = []\n', "utf-8")
 
     file = tmp_path / "game.toml"
@@ -370,9 +353,15 @@ def test_a_full_disk_loses_nothing(page, tmp_path):
         table.tab("trains")
         table.change("buy 2")
     full = subprocess.run(
-        **table_command(tmp_path, "1830"), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)), timeout=60
+        **table_command(tmp_path, "1830"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+        timeout=60,
     )
-    assert (full.returncode, "Free some space" in full.stderr, "move it" in full.stderr.lower()) == (2, True, False)
+    assert (full.returncode, "Free some space" in full.stderr, "move it" in full.stderr.lower()) == (
+        2,
+        True,
+        False,
+    )
     with table_process(tmp_path, "1830") as (address, _):
         Table(page, address).says("#standing", "Trains 2")
 
@@ -478,5 +467,7 @@ def test_a_browser_is_refused_without_the_secret_or_from_another_page(start, pag
     (foreign := tmp_path / "other.html").write_text("<p>Another site", "utf-8")
     page.goto(foreign.as_uri())
     with page.expect_response("**/change") as refused:
-        page.evaluate("to => fetch(to, {method: 'POST', mode: 'no-cors'}).catch(() => null)", f"{address}change")
+        page.evaluate(
+            "to => fetch(to, {method: 'POST', mode: 'no-cors'}).catch(() => null)", f"{address}change"
+        )
     assert refused.value.status == 403

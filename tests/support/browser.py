@@ -29,7 +29,10 @@ CENTRES = """selectors => selectors.map(selector => {
 
 @contextmanager
 def launched(name="chromium"):
-    programs = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox", "firefox-esr")}
+    programs = {
+        "chromium": ("chromium", "chromium-browser", "google-chrome"),
+        "firefox": ("firefox", "firefox-esr"),
+    }
     program = next(filter(None, map(shutil.which, programs[name])), None)
     if not program:
         assert name != "chromium" or not os.environ.get("CI"), "CI must have Chromium"
@@ -38,7 +41,9 @@ def launched(name="chromium"):
         if name == "firefox":
             yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
         else:
-            yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+            yield playwright.chromium.launch(
+                executable_path=program, args=["--disable-background-networking"]
+            )
 
 
 def button(key):
@@ -135,7 +140,9 @@ class Table:
         self.page.locator(selector, has_text=words).wait_for()
 
     def position(self):
-        return self.page.evaluate("fetch(document.querySelector('a[download$=toml]').href).then(got => got.text())")
+        return self.page.evaluate(
+            "fetch(document.querySelector('a[download$=toml]').href).then(got => got.text())"
+        )
 
     def wait_for(self, selector):
         """Playwright's own waiting looks too seldom for a hundred taps."""

@@ -53,7 +53,15 @@ class Client:
 
 def table_command(home, *arguments, port=0):
     """Gives the keys for a subprocess. What the table keeps goes under `home`."""
-    command = [sys.executable, "-m", "bestrun", "table", *map(str, arguments), "--no-browser", f"--port={port}"]
+    command = [
+        sys.executable,
+        "-m",
+        "bestrun",
+        "table",
+        *map(str, arguments),
+        "--no-browser",
+        f"--port={port}",
+    ]
     environment = os.environ | {"XDG_STATE_HOME": str(home), "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(home)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return {"args": command, "cwd": ROOT, "env": environment, **pipes}

@@ -31,7 +31,9 @@ def edited(state: GameState, edit: Callable[[GameState], object]) -> GameState:
 
 def assuming(state: GameState, id: str, key: str) -> GameState:
     """Return a copy of the state with a doubt answered: one of its own, or of that company's destination."""
-    is_unsaid = DESTINATION in state.title.flags and id in state.companies and not state.companies[id].flags_known
+    is_unsaid = (
+        DESTINATION in state.title.flags and id in state.companies and not state.companies[id].flags_known
+    )
     if is_unsaid and DESTINATION in (key, opposite(key)):
         return edited(state, lambda each: set_flag(each, id, DESTINATION, key == DESTINATION))
     taken, still_open = answered(state, state.doubts, key)
