@@ -25,9 +25,8 @@ def size():
 def page(size, browser, request):
     """It fails the test if a script does, or if anything is asked of another machine."""
     keys = SIZES[size]
-    if request.config.getoption("--browser") == "firefox":  # it can mimic neither a phone nor these preferences
-        keys = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-        keys["viewport"] = SIZES[size]["viewport"]
+    if request.config.getoption("--browser") == "firefox":  # it cannot be made to act as a phone
+        keys = {"viewport": keys["viewport"]}
     with browser.new_context(**keys) as context:
         context.set_default_timeout(20_000)
         faults = []
