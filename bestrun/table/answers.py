@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from bestrun.advice.advising import best_turns
-from bestrun.advice.turns import is_cube
 from bestrun.advice.wording import describe_plan
 from bestrun.choosing import choices, has_choices
 from bestrun.forecasting import UNKNOWN, forecast
@@ -150,7 +149,9 @@ def _plans_view(position: Position) -> Answer:
         notes.append("Not proven: time ran out.")
     if advice.supposed:
         notes.append(f"It has no train, so this is for a {advice.supposed.position.train_names[-1]}-train.")
-    return {"plans": plans, "notes": notes}
+    if dearer := advice.with_more_cash:
+        notes.append(f"With more cash, +{money(dearer.gain)}: {describe_plan(position, dearer)}.")
+    return {"plans": plans, "notes": [*notes, *advice.notes]}
 
 
 def _forecast_view(position: Position) -> Answer:

@@ -135,9 +135,9 @@ class SetCash(Edit, frozen=True, tag="cash"):
 
     def make(self, state: GameState, company: str) -> None:
         owner = editing.enter(state, company)
+        cash = None
         with at("cash"):
-            cash = values.number(self.cash) if self.cash else None
-            if cash is not None and not 0 <= cash <= values.COUNT.maximum:
+            if self.cash and not 0 <= (cash := values.number(self.cash)) <= values.COUNT.maximum:
                 raise BadInput(f"expected an amount from 0 to {values.COUNT.maximum}")
         owner.books = owner.books._replace(cash=cash)
 

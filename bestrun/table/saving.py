@@ -13,8 +13,9 @@ from titles.model.position import Position
 
 def file_of(started_on: Path | None, journal: Journal) -> Path | None:
     """Return the file that saving writes, unless that is yet to be named."""
-    made = journal.fact("made")
-    return started_on or (Path(made) if made else None)
+    if not started_on and (made := journal.fact("made")):
+        return Path(made)
+    return started_on
 
 
 def save(position: Position, started_on: Path | None, journal: Journal) -> None:

@@ -69,8 +69,11 @@ class Session:
         )
         journal.add(start.step.to_data() if start.step else {})
         revision = journal.fact("revision")
-        journal.note(digest=start.digest, saved=revision if start.digest else -1)
-        journal.note(asked=revision if is_unsaved else -1)
+        journal.note(digest=start.digest)
+        if start.digest:
+            journal.note(saved=revision)
+        if is_unsaved:
+            journal.note(asked=revision)
         return start.step
 
     def position(self, step: Step | None, company: str | None) -> Position:
@@ -91,7 +94,9 @@ class Session:
     def game_of(self, step: Step | None) -> RecordedGame | None:
         """Return the game that the step came from, as it now stands."""
         game = self.game
-        return game if game and step and step.export and step.link == game.link else None
+        if game and step and step.export and step.link == game.link:
+            return game
+        return None
 
     def apply(self, request: changes.Request) -> str:
         """Make the change, and return any news of it. If it does not fit, raise `BadInput` and do nothing."""

@@ -92,8 +92,10 @@ class Start:
             return
         state = state_in_file(data, name, self.own_title)
         self.step = Step(state, state.to_move or first_company(state))
-        self.own_title = None if state.title.built_in else state.title
-        self.file = None if name == "-" else Path(name).absolute()
+        if not state.title.built_in:
+            self.own_title = state.title
+        if name != "-":
+            self.file = Path(name).absolute()
 
     def journal_path(self) -> Path:
         """Return the journal of this start, which is the same however its title is spelt."""
@@ -102,7 +104,9 @@ class Start:
         as_typed = journal_for(self._typed[0], *rest)  # format 1 had a journal for each spelling
         if as_typed.exists() and not path.exists():
             rename_journal(as_typed, path)
-        return as_typed if as_typed.exists() else path
+        if as_typed.exists():
+            return as_typed
+        return path
 
 
 def _real(name: str | None) -> str | None:

@@ -35,8 +35,9 @@ def next_step(step: Step, position: Position, change: changes.StepChange) -> tup
     state = _edited(step, change)
     is_removal = isinstance(change, changes.SetTrain | changes.Switch) and not change.there
     is_option = isinstance(change, changes.Switch) and change.kind == "options"
-    news = _losses(step.state, state) if is_option or not is_removal else ""
-    return step._replace(state=state), news
+    if is_removal and not is_option:
+        return step._replace(state=state), ""
+    return step._replace(state=state), _losses(step.state, state)
 
 
 def after_plan(position: Position, plan: Sequence[dict[str, Any]]) -> GameState:
@@ -84,7 +85,9 @@ def _drawn(step: Step, line: list[str]) -> tuple[Step, str]:
                 continue
             step = step._replace(state=_edited(step, changes.Lay(hex, new.tile.name, new.rotation)))
         step = step._replace(drawn=step.drawn | {hex: sorted(map(sorted, set(ways)))})
-    return step, f"No tile has that track on {', '.join(missed)}." if missed else ""
+    if missed:
+        return step, f"No tile has that track on {', '.join(missed)}."
+    return step, ""
 
 
 def _losses(before: GameState, after: GameState) -> str:

@@ -46,7 +46,8 @@ def table_view(session: Session, company: str | None) -> View:
     if now.step is None:
         return view
     position = session.position(now.step, company)
-    view["moment"] = _moment_view(now.step, session.game_of(now.step)) if now.step.export else None
+    if now.step.export:
+        view["moment"] = _moment_view(now.step, session.game_of(now.step))
     return view | _game_view(position) | _map_view(position) | _company_view(position)
 
 

@@ -62,7 +62,9 @@ def test_the_tables_model_holds_every_company_at_every_turns_end(client, request
     for record in export.actions:
         if record["id"] in ends:
             state = stream.state()
-            step = Step(state, state.to_move or next(iter(state.companies)))
+            step = Step(
+                state, state.to_move or next(iter(state.companies)), export=client.session.game.digest
+            )
             step, _ = next_step(step, step.position(step.company), SetCash("1234"))
             step = read_step(json.loads(json.dumps(step.to_data())), None)
             for id in state.companies:
