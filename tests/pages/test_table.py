@@ -382,6 +382,24 @@ def test_two_pages_share_the_board_and_each_keeps_its_company(start, page):
     other.says("#summary", "NYC")
 
 
+def test_a_poll_does_not_take_back_a_choice_of_company(start, page):
+    table = start("1830")
+    page.evaluate(
+        """() => {
+            const realFetch = fetch;
+            let release;
+            window.fetch = async (url, ...rest) => {
+                const reply = await realFetch(url, ...rest);
+                if (url === "state?company=NYC") await new Promise((resolve) => (release = resolve));
+                else if (url.startsWith("state?company=NYC")) setTimeout(release, 50);
+                return reply;
+            };
+        }"""
+    )
+    table.choose("NYC")
+    assert "NYC" in table.shows(0)
+
+
 def test_a_lost_reply_is_made_up_for_and_a_repeated_tap_counts_once(start, page):
     table = start("1830")
     table.tab("trains")

@@ -41,12 +41,20 @@ export class Store {
     return next;
   }
 
+  // For another moment or another game, the server says whose board to show.
+  async loadAnew(request) {
+    const next = await request({});
+    this.remember(null);
+    this.take(next);
+    return next;
+  }
+
   take(next) {
     const before = this.state;
     if (next.revision < before.revision) return;
     this.state = "title" in next ? next : { ...before, ...next };
     const followsGame = this.state.moment && !this.state.moment.isEdited && !this.chosen;
-    if (!followsGame) this.remember(this.state.company);
+    if ("title" in next && !followsGame) this.remember(this.state.company);
     this.onState(this.state, before);
   }
 
@@ -61,8 +69,8 @@ export class Store {
     if (!this.unconfirmed.has(words)) this.unconfirmed.set(words, crypto.getRandomValues(new Uint32Array(2)).join());
     const request = { change, company: this.state.company, key: this.unconfirmed.get(words) };
     const send = async () => {
-      if (change.do === "go" || change.do === "title") this.remember(null);
-      const { news } = await this.load((query) => post("change", query, request));
+      const ask = (query) => post("change", query, request);
+      const { news } = await (change.do === "go" || change.do === "title" ? this.loadAnew(ask) : this.load(ask));
       this.unconfirmed.delete(words);
       if (news) this.onNews(news);
     };
@@ -78,8 +86,8 @@ export class Store {
   async fetchGame(what) {
     if (this.isFetchingGame) return;
     this.isFetchingGame = true;
-    if (what.link) this.remember(null);
-    await this.load((query) => post("live", query, what, SLOW_MS)).catch((error) => this.fail(error));
+    const ask = (query) => post("live", query, what, SLOW_MS);
+    await (what.link ? this.loadAnew(ask) : this.load(ask)).catch((error) => this.fail(error));
     this.isFetchingGame = false;
   }
 
