@@ -249,7 +249,8 @@ def test_a_live_game_is_followed_and_a_what_if_is_kept_apart(start, page, monkey
     now, later = bestrun.review(EXPORT).runs[4:6]
     with live_site(monkeypatch, now.action) as site:
         table = start(None, hosts=(site.host,))
-        page.fill(f"#question {button('Link to a live game')}", site.link)
+        page.click(f"#question {button('Link to a live game')}")
+        page.keyboard.type(site.link)
         page.keyboard.press("Enter")
         assert now.company in table.shows(now.best.total)
         table.says("#moment", f"Live. {now.company} is in its turn")

@@ -52,7 +52,7 @@ function newGame(store) {
   const start = (title) => mayReplace(`an empty map of ${title}`) && store.change({ do: "title", title });
   const link = field("Link to a live game", () => {});
   const follow = () => link.value.trim() && mayReplace("that game") && store.fetchGame({ link: link.value });
-  link.onkeydown = (event) => event.key === "Enter" && follow();
+  link.addEventListener("keydown", (event) => event.key === "Enter" && follow());
   return [
     row(choice("Start an empty map", store.state.titles.map((name) => [name, name]), start)),
     row(link, button("follow", "Follow", follow)),
