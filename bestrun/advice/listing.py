@@ -237,7 +237,8 @@ class Lister:
                 continue
             power = self.title.privates[private] if private else None
             owner = self.title.token_owner((power and power.token) or self.company)
-            if owner and any(home.hex == city.hex for home in board.homes(owner)):
+            barred = [city] if tokens.token_rules(self.title).several_in_hex else board.tiles[city.hex].cities
+            if owner and any(home in barred for home in board.homes(owner)):
                 continue
             price = tokens.token_price(state, self.company, usual, city.hex, private)
             move = offered.get(private) or Move.token(city.hex, city.city, cost=price, private=private)

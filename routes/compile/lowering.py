@@ -81,6 +81,8 @@ def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...],
     if reach > 2 * large_reach + 4:  # small stops hardly limit these trains, so count the large ones
         reach = large_reach
         free_kinds = _kind_bits([kind for train in trains for kind in train.small])
+    if any(train.free_hexes for train in trains):  # a stop of any kind may cost nothing
+        reach = UNLIMITED
     return Lineup(table, tuple(map(tuple, groups.values())), min(reach, UNLIMITED), free_kinds)
 
 
@@ -105,10 +107,20 @@ def _group_rows(board_map: Map, count: int, compulsory: bool, columns: Iterable[
         yield _Row(Primitive.COMPULSORY)
 
 
+def _length_rows(train: Train, board_map: Map) -> Iterator[_Row]:
+    yield _Row(Primitive.MAX_STOPS, train.length)
+    large = Stops(kinds=set(STOP_KINDS).difference(train.small))
+    if not train.free_hexes:
+        yield _Row(Primitive.MAX_LARGE, train.stops, large)
+        return
+    counted = board_map.hexes.keys() - set(train.free_hexes)
+    yield _Row(Primitive.MAX_LARGE, train.stops + train.small_stops, Stops(counted))
+    if train.small_stops:  # so it has one large stop
+        yield _Row(Primitive.AT_MOST_ONE, 0, Stops(counted, large.kinds))
+
+
 def _allowance_rows(train: Train) -> Iterator[_Row]:
     yield _Row(Primitive.BARRED_GAUGES, BARRED_GAUGES[train.gauge])
-    yield _Row(Primitive.MAX_STOPS, train.length)
-    yield _Row(Primitive.MAX_LARGE, train.stops, Stops(kinds=set(STOP_KINDS).difference(train.small)))
     if train.large_ends:
         yield _Row(Primitive.LARGE_ENDS)
     if train.pays is not None:
@@ -124,6 +136,7 @@ def _allowance_rows(train: Train) -> Iterator[_Row]:
 
 
 def _train_rows(board_map: Map, train: Train, weights: Weights) -> Iterator[_Row]:
+    yield from _length_rows(train, board_map)
     yield from _allowance_rows(train)
     for scale in train.rules:
         if isinstance(scale, rules.ScaleRevenue) and weights.revenue:
@@ -199,7 +212,7 @@ def _bonus_rows(rule: rules.RouteBonus, train: Train, weights: Weights) -> list[
     for hex, extra in dict(rule.extras).items():
         by_amount[extra * weights.revenue].append(hex)
     extras = [_Row(Primitive.EXTRA, amount, Stops(hexes)) for amount, hexes in by_amount.items()]
-    rows = [_Row(Primitive.BONUS, rule.amount * weights.revenue), _Row(Primitive.TAG, 0, rule.first)]
+    rows = [_Row(Primitive.BONUS, rule.amount * weights.of(rule.subsidy)), _Row(Primitive.TAG, 0, rule.first)]
     if rule.second:
         rows += extras
     rows += [_Row(Primitive.TAG, 0, rule.second or rule.first), *extras]

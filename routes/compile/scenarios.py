@@ -72,6 +72,7 @@ def scenarios(problem: Problem, fixed: Sequence[Route] = (), objective: Aim = "t
 
 def _of_version(problem: Problem, fixed: Sequence[Route], objective: Aim) -> Sequence[Scenario]:
     free = tuple([number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)])
+    _check_free_hexes(problem)
     if not fixed:
         return _free_scenarios(problem.trains, free, problem.run_rules)
     taken = tuple([route.train for route in fixed])
@@ -88,6 +89,19 @@ def _of_version(problem: Problem, fixed: Sequence[Route], objective: Aim) -> Seq
             cases = _in_every_case(problem.trains, free, roles, problem.run_rules, tracks)
             found += [scenario._replace(earned=earned) for scenario in cases]
     return found
+
+
+def _check_free_hexes(problem: Problem) -> None:
+    """Refuse a board on which the one large stop of a train with free hexes cannot simply be counted."""
+    for train in problem.trains:
+        if not train.small_stops:
+            continue
+        offered = [rule for rule in problem.run_rules if isinstance(rule, Improvement) and rule.free_hexes]
+        if train.free_hexes or offered:
+            places = [place for tile in problem.board.tiles.values() for place in tile.places]
+            costs = {place.stop.visit_cost for place in places if place.kind not in train.small}
+            if any(cost != 1 and cost <= train.stops + train.small_stops for cost in costs):
+                raise refusal("free hexes", "visit_cost")
 
 
 @lru_cache(maxsize=4096)
@@ -121,6 +135,8 @@ def _holders(trains: Trains, running: list[int], rule: RunRule, run_rules: RunRu
         rivals = [each for each in run_rules if isinstance(each, Improvement) and rule.excludes(each)]
         taken = sum([rival.count for rival in rivals if rival is not rule])
         sizes = range(min(rule.count, max(len(takers) - taken, 0)), min(rule.count, len(takers)) + 1)
+        if any(each.name in rule.replaces for train in trains for each in train.rules):
+            sizes = range(sizes.stop)
         WAYS.check(sum([comb(len(takers), size) for size in sizes]))
         return [holders for size in reversed(sizes) for holders in combinations(takers, size)]
     if isinstance(rule, LoseATrain):

@@ -63,7 +63,8 @@ class RouteBonus:
     """A route earns this once if it has a paid stop in `first` and (if given) one in `second`.
 
     `extras` adds an amount by hex for the stop that counts in each set: the highest, if several could. With
-    `again`, the stop that counts in the last set also pays once more, times the train's multiplier.
+    `again`, the stop that counts in the last set also pays once more, times the train's multiplier. With
+    `subsidy`, it is a plain `amount` for the treasury.
     """
 
     name: str
@@ -72,12 +73,15 @@ class RouteBonus:
     amount: int = 0
     extras: Mapping[str, int] | tuple[tuple[str, int], ...] = ()
     again: bool = False
+    subsidy: bool = False
 
     def __post_init__(self) -> None:
         given = dict(self.extras)
         extras = [(hex, check_count(given[hex], "an extra", limits.REVENUE)) for hex in sorted(given)]
         object.__setattr__(self, "extras", tuple(extras))
         check_field(self, "amount", limits.REVENUE)
+        if self.subsidy and (extras or self.again):
+            raise BadInput(f"rule {quote(self.name)} is a subsidy, so takes neither `extras` nor `again`")
 
     @property
     def sets(self) -> tuple[Stops, ...]:
@@ -262,7 +266,7 @@ def is_a_loss(rule: Rule) -> bool:
 
 def pays_subsidy(rule: Rule) -> bool:
     return any(
-        isinstance(each, Subsidy) or (isinstance(each, StopBonus | EndBonus) and each.subsidy)
+        isinstance(each, Subsidy) or (isinstance(each, StopBonus | RouteBonus | EndBonus) and each.subsidy)
         for each in flattened([rule])
     )
 

@@ -26,8 +26,9 @@ EDGE = limits.Limit("for an edge", 5)
 class Improvement:
     """This goes to the `count` trains that earn most by it, of those named in `trains`, or of all.
 
-    Its `rules` must be bonuses, since an improvement never makes a train worse. If it is `multiplied`, the
-    train's multiplier applies to their amounts. No train has two improvements of one `group`.
+    Its `rules` must be bonuses. If it is `multiplied`, the train's multiplier applies to their amounts. No
+    train has two improvements of one `group`. It makes a train worse only by the rules that it `replaces`,
+    and may then go unused.
     """
 
     name: str
@@ -37,16 +38,29 @@ class Improvement:
     count: int = 1
     multiplied: bool = False
     group: str | None = None
+    small_per_stop: int = 0
+    """The train gains this many small stops for each of its `stops`."""
+    free_hexes: Collection[str] = frozenset()
+    """The train's stops on these hexes do not count against its length."""
+    replaces: Collection[str] = frozenset()
+    """The train loses its rules of these names."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
         if self.trains is not None:
             object.__setattr__(self, "trains", name_set(self.trains, "train"))
+        object.__setattr__(self, "free_hexes", name_set(self.free_hexes, "hex"))
+        object.__setattr__(self, "replaces", name_set(self.replaces, "rule"))
         check_field(self, "small_stops", LENGTH)
+        check_field(self, "small_per_stop", LENGTH)
         check_field(self, "count", RUN_RULES, least=1)
         for rule in self.rules:
             if not isinstance(rule, Bonus) or is_a_loss(rule):
                 raise BadInput(f"the rules of improvement {quote(self.name)} must all be bonuses")
+
+    @property
+    def lengthens(self) -> bool:
+        return bool(self.small_stops or self.small_per_stop or self.free_hexes)
 
     def rules_times(self, multiplier: int) -> Sequence[Rule]:
         """Return its rules for a train with that multiplier."""
@@ -104,6 +118,8 @@ RunRule = Improvement | OneRoute | LoseATrain | ExclusiveTrack
 
 
 def hexes_in(rule: RunRule) -> list[str]:
-    if isinstance(rule, Improvement | OneRoute):
+    if isinstance(rule, Improvement):
+        return [*rule.free_hexes, *[hex for each in rule.rules for hex in hexes_named(each)]]
+    if isinstance(rule, OneRoute):
         return [hex for each in rule.rules for hex in hexes_named(each)]
     return [rule.hex] if isinstance(rule, ExclusiveTrack) else []

@@ -64,6 +64,8 @@ class Train:
     """One train in a run may run as its alternative."""
     large_ends: bool = False
     """A small stop at an end of its route takes up one of its `stops`."""
+    free_hexes: Collection[str] = frozenset()
+    """Its stops on these hexes do not count against its length."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -104,13 +106,21 @@ class Train:
             object.__setattr__(self, "gauge_costs", costs)
         if self.gauge not in BARRED_GAUGES:
             raise unknown("gauge", self.gauge, BARRED_GAUGES)
+        object.__setattr__(self, "free_hexes", name_set(self.free_hexes, "hex"))
+        self._check_free_hexes()
         _check_rules(self.rules)
-        if self.alternative is not None:
-            expect(self.alternative, Train)
+
+    def _check_free_hexes(self) -> None:
+        has_small_stops = self.small_stops and self.stops != 1
+        if self.free_hexes and (self.pays is not None or self.large_ends or has_small_stops):
+            raise BadInput(
+                "free hexes cannot be solved exactly with `pays` or `large_ends`, "
+                "or with `small_stops` unless `stops` is 1"
+            )
 
     @property
     def length(self) -> int:
-        return self.stops + self.small_stops
+        return UNLIMITED if self.free_hexes else self.stops + self.small_stops
 
     def with_rules(self, rules: Sequence[Rule], multiplier: int = 1, small_stops: int = 0) -> Self:
         """Return it with more rules, its multiplier times `multiplier`, and more room for small stops."""
@@ -122,14 +132,21 @@ class Train:
             small_stops=min(self.small_stops + small_stops, UNLIMITED),
         )
 
-    def with_only(self, rules: tuple[Rule, ...], **counts: int) -> Self:
+    def with_only(self, rules: tuple[Rule, ...], **changes: object) -> Self:
         """Return it with these rules for its own. Every solve does this, so nothing is checked again."""
         changed = object.__new__(type(self))
-        vars(changed).update(self.__getstate__(), rules=rules, **counts)
+        vars(changed).update(self.__getstate__(), rules=rules, **changes)
         return changed
 
     def improved(self, improvement: Improvement) -> Self:
-        return self.with_rules(improvement.rules_times(self.multiplier), small_stops=improvement.small_stops)
+        train = self
+        if improvement.replaces or improvement.free_hexes:
+            kept = tuple([rule for rule in self.rules if rule.name not in improvement.replaces])
+            train = self.with_only(kept, free_hexes=frozenset([*self.free_hexes, *improvement.free_hexes]))
+        small_stops = improvement.small_stops + improvement.small_per_stop * self.stops
+        train = train.with_rules(improvement.rules_times(self.multiplier), small_stops=small_stops)
+        train._check_free_hexes()
+        return train
 
 
 def _pair(costs: tuple[int, int] | Mapping[str, int]) -> tuple[int, int]:

@@ -179,6 +179,8 @@ class _Pricer:
             extras = [self._extra(rule, number, place) for place in among]
             amount += max(extras)
             hexes.append(among[extras.index(max(extras))].hex)
+        if rule.subsidy:
+            return [Extra(rule.name, tuple(hexes), 0, amount)]
         return [Extra(rule.name, tuple(hexes), amount)]
 
     def _extra(self, rule: RouteBonus, number: int, place: Place) -> int:

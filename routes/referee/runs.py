@@ -146,7 +146,7 @@ def price_journeys(
         for number, journey in journeys.items():
             held = holdings.get(number, ())
             if held and number not in claims and length_of(journey.places) <= problem.trains[number].length:
-                held = tuple(each for each in held if each.rules)
+                held = tuple(each for each in held if each.rules or each.replaces or each.free_hexes)
             priced.append(price_journey(problem, number, journey, held, aim))
         whole_run.check_sharing(problem, journeys)
         whole_run.check_demands(problem, journeys)
@@ -210,7 +210,7 @@ def bears_out(problem: Problem, holdings: Holdings, claims: Sequence[int]) -> bo
 def _claimable(problem: Problem) -> list[Improvement]:
     """Return the improvements that a route may claim: those that lengthen a train, if there are any."""
     improvements = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
-    return [each for each in improvements if each.small_stops] or improvements
+    return [each for each in improvements if each.lengthens] or improvements
 
 
 def may_have(problem: Problem, train: int, improvement: Improvement) -> bool:
@@ -249,9 +249,16 @@ def price_journey(
     if not held:
         return route
     earned = [bonus.name for bonus in bonuses]
-    used = [each for each in held if each.small_stops or any(rule.name in earned for rule in each.rules)]
+    used = [each for each in held if _is_used(each, journey, earned)]
     names = tuple([each.name for each in used])
-    return route._replace(improvements=names, lengthened=any(each.small_stops for each in used))
+    return route._replace(improvements=names, lengthened=any(each.lengthens for each in used))
+
+
+def _is_used(improvement: Improvement, journey: Journey, earned: list[str]) -> bool:
+    if improvement.small_stops or improvement.small_per_stop:
+        return True
+    has_free_stop = any(place.hex in improvement.free_hexes for place in journey.places)
+    return has_free_stop or any(rule.name in earned for rule in improvement.rules)
 
 
 def _count_mispriced(run: Run, routes: Sequence[Route]) -> int:

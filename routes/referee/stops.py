@@ -104,11 +104,13 @@ def length_of(places: list[Place]) -> int:
 
 
 def _check_length(train: Train, places: list[Place]) -> None:
+    if train.free_hexes:
+        places = [place for place in places if place.hex not in train.free_hexes]
     length = length_of(places)
     if length <= train.stops and not train.large_ends:
         return
-    if length > train.length:
-        raise _too_long("its stops", length, f"at most {train.length}")
+    if length > (most := train.stops + train.small_stops):
+        raise _too_long("its stops", length, f"at most {most}")
     large = length_of([place for place in places if place.kind not in train.small])
     if train.large_ends:
         large += sum([end.kind in train.small for end in (places[0], places[-1])])

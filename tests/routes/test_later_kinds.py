@@ -13,7 +13,7 @@ from routes.options import Options
 from routes.search import listing, quick, rounds
 from routes.tradeoffs import Tradeoffs
 from tests.support import naive
-from tests.support.strategies import KINDS, later_setups, pick, share_of_examples
+from tests.support.strategies import HEXES, KINDS, later_setups, pick, several, share_of_examples
 
 OBJECTIVES = pick("total", "total", "revenue")
 
@@ -150,3 +150,20 @@ def test_two_improvements_on_one_train(engine, terms, total):
     ]
     position = on_a_line(bestrun.Train("2", 2, multiplier=2), rules)
     assert bestrun.solve(position, engine=engine).total == total
+
+
+@given(later_setups(), OBJECTIVES, several(HEXES, 3), pick(0, 1))
+def test_free_hexes_and_replaced_rules_give_the_naive_best(setup, objective, free, small_per_stop):
+    bonus = bestrun.StopBonus("grain", bestrun.Stops(free), 30)
+    trains = [
+        bestrun.Train("L", 1, small_stops=1, local=True, rules=[bonus]),
+        bestrun.Train("2", 2, rules=[bonus]),
+    ]
+    cars = (
+        bestrun.Improvement("hopper", free_hexes=free, replaces=["grain"], group="car"),
+        bestrun.Improvement(
+            "Pullman", small_per_stop=small_per_stop, trains=["2"], replaces=["grain"], group="car"
+        ),
+    )
+    position = bestrun.Position.from_board(setup.position().board, "US", trains, rules=cars)
+    assert_best(position, objective, ["search", "cpsat"])

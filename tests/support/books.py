@@ -92,5 +92,6 @@ def _pairs(state, site, seats, with_neutral_token):
             yield "loans", id, company.books.loans, site.get(f"loans {id}") or 0
             # The site counts a destination token that has yet to be placed, and a neutral one.
             apart = state.title.name[:4] == "1822" and state.kind(company.id) == "major" and not company.flags
+            apart |= company.id == state.to_move and "destination" in state.turn.over  # ours is placed ahead
             spare = company.spare_tokens + apart + (id in with_neutral_token)
             yield "tokens", id, spare, site.get(f"spare tokens {id}") or 0

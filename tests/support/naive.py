@@ -151,10 +151,11 @@ def _allowed(problem, train, stops):
     names = [*stops, *(group for place in stops for group in place.groups)]
     for number, rule in enumerate(_rules(train, bestrun.OnePerHex)):
         names += [(number, place.hex) for place in stops if place.hex not in rule.exempt]
+    counted = [place for place in stops if place.hex not in train.free_hexes]
     return (
         len(set(names)) == len(names)
-        and sum(place.stop.visit_cost for place in stops) <= train.stops + train.small_stops
-        and sum(place.stop.visit_cost for place in stops if place.kind not in train.small) <= train.stops
+        and sum(place.stop.visit_cost for place in counted) <= train.stops + train.small_stops
+        and sum(place.stop.visit_cost for place in counted if place.kind not in train.small) <= train.stops
         and not any(_among(problem, rule.stops, stops) for rule in _rules(train, bestrun.Forbid))
         and all(len(_among(problem, rule.stops, stops)) < 2 for rule in _rules(train, bestrun.AtMostOne))
     )
@@ -203,6 +204,9 @@ def _price(problem, train, stops, hexes, paid):
     for rule in _rules(train, bestrun.EndBonus):
         ends = _among(problem, rule.stops, {stops[0], stops[-1]})
         money[rule.subsidy] += sum(shown(end) * rule.percent // 100 for end in ends)
+    for rule in _rules(train, bestrun.RouteBonus):
+        if rule.subsidy and all(_among(problem, side, paid) for side in rule.sets):
+            money[1] += rule.amount
     money[0] += _route_bonuses(problem, train, paid, lambda place: shown(place) * train.multiplier)
     for rule in _rules(train, bestrun.ScaleRevenue):
         rounded = ceil if rule.round_up else floor
@@ -214,7 +218,7 @@ def _route_bonuses(problem, train, paid, value):
     total = 0
     for rule in _rules(train, bestrun.RouteBonus):
         sides, extras = [_among(problem, side, paid) for side in rule.sets], dict(rule.extras)
-        if all(sides):
+        if all(sides) and not rule.subsidy:
             total += rule.amount + sum(max(extras.get(p.hex, 0) for p in side) for side in sides[:-1])
             total += max(extras.get(p.hex, 0) + (value(p) if rule.again else 0) for p in sides[-1])
     for rule in _rules(train, bestrun.BestStopBonus):
@@ -305,14 +309,12 @@ def _improved_lineups(problem):
         ]
         ways.append([chosen for size in range(each.count + 1) for chosen in combinations(takers, size)])
     for holders in product(*ways):
-        lineup = list(problem.trains)
-        grouped = []
-        for improvement, chosen in zip(improvements, holders, strict=True):
-            for number in chosen:
-                lineup[number] = lineup[number].improved(improvement)
-                if improvement.group:
-                    grouped.append((number, improvement.group))
+        given = [(n, each) for each, chosen in zip(improvements, holders, strict=True) for n in chosen]
+        grouped = [(number, each.group) for number, each in given if each.group]
         if len(set(grouped)) == len(grouped):
+            lineup = list(problem.trains)
+            for number, each in given:
+                lineup[number] = lineup[number].improved(each)
             yield lineup
 
 

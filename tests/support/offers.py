@@ -91,6 +91,8 @@ class Watched(FollowedGame):
             return Move.lay(record["hex"], tile, rotation, cost=None, private=entry.private)
         if entry.type == "place_token":
             cost = self.paid.pop(0)["cost"] if self.paid else None
+            if record.get("token_type") == "destination":  # a snapshot has placed it already
+                return None
             if state.lifted or not state.has_home(mover) or mover != state.to_move:
                 return None
             city = state.city_named(entry)

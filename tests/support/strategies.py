@@ -201,6 +201,7 @@ BONUSES = st.one_of(
     named(bestrun.EndBonus, "mail", st.just(Stops()), st.just(50), st.just(True)),
     named(bestrun.EndBonus, "end", STOP_SETS),
     named(bestrun.RouteBonus, "again", STOP_SETS, st.none() | STOP_SETS, again=st.just(True)),
+    named(bestrun.RouteBonus, "flat", STOP_SETS, st.none(), st.just(20), subsidy=st.just(True)),
     named(bestrun.BestStopBonus, "best", STOP_SETS, STOP_SETS),
     named(bestrun.StopBonus, "first stops", st.just(Stops(numbers=[0])), st.just(10)),
 )

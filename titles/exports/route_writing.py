@@ -6,6 +6,7 @@ from typing import Any
 
 from hexgrid.board import Board
 from hexgrid.support.errors import BadInput
+from routes.model.rules import pays_subsidy
 from routes.model.run import PricedRoute, Run, StopKey
 from routes.model.run_rules import Improvement
 from routes.referee.runs import may_have
@@ -34,7 +35,7 @@ def _choices(position: Position, run: Run) -> Iterator[str]:
         ([n for n in free if problem.trains[n].alternative], [r.train for r in run.routes if r.runs_as])
     ]
     for rule in problem.run_rules:
-        if isinstance(rule, Improvement) and (rule.small_stops or rule.group):
+        if isinstance(rule, Improvement) and _is_attached(rule):
             holders = [route.train for route in run.routes if rule.name in route.improvements]
             questions.append(([number for number in free if may_have(problem, number, rule)], holders))
     for eligible, holders in questions:
@@ -43,6 +44,12 @@ def _choices(position: Position, run: Run) -> Iterator[str]:
         if declined and takers and not holders:
             yield declined
         free = [number for number in free if number not in holders]
+
+
+def _is_attached(improvement: Improvement) -> bool:
+    """Say whether the player names its train. The site hands out mail contracts by itself."""
+    is_mail = any(map(pays_subsidy, improvement.rules))
+    return improvement.lengthens or (improvement.group is not None and not is_mail)
 
 
 def _ids(position: Position, given: Iterable[str] | None) -> Sequence[str]:

@@ -11,6 +11,7 @@ from titles.formats.position_file import LayEntry, TokenEntry
 FAMILIES = (
     "1817",
     "1822",
+    "1822CA",
     "1822Africa",
     "1822PNW",
     "1846",
@@ -162,6 +163,8 @@ class Following(Section, frozen=True):
     """One of these is drawn. Its first minor is offered first, and brings the rest with it."""
     upgrade_prices: fields.Figures = {}
     """Turning an L-train into a 2 costs this, by the phase."""
+    extra_round_from: fields.PhaseName | None = None
+    """From this phase the bank may break, which gives the last set one more operating round."""
     early_destinations: Names[fields.CompanyName] = ()
     """Their destination tokens come with their home tokens."""
     state_hexes: dict[fields.HexName, fields.TileName] = {}

@@ -238,6 +238,7 @@ class PositionFile(CompanyEntry, frozen=True, kw_only=True):
     token_placed: bool = False
     first_turn: bool = False
     has_run: bool = False
+    further_lay: bool = False
     private_tokens: dict[fields.PrivateName, PrivateTokenEntry] = {}
     companies: dict[fields.CompanyName, CompanyEntry] = {}
     doubts: tuple[DoubtEntry, ...] = ()

@@ -185,6 +185,8 @@ class Company(Section, frozen=True):
     home: fields.HexName | None = None
     city: Count | None = None
     destination: fields.HexName | None = None
+    destination_city: Count | None = None
+    """Its destination is this one of the cities printed there, and by default any."""
     forms: fields.CompanyName | None = None
     """This minor is associated with that major, which it may become."""
     tokens: Count | None = None

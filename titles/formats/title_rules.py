@@ -92,6 +92,7 @@ class RouteBonusRule(_Rule, frozen=True, tag="route_bonus"):
     extras: dict[fields.HexName, Money] = {}
     multiplied: bool = False
     again: bool = False
+    subsidy: bool = False
 
 
 class BestStopBonusRule(_Rule, frozen=True, tag="best_stop_bonus"):
@@ -238,6 +239,9 @@ class ImprovementRule(_RunRule, frozen=True, tag="improvement"):
     per_private: bool = False
     multiplied: bool = False
     group: Text | None = None
+    small_per_stop: Annotated[Count, fields.AtMost(LENGTH)] = 0
+    free_hexes: HexSet | None = None
+    replaces: tuple[Text, ...] = ()
 
 
 class OneRouteRule(_RunRule, frozen=True, tag="one_route"):

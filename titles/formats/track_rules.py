@@ -143,6 +143,7 @@ class PrivateLays(Section, frozen=True):
     follows: bool = False
     """If true, it lays once in a turn, and only after a lay of the company's own."""
     fee: Money = 0
+    once_a_turn: bool = False
     as_one: bool = False
     """If true, only the first of its lays in a turn needs one of the turn's."""
     single_for: tuple[Text, ...] = ()
@@ -198,6 +199,10 @@ class TrackSection(Section, frozen=True):
     """If true, a private may upgrade track without a city one colour ahead of the phase."""
     last_resort: Names[fields.TileName] = ()
     most_exits: bool = False
+    labels_exempt: bool = False
+    """If true, `most_exits` does not hold for a tile with a label."""
+    barred: dict[fields.TileName, Names[fields.TileName]] = {}
+    """These tiles never follow that one, though they fit."""
     closed_until: dict[fields.HexName, fields.PhaseName] = {}
     barred_rotations: dict[fields.TileName, tuple[Count, ...]] = {}
     needs_token: Names[fields.HexName] = ()
@@ -231,6 +236,8 @@ class TokenSection(Section, frozen=True):
     guests: dict[fields.CompanyName, fields.CompanyName] = {}
     """Each guest starts in its host's home city, and takes the slot that is kept there."""
     homes_block_hex: bool = False
+    several_in_hex: bool = False
+    """If true, a company may have a token in each city of a hex."""
     by_distance: bool = False
     """If true, a token's price is paid for each hex to the company's nearest, in a straight line."""
     along_track: bool = False

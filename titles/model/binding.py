@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import repeat
 from typing import NamedTuple
 
-from routes.model.run_rules import RunRule
+from routes.model.run_rules import Improvement, RunRule
 from routes.model.stops import Stops
 from routes.model.train import Train
 from titles.formats.title_rules import RunAsOneRule
@@ -82,7 +82,12 @@ def _bind_all(title: Title, binder: RuleBinder, trains: Trains) -> BoundRules:
             bound[-1] = replace(bound[-1], alternative=alternative)
     names = [each.name for train in bound for each in (train, train.alternative) if each]
     whole = [binder.run_rule(rule, names) for rule, when in title.run_rules if holds(when, binder.true_now)]
-    return tuple(bound), (*title.own_run_rules, *whole)
+    return tuple(bound), (*title.own_run_rules, *filter(_can_matter, whole))
+
+
+def _can_matter(rule: RunRule) -> bool:
+    """Say whether it is other than an improvement that brings nothing, as one for an absent marker does."""
+    return not isinstance(rule, Improvement) or rule.lengthens or bool(rule.rules)
 
 
 def _bind_one(binder: RuleBinder, train: Train, first_run: bool, trains: Trains, number: int) -> Train:

@@ -28,6 +28,8 @@ class BoardFacts(NamedTuple):
     """Each is (hex, what its first stop is worth, with that addition)."""
     tiles: tuple[tuple[str, str], ...] = ()
     """Each is (hex, the name of the tile laid there)."""
+    destination_stop: int | None = None
+    """This is the running company's destination, among the stops on that hex, if its title names one."""
 
 
 NO_BOARD_FACTS = BoardFacts()
@@ -40,7 +42,9 @@ def board_facts_of(title: Title, board: Board, company: str, phase: str) -> Boar
     columns = title.phases[phase].columns
     feeders = _feeders(board, columns) if asked.feeders else {}
     twins = [place for hex in asked.values for place in board.tiles[hex].places[:1]]
-    home = asked.home_city and home_city(board, title.company_facts(company))
+    facts = title.company_facts(company)
+    home = asked.home_city and home_city(board, facts)
+    destination = facts.destination_city is not None and destination_city(board, facts)
     return BoardFacts(
         home.index if home else None,
         asked.token_at.intersection([city.hex for city in board.homes(company)]),
@@ -48,6 +52,7 @@ def board_facts_of(title: Title, board: Board, company: str, phase: str) -> Boar
         tuple([(*place.key, amount) for place, amount in feeders.items()]),
         tuple([(place.hex, place.stop.value(columns) + feeders.get(place, 0)) for place in twins]),
         _hexes_with(board, asked.tiles),
+        destination_stop=destination.index if destination else None,
     )
 
 
@@ -59,12 +64,21 @@ def _hexes_with(board: Board, tiles: frozenset[str]) -> tuple[tuple[str, str], .
 
 def home_city(board: Board, facts: Company) -> Place | None:
     """Return the city that the company's home has become, or None if its title names none of several."""
-    if facts.home is None or not (placed := board.tiles[facts.home]).cities:
+    return _city_now(board, facts.home, facts.city)
+
+
+def destination_city(board: Board, facts: Company) -> Place | None:
+    """Return the city that the company's destination has become, or None if any of several will do."""
+    return _city_now(board, facts.destination, facts.destination_city)
+
+
+def _city_now(board: Board, hex: str | None, city: int | None) -> Place | None:
+    if hex is None or not (placed := board.tiles[hex]).cities:
         return None
     if len(placed.cities) == 1:
         return placed.cities[0]
-    printed = board.map.printed[facts.home]
-    number = 0 if len(printed.cities) == 1 else facts.city
+    printed = board.map.printed[hex]
+    number = 0 if len(printed.cities) == 1 else city
     if number is None or number >= len(printed.cities):
         return None
     key = (printed, placed)

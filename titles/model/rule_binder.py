@@ -65,7 +65,16 @@ class RuleBinder(NamedTuple):
         count = max(len(owned), 1) if section.per_private else 1
         eligible = set(trains).difference(section.not_for) if section.not_for else None
         return run_rules.Improvement(
-            name, section.small_stops, bonuses, eligible, count, section.multiplied, section.group
+            name,
+            section.small_stops,
+            bonuses,
+            eligible,
+            count,
+            section.multiplied,
+            section.group,
+            section.small_per_stop,
+            free_hexes=(section.free_hexes and self._hexes(section.free_hexes)) or (),
+            replaces=section.replaces,
         )
 
     def stops(self, section: sections.StopSet) -> Stops:
@@ -77,6 +86,8 @@ class RuleBinder(NamedTuple):
             hexes = frozenset([hex] if hex and (hexes is None or hex in hexes) else [])
             if section.charter == "home city" and self.board_facts.home_stop is not None:
                 numbers = [self.board_facts.home_stop]
+            elif section.charter == "destination" and self.board_facts.destination_stop is not None:
+                numbers = [self.board_facts.destination_stop]
         return Stops(hexes, section.kinds, section.tokened, numbers)
 
     def train_rules(self, section: sections.TrainSection, name: str) -> list[Rule]:
@@ -107,7 +118,7 @@ class RuleBinder(NamedTuple):
             case sections.RouteBonusRule(first, second, amount):
                 ends = (self.stops(first), self.stops(second) if second else None)
                 extras = {hex: extra * times for hex, extra in section.extras.items()}
-                yield rules.RouteBonus(name, *ends, amount * times, extras, section.again)
+                yield rules.RouteBonus(name, *ends, amount * times, extras, section.again, section.subsidy)
             case sections.FeederBonusRule():
                 yield from _feeder_bonuses(name, self.board_facts)
             case sections.TwinBonusRule(twins):

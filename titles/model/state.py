@@ -59,6 +59,8 @@ class Turn(NamedTuple):
     """These privates have been used."""
     bought: tuple[str, ...] = ()
     """Trains of these types have been bought from the bank."""
+    further_lay: bool = False
+    """It is true while the company has one more lay to make after its run."""
 
 
 START_OF_TURN = Turn()

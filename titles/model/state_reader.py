@@ -26,7 +26,7 @@ from titles.model.title_reader import DECLARED_IN, load_title, with_options
 
 _TURN_KEYS = (
     *("laid", "upgraded", "laid_extra", "token_placed", "first_turn", "has_run"),
-    *("moves_over", "powers_used", "trains_bought"),
+    *("moves_over", "powers_used", "trains_bought", "further_lay"),
 )
 
 
@@ -171,6 +171,7 @@ def _turn(file: PositionFile) -> Turn:
         file.moves_over,
         file.powers_used,
         file.trains_bought,
+        file.further_lay,
     )
 
 

@@ -79,6 +79,7 @@ def as_file(state: GameState, title_name: str | None = None) -> PositionFile:
         moves_over=state.turn.over,
         powers_used=state.turn.powers,
         trains_bought=state.turn.bought,
+        further_lay=state.turn.further_lay,
         companies={id: CompanyEntry(**_company_keys(state, company)) for id, company in others.items()},
         doubts=tuple(
             position_file.DoubtEntry(keys, question, remedy, other and as_file(other).to_data())

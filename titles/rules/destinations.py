@@ -1,9 +1,10 @@
 """These rules say when a company reaches its destination, and what that brings."""
 
 from hexgrid.board import Board, Token
+from hexgrid.placed import Place
 from hexgrid.support.limits import UNLIMITED
 from hexgrid.tracing.network import network, stops_between
-from titles.model.board_facts import home_city
+from titles.model.board_facts import destination_city, home_city
 from titles.model.state import GameState
 from titles.model.title import DESTINATION, Title
 from titles.rules import companies, events, treasury
@@ -18,12 +19,22 @@ def is_connected(title: Title, board: Board, company: str, max_stops: int = UNLI
         return False
     if token_rules(title).destination in ("capital", None):
         return network(board, company, blocking=False).has_track_on(hex)
-    home = home_city(board, facts)
-    goal = next(iter(board.tiles[hex].places), None)
-    if home is None or goal is None or goal not in network(board, company).stops:
-        return False
-    count = stops_between(board, company, home, goal)
-    return count is not None and count <= max_stops
+    return bool(reached_stops(title, board, company, max_stops))
+
+
+def reached_stops(title: Title, board: Board, company: str, max_stops: int = UNLIMITED) -> list[Place]:
+    """Return the stops of the company's destination to which a route of so many stops leads from its home."""
+    facts = title.company_facts(company)
+    chosen = [city for city in board.homes(company) if city.hex == facts.home]
+    home = home_city(board, facts) or next(iter(chosen), None)
+    if home is None or facts.destination is None:
+        return []
+    tile = board.tiles[facts.destination]
+    named = destination_city(board, facts)
+    goals = [named] if named else tile.cities or tile.places[:1]
+    in_reach = network(board, company).stops
+    counts = {goal: stops_between(board, company, home, goal) for goal in goals if goal in in_reach}
+    return [goal for goal, count in counts.items() if count is not None and count <= max_stops]
 
 
 def has_reached(state: GameState, id: str) -> bool:
@@ -68,15 +79,17 @@ def arrive(state: GameState, id: str) -> None:
         state.turn = state.turn._replace(over=(*state.turn.over, "destination"))
 
 
-def place_token(state: GameState, id: str) -> None:
-    events.place_destination(state, id)
+def place_token(state: GameState, id: str, city: Place | None = None) -> None:
+    """Place the destination token. If the company may choose among cities, it takes the first in reach."""
+    city = city or next(iter(reached_stops(state.title, state.board, id)), None)
+    events.place_destination(state, id, city=city)
     companies.start(state, id).flags |= {DESTINATION}
 
 
 def before_token(state: GameState, id: str) -> Board:
     """Return the board without the destination token, which comes after all the lays of its turn."""
-    city = state.board.city(state.title.company_facts(id).destination or "", 0)
-    board = state.board.without_tokens(
-        [each for each in state.tokens_of(id) if each == Token(city.hex, 0, id)]
-    )
+    facts = state.title.company_facts(id)
+    own = [city for city in state.board.homes(id) if city.hex == facts.destination]
+    city = destination_city(state.board, facts) or own[-1]
+    board = state.board.without_tokens([Token(city.hex, city.city or 0, id)])
     return with_slots(board, city, board.slots_of(city) - 1)

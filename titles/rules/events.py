@@ -2,9 +2,11 @@
 
 from collections.abc import Container
 
+from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput
 from hexgrid.support.limits import Limit
 from titles.formats.following_rules import Event
+from titles.model.board_facts import destination_city
 from titles.model.board_reader import lay_of
 from titles.model.state import GameState, Moment
 from titles.model.title import Marker
@@ -142,12 +144,15 @@ def _change_map(event: Event, company: str | None, state: GameState) -> None:
         place_destination(state, company, beside=event.place_destination == "beside")
 
 
-def place_destination(state: GameState, company: str, *, beside: bool = False) -> None:
+def place_destination(
+    state: GameState, company: str, *, beside: bool = False, city: Place | None = None
+) -> None:
     """Put the company's token on its destination: beside the city, or in a slot, which it adds if need be."""
-    if not (hex := state.title.company_facts(company).destination):
+    facts = state.title.company_facts(company)
+    if not facts.destination:
         return
     board = state.board
-    city = board.city(hex, 0)
+    city = city or destination_city(board, facts) or board.city(facts.destination, 0)
     if company in board.holders(city):  # a board has one token of a company in a city
         fillers = [id for id in state.title.companies if state.kind(id) == "filler"]
         if fillers and not beside and fillers[0] not in board.holders(city):

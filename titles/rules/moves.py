@@ -203,7 +203,7 @@ def lay_tile(
         for owner in before.elements():  # a company whose two cities merge gets a token back
             _add_spare_tokens(state, owner, 1)
     if company == state.to_move and not (laid.extra and private):
-        state.turn = state.turn._replace(laid=(*state.turn.laid, laid))
+        state.turn = state.turn._replace(laid=(*state.turn.laid, laid), further_lay=False)
     power = title.privates[private].lays if private else None
     if power and power.marker:
         state.markers += (Marker(hex, power.marker),)

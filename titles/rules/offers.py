@@ -73,7 +73,7 @@ def _lay_moves(
     state: GameState, company: CompanyState, position: Position, within: Collection[str] | None
 ) -> list[Move]:
     layers = list(_layers(state, company))
-    if layers and "destination" in state.turn.over:
+    if layers and "destination" in state.turn.over and not state.turn.has_run:
         position = position.with_board(destinations.before_token(state, company.id))
     means = math.inf
     if company.books.cash is not None:
@@ -98,11 +98,13 @@ def _layers(state: GameState, company: CompanyState) -> Iterator[str | None]:
     turn = state.turn
     may_follow_token = state.title.track and state.title.track.token_between_lays
     is_past = _is_past(state, "tile") or (turn.token_placed and not may_follow_token)
-    if not is_past:
+    if not is_past or turn.further_lay:
         yield None
     for name, private in _privates_of(state, company):
         used = state.uses.count(name)
         if not private.lays or used >= private.uses or (is_past and not _serves_all_turn(private)):
+            continue
+        if private.lays.once_a_turn and name in turn.powers:
             continue
         if not (used and private.lays.together) or name in turn.powers:
             yield name

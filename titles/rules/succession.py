@@ -129,6 +129,8 @@ class Succession:
             return self._power_objection(old, tile)
         if old.tile.name in self.track.final_tiles:
             return f"tile {old.tile.name} is never upgraded"
+        if tile.name in self.track.barred.get(old.tile.name, ()):
+            return f"tile {tile.name} may not follow tile {old.tile.name}"
         upgrades = self._special_upgrades(old, tile)
         if upgrades and any(tile.name in each.to for each in upgrades):
             return None

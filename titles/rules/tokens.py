@@ -98,11 +98,12 @@ def free_cities(board: Board, company: str) -> list[Place]:
     return [city for city in cities if board.has_room(city)]
 
 
-def reachable_cities(board: Board, company: str) -> list[Place]:
-    """Return those of the free cities that the company's track leads to."""
-    ours = {home.hex for home in board.homes(company)}
+def reachable_cities(board: Board, company: str, several_in_hex: bool = False) -> list[Place]:
+    """Return the cities in the company's reach that have a free slot, and where it may add a token."""
+    homes = board.homes(company)
+    ours = set() if several_in_hex else {home.hex for home in homes}
     stops = network(board, company).stops
-    cities = [stop for stop in stops if stop.city is not None and stop.hex not in ours]
+    cities = [stop for stop in stops if stop.city is not None and stop.hex not in ours and stop not in homes]
     return sorted(filter(board.has_room, cities), key=lambda city: city.code)
 
 
@@ -115,7 +116,7 @@ def open_cities(
     left_out: Collection[str] = (),
 ) -> list[Place]:
     """Return the cities where the company may place a token: those in reach with a slot that is not kept."""
-    cities = reachable_cities(board, company)
+    cities = reachable_cities(board, company, token_rules(title).several_in_hex)
     if not cities or not keeps_slots(title):
         return cities
     kept = [
@@ -156,7 +157,7 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
             if (city.hex, city.city) not in kept
         ]
     ours = {home.hex for home in board.homes(company)}
-    if title.privates[private or ""].token:
+    if title.privates[private or ""].token or power.outside:
         ours = set()
     hexes = [hex for hex in power.hexes if hex in board.tiles and hex not in ours]
     cities = [city for hex in hexes for city in board.tiles[hex].cities]

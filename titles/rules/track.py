@@ -96,7 +96,8 @@ class TrackRules:
 
     def lays_by_cost(self, within: Iterable[str] | None = None) -> Iterator[tuple[tuple[LayName, ...], int]]:
         """Yield the same lays in groups of one cost, which come straight from a table where they can."""
-        if self.turn.token_placed and self.uses_lay and not self.track.token_between_lays:
+        may_follow_token = self.track.token_between_lays or self.turn.further_lay
+        if self.turn.token_placed and self.uses_lay and not may_follow_token:
             return
         if within is None:
             within = self._hexes_in_reach()
@@ -398,7 +399,7 @@ class TrackRules:
             no_better = self.track.last_resort[self.track.last_resort.index(tile.name) :]
             if not set(others).issubset(no_better):
                 return f"tile {tile.name} goes only where no other fits"
-        if self.track.most_exits and tile.cities:
+        if self.track.most_exits and tile.cities and not (tile.labels and self.track.labels_exempt):
             max_exits = max([len(each.exits()) for each in rivals if each.color == tile.color], default=0)
             if len(new.exits) < max_exits:
                 return f"a city must take the tile with the most exits that fits, here {max_exits}"

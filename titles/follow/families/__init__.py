@@ -1,6 +1,7 @@
 """What a family of titles changes in silence, where that cannot be data."""
 
 from titles.follow.families.africa import Africa
+from titles.follow.families.canada1822 import Canada1822
 from titles.follow.families.canada1856 import Canada1856
 from titles.follow.families.chesapeake import Chesapeake
 from titles.follow.families.espana import Espana
@@ -28,6 +29,7 @@ from titles.follow.hooks import Family
 FAMILIES: dict[str, type[Family]] = {
     "1817": Family1817,
     "1822": Family1822,
+    "1822CA": Canada1822,
     "1822Africa": Africa,
     "1822PNW": Northwest,
     "1846": Family1846,

@@ -204,10 +204,10 @@ class Family1822(Family):
             if id == state.to_move:
                 state.turn = state.turn._replace(over=(*state.turn.over, "destination"))
 
-    def _place_destination(self, id: str) -> None:
+    def _place_destination(self, id: str, city: Place | None = None) -> None:
         state = self.state
         count = len(state.tokens_of(id))
-        destinations.place_token(state, id)
+        destinations.place_token(state, id, city)
         self.ledger.account(id).extra_tokens += len(state.tokens_of(id)) - count
 
     def _place_token(self, entry: Entry) -> None:

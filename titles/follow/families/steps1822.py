@@ -17,7 +17,7 @@ POOL_LIMIT = 50
 
 
 class Steps1822(Steps):
-    order = (
+    order: ClassVar[tuple[str, ...]] = (
         *("home", "opening_train", "privates", "track", "destination", "token"),
         *("run", "dividend", "trains", "acquisition", "shares"),
     )
