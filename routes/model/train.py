@@ -109,6 +109,8 @@ class Train:
         object.__setattr__(self, "free_hexes", name_set(self.free_hexes, "hex"))
         self._check_free_hexes()
         _check_rules(self.rules)
+        if self.alternative is not None:
+            expect(self.alternative, Train)
 
     def _check_free_hexes(self) -> None:
         has_small_stops = self.small_stops and self.stops != 1
