@@ -14,7 +14,7 @@ from titles.model.doubts import unbounded_doubt
 from titles.model.position import Position
 from titles.model.state import GameState
 from titles.model.title import Title
-from titles.rules import companies
+from titles.rules import companies, destinations
 
 
 class Found(NamedTuple):
@@ -70,6 +70,9 @@ def position_in(state: GameState, company: str | None) -> Position:
     if id in state.companies and not state.companies[id].has_home:
         state = state.copy()
         companies.place_home(state, id)
+    if destinations.capital_is_due(state, id):
+        state = state.copy()
+        destinations.arrive(state, id)
     return Position.of(state, id)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 
-from bestrun.advice.caveats import caveats
+from bestrun.advice.caveats import caveats, untried
 from bestrun.advice.moves import Pair, Threat
 from bestrun.advice.planning import Planner
 from bestrun.advice.purchases import first_train, for_next_run
@@ -24,10 +24,8 @@ from routes.model.arguments import check_count
 from routes.options import Options
 from titles.model.move import Move
 from titles.model.position import Position
-from titles.rules import destinations
 from titles.rules.moves import after
 from titles.rules.offers import legal_moves
-from titles.rules.tokens import token_rules
 from titles.rules.track import TrackRules
 from titles.rules.treasury import treasury_rules
 from titles.snapshot import Snapshot
@@ -99,7 +97,6 @@ class Adviser:
         check_options(Options(time_limit=time_limit))
         position = subject.position() if isinstance(subject, Snapshot) else subject
         expect(position, Position, "see Position.from_dict")
-        position = _with_capital_due(position)
         self.clock = Clock(time_limit)
         self.progress = progress or (lambda done, total: None)
         self.clock.wait_for(engines.quick)
@@ -167,7 +164,8 @@ class Adviser:
                 self.found = replace(self.found, bound=planner.bound)
                 raise
             finally:
-                self.found = replace(self.found, plans=tuple(planner.plans))
+                left_out = tuple(untried(position, planner.is_short_of_cash, planner.prospects.may_arrive))
+                self.found = replace(self.found, plans=tuple(planner.plans), untried=left_out)
             if turns == 1 and planner.is_short_of_cash and treasury_rules(position.source).issues_first:
                 richer = Planner(with_any_cash(position), total, 1, self.clock, others)
                 richer.search()
@@ -240,20 +238,6 @@ class Adviser:
             if rival != self.position.company and self.position.board.homes(rival):
                 threats += filter(None, [worst_threat(self.runner, self.base.total, rival, self.clock)])
                 self.found = replace(self.found, threats=tuple(sorted(threats, key=lambda each: -each.loss)))
-
-
-def _with_capital_due(position: Position) -> Position:
-    """Return the position with the capital for a destination to which another company has joined it.
-
-    A typed position, which has no depot, need not say that the goal was met long ago.
-    """
-    if token_rules(position.title).destination != "capital" or position.source.depot is None:
-        return position
-    state = position.state
-    if state.turn.has_run or not destinations.is_due(state, position.company):
-        return position
-    destinations.arrive(state, position.company)
-    return Position.of(state)
 
 
 def _merit(option: Move | Pair) -> tuple[int, int]:

@@ -6,6 +6,9 @@ from bestrun.advice.options import reach_of
 from titles.model.move import Move
 from titles.model.position import Position
 from titles.rules import fitting, tokens
+from titles.rules.offers import private_price
+from titles.rules.track import TrackRules
+from titles.rules.treasury import treasury_rules
 
 
 def caveats(position: Position, advised: Sequence[Move]) -> tuple[str, ...]:
@@ -19,6 +22,38 @@ def caveats(position: Position, advised: Sequence[Move]) -> tuple[str, ...]:
     if position.owner.books.cash is None and any(move.cost > 0 and not move.train for move in advised):
         found.append(f"{position.company}'s `cash` is not known, so every move is taken to be affordable.")
     return tuple(found)
+
+
+def untried(position: Position, is_short_of_cash: bool, may_arrive: bool) -> Iterator[str]:
+    """Yield each way to raise the run that is open to the company, and that no plan tries."""
+    title = position.title
+    state = position.source
+    owner = position.owner
+    id = position.company
+    for_sale = [
+        name for name in sorted(state.unbought or ()) if owner.at_hand is None or name in owner.at_hand
+    ]
+    bought = [name for name in for_sale if private_price(state, id, name) is not None]
+    privates = {name: title.privates[name] for name in (*owner.privates, *bought)}
+    unused = {name: each for name, each in privates.items() if state.uses.count(name) < each.uses}
+    yield from [f"the power of {name}" for name, each in unused.items() if each.unplanned]
+    money = treasury_rules(state)
+    layers = [each for each in unused.values() if each.lays and each.lays.cubes != "only"]
+    if money.acquires_privates and len(layers) > 1 and any(each.uses_lay for each in layers):
+        yield "two privates on one lay"
+    if stop := TrackRules(position).allowance.more_for:
+        yield f"the further lay that a {stop} brings"
+    if tokens.token_rules(title).several_in_hex and any(each.places for each in unused.values()):
+        yield "two tokens on one hex"
+    facts = position.company_facts
+    if may_arrive and facts.destination_city is None and len(position.board.tiles[facts.destination or ""].cities) > 1:
+        yield "another city for the destination token"
+    has_none = tokens.spare_tokens(title, position.board, owner) == 0
+    if facts.neutral_tokens and not has_none:
+        yield "a neutral token"
+    may_convert = position.phase in money.converts_in and not position.turn.first
+    if may_convert and owner.books.shares != max(title.shares) and (has_none or is_short_of_cash):
+        yield f"converting to {max(title.shares)} shares"
 
 
 def _on_track(position: Position, advised: Sequence[Move]) -> Iterator[str]:

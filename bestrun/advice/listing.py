@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from bestrun.advice.drawbacks import drawbacks
 from bestrun.advice.options import NO_BENEFIT, Benefit, Option, reach_of, site_of
 from bestrun.advice.turns import with_any_cash
 from bestrun.advice.unions import takes_nothing_away, union_of
@@ -16,9 +17,9 @@ from routes.model.rules import is_never_hurt_by_a_token
 from routes.model.run_rules import ExclusiveTrack, Improvement
 from titles.model.move import Move
 from titles.model.position import Position
-from titles.model.state import START_OF_TURN
-from titles.model.title import DESTINATION, Title
-from titles.rules import destinations, moves, passes, tokens
+from titles.model.state import START_OF_TURN, EarlierLay
+from titles.model.title import DESTINATION, Marker, Title
+from titles.rules import destinations, moves, passes, rights, tokens
 from titles.rules.offers import legal_moves
 from titles.rules.succession import Succession, succession_of
 from titles.rules.track import TrackRules
@@ -59,11 +60,10 @@ class Lister:
         layers = list(self._layers())
         self.stand_ins = frozenset([name for name in layers if name and self._is_like_own_lay(name)])
         """These privates make only lays that the company could make in their place, but for less."""
-        self.rules = {
-            each: TrackRules(self.best_case, private=each) for each in layers if each not in self.stand_ins
-        }
+        self.rules = {each: self._rules_of(each) for each in layers if each not in self.stand_ins}
         self._lays: dict[str, list[Option]] = {}
         self._tokens: dict[tuple[str, int | None], list[Option]] = {}
+        self._towns: dict[str, Option] = {}
 
     # What the turn allows
 
@@ -93,6 +93,8 @@ class Lister:
         for name in self._privates:
             private = self.title.privates[name]
             limits[name] = private.uses - state.uses.count(name)
+            if private.lays and private.lays.follows:
+                limits[name] = min(limits[name], self.turns)
             limits[f"{name}'s token"] = all(placer != name for placer, _ in state.private_tokens)
             limits[f"{name}'s marker"] = 1 if self.title.marker_of(name) else limits[name]
         return +limits
@@ -127,12 +129,19 @@ class Lister:
             if not (used and private.lays.together) or name in self.position.turn.powers:
                 yield name
 
+    def _rules_of(self, layer: str | None) -> TrackRules:
+        rules = TrackRules(self.best_case, private=layer)
+        if rules.power.follows and not rules.ordinary_lays:
+            return TrackRules(self.best_case, (EarlierLay("", upgrade=False),), layer)
+        return rules
+
     def _is_like_own_lay(self, name: str) -> bool:
         private = self.title.privates[name]
         power = private.lays
         if not (power and private.uses_lay and power.needs_reach):
             return False
-        return not (power.tiles or power.removes or power.early or power.marker)
+        is_special = power.tiles or power.removes or power.adds or power.early or power.skips_yellow
+        return not (is_special or power.marker or power.with_token or power.as_one)
 
     def _needs(self, *privates: str | None) -> tuple[Option, ...]:
         return tuple([self.purchases[name] for name in dict.fromkeys(privates) if name in self.purchases])
@@ -146,7 +155,7 @@ class Lister:
         found += [
             self._other(move, self.best_case)
             for move in self.offered
-            if move.kind in ("marker", "improvement")
+            if move.kind == "improvement" or (move.kind == "marker" and move.private)
         ]
         hexes: dict[str, None] = {}
         for rules in self.rules.values():
@@ -167,6 +176,7 @@ class Lister:
         problem = after.problem()
         is_felt = (problem.trains, problem.run_rules) != (before.trains, before.run_rules)
         is_marker = move.kind == "marker"
+        may_hurt = self._may_hurt(benefit) or (benefit.tokens and self.minds_rivals)
         return Option(
             site_of(move),
             (f"{move.private}'s marker",) if is_marker else (),
@@ -175,9 +185,32 @@ class Lister:
             benefit=benefit,
             needs=self._needs(move.private) if is_marker else (),
             needs_reach=False,
-            is_unbounded=bool(benefit.lays or (benefit.tokens and self.minds_rivals)),
+            is_unbounded=bool(benefit.lays or may_hurt),
             pays_anywhere=is_felt and not is_marker,
         )
+
+    def _may_hurt(self, benefit: Benefit) -> bool:
+        """Say whether some run could earn less for it."""
+        names = {*benefit.flags, *benefit.privates, *[each.marker for each in benefit.markers]}
+        if not names.isdisjoint(self.title.cached(drawbacks)):
+            return True
+        asked = self.title.board_questions
+        return asked is not None and any(
+            token.company in asked.tokens_of or token.hex in asked.token_at for token in benefit.tokens
+        )
+
+    @cached_property
+    def remote_rights(self) -> list[Option]:
+        """These are the flags that the company could buy once it has track to their hexes."""
+        found = []
+        offered = {move.flag for move in self.offered}
+        for name, flag in self.title.flags.items():
+            hex = rights.hex_needed(self.title, self.company, name)
+            is_left = rights.is_left(self.best_case.source, self.company, name)
+            if hex and is_left and flag.price is not None and name not in offered:
+                option = self._other(Move.improve(name, cost=flag.price), self.best_case)
+                found.append(replace(option, hex=hex, needs_reach=True, is_remote=True))
+        return found
 
     @cached_property
     def destination(self) -> Option | None:
@@ -201,11 +234,23 @@ class Lister:
     # Tokens and passes
 
     def at_city(self, city: Place) -> list[Option]:
-        """Return the tokens that might go into a city of the real board, and the ways to open it."""
+        """Return the tokens that might go into a city, and the ways to open it."""
         key = (city.hex, city.city)
         if key not in self._tokens:
             self._tokens[key] = [*self._passes(city.hex), *self._tokens_in(city)]
         return self._tokens[key]
+
+    def at_town(self, hex: str) -> list[Option]:
+        """Return the token that might go on a town, where the title allows one."""
+        name = tokens.token_rules(self.title).on_towns
+        if not name or any(each[:2] == (hex, name) for each in self.position.markers):
+            return []
+        if hex not in self._towns:
+            move = Move.place_marker(hex, name)
+            benefit = Benefit(markers=(Marker(hex, name, self.company),))
+            option = Option(site_of(move), (TOKEN, SPARE), 0, hex, move, benefit, is_remote=True)
+            self._towns[hex] = replace(option, is_unbounded=self._may_hurt(benefit))
+        return [self._towns[hex]]
 
     def _passes(self, hex: str) -> Iterator[Option]:
         facts = self.title.game
@@ -246,19 +291,19 @@ class Lister:
             if spare == 0 and SPARE in uses and self.destination and not self._has_twins:
                 needs += (self.destination,)
             is_distant = bool(power and power.places and power.places.hexes and not power.places.needs_reach)
+            may_cost_less = self._earns_token or tokens.token_rules(self.title).along_track
+            is_full = bool(board.tiles[city.hex].cities) and not board.has_room(city)
             yield Option(
                 site_of(move),
                 uses,
-                0 if self._earns_token else move.cost,
+                0 if may_cost_less else move.cost,
                 city.hex,
                 move,
                 Benefit(tokens=(Token(city.hex, city.city or 0, owner),)),
                 needs=needs,
                 needs_reach=private not in offered and not is_distant,
                 is_remote=private not in offered and not is_distant,
-                needs_room=private not in offered
-                and not board.has_room(city)
-                and not (power and power.adds_slot),
+                needs_room=private not in offered and is_full and not (power and power.adds_slot),
                 is_unbounded=self.minds_rivals
                 or owner != self.company
                 or not self._token_only_helps(city.hex),
@@ -361,6 +406,8 @@ class Lister:
         uses = [layer] if layer else []
         if layer and is_upgrade and rules.power.upgrades == "alone":
             uses *= self.title.privates[layer].uses
+        if rules.power.as_one:  # only the first of its lays counts, and any of them may be that
+            return tuple(uses)
         if rules.uses_lay:
             uses.append(LAY)
         if rules.uses_lay and is_upgrade:
@@ -398,7 +445,8 @@ class Lister:
         return gone
 
     def _least_cost(self, rules: TrackRules, lay: Lay) -> int:
-        if rules.track.cubes or self.stand_ins or self._has_later_discount:
+        has_cubes = rules.track.cubes or rules.track.cube_value
+        if has_cubes or rules.power.as_one or self.stand_ins or self._has_later_discount:
             return -rules.income(lay.hex)
         return rules.cost(lay) - rules.income(lay.hex)
 
@@ -423,6 +471,7 @@ class Lister:
         old = self.position.board.tiles[option.hex]
         track = self.title.cached(union_of, old, lays)
         is_unbounded = not track or bool(option.benefit.lays) or self._has_own_rule(old, lays)
+        is_unbounded |= self._may_hurt(option.benefit)
         if self.minds_rivals and not all(takes_nothing_away(old, lay) for lay in lays):
             is_unbounded = True
         return replace(
@@ -434,7 +483,10 @@ class Lister:
         if any(isinstance(rule, ExclusiveTrack) and rule.hex == old.hex for rule in self.problem.run_rules):
             return True
         asked = self.title.board_questions
-        if asked and asked.home_city and old.hex == self.position.company_facts.home and len(old.cities) > 1:
+        if asked and not asked.tiles.isdisjoint([old.tile.name, *[lay.tile.name for lay in lays]]):
+            return True
+        facts = self.position.company_facts
+        if asked and asked.home_city and old.hex in (facts.home, facts.destination) and len(old.cities) > 1:
             return True
         if not (asked and asked.feeders):
             return False

@@ -140,6 +140,9 @@ def relaxed(position: Position, picked: Sequence[Option], spare: Sequence[Option
         if option.track:
             unions[option.hex] = _joined(position, unions.get(option.hex), option)
     benefits = [option.benefit for option in (*picked, *spare) if option.benefit != NO_BENEFIT]
+    for lay in [lay for lay in exact if lay.tile.cities and not board.tiles[lay.hex].cities]:
+        board = board.lay(*lay)  # a token may be waiting for this city
+        exact.remove(lay)
     added = [token for benefit in benefits for token in benefit.tokens]
     closed = board.closed.difference(*[benefit.opened for benefit in benefits])
     if unions or added or closed != board.closed:
@@ -149,7 +152,7 @@ def relaxed(position: Position, picked: Sequence[Option], spare: Sequence[Option
     position = position.with_board(board)
     if all(not any(benefit[1:]) for benefit in benefits):
         return position
-    moved = {option.move.marker for option in picked if option.move}
+    moved = {option.move.marker for option in picked if option.move and option.move.private}
     markers = {marker for marker in position.markers if marker.marker not in moved or not marker.company}
     return replace(
         position,
@@ -175,6 +178,7 @@ def _with_pieces(old: Board, unions: list[PlacedTile], added: list[Token], close
     laid = {hex: old.tiles[hex] for hex, _, _ in old.lays} | {union.hex: union for union in unions}
     board = Board.with_tiles(old.map, laid)
     board.inherited.update(old.inherited)
+    added = [token for token in added if board.tiles[token.hex].cities]
     tokens = [*old.tokens, *[token for token in dict.fromkeys(added) if token not in old.tokens]]
     slots = {(each.hex, each.city): each for each in old.slots}
     for hex, city in {*slots, *[token[:2] for token in added]}:

@@ -38,6 +38,12 @@ class Prospects:
         ]
         return self._allowed(self.compulsory, [each for each in useful if each not in self.compulsory]) or ()
 
+    @property
+    def may_arrive(self) -> bool:
+        """It is true if the turn might place the company's destination token."""
+        arrival = self.lister.destination
+        return arrival in (*self.compulsory, *self.options) and bool(arrival and arrival.benefit.tokens)
+
     def least_cost(self, picked: Picked) -> int:
         """Return the least that a turn with these options pays, less what they bring in."""
         cost = sum([option.cost for option in picked])
@@ -73,12 +79,14 @@ class Prospects:
         privates = {option.move.private for option in picked if option.move} - {None}
         tiles = [lay.tile for option in picked for lay in option.lays]
         scarce = {tile for tile in tiles if self.rules.is_scarce(tile, tiles.count(tile))}
+        layers = {layer for option in picked for layer in option.layers}
+        follows_a_lay = any(self.lister.rules[layer].power.follows for layer in layers)
         helpers = []
         others = []
         for option in spare:
             frees_tile = option.lays and self.position.board.tiles[option.hex].tile in scarce
             is_tied = (option.hex and option.hex in hexes) or privates.intersection(option.layers)
-            if frees_tile or is_tied or self._eases(option):
+            if frees_tile or is_tied or (follows_a_lay and LAY in option.uses) or self._eases(option):
                 helpers.append(option)
             elif self._may_extend_reach(option):
                 others.append(option)
@@ -100,6 +108,10 @@ class Prospects:
         """Return the spare options that the turn's limits and the company's cash leave room for."""
         left = self.lister.limits.copy()
         left.subtract(use for option in picked for use in option.uses)
+        layers = [self.lister.rules[name] for name in {name for each in picked for name in each.layers}]
+        left[LAY] -= sum([rules.power.as_one and rules.uses_lay for rules in layers])
+        if left[LAY] < 0:
+            return None
         sites = {option.site for option in picked}
         budget = self._cash - sum([min(option.cost, 0) for option in spare])
         if any(left[use] < 0 for option in picked for use in option.uses) or not self._is_within(
@@ -142,8 +154,10 @@ class Prospects:
         return means_of(position, True)
 
     def _eases(self, option: Option) -> bool:
-        """Say whether it brings cash, or is a private that makes lays cheaper or allows more."""
+        """Say whether it brings cash, opens track, or is a private that makes lays cheaper or allows more."""
         track = self.rules.track
+        if not option.benefit.flags.isdisjoint(self.position.title.opened_by.values()):
+            return True
         if option.cost < 0:
             return self._cash < math.inf
         if not option.move or option.move.kind != "private":
@@ -209,7 +223,8 @@ class Prospects:
     def _roaming(self) -> set[str]:
         """These are the kinds of lay that may go anywhere."""
         layers = self.lister.rules.items()
-        return {LAY, *[name for name, rules in layers if name and not (rules.uses_lay or rules.power.hexes)]}
+        extra = [(name, rules.power) for name, rules in layers if rules.power.as_one or not rules.uses_lay]
+        return {LAY, *[name for name, power in extra if name and (power.follows or not power.hexes)]}
 
     def _steps_of(self, option: Option) -> int:
         return sum([use in self._roaming for use in option.uses])
@@ -230,12 +245,10 @@ class Prospects:
         board = self.position.board
         reach = reach_of(position)
         hexes = sorted({*reach.edges, *[home.hex for home in position.board.homes(position.company)]})
-        cities = [
-            board.tiles[stop.hex].cities
-            for stop in sorted(reach.stops, key=lambda stop: stop.code)
-            if stop.city is not None
-        ]
-        options = [*lister.at_hand, *filter(None, [lister.destination])]
+        stops = sorted(reach.stops, key=lambda stop: stop.code)
+        cities = [board.tiles[stop.hex].cities or [stop] for stop in stops if stop.city is not None]
+        options = [*lister.at_hand, *lister.remote_rights, *filter(None, [lister.destination])]
+        options += [option for stop in stops if stop.kind == "town" for option in lister.at_town(stop.hex)]
         options += [option for hex in hexes for option in lister.lays_on(hex)]
         options += [option for each in cities for city in each for option in lister.at_city(city)]
         return self._in_reach(position, dict.fromkeys(options))
@@ -252,6 +265,10 @@ class Prospects:
         if option.lays:
             is_home = any(home.hex == option.hex for home in board.homes(position.company))
             return is_home or reach.edges.get(option.hex)
+        if option.benefit.markers:
+            return any(stop in reach.stops for stop in board.tiles[option.hex].places)
+        if option.benefit.flags:
+            return reach.edges.get(option.hex)
         cities = board.tiles[option.hex].cities
         if (
             len(cities) > 1

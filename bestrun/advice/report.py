@@ -40,6 +40,8 @@ class Advice:
     """If the plans were cut short, none that is missing does better than this, where that is known."""
     with_more_cash: Plan | None = None
     """This beats the plans, but the company would first have to issue shares, which no plan does."""
+    untried: tuple[str, ...] = ()
+    """These are ways in which the company might raise its run, and which no plan tries."""
     threats: tuple[Threat, ...] | None = None
     """These are the rivals' most harmful moves, the worst first, if they were asked for."""
     turns: int = 1
@@ -50,7 +52,7 @@ class Advice:
     @property
     def proven(self) -> bool:
         """It is true if every move was tried, in a position whose best run is not in doubt."""
-        return self.now.optimal and not (self.cut_short or self.with_more_cash)
+        return self.now.optimal and not (self.cut_short or self.with_more_cash or self.untried)
 
     def after(self, plan: Plan) -> Position:
         """Return the position once the plan is carried out."""
@@ -61,7 +63,10 @@ class Advice:
 
     def to_dict(self) -> dict[str, Any]:
         moves = [move.to_dict() for move in self.moves]
-        data = {"total": self.now.total, "moves": moves, "notes": list(self.notes), "proven": self.proven}
+        data: dict[str, Any] = {"company": self.now.position.company, "total": self.now.total, "moves": moves}
+        data |= {"notes": list(self.notes), "proven": self.proven}
+        if self.untried:
+            data["untried"] = list(self.untried)
         if self.plans is not None:
             data["plans"] = [plan.to_dict() for plan in self.plans]
         if self.bound is not None:
@@ -99,6 +104,7 @@ def describe_advice(advice: Advice, everything: bool = False) -> str:
         _pair(advice, position),
         _threats(advice, position),
         _cut_short(advice),
+        [f"Not proven: no plan tries {each}." for each in advice.untried],
         list(advice.notes),
     ]
     return "\n\n".join(lines(part) for part in parts if part)

@@ -76,7 +76,8 @@ class TurnFinder:
         hexes = {option.hex for option in picked if option.benefit.tokens and option.uses}
         tokens = {token for token in relaxed(position, picked).board.tokens if token.hex in hexes}
         steps = tuple([(option, 0) for option in picked])
-        has_cubes = bool(position.title.track and position.title.track.cubes)
+        track = position.title.track
+        has_cubes = bool(track and (track.cubes or track.cube_value))
         for with_cubes in sorted({False, has_cubes}):
             ended = self._completions(self.start, steps, with_cubes, {})
             if right := [turn for turn in ended if tokens.issubset(turn.position.board.tokens)]:

@@ -13,9 +13,12 @@ def union_of(title: Title, old: PlacedTile, lays: tuple[Lay, ...]) -> PlacedTile
     """Return the union, whose first stops are the old tile's, or None if no one tile can hold it all."""
     stops = list(old.tile.stops)
     paths = {_plain(path): None for path in old.paths}
+    links = title.map.links(old.hex)
     for lay in lays:
         numbers = _merge_stops(stops, old, lay)
         for path in lay.paths:
+            if any(end.kind == "edge" and end.number not in links for end in path[:2]):
+                continue  # a tile may overhang the map, but no route goes there
             for a in _ends(path.a, numbers):
                 for b in _ends(path.b, numbers):
                     paths[_plain(Path(a, b, *path[2:]))] = None

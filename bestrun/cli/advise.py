@@ -7,7 +7,7 @@ import click
 
 import bestrun
 from bestrun.cli.options import json_option, position_options, time_option
-from bestrun.cli.output import note, progress_bar, say_json
+from bestrun.cli.output import note, progress_bar, say, show_each
 
 USUAL_PLANS = 3
 USUAL_SECONDS = 5  # whole turns can take minutes, so those that were not asked for get a limit of their own
@@ -48,25 +48,25 @@ def advise(
     if picture:
         check_output(picture, "picture", given["file"])
     time_limit = given.pop("time_limit")
-    position = Source(**given).position()
+    positions = Source(**given).positions(note if as_json else say, only_one=bool(picture))
     is_unasked = plans is None and time_limit is None
     if plans is None:
         plans = USUAL_PLANS
-    with progress_bar("Advising") as progress:
-        adviser = Adviser(position, time_limit, progress)
-        adviser.rank_moves(pair, threats)
-        if is_unasked:
-            adviser.limit_time(USUAL_SECONDS)
-        if plans or picture:
-            adviser.find_plans(max(plans, 1), rivals, turns)
-            adviser.add_rivals()
-    advice = adviser.advice()
-    if is_unasked and advice.cut_short:
-        advice = replace(advice, notes=(*advice.notes, CUT_SHORT))
-    if as_json:
-        say_json(advice.to_dict())
-    else:
-        click.echo(describe_advice(advice, everything))
+    answers = []
+    for position in positions:
+        with progress_bar("Advising") as progress:
+            adviser = Adviser(position, time_limit, progress)
+            adviser.rank_moves(pair, threats)
+            if is_unasked:
+                adviser.limit_time(USUAL_SECONDS)
+            if plans or picture:
+                adviser.find_plans(max(plans, 1), rivals, turns)
+                adviser.add_rivals()
+        advice = adviser.advice()
+        if is_unasked and advice.cut_short:
+            advice = replace(advice, notes=(*advice.notes, CUT_SHORT))
+        answers.append(advice)
+    show_each(answers, as_json, lambda each: describe_advice(each, everything))
     if picture and advice.plans:
         write_picture(picture, _draw_best_plan(advice, time_limit))
     elif picture:

@@ -29,14 +29,14 @@ def show(answer: Any, as_json: bool) -> None:
     click.echo(json.dumps(answer.to_dict()) if as_json else answer)
 
 
-def show_each(answers: Sequence[Any], as_json: bool) -> None:
+def show_each(answers: Sequence[Any], as_json: bool, describe: Callable[[Any], str] = str) -> None:
     """Print the one answer, or one for each company that may be the next to run."""
-    if len(answers) == 1:
-        show(answers[0], as_json)
-    elif as_json:
-        say_json({"company": None, "candidates": [answer.to_dict() for answer in answers]})
+    if not as_json:
+        click.echo("\n\n".join(map(describe, answers)))
+    elif len(answers) == 1:
+        say_json(answers[0].to_dict())
     else:
-        click.echo("\n\n".join(map(str, answers)))
+        say_json({"company": None, "candidates": [answer.to_dict() for answer in answers]})
 
 
 def note(*rows: str) -> None:

@@ -37,11 +37,12 @@ def test_the_run_to_come_and_the_last_of_a_game_that_is_over(played):
     assert bestrun.position_at(played, company="PRR").train_ids == ("2-1",)
 
 
-def test_where_the_books_are_lost_each_company_that_may_be_next_is_answered_for(played):
-    answer = run_json("solve", "-", stdin=json.dumps(played))
+@pytest.mark.parametrize("command", ["solve", "advise"])
+def test_where_the_books_are_lost_each_company_that_may_be_next_is_answered_for(played, command):
+    answer = run_json(command, "-", stdin=json.dumps(played))
     assert answer["company"] is None
     assert [(each["company"], each["total"]) for each in answer["candidates"]] == [("B&O", 50), ("PRR", 0)]
-    assert "it may be B&O or PRR" in run("solve", "-", stdin=json.dumps(played)).stdout.splitlines()[0]
+    assert "it may be B&O or PRR" in run(command, "-", stdin=json.dumps(played)).stdout.splitlines()[0]
     with pytest.raises(bestrun.BadInput, match="it may be B&O or PRR"):
         bestrun.position_at(played)
 

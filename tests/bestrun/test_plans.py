@@ -8,6 +8,7 @@ import pytest
 import bestrun
 from bestrun.actions import LayTile, Pass, PlaceToken
 from bestrun.advice import purchases
+from bestrun.advice.drawbacks import drawbacks
 from bestrun.advice.planning import Planner
 from routes.clock import Clock
 from tests.support import bots
@@ -59,6 +60,70 @@ def check_plans(snapshot):
 @pytest.mark.parametrize("seed", range(2))
 def test_the_best_plan_is_that_of_brute_force(title, seed):
     check_plans(small_board(title, seed))
+
+
+def start(title, phase, company, trains, tokens, tiles=(), **more):
+    keys = {"title": title, "phase": phase, "company": company, "trains": trains, "tokens": tokens}
+    usual = {"tiles": list(tiles), "spare_tokens": 0, "cash": 500, "unbought": []}
+    return bestrun.Snapshot.load(keys | usual | more)
+
+
+def test_a_token_may_go_on_a_town_that_the_turn_reaches():
+    plan = check_plans(start("18FL", "2", "LN", "2", "B5 LN", spare_tokens=1)).plans[0]
+    assert plan.moves[-1].marker == "hotel"
+
+
+def test_a_token_may_go_in_a_city_that_the_turn_makes():
+    plan = check_plans(small_board("18Neb", 3, cash=200, unbought=[])).plans[0]
+    assert (plan.moves[-1].kind, plan.moves[-1].hex) == ("token", "K7")
+
+
+def test_a_private_may_lay_only_after_the_company():
+    plan = check_plans(small_board("1850", 2, privates=["GBC"], cash=100, spare_tokens=0, unbought=[])).plans[
+        0
+    ]
+    assert [move.private for move in plan.moves] == [None, "GBC"]
+
+
+def test_a_right_may_be_bought_once_the_turn_reaches_its_hex():
+    plan = check_plans(start("1850", "3", "UP", "2", "I4 UP", ["I4 57 2", "H3 9 2"])).plans[0]
+    assert plan.moves[-1].flag == "edge_token"
+
+
+def test_lays_that_count_as_one_leave_the_turn_another():
+    tiles = ["A7 5 4", "D2 57 1"]
+    snapshot = start("1822Africa", "2", "WAR", "2", "A7 WAR", tiles, privates=["P12"], cash=60)
+    plan = check_plans(snapshot).plans[0]
+    assert [move.private for move in plan.moves].count("P12") > 2
+
+
+def test_a_tile_that_overhangs_the_map_is_planned_for():
+    snapshot = start("1822PNW", "3", "CPR", "2", "A8 CPR", ["A10 9 1"], privates=["P18"], cash=0)
+    plan = bestrun.best_turns(snapshot, 1).plans[0]
+    assert bestrun.best_total(carried_out(snapshot, plan.moves).position()) >= plan.gain > 0
+    assert "PNW3" in [move.tile for move in plan.moves]
+
+
+@pytest.mark.parametrize(
+    ("title", "company", "home", "more", "untried"),
+    [
+        ("1882", "CPR", "I5", {"privates": ["NWR"]}, "the power of NWR"),
+        ("1882", "CPR", "I5", {"unbought": ["NWR"]}, "the power of NWR"),
+        ("18JP-T", "TC", "F92", {}, "the further lay that a town brings"),
+        ("18FL", "LN", "B5", {"shares": 5}, "converting to 10 shares"),
+        ("1822PNW", "CPR", "A8", {"privates": ["P7", "P12"], "cash": 0}, "two privates on one lay"),
+    ],
+)
+def test_a_move_that_no_plan_tries_leaves_them_unproven(title, company, home, more, untried):
+    advice = bestrun.best_turns(start(title, "3", company, "2", f"{home} {company}", **more), 1)
+    assert (advice.proven, advice.to_dict()["untried"]) == (False, [untried])
+    assert f"Not proven: no plan tries {untried}." in str(advice)
+
+
+def test_what_ends_a_bonus_or_brings_a_toll_is_a_drawback():
+    assert drawbacks(bestrun.title("18TN")) == {"civil_war"}
+    assert "LAS" in drawbacks(bestrun.title("18LosAngeles2"))
+    assert not drawbacks(bestrun.title("1817"))
 
 
 def test_a_plan_takes_the_loan_that_it_needs():

@@ -12,7 +12,7 @@ from tests.support.every_turn import carried_out, every_turn
 from tests.support.played_turns import REAL_GAMES, played_turns
 
 pytestmark = needs_corpus
-SECONDS = 10
+SECONDS = 2
 SMALL = 150  # turns, up to which all are tried
 ESP = "games/18ESP/18ESP_game_end_second_eight.json"
 

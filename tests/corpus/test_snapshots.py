@@ -21,7 +21,7 @@ from titles.play import sheets
 from titles.play.core import actions, depot
 from titles.play.family1817.operating import BuyingTrains, PuttingBack
 from titles.play.replay import Replay
-from titles.rules import companies, moves, trains
+from titles.rules import companies, destinations, moves, trains
 from titles.rules.tokens import token_cost
 from titles.rules.track import TrackRules
 from titles.timeline import open_stream
@@ -144,6 +144,13 @@ def place_the_next_companys_home(step, made):
         companies.place_home(made, id)
 
 
+def pay_for_a_destination(step, made):
+    """The move joined the company to its destination, and a snapshot does not wait for the claim."""
+    id = step.before.to_move
+    if id == step.after.to_move and destinations.capital_is_due(made, id):
+        destinations.arrive(made, id)
+
+
 def cash_after_silent_payments(step, cash):
     """Return the mover's cash once all is paid that needs no action."""
     before, after = step.source
@@ -179,6 +186,7 @@ def test_after_gives_the_replays_next_snapshot(played):
         made = made_by(step)
         for silent_change in (lift_undecided_tokens, export_as_the_round_ends, place_the_next_companys_home):
             silent_change(step, made)
+        pay_for_a_destination(step, made)
         assert not differences(facts(made), facts(step.after)), (step.action, step.move)
         ours = made.companies.get(step.before.to_move)  # a minor may close itself by buying a 5-train
         if ours and ours.books.cash is not None:  # a company that is still being auctioned has no books

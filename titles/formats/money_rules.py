@@ -96,6 +96,8 @@ class Treasury(Section, frozen=True):
     issues_in: Annotated[str, *one_of("round", ("operating round", "stock round"))] = "operating round"
     issues_first: bool = False
     """If true, a company may issue shares before it lays track, so its cash is no firm limit on a plan."""
+    converts_in: fields.Names[fields.PhaseName] = ()
+    """In these phases a company may grow to the title's largest size before it lays track."""
     issue_price: Annotated[str, *one_of("price", ("market", "one left", "after the fall"))] = "market"
     redeem_price: Annotated[str, *one_of("price", ("market", "one right"))] = "market"
     least_private_percent: Count = 50

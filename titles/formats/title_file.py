@@ -268,6 +268,8 @@ class Private(Section, frozen=True):
     lays: Annotated[PrivateLays, fields.Inherited()] | None = None
     places: Annotated[PrivateToken, fields.Inherited()] | None = None
     buys: Annotated[PrivateTrain, fields.Inherited()] | None = None
+    unplanned: bool = False
+    """If true, it has a power that could raise a run, and that is no move of a snapshot."""
     by_president: bool = False
     """If true, its power serves the companies of the player who holds it."""
     uses_lay: bool = False

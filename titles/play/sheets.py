@@ -10,6 +10,7 @@ from titles.play.core.running import runnable
 from titles.play.core.state import State
 from titles.play.family1817.founding import FoundingAuction, FreeToken, HandingIn
 from titles.rules import companies as company_rules
+from titles.rules import destinations
 from titles.rules import trains as train_rules
 from titles.rules.shares import MARKET, TREASURY
 from titles.rules.tokens import token_rules
@@ -104,6 +105,8 @@ def shared_state(state: State) -> GameState:
             shared.companies[id].at_hand = state.players[company.president].privates
     if state.steps:
         _find_next(state, shared)
+    if shared.to_move and destinations.capital_is_due(shared, shared.to_move):
+        destinations.arrive(shared, shared.to_move)
     return shared
 
 

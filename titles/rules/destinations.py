@@ -79,6 +79,16 @@ def arrive(state: GameState, id: str) -> None:
         state.turn = state.turn._replace(over=(*state.turn.over, "destination"))
 
 
+def capital_is_due(state: GameState, id: str) -> bool:
+    """Say whether the company, which has yet to run, is owed the capital for its destination.
+
+    A typed position, which has no depot, need not say that the goal was met long ago.
+    """
+    if token_rules(state.title).destination != "capital" or state.depot is None or id not in state.companies:
+        return False
+    return not (id == state.to_move and state.turn.has_run) and is_due(state, id)
+
+
 def place_token(state: GameState, id: str, city: Place | None = None) -> None:
     """Place the destination token. If the company may choose among cities, it takes the first in reach."""
     city = city or next(iter(reached_stops(state.title, state.board, id)), None)

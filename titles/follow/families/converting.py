@@ -4,11 +4,10 @@ from typing import ClassVar
 
 from titles.follow.ledger import Ledger
 from titles.follow.steps import Steps
-from titles.rules import companies
+from titles.rules import companies, treasury
 from titles.rules.shares import TREASURY, Certificates
 
 TEN_SHARES = (20, *[10] * 8)
-CONVERTING_PHASES = ("3", "4")
 LAST_CONVERSION = "5"
 """The first train of this type converts every company that is left."""
 
@@ -33,4 +32,5 @@ class ConvertingSteps(Steps):
 
     def convert(self, id: str) -> bool | None:
         state = self.state
-        return state.phase in CONVERTING_PHASES and not state.turn.first and self.ledger.is_small(id)
+        is_open = state.phase in treasury.treasury_rules(state).converts_in
+        return is_open and not state.turn.first and self.ledger.is_small(id)
