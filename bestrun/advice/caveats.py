@@ -46,7 +46,11 @@ def untried(position: Position, is_short_of_cash: bool, may_arrive: bool) -> Ite
     if tokens.token_rules(title).several_in_hex and any(each.places for each in unused.values()):
         yield "two tokens on one hex"
     facts = position.company_facts
-    if may_arrive and facts.destination_city is None and len(position.board.tiles[facts.destination or ""].cities) > 1:
+    if (
+        may_arrive
+        and facts.destination_city is None
+        and len(position.board.tiles[facts.destination or ""].cities) > 1
+    ):
         yield "another city for the destination token"
     has_none = tokens.spare_tokens(title, position.board, owner) == 0
     if facts.neutral_tokens and not has_none:

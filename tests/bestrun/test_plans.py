@@ -91,7 +91,7 @@ def test_a_right_may_be_bought_once_the_turn_reaches_its_hex():
 
 
 def test_lays_that_count_as_one_leave_the_turn_another():
-    tiles = ["A7 5 4", "D2 57 1"]
+    tiles = ["D2 57 1"]
     snapshot = start("1822Africa", "2", "WAR", "2", "A7 WAR", tiles, privates=["P12"], cash=60)
     plan = check_plans(snapshot).plans[0]
     assert [move.private for move in plan.moves].count("P12") > 2
@@ -109,7 +109,7 @@ def test_a_tile_that_overhangs_the_map_is_planned_for():
     [
         ("1882", "CPR", "I5", {"privates": ["NWR"]}, "the power of NWR"),
         ("1882", "CPR", "I5", {"unbought": ["NWR"]}, "the power of NWR"),
-        ("18JP-T", "TC", "F92", {}, "the further lay that a town brings"),
+        ("18JP-T", "TC", "H84:0", {}, "the further lay that a town brings"),
         ("18FL", "LN", "B5", {"shares": 5}, "converting to 10 shares"),
         ("1822PNW", "CPR", "A8", {"privates": ["P7", "P12"], "cash": 0}, "two privates on one lay"),
     ],

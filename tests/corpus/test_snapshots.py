@@ -147,7 +147,7 @@ def place_the_next_companys_home(step, made):
 def pay_for_a_destination(step, made):
     """The move joined the company to its destination, and a snapshot does not wait for the claim."""
     id = step.before.to_move
-    if id == step.after.to_move and destinations.capital_is_due(made, id):
+    if id == step.after.to_move and not step.after.turn.has_run and destinations.capital_is_due(made, id):
         destinations.arrive(made, id)
 
 
