@@ -14,6 +14,7 @@ from titles.model.position import Position
 from titles.model.state import GameState
 from titles.rules import moves, trains
 from titles.snapshot import Snapshot
+from titles.timeline import ready_to_run
 
 UNKNOWN = "?"
 
@@ -128,7 +129,9 @@ def forecast(snapshot: Snapshot, *, time_limit: float | None = None) -> Forecast
         if id not in state.companies:
             continue
         now = _best(snapshot.position(id), time_limit)
-        position = within_limit(later, id) if id in later.companies else now.position.with_trains([])
+        position = now.position.with_trains([])  # if the new phase closes it
+        if id in later.companies:
+            position = within_limit(ready_to_run(later, id), id)
         is_same = position == now.position and not position.doubts
         sheet = snapshot.companies[id]
         after = now if is_same else _best(position, time_limit)

@@ -10,11 +10,12 @@ from titles.exports.records import judge
 from titles.exports.stream import PlayedRun, Stream, known_options, title_of
 from titles.formats.export_file import Record
 from titles.formats.values import number
-from titles.model.doubts import unbounded_doubt
+from titles.model.doubts import carried, unbounded_doubt
 from titles.model.position import Position
 from titles.model.state import GameState
 from titles.model.title import Title
 from titles.rules import companies, destinations
+from titles.rules.tokens import token_rules
 
 
 class Found(NamedTuple):
@@ -63,17 +64,26 @@ def position_at(
 
 
 def position_in(state: GameState, company: str | None) -> Position:
-    """Return the company's position for its next run, by which time its home token is down."""
+    """Return the company's position for its next run, with the tokens that its turn will begin with."""
     if company is None:
         raise BadInput("no company is due to run; name the one to solve for")
     id = state.title.company(company)
-    if id in state.companies and not state.companies[id].has_home:
-        state = state.copy()
-        companies.place_home(state, id)
+    return Position.of(ready_to_run(state, id), id)
+
+
+def ready_to_run(state: GameState, id: str) -> GameState:
+    """Give the company its home token and, in a game in play, what a destination that is due brings."""
+    if id not in state.companies:
+        return state
+    state = state.copy()
+    companies.place_home(state, id)
+    brings_token = state.round and token_rules(state.title).destination == "token"
+    if brings_token and id != state.to_move and destinations.is_due(state, id):
+        destinations.place_token(state, id)
     if destinations.capital_is_due(state, id):
-        state = state.copy()
         destinations.arrive(state, id)
-    return Position.of(state, id)
+    state.doubts = carried(state.doubts, lambda other: ready_to_run(other, id))
+    return state
 
 
 def find_position(

@@ -7,7 +7,7 @@ from titles.model.position import Position
 from titles.model.state import GameState
 from titles.model.state_reader import read_state
 from titles.model.state_writer import as_file
-from titles.model.title import DESTINATION, Title
+from titles.model.title import Title
 from titles.rules import editing
 from titles.timeline import position_in
 
@@ -40,8 +40,6 @@ class Step(NamedTuple):
         state = self.state
         if company not in state.companies:
             state = editing.edited(state, lambda each: editing.enter(each, company))
-        elif self.export and DESTINATION in state.title.flags:  # as the export itself would have it
-            state = editing.edited(state, lambda each: editing.place_due_token(each, company))
         return position_in(state, company)
 
     def assuming(self, key: str) -> "Step":

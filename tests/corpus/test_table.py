@@ -59,7 +59,6 @@ def test_the_tables_model_holds_every_company_at_every_turns_end(client, request
     ends = {point.action for point in turns_of(client)[1::every]}
     export = client.session.game.loaded.export
     stream = open_stream(export)
-    apart = []
     for record in export.actions:
         if record["id"] in ends:
             state = stream.state()
@@ -71,9 +70,6 @@ def test_the_tables_model_holds_every_company_at_every_turns_end(client, request
             for id in state.companies:
                 shown = step.position(id)
                 asked = position_in(stream.state(id), id)
-                if shown != asked and bestrun.solve(shown).total != bestrun.solve(asked).total:
-                    assert shown.flags ^ asked.flags == {"destination"}, (record["id"], id)
-                    apart.append((record["id"], id))
+                if shown != asked:
+                    assert bestrun.solve(shown).total == bestrun.solve(asked).total, (record["id"], id)
         list(stream.play(record))
-    if apart:
-        pytest.xfail(f"the follower judges a destination before the turn passes on, the table after: {apart}")

@@ -16,8 +16,8 @@ from titles.model.state_reader import card_of, read_state
 from titles.model.state_writer import as_file
 from titles.model.title import DESTINATION, Marker, Title
 from titles.model.title_reader import with_options
-from titles.rules import companies, destinations, moves, trains
-from titles.rules.tokens import spare_tokens, token_rules, with_slots
+from titles.rules import companies, moves, trains
+from titles.rules.tokens import spare_tokens, with_slots
 
 
 def edited(state: GameState, edit: Callable[[GameState], object]) -> GameState:
@@ -202,14 +202,6 @@ def set_token(state: GameState, token: Token, is_there: bool) -> None:
             added = len(state.board.tokens) - len(before.tokens)
             company.spare_tokens = max(company.spare_tokens - added, 0)
         company.has_home |= is_there
-
-
-def place_due_token(state: GameState, id: str) -> None:
-    """Place the destination token of a company whose turn is to come, if it must do so before it runs."""
-    company = state.companies.get(id)
-    is_waiting = company and company.has_home and id != state.to_move
-    if is_waiting and token_rules(state.title).destination == "token" and destinations.is_due(state, id):
-        destinations.place_token(state, id)
 
 
 def _is_destination_token(title: Title, token: Token) -> bool:

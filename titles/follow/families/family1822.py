@@ -125,8 +125,6 @@ class Family1822(Family):
             self.auction.sell()
         if state.to_move and not (state.turn.has_run or self.steps.is_past("destination")):
             self._reach_destination(state.to_move)
-        if company and company != state.to_move:
-            self._reach_destination(company)
 
     # Track and privates
 
