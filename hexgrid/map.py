@@ -15,7 +15,7 @@ from hexgrid.support import limits, parcels
 from hexgrid.support.errors import BadInput, quote, unknown
 from hexgrid.support.memo import Memo
 from hexgrid.table import Table
-from hexgrid.tile import Tile
+from hexgrid.tile import BROAD, Tile
 
 FIXED_COLORS = frozenset({"gray", "red", "blue", "orange", "purple"})
 
@@ -32,7 +32,10 @@ class Hex(NamedTuple):
         return self.printed.color in FIXED_COLORS and not self.special
 
     def impassable(self, edge: int) -> bool:
-        return any(border.edge == edge and border.kind == "impassable" for border in self.printed.borders)
+        return self.has_border(edge, "impassable")
+
+    def has_border(self, edge: int, kind: str) -> bool:
+        return any(border.edge == edge and border.kind == kind for border in self.printed.borders)
 
 
 class Map:
@@ -66,8 +69,11 @@ class Map:
         self._sites = {hex.id: self._site(hex, number) for number, hex in enumerate(listed)}
         self.names = tuple(self.hexes)  # by number, which is how the kernels know a hex
         self.numbers = {name: number for number, name in enumerate(self.names)}
-        sites = self._sites.values()
-        self.table = Table({edge: self.numbers[to] for edge, to in site.neighbors.items()} for site in sites)
+        self.gauge_changes = self._find_gauge_changes()  # each is the two sides of a border, as (hex, edge)
+        links = [site.neighbors for site in self._sites.values()]
+        # The engines put a hex into each such border, so the table keeps a row for its neighbours.
+        links += [{opposite(edge): hex for hex, edge in sides} for sides in self.gauge_changes]
+        self.table = Table({edge: self.numbers[to] for edge, to in each.items()} for each in links)
         self._placed = Memo()
         self.cache = Memo()  # of what is derived from `table`, whose numbers an equal map need not share
         self._identity = (layout, listed, self.letters, neutral, self.overhanging)
@@ -141,6 +147,23 @@ class Map:
             return f"into a side of {neighbor} that has no track"
         return None
 
+    def changes_gauge(self, hex: str, edge: int) -> bool:
+        """Say whether track that leaves `hex` by `edge` crosses a gauge change, as printed on either side."""
+        sides = ((hex, edge), (self.neighbors[hex][edge], opposite(edge)))
+        return any(self.hexes[name].has_border(side, "gauge_change") for name, side in sides)
+
+    def _find_gauge_changes(self) -> tuple[tuple[tuple[str, int], tuple[str, int]], ...]:
+        if not any(
+            each.kind == "gauge_change" for hex in self.hexes.values() for each in hex.printed.borders
+        ):
+            return ()
+        return tuple(
+            ((hex, edge), (other, opposite(edge)))
+            for hex in self.hexes
+            for edge, other in self.links(hex).items()
+            if edge < opposite(edge) and hex in self.links(other).values() and self.changes_gauge(hex, edge)
+        )
+
     def _site(self, hex: Hex, number: int) -> Site:
         links = {edge: to for edge, to in self.neighbors[hex.id].items() if not self.obstacle(hex.id, edge)}
         groups = (group for city in hex.printed.cities for group in hex.printed.stops[city].groups)
@@ -151,6 +174,8 @@ class Map:
         return self._put(self._sites[hex.id]._replace(city_groups=()), hex.printed, 0)
 
     def _put(self, site: Site, tile: Tile, rotation: int) -> PlacedTile:
+        if self.gauge_changes and not _is_simple(tile):
+            raise BadInput(f"{site.hex}: a map with gauge changes takes no junction, lanes or other gauge")
         return PlacedTile(site, tile, rotation, self.table.shape(tile, rotation, site.city_groups))
 
     def _check_fits(self, hex: Hex, tile: Tile, rotation: int) -> None:
@@ -168,6 +193,12 @@ class Map:
                 f"to the {SIDES[self.layout][edge]}; "
                 + (f"rotations that fit: {fitting}" if fitting else "no rotation fits")
             )
+
+
+def _is_simple(tile: Tile) -> bool:
+    ends = [end for path in tile.paths for end in (path.a, path.b)]
+    is_broad = all(path.gauge == BROAD for path in tile.paths)
+    return is_broad and all(end.kind != "junction" and end.lanes == 1 for end in ends)
 
 
 def _locate_all(hexes: tuple[Hex, ...], layout: Layout, letters: Letters) -> dict[str, Point]:

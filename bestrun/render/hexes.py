@@ -12,7 +12,12 @@ from bestrun.render.symbols import BADGE, ROUTE_WIDTH, TRACK_WIDTH, Piece
 from hexgrid.coordinates import Layout
 from hexgrid.tile import Border, End, Path, Tile
 
-BORDER_COLORS = {"impassable": "#b00020", "water": "#2f7fc1", "mountain": "#7a5230"}
+BORDER_COLORS = {
+    "impassable": "#b00020",
+    "water": "#2f7fc1",
+    "mountain": "#7a5230",
+    "gauge_change": "#7b3fa0",
+}
 WATER = ("≈", "#1d64a0")
 HILLS = ("▲", "#7a5230")
 NAME_WIDTH = 72

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, assert_never
 from hexgrid.map import Map
 from hexgrid.support.limits import UNLIMITED
 from hexgrid.tile import STOP_KINDS
+from routes.compile.cases import refusal
 from routes.compile.primitives import ALL, HEXES, OPERATION, Primitive
 from routes.compile.scores import Weights
 from routes.model import rules
@@ -81,6 +82,8 @@ def _lower(runners: tuple[Runner, ...], board_map: Map, colors: tuple[str, ...],
     if reach > 2 * large_reach + 4:  # small stops hardly limit these trains, so count the large ones
         reach = large_reach
         free_kinds = _kind_bits([kind for train in trains for kind in train.small])
+        if board_map.gauge_changes:  # each is a town to the engines, and small for every train
+            free_kinds |= _kind_bits(["town"])
     if any(train.free_hexes for train in trains):  # a stop of any kind may cost nothing
         reach = UNLIMITED
     return Lineup(table, tuple(map(tuple, groups.values())), min(reach, UNLIMITED), free_kinds)
@@ -135,9 +138,22 @@ def _allowance_rows(train: Train) -> Iterator[_Row]:
         yield _Row(Primitive.GAUGE_COSTS, train.gauge_costs[0], detail=train.gauge_costs[1])
 
 
+def _gauge_change_rows(train: Train) -> list[_Row]:
+    """Return the rows by which only a real stop is paid, or ends a route. See `gauge_changes`."""
+    counting = [rule.name for rule in train.rules if isinstance(rule, rules.LeastStops | rules.Consecutive)]
+    if train.hexes is not None:
+        counting.append("hexes")
+    counting += [key for key in ("large_ends", "free_hexes") if getattr(train, key)]
+    if counting:
+        raise refusal("gauge change", counting[0])
+    return [_Row(Primitive.PAYABLE), _Row(Primitive.END)]
+
+
 def _train_rows(board_map: Map, train: Train, weights: Weights) -> Iterator[_Row]:
     yield from _length_rows(train, board_map)
     yield from _allowance_rows(train)
+    if board_map.gauge_changes:
+        yield from _gauge_change_rows(train)
     for scale in train.rules:
         if isinstance(scale, rules.ScaleRevenue) and weights.revenue:
             yield _Row(Primitive.SCALE, weights.revenue, detail=scale.percent)
@@ -223,8 +239,11 @@ def _bonus_rows(rule: rules.RouteBonus, train: Train, weights: Weights) -> list[
 
 def _selection(stops: Stops, board_map: Map) -> tuple[int, ...]:
     """Return the columns that select these stops. Each word of the bitset has 32 hexes."""
-    words = [ALL if stops.hexes is None else 0] * _words(board_map)
-    for hex in stops.hexes or ():
+    hexes = stops.hexes
+    if hexes is None and board_map.gauge_changes:
+        hexes = board_map.names
+    words = [ALL if hexes is None else 0] * _words(board_map)
+    for hex in hexes or ():
         if (number := board_map.numbers.get(hex)) is not None:
             words[number // 32] |= 1 << number % 32
     numbers = ALL if stops.numbers is None else sum(1 << number for number in stops.numbers)
@@ -233,7 +252,7 @@ def _selection(stops: Stops, board_map: Map) -> tuple[int, ...]:
 
 
 def _words(board_map: Map) -> int:
-    return len(board_map.names) // 32 + 1
+    return (len(board_map.names) + len(board_map.gauge_changes)) // 32 + 1
 
 
 def _kind_bits(kinds: Collection[str]) -> int:

@@ -6,11 +6,11 @@ from math import gcd
 import numpy as np
 
 from hexgrid.graph.arcs import ALONE, TURN, Graph, join_links
-from hexgrid.graph.inputs import kernel_inputs
 from hexgrid.graph.links import find_links
 from hexgrid.tracing.stretch import stretch_from
 from routes.compile import task as tasks
 from routes.compile.fares.build import build_fares
+from routes.compile.gauge_changes import inputs_of, on_the_map
 from routes.compile.scores import MONEY, UNIT
 from routes.compile.task import Task
 
@@ -21,7 +21,7 @@ class Tables:
     def __init__(self, task: Task) -> None:
         self.task = task
         table, groups, reach, free_kinds = task.lineup
-        cells, rows, marks = kernel_inputs(task.board, task.company, task.closed, task.shut)
+        cells, rows, marks = inputs_of(task)
         self.graph = join_links(find_links(cells, rows, marks, reach, free_kinds, True), tasks.MAX_LEGS)
         self.fares = [build_fares(cells, rows, self.graph, table, group) for group in range(len(groups))]
         self.no_prices = np.zeros(self.graph.pieces, np.int64)
@@ -53,7 +53,8 @@ class Tables:
                 codes = [code ^ 1 for code in reversed(codes)]
                 continue
             arc = self.graph.arcs[number]
-            for first in board.hops(self.graph.first_hops[arc["first_part"] : arc["last_part"]].tolist()):
+            firsts = self.graph.first_hops[arc["first_part"] : arc["last_part"]].tolist()
+            for first in board.hops(on_the_map(board.map, firsts)):
                 codes += [hop.code for hop in stretch_from(board, first).hops]
         return codes
 

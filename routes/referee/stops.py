@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import assert_never
 
 from hexgrid.board import Board
+from hexgrid.coordinates import opposite
 from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput
 from hexgrid.tile import BOTH_GAUGES, BROAD, DUAL, NARROW
@@ -81,6 +82,8 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
             what = f"{board.describe(place.hex)}, which is {_why_blocked(board, place)}"
             raise IllegalRun(f"it runs through {what}, so blocks the way")
     _check_length(train, places)
+    if board.map.gauge_changes:
+        _check_gauge_changes(board, train, journey)
     if train.hexes is not None:
         _check_distance(train, train.hexes, journey)
     if len(grouped := list(filter(_GROUPS, places))) > 1:
@@ -118,6 +121,15 @@ def _check_length(train: Train, places: list[Place]) -> None:
             raise _too_long("its large stops and its ends", large, f"at most {train.stops}")
     if large > train.stops:
         raise _too_long("its large stops", large, f"at most {train.stops}")
+
+
+def _check_gauge_changes(board: Board, train: Train, journey: Journey) -> None:
+    length = length_of(journey.places)
+    for hop in journey.hops:
+        if hop.node is None:
+            length += board.map.changes_gauge(hop.hex, opposite(hop.crossing[0]))
+    if length > train.length:
+        raise _too_long("its stops and gauge changes", length, f"at most {train.length}")
 
 
 def _check_distance(train: Train, most: int, journey: Journey) -> None:

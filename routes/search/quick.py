@@ -2,9 +2,9 @@
 
 from itertools import chain
 
-from hexgrid.graph.inputs import kernel_inputs
 from hexgrid.support.jit import library
 from routes.compile import task as tasks
+from routes.compile.gauge_changes import inputs_of, on_the_map
 from routes.compile.scores import MONEY
 from routes.compile.task import Task
 from routes.search.kernels.outcomes import NOTHING, PROVEN, TOO_RICH
@@ -23,7 +23,7 @@ def try_first_pass(task: Task, with_routes: bool = True) -> None:
         size = 1
     elif reach > LONG:
         size //= 2
-    inputs = kernel_inputs(task.board, task.company, task.closed, task.shut)
+    inputs = inputs_of(task)
     status, score, report = first_pass(
         *inputs,
         table,
@@ -54,5 +54,8 @@ def _read_report(task: Task, score: int, report: bytearray) -> None:
         for runner in chain(*task.lineup.groups):
             end = start + 1 + numbers[start]
             if end > start + 1:
-                task.routes[runner] = numbers[start + 1 : end].tolist()
+                codes = numbers[start + 1 : end].tolist()
+                if task.board.map.gauge_changes:
+                    codes = on_the_map(task.board.map, codes)
+                task.routes[runner] = codes
             start = end

@@ -318,7 +318,7 @@ def assert_is_the_sites(step, made, site):
     if site["phase"] != made.phase:  # a company with no president has bought a train, as the follower asks
         made = supposing(made, [each for each in step.questions if isinstance(each, Purchase)][:1])
     suspected = {each.company.upper() for each in step.questions if isinstance(each, Closure)}
-    position = Position.of(made)
+    position = Position.of(made, made.to_move or next(iter(made.companies)))  # the move may close its maker
     ours = pieces(position)
     theirs = pieces_of(site)
     has_round_ended = site["round"] != step.before.round

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import chain, combinations, groupby, product
+from itertools import chain, combinations, groupby, pairwise, product
 from math import ceil, floor, prod
 
 import bestrun
@@ -29,10 +29,21 @@ def routes(problem, train):
             for stops, steps, track in chain(alone, found):
                 if train.large_ends and not _has_room_for_ends(train, stops):
                     continue
+                length = sum(place.stop.visit_cost for place in stops) + _gauge_changes(board, steps)
+                if length > train.stops + train.small_stops:
+                    continue
                 if _keeps(problem, _in_force(problem, train.rules, stops), stops) and _near_enough(
                     train, steps
                 ):
                     yield stops, [hex for hex, _, _ in steps], track
+
+
+def _gauge_changes(board, steps):
+    def is_printed(hex, other):
+        edges = [each.edge for each in board.map.hexes[hex].printed.borders if each.kind == "gauge_change"]
+        return other in [board.map.neighbors[hex].get(edge) for edge in edges]
+
+    return sum(is_printed(a, b) or is_printed(b, a) for (a, _, _), (b, _, _) in pairwise(steps))
 
 
 def _in_force(problem, rules, stops):

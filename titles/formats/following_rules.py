@@ -15,6 +15,7 @@ FAMILIES = (
     "1822Africa",
     "1822PNW",
     "1846",
+    "1848",
     "1849",
     "1850",
     "1856",
@@ -118,6 +119,7 @@ class Event(Section, frozen=True):
     close_privates: bool = False
     keep: Names[fields.PrivateName] = ()
     close: Names[fields.PrivateName] = ()
+    close_used: bool = False
     give_flag: fields.FlagName | None = None
     flag_train_owners: fields.FlagName | None = None
     take_flag: fields.FlagName | None = None

@@ -115,5 +115,7 @@ class Treasury(Section, frozen=True):
     loan_fee: Money = 0
     """A loan brings this much less than it costs to repay."""
     interest: Money = 0
+    receiver: fields.CompanyName | None = None
+    """This company makes the loans, and takes the tokens of one that they sink."""
     most_loans: dict[Text, Count] = {}
     """By kind of company, this is how many loans it may hold. A kind that is not listed has no limit."""

@@ -194,6 +194,7 @@ class CompanyEntry(Section, frozen=True, kw_only=True):
     president: Text | None = None
     loans: Count | None = None
     loan_limit: Count | None = None
+    spaces_to_close: Count | None = None
     par: Count = 0
     at_hand: Names[fields.PrivateName] | None = None
 

@@ -135,6 +135,8 @@ class TrainType(Section, frozen=True):
     """If true, the treasury's `one_of_each_type` does not hold for it."""
     not_for: fields.Texts = ()
     """These kinds of company may not own it."""
+    outside_limit: bool = False
+    """If true, a company may own one, which does not count against its limit."""
     hexes: fields.Length | None = None
     gauge_costs: GaugeCosts | None = None
     local: bool = False

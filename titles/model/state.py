@@ -116,6 +116,8 @@ class CompanyState:
     books: Books = NO_BOOKS
     par: int = 0
     """This is 0 where it is not known, or decides nothing."""
+    spaces_to_close: int | None = None
+    """Its price is this many spaces right of receivership, in a title that has a receiver."""
     loan_limit: int | None = None
     """It may hold this many loans, where the title's data cannot say."""
     extra_trains: int = 0

@@ -132,6 +132,7 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
         books=Books(entry.cash, entry.price, entry.president, entry.loans, entry.shares or None),
         token_cost=entry.token_cost,
         par=entry.par,
+        spaces_to_close=entry.spaces_to_close,
         loan_limit=entry.loan_limit,
         at_hand=entry.at_hand,
     )

@@ -108,6 +108,7 @@ def _company_keys(state: GameState, company: CompanyState) -> dict[str, Any]:
         "operated": company.operated,
         "token_cost": company.token_cost,
         "par": company.par,
+        "spaces_to_close": company.spaces_to_close,
         "loan_limit": company.loan_limit,
         "at_hand": company.at_hand,
     }

@@ -175,7 +175,8 @@ def _change_privates(event: Event, state: GameState) -> None:
     )
     for private in title.privates:
         is_kept = private in event.keep and private in bought
-        if private in event.close or (event.close_privates and not is_kept):
+        is_spent = event.close_used and private in state.uses
+        if private in event.close or is_spent or (event.close_privates and not is_kept):
             state.close_private(private)
 
 

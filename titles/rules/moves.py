@@ -15,7 +15,7 @@ from titles.model.move import Move
 from titles.model.position import Position
 from titles.model.state import CompanyState, EarlierLay, GameState, Moment
 from titles.model.title import Marker, Title
-from titles.rules import companies, destinations, passes, tokens, trains, treasury
+from titles.rules import companies, destinations, passes, receivership, tokens, trains, treasury
 from titles.rules.events import announce
 from titles.rules.track import TrackRules, earlier_lay
 
@@ -121,6 +121,10 @@ def _make_improvement(state: GameState, company: CompanyState, move: Move) -> No
 def _make_purchase(state: GameState, buyer: CompanyState, move: Move) -> None:
     name = state.title.train(move.train).name
     train = move.train_id or _next_id(state, name)
+    if state.turn.has_run and buyer.spaces_to_close:  # before its run, its cash and price have yet to change
+        _force_loans(state, buyer.id, move.cost)
+        if buyer.id not in state.companies:
+            return
     seller = trains.holder(state, move.train_id) if move.train_id else None
     if seller and seller is not buyer:
         treasury.pay(state, seller.id, move.cost)
@@ -143,6 +147,14 @@ def _make_purchase(state: GameState, buyer: CompanyState, move: Move) -> None:
     buy_train(state, buyer.id, train, name, move.private)
 
 
+def _force_loans(state: GameState, id: str, price: int) -> None:
+    count, spaces = receivership.forced_loans(state, id, price)
+    if spaces:
+        treasury.borrow(state, id, count)
+        receivership.note_loans(state, count)
+        receivership.fall(state, id, spaces)
+
+
 def _make_loan(state: GameState, company: CompanyState, move: Move) -> None:
     books = company.books
     if books.loans is not None:
@@ -153,6 +165,9 @@ def _make_loan(state: GameState, company: CompanyState, move: Move) -> None:
     company.books = books
     if not state.title.game:
         state.turn = state.turn._replace(over=(*state.turn.over, "loan"))
+    if receivership.receiver(state):
+        receivership.note_loans(state, 1)
+        receivership.fall(state, company.id, receivership.FALL)
 
 
 _MAKERS: dict[str, Callable[[GameState, CompanyState, Move], None]] = {

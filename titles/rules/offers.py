@@ -10,7 +10,7 @@ from titles.model.move import Move
 from titles.model.position import Position
 from titles.model.state import CompanyState, GameState
 from titles.model.title import Title
-from titles.rules import destinations, passes, rights, tokens, trains, treasury
+from titles.rules import destinations, passes, receivership, rights, tokens, trains, treasury
 from titles.rules.succession import LayName, has_begun
 from titles.rules.track import TrackRules
 
@@ -280,6 +280,8 @@ def _loan_moves(state: GameState, company: CompanyState) -> Iterator[Move]:
     books = company.books
     if books.loans is None or not {"loan", "train"}.isdisjoint(state.turn.over):
         return
+    if company.spaces_to_close and company.spaces_to_close <= receivership.FALL:  # it would end the turn
+        return
     if facts and facts.loan:
         held = sum(each.books.loans or 0 for each in state.companies.values())
         if books.loans < (books.shares or 0) and held < facts.loans:
@@ -302,23 +304,26 @@ def train_moves(state: GameState) -> list[Move]:
         lasting = tuple([card for card in buyer.trains if not card.obsolete])
         buyer = CompanyState(id=buyer.id, trains=lasting, privates=buyer.privates)
         cash = None
+    moves = [*_purchases(state, buyer), *_upgrades(state, buyer)]
+    if cash is not None:  # a train outside the limit is never compulsory, so nobody helps to pay for it
+        moves = [
+            move for move in moves if move.cost <= cash or not title.trains[move.train or ""].outside_limit
+        ]
     if trains.president_helps(state, buyer):
         cash = None
     elif cash is not None and not buyer.trains:
         cash += treasury.credit(state, buyer.id)
-    moves = [*_purchases(state, buyer), *_upgrades(state, buyer)]
     return [move for move in dict.fromkeys(moves) if cash is None or move.cost <= cash]
 
 
 def _purchases(state: GameState, buyer: CompanyState) -> Iterator[Move]:
     title = state.title
-    has_room = trains.room(state, buyer) > 0
     may_trade_in = has_begun(title, treasury.treasury_rules(state).trade_in_from, state.phase)
     for name in dict.fromkeys(_versions_on_sale(state)):
         kind = title.trains[name]
         if not (kind.price and trains.may_own(state, buyer.id, name)):
             continue
-        if has_room:
+        if trains.has_room_for(state, buyer, name):
             yield Move.buy_train(name, cost=trains.price_for(state, buyer.id, kind.price))
             yield from _discounted(state, buyer, name, kind.price)
         for old in buyer.trains:

@@ -129,6 +129,7 @@ def counted(state: GameState, company: CompanyState) -> list[TrainCard]:
     """Return the trains that count against the limit, which those that the bank never sells do not."""
     kinds = state.title.trains
     cards = [card for card in company.trains if card.type not in kinds or kinds[card.type].price]
+    cards = [card for card in cards if card.type not in kinds or not kinds[card.type].outside_limit]
     return cards if state.title.obsolete_trains_count else [card for card in cards if not card.obsolete]
 
 
@@ -144,6 +145,12 @@ def limit(state: GameState, company: str) -> int:
 def room(state: GameState, company: CompanyState) -> int:
     """Return how many more trains the company may own, which is negative if it must discard."""
     return limit(state, company.id) - len(counted(state, company))
+
+
+def has_room_for(state: GameState, company: CompanyState, name: str) -> bool:
+    if state.title.trains[name].outside_limit:
+        return all(card.name != name for card in company.trains)
+    return room(state, company) > 0
 
 
 def may_own(state: GameState, company: str, name: str) -> bool:

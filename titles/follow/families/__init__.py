@@ -1,6 +1,7 @@
 """What a family of titles changes in silence, where that cannot be data."""
 
 from titles.follow.families.africa import Africa
+from titles.follow.families.australia import Australia
 from titles.follow.families.canada1822 import Canada1822
 from titles.follow.families.canada1856 import Canada1856
 from titles.follow.families.chesapeake import Chesapeake
@@ -33,6 +34,7 @@ FAMILIES: dict[str, type[Family]] = {
     "1822Africa": Africa,
     "1822PNW": Northwest,
     "1846": Family1846,
+    "1848": Australia,
     "1849": Sicily,
     "1850": Mesabi1850,
     "1856": Canada1856,
