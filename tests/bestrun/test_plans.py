@@ -109,7 +109,7 @@ def test_a_tile_that_overhangs_the_map_is_planned_for():
     [
         ("1882", "CPR", "I5", {"privates": ["NWR"]}, "the power of NWR"),
         ("1882", "CPR", "I5", {"unbought": ["NWR"]}, "the power of NWR"),
-        ("18JP-T", "TC", "H84:0", {}, "the further lay that a town brings"),
+        ("18JP-T", "TC", "A77", {}, "the further lay that a town brings"),
         ("18FL", "LN", "B5", {"shares": 5}, "converting to 10 shares"),
         ("1822PNW", "CPR", "A8", {"privates": ["P7", "P12"], "cash": 0}, "two privates on one lay"),
     ],
