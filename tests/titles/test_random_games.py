@@ -25,7 +25,7 @@ GAMES = [
     *(("1817", 5, seed, ()) for seed in range(4)),
     ("1817", 12, 4, ("short_squeeze", "five_shorts", "modern_trains")),
     *(("1817", 4, seed, ("volatility",)) for seed in range(2)),
-    *(("18DE", 3, seed, ()) for seed in range(2)),
+    *(("18DE", players, 0, ()) for players in (3, 6)),
     ("18Hiawatha", 4, 0, ()),
     ("18Hiawatha", 3, 1, ("no_privates",)),
     ("18ESP", 4, 0, ()),
@@ -60,12 +60,8 @@ def test_between_them_they_reach_the_last_phase_and_use_every_action():
     }
     used = {type(action).__name__ for game in games for action in game.history}
     # A run is kept in the history as what it came to, and ending a game by hand is never listed.
-    assert {name for name in vars(actions) if name[0].isupper()} - used == {
-        "Action",
-        "Priced",
-        "RunTrains",
-        "EndGame",
-    }
+    kinds = [each for each in vars(actions).values() if isinstance(each, type)]
+    assert {kind.__name__ for kind in kinds} - used == {"Action", "Priced", "RunTrains", "EndGame"}
     assert {"RecordedRun", "AttachImprovement", "ReachDestination"} <= used
 
 

@@ -24,7 +24,8 @@ FLAG_LIVES = ("for good", "to the next run", "for an extra run")
 _TRAIN_KEYS = frozenset(signature(Train).parameters)
 MARKING_POWERS = ("bridge", "port", "freight")
 """A private with one of these powers places markers of that name."""
-POWERS = (*MARKING_POWERS, "mine", "mill", "engineers", "station", "mail", "ponzi", "parachute", "subsidy")
+_MONEY_POWERS = ("mail", "contract", "ponzi", "parachute", "subsidy")
+POWERS = (*MARKING_POWERS, "mine", "mill", "engineers", "station", *_MONEY_POWERS)
 PERCENT_OFF = Limit("percent off a price", 100)
 
 

@@ -23,8 +23,7 @@ def begin(state: State) -> None:
     state.rate = money.interest_rate(state.facts, money.loans_out(state))
     for company in state.companies.values():
         for private in [state.title.privates[name] for name in company.privates]:
-            state.bank.pay(company, private.income)
-            if private.power == "mail" and company.trains:
+            if private.power == "contract" or (private.power == "mail" and company.trains):
                 state.bank.pay(company, private.amount)
     state.schedule(*(Automatic(_operate, (company.id,)) for company in market.operating_order(state)))
 
