@@ -17,6 +17,7 @@ from bestrun.advice.options import Option, relaxed
 from bestrun.advice.prospects import Prospects
 from bestrun.advice.rivals import Rivals
 from bestrun.advice.turns import Turn, TurnFinder
+from hexgrid.support.errors import BadInput
 from routes import solver
 from routes.clock import Clock, OutOfTime
 from routes.model.run import Run
@@ -238,7 +239,11 @@ class Planner:
         size = sum([bool(option.lays) for option in branch.spare])
         if size > max(self._max_unions, self._max_easy_unions):
             raise OutOfTime
-        problem = relaxed(self.position, branch.picked, branch.spare).problem()
+        try:
+            problem = relaxed(self.position, branch.picked, branch.spare).problem()
+        except BadInput:  # so much track at once can pass a limit on input
+            self._max_unions = self._max_easy_unions = SHRINK * size
+            raise OutOfTime from None
         is_large = size > self._max_unions
         try:
             return solver.run_over(problem, floor, _Effort(self.clock, GLANCE if is_large else self._effort))

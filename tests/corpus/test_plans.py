@@ -80,3 +80,13 @@ def test_destinations_and_loans_in_real_games():
     assert "meets GSSR's destination goal, for ₧100 and a token" in str(advice_at(ESP, 461))
     (plan,) = advice_at("games/1817WO/19926.json", 613).plans
     assert ([move.kind for move in plan.moves], plan.gain, plan.cost) == (["loan", "tile", "tile"], 80, 30)
+
+
+def test_a_bound_may_have_more_narrow_track_than_input_may():
+    advice = advice_at("followed/18Ireland/larger_bank_optional_rule.json", 245)
+    assert (advice.proven, advice.now.total + advice.plans[0].gain) == (True, 50)
+
+
+def test_capital_that_is_due_as_a_turn_opens_is_in_the_snapshot():
+    snapshot = bestrun.Snapshot.load(CORPUS / "games/18ESP/18ESP_destination_token_release.json", 769)
+    assert snapshot.companies["TBF"].cash == 100 + 3 * 100  # its third goal pays three times its par
