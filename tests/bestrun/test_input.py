@@ -241,3 +241,9 @@ def test_a_list_taken_whole_means_what_it_does_entry_by_entry(key, entries):
             return str(error)
 
     assert outcome(entries) == outcome(tuple(entries)) == outcome(entries)
+
+
+def test_half_of_a_surrogate_pair_as_a_key_is_an_unknown_key():
+    position = {"title": "1830", "phase": 2, "company": "PRR", "trains": [2], "tiles": [{"\ud800": 1}]}
+    with pytest.raises(bestrun.BadInput, match="unknown key"):
+        bestrun.Position.from_dict(position)

@@ -29,7 +29,8 @@ def routes(problem, train):
             for stops, steps, track in chain(alone, found):
                 if train.large_ends and not _has_room_for_ends(train, stops):
                     continue
-                length = sum(place.stop.visit_cost for place in stops) + _gauge_changes(board, steps)
+                counted = [place for place in stops if place.hex not in train.free_hexes]
+                length = sum(place.stop.visit_cost for place in counted) + _gauge_changes(board, steps)
                 if length > train.stops + train.small_stops:
                     continue
                 if _keeps(problem, _in_force(problem, train.rules, stops), stops) and _near_enough(

@@ -42,7 +42,7 @@ def strictly(model: type[S], listed: list[Any]) -> tuple[S, ...]:
     """Read sections with msgspec alone, leaving names unchecked. Return none if any needs forgiving."""
     try:
         sections: tuple[S, ...] = convert([listed], _list_struct(model)).sections
-    except ValidationError:
+    except (ValidationError, UnicodeEncodeError):  # half of a surrogate pair is the latter
         return ()
     return sections
 
