@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bestrun.advice.options import reach_of
 from titles.model.move import Move
 from titles.model.position import Position
-from titles.rules import fitting, tokens
+from titles.rules import destinations, fitting, tokens
 from titles.rules.offers import private_price
 from titles.rules.track import TrackRules
 from titles.rules.treasury import treasury_rules
@@ -37,6 +37,11 @@ def untried(position: Position, is_short_of_cash: bool, may_arrive: bool) -> Ite
     privates = {name: title.privates[name] for name in (*owner.privates, *bought)}
     unused = {name: each for name, each in privates.items() if state.uses.count(name) < each.uses}
     yield from [f"the power of {name}" for name, each in unused.items() if each.unplanned]
+    for name in sorted(state.unbought or ()):
+        if title.marker_of(name) and title.privates[name].uses > 1 and set(state.had_turn) <= {id}:
+            yield f"the marker of {name}, which its holder may move as the round opens"
+    if tokens.token_rules(title).destination == "run" and destinations.is_due(state, id):
+        yield "the destination token that a connection run brings"
     money = treasury_rules(state)
     layers = [each for each in unused.values() if each.lays and each.lays.cubes != "only"]
     if money.acquires_privates and len(layers) > 1 and any(each.uses_lay for each in layers):

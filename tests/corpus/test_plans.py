@@ -90,3 +90,18 @@ def test_a_bound_may_have_more_narrow_track_than_input_may():
 def test_capital_that_is_due_as_a_turn_opens_is_in_the_snapshot():
     snapshot = bestrun.Snapshot.load(CORPUS / "games/18ESP/18ESP_destination_token_release.json", 769)
     assert snapshot.companies["TBF"].cash == 100 + 3 * 100  # its third goal pays three times its par
+
+
+def test_a_private_offers_no_second_token_in_one_city():
+    snapshot = bestrun.Snapshot.load(CORPUS / "more/1822CA/loan_payments_preserve_bank.json", 1347)
+    assert ("N16", 1) not in [(move.hex, move.city) for move in snapshot.moves() if move.kind == "token"]
+    assert bestrun.best_turns(snapshot, 1).untried
+
+
+@pytest.mark.parametrize(
+    ("file", "action"),
+    [("followed/1870/40469.json", 433), ("followed/18462pVariant/hs_pzdxtics_1601680033.json", 13)],
+)
+def test_what_comes_before_the_turn_leaves_plans_unproven(file, action):
+    snapshot = bestrun.Snapshot.load(CORPUS / file, action)
+    assert bestrun.best_turns(snapshot, 1).untried

@@ -137,7 +137,10 @@ def _token_moves(state: GameState, company: CompanyState, position: Position) ->
         cities += [(city, None) for city in tokens.cities_for(state, company.id)]
     for name, private in _tokening_privates(state, company):
         if private.extra_token or spare != 0:
-            cities += [(city, name) for city in tokens.cities_for(state, company.id, name)]
+            held = () if private.token else state.board.homes(company.id)
+            cities += [
+                (city, name) for city in tokens.cities_for(state, company.id, name) if city not in held
+            ]
     for city, layer in cities:
         cost = tokens.token_price(state, company.id, usual, city.hex, layer)
         yield Move.token(city.hex, city.city, cost=cost, private=layer)
