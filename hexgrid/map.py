@@ -122,6 +122,13 @@ class Map:
             placed = self._placed.keep(key, self._put(self._sites[hex], tile, int(rotation)))
         return placed
 
+    def stand_in(self, placed: PlacedTile, tile: Tile) -> PlacedTile:
+        """Return a tile with the same exits in place of that one, even on a hex that takes no tile."""
+        site = self._sites[placed.hex]
+        if placed is self.printed[placed.hex]:
+            site = site._replace(city_groups=())
+        return self._put(site, tile, placed.rotation)
+
     def blank(self, hex: str) -> PlacedTile:
         """Return the hex with nothing on it, even if it takes no tile."""
         placed: PlacedTile | None = self._placed.get(hex)

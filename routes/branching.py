@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from hexgrid.placed import Place
 from routes import engines
 from routes.clock import Clock, OutOfTime
+from routes.compile.bypasses import Bypasses
 from routes.compile.lowering import Runner, keeping_all, lower
 from routes.compile.refinements import refinements
 from routes.compile.scenarios import NO_RUN, Part, Scenario
@@ -117,9 +118,17 @@ class Branching:
                 self.score = 0
                 self.journeys = {}
 
+    @cached_property
+    def _bypasses(self) -> Bypasses:
+        return Bypasses(self.problem.board, self.problem.company)
+
     def _task(self, scenario: Scenario, part: Part) -> Task:
         board, company, _, colors, _ = self.problem
-        lineup = lower(part.runners, board.map, colors, self.weights)
+        runners = part.runners
+        if any(runner.train.skips for runner in runners) and self._bypasses.origins:
+            board = self._bypasses.board
+            runners = tuple(map(self._bypasses.runner, runners))
+        lineup = lower(runners, board.map, colors, self.weights)
         if self.min_subsidy:
             lineup = keeping_all(lineup)
         shut = sorted(scenario.shut, key=lambda hop: hop.code)
@@ -203,6 +212,8 @@ class Branching:
         courses: dict[int, Course] = {}
         for number, (part, task) in enumerate(parts):
             found = courses_of(task, part) if task else {}
+            if task and task.board is not self.problem.board:
+                found = {train: self._bypasses.real_course(course) for train, course in found.items()}
             fixed = part.track.beside(_track_of(found)) if part.track.trains else {}
             if fixed is None:  # the run needs track that the fixed routes cannot all do without
                 ways = part.track.narrowed(self.problem.board, _track_of(found))

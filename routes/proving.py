@@ -13,7 +13,7 @@ from routes.compile.scenarios import Part
 from routes.compile.scores import UNIT
 from routes.compile.task import Task
 from routes.model.problem import Problem
-from routes.model.rules import BestStopBonus, flattened
+from routes.model.rules import BestStopBonus, RouteBonus, flattened
 from routes.model.run import Run
 from routes.model.run_rules import Improvement, LoseATrain
 from routes.model.train import Train
@@ -90,4 +90,7 @@ def _prices_in_full(problem: Problem) -> bool:
     holders: list[Train | Improvement] = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
     holders += problem.trains
     stated = [*problem.run_rules, *flattened(rule for holder in holders for rule in holder.rules)]
-    return not any(isinstance(rule, LoseATrain | BestStopBonus) for rule in stated)
+    return not any(
+        isinstance(rule, LoseATrain | BestStopBonus) or (isinstance(rule, RouteBonus) and rule.also)
+        for rule in stated
+    )

@@ -1,6 +1,7 @@
 """A train whose rules depend on its route is split here into cases with plain rules, or refused."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import filterfalse, permutations
 
 from hexgrid.support.errors import BadInput, quote
@@ -26,7 +27,8 @@ def priced_cases(train: Train) -> list[Train]:
     pending = [train]
     while pending:
         case = pending.pop()
-        conditions = [rule for rule in case.rules if isinstance(rule, IfVisits | BestStopBonus)]
+        conditions = [rule for rule in case.rules if isinstance(rule, IfVisits | BestStopBonus | RouteBonus)]
+        conditions = [rule for rule in conditions if not isinstance(rule, RouteBonus) or rule.also]
         if rule := next(filterfalse(rules.only_restricts, conditions), None):
             pending += split(case, rule)
         else:
@@ -37,13 +39,15 @@ def priced_cases(train: Train) -> list[Train]:
     return cases
 
 
-def split(train: Train, rule: IfVisits | BestStopBonus) -> list[Train]:
+def split(train: Train, rule: IfVisits | BestStopBonus | RouteBonus) -> list[Train]:
     ways: list[Sequence[Rule]]
     if isinstance(rule, IfVisits):
         ways = [
             [rules.Forbid(rule.name, rule.stops), *rule.otherwise],
             [Require(rule.name, rule.stops, True), *rule.then],
         ]
+    elif isinstance(rule, RouteBonus):
+        ways = [[], [*[Require(rule.name, stops) for stops in rule.also], replace(rule, also=())]]
     else:
         both = [Require(rule.name, stops) for stops in (rule.first, rule.second)]
         ways = [[], [*both, RouteBonus(rule.name, Stops(), again=True)]]

@@ -29,7 +29,8 @@ def refinements(
                 return [_with_train(scenario, number, case) for case in split(train, rule)]
     if shared := shared_stop(problem, journeys):
         unshared, place, rivals = shared
-        barred = [Forbid(unshared.name, Stops([place.hex], numbers=[place.index]))]
+        stops = unshared.stops if unshared.most else Stops([place.hex], numbers=[place.index])
+        barred = [Forbid(unshared.name, stops)]
         return [_with_train(scenario, n, free[n].with_rules(barred)) for n in rivals if n in free]
     if broken := broken_exclusion(problem, journeys):
         hops = exclusive_hops(problem.board, broken)

@@ -189,6 +189,7 @@ def _in_every_case(
             parts.append(Part(tuple(own), tuple(own.values()), tracks.get(name, NO_TRACK), compulsory))
         stated = [*run_rules, *[rule for runner in lineup for rule in runner.train.rules]]
         relaxed = not _LEFT_OUT_AT_FIRST.isdisjoint(map(type, stated))
+        relaxed |= any(runner.train.skips for runner in lineup)  # it is solved on another board
         in_order = sorted(parts, key=lambda part: len(part.trains)) or [Part()]
         yield Scenario(tuple(in_order), _holdings(roles), relaxed)
 

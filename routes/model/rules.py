@@ -64,7 +64,7 @@ class RouteBonus:
 
     `extras` adds an amount by hex for the stop that counts in each set: the highest, if several could. With
     `again`, the stop that counts in the last set also pays once more, times the train's multiplier. With
-    `subsidy`, it is a plain `amount` for the treasury.
+    `subsidy`, it is a plain `amount` for the treasury. It needs a paid stop in each set of `also` too.
     """
 
     name: str
@@ -74,8 +74,10 @@ class RouteBonus:
     extras: Mapping[str, int] | tuple[tuple[str, int], ...] = ()
     again: bool = False
     subsidy: bool = False
+    also: Sequence[Stops] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "also", tuple(self.also))
         given = dict(self.extras)
         extras = [(hex, check_count(given[hex], "an extra", limits.REVENUE)) for hex in sorted(given)]
         object.__setattr__(self, "extras", tuple(extras))
@@ -86,8 +88,8 @@ class RouteBonus:
     @property
     def sets(self) -> tuple[Stops, ...]:
         if self.second is None:
-            return (self.first,)
-        return self.first, self.second
+            return *self.also, self.first
+        return *self.also, self.first, self.second
 
 
 @dataclass(frozen=True)
@@ -215,8 +217,18 @@ class Consecutive:
     name: str = "stops in one hex must follow each other"
 
 
+@dataclass(frozen=True)
 class Unshared(_OfStops):
-    """No two trains that have a rule of this name visit the same one of these stops."""
+    """No two trains that have a rule of this name visit the same one of these stops.
+
+    With `most`, the stops count as one place, which at most that many of those trains visit.
+    """
+
+    most: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.most is not None:
+            check_field(self, "most", LENGTH, least=1)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,10 @@ class Improvement:
     """The train's stops on these hexes do not count against its length."""
     replaces: Collection[str] = frozenset()
     """The train loses its rules of these names."""
+    stops: int = 0
+    """The train gains this many stops of any kind."""
+    skips: bool = False
+    """The train gains one more stop, which is not paid and may be a blocked city."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -53,6 +57,7 @@ class Improvement:
         object.__setattr__(self, "replaces", name_set(self.replaces, "rule"))
         check_field(self, "small_stops", LENGTH)
         check_field(self, "small_per_stop", LENGTH)
+        check_field(self, "stops", LENGTH)
         check_field(self, "count", RUN_RULES, least=1)
         for rule in self.rules:
             if not isinstance(rule, Bonus) or is_a_loss(rule):
@@ -60,7 +65,7 @@ class Improvement:
 
     @property
     def lengthens(self) -> bool:
-        return bool(self.small_stops or self.small_per_stop or self.free_hexes)
+        return bool(self.small_stops or self.small_per_stop or self.free_hexes or self.stops or self.skips)
 
     def rules_times(self, multiplier: int) -> Sequence[Rule]:
         """Return its rules for a train with that multiplier."""

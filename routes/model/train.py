@@ -1,7 +1,7 @@
 """A train says how far it runs, which stops pay it, and the rules that it runs under."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, Self
@@ -58,6 +58,8 @@ class Train:
     """
     local: bool = False
     """One stop is enough for a local train's route, if that stop has track."""
+    skips: bool = field(default=False, kw_only=True)
+    """It may run through one blocked city, which is not paid."""
     track_class: str = ""
     """Trains of different classes may use the same track."""
     alternative: "Train | None" = None
@@ -147,6 +149,16 @@ class Train:
             train = self.with_only(kept, free_hexes=frozenset([*self.free_hexes, *improvement.free_hexes]))
         small_stops = improvement.small_stops + improvement.small_per_stop * self.stops
         train = train.with_rules(improvement.rules_times(self.multiplier), small_stops=small_stops)
+        if improvement.stops:
+            paid = {"pays": min(self.pays + improvement.stops, UNLIMITED)} if self.pays else {}
+            train = train.with_only(
+                tuple(train.rules), stops=min(self.stops + improvement.stops, UNLIMITED), **paid
+            )
+        if improvement.skips:
+            paid = {} if self.pays else {"pays": max(train.stops, 1), "small_pays": UNLIMITED}
+            train = train.with_only(
+                tuple(train.rules), stops=min(train.stops + 1, UNLIMITED), skips=True, **paid
+            )
         train._check_free_hexes()
         return train
 

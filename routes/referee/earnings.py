@@ -14,6 +14,7 @@ from routes.model.stops import among_any
 from routes.model.train import Train
 from routes.referee.hops import Journey
 from routes.referee.paid_stops import Candidate, best_paid_stops, fits
+from routes.referee.stops import blocked_on
 
 FIRST_WEIGHT = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
 
@@ -63,6 +64,9 @@ class _Pricer:
         self.places, self.legs, _ = journey
         self.homes = problem.homes
         self.payable = self.places
+        if train.skips:
+            passed = blocked_on(problem, self.places)
+            self.payable = [place for place in self.places if place not in passed]
         self.colors = problem.colors
         plain = _plain_calls(problem, train)
         self.calls: dict[Place, Call] = {place: plain[place] for place in self.places}
@@ -184,6 +188,8 @@ class _Pricer:
         return [Extra(rule.name, tuple(hexes), amount)]
 
     def _extra(self, rule: RouteBonus, number: int, place: Place) -> int:
+        if number < len(rule.also):
+            return 0
         extra = dict(rule.extras).get(place.hex, 0)
         if rule.again and number == len(rule.sets) - 1:
             extra += self._shown(place) * self.train.multiplier

@@ -16,7 +16,7 @@ from routes.model.run_rules import Improvement
 from routes.referee import whole_run
 from routes.referee.earnings import price_route
 from routes.referee.hops import Course, Journey, follow_hops
-from routes.referee.stops import check_stops, find_places, in_force, length_of
+from routes.referee.stops import blocked_on, check_stops, find_places, in_force, length_of
 from routes.referee.track import read_legs, trace_legs
 
 WAYS = Limit("ways to make the choices of a whole run", 20_000)
@@ -146,7 +146,12 @@ def price_journeys(
         for number, journey in journeys.items():
             held = holdings.get(number, ())
             if held and number not in claims and length_of(journey.places) <= problem.trains[number].length:
-                held = tuple(each for each in held if each.rules or each.replaces or each.free_hexes)
+                is_blocked = bool(blocked_on(problem, journey.places))
+                held = tuple(
+                    each
+                    for each in held
+                    if each.rules or each.replaces or each.free_hexes or (each.skips and is_blocked)
+                )
             priced.append(price_journey(problem, number, journey, held, aim))
         whole_run.check_sharing(problem, journeys)
         whole_run.check_demands(problem, journeys)
@@ -255,7 +260,7 @@ def price_journey(
 
 
 def _is_used(improvement: Improvement, journey: Journey, earned: list[str]) -> bool:
-    if improvement.small_stops or improvement.small_per_stop:
+    if improvement.small_stops or improvement.small_per_stop or improvement.stops or improvement.skips:
         return True
     has_free_stop = any(place.hex in improvement.free_hexes for place in journey.places)
     return has_free_stop or any(rule.name in earned for rule in improvement.rules)

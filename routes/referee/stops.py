@@ -77,10 +77,12 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
         raise IllegalRun(f"its stop in {board.describe(places[0].hex)} has no track, which a route needs")
     if idling_rule := problem.idling_rule(train):
         raise IllegalRun(f"it may not run: {idling_rule}")
-    for place in places[1:-1]:
-        if board.blocks(place, problem.company):
-            what = f"{board.describe(place.hex)}, which is {_why_blocked(board, place)}"
-            raise IllegalRun(f"it runs through {what}, so blocks the way")
+    blocked = blocked_on(problem, places)
+    if blocked and train.skips and blocked[0].kind == "city" and blocked[0].hex not in board.closed:
+        del blocked[0]
+    if blocked:
+        what = f"{board.describe(blocked[0].hex)}, which is {_why_blocked(board, blocked[0])}"
+        raise IllegalRun(f"it runs through {what}, so blocks the way")
     _check_length(train, places)
     if board.map.gauge_changes:
         _check_gauge_changes(board, train, journey)
@@ -90,6 +92,11 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
         _check_apart(board, grouped, _GROUPS, "one stop of a group")
     for rule in active.restrictions:
         _check_restriction(problem, rule, places)
+
+
+def blocked_on(problem: Problem, places: list[Place]) -> list[Place]:
+    """Return the blocked stops that a route runs through."""
+    return [place for place in places[1:-1] if problem.board.blocks(place, problem.company)]
 
 
 def _why_blocked(board: Board, place: Place) -> str:

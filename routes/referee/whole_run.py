@@ -15,9 +15,10 @@ from routes.referee.stops import keeps
 def check_sharing(problem: Problem, journeys: Mapping[int, Journey]) -> None:
     """Check what holds for any part of a run. `journeys` are by train."""
     if shared := shared_stop(problem, journeys):
-        rule, place, _ = shared
+        rule, place, rivals = shared
         where = problem.board.describe(place.hex)
-        raise IllegalRun(f"two trains stop at {where}, against the rule: {rule.name}")
+        count = "two" if len(rivals) == 2 else len(rivals)
+        raise IllegalRun(f"{count} trains stop at {where}, against the rule: {rule.name}")
     if broken := broken_exclusion(problem, journeys):
         tracks = f"two tracks in {problem.board.describe(broken.hex)}"
         raise IllegalRun(f"it uses {tracks} that exclude each other, against the rule: {broken.name}")
@@ -35,13 +36,16 @@ def check_demands(problem: Problem, journeys: Mapping[int, Journey]) -> None:
 def shared_stop(
     problem: Problem, journeys: Mapping[int, Journey]
 ) -> tuple[Unshared, Place, list[int]] | None:
-    """Find a stop that two trains visit and may not share, with the rule and those trains."""
-    visitors: dict[tuple[str, Place], int] = {}
+    """Find a stop that too many trains visit, with the rule and those trains."""
+    visitors: dict[tuple[str, Place | None], list[int]] = {}
     for train, journey in journeys.items():
         for rule in problem.trains[train].by_kind.unshared:
             for place in rule.stops.among(journey.places, problem.homes):
-                if (first := visitors.setdefault((rule.name, place), train)) != train:
-                    return rule, place, [first, train]
+                rivals = visitors.setdefault((rule.name, None if rule.most else place), [])
+                if train not in rivals:
+                    rivals.append(train)
+                if len(rivals) > (rule.most or 1):
+                    return rule, place, rivals
     return None
 
 

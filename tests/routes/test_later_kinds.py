@@ -167,3 +167,15 @@ def test_free_hexes_and_replaced_rules_give_the_naive_best(setup, objective, fre
     )
     position = bestrun.Position.from_board(setup.position().board, "US", trains, rules=cars)
     assert_best(position, objective, ["search", "cpsat"])
+
+
+@share_of_examples(0.3)
+@given(later_setups(), pick(0, 1), pick(1, 2), st.lists(st.sampled_from(HEXES), min_size=3, max_size=3))
+def test_a_skipped_stop_a_limit_on_routes_and_a_bonus_for_three_sets(setup, stops, most, hexes):
+    first, second, third = (bestrun.Stops([hex, *HEXES[::2]]) for hex in hexes)
+    limit = bestrun.Unshared("border", bestrun.Stops(hexes), most)
+    bonus = bestrun.RouteBonus("line", first, second, 30, also=[third])
+    switcher = bestrun.Improvement("switcher", rules=[bonus], stops=stops, skips=True)
+    trains = [bestrun.Train(str(length), length, rules=[limit]) for length in [2] * (most + 1)]
+    position = setup._replace(trains=trains, run_rules=(switcher,)).position()
+    assert_best(position, "total", ["search", "cpsat"])

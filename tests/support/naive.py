@@ -110,7 +110,11 @@ def _extend(problem, train, stops, hex, at, gauge, hexes, track, junctions):
                 )
             elif end.kind == "stop" and _allowed(problem, train, longer := [*stops, tile.places[end.number]]):
                 yield longer, seen, frozenset(used)
-                if not _blocked(problem, longer[-1]) and (first or not path.terminal):
+                blocked = [place for place in longer[1:] if _blocked(problem, place)]
+                may_pass = len(blocked) <= train.skips and all(
+                    place.kind == "city" and place.hex not in board.closed for place in blocked
+                )
+                if may_pass and (first or not path.terminal):
                     yield from _extend(problem, train, longer, hex, end, None, seen, used, set())
 
 
@@ -181,6 +185,7 @@ def payments(problem, train, stops, hexes):
     train = replace(train, rules=_in_force(problem, train.rules, stops))
     only = [rule.sets for rule in _rules(train, bestrun.PaysOnly)]
     payable = [p for p in stops if all(any(_among(problem, s, [p]) for s in sets) for sets in only)]
+    payable = [place for place in payable if place not in stops[1:-1] or not _blocked(problem, place)]
     demands = [TOKENED, *(rule.stops for rule in _rules(train, bestrun.Require) if not rule.visited)]
 
     def fits(paid):
@@ -231,7 +236,9 @@ def _route_bonuses(problem, train, paid, value):
     for rule in _rules(train, bestrun.RouteBonus):
         sides, extras = [_among(problem, side, paid) for side in rule.sets], dict(rule.extras)
         if all(sides) and not rule.subsidy:
-            total += rule.amount + sum(max(extras.get(p.hex, 0) for p in side) for side in sides[:-1])
+            total += rule.amount + sum(
+                max(extras.get(p.hex, 0) for p in side) for side in sides[len(rule.also) : -1]
+            )
             total += max(extras.get(p.hex, 0) + (value(p) if rule.again else 0) for p in sides[-1])
     for rule in _rules(train, bestrun.BestStopBonus):
         if _among(problem, rule.first, paid) and _among(problem, rule.second, paid):
@@ -282,7 +289,8 @@ def outcomes(problem, goals, objective, fixed=()):
                 met |= {
                     rule for rule in demands if _keeps(problem, _in_force(problem, rule.rules, stops), stops)
                 }
-                found.add((uses, max(paid, key=RANKS[objective]), frozenset(met)))
+                for places in product(*_limited_places(problem, train, stops)):
+                    found.add((uses.union(places), max(paid, key=RANKS[objective]), frozenset(met)))
         return found
 
     found = set()
@@ -330,12 +338,20 @@ def _improved_lineups(problem):
             yield lineup
 
 
+def _limited_places(problem, train, stops):
+    """A set that only so many trains visit has that many places, of which the route takes any one."""
+    for rule in _rules(train, bestrun.Unshared):
+        if rule.most and _among(problem, rule.stops, stops):
+            yield [(rule.name, number) for number in range(rule.most)]
+
+
 def _uses(problem, train, stops, track):
     """None if the route itself takes two paths that exclude each other."""
     uses = {(train.track_class, piece) for piece in track}
     uses |= {
         (r.name, place.key)
         for r in _rules(train, bestrun.Unshared)
+        if not r.most
         for place in _among(problem, r.stops, stops)
     }
     for rule in problem.run_rules:
