@@ -37,4 +37,4 @@ def drawbacks(title: Title) -> frozenset[str]:
 def _takes_away(part: object) -> bool:
     if isinstance(part, sections.MultiplyStopsRule):
         return part.amount < 1
-    return isinstance(part, sections.StopBonusRule | sections.CrossingBonusRule) and part.amount < 0
+    return isinstance(part, sections.StopBonusRule | sections.CrossingBonusRule) and (part.amount or 0) < 0

@@ -48,9 +48,16 @@ def followed_runs(game):
     return [run for record in export.actions for run in stream.play(record)]
 
 
+METROPOLISES = {
+    "109372": {"tile H22": "X01 0", "tile D20": "X02 1", "tile I19": "X06 0"},
+    "18USA_game_end_bankrupt": {"tile G3": "X05 3", "tile E11": "X04s 0", "tile D20": "X02 1"},
+}
+"""The board files leave out the tiles that 18USA's set-up draws. The logs' home tokens name these."""
+
+
 def boards_before(game, actions):
     """The site's board as each of those actions is about to be taken."""
-    changes, board = lines(game, "board")[::-1], {}
+    changes, board = lines(game, "board")[::-1], dict(METROPOLISES.get(game.stem, {}))
     for action in actions:
         while changes and changes[-1]["action"] < action:
             board |= changes.pop()["changed"]

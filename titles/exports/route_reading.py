@@ -166,10 +166,25 @@ def _readings(position: Position, route: SiteRoute) -> Iterator[Route]:
         for stops, legs in itineraries:
             yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
         return
-    for legs in _end_to_end(route.connections):
+    for listed in _end_to_end(route.connections):
+        legs = _at_unlisted_stops(position, listed)
         options = [_stops_between(board, route, *pair) for pair in pairwise(((), *legs, ()))]
         for stops in product(*options):
             yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+
+
+def _at_unlisted_stops(position: Position, legs: tuple[Leg, ...]) -> tuple[Leg, ...]:
+    """Cut the legs at each stop that the site counts as plain track."""
+    following = position.title.following
+    if not (following and following.unlisted_stops):
+        return legs
+    tiles = position.board.tiles
+    unlisted = set(following.unlisted_stops)
+    parts = []
+    for leg in legs:
+        cuts = [at for at in range(1, len(leg) - 1) if unlisted.intersection(tiles[leg[at]].tile.kinds)]
+        parts += [leg[start : end + 1] for start, end in pairwise((0, *cuts, len(leg) - 1))]
+    return tuple(parts)
 
 
 def _lone_stops(position: Position, route: SiteRoute) -> list[Itinerary]:

@@ -11,6 +11,7 @@ from routes.model.run import PricedRoute, Run, StopKey
 from routes.model.run_rules import Improvement
 from routes.referee.runs import may_have
 from titles.exports.ids import node_id, numbered_trains, part_of
+from titles.formats.following_rules import Following
 from titles.model.position import Position
 
 
@@ -19,11 +20,41 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
     ids = _ids(position, train_ids)
     kind = "minor" if position.company_facts.is_minor_on_site else "corporation"
     entity = {"entity": position.company, "entity_type": kind}
-    routes = [site_route(position.board, route, ids[route.train]) for route in run.routes]
+    following = position.title.following or Following()
+    listed = [_without_stops(route, following.unlisted_stops) for route in run.routes]
+    routes = [site_route(position.board, route, ids[route.train]) for route in listed]
+    choices = (
+        _attachments(position, run, following.attachments)
+        if following.attachments
+        else _choices(position, run)
+    )
     return [
-        *({"type": "choose", **entity, "choice": choice} for choice in _choices(position, run)),
+        *({"type": "choose", **entity, "choice": choice} for choice in choices),
         {"type": "run_routes", **entity, "routes": routes},
     ]
+
+
+def _without_stops(route: PricedRoute, kinds: Sequence[str]) -> PricedRoute:
+    """Return the route with its legs joined at the stops of those kinds."""
+    legs = list(route.legs[:1])
+    for call, leg in zip(route.calls[1:], route.legs[1:], strict=False):
+        legs.append(legs.pop() + leg[1:] if call.kind in kinds else leg)
+    return route._replace(
+        calls=tuple(call for call in route.calls if call.kind not in kinds), legs=tuple(legs)
+    )
+
+
+def _attachments(position: Position, run: Run, names: Sequence[str]) -> Iterator[str]:
+    """Yield each attachment's train, among those that may take it, with its place among those unused."""
+    problem = position.problem()
+    running = [number for number, train in enumerate(problem.trains) if not problem.idling_rule(train)]
+    owned = {rule.name: rule for rule in problem.run_rules if isinstance(rule, Improvement)}
+    unused = [name for name in names if name in owned]
+    for route in run.routes:
+        for name in [name for name in unused if name in route.improvements]:
+            takers = [number for number in running if may_have(problem, number, owned[name])]
+            yield f"{takers.index(route.train)}-{unused.index(name)}"
+            unused.remove(name)
 
 
 def _choices(position: Position, run: Run) -> Iterator[str]:

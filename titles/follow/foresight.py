@@ -20,6 +20,7 @@ class Foresight:
         """This has each train's first mention, with the company that runs it there, unless it is bought."""
         self._runners: dict[str, list[tuple[int, str | None]]] = defaultdict(list)
         """This has every mention of each train, in the same way."""
+        self._entries: list[Entry] = []
         self._by_companies: set[int] = set()
         self._trades: set[int] = set()
         self._lot: object = None
@@ -32,9 +33,15 @@ class Foresight:
             except BadInput:
                 break
             index += len(actions)
+            self._entries += actions
             for action in actions:
                 self._note(action)
         self._whole_round_after = max([own[-3] for own in self._runs.values() if len(own) > 2], default=-1)
+
+    def next_entry(self, ordinal: int, ignored: tuple[str, ...] = ()) -> Entry | None:
+        """Return the first entry after that one which is no remark, nor of those types."""
+        later = (self._entries[at] for at in range(ordinal + 1, len(self._entries)))
+        return next((each for each in later if not each.is_remark and each.type not in ignored), None)
 
     def _note(self, action: Entry) -> None:
         record = action.record

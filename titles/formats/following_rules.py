@@ -34,6 +34,7 @@ FAMILIES = (
     "18Texas",
     "18Tokaido",
     "18VA",
+    "18USA",
 )
 HOME_TIMES = ("first turn", "start of round", "float", "par", "bid", "set-up")
 BANKRUPTCIES = (
@@ -152,6 +153,10 @@ class Following(Section, frozen=True):
     """Laying one uses up a lay, and changes no tile."""
     declined: Text | None = None
     """The site asks before a run which train takes each attachment, and this choice declines."""
+    attachments: tuple[Text, ...] = ()
+    """The site's choice before a run numbers a train and one of these improvements, in this order."""
+    unlisted_stops: Names[fields.StopKind] = ()
+    """The site's routes run through stops of these kinds as if they were plain track."""
     least_players: dict[fields.OptionName, Positive] = {}
     """With fewer players, the site drops that option."""
     events: tuple[Event, ...] = ()

@@ -273,6 +273,8 @@ class Private(Section, frozen=True):
     buys: Annotated[PrivateTrain, fields.Inherited()] | None = None
     unplanned: bool = False
     """If true, it has a power that could raise a run, and that is no move of a snapshot."""
+    supplies: fields.Texts = ()
+    """Each of its `uses` lets its company lay one of these resources."""
     by_president: bool = False
     """If true, its power serves the companies of the player who holds it."""
     uses_lay: bool = False

@@ -73,10 +73,16 @@ class _Rule(Section, frozen=True, kw_only=True, tag_field="rule"):
 
 class StopBonusRule(_Rule, frozen=True, tag="stop_bonus"):
     stops: StopSet
-    amount: fields.GainOrLoss
+    amount: fields.GainOrLoss | None = None
     visited: bool = False
     subsidy: bool = False
     multiplied: bool = False
+    by_color: dict[fields.Color, Money] = {}
+    """It pays the figure for the newest of these colours that is in play, in place of `amount`."""
+
+    def __post_init__(self) -> None:
+        if self.amount is None and not self.by_color:
+            raise BadInput("give amount or by_color")
 
 
 class CrossingBonusRule(_Rule, frozen=True, tag="crossing_bonus"):
@@ -93,6 +99,7 @@ class RouteBonusRule(_Rule, frozen=True, tag="route_bonus"):
     multiplied: bool = False
     again: bool = False
     subsidy: bool = False
+    also: tuple[StopSet, ...] = ()
 
 
 class BestStopBonusRule(_Rule, frozen=True, tag="best_stop_bonus"):
@@ -194,6 +201,7 @@ class IfVisitsRule(_Rule, frozen=True, tag="if_visits"):
 
 class UnsharedRule(_Rule, frozen=True, tag="unshared"):
     stops: StopSet
+    most: Annotated[Positive, fields.AtMost(LENGTH)] | None = None
 
 
 class NeedsTokenRule(_Rule, frozen=True, tag="needs_token"):
@@ -242,6 +250,8 @@ class ImprovementRule(_RunRule, frozen=True, tag="improvement"):
     small_per_stop: Annotated[Count, fields.AtMost(LENGTH)] = 0
     free_hexes: HexSet | None = None
     replaces: tuple[Text, ...] = ()
+    stops: fields.Length = 0
+    skips: bool = False
 
 
 class OneRouteRule(_RunRule, frozen=True, tag="one_route"):

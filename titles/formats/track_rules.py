@@ -31,7 +31,12 @@ class Allowance(Section, frozen=True):
     first_cost: Money = 0
     second_cost: Money = 0
     second_upgrade_cost: Money | None = None
+    third_cost: Money | None = None
     colors: tuple[fields.Color, ...] | None = None
+    one_city: bool = False
+    """If true, only one of the upgrades may be of a city."""
+    early_track: bool = False
+    """If true, track without a city may be a colour ahead of the phase."""
 
 
 class Upgrade(Section, frozen=True):
@@ -43,6 +48,8 @@ class Upgrade(Section, frozen=True):
     hexes: Names[fields.HexName] | None = None
     from_phase: fields.PhaseName | None = None
     only: bool = False
+    private: fields.PrivateName | None = None
+    """If given, only this private makes the upgrade."""
 
 
 class Area(Section, frozen=True):
@@ -68,6 +75,16 @@ class Mines(Section, frozen=True):
     hexes: Names[fields.HexName]
     label: Text
     unless: Names[fields.OptionName] = ()
+
+
+class Skipping(Section, frozen=True):
+    """From this phase plain track may skip colours, each at the `cost`, and an empty city goes to green.
+
+    In its first turn a company may also put a brown tile on its home, as an extra lay.
+    """
+
+    from_phase: fields.PhaseName
+    cost: Money = 0
 
 
 class Discount(Section, frozen=True):
@@ -116,6 +133,11 @@ class PrivateLays(Section, frozen=True):
     marker: fields.MarkerName | None = None
     with_token: bool = False
     """If true, an extra token of the company's goes in the tile's city."""
+    with_neutral_token: bool = False
+    each_turn: bool = False
+    """If true, it lays at most once in a turn."""
+    apart_from: Names[fields.TileName] = ()
+    """It lays on no hex next to one of these tiles."""
     replaces: Names[fields.TileName] = ()
     """If any are given, its `tiles` go on these in place of an empty hex."""
     covers: bool = False
@@ -203,6 +225,12 @@ class TrackSection(Section, frozen=True):
     """If true, `most_exits` does not hold for a tile with a label."""
     barred: dict[fields.TileName, Names[fields.TileName]] = {}
     """These tiles never follow that one, though they fit."""
+    most_exits_for_track: bool = False
+    drawn: dict[fields.HexName, Names[fields.TileName]] = {}
+    """Set-up may give the hex tiles of another label, so these and their upgrades get no warning there."""
+    skipping: Skipping | None = None
+    resources: dict[Text, Names[fields.HexName]] = {}
+    """A first tile with such a label goes on its hexes, pays no terrain, and uses a private's supply."""
     closed_until: dict[fields.HexName, fields.PhaseName] = {}
     barred_rotations: dict[fields.TileName, tuple[Count, ...]] = {}
     needs_token: Names[fields.HexName] = ()

@@ -69,7 +69,8 @@ def bind_rules(title: Title, situation: Situation) -> BoundRules:
     company = ""
     if title.reads_company_facts or (situation.markers and title.owned_markers):
         company = situation.company
-    binder = RuleBinder(title, true_now, company, situation.markers, situation.board_facts)
+    colors = title.phases[situation.phase].columns if title.pays_by_color else ()
+    binder = RuleBinder(title, true_now, company, situation.markers, situation.board_facts, colors)
     return title.cached(_bind_all, binder, situation.trains)
 
 

@@ -48,6 +48,8 @@ class RuleBinder(NamedTuple):
     company: str = ""
     markers: tuple[Marker, ...] = ()
     board_facts: BoardFacts = NO_BOARD_FACTS
+    colors: tuple[str, ...] = ()
+    """These are the colours in play, if a rule depends on them."""
     multiplier: int = 1
     """This is the train's, for the bonuses that it multiplies."""
 
@@ -75,6 +77,8 @@ class RuleBinder(NamedTuple):
             section.small_per_stop,
             free_hexes=(section.free_hexes and self._hexes(section.free_hexes)) or (),
             replaces=section.replaces,
+            stops=section.stops,
+            skips=section.skips,
         )
 
     def stops(self, section: sections.StopSet) -> Stops:
@@ -110,6 +114,8 @@ class RuleBinder(NamedTuple):
             case sections.RequireTwoRule(wanted):
                 yield _two_of(name, list(dict.fromkeys(wanted)))
             case sections.StopBonusRule(stops, amount, visited, subsidy):
+                figures = [section.by_color[color] for color in self.colors if color in section.by_color]
+                amount = figures[-1] if figures else amount or 0
                 yield rules.StopBonus(name, self.stops(stops), amount * times, visited, subsidy)
             case sections.CrossingBonusRule(crossed, amount):
                 hexes = self._hexes(crossed)
@@ -118,7 +124,10 @@ class RuleBinder(NamedTuple):
             case sections.RouteBonusRule(first, second, amount):
                 ends = (self.stops(first), self.stops(second) if second else None)
                 extras = {hex: extra * times for hex, extra in section.extras.items()}
-                yield rules.RouteBonus(name, *ends, amount * times, extras, section.again, section.subsidy)
+                also = list(map(self.stops, section.also))
+                yield rules.RouteBonus(
+                    name, *ends, amount * times, extras, section.again, section.subsidy, also
+                )
             case sections.FeederBonusRule():
                 yield from _feeder_bonuses(name, self.board_facts)
             case sections.TwinBonusRule(twins):

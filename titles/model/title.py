@@ -223,6 +223,10 @@ class Title:
         return frozenset(condition for when in whens for choices in when for condition in choices)
 
     @cached_property
+    def pays_by_color(self) -> bool:
+        return any(rule.by_color for rule in self.stated(sections.StopBonusRule))
+
+    @cached_property
     def reads_company_facts(self) -> bool:
         return any(stops.charter for stops in self.stated(sections.StopSet))
 

@@ -23,6 +23,12 @@ def belongs(position: Position, hex: str, tile: Tile) -> bool:
     track = title.track or USUAL_TRACK
     printed = title.map.hexes[hex].printed
     special = [name for upgrade in track.upgrades if _may_apply(upgrade, hex, printed) for name in upgrade.to]
+    if track.resources.keys() & tile.labels:
+        return all(hex in track.resources.get(label, ()) for label in tile.labels)
+    special += [
+        name for upgrade in track.upgrades if upgrade.private and printed.cities for name in upgrade.to
+    ]
+    special += track.drawn.get(hex, ())
     if tile.name in special:
         return True
     if tile.name in track.special_tiles:

@@ -9,7 +9,9 @@ from collections.abc import Callable
 from hexgrid.board import Token
 from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput
+from hexgrid.tile import Tile
 from titles.formats import values
+from titles.formats.track_rules import PrivateLays
 from titles.model.doubts import carried
 from titles.model.move import Move
 from titles.model.position import Position
@@ -17,7 +19,7 @@ from titles.model.state import CompanyState, EarlierLay, GameState, Moment
 from titles.model.title import Marker, Title
 from titles.rules import companies, destinations, passes, receivership, tokens, trains, treasury
 from titles.rules.events import announce
-from titles.rules.track import TrackRules, earlier_lay
+from titles.rules.track import TrackRules, earlier_lay, suppliers
 
 
 def after(state: GameState, move: Move) -> GameState:
@@ -206,7 +208,10 @@ def lay_tile(
     """Lay a tile. Return the tokens there whose owners must now choose between its cities."""
     title = state.title
     old = state.board.tiles[hex]
-    laid = earlier_lay(title, state.board, hex, private)
+    is_new_home = state.turn.first and state.has_token_on(company or "", hex)
+    laid = earlier_lay(
+        title, state.board, hex, private, title.tiles[tile].tile if tile in title.tiles else None, is_new_home
+    )
     if _is_ignored(title, tile):
         laid = EarlierLay(hex, upgrade=False, extra=laid.extra)
         state.cubes += (hex,)
@@ -217,16 +222,13 @@ def lay_tile(
         before.subtract(token.company for token in state.board.tokens if token.hex == hex)
         for owner in before.elements():  # a company whose two cities merge gets a token back
             _add_spare_tokens(state, owner, 1)
+        if company and not private:
+            _supply(state, company, old.tile, title.tile(tile))
     if company == state.to_move and not (laid.extra and private):
         state.turn = state.turn._replace(laid=(*state.turn.laid, laid), further_lay=False)
     power = title.privates[private].lays if private else None
-    if power and power.marker:
-        state.markers += (Marker(hex, power.marker),)
-    if power and power.with_token:
-        state.board = tokens.with_token(state.board, company, state.board.city(hex, 0))
-    if power and power.clears:
-        cleared = [Marker(each, power.clears) for each in title.map.links(hex).values()]
-        state.markers = tuple(marker for marker in state.markers if marker not in cleared)
+    if power:
+        _place_with_lay(state, company, hex, power)
     use(state, Moment("lay_tile", company, private, hex=hex))
     if private and power and power.closes:
         is_last = power.upgrades == "alone" and laid.upgrade
@@ -235,6 +237,29 @@ def lay_tile(
     new = state.board.tiles[hex]
     is_undecided = not old.paths and new.paths and len(new.cities) > 1
     return [token for token in state.board.tokens if token.hex == hex] if is_undecided else []
+
+
+def _place_with_lay(state: GameState, company: str | None, hex: str, power: PrivateLays) -> None:
+    """Place and remove the markers and tokens that go with a private's lay."""
+    if power.marker:
+        state.markers += (Marker(hex, power.marker),)
+    if power.with_neutral_token:
+        state.board = tokens.with_token(state.board, None, state.board.city(hex, 0))
+    if power.with_token:
+        state.board = tokens.with_token(state.board, company, state.board.city(hex, 0))
+    if power.clears:
+        cleared = [Marker(each, power.clears) for each in state.title.map.links(hex).values()]
+        state.markers = tuple(marker for marker in state.markers if marker not in cleared)
+
+
+def _supply(state: GameState, company: str, old: Tile, new: Tile) -> None:
+    """Use the privates that supply a lay's resources. Each closes with its last use."""
+    if not new.labels or company not in state.companies:
+        return
+    for name in suppliers(state, state.companies[company].privates, old, new) or ():
+        state.uses += (name,)
+        if state.uses.count(name) >= state.title.privates[name].uses:
+            state.close_private(name)
 
 
 def place_token(state: GameState, company: str, city: Place, private: str | None = None) -> None:

@@ -36,8 +36,11 @@ def succession_of(
     """Return the succession for a mine or any other hex, and for a private's lays or ordinary ones."""
     upgrades = (title.track or USUAL_TRACK).upgrades
     if upgrades:
-        upgrades = tuple([each for each in upgrades if has_begun(title, each.from_phase, phase)])
-    return title.cached(Succession, upgrades, is_mine, private)
+        begun = [each for each in upgrades if has_begun(title, each.from_phase, phase)]
+        upgrades = tuple([each for each in begun if each.private in (None, private)])
+    skipping = (title.track or USUAL_TRACK).skipping
+    may_skip = bool(skipping and has_begun(title, skipping.from_phase, phase))
+    return title.cached(Succession, upgrades, is_mine, private, may_skip)
 
 
 def has_begun(title: Title, phase: str | None, now: str) -> bool:
@@ -49,12 +52,13 @@ class Succession:
     """A succession says what fits on a hex, and keeps its answers in tables that all positions share."""
 
     def __init__(
-        self, title: Title, upgrades: tuple[Upgrade, ...], is_mine: bool, private: str | None
+        self, title: Title, upgrades: tuple[Upgrade, ...], is_mine: bool, private: str | None, may_skip: bool
     ) -> None:
         self.title = title
         self.track = title.track or USUAL_TRACK
         self.upgrades = upgrades
         self.is_mine = is_mine
+        self.may_skip = may_skip
         self.power = (private and title.privates[private].lays) or NO_POWER
         self.areas = {hex: self._area(hex) for hex in title.map.hexes}
         self.extra_hexes = frozenset(hex for hex, area in self.areas.items() if area.extra_lay)
@@ -82,6 +86,7 @@ class Succession:
         return (
             track.restriction == "permissive"
             and track.narrow_percent == 100
+            and not (track.most_exits_for_track or track.skipping or track.resources)
             and not (track.most_exits or track.last_resort or track.gauges or track.bridges or track.upgrades)
             and not any(hex.special or any(border.cost for border in hex.printed.borders) for hex in hexes)
         )
@@ -113,7 +118,14 @@ class Succession:
             return []
         upgrades = tuple([each for each in self.upgrades if old.hex in (each.hexes or ())])
         area = self.areas[old.hex]
-        key = (old.tile, hex.printed.future_labels, area.gauge, area.final, upgrades)
+        key = (
+            old.tile,
+            hex.printed.future_labels,
+            area.gauge,
+            area.final,
+            upgrades,
+            self._resources_on(old.hex),
+        )
         found: list[Tile] | None = self._followers.get(key)
         if found is None:
             tiles = [supply.tile for supply in self.title.tiles.values()]
@@ -138,10 +150,25 @@ class Succession:
             return f"the track on {old.hex} is never upgraded"
         if tile.name in self.track.special_tiles or (upgrades and any(each.only for each in upgrades)):
             return f"tile {tile.name} does not belong on {old.hex}"
-        skips_yellow = power.skips_yellow and (old.tile.color, tile.color) == ("white", "green")
+        return self._usual_objection(old, tile)
+
+    def _usual_objection(self, old: PlacedTile, tile: Tile) -> str | None:
+        """Do as `tile_objection` does, by colour, label and stops alone."""
+        if old.tile.color == "white" and tile.color == "yellow" and self.track.resources.keys() & tile.labels:
+            fits = self._resources_on(old.hex).issuperset(tile.labels)
+            return None if fits else f"{old.hex} lacks the resources of tile {tile.name}"
+        if self.may_skip and (skipped := colors_skipped(old.tile, tile)) >= 0:
+            if not old.cities or (old.tile.color == "white" and skipped in (1, 2)):
+                return self.mismatch(old.hex, old.tile, tile)
+            if old.tile.color == "white":
+                return f"the empty city on {old.hex} now goes straight to green"
+        skips_yellow = self.power.skips_yellow and (old.tile.color, tile.color) == ("white", "green")
         if tile.color != NEXT_COLOR.get(old.tile.color) and not skips_yellow:
             return f"tile {tile.name} is {tile.color}, and cannot go on {old.hex}, which is {old.tile.color}"
         return self.mismatch(old.hex, old.tile, tile)
+
+    def _resources_on(self, hex: str) -> frozenset[str]:
+        return frozenset([name for name, hexes in self.track.resources.items() if hex in hexes])
 
     def _power_objection(self, old: PlacedTile, tile: Tile) -> str | None:
         """Do as `tile_objection` does, for a private whose tiles need not fit as ordinary ones do."""
@@ -244,6 +271,14 @@ class Succession:
 
     def _is_special(self, old: PlacedTile, tile: Tile) -> bool:
         return any(tile.name in each.to for each in self._special_upgrades(old, tile))
+
+
+def colors_skipped(old: Tile, new: Tile) -> int:
+    """Return how many colours lie between the two tiles, or a negative number if the new one is not later."""
+    ages = ("white", *TILE_COLORS)
+    if old.color not in ages or new.color not in ages:
+        return -1
+    return ages.index(new.color) - ages.index(old.color) - 1
 
 
 def tiles_named(title: Title, names: Iterable[str]) -> list[Tile]:

@@ -17,7 +17,7 @@ from hexgrid.tracing.network import Network, network, network_by_gauge, runs_int
 from titles.formats.track_rules import Allowance, Income
 from titles.model.move import TileLay
 from titles.model.position import Position
-from titles.model.state import EarlierLay
+from titles.model.state import EarlierLay, GameState
 from titles.model.title import Marker, Title
 from titles.rules.rights import open_board
 from titles.rules.succession import (
@@ -25,6 +25,7 @@ from titles.rules.succession import (
     USUAL_TRACK,
     LayName,
     Succession,
+    colors_skipped,
     gauges_at,
     has_begun,
     succession_of,
@@ -75,7 +76,9 @@ class TrackRules:
 
     def after(self, hex: str, tile: str, rotation: int) -> "TrackRules":
         """Return the rules for the next lay of the same turn."""
-        return self.with_position(self.position.lay(hex, tile, rotation), self.laid(hex))
+        return self.with_position(
+            self.position.lay(hex, tile, rotation), self.laid(hex, self.title.tile(tile))
+        )
 
     def with_position(self, position: Position, *laid: EarlierLay) -> "TrackRules":
         """Return the rules later in the same turn, after those lays."""
@@ -141,7 +144,7 @@ class TrackRules:
         if succession.merges_cities(old, new):
             return f"each city of {hex} must stay a city of its own"
         rivals = []
-        if self.track.most_exits or self.track.last_resort:
+        if self.track.most_exits or self.track.most_exits_for_track or self.track.last_resort:
             rivals = [other.tile for other in self._candidates(hex)]
         return self._join_objection(new) or self._use_objection(new, rivals)
 
@@ -208,9 +211,15 @@ class TrackRules:
             self._extra_in_reach[rebuilt] = any(map(self._is_extra, hexes))
         return self._extra_in_reach[rebuilt]
 
-    def laid(self, hex: str) -> EarlierLay:
-        """Return how a lay on this hex counts towards the turn."""
-        return earlier_lay(self.title, self.board, hex, self.private)
+    def laid(self, hex: str, tile: Tile | None = None) -> EarlierLay:
+        """Return how a lay on this hex counts towards the turn. Only skipped colours make the tile matter."""
+        is_home = self._is_new_home(hex)
+        return earlier_lay(self.title, self.board, hex, self.private, tile, is_home)
+
+    def _is_new_home(self, hex: str) -> bool:
+        """Say whether the hex may take a brown tile as an extra lay."""
+        is_due = self.succession.may_skip and self.turn.first
+        return is_due and any(home.hex == hex for home in self.board.homes(self.company))
 
     def _is_upgrade(self, hex: str) -> bool:
         return self.board.tiles[hex].tile.color != "white" or hex in self.track.leapfrog
@@ -220,7 +229,7 @@ class TrackRules:
 
     def open_hexes(self, hexes: Iterable[str]) -> list[str]:
         """Return the hexes on which the phase and the turn so far would let some tile go."""
-        if not (self.track.upgrades or self.power.hexes):
+        if not (self.track.upgrades or self.power.hexes or self.allowance.early_track):
             hexes = [hex for hex in hexes if NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.colors]
         return [hex for hex in hexes if not self._hex_objection(hex)]
 
@@ -234,12 +243,24 @@ class TrackRules:
             if self.has_extra_lay():
                 return None
             return f"only one {self.succession.areas[hex].stop or 'extra hex'} may be opened in a turn"
+        if self._is_new_home(hex):  # which depends on the tile
+            return None
+        return self._allowance_objection(hex, self._is_upgrade(hex))
+
+    def _allowance_objection(self, hex: str, is_upgrade: bool) -> str | None:
         if not self.has_ordinary_lay():
             return "no more tiles may be laid this turn"
         is_second = bool(self.ordinary_lays)
         may_upgrade = self.upgrades_made < self.allowance.upgrades and (self.allowance.mixed or not is_second)
-        if not may_upgrade and self._is_upgrade(hex):
+        if not may_upgrade and is_upgrade:
             return "no more tiles may be upgraded this turn"
+        if (
+            is_upgrade
+            and self.allowance.one_city
+            and self.board.tiles[hex].cities
+            and any(laid.upgrade and self.board.tiles[laid.hex].cities for laid in self.ordinary_lays)
+        ):
+            return "only one city may be upgraded in a turn"
         # A private's tile may be upgraded at once, and so may the extra lay's, by the first ordinary lay.
         if is_second and not self.allowance.same_hex:
             for laid in self.earlier:
@@ -253,12 +274,10 @@ class TrackRules:
             return f"{self.private} lays only on {', '.join(power.hexes)}"
         if power.follows and (self.private in self.turn.powers or not self.ordinary_lays):
             return f"{self.private} lays once in a turn, after a lay of {self.company}'s own"
-        if power.on_marker and Marker(hex, power.on_marker) not in self.position.markers:
-            return f"{self.private} lays only on the hex with the {power.on_marker}"
-        if power.not_beside:
-            neighbors = [self.board.tiles[each].tile for each in self.board.map.links(hex).values()]
-            if any(power.not_beside in tile.labels for tile in neighbors):
-                return f"{self.private} may not lay next to a tile with the label {power.not_beside}"
+        if power.each_turn and self.private in self.turn.powers:
+            return f"{self.private} lays once in a turn"
+        if reason := self._site_objection(hex):
+            return reason
         has_laid = self.private in self.position.source.uses
         if power.single_for and self.position.company_facts.kind in power.single_for:
             if has_laid:
@@ -267,6 +286,22 @@ class TrackRules:
                 return f"{self.private} gives {self.company} no upgrade"
         elif self._is_upgrade(hex) and (power.upgrades == "none" or (power.upgrades == "alone" and has_laid)):
             return f"{self.private} may not upgrade a tile now"
+        return None
+
+    def _site_objection(self, hex: str) -> str | None:
+        """Say why what is on the hex, or next to it, keeps the private from laying there."""
+        power = self.power
+        if power.with_neutral_token and any(token.hex == hex for token in self.board.tokens):
+            return f"{self.private} lays only on a hex with no token"
+        for beside in self.board.map.links(hex).values():
+            if self.board.tiles[beside].tile.name in power.apart_from:
+                return f"{self.private} may not lay next to the tile on {beside}"
+        if power.on_marker and Marker(hex, power.on_marker) not in self.position.markers:
+            return f"{self.private} lays only on the hex with the {power.on_marker}"
+        if power.not_beside:
+            neighbors = [self.board.tiles[each].tile for each in self.board.map.links(hex).values()]
+            if any(power.not_beside in tile.labels for tile in neighbors):
+                return f"{self.private} may not lay next to a tile with the label {power.not_beside}"
         return None
 
     @cached_property
@@ -384,8 +419,13 @@ class TrackRules:
     def _use_objection(self, new: Lay, rivals: Collection[Tile]) -> str | None:
         """Say why the company may not choose this tile among the `rivals` that fit there too."""
         tile = new.tile
-        if tile.color not in self.colors and not self._is_own_tile(tile):
+        is_early = (
+            self.allowance.early_track and not tile.cities and tile.color == NEXT_COLOR.get(self.colors[-1])
+        )
+        if tile.color not in self.colors and not (is_early or self._is_own_tile(tile)):
             return f"{tile.color} tiles are not yet available"
+        if not self.private and (reason := self._own_lay_objection(new)):
+            return reason
         if (
             self.allowance.colors is not None
             and tile.color not in self.allowance.colors
@@ -399,13 +439,31 @@ class TrackRules:
             no_better = self.track.last_resort[self.track.last_resort.index(tile.name) :]
             if not set(others).issubset(no_better):
                 return f"tile {tile.name} goes only where no other fits"
-        if self.track.most_exits and tile.cities and not (tile.labels and self.track.labels_exempt):
+        takes_most = self.track.most_exits if tile.cities else self.track.most_exits_for_track
+        if takes_most and not (tile.labels and self.track.labels_exempt):
             max_exits = max([len(each.exits()) for each in rivals if each.color == tile.color], default=0)
             if len(new.exits) < max_exits:
-                return f"a city must take the tile with the most exits that fits, here {max_exits}"
+                what = "a city" if tile.cities else "track"
+                return f"{what} must take the tile with the most exits that fits, here {max_exits}"
         if not self._meets_restriction(new):
             return f"the upgrade adds no track, and changes no city, that {self.company} reaches"
         return None
+
+    def _own_lay_objection(self, new: Lay) -> str | None:
+        """Say why the company lacks the tile's resources, or may not skip colours to it."""
+        if self.track.resources and self._suppliers(new) is None:
+            return f"{self.company} has no private that supplies tile {new.tile.name}"
+        if not self.succession.may_skip:
+            return None
+        laid = self.laid(new.hex, new.tile)
+        if laid.extra:
+            return None
+        if new.tile.cities and colors_skipped(self.board.tiles[new.hex].tile, new.tile) > 1:
+            return "only a new company's home goes straight to brown"
+        return self._allowance_objection(new.hex, laid.upgrade)
+
+    def _suppliers(self, new: Lay) -> list[str] | None:
+        return suppliers(self.position.source, self.privates, self.board.tiles[new.hex].tile, new.tile)
 
     def _leapfrog_color(self, hex: str) -> str | None:
         color = NEXT_COLOR.get(self.board.tiles[hex].tile.color)
@@ -470,9 +528,11 @@ class TrackRules:
         old = self.board.tiles[new.hex].tile
         area = self.succession.areas[new.hex]
         cost = 0
-        if not self.power.free:
+        if self.succession.may_skip and self.track.skipping and not new.tile.cities and not self.private:
+            cost += self.track.skipping.cost * max(colors_skipped(old, new.tile), 0)
+        if not (self.power.free or (self.track.resources and self.track.resources.keys() & new.tile.labels)):
             borders = self._border_cost(new)
-            cost = self._terrain_cost(new) + borders
+            cost += self._terrain_cost(new) + borders
             if borders or old.terrain:
                 cost = self._discounted(cost, new.hex, (None,))
             cost -= self.track.cube_value * self.position.source.cubes.count(new.hex)
@@ -480,7 +540,7 @@ class TrackRules:
                 cost *= 2
         if area.upgrade_costs:
             cost += area.upgrade_costs.get(old.color, 0)
-        if not area.no_second_cost:
+        if not (area.no_second_cost or (new.tile.color == "brown" and self._is_new_home(new.hex))):
             cost += self.fee(old.color != "white")
         return max(cost + self.power.fee - self.power.discount, 0)
 
@@ -490,6 +550,8 @@ class TrackRules:
             return 0
         if not self.ordinary_lays:
             return self.allowance.first_cost
+        if len(self.ordinary_lays) > 1 and self.allowance.third_cost is not None:
+            return self.allowance.third_cost
         if is_upgrade and self.allowance.second_upgrade_cost is not None:
             return self.allowance.second_upgrade_cost
         return self.allowance.second_cost
@@ -581,9 +643,30 @@ class TrackRules:
         return self.board.map.distance(hex, income.from_hex) - 1
 
 
-def earlier_lay(title: Title, board: Board, hex: str, private: str | None) -> EarlierLay:
+def suppliers(state: GameState, privates: Collection[str], old: Tile, new: Tile) -> list[str] | None:
+    """Return one of these privates for each resource that the lay adds, or None if one is lacking."""
+    facts = state.title.privates
+    resources = (state.title.track or USUAL_TRACK).resources
+    found: list[str] = []
+    for resource in [label for label in new.labels if label in resources and label not in old.labels]:
+        able = [name for name in facts if name in privates and resource in facts[name].supplies]
+        able = [name for name in able if [*state.uses, *found].count(name) < facts[name].uses]
+        if not able:
+            return None
+        found.append(min(able, key=lambda name: len(facts[name].supplies)))
+    return found
+
+
+def earlier_lay(
+    title: Title, board: Board, hex: str, private: str | None, tile: Tile | None, is_new_home: bool
+) -> EarlierLay:
     """Return how a lay on this hex counts towards the turn."""
-    is_upgrade = board.tiles[hex].tile.color != "white" or hex in (title.track or USUAL_TRACK).leapfrog
+    track = title.track or USUAL_TRACK
+    is_upgrade = board.tiles[hex].tile.color != "white" or hex in track.leapfrog
+    if track.skipping and tile:
+        if is_new_home and tile.color == "brown":
+            return EarlierLay(hex, is_upgrade, extra=True)
+        is_upgrade |= tile.color != "yellow" and not tile.cities
     is_extra = not is_upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
     return EarlierLay(hex, is_upgrade, is_extra or bool(private and not title.privates[private].uses_lay))
 

@@ -148,9 +148,10 @@ def room(state: GameState, company: CompanyState) -> int:
 
 
 def has_room_for(state: GameState, company: CompanyState, name: str) -> bool:
-    if state.title.trains[name].outside_limit:
-        return all(card.name != name for card in company.trains)
-    return room(state, company) > 0
+    kind = state.title.trains[name]
+    if (kind.outside_limit or kind.stops == 0) and any(card.name == name for card in company.trains):
+        return False  # one Pullman is all that a company may buy
+    return kind.outside_limit or room(state, company) > 0
 
 
 def may_own(state: GameState, company: str, name: str) -> bool:

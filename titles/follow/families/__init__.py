@@ -24,6 +24,7 @@ from titles.follow.families.prairie1882 import Prairie1882
 from titles.follow.families.sicily import Sicily
 from titles.follow.families.texas import Texas
 from titles.follow.families.tokaido import Tokaido
+from titles.follow.families.usa import Usa
 from titles.follow.families.virginia import Virginia
 from titles.follow.hooks import Family
 
@@ -53,4 +54,5 @@ FAMILIES: dict[str, type[Family]] = {
     "18Texas": Texas,
     "18Tokaido": Tokaido,
     "18VA": Virginia,
+    "18USA": Usa,
 }
