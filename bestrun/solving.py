@@ -167,7 +167,7 @@ def check(position: Position, routes: Routes) -> CheckedRun:
         for route in run.routes
         for figure in ("revenue", "subsidy")
         if (claim := getattr(claims[route.train], figure))
-        not in (None, getattr(route, figure), route.forfeit or None)
+        not in (None, getattr(route, figure), (route.revenue + route.forfeit) if route.forfeit else None)
     ]
     return CheckedRun(run.routes, position, tuple(mispriced), doubts=about_a_run(position, run))
 

@@ -15,7 +15,7 @@ from routes.compile.task import Task
 from routes.model.problem import Problem
 from routes.model.rules import BestStopBonus, RouteBonus, flattened
 from routes.model.run import Run
-from routes.model.run_rules import Improvement, LoseATrain
+from routes.model.run_rules import Improvement, LoseATrain, OnceBonus
 from routes.model.train import Train
 from routes.options import Options
 from routes.referee import runs as referee
@@ -91,6 +91,7 @@ def _prices_in_full(problem: Problem) -> bool:
     holders += problem.trains
     stated = [*problem.run_rules, *flattened(rule for holder in holders for rule in holder.rules)]
     return not any(
-        isinstance(rule, LoseATrain | BestStopBonus) or (isinstance(rule, RouteBonus) and rule.also)
+        isinstance(rule, LoseATrain | BestStopBonus | OnceBonus)
+        or (isinstance(rule, RouteBonus) and rule.also)
         for rule in stated
     )

@@ -42,6 +42,7 @@ def untried(position: Position, is_short_of_cash: bool, may_arrive: bool) -> Ite
             yield f"the marker of {name}, which its holder may move as the round opens"
     if tokens.token_rules(title).destination == "run" and destinations.is_due(state, id):
         yield "the destination token that a connection run brings"
+    yield from _unplanned(position)
     money = treasury_rules(state)
     layers = [each for each in unused.values() if each.lays and each.lays.cubes != "only"]
     if money.acquires_privates and len(layers) > 1 and any(each.uses_lay for each in layers):
@@ -63,6 +64,12 @@ def untried(position: Position, is_short_of_cash: bool, may_arrive: bool) -> Ite
     may_convert = position.phase in money.converts_in and not position.turn.first
     if may_convert and owner.books.shares != max(title.shares) and (has_none or is_short_of_cash):
         yield f"converting to {max(title.shares)} shares"
+
+
+def _unplanned(position: Position) -> tuple[str, ...]:
+    if position.title.track and not position.turn.has_run:
+        return position.title.track.unplanned
+    return ()
 
 
 def _on_track(position: Position, advised: Sequence[Move]) -> Iterator[str]:

@@ -17,10 +17,20 @@ from routes.compile.cases import priced_cases, refusal
 from routes.compile.fixed import FixedTrack
 from routes.compile.lowering import Runner
 from routes.model.problem import Aim, Problem
-from routes.model.rules import IfVisits, Unshared, flattened, is_a_loss
+from routes.model.rules import Forbid, IfVisits, Unshared, flattened, is_a_loss
 from routes.model.run import IllegalRun, Route, Run
-from routes.model.run_rules import ExclusiveTrack, Improvement, LoseATrain, OneRoute, RunRule
+from routes.model.run_rules import (
+    ExclusiveTrack,
+    FreeEdge,
+    Improvement,
+    LoseATrain,
+    OnceBonus,
+    OneRoute,
+    RunRule,
+)
+from routes.model.stops import Stops
 from routes.model.train import Train
+from routes.referee import once
 from routes.referee import runs as referee
 from routes.referee.hops import Journey
 from routes.referee.runs import WAYS, Holdings
@@ -28,7 +38,7 @@ from routes.referee.stops import keeps
 
 NO_RUN = Run(())
 NO_TRACK = FixedTrack()
-_LEFT_OUT_AT_FIRST = frozenset({ExclusiveTrack, IfVisits, Unshared})
+_LEFT_OUT_AT_FIRST = frozenset({ExclusiveTrack, FreeEdge, IfVisits, OnceBonus, Unshared})
 
 Trains = tuple[Train, ...]
 Numbers = tuple[int, ...]  # of trains
@@ -84,11 +94,22 @@ def _of_version(problem: Problem, fixed: Sequence[Route], objective: Aim) -> Seq
     tracks = {name: FixedTrack.of(problem, routes) for name, routes in classes.items()}
     found = []
     for roles in _role_assignments(problem.trains, free, taken, problem.run_rules):
-        earned = _price_fixed(problem, journeys, roles, objective)
-        if earned and referee.bears_out(problem, _holdings(roles), claims):
-            cases = _in_every_case(problem.trains, free, roles, problem.run_rules, tracks)
-            found += [scenario._replace(earned=earned) for scenario in cases]
+        for sharing in _fixed_sharings(problem, journeys):
+            earned = _price_fixed(once.shared_out(problem, sharing), journeys, roles, objective)
+            if earned and referee.bears_out(problem, _holdings(roles), claims):
+                left = tuple(tuple(role for role in own if role not in sharing) for own in roles)
+                cases = _in_every_case(problem.trains, free, left, problem.run_rules, tracks)
+                found += [scenario._replace(earned=earned) for scenario in cases]
     return found
+
+
+def _fixed_sharings(problem: Problem, journeys: dict[int, Journey]) -> list[once.Sharing]:
+    """Return each way to give the bonuses that are paid once to the fixed routes, or to leave them."""
+    ways: list[once.Sharing] = [{}]
+    for bonus in once.bonuses_of(problem):
+        ways += [way | {bonus: train} for way in ways for train in once.rivals(problem, bonus, journeys)]
+        WAYS.check(len(ways))
+    return ways
 
 
 def _check_free_hexes(problem: Problem) -> None:
@@ -144,6 +165,8 @@ def _holders(trains: Trains, running: list[int], rule: RunRule, run_rules: RunRu
             raise refusal(rule.name, loss.name)
         if len(running) < max(len(trains), 1):
             return [()]
+    if isinstance(rule, OnceBonus | FreeEdge):  # every train has it, until an answer breaks it
+        return [tuple(running)]
     return [()] if isinstance(rule, ExclusiveTrack) else [(number,) for number in running]
 
 
@@ -194,6 +217,11 @@ def _in_every_case(
         yield Scenario(tuple(in_order), _holdings(roles), relaxed)
 
 
+def assumed(rule: FreeEdge) -> Forbid:
+    """Return a rule that forbids nothing, and marks a train that is taken to have the free edge."""
+    return Forbid(f"{rule.name} at {rule.hex}", Stops(()))
+
+
 @lru_cache(maxsize=4096)
 def _runners(train: Train, roles: RunRules) -> list[Runner]:
     """Return a runner for each case of the train in these roles, or none if it may as well stay idle."""
@@ -204,6 +232,11 @@ def _runners(train: Train, roles: RunRules) -> list[Runner]:
         elif isinstance(role, OneRoute):
             train = train.with_only((*train.rules, *role.rules))
             compulsory = True
+        elif isinstance(role, OnceBonus):
+            train = train.with_only((*train.rules, *role.rules))
+        elif isinstance(role, FreeEdge):
+            if train.hexes is not None:
+                train = train.with_only((*train.rules, assumed(role)), hexes=train.hexes + 1)
         else:
             unpaid = True
     return [Runner(case, compulsory, unpaid) for case in priced_cases(train) if compulsory or not unpaid]

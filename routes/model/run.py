@@ -56,7 +56,7 @@ class PricedRoute(NamedTuple):
     track: tuple[tuple[str, Path], ...]  # each path run over, in order, with its hex
     improvements: tuple[str, ...] = ()  # the names of those that it makes use of
     lengthened: bool = False  # whether one of them lengthens the train
-    forfeit: int = 0  # the revenue that the whole run costs this route, which its record still shows
+    forfeit: int = 0  # what its record shows beyond its revenue, for what the whole run costs or brings it
     runs_as: str = ""  # the name of the train's alternative, if it runs as that
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, quote
@@ -17,6 +18,7 @@ from routes.model.rules import (
     is_a_loss,
     only_restricts,
 )
+from routes.model.stops import Stops
 
 RUN_RULES = limits.Limit("rules for a whole run", 12)
 EDGE = limits.Limit("for an edge", 5)
@@ -119,7 +121,31 @@ class ExclusiveTrack:
         object.__setattr__(self, "edges", frozenset(edges))
 
 
-RunRule = Improvement | OneRoute | LoseATrain | ExclusiveTrack
+@dataclass(frozen=True)
+class OnceBonus:
+    """One train earns this for each paid stop in `sets`. With no sets, a run with any route earns it once."""
+
+    name: str
+    amount: int
+    sets: tuple[Stops, ...] = ()
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """These are the rules of the train that earns it."""
+        each = tuple([StopBonus(self.name, stops, self.amount) for stops in self.sets])
+        return each or (RouteBonus(self.name, Stops(), amount=self.amount),)
+
+
+@dataclass(frozen=True)
+class FreeEdge:
+    """A hex train counts one edge less if it crosses `hex`, all of whose track leads to the stop on `to`."""
+
+    name: str
+    hex: str
+    to: str
+
+
+RunRule = Improvement | OneRoute | LoseATrain | ExclusiveTrack | OnceBonus | FreeEdge
 
 
 def hexes_in(rule: RunRule) -> list[str]:

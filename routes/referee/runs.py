@@ -1,7 +1,7 @@
 """These functions check and price a whole run."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from math import comb
 from operator import attrgetter
@@ -13,7 +13,7 @@ from routes.model.kinds import by_kind
 from routes.model.problem import Aim, Problem, rank
 from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run
 from routes.model.run_rules import Improvement
-from routes.referee import whole_run
+from routes.referee import once, whole_run
 from routes.referee.earnings import price_route
 from routes.referee.hops import Course, Journey, follow_hops
 from routes.referee.stops import blocked_on, check_stops, find_places, in_force, length_of
@@ -50,11 +50,29 @@ def price_run(
 def price_version(problem: Problem, routes: Sequence[Route], objective: Aim, whole: bool) -> Run:
     """Do as `price_run` does, with no train as its alternative. The routes are sorted by train."""
     journeys = trace_run(problem, routes)
-    runs = best_pricings(problem, journeys, claims_of(problem, routes), objective)
+    claims = claims_of(problem, routes)
+    runs = _best_shared(
+        problem, journeys, objective, lambda each: best_pricings(each, journeys, claims, objective)
+    )
     whole_run.check_sharing(problem, journeys)
     if whole:
         whole_run.check_demands(problem, journeys)
     return min(runs, key=lambda run: _count_mispriced(run, routes))
+
+
+def _best_shared(
+    problem: Problem, journeys: Mapping[int, Journey], aim: Aim, price: Callable[[Problem], list[Run]]
+) -> list[Run]:
+    """Return the runs that `price` gives when the bonuses that are paid once go where they earn most."""
+    if not once.bonuses_of(problem):
+        return price(problem)
+    runs = []
+    for sharing in once.sharings(problem, journeys):
+        priced = price(once.shared_out(problem, sharing))
+        runs += [Run(tuple([once.off_the_record(route, sharing) for route in run.routes])) for run in priced]
+        WAYS.check(len(runs))
+    best = max(rank(run.revenue, run.subsidy, aim) for run in runs)
+    return [run for run in runs if rank(run.revenue, run.subsidy, aim) == best]
 
 
 def labelled(problem: Problem, version: Problem, run: Run) -> Run:
@@ -141,6 +159,16 @@ def price_journeys(
     problem: Problem, journeys: Mapping[int, Journey], holdings: Holdings, aim: Aim, claims: Sequence[int]
 ) -> Run:
     """Price an engine's run. A train is lengthened only if its route needs that, or it is among `claims`."""
+    if not problem.run_rules:
+        return _price_held(problem, journeys, holdings, aim, claims)
+    return _best_shared(
+        problem, journeys, aim, lambda each: [_price_held(each, journeys, holdings, aim, claims)]
+    )[0]
+
+
+def _price_held(
+    problem: Problem, journeys: Mapping[int, Journey], holdings: Holdings, aim: Aim, claims: Sequence[int]
+) -> Run:
     priced = []
     try:
         for number, journey in journeys.items():

@@ -15,6 +15,7 @@ from routes.model.kinds import RulesByKind, by_kind
 from routes.model.problem import Problem
 from routes.model.rules import IfVisits, Rule
 from routes.model.run import IllegalRun, Route
+from routes.model.run_rules import FreeEdge
 from routes.model.stops import among_any
 from routes.model.train import Train
 from routes.referee.hops import Journey
@@ -87,7 +88,7 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
     if board.map.gauge_changes:
         _check_gauge_changes(board, train, journey)
     if train.hexes is not None:
-        _check_distance(train, train.hexes, journey)
+        _check_distance(train, train.hexes + len(free_edges(problem, journey)), journey)
     if len(grouped := list(filter(_GROUPS, places))) > 1:
         _check_apart(board, grouped, _GROUPS, "one stop of a group")
     for rule in active.restrictions:
@@ -139,7 +140,18 @@ def _check_gauge_changes(board: Board, train: Train, journey: Journey) -> None:
         raise _too_long("its stops and gauge changes", length, f"at most {train.length}")
 
 
+def free_edges(problem: Problem, journey: Journey) -> list[FreeEdge]:
+    """Return the rules by which the route counts an edge less."""
+    stated = [rule for rule in problem.run_rules if isinstance(rule, FreeEdge)]
+    return [rule for rule in stated if any(hop.hex == rule.hex for hop in journey.hops)]
+
+
 def _check_distance(train: Train, most: int, journey: Journey) -> None:
+    if (distance := distance_of(train, journey)) > most:
+        raise _too_long("the hex edges that it crosses", distance, str(most))
+
+
+def distance_of(train: Train, journey: Journey) -> int:
     broad, narrow = train.gauge_costs or (1, 1)
     costs = {DUAL: 1, BROAD: broad, NARROW: narrow, BOTH_GAUGES: 1}
     distance = edges = gauges = 0
@@ -152,8 +164,7 @@ def _check_distance(train: Train, most: int, journey: Journey) -> None:
         elif isinstance(hop.node, Place):
             distance += edges * costs[gauges]
             edges = gauges = 0
-    if distance > most:
-        raise _too_long("the hex edges that it crosses", distance, str(most))
+    return distance
 
 
 def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[Place]) -> None:

@@ -31,6 +31,7 @@ FAMILIES = (
     "18MT",
     "18Neb",
     "18NewEngland",
+    "18NY",
     "18Texas",
     "18Tokaido",
     "18VA",

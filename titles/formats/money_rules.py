@@ -118,4 +118,6 @@ class Treasury(Section, frozen=True):
     receiver: fields.CompanyName | None = None
     """This company makes the loans, and takes the tokens of one that they sink."""
     most_loans: dict[Text, Count] = {}
+    loans_for_tiles: bool = False
+    """Only a tile brings loans with no action."""
     """By kind of company, this is how many loans it may hold. A kind that is not listed has no limit."""

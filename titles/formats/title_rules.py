@@ -267,7 +267,33 @@ class ExclusiveTrackRule(_RunRule, frozen=True, tag="exclusive_track"):
     edges: tuple[Annotated[Count, fields.AtMost(EDGE)], ...]
 
 
-RunSection = ImprovementRule | OneRouteRule | LoseATrainRule | ExclusiveTrackRule
+class FirstCallBonusRule(_RunRule, frozen=True, tag="first_call_bonus"):
+    places: tuple[Names[fields.HexName], ...]
+    marker: fields.MarkerName
+    amount: Money
+    split: dict[fields.HexName, Names[fields.HexName]] = {}
+    """Each stop of such a hex, in order, belongs to the place of the hex listed for it."""
+
+
+class MarkerIncomeRule(_RunRule, frozen=True, tag="marker_income"):
+    marker: fields.MarkerName
+    amount: Money
+    needs_train: bool = False
+
+
+class FreeEdgeRule(_RunRule, frozen=True, tag="free_edge"):
+    hexes: Names[fields.HexName]
+
+
+RunSection = (
+    ImprovementRule
+    | OneRouteRule
+    | LoseATrainRule
+    | ExclusiveTrackRule
+    | FirstCallBonusRule
+    | MarkerIncomeRule
+    | FreeEdgeRule
+)
 RuleSection = TrainSection | RunSection
 
 

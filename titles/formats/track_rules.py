@@ -204,6 +204,8 @@ class TrackSection(Section, frozen=True):
     restriction: Annotated[str, *one_of("track restriction", RESTRICTIONS)] = "semi-restrictive"
     unrestricted: Names[fields.HexName] = ()
     allowances: tuple[Allowance, ...] = ()
+    unplanned: tuple[Text, ...] = ()
+    """These are ways to raise a run that `moves()` lacks."""
     token_between_lays: bool = False
     upgrades: tuple[Upgrade, ...] = ()
     areas: tuple[Area, ...] = ()
@@ -268,6 +270,8 @@ class TokenSection(Section, frozen=True):
     """If true, a company may have a token in each city of a hex."""
     by_distance: bool = False
     """If true, a token's price is paid for each hex to the company's nearest, in a straight line."""
+    fees: dict[fields.HexName, Money] = {}
+    """A token priced by distance costs this much more on these hexes."""
     along_track: bool = False
     """If true, that distance is the least along the company's track."""
     on_towns: fields.MarkerName | None = None

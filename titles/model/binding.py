@@ -67,7 +67,7 @@ def bind_rules(title: Title, situation: Situation) -> BoundRules:
     # Only what some rule asks about counts, so that most companies and phases share their trains.
     true_now = title.conditions_asked and _conditions(title, situation) & title.conditions_asked
     company = ""
-    if title.reads_company_facts or (situation.markers and title.owned_markers):
+    if title.reads_company_facts or (situation.markers and title.pays_for_markers):
         company = situation.company
     colors = title.phases[situation.phase].columns if title.pays_by_color else ()
     binder = RuleBinder(title, true_now, company, situation.markers, situation.board_facts, colors)
@@ -82,7 +82,8 @@ def _bind_all(title: Title, binder: RuleBinder, trains: Trains) -> BoundRules:
             alternative = _bind_one(binder, title.train(kind.may_run_as), first_run, trains, number)
             bound[-1] = replace(bound[-1], alternative=alternative)
     names = [each.name for train in bound for each in (train, train.alternative) if each]
-    whole = [binder.run_rule(rule, names) for rule, when in title.run_rules if holds(when, binder.true_now)]
+    active = [section for section, when in title.run_rules if holds(when, binder.true_now)]
+    whole = [rule for section in active for rule in binder.rules_of_run(section, names)]
     return tuple(bound), (*title.own_run_rules, *filter(_can_matter, whole))
 
 

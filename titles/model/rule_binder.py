@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, cast
 
 from msgspec.structs import asdict
 
+from hexgrid.map import FIXED_COLORS
+from hexgrid.support.errors import BadInput
 from routes.model import rules, run_rules
 from routes.model.rules import Rule
 from routes.model.stops import Stops
@@ -52,6 +54,25 @@ class RuleBinder(NamedTuple):
     """These are the colours in play, if a rule depends on them."""
     multiplier: int = 1
     """This is the train's, for the bonuses that it multiplies."""
+
+    def rules_of_run(self, section: sections.RunSection, trains: Iterable[str]) -> list[run_rules.RunRule]:
+        """Bind a section for the whole run, which may stand for any number of rules."""
+        name = name_of(section)
+        if isinstance(section, sections.FreeEdgeRule):
+            return [
+                run_rules.FreeEdge(name, hex, _stop_beyond(self.title, hex))
+                for hex in dict.fromkeys(section.hexes)
+            ]
+        if isinstance(section, sections.MarkerIncomeRule):
+            count = sum([each[1:] == (section.marker, self.company) for each in self.markers])
+            return [run_rules.OnceBonus(name, section.amount * count)] if count else []
+        if isinstance(section, sections.FirstCallBonusRule):
+            taken = {hex for hex, marker, _ in self.markers if marker == section.marker}
+            places = [place for place in section.places if taken.isdisjoint(place)]
+            return [
+                run_rules.OnceBonus(name, section.amount, stops_of_place(section, each)) for each in places
+            ]
+        return [self.run_rule(section, trains)]
 
     def run_rule(self, section: sections.RunSection, trains: Iterable[str]) -> run_rules.RunRule:
         """Bind a rule for the whole run. `trains` are the names of the company's."""
@@ -187,6 +208,27 @@ def bind_train(title: Title, binder: RuleBinder, train: Train, idle: str | None,
         return train
     # Equal trains are made one object, since every solve compares them with those that it has seen.
     return title.cached(_first_equal, train.with_rules(in_force, factor))
+
+
+def stops_of_place(section: sections.FirstCallBonusRule, place: Sequence[str]) -> tuple[Stops, ...]:
+    sets = [Stops(place)]
+    for hex, owners in section.split.items():
+        sets += [Stops([hex], numbers=[number]) for number, owner in enumerate(owners) if owner in place]
+    return tuple(sets)
+
+
+def _stop_beyond(title: Title, hex: str) -> str:
+    """Return the hex at whose one stop every route through this hex must call."""
+    printed = title.map.printed
+    paths = printed[hex].paths
+    for edge, other in title.map.links(hex).items():
+        is_on_every_path = paths and all(("edge", edge) in (path.a[:2], path.b[:2]) for path in paths)
+        is_fixed = {printed[hex].tile.color, printed[other].tile.color} <= set(FIXED_COLORS)
+        has_one_stop = len(printed[other].places) == 1 and not printed[hex].places
+        calls = all("stop" in (path.a.kind, path.b.kind) for path in printed[other].paths)
+        if is_on_every_path and is_fixed and has_one_stop and calls:
+            return other
+    raise BadInput(f"free_edge: all track of {hex} must be fixed, and lead to one stop on the next hex")
 
 
 def _two_of(name: str, hexes: list[str]) -> Rule:

@@ -259,6 +259,16 @@ class Title:
         """These markers pay a company for being its own."""
         return frozenset(hexes.owned_marker for hexes in self.stated(sections.HexSet) if hexes.owned_marker)
 
+    @cached_property
+    def pays_for_markers(self) -> bool:
+        """It is true if what a run earns depends on which markers are the company's."""
+        return bool(self.owned_markers) or any(self.stated(sections.MarkerIncomeRule))
+
+    @cached_property
+    def markers_needing_train(self) -> frozenset[str]:
+        """A company loses these markers if another's purchase leaves it with no train."""
+        return frozenset(rule.marker for rule in self.stated(sections.MarkerIncomeRule) if rule.needs_train)
+
     def with_implied(self, options: Iterable[str]) -> frozenset[str]:
         return frozenset(each for option in options for each in (option, *self.implied.get(option, ())))
 

@@ -70,6 +70,16 @@ def close(state: GameState, id: str, *, discarding: bool = True) -> None:
     state.markers = tuple(marker for marker in state.markers if marker.company != id)
 
 
+def disown_markers(state: GameState, id: str) -> None:
+    """Take from the company the markers that need a train. They stay on the map, with no owner."""
+    lost = [
+        each
+        for each in state.markers
+        if each.company == id and each.marker in state.title.markers_needing_train
+    ]
+    state.markers = tuple([each._replace(company=None) if each in lost else each for each in state.markers])
+
+
 def add_token(state: GameState, owner: str | None, city: Place) -> None:
     """Place a token that is never refused. It adds a slot sooner than take one that is kept for another."""
     slots = kept_slots(state.title, state.board, state.phase, state.removed)

@@ -297,11 +297,15 @@ def buy_train(
     `trains.sell` explains the arguments.
     """
     buyer = companies.start(state, company)
+    owners = state.title.markers_needing_train and [each for each in state.companies.values() if each.trains]
     if train and name and trains.holder(state, train) is buyer:
         _turn_over(state, buyer, [card.id for card in buyer.trains].index(train), name)
     elif sale := trains.sell(state, buyer, train, name):
         state.turn = state.turn._replace(bought=(*state.turn.bought, (sale.train or "").rpartition("-")[0]))
         announce(state, sale)
+    for owner in owners or ():
+        if not owner.trains:
+            companies.disown_markers(state, owner.id)
     use(state, Moment("buy_train", company, private, train=train or f"{name}-0"))
 
 

@@ -290,7 +290,9 @@ def _loan_moves(state: GameState, company: CompanyState) -> Iterator[Move]:
         if books.loans < (books.shares or 0) and held < facts.loans:
             yield Move.loan(facts.loan)
     elif state.title.following and books.loans < (company.loan_limit or 0) and not state.turn.has_run:
-        yield Move.loan(state.title.following.treasury.loan)
+        rules = state.title.following.treasury
+        if not rules.loans_for_tiles:
+            yield Move.loan(rules.loan)
 
 
 def train_moves(state: GameState) -> list[Move]:

@@ -85,9 +85,10 @@ def token_price(state: GameState, id: str, usual: int, hex: str, private: str | 
     if (own := reserved_cost(title, state.board, id, hex)) is not None:
         return own
     if token_rules(title).along_track and (distance := hexes_to_stops(state.board, id).get(hex)):
-        return usual * distance
+        return usual * distance + token_rules(title).fees.get(hex, 0)
     if token_rules(title).by_distance:
-        return usual * min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
+        distance = min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
+        return usual * distance + token_rules(title).fees.get(hex, 0)
     return usual
 
 

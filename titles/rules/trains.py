@@ -174,7 +174,8 @@ def president_helps(state: GameState, company: CompanyState) -> bool:
     if title.game:
         return not (title.game.loans or counted(state, company))
     rules = treasury.treasury_rules(state)
-    return not rules.most_loans and (rules.president_may_help or not counted(state, company))
+    borrows = rules.most_loans and not rules.loans_for_tiles
+    return not borrows and (rules.president_may_help or not counted(state, company))
 
 
 def finish_run(state: GameState, company: CompanyState) -> None:

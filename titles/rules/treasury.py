@@ -49,14 +49,20 @@ def loans_needed(state: GameState, id: str, price: int) -> int | None:
     if rules.loan <= rules.loan_fee:
         return None
     count = -((books.cash - price) // (rules.loan - rules.loan_fee))
-    most = rules.most_loans.get(state.kind(id))
+    most = _most_loans(state, id)
     return count if most is None or (books.loans or 0) + count <= most else None
+
+
+def _most_loans(state: GameState, id: str) -> int | None:
+    most = treasury_rules(state).most_loans.get(state.kind(id))
+    limit = state.companies[id].loan_limit
+    return most if most is None or limit is None else min(most, limit)
 
 
 def credit(state: GameState, id: str) -> int:
     """Return how much more the company can raise by loans that it takes with no action, as it needs them."""
     rules = treasury_rules(state)
-    left = rules.most_loans.get(state.kind(id), 0) - (state.companies[id].books.loans or 0)
+    left = (_most_loans(state, id) or 0) - (state.companies[id].books.loans or 0)
     return max(left, 0) * (rules.loan - rules.loan_fee)
 
 

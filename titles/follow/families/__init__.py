@@ -19,6 +19,7 @@ from titles.follow.families.mississippi import Mississippi
 from titles.follow.families.montana import Montana
 from titles.follow.families.nebraska import Nebraska
 from titles.follow.families.new_england import NewEngland
+from titles.follow.families.new_york import NewYork
 from titles.follow.families.northwest import Northwest
 from titles.follow.families.prairie1882 import Prairie1882
 from titles.follow.families.sicily import Sicily
@@ -51,6 +52,7 @@ FAMILIES: dict[str, type[Family]] = {
     "18MT": Montana,
     "18Neb": Nebraska,
     "18NewEngland": NewEngland,
+    "18NY": NewYork,
     "18Texas": Texas,
     "18Tokaido": Tokaido,
     "18VA": Virginia,
