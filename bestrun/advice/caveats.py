@@ -1,12 +1,14 @@
 """This module says what had to be assumed, where it could change the advice."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bestrun.advice.options import reach_of
 from titles.model.move import Move
 from titles.model.position import Position
 from titles.rules import destinations, fitting, tokens
-from titles.rules.offers import private_price
+from titles.rules.offers import private_moves, private_price
 from titles.rules.track import TrackRules
 from titles.rules.treasury import treasury_rules
 
@@ -37,6 +39,11 @@ def untried(position: Position, is_short_of_cash: bool, may_arrive: bool) -> Ite
     privates = {name: title.privates[name] for name in (*owner.privates, *bought)}
     unused = {name: each for name, each in privates.items() if state.uses.count(name) < each.uses}
     yield from [f"the power of {name}" for name, each in unused.items() if each.unplanned]
+    means = math.inf if owner.books.cash is None else owner.books.cash
+    for deal in private_moves(state, replace(owner, at_hand=None)):
+        if deal.private not in for_sale and deal.cost <= means:
+            yield "a private that only another player can sell"
+            break
     for name in sorted(state.unbought or ()):
         if title.marker_of(name) and title.privates[name].uses > 1 and set(state.had_turn) <= {id}:
             yield f"the marker of {name}, which its holder may move as the round opens"

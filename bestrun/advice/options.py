@@ -6,6 +6,7 @@ The options of a turn hold all that it can legally do, and a little more. `turns
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 from bestrun.advice.unions import union_of
@@ -162,6 +163,17 @@ def relaxed(position: Position, picked: Sequence[Option], spare: Sequence[Option
         trains=(*position.trains, *[train for benefit in benefits for train in benefit.trains]),
         train_ids=None,
     )
+
+
+def can_join(position: Position, options: Sequence[Option]) -> bool:
+    """Say whether one tile can hold all the track of these options on each hex, as a true bound needs."""
+    lays: dict[str, list[tuple[Lay, ...]]] = {}
+    for option in options:
+        if option.track:
+            lays.setdefault(option.hex, []).append(option.lays)
+    tiles = position.board.tiles
+    shared = {hex: tuple(dict.fromkeys(chain(*each))) for hex, each in lays.items() if len(each) > 1}
+    return all(position.title.cached(union_of, tiles[hex], each) for hex, each in shared.items())
 
 
 def _joined(position: Position, one: Option | None, other: Option) -> Option:

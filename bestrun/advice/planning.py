@@ -13,7 +13,7 @@ from itertools import count
 from typing import TypeVar
 
 from bestrun.advice.moves import Plan
-from bestrun.advice.options import Option, relaxed
+from bestrun.advice.options import Option, can_join, relaxed
 from bestrun.advice.prospects import Prospects
 from bestrun.advice.rivals import Rivals
 from bestrun.advice.turns import Turn, TurnFinder
@@ -238,6 +238,8 @@ class Planner:
         """Search the branch's relaxed board. Raise `OutOfTime` if that is, or is likely to be, too hard."""
         size = sum([bool(option.lays) for option in branch.spare])
         if size > max(self._max_unions, self._max_easy_unions):
+            raise OutOfTime
+        if not can_join(self.position, (*branch.picked, *branch.spare)):
             raise OutOfTime
         try:
             problem = relaxed(self.position, branch.picked, branch.spare).problem()

@@ -120,6 +120,13 @@ def test_a_move_that_no_plan_tries_leaves_them_unproven(title, company, home, mo
     assert f"Not proven: no plan tries {untried}." in str(advice)
 
 
+@pytest.mark.parametrize(("at_hand", "proven"), [(["MAIL"], True), ([], False)])
+def test_plans_are_unproven_while_another_player_could_sell_a_private(at_hand, proven):
+    more = {"unbought": ["MAIL"], "at_hand": at_hand}
+    advice = bestrun.best_turns(start("1846", "I", "GT", "2", "B16 GT", ["B16 6 4"], **more), 1)
+    assert (advice.proven, bool(advice.untried)) == (proven, not proven)
+
+
 def test_what_ends_a_bonus_or_brings_a_toll_is_a_drawback():
     assert drawbacks(bestrun.title("18TN")) == {"civil_war"}
     assert "LAS" in drawbacks(bestrun.title("18LosAngeles2"))

@@ -7,7 +7,7 @@ import pytest
 
 import bestrun
 from bestrun import BadInput, Position
-from bestrun.batch import solving as batch
+from bestrun.batch import requests
 from tests.support.cli import run, run_json
 from tests.support.corpus import ROOT
 from tests.support.logs import export_of
@@ -218,7 +218,7 @@ def test_no_error_ends_a_batch(monkeypatch):
     found = replies(SMALL, unreachable, SMALL | {"fixed": [{"train": 9, "stops": [], "legs": []}]}, SMALL)
     assert [reply.get("total") for reply in found] == [60, None, None, 60]
     assert "connection run" in found[1]["error"]
-    monkeypatch.setattr(batch, "solve", lambda *_, **__: 1 // 0)
+    monkeypatch.setattr(requests, "solve", lambda *_, **__: 1 // 0)
     assert [reply["error"][:17] for reply in replies(SMALL, SMALL)] == ["ZeroDivisionError"] * 2
 
 

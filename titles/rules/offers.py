@@ -28,7 +28,7 @@ def legal_moves(position: Position, within: Collection[str] | None = None) -> li
         *_town_moves(state, company, position),
         *_pass_moves(state, company),
         *_marker_moves(state, company),
-        *_private_moves(state, company),
+        *private_moves(state, company),
         *_improvement_moves(state, company, position),
     ]
     cash = company.books.cash
@@ -201,7 +201,7 @@ def _marker_moves(state: GameState, company: CompanyState) -> Iterator[Move]:
 # Purchases and loans
 
 
-def _private_moves(state: GameState, company: CompanyState) -> Iterator[Move]:
+def private_moves(state: GameState, company: CompanyState) -> Iterator[Move]:
     """Yield the president's privates that could change a run, each at the least that may be paid for it."""
     title = state.title
     offered = (state.unbought or frozenset()) & title.cached(_privates_that_matter)
