@@ -32,7 +32,7 @@ def played():
 def test_the_run_to_come_and_the_last_of_a_game_that_is_over(played):
     waiting = run("solve", "-", stdin=json.dumps(export_of("1830", OPENING)))
     assert waiting.stdout.startswith("B&O is in its turn in OR 2.1, and has yet to run.")
-    over = json.dumps(played | {"status": "finished"})
+    over = json.dumps(played | {"result": {"0": 1}})
     assert "last run: B&O's, at action 100" in run("solve", "-", stdin=over).stdout
     assert bestrun.position_at(played, company="PRR").train_ids == ("2-1",)
 
@@ -48,7 +48,7 @@ def test_where_the_books_are_lost_each_company_that_may_be_next_is_answered_for(
 
 
 def test_every_command_takes_it(played, tmp_path):
-    (file := tmp_path / "game.json").write_text(json.dumps(played | {"status": "finished"}), "utf-8")
+    (file := tmp_path / "game.json").write_text(json.dumps(played | {"result": {"0": 1}}), "utf-8")
     assert run_json("solve", file, "--save", tmp_path / "a.toml")["total"] == 50
     assert run_json("solve", tmp_path / "a.toml")["total"] == 50
     assert run_json("check", file, "-", stdin=json.dumps(played["actions"][-1]))["total"] == 50

@@ -23,14 +23,14 @@ def test_choices():
 
 
 def test_the_lays_that_the_site_offers():
-    """docs/title-files.md lists what is left out."""
+    """docs/title-files.md lists what is left out. A builder cube is no tile, though 1822PNW's lists have it."""
     agreed = []
     for game in (game for folder in FOLDERS for game in games(folder)):
         export = load_export(game)
         for moment in lines(game, "lays"):
             position = bestrun.position_at(export, moment["action"], moment["company"])
             ours = {lay[:3] for lay in bestrun.legal_lays(position)}
-            site = {tuple(lay[:3]) for lay in moment["lays"]}
+            site = {tuple(lay[:3]) for lay in moment["lays"] if lay[1] != "BC"}
             agreed.append(ours <= site and {lay[:2] for lay in ours} == {lay[:2] for lay in site})
     assert sum(agreed) >= 0.95 * len(agreed) > 0
 

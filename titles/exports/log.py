@@ -21,12 +21,11 @@ class Export(NamedTuple):
     from_release_1: bool = False
     is_operating: bool = False
     """If true, a download says that its game has come to an operating round."""
-    is_finished: bool = False
 
     @property
     def is_over(self) -> bool:
         is_ended = any(record.get("type") == "end_game" for record in self.actions[-1:])
-        return is_ended or self.is_finished or bool(self.result)
+        return is_ended or bool(self.result)
 
     @property
     def run_ids(self) -> list[int]:
@@ -47,7 +46,7 @@ def read_export(data: object) -> Export:
     actions = live_actions(file.actions)
     is_operating = str(file.round).startswith("Operating")
     export = Export(file.title, players, seed, options, actions, file.result or {}, file.from_release_1)
-    return export._replace(is_operating=is_operating, is_finished=file.status == "finished")
+    return export._replace(is_operating=is_operating)
 
 
 def live_actions(records: list[Record]) -> list[Record]:
