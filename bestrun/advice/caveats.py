@@ -39,11 +39,7 @@ def untried(position: Position, is_short_of_cash: bool, may_arrive: bool) -> Ite
     privates = {name: title.privates[name] for name in (*owner.privates, *bought)}
     unused = {name: each for name, each in privates.items() if state.uses.count(name) < each.uses}
     yield from [f"the power of {name}" for name, each in unused.items() if each.unplanned]
-    means = math.inf if owner.books.cash is None else owner.books.cash
-    for deal in private_moves(state, replace(owner, at_hand=None)):
-        if deal.private not in for_sale and deal.cost <= means:
-            yield "a private that only another player can sell"
-            break
+    yield from _deals(position)
     for name in sorted(state.unbought or ()):
         if title.marker_of(name) and title.privates[name].uses > 1 and set(state.had_turn) <= {id}:
             yield f"the marker of {name}, which its holder may move as the round opens"
@@ -77,6 +73,14 @@ def _unplanned(position: Position) -> tuple[str, ...]:
     if position.title.track and not position.turn.has_run:
         return position.title.track.unplanned
     return ()
+
+
+def _deals(position: Position) -> Iterator[str]:
+    owner = position.owner
+    means = math.inf if owner.books.cash is None else owner.books.cash
+    offers = set(private_moves(position.source, replace(owner, at_hand=None)))
+    if any(deal.cost <= means for deal in offers.difference(private_moves(position.source, owner))):
+        yield "a private that only another player can sell"
 
 
 def _on_track(position: Position, advised: Sequence[Move]) -> Iterator[str]:

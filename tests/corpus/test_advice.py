@@ -23,7 +23,7 @@ def test_choices():
 
 
 def test_the_lays_that_the_site_offers():
-    """docs/title-files.md lists what is left out. A builder cube is no tile, though 1822PNW's lists have it."""
+    """docs/title-files.md lists what is left out. A builder cube is no tile, but the site lists it."""
     agreed = []
     for game in (game for folder in FOLDERS for game in games(folder)):
         export = load_export(game)
