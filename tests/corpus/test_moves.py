@@ -13,6 +13,8 @@ from titles.exports.entries import entries_in
 from titles.exports.loading import load_export
 from titles.play import sheets
 from titles.play.core import actions
+from titles.play.core.actions import ReachDestination
+from titles.play.core.steps import automatic
 from titles.play.espana.building import PlacingHome
 from titles.play.espana.operating import TakingOver
 from titles.play.espana.privates import TakingTrain
@@ -65,6 +67,8 @@ def test_a_whole_game_takes_every_move_that_is_offered(request):
             if not state.to_move or getattr(step, "company", None) != state.to_move or is_waiting:
                 continue
             if getattr(step, "last_sale", 0):  # the president has more shares to sell for a train
+                continue
+            if isinstance(automatic(state), ReachDestination):  # a `Game` takes that before it asks anyone
                 continue
             game = game or Game.replayed(replay)
             game.state = state

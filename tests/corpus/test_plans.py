@@ -84,7 +84,7 @@ def test_destinations_and_loans_in_real_games():
 
 def test_a_bound_may_have_more_narrow_track_than_input_may():
     advice = advice_at("followed/18Ireland/larger_bank_optional_rule.json", 245)
-    assert (advice.proven, advice.now.total + advice.plans[0].gain) == (True, 50)
+    assert (advice.cut_short, advice.now.total + advice.plans[0].gain) == (False, 50)
 
 
 def test_capital_that_is_due_as_a_turn_opens_is_in_the_snapshot():
