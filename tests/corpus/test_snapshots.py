@@ -83,7 +83,8 @@ def made_by(step):
 def lift_undecided_tokens(step, made):
     """A first tile with two cities takes the tokens up, until their owners choose."""
     hex = step.move.hex
-    is_first_tile = step.move.kind == "tile" and not step.before.board.tiles[hex].paths
+    old = step.before.board.tiles.get(hex)
+    is_first_tile = step.move.kind == "tile" and (not old.paths or old.tile.color == "white")
     if is_first_tile and len(made.board.tiles[hex].cities) > 1:
         lifted = [each for each in made.board.tokens if each.hex == hex]
         companies.remove_tokens(made, [each for each in lifted if each not in step.after.board.tokens])
@@ -171,7 +172,7 @@ def cash_after_silent_payments(step, cash):
         "OR"
     ):  # a new round brings the privates' income
         for private in map(before.title.privates.get, company.privates):
-            cash += private.income + private.amount * (private.power == "mail")
+            cash += private.income + private.amount * (private.power in ("mail", "contract"))
     return cash
 
 
@@ -286,19 +287,23 @@ def catch_up(step):
 
 
 def is_no_move(step):
-    """A `Move` cannot place a neutral token, nor one that replaces minor 14's in 1822, or any in 18MT."""
+    """A `Move` cannot place a neutral token, nor one that replaces minor 14's in 1822, or any in 18MT.
+
+    A destination token is a move of another kind, which test_moves.py checks.
+    """
     if step.move.kind != "token":
         return False
     before = step.before
     family = before.title.following.family
     takes_over = family == "1822" and before.turn.has_run
     takes_over |= family == "18MT" and before.has_token_on(before.to_move, step.move.hex)
-    return takes_over or step.source.record.get("token_type") == "neutral"
+    return takes_over or step.source.record.get("token_type") in ("neutral", "destination")
 
 
-def is_slot_of_minor_14(fact, state):
-    """In 1822, the city that this minor chooses for its home keeps a second slot through any upgrade."""
-    return fact[:2] == ("slots", "M38") and state.title.following.family == "1822"
+def is_slot_of_a_chosen_home(fact, state):
+    """In the 1822 family, the city that a minor chooses for its home keeps a second slot ever after."""
+    is_of_family = (state.title.following.family or "").startswith("1822")
+    return is_of_family and fact[:2] in (("slots", "M38"), ("slots", "AC21"))
 
 
 def test_after_gives_the_followers_next_snapshot_and_the_sites_board(followed):
@@ -309,7 +314,7 @@ def test_after_gives_the_followers_next_snapshot_and_the_sites_board(followed):
         made = made_by(step)
         lift_undecided_tokens(step, made)
         found = differences(facts(made), facts(step.after))
-        assert not {fact for fact in found if not is_slot_of_minor_14(fact, made)}, (step.action, step.move)
+        assert not {fact for fact in found if not is_slot_of_a_chosen_home(fact, made)}, (step.action, step.move)
         assert_is_the_sites(step, made, site)
 
 

@@ -281,6 +281,8 @@ def place_token(state: GameState, company: str, city: Place, private: str | None
         _add_spare_tokens(state, company, -1)
         state.turn = state.turn._replace(token_placed=True)
     use(state, Moment("place_token", company, private, hex=city.hex))
+    if private and treasury.treasury_rules(state).acquires_privates:  # such a private closes with its token
+        state.close_private(private)
 
 
 def _add_spare_tokens(state: GameState, id: str | None, count: int) -> None:

@@ -215,8 +215,6 @@ class Family1822(Family):
         is_home = entry.actor == "company" and not company.has_home
         if not is_home and not self.ledger.acquiring:
             actions.place_token(state, entry)
-            if entry.private:
-                state.close_private(entry.private)
             return
         city = state.city_named(entry)
         self.widened.append((state.board.tiles[city.hex], city.city or 0))
