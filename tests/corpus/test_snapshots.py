@@ -314,7 +314,8 @@ def test_after_gives_the_followers_next_snapshot_and_the_sites_board(followed):
         made = made_by(step)
         lift_undecided_tokens(step, made)
         found = differences(facts(made), facts(step.after))
-        assert not {fact for fact in found if not is_slot_of_a_chosen_home(fact, made)}, (step.action, step.move)
+        unexplained = {fact for fact in found if not is_slot_of_a_chosen_home(fact, made)}
+        assert not unexplained, (step.action, step.move)
         assert_is_the_sites(step, made, site)
 
 
