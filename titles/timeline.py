@@ -159,16 +159,15 @@ class Reading:
         now = self.state()
         if now.to_move and now.to_move == now.to_run and not now.turn.has_run:
             return Found((position_in(now, now.to_move),), _why(now))
+        ids = list(now.may_move or now.companies)
+        following: tuple[Position, ...] = ()
         if later := self.stream.next_turn():
+            following = (position_in(self._doubted(later), later.to_move),)
             # Unless the company in its turn has run, it may still do so.
             ids = [] if now.to_run else list(now.may_move[:1])
             if ids in ([], [later.to_move]):
-                return Found((position_in(self._doubted(later), later.to_move),), _why(later, now.to_move))
-            others: tuple[Position, ...] = (position_in(self._doubted(later), later.to_move),)
-        else:
-            ids = list(now.may_move or now.companies)
-            others = ()
-        positions = (*[position_in(self._doubted(self.stream.state(id), id), id) for id in ids], *others)
+                return Found(following, _why(later, now.to_move))
+        positions = (*[position_in(self._doubted(self.stream.state(id), id), id) for id in ids], *following)
         if not positions:
             raise BadInput("no company has started yet")
         names = " or ".join(position.company for position in positions)

@@ -45,8 +45,8 @@ def read_export(data: object) -> Export:
     options = tuple(filter(None, settings.optional_rules))
     actions = live_actions(file.actions)
     is_operating = str(file.round).startswith("Operating")
-    export = Export(file.title, players, seed, options, actions, file.result or {}, file.from_release_1)
-    return export._replace(is_operating=is_operating)
+    result = file.result or {}
+    return Export(file.title, players, seed, options, actions, result, file.from_release_1, is_operating)
 
 
 def live_actions(records: list[Record]) -> list[Record]:
