@@ -447,8 +447,8 @@ class Lister:
     def _least_cost(self, rules: TrackRules, lay: Lay) -> int:
         has_cubes = rules.track.cubes or rules.track.cube_value
         if has_cubes or rules.power.as_one or self.stand_ins or self._has_later_discount:
-            return -rules.income(lay.hex)
-        return rules.cost(lay) - rules.income(lay.hex)
+            return -rules.costs.income(lay.hex)
+        return rules.cost(lay) - rules.costs.income(lay.hex)
 
     @cached_property
     def _has_later_discount(self) -> bool:
@@ -465,7 +465,7 @@ class Lister:
         after, charge = _effect(self.best_case, move)
         benefit = Benefit.between(self.best_case, after)
         benefit = benefit._replace(lays=tuple([each for each in benefit.lays if each.hex != lay.hex]))
-        return benefit, charge + self.rules[layer].income(lay.hex)
+        return benefit, charge + self.rules[layer].costs.income(lay.hex)
 
     def _with_lays(self, option: Option, lays: tuple[Lay, ...], costs: tuple[int, ...]) -> Option:
         old = self.position.board.tiles[option.hex]

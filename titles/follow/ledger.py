@@ -249,7 +249,7 @@ class Ledger:
             return 0
         lay = self.lay_in(entry)
         rules = TrackRules(Position.of(state, id), state.turn.laid, entry.private)
-        return rules.cost(lay) - rules.income(lay.hex)
+        return rules.cost(lay) - rules.costs.income(lay.hex)
 
     def lay_in(self, entry: Entry) -> Lay:
         title = self.state.title

@@ -81,7 +81,7 @@ def _make_lay(state: GameState, company: CompanyState, move: Move) -> None:
     if not _is_ignored(state.title, tile):
         tile = state.title.tile(tile).name
         if state.title.track and state.title.track.income:
-            treasury.pay(state, id, TrackRules(Position.of(state), private=move.private).income(hex))
+            treasury.pay(state, id, TrackRules(Position.of(state), private=move.private).costs.income(hex))
     lay_tile(state, id, hex, tile, move.rotation or 0, move.private)
 
 

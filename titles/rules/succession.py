@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from hexgrid.coordinates import EDGES
+from hexgrid.board import Board
+from hexgrid.coordinates import EDGES, opposite
 from hexgrid.placed import Lay, PlacedTile
 from hexgrid.support.memo import Memo
 from hexgrid.tile import DUAL, GAUGES, TILE_COLORS, Tile
@@ -273,6 +274,10 @@ class Succession:
         return any(tile.name in each.to for each in self._special_upgrades(old, tile))
 
 
+def is_upgrade(track: TrackSection, board: Board, hex: str) -> bool:
+    return board.tiles[hex].tile.color != "white" or hex in track.leapfrog
+
+
 def colors_skipped(old: Tile, new: Tile) -> int:
     """Return how many colours lie between the two tiles, or a negative number if the new one is not later."""
     ages = ("white", *TILE_COLORS)
@@ -288,6 +293,11 @@ def tiles_named(title: Title, names: Iterable[str]) -> list[Tile]:
 
 def gauges_at(placed: PlacedTile | Lay, edge: int) -> set[int]:
     return _gauges_by_edge(placed.tile)[(edge - placed.rotation) % 6]
+
+
+def gauges_facing(board: Board, hex: str, edge: int) -> set[int]:
+    """Return the gauges of the neighbour's track at that side of the hex."""
+    return gauges_at(board.tiles[board.map.links(hex)[edge]], opposite(edge))
 
 
 @lru_cache(maxsize=4096)

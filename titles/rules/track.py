@@ -1,6 +1,5 @@
-"""These rules say which tiles a company may lay and what they cost, by the title's `track` section."""
+"""These rules say which tiles a company may lay, by the title's `track` section."""
 
-import math
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
@@ -14,7 +13,7 @@ from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput
 from hexgrid.tile import BROAD, NARROW, End, Tile, gauges_meet
 from hexgrid.tracing.network import Network, network, network_by_gauge, runs_into
-from titles.formats.track_rules import Allowance, Income
+from titles.formats.track_rules import Allowance
 from titles.model.move import TileLay
 from titles.model.position import Position
 from titles.model.state import EarlierLay, GameState
@@ -27,10 +26,13 @@ from titles.rules.succession import (
     Succession,
     colors_skipped,
     gauges_at,
+    gauges_facing,
     has_begun,
+    is_upgrade,
     succession_of,
 )
 from titles.rules.supply import tiles_out
+from titles.rules.track_costs import TrackCosts
 
 _ONE_LAY = Allowance()
 
@@ -222,7 +224,7 @@ class TrackRules:
         return is_due and any(home.hex == hex for home in self.board.homes(self.company))
 
     def _is_upgrade(self, hex: str) -> bool:
-        return self.board.tiles[hex].tile.color != "white" or hex in self.track.leapfrog
+        return is_upgrade(self.track, self.board, hex)
 
     def _is_extra(self, hex: str) -> bool:
         return hex in self.succession.extra_hexes and not self._is_upgrade(hex)
@@ -369,16 +371,13 @@ class TrackRules:
             return any(
                 gauges_meet(one, other)
                 for edge in edges
-                for one in self._gauges_facing(new.hex, edge)
+                for one in gauges_facing(self.board, new.hex, edge)
                 for other in gauges_at(new, edge)
             )
         return bool(edges)
 
     def _adds_only_narrow_exits(self, new: Lay) -> bool:
         return all(gauges_at(new, edge) == {NARROW} for edge in new.exits - self.board.tiles[new.hex].exits)
-
-    def _gauges_facing(self, hex: str, edge: int) -> set[int]:
-        return gauges_at(self.board.tiles[self.board.map.links(hex)[edge]], opposite(edge))
 
     def _join_objection(self, new: Lay) -> str | None:
         """Say why the tile does not join the company's track, or its neighbours, as it must."""
@@ -390,10 +389,10 @@ class TrackRules:
             beyond = links[edge]
             is_fixed = hexes[beyond].special and self.board.tiles[beyond].tile.color in FIXED_COLORS
             is_open = self.power.covers or opposite(edge) in self.board.map.printed[beyond].exits
-            if is_fixed and not (is_open or self._gauges_facing(new.hex, edge)):
+            if is_fixed and not (is_open or gauges_facing(self.board, new.hex, edge)):
                 return f"the track would run into a side of {beyond} that has none"
             if self.track.gauges == "apart":
-                facing = self._gauges_facing(new.hex, edge)
+                facing = gauges_facing(self.board, new.hex, edge)
                 if facing and facing != gauges_at(new, edge):
                     return f"the track towards {beyond} is of the wrong gauge"
         banks = hexes[new.hex].printed.river
@@ -524,25 +523,15 @@ class TrackRules:
 
     # Money
 
+    @cached_property
+    def costs(self) -> TrackCosts:
+        return TrackCosts(self.position, self.succession, self.private)
+
     def cost(self, new: Lay) -> int:
-        old = self.board.tiles[new.hex].tile
-        area = self.succession.areas[new.hex]
-        cost = 0
-        if self.succession.may_skip and self.track.skipping and not new.tile.cities and not self.private:
-            cost += self.track.skipping.cost * max(colors_skipped(old, new.tile), 0)
-        if not (self.power.free or (self.track.resources and self.track.resources.keys() & new.tile.labels)):
-            borders = self._border_cost(new)
-            cost += self._terrain_cost(new) + borders
-            if borders or old.terrain:
-                cost = self._discounted(cost, new.hex, (None,))
-            cost -= self.track.cube_value * self.position.source.cubes.count(new.hex)
-            if new.hex in self.track.leapfrog and new.tile.color != NEXT_COLOR.get(old.color):
-                cost *= 2
-        if area.upgrade_costs:
-            cost += area.upgrade_costs.get(old.color, 0)
-        if not (area.no_second_cost or (new.tile.color == "brown" and self._is_new_home(new.hex))):
-            cost += self.fee(old.color != "white")
-        return max(cost + self.power.fee - self.power.discount, 0)
+        is_exempt = self.succession.areas[new.hex].no_second_cost
+        if is_exempt or (new.tile.color == "brown" and self._is_new_home(new.hex)):
+            return self.costs.cost(new, fee=0)
+        return self.costs.cost(new, self.fee(self.board.tiles[new.hex].tile.color != "white"))
 
     def fee(self, is_upgrade: bool = False) -> int:
         """Return what the next lay costs for its place in the turn."""
@@ -556,91 +545,12 @@ class TrackRules:
             return self.allowance.second_upgrade_cost
         return self.allowance.second_cost
 
-    def _terrain_cost(self, new: Lay) -> int:
-        track = self.track
-        old = self.board.tiles[new.hex]
-        if self.company in track.free_lays.get(new.hex, ()) and not self._is_upgrade(new.hex):
-            return 0
-        paid_for = self.board.map.printed[new.hex] if track.lasting_terrain else old
-        cost = 0
-        cubes = self.position.source.cubes.count(new.hex)
-        for terrain in sorted(paid_for.tile.terrain, key=lambda each: -each.cost):
-            if 0 < (needed := self._cubes_to_clear(terrain.kinds)) <= cubes:
-                cubes -= needed
-            else:
-                cost += self._discounted(terrain.cost, new.hex, terrain.kinds)
-        if track.narrow_percent != 100:
-            known = {(frozenset(path[:2]), path.gauge) for path in old.paths}
-            if all(path.gauge == NARROW or (frozenset(path[:2]), path.gauge) in known for path in new.paths):
-                cost = cost * track.narrow_percent // 100
-        return max(cost, track.least_cost)
-
-    def _cubes_to_clear(self, kinds: tuple[str, ...]) -> int:
-        return sum([self.track.cubes.get(kind, 0) for kind in kinds])
-
     def cube_hexes(self) -> list[str]:
         """Return the hexes that could take a builder cube in place of a tile."""
         cubes = self.position.source.cubes
         if self.uses_lay and (self.turn.token_placed or not self.has_ordinary_lay()):
             return []
-        return [hex for hex in self._hexes_in_reach() if cubes.count(hex) < self._most_cubes(hex)]
-
-    def _most_cubes(self, hex: str) -> int:
-        placed = self.board.tiles[hex]
-        if not self.track.cube_value:
-            return sum([self._cubes_to_clear(each.kinds) for each in placed.tile.terrain])
-        borders = self.board.map.hexes[hex].printed.borders
-        cost = sum([each.cost for each in placed.tile.terrain if each.kinds])
-        cost += sum([each.cost for each in borders if each.edge not in placed.exits])
-        return math.ceil(cost / self.track.cube_value)
-
-    def _border_cost(self, new: Lay) -> int:
-        """Return the cost of the borders that track first meets across or, in some titles, comes up to."""
-        cost = 0
-        for border in self.board.map.hexes[new.hex].printed.borders:
-            is_new = border.edge in new.exits and border.edge not in self.board.tiles[new.hex].exits
-            if is_new and (self.track.early_borders or self._gauges_facing(new.hex, border.edge)):
-                cost += self._discounted(border.cost, new.hex, (border.kind,))
-        return cost
-
-    def _discounted(self, cost: int, hex: str, kinds: tuple[str | None, ...]) -> int:
-        for discount in self.track.discounts:
-            held = self.privates
-            if discount.for_lay:
-                held = held.intersection(self.position.source.uses)
-            if (
-                (discount.private is None or not held.isdisjoint(discount.private))
-                and (discount.companies is None or self.company in discount.companies)
-                and (discount.hexes is None or hex in discount.hexes)
-                and discount.terrain in kinds
-                and cost >= discount.from_cost
-            ):
-                cost = max(cost * (100 - discount.percent) // 100 - discount.amount, 0)
-        return cost
-
-    def income(self, hex: str) -> int:
-        """Return what the bank pays the company for a lay on this hex."""
-        old = self.board.tiles[hex].tile
-        kinds = [kind for terrain in old.terrain for kind in terrain.kinds]
-        return sum(
-            each.amount * self._times_paid(each, hex)
-            for each in self.track.income
-            if (each.private is None or not self.privates.isdisjoint(each.private))
-            and (each.option is None or not self.position.options.isdisjoint(each.option))
-            and (each.companies is None or self.company in each.companies)
-            and (each.hexes is None or hex in each.hexes)
-            and each.color in (None, old.color)
-            and (each.stop is None or each.stop in old.kinds)
-            and (each.terrain is None or each.terrain in kinds)
-            and (not each.mine_upgrade or (hex in self.mines and self._is_upgrade(hex)))
-        )
-
-    def _times_paid(self, income: Income, hex: str) -> int:
-        if not income.from_hex:
-            return 1
-        if self.private not in (income.private or ()):
-            return 0
-        return self.board.map.distance(hex, income.from_hex) - 1
+        return [hex for hex in self._hexes_in_reach() if cubes.count(hex) < self.costs.max_cubes(hex)]
 
 
 def suppliers(state: GameState, privates: Collection[str], old: Tile, new: Tile) -> list[str] | None:
@@ -662,13 +572,13 @@ def earlier_lay(
 ) -> EarlierLay:
     """Return how a lay on this hex counts towards the turn."""
     track = title.track or USUAL_TRACK
-    is_upgrade = board.tiles[hex].tile.color != "white" or hex in track.leapfrog
+    upgrade = is_upgrade(track, board, hex)
     if track.skipping and tile:
         if is_new_home and tile.color == "brown":
-            return EarlierLay(hex, is_upgrade, extra=True)
-        is_upgrade |= tile.color != "yellow" and not tile.cities
-    is_extra = not is_upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
-    return EarlierLay(hex, is_upgrade, is_extra or bool(private and not title.privates[private].uses_lay))
+            return EarlierLay(hex, upgrade, extra=True)
+        upgrade |= tile.color != "yellow" and not tile.cities
+    is_extra = not upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
+    return EarlierLay(hex, upgrade, is_extra or bool(private and not title.privates[private].uses_lay))
 
 
 def _crosses_river(new: Lay, banks: tuple[frozenset[int], frozenset[int]]) -> bool:

@@ -54,7 +54,7 @@ class LayingTrack(CompanyStep):
         """Pay for the tile and lay it. Return the tokens that must now choose between its cities."""
         rules = self.rules(state, action.private)
         new = _lay_of(state, action)
-        self.acting(state).pay(state.bank, rules.cost(new) - rules.income(new.hex))
+        self.acting(state).pay(state.bank, rules.cost(new) - rules.costs.income(new.hex))
         return moves.lay_tile(state, self.company, new.hex, new.tile.name, new.rotation, action.private)
 
 
