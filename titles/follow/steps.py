@@ -144,6 +144,8 @@ class Steps:
         state = self.state
         if state.turn.token_placed or self.has_teleported or not self.ledger.spare_tokens(id):
             return False
+        if Position.of(state, id).is_barred_from("token"):
+            return False
         return self.has_slot(id) and self.affords(id, self.ledger.token_cost(id))
 
     def has_slot(self, id: str) -> bool:

@@ -21,6 +21,7 @@ from titles.formats.track_rules import PrivateLays, PrivateToken, PrivateTrain, 
 
 FORMAT = 2
 FLAG_LIVES = ("for good", "to the next run", "for an extra run")
+BUILDING = ("tile", "token", "terrain")
 _TRAIN_KEYS = frozenset(signature(Train).parameters)
 MARKING_POWERS = ("bridge", "port", "freight")
 """A private with one of these powers places markers of that name."""
@@ -303,6 +304,10 @@ class Flag(Section, frozen=True):
     """A buyer needs track up to this hex, and the track on it gives reach only to a company with the flag."""
     at_destination: bool = False
     """If true, a buyer needs track to its destination."""
+    leases: bool = False
+    """If true, a company with the flag and no train runs the bank's cheapest, which stays in the bank."""
+    bars: Names[Annotated[str, *one_of("kind of building", BUILDING)]] = ()
+    """A company with the flag lays no tile, places no token, or pays for no terrain."""
 
 
 class TitleFile(Section, frozen=True):

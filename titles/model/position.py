@@ -82,6 +82,8 @@ class Position:
             raise BadInput(f"{id} is not in play")
         owner = state.companies[id]
         cards = [card for card in owner.trains if not card.resting]
+        if not cards and (leased := state.lease(id)):
+            cards = [leased]
         ids = tuple([card.id for card in cards])
         known_ids = ids if all(ids) else None
         title = state.title
@@ -165,6 +167,10 @@ class Position:
     @property
     def turn(self) -> Turn:
         return self.source.turn if self.source.to_move == self.company else START_OF_TURN
+
+    def is_barred_from(self, building: str) -> bool:
+        """Say whether a flag keeps the company from a "tile", a "token" or "terrain"."""
+        return bool(self.flags) and any(building in self.title.flags[flag].bars for flag in self.flags)
 
     @property
     def goals(self) -> dict[str, Goal]:

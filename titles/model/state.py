@@ -212,6 +212,14 @@ class GameState:
         ]
         return sorted(ids, key=lambda id: -(self.companies[id].books.price or 0))
 
+    def lease(self, company: str) -> TrainCard | None:
+        """Return the bank's train that the company runs for want of its own, if it may lease one."""
+        owner = self.companies[company]
+        if owner.trains or not any(self.title.flags[flag].leases for flag in owner.flags):
+            return None
+        cards = (*(self.depot or ())[:1], *self.discards)
+        return min(cards, key=lambda card: self.title.trains[card.type].price or 0, default=None)
+
     def tokens_of(self, company: str | None) -> list[Token]:
         return [token for token in self.board.tokens if token.company == company]
 

@@ -40,6 +40,7 @@ def has_token(position: Position) -> bool:
         or "token" in turn.over
         or facts.neutral_tokens
         or not facts.places_tokens
+        or position.is_barred_from("token")
     ):
         return False
     spare = spare_tokens(position.title, position.board, position.owner)

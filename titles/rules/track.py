@@ -35,6 +35,7 @@ from titles.rules.supply import tiles_out
 from titles.rules.track_costs import TrackCosts
 
 _ONE_LAY = Allowance()
+_NO_LAY = Allowance(tiles=0, upgrades=0)
 
 
 class TrackRules:
@@ -168,6 +169,8 @@ class TrackRules:
     # The turn
 
     def _allowance(self) -> Allowance:
+        if self.position.is_barred_from("tile"):
+            return _NO_LAY
         facts = self.title.company_facts(self.company)
         for each in self.track.allowances:
             if (
@@ -322,6 +325,9 @@ class TrackRules:
         for hex, marker, _ in self.position.markers:
             if marker in self.track.final_markers and hex and self.board.tiles[hex].paths:
                 closed[hex] = f"{hex} has a {marker}, and is never upgraded"
+        if self.position.is_barred_from("terrain"):
+            costly = [hex for hex, placed in self.board.tiles.items() if placed.tile.terrain]
+            closed |= dict.fromkeys(costly, f"{self.company} may not pay for terrain")
         return closed
 
     # Reach
