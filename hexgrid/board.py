@@ -4,7 +4,7 @@ import operator
 from array import array
 from bisect import insort
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -258,14 +258,14 @@ class Board:
     def holders(self, place: Place) -> Holders:
         return self._holders.get(place, ())
 
-    def homes(self, company: str) -> list[Place]:
+    def homes(self, company: str) -> Sequence[Place]:
         """Return the cities that hold the company's token."""
         homes: list[Place] | None = self.cache.get(key := ("homes", company))
         if homes is None:  # one solve asks for every route and rule
             homes = self.cache[key] = [place for place, held in self._holders.items() if company in held]
             if company == self.map.neutral:
                 homes += [city for city, held in self._holders.items() if None in held and city not in homes]
-        return homes.copy()
+        return homes
 
     def slots_of(self, place: Place) -> int:
         return self._slots.get(place, place.stop.slots)
@@ -285,21 +285,22 @@ class Board:
         is_full = held and company not in held and None not in held and len(held) >= self.slots_of(place)
         return bool(is_full) or place.hex in self.closed
 
-    def blocked(self, company: str) -> list[Place]:
+    def blocked(self, company: str) -> Sequence[Place]:
         """Return the cities at which the company's routes may only end."""
         full: list[Place] | None = self.cache.get(key := ("blocked", company))
         if full is None:
+            holders = self._holders
             full = [
                 place
-                for place, held in self._holders.items()
-                if company not in held
-                and len(held) >= self._slots.get(place, place.stop.slots)
-                and None not in held
+                for place, held in holders.items()
+                if len(held) >= place.stop.slots and company not in held and None not in held
             ]
+            if self._slots:
+                full = [place for place in full if len(holders[place]) >= self.slots_of(place)]
             for hex in self.closed:
                 full += self.tiles[hex].cities
             self.cache[key] = full
-        return full.copy()
+        return full
 
     def describe(self, hex: str) -> str:
         """Name the hex as a player would: "F24 Madrid"."""

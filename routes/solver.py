@@ -43,10 +43,13 @@ def solve(
     task = _solve_plain(problem, part, weights, 0, options, NO_LIMIT, with_routes=True)
     journeys = referee.follow_courses(problem, courses_of(task, part))
     run = referee.price_journeys(problem, journeys, {}, options.objective, ())
-    check_score(problem, weights.score(run), task.score, task.proven)
-    alone = earns_alone(problem, run, tops_of(task, part))
+    proven = task.proven
+    check_score(problem, weights.score(run), task.score, proven)
+    alone = {}
+    if len(run.routes) < len(problem.trains):
+        alone = earns_alone(problem, run, tops_of(task, part))
     bound = objective_of(bound_of(problem, part, task))
-    return Solution(run, task.proven, bound, task.engine or "search", alone)
+    return Solution(run, proven, bound, task.engine or "search", alone)
 
 
 def best_total(

@@ -5,7 +5,7 @@ So track counts only if some trail leads to it. The one liberty is at a side whe
 narrow on both tiles: a trail may cross it once in each gauge.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -90,7 +90,7 @@ def stops_between(board: Board, company: str, start: Place, goal: Place) -> int 
     return None
 
 
-def network_by_gauge(board: Board, starts: list[Place], gauge: int, blocked_for: str | None) -> Network:
+def network_by_gauge(board: Board, starts: Sequence[Place], gauge: int, blocked_for: str | None) -> Network:
     """Trace track of one gauge from these stops. Full cities block it only if a company is given."""
     return _Tracer(board, starts, blocked_for, barred_gauge=gauge ^ BOTH_GAUGES).trace()
 
@@ -129,7 +129,7 @@ class _Tracer:
     def __init__(
         self,
         board: Board,
-        homes: list[Place],
+        homes: Sequence[Place],
         blocked_for: str | None,
         ending_kinds: frozenset[str] = frozenset(),
         barred_gauge: int = 0,

@@ -1,5 +1,6 @@
 """A problem is the question put to the solver: these trains, this company, this board."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from hexgrid.board import Board
@@ -25,7 +26,7 @@ class Problem(NamedTuple):
     run_rules: tuple[RunRule, ...] = ()
 
     @property
-    def homes(self) -> list[Place]:
+    def homes(self) -> Sequence[Place]:
         return self.board.homes(self.company)
 
     def idling_rule(self, train: Train) -> str | None:

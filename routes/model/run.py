@@ -1,6 +1,7 @@
 """These are routes and runs, as they are stated and as the referee prices them."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from hexgrid.tile import Path
@@ -8,6 +9,9 @@ from hexgrid.tile import Path
 StopKey = tuple[str, int]
 
 IMPROVED_KEY = "tender"  # JSON's word for a route whose train an improvement has lengthened
+_STOP_KEY = attrgetter("hex", "stop")
+_REVENUE = attrgetter("revenue")
+_SUBSIDY = attrgetter("subsidy")
 
 
 class IllegalRun(ValueError):
@@ -69,7 +73,7 @@ class PricedRoute(NamedTuple):
 
     @property
     def stops(self) -> tuple[StopKey, ...]:
-        return tuple([call[:2] for call in self.calls])
+        return tuple(map(_STOP_KEY, self.calls))
 
     def to_dict(self) -> dict[str, Any]:
         route: dict[str, Any] = {"train": self.train, "revenue": self.revenue}
@@ -90,11 +94,11 @@ class Run:
 
     @property
     def revenue(self) -> int:
-        return sum([route.revenue for route in self.routes])
+        return sum(map(_REVENUE, self.routes))
 
     @property
     def subsidy(self) -> int:
-        return sum([route.subsidy for route in self.routes])
+        return sum(map(_SUBSIDY, self.routes))
 
     @property
     def total(self) -> int:

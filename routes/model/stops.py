@@ -36,14 +36,15 @@ class Stops:
             object.__setattr__(self, "numbers", frozenset(numbers))
 
     def among(self, places: Iterable[Place], homes: Collection[Place]) -> list[Place]:
-        return [
-            place
-            for place in places
-            if (self.hexes is None or place.hex in self.hexes)
-            and (self.kinds is None or place.kind in self.kinds)
-            and (not self.tokened or place in homes)
-            and (self.numbers is None or place.index in self.numbers)
-        ]
+        hexes = self.hexes
+        found = list(places) if hexes is None else [place for place in places if place.hex in hexes]
+        if found and self.kinds is not None:
+            found = [place for place in found if place.kind in self.kinds]
+        if found and self.tokened:
+            found = [place for place in found if place in homes]
+        if found and self.numbers is not None:
+            found = [place for place in found if place.index in self.numbers]
+        return found
 
 
 def among_any(sets: Sequence[Stops], places: Sequence[Place], homes: Collection[Place]) -> list[Place]:

@@ -17,6 +17,7 @@ from routes.referee.paid_stops import Candidate, best_paid_stops, fits
 from routes.referee.stops import blocked_on
 
 FIRST_WEIGHT = 1 << 64  # more than any sum of money, so that a tie-break only breaks ties
+_OF_ROUTES = (RouteBonus, BestStopBonus)
 
 Earnings = tuple[tuple[Call, ...], tuple[Extra, ...]]
 
@@ -98,7 +99,7 @@ class _Pricer:
             if isinstance(rule, StopBonus) and not rule.visited:
                 for place in rule.stops.among(self.payable, self.homes):
                     earned[place].append(_extra_at(place, rule, rule.amount))
-            elif isinstance(rule, RouteBonus | BestStopBonus):
+            elif isinstance(rule, _OF_ROUTES):
                 for use, place, extra in self._uses(rule):
                     uses[place][number, use] = extra
         return [Candidate(place, self._worth(earned[place]), uses[place]) for place in self.payable]
@@ -115,14 +116,14 @@ class _Pricer:
         """Return the bonuses' worth with these stops paid, or None if a requirement is then not met."""
         if any(set(stops).isdisjoint(paid) for stops in self.required):
             return None
-        of_routes = [rule for rule in self.rules.bonuses if isinstance(rule, RouteBonus | BestStopBonus)]
+        of_routes = [rule for rule in self.rules.bonuses if isinstance(rule, _OF_ROUTES)]
         return self._worth([bonus for rule in of_routes for bonus in self._bonuses(rule, paid)])
 
     def earnings(self, paid: list[Place]) -> Earnings:
         calls = list(self.calls.values())
         if len(paid) < len(calls):
-            unpaid = {place: Call(*place.key, place.kind, False, 0, 0) for place in self.places}
-            calls = list((unpaid | {place: self.calls[place] for place in paid}).values())
+            chosen = set(paid)
+            calls = [call if place in chosen else _unpaid(place) for place, call in self.calls.items()]
         bonuses: list[Extra] = []
         for rule in self.rules.bonuses:
             bonuses += self._bonuses(rule, paid)
@@ -194,6 +195,10 @@ class _Pricer:
         if rule.again and number == len(rule.sets) - 1:
             extra += self._shown(place) * self.train.multiplier
         return extra
+
+
+def _unpaid(place: Place) -> Call:
+    return Call(place.hex, place.index, place.kind, False, 0, 0)
 
 
 def _extra_at(place: Place, rule: StopBonus | rules.EndBonus, amount: int) -> Extra:

@@ -31,10 +31,13 @@ def best_paid_stops(
     """
     richest = sorted(candidates, key=lambda stop: -stop.worth)
     compulsory = [stop for stop in richest if stop.place.kind in train.must_pay]
-    best: list[Place] | None = None
-    most = -math.inf
     if not fits(train, _places(compulsory)):
         return None
+    plain = _places(_filled(train, compulsory, richest))
+    if (bonus := bonuses(plain)) is not None and bonus == bonuses(_places(richest)):
+        return plain  # as is usual, the richest stops earn every bonus that any could
+    best: list[Place] | None = None
+    most = -math.inf
     branches = [(compulsory, _undominated(train, richest))]
     while branches:
         forced, others = branches.pop()

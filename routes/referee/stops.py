@@ -21,6 +21,7 @@ from routes.model.train import Train
 from routes.referee.hops import Journey
 
 TOO_FEW = "a route needs at least two stops"
+_HEX = attrgetter("hex")
 _GROUPS = attrgetter("groups")
 _VISIT_COST = attrgetter("stop.visit_cost")
 
@@ -171,8 +172,8 @@ def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[P
     board = problem.board
     match rule:
         case rules.OnePerHex():
-            counted = [place for place in places if place.hex not in rule.exempt]
-            if len({place.hex for place in counted}) < len(counted):
+            if len(set(map(_HEX, places))) < len(places):
+                counted = [place for place in places if place.hex not in rule.exempt]
                 _check_apart(board, counted, lambda place: (place.hex,), rule.name)
         case rules.Forbid() | rules.AtMostOne():
             visited = rule.stops.among(places, problem.homes)
