@@ -47,6 +47,19 @@ def keeps_track(old: PlacedTile, new: PlacedTile | Lay, dropped: frozenset[str] 
     return not old.paths or _keeps_track(old.tile, new.tile, (new.rotation - old.rotation) % 6, dropped)
 
 
+def keeps_lines(old: PlacedTile, new: Lay) -> bool:
+    """Return whether each stop keeps just its exits, and plain track its ends, perhaps with a new stop."""
+    after = _joined(new.tile, new.rotation)
+    stops = [_edges(ends) for end, ends in after.items() if end.kind == "stop"]
+    for end, ends in _joined(old.tile, old.rotation).items():
+        if end.kind == "stop" and _edges(ends) not in stops:
+            return False
+        is_plain = end.kind == "edge" and _edges(ends)
+        if is_plain and ends != after.get(end) and _edges(ends | {end}) not in stops:
+            return False
+    return True
+
+
 @lru_cache(maxsize=16_384)
 def _keeps_track(old: Tile, new: Tile, turn: int, dropped: frozenset[str]) -> bool:
     before = _joined(old, 0)

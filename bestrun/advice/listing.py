@@ -313,6 +313,8 @@ class Lister:
         """Return what the token would use, or None if the company or that private may place none there."""
         if not private:
             company = self.position.company_facts
+            if self.turns == 1 and city.hex in tokens.token_rules(self.title).links:
+                return (TOKEN, SPARE, *[LAY] * self.limits[LAY])
             return (TOKEN, SPARE) if company.places_tokens and not company.neutral_tokens else None
         facts = self.title.privates[private]
         power = facts.places

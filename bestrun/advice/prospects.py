@@ -9,7 +9,7 @@ from bestrun.advice.listing import LAY, TOKEN, UPGRADE, Lister
 from bestrun.advice.options import Option, reach_of, relaxed
 from bestrun.advice.turns import means_of, with_loan
 from titles.model.position import Position
-from titles.rules import destinations
+from titles.rules import destinations, tokens
 from titles.rules.track import TrackRules
 
 Picked = tuple[Option, ...]
@@ -249,6 +249,7 @@ class Prospects:
         cities = [board.tiles[stop.hex].cities or [stop] for stop in stops if stop.city is not None]
         options = [*lister.at_hand, *lister.remote_rights, *filter(None, [lister.destination])]
         options += [option for stop in stops if stop.kind == "town" for option in lister.at_town(stop.hex)]
+        cities += [[city] for city in tokens.open_links(position.title, position.board, position.company)]
         options += [option for hex in hexes for option in lister.lays_on(hex)]
         options += [option for each in cities for city in each for option in lister.at_city(city)]
         return self._in_reach(position, dict.fromkeys(options))
@@ -269,6 +270,8 @@ class Prospects:
             return any(stop in reach.stops for stop in board.tiles[option.hex].places)
         if option.benefit.flags:
             return reach.edges.get(option.hex)
+        if option.hex in tokens.token_rules(position.title).links:
+            return bool(tokens.reached_links(position.title, board, position.company))
         cities = board.tiles[option.hex].cities
         if (
             len(cities) > 1

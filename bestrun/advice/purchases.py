@@ -50,14 +50,17 @@ def for_next_run(position: Position) -> Position:
 
 
 def first_train(position: Position) -> str | None:
-    """Return the cheapest train on sale that can run on the track at the company's home."""
+    """Return the cheapest train on sale that the company may run, on the track at its home."""
     areas = succession_of(position.title, position.phase).areas
     hexes = {position.company_facts.home, *[home.hex for home in position.board.homes(position.company)]}
     gauges = {areas[hex].gauge for hex in hexes if hex}
 
+    barred = position.title.barred_trains(position.flags)
+
     def rank(offer: Move) -> tuple[bool, int]:
         gauge = position.title.train(offer.train).gauge
-        return gauge != "any" and None not in gauges and gauge not in gauges, offer.cost
+        is_wrong_gauge = gauge != "any" and None not in gauges and gauge not in gauges
+        return is_wrong_gauge or offer.train in barred, offer.cost
 
     offers = train_moves(position.state)
     return min(offers, key=rank).train if offers else None

@@ -62,7 +62,9 @@ def _supply(position: Position) -> Iterator[Slip]:
 
 
 def _trains(position: Position) -> Iterator[Slip]:
-    rusted = rusted_types(position.state)
+    cards = position.owner.trains
+    warranted = {card.name for card in cards} - {card.name for card in cards if not card.warranties}
+    rusted = set(rusted_types(position.state)) - warranted
     for name in dict.fromkeys(position.train_names):
         if name in rusted:
             yield Slip(f"a {name}-train has rusted by phase {position.phase}")

@@ -141,7 +141,10 @@ def _company_view(position: Position) -> View:
     privates = {id: private.name or id for id, private in title.privates.items()}
     return {
         "company": position.company,
-        "trains": [_train_view(card.name, card.first_run, card.resting) for card in owner.trains],
+        "trains": [
+            _train_view(card.name + "*" * card.warranties, card.first_run, card.resting)
+            for card in owner.trains
+        ],
         "trainsOnOffer": on_offer,
         "anyTrain": title.combined_trains,
         "cash": owner.books.cash,

@@ -73,6 +73,8 @@ class Purchase(Hypothesis):
 
     company: str
     train: str
+    version: str | None = None
+    """It has bought the train as this, and by default as the cheapest."""
 
     @property
     def wording(self) -> Wording:
@@ -91,7 +93,7 @@ class Purchase(Hypothesis):
         if self.is_open(state):
             versions = state.title.train_versions[self.train.rpartition("-")[0]]
             cheapest = min(versions, key=lambda name: state.title.trains[name].price or 0)
-            moves.export_train(state, self.train, self.company, cheapest)
+            moves.export_train(state, self.train, self.company, self.version or cheapest)
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ class TrainEntry(Section, frozen=True):
     first_run: bool = False
     resting: bool = False
     """It is true if the train may not run again in this round."""
+    warranties: Annotated[Count, msgspec.Meta(le=9)] = 0
 
     short_types = ("string", "integer")
 
@@ -47,12 +48,14 @@ class TrainEntry(Section, frozen=True):
         name, _, suffix = values.text(value).rpartition(":")
         if name and values.fold(suffix) == "first":
             return {"name": name, "first_run": True}
+        if stars := re.fullmatch(r"([^*]+)(\*+)", values.text(value)):
+            return {"name": stars[1], "warranties": len(stars[2])}
         return {"name": value}
 
     def short_form(self) -> object:
-        if self.resting:
+        if self.resting or (self.first_run and self.warranties):
             return msgspec.to_builtins(self)
-        return f"{self.name}:first" if self.first_run else self.name
+        return f"{self.name}:first" if self.first_run else self.name + "*" * self.warranties
 
 
 class _Line(Section, frozen=True):

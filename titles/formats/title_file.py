@@ -82,6 +82,8 @@ class Phase(Section, frozen=True):
     """This is the train whose first sale starts it."""
     train_limit: fields.Figures = {}
     """The key is a kind of company or a size, such as "5 shares", and "" stands for every company."""
+    limit_by_permit: Positive | None = None
+    """A company may buy no train if it has this many that need the same permit."""
     operating_rounds: Positive = 2
     buy_privates: bool = False
     """If true, companies may buy privates from players."""
@@ -124,6 +126,10 @@ class TrainType(Section, frozen=True):
     """The bank never sells this many of them, which are the first."""
     rusts_on: fields.TrainName | None = None
     obsolete_on: fields.TrainName | None = None
+    warranties: Count = 0
+    """It comes with this many. Each turn uses one, and it does not rust until the last has gone."""
+    permit: fields.FlagName | None = None
+    """A company runs it only with this flag."""
     available_on: fields.PhaseName | None = None
     """From this phase it is on sale beside the bank's next train."""
     version_of: fields.TrainName | None = None
@@ -330,6 +336,7 @@ class TitleFile(Section, frozen=True):
     goals: dict[Text, GoalSection] = {}
     combined_trains: bool = False
     obsolete_trains_count: bool = False
+    keeps_excess_trains: bool = False
     shares: tuple[Positive, ...] = (10,)
     currency: Annotated[str, fields.ReadBy(_currency)] = "{}"
     full_name: Text | None = None

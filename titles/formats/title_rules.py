@@ -27,6 +27,8 @@ class RunConditions(Section, frozen=True):
     owns: Names[fields.TrainName] | None = None
     token_at: Names[fields.HexName] | None = None
     no_token_at: Names[fields.HexName] | None = None
+    no_token_among: Names[fields.HexName] = ()
+    """The company has a token on none of these hexes."""
     flags: dict[fields.FlagName, bool] = {}
 
 
@@ -60,6 +62,8 @@ class StopSet(HexSet, frozen=True):
 
     kinds: Names[fields.StopKind] | None = None
     tokened: bool = False
+    number: Count | None = None
+    """This counts a tile's stops from 0."""
     charter: Annotated[str, *one_of("place on a charter", ("home", "home city", "destination"))] | None = None
 
 

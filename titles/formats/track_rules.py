@@ -251,6 +251,12 @@ class TrackSection(Section, frozen=True):
     """This many builder cubes take away the cost of each kind of terrain."""
     cube_value: Money = 0
     """Or else each builder cube takes this off the cost of terrain and borders."""
+    as_upgrades: Names[fields.HexName] = ()
+    """Even the first tile on one of these counts as an upgrade."""
+    adds_towns: bool = False
+    """If true, an upgrade may keep the colour and put a town on plain track, wherever that lies."""
+    full_home_first: bool = False
+    """If true, a company whose home token has found no slot lays on that hex alone."""
     leapfrog: Names[fields.HexName] = ()
     """Each of these skips a colour that another has, and pays for both steps. Every lay is an upgrade."""
 
@@ -274,6 +280,8 @@ class TokenSection(Section, frozen=True):
     """A token priced by distance costs this much more on these hexes."""
     along_track: bool = False
     """If true, that distance is the least along the company's track."""
+    links: Names[fields.HexName] = ()
+    """A company may have a token on one of these, for a turn's lays, once it reaches their off-board area."""
     on_towns: fields.MarkerName | None = None
     """The turn's token may instead go on a town that has none, where it is this marker."""
     destination: Annotated[str, *one_of("reward for a destination", ("token", "capital", "run"))] | None = (

@@ -71,12 +71,15 @@ def bind_rules(title: Title, situation: Situation) -> BoundRules:
         company = situation.company
     colors = title.phases[situation.phase].columns if title.pays_by_color else ()
     binder = RuleBinder(title, true_now, company, situation.markers, situation.board_facts, colors)
-    return title.cached(_bind_all, binder, situation.trains)
+    return title.cached(_bind_all, binder, situation.trains, title.barred_trains(situation.flags))
 
 
-def _bind_all(title: Title, binder: RuleBinder, trains: Trains) -> BoundRules:
+def _bind_all(title: Title, binder: RuleBinder, trains: Trains, barred: frozenset[str]) -> BoundRules:
     bound = []
     for number, (train, first_run) in enumerate(trains):
+        if train.name in barred:
+            bound.append(bind_train(title, binder, train, f"{title.trains[train.name].permit} permit", 1))
+            continue
         bound.append(_bind_one(binder, train, first_run, trains, number))
         if (kind := title.trains.get(train.name)) and kind.may_run_as:
             alternative = _bind_one(binder, title.train(kind.may_run_as), first_run, trains, number)

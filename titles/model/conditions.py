@@ -21,8 +21,9 @@ def flag_condition(flag: str, value: bool) -> Condition:
 
 def when_of(section: RunConditions) -> When:
     when = [frozenset({flag_condition(*flag)}) for flag in section.flags.items()]
+    when += [frozenset({("no_token_at", hex)}) for hex in section.no_token_among]
     for key, value in asdict(section).items():
-        if isinstance(value, tuple | bool):
+        if isinstance(value, tuple | bool) and key != "no_token_among":
             when.append(frozenset((key, choice) for choice in values.items(value)))
     return tuple(when)
 

@@ -1,6 +1,6 @@
 """A position is one company's view of a game, with all that decides its best run."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -24,7 +24,15 @@ from titles.model.binding import Goal, Situation, bind_rules, goals
 from titles.model.board_facts import board_facts_of
 from titles.model.doubts import Doubt
 from titles.model.move import Move, MoveLike
-from titles.model.state import START_OF_TURN, CompanyState, GameState, Turn, shallow_copy, shared_set
+from titles.model.state import (
+    START_OF_TURN,
+    CompanyState,
+    GameState,
+    TrainCard,
+    Turn,
+    shallow_copy,
+    shared_set,
+)
 from titles.model.state_reader import card_of, read_state, scope_of, state_in_file
 from titles.model.title import DESTINATION, Marker, Title
 
@@ -195,7 +203,7 @@ class Position:
         state.doubts = doubts.carried(shared, lambda other: other.state)
         cards = self.owner.trains
         if self.train_ids is None:
-            cards = tuple(card_of(self.title, self.phase, *owned) for owned in self.trains)
+            cards = tuple(self._cards())
         state.companies[self.company] = replace(
             self.owner,
             trains=cards,
@@ -204,6 +212,14 @@ class Position:
             flags_known=len(shared) == len(self.doubts),
         )
         return state
+
+    def _cards(self) -> Iterator[TrainCard]:
+        """Yield a card for each train, with the warranties of a like one that the company had."""
+        former = list(self.owner.trains)
+        for train, first_run in self.trains:
+            place = next((n for n, card in enumerate(former) if card.name == train.name), None)
+            warranties = 0 if place is None else former.pop(place).warranties
+            yield card_of(self.title, self.phase, train, first_run, warranties)
 
     # Changes
 

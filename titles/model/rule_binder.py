@@ -104,7 +104,7 @@ class RuleBinder(NamedTuple):
 
     def stops(self, section: sections.StopSet) -> Stops:
         hexes = self._hexes(section)
-        numbers = None
+        numbers = None if section.number is None else [section.number]
         if section.charter:
             facts = self.title.company_facts(self.company)
             hex = facts.destination if section.charter == "destination" else facts.home

@@ -34,6 +34,8 @@ class TrainCard(NamedTuple):
     """A combined train ran as this before."""
     custom: Train | None = None
     """This is the train itself, if a program made it and the title does not know it."""
+    warranties: int = 0
+    """It outlasts its rusting, as obsolete, until this many more turns have passed."""
 
 
 class EarlierLay(NamedTuple):

@@ -143,15 +143,18 @@ def _marker_in_file(title: Title, entry: MarkerEntry) -> Marker:
 
 
 def _card_in_file(title: Title, phase: str, entry: TrainEntry) -> TrainCard:
-    return card_of(title, phase, title.train(entry.name), entry.first_run)._replace(resting=entry.resting)
+    card = card_of(title, phase, title.train(entry.name), entry.first_run, entry.warranties)
+    return card._replace(resting=entry.resting)
 
 
-def card_of(title: Title, phase: str, train: Train, first_run: bool) -> TrainCard:
+def card_of(title: Title, phase: str, train: Train, first_run: bool, warranties: int = 0) -> TrainCard:
     """Return the card for a train of which nothing else is known. The phase tells whether it is obsolete."""
     type = title.train_type(train.name)
-    obsolete = type in title.trains and title.trains[type].obsolete_on in title.trains_out_by(phase)
+    out = title.trains_out_by(phase)
+    obsolete = type in title.trains and title.trains[type].obsolete_on in out
+    obsolete |= warranties > 0 and title.rusts_on(train.name) in out
     custom = None if title.has_train(train) else train
-    return TrainCard("", type, train.name, obsolete, first_run, custom=custom)
+    return TrainCard("", type, train.name, obsolete, first_run, custom=custom, warranties=warranties)
 
 
 def new_card(title: Title, id: str) -> TrainCard:

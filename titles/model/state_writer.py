@@ -98,7 +98,10 @@ def _company_keys(state: GameState, company: CompanyState) -> dict[str, Any]:
     cards = sorted(company.trains, key=lambda card: card.resting)  # routes count only those that run
     must_say_flags = company.flags_known and DESTINATION in state.title.flags
     return company.books._asdict() | {
-        "trains": tuple(position_file.TrainEntry(card.name, card.first_run, card.resting) for card in cards),
+        "trains": tuple(
+            position_file.TrainEntry(card.name, card.first_run, card.resting, card.warranties)
+            for card in cards
+        ),
         "train_ids": tuple(card.id for card in cards) if all(card.id for card in cards) else (),
         "privates": tuple(sorted(company.privates)),
         "flags": tuple(sorted(company.flags)) if company.flags or must_say_flags else None,

@@ -29,6 +29,7 @@ Ts = TypeVarTuple("Ts")
 S = TypeVar("S", bound=Section)
 DESTINATION = "destination"
 """This flag says that a company has its destination token on the map."""
+_NO_TRAINS: frozenset[str] = frozenset()
 
 
 class Marker(NamedTuple):
@@ -87,6 +88,7 @@ class Title:
     options: tuple[str, ...] = ()
     combined_trains: bool = False
     obsolete_trains_count: bool = False
+    keeps_excess_trains: bool = False
     shares: tuple[int, ...] = (10,)
     currency: str = "{}"
     full_name: str = ""
@@ -144,6 +146,23 @@ class Title:
         """Return the type of train whose card this one is on."""
         kind = self.trains.get(name)
         return (kind and kind.version_of) or name
+
+    def rusts_on(self, name: str) -> str | None:
+        """Return the train that rusts this one. A version goes with its type, unless it says otherwise."""
+        kind = self.trains.get(name)
+        if kind is None:
+            return None
+        return kind.rusts_on or self.trains[self.train_type(name)].rusts_on
+
+    @cached_property
+    def permits(self) -> frozenset[str]:
+        return frozenset(kind.permit for kind in self.trains.values() if kind.permit)
+
+    def barred_trains(self, flags: frozenset[str]) -> frozenset[str]:
+        """Return the trains whose permit is not among these flags. If no permit is, all are assumed."""
+        if self.permits.isdisjoint(flags):
+            return _NO_TRAINS
+        return frozenset(name for name, kind in self.trains.items() if kind.permit not in (None, *flags))
 
     @cached_property
     def phase_numbers(self) -> dict[str, int]:
@@ -246,7 +265,7 @@ class Title:
     def grounds_trains(self) -> bool:
         """Say whether some rule can keep a train from running at all."""
         grounding = sections.NeedsTokenRule | sections.IdleRule | sections.RunAsOneRule
-        return any(isinstance(rule, grounding) for rule in self.rules)
+        return bool(self.permits) or any(isinstance(rule, grounding) for rule in self.rules)
 
     @cached_property
     def has_subsidy(self) -> bool:

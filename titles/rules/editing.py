@@ -82,13 +82,13 @@ def add_train(state: GameState, id: str, entry: TrainEntry) -> None:
     """Give the company a train, which starts its phase. Refuse one that has rusted or is over the limit."""
     title = state.title
     train = title.train(entry.name)
-    if train.name in trains.rusted_types(state):
+    if train.name in trains.rusted_types(state) and not entry.warranties:
         raise BadInput(f"a {train.name}-train has rusted by phase {state.phase}")
     phase = trains.first_phase(title, train.name)
     if phase and phase in title.phases and not state.has_reached(phase):
         set_phase(state, phase)
     company = enter(state, id)
-    card = card_of(title, state.phase, train, entry.first_run)
+    card = card_of(title, state.phase, train, entry.first_run, entry.warranties)
     trains.give(company, card)
     trains.introduce(state, card)
     if trains.room(state, company) < 0 and card in trains.counted(state, company):

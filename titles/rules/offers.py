@@ -306,8 +306,7 @@ def train_moves(state: GameState) -> list[Move]:
         return []
     cash = buyer.books.cash
     if not state.turn.has_run:
-        lasting = tuple([card for card in buyer.trains if not card.obsolete])
-        buyer = CompanyState(id=buyer.id, trains=lasting, privates=buyer.privates)
+        buyer = CompanyState(id=buyer.id, trains=trains.after_run(buyer.trains), privates=buyer.privates)
         cash = None
     moves = [*_purchases(state, buyer), *_upgrades(state, buyer)]
     if cash is not None:  # a train outside the limit is never compulsory, so nobody helps to pay for it

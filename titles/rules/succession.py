@@ -11,7 +11,7 @@ from hexgrid.coordinates import EDGES, opposite
 from hexgrid.placed import Lay, PlacedTile
 from hexgrid.support.memo import Memo
 from hexgrid.tile import DUAL, GAUGES, TILE_COLORS, Tile
-from hexgrid.upgrade import joins_cities, keeps_track
+from hexgrid.upgrade import joins_cities, keeps_lines, keeps_track
 from titles.formats.track_rules import Area, PrivateLays, TrackSection, Upgrade
 from titles.model.title import Title
 
@@ -87,7 +87,7 @@ class Succession:
         return (
             track.restriction == "permissive"
             and track.narrow_percent == 100
-            and not (track.most_exits_for_track or track.skipping or track.resources)
+            and not (track.most_exits_for_track or track.skipping or track.resources or track.adds_towns)
             and not (track.most_exits or track.last_resort or track.gauges or track.bridges or track.upgrades)
             and not any(hex.special or any(border.cost for border in hex.printed.borders) for hex in hexes)
         )
@@ -158,6 +158,8 @@ class Succession:
         if old.tile.color == "white" and tile.color == "yellow" and self.track.resources.keys() & tile.labels:
             fits = self._resources_on(old.hex).issuperset(tile.labels)
             return None if fits else f"{old.hex} lacks the resources of tile {tile.name}"
+        if self.adds_town(old.tile, tile):
+            return None
         if self.may_skip and (skipped := colors_skipped(old.tile, tile)) >= 0:
             if not old.cities or (old.tile.color == "white" and skipped in (1, 2)):
                 return self.mismatch(old.hex, old.tile, tile)
@@ -167,6 +169,11 @@ class Succession:
         if tile.color != NEXT_COLOR.get(old.tile.color) and not skips_yellow:
             return f"tile {tile.name} is {tile.color}, and cannot go on {old.hex}, which is {old.tile.color}"
         return self.mismatch(old.hex, old.tile, tile)
+
+    def adds_town(self, old: Tile, new: Tile) -> bool:
+        """Say whether the new tile is one with a town more, where the title lets that follow the old."""
+        is_alike = self.track.adds_towns and new.color == old.color and not (old.cities or new.cities)
+        return is_alike and new.count("town") == old.count("town") + 1
 
     def _resources_on(self, hex: str) -> frozenset[str]:
         return frozenset([name for name, hexes in self.track.resources.items() if hex in hexes])
@@ -251,6 +258,8 @@ class Succession:
             return f"the tile on {new.hex} must have an exit towards {goal}"
         if self._is_first_tile(old) and (self.power.covers or (old.paths and new.exits <= old.exits)):
             keeps = True
+        elif self.adds_town(old.tile, new.tile):
+            keeps = new.exits == old.exits and keeps_lines(old, new)
         elif self.power.replaces or self.power.adds or (self.upgrades and self._is_special(old, new.tile)):
             keeps = old.exits <= new.exits
         else:
@@ -275,7 +284,7 @@ class Succession:
 
 
 def is_upgrade(track: TrackSection, board: Board, hex: str) -> bool:
-    return board.tiles[hex].tile.color != "white" or hex in track.leapfrog
+    return board.tiles[hex].tile.color != "white" or hex in track.leapfrog or hex in track.as_upgrades
 
 
 def colors_skipped(old: Tile, new: Tile) -> int:

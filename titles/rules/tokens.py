@@ -142,6 +142,23 @@ def open_cities(
     return [city for city in cities if room(city) and not is_kept_whole(city.hex)]
 
 
+def open_links(title: Title, board: Board, company: str) -> list[Place]:
+    """Return the trackless cities in which the company could place a token for the area that they lie in."""
+    if any(home.hex in token_rules(title).links for home in board.homes(company)):
+        return []
+    return [city for city in reached_links(title, board, company) if board.has_room(city)]
+
+
+def reached_links(title: Title, board: Board, company: str) -> list[Place]:
+    """Return the cities of the title's `links` in whose group of off-boards the company reaches one."""
+    tiles = [board.tiles[hex] for hex in token_rules(title).links]
+    if not tiles:
+        return []
+    reached = {group for place in network(board, company).stops for group in place.stop.groups}
+    near = [tile for tile in tiles if any(reached.intersection(place.stop.groups) for place in tile.places)]
+    return [city for tile in near for city in tile.cities]
+
+
 def cities_for(state: GameState, company: str, private: str | None = None) -> list[Place]:
     """Return the cities where the company may place a token, by itself or with that private."""
     title = state.title
@@ -151,6 +168,8 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
         cities = open_cities(
             title, board_for(state, company), state.phase, company, state.removed, state.left_out
         )
+        if not (state.turn.laid and state.to_move == company):
+            cities += open_links(title, board, company)
         held = [title.privates[name] for name in state.unbought or ()]
         kept = [(each.reserves, each.city) for each in held if each.reserves]
         return [
@@ -223,6 +242,13 @@ def home_cities(title: Title, board: Board, company: str) -> list[Place]:
     if city := home_city(board, facts):
         return [city]
     return list(board.tiles[facts.home or ""].cities)
+
+
+def overfull_home(title: Title, board: Board, company: str) -> Place | None:
+    """Return the company's home city, if its token is there among more than the tile has slots for."""
+    city = home_city(board, title.company_facts(company))
+    is_overfull = city and company in board.holders(city) and len(board.holders(city)) > city.stop.slots
+    return city if is_overfull else None
 
 
 def with_token(board: Board, company: str | None, city: Place, kept: int = 0) -> Board:

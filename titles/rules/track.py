@@ -32,6 +32,7 @@ from titles.rules.succession import (
     succession_of,
 )
 from titles.rules.supply import tiles_out
+from titles.rules.tokens import overfull_home
 from titles.rules.track_costs import TrackCosts
 
 _ONE_LAY = Allowance()
@@ -127,7 +128,8 @@ class TrackRules:
 
     def _candidates(self, hex: str) -> list[Lay]:
         """Return the lays that fit on the hex, are in the box, and join up as they must."""
-        lays = self._succession_on(hex).successors(self.board.tiles[hex], self._sides(hex)).lays
+        sides = None if self.track.adds_towns else self._sides(hex)
+        lays = self._succession_on(hex).successors(self.board.tiles[hex], sides).lays
         return [new for new in lays if new.tile.name not in self._sold_out and not self._join_objection(new)]
 
     def objection(self, hex: str, name: str, rotation: int, recorded: bool = False) -> str | None:
@@ -234,7 +236,9 @@ class TrackRules:
 
     def open_hexes(self, hexes: Iterable[str]) -> list[str]:
         """Return the hexes on which the phase and the turn so far would let some tile go."""
-        if not (self.track.upgrades or self.power.hexes or self.allowance.early_track):
+        if not (
+            self.track.upgrades or self.track.adds_towns or self.power.hexes or self.allowance.early_track
+        ):
             hexes = [hex for hex in hexes if NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.colors]
         return [hex for hex in hexes if not self._hex_objection(hex)]
 
@@ -325,9 +329,16 @@ class TrackRules:
         for hex, marker, _ in self.position.markers:
             if marker in self.track.final_markers and hex and self.board.tiles[hex].paths:
                 closed[hex] = f"{hex} has a {marker}, and is never upgraded"
+        return closed | self._closed_to_company()
+
+    def _closed_to_company(self) -> dict[str, str]:
+        closed = {}
         if self.position.is_barred_from("terrain"):
             costly = [hex for hex, placed in self.board.tiles.items() if placed.tile.terrain]
-            closed |= dict.fromkeys(costly, f"{self.company} may not pay for terrain")
+            closed = dict.fromkeys(costly, f"{self.company} may not pay for terrain")
+        if self.track.full_home_first and (home := overfull_home(self.title, self.board, self.company)):
+            others = self.board.tiles.keys() - {home.hex}
+            closed |= dict.fromkeys(others, f"{self.company} must first make room on its home, {home.hex}")
         return closed
 
     # Reach
@@ -341,7 +352,10 @@ class TrackRules:
             return [hex for hex in self.power.hexes if hex in self.board.tiles]
         if not self.power.needs_reach:
             return list(self.board.tiles)
-        return sorted(self._sides_reached, key=self.board.map.numbers.__getitem__)
+        hexes = set(self._sides_reached)
+        if self.track.adds_towns:
+            hexes.update([hex for hex, tile, _ in self.board.lays if not tile.cities])
+        return sorted(hexes, key=self.board.map.numbers.__getitem__)
 
     def _sides(self, hex: str) -> frozenset[int] | None:
         """Return the sides of which a new tile must have an exit at one, or None if it need not."""
@@ -368,7 +382,7 @@ class TrackRules:
 
     def _is_connected(self, new: Lay) -> bool:
         sides = self._sides(new.hex)
-        if sides is None:
+        if sides is None or self._adds_town(new):
             return True
         edges = new.exits & sides
         if self.track.gauges == "apart" and not self._adds_only_narrow_exits(new):
@@ -381,6 +395,9 @@ class TrackRules:
                 for other in gauges_at(new, edge)
             )
         return bool(edges)
+
+    def _adds_town(self, new: Lay) -> bool:
+        return self.succession.adds_town(self.board.tiles[new.hex].tile, new.tile)
 
     def _adds_only_narrow_exits(self, new: Lay) -> bool:
         return all(gauges_at(new, edge) == {NARROW} for edge in new.exits - self.board.tiles[new.hex].exits)
@@ -481,7 +498,7 @@ class TrackRules:
         return tile.name in self.power.tiles and tile.name in self.track.special_tiles
 
     def _meets_restriction(self, new: Lay) -> bool:
-        if not self.power.needs_reach or self.power.removes or self.power.adds:
+        if not self.power.needs_reach or self.power.removes or self.power.adds or self._adds_town(new):
             return True
         restriction = self.track.restriction
         old = self.board.tiles[new.hex]

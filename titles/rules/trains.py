@@ -111,7 +111,7 @@ def first_phase(title: Title, name: str) -> str | None:
 
 def rusted_types(state: GameState) -> list[str]:
     out = state.title.trains_out_by(state.phase)
-    return [name for name, kind in state.title.trains.items() if kind.rusts_on in out]
+    return [name for name in state.title.trains if state.title.rusts_on(name) in out]
 
 
 # A company's trains
@@ -144,13 +144,18 @@ def limit(state: GameState, company: str) -> int:
 
 def room(state: GameState, company: CompanyState) -> int:
     """Return how many more trains the company may own, which is negative if it must discard."""
-    return limit(state, company.id) - len(counted(state, company))
+    left = limit(state, company.id) - len(counted(state, company))
+    return max(left, 0) if state.title.keeps_excess_trains else left
 
 
 def has_room_for(state: GameState, company: CompanyState, name: str) -> bool:
     kind = state.title.trains[name]
     if (kind.outside_limit or kind.stops == 0) and any(card.name == name for card in company.trains):
         return False  # one Pullman is all that a company may buy
+    if most := state.title.phases[state.phase].limit_by_permit:
+        owned = [state.title.trains.get(card.name) for card in counted(state, company)]
+        if sum([each.permit == kind.permit for each in owned if each]) >= most:
+            return False
     return kind.outside_limit or room(state, company) > 0
 
 
@@ -179,9 +184,15 @@ def president_helps(state: GameState, company: CompanyState) -> bool:
 
 
 def finish_run(state: GameState, company: CompanyState) -> None:
-    """Take away what lasts only to the company's next run: obsolete trains, and some flags."""
-    _keep_only(state, company, tuple([card for card in company.trains if not card.obsolete]))
+    """Take away what lasts only to the company's next run: a warranty, obsolete trains, and some flags."""
+    _keep_only(state, company, after_run(company.trains))
     company.flags = frozenset([flag for flag in company.flags if state.title.flags[flag].lasts == "for good"])
+
+
+def after_run(cards: tuple[TrainCard, ...]) -> tuple[TrainCard, ...]:
+    """Return the trains that outlast this turn's run, each with a warranty less."""
+    used = [card._replace(warranties=card.warranties - 1) if card.warranties else card for card in cards]
+    return tuple([card for card in used if card.warranties or not card.obsolete])
 
 
 def _keep_only(state: GameState, company: CompanyState, kept: tuple[TrainCard, ...]) -> None:
@@ -270,6 +281,8 @@ def sell(state: GameState, buyer: CompanyState | None, train: str, name: str | N
     if name and not is_trade:
         versions = state.title.train_versions[card.type]
         card = card._replace(name=values.choose(f"version of a {card.type}-train", name, versions))
+    if not is_trade and card.type in state.title.trains:
+        card = card._replace(warranties=state.title.trains[card.type].warranties)
     if buyer:
         give(buyer, card)
     pay_royalty(state, card.type)
@@ -301,15 +314,16 @@ def introduce(state: GameState, card: TrainCard) -> None:
 
 
 def aged(title: Title, cards: tuple[TrainCard, ...], newcomer: str) -> tuple[TrainCard, ...]:
-    """Return the cards as a train of that type leaves them. Versions go with their type, unless they say."""
+    """Return the cards as a train of that type leaves them."""
     kept = []
     for card in cards:
         kind = title.trains.get(card.type)
-        version = title.trains.get(card.name, kind)
-        if not kind or not version:
+        if not kind:
             kept.append(card)
-        elif (version.rusts_on or kind.rusts_on) != newcomer:
+        elif (title.rusts_on(card.name) or kind.rusts_on) != newcomer:
             kept.append(card._replace(obsolete=True) if kind.obsolete_on == newcomer else card)
+        elif card.warranties:
+            kept.append(card._replace(obsolete=True))
     return tuple(kept)
 
 
