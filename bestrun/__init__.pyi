@@ -54,9 +54,11 @@ from routes.model.rules import AtMostOne as AtMostOne
 from routes.model.rules import BestStopBonus as BestStopBonus
 from routes.model.rules import Consecutive as Consecutive
 from routes.model.rules import CrossingBonus as CrossingBonus
+from routes.model.rules import DistanceBonus as DistanceBonus
 from routes.model.rules import EndBonus as EndBonus
 from routes.model.rules import EndsAt as EndsAt
 from routes.model.rules import Forbid as Forbid
+from routes.model.rules import HexPaysOnce as HexPaysOnce
 from routes.model.rules import IfVisits as IfVisits
 from routes.model.rules import LeastStops as LeastStops
 from routes.model.rules import MultiplyStops as MultiplyStops

@@ -54,6 +54,12 @@ def distance(one: Point, other: Point, layout: Layout) -> int:
     return max(dx if layout == "flat" else dy, (dx + dy) // 2)
 
 
+def axial(point: Point, layout: Layout) -> Point:
+    """Return coordinates in which a distance is the greatest difference in either, or in their sum."""
+    line, along = point if layout == "flat" else point[::-1]
+    return line, (along - line) // 2
+
+
 def _letter_value(letters: str) -> int:
     if letters.islower():
         return ord("a") - ord(letters) - 1

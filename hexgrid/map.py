@@ -112,6 +112,13 @@ class Map:
         """Return how many hexes apart the two are, in a straight line."""
         return coordinates.distance(self.points[one], self.points[other], self.layout)
 
+    @cached_property
+    def span(self) -> int:
+        """This is the greatest distance between two of its hexes."""
+        points = [coordinates.axial(point, self.layout) for point in self.points.values()]
+        axes = zip(*[(one, other, one + other) for one, other in points], strict=True)
+        return max([max(axis) - min(axis) for axis in axes], default=0)
+
     def placed_tile(self, hex: str, tile: Tile, rotation: int) -> PlacedTile:
         """Return the tile as it lies on that hex, or raise `BadInput` if it cannot lie so."""
         # All that tiles are compared by. Text hashes faster than the tile does.

@@ -10,6 +10,7 @@ _BONUSES = (
     sections.RouteBonusRule,
     sections.BestStopBonusRule,
     sections.EndBonusRule,
+    sections.DistanceBonusRule,
     sections.MultiplyStopsRule,
     sections.MultiplyRule,
     sections.ImprovementRule,

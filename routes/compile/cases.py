@@ -33,6 +33,7 @@ def priced_cases(train: Train) -> list[Train]:
             pending += split(case, rule)
         else:
             _check_scale(case)
+            _check_train(case)
             TAGS.check(sum(_TAGS_OF.get(type(rule), 0) for rule in rules.flattened(case.rules)))
             cases.append(case)
         WAYS.check(len(cases))
@@ -64,5 +65,15 @@ def _check_scale(train: Train) -> None:
     for scale, rule in permutations(train.rules, 2):
         if isinstance(scale, ScaleRevenue):
             mixed = not rule.subsidy if isinstance(rule, rules.EndBonus) else rules.pays_subsidy(rule)
-            if mixed or rules.is_a_loss(rule) or isinstance(rule, ScaleRevenue | rules.CrossingBonus):
+            is_apart = isinstance(rule, ScaleRevenue | rules.CrossingBonus | rules.DistanceBonus)
+            if mixed or is_apart or rules.is_a_loss(rule):
                 raise refusal(scale.name, rule.name)
+
+
+def _check_train(train: Train) -> None:
+    """Refuse a rule that needs each stop's money, or each stop itself, from a train that may skip one."""
+    for rule in train.rules:
+        if isinstance(rule, rules.HexPaysOnce) and train.pays is not None:
+            raise refusal(rule.name, "pays")
+        if isinstance(rule, rules.DistanceBonus) and train.skips:
+            raise refusal(rule.name, "skips")

@@ -4,6 +4,7 @@ from functools import cache
 from itertools import accumulate
 from typing import assert_never
 
+from hexgrid.map import Map
 from routes.model import rules
 from routes.model.problem import Problem
 from routes.model.train import Train
@@ -26,7 +27,7 @@ def ceiling(problem: Problem, trains: list[Train]) -> int:
         best_stop = best_sums(train.column)[min(len(stops), 1)]
         for rule in sorted(train.rules, key=_stage):
             if isinstance(rule, rules.Payment):
-                revenue = _at_most(rule, revenue, visits, best_stop * train.multiplier)
+                revenue = _at_most(rule, revenue, visits, best_stop * train.multiplier, problem.board.map)
             elif not isinstance(rule, rules.Restriction | rules.IfVisits | rules.Unshared | rules.NeedsToken):
                 assert_never(rule)
         total += revenue
@@ -38,7 +39,7 @@ def _stage(rule: rules.Rule) -> int:
     return isinstance(rule, rules.ScaleRevenue) - isinstance(rule, rules.MultiplyStops)
 
 
-def _at_most(rule: rules.Payment, earned: int, visits: int, best_stop: int) -> int:
+def _at_most(rule: rules.Payment, earned: int, visits: int, best_stop: int, board_map: Map) -> int:
     """Return what a route can earn once the rule is counted in."""
     match rule:
         case rules.StopBonus():
@@ -52,11 +53,13 @@ def _at_most(rule: rules.Payment, earned: int, visits: int, best_stop: int) -> i
             return earned + best_stop
         case rules.EndBonus():
             return earned + 2 * best_stop * rule.percent // 100
+        case rules.DistanceBonus():
+            return earned + rule.amount * board_map.span
         case rules.MultiplyStops():
             return earned * max(rule.amount, 1)
         case rules.ScaleRevenue():
             return earned * max(rule.percent, 100) // 100 + rule.multiple
-        case rules.Subsidy() | rules.PaysOnly():
+        case rules.Subsidy() | rules.PaysOnly() | rules.HexPaysOnce():
             return earned
         case _:
             assert_never(rule)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from math import ceil
 from typing import Any, NamedTuple, assert_never
 
+from hexgrid.coordinates import axial
 from hexgrid.map import Map
 from hexgrid.support.limits import UNLIMITED
-from hexgrid.tile import STOP_KINDS
+from hexgrid.tile import GAUGES, STOP_KINDS
 from routes.compile.cases import refusal
 from routes.compile.primitives import ALL, HEXES, OPERATION, Primitive
 from routes.compile.scores import Weights
@@ -162,6 +163,8 @@ def _train_rows(board_map: Map, train: Train, weights: Weights) -> Iterator[_Row
             weights = weights._replace(revenue=weights.revenue * ceil(scale.percent / 100))
     yield _Row(Primitive.SHOWN, weights.revenue * train.multiplier)
     yield _Row(Primitive.REQUIRE_PAID, 0, _TOKENED)
+    if any(isinstance(rule, rules.DistanceBonus) for rule in train.rules):
+        yield from _coordinate_rows(board_map)
     for rule in sorted(train.rules, key=lambda rule: isinstance(rule, rules.Subsidy)):  # it is not multiplied
         if isinstance(rule, rules.Payment):
             yield from _payment_rows(rule, train, weights)
@@ -172,25 +175,46 @@ def _train_rows(board_map: Map, train: Train, weights: Weights) -> Iterator[_Row
             assert_never(rule)
 
 
+def _coordinate_rows(board_map: Map) -> Iterator[_Row]:
+    """Yield the hexes' axial coordinates, counted from the least, with a row for each binary digit."""
+    points = {hex: axial(point, board_map.layout) for hex, point in board_map.points.items()}
+    for axis in range(2):
+        least = min([point[axis] for point in points.values()])
+        for digit in range(board_map.span.bit_length()):
+            hexes = [hex for hex, point in points.items() if (point[axis] - least) >> digit & 1]
+            yield _Row(Primitive.COORDINATE, 1 << digit, Stops(hexes), axis)
+
+
 def _payment_rows(rule: rules.Payment, train: Train, weights: Weights) -> list[_Row]:
     match rule:
-        case rules.StopBonus():
-            score = rule.amount * weights.of(rule.subsidy)
-            return [_Row(Primitive.VISITED if rule.visited else Primitive.PAID, score, rule.stops)]
-        case rules.CrossingBonus():
-            return [_Row(Primitive.CROSSED, rule.amount * weights.revenue, Stops(rule.hexes))]
-        case rules.RouteBonus():
-            return _bonus_rows(rule, train, weights)
-        case rules.EndBonus():
-            return [_Row(Primitive.AT_END, weights.of(rule.subsidy), rule.stops, rule.percent)]
         case rules.Subsidy():
             return [_Row(Primitive.SHOWN, weights.subsidy, rule.stops)]
         case rules.MultiplyStops():
             return [_Row(Primitive.TIMES, rule.amount, rule.stops)]
         case rules.PaysOnly():
             return _condition_rows(Primitive.PAYABLE, rule.sets)
+        case rules.HexPaysOnce():
+            return [_Row(Primitive.HEX_PAYS_ONCE)]
         case rules.ScaleRevenue():
             return []  # it comes before all other money: see `_train_rows`
+        case _:
+            return _bonus_rows(rule, train, weights)
+
+
+def _bonus_rows(rule: rules.Bonus, train: Train, weights: Weights) -> list[_Row]:
+    match rule:
+        case rules.StopBonus():
+            score = rule.amount * weights.of(rule.subsidy)
+            return [_Row(Primitive.VISITED if rule.visited else Primitive.PAID, score, rule.stops)]
+        case rules.CrossingBonus():
+            gauge = GAUGES.get(rule.gauge or "", ALL)
+            return [_Row(Primitive.CROSSED, rule.amount * weights.revenue, Stops(rule.hexes), gauge)]
+        case rules.DistanceBonus():
+            return [_Row(Primitive.SPAN, rule.amount * weights.revenue, rule.stops)]
+        case rules.RouteBonus():
+            return _route_bonus_rows(rule, train, weights)
+        case rules.EndBonus():
+            return [_Row(Primitive.AT_END, weights.of(rule.subsidy), rule.stops, rule.percent)]
         case rules.BestStopBonus():
             raise AssertionError(f"{rule} should have been split into cases")
         case _:
@@ -222,7 +246,7 @@ def _condition_rows(primitive: Primitive, sets: tuple[Stops, ...]) -> list[_Row]
     return [_Row(primitive, 0, stops, min(number, 1)) for number, stops in enumerate(sets or [Stops(())])]
 
 
-def _bonus_rows(rule: rules.RouteBonus, train: Train, weights: Weights) -> list[_Row]:
+def _route_bonus_rows(rule: rules.RouteBonus, train: Train, weights: Weights) -> list[_Row]:
     """Return a bonus's rows. One with a single set has it twice, and its extras once."""
     by_amount = defaultdict(list)
     for hex, extra in dict(rule.extras).items():

@@ -26,7 +26,7 @@ class Primitive(IntEnum):
     SHOWN = 9  # Each unit of money that the selected stops show scores `amount`. A later row overrides.
     PAID = 10
     VISITED = 11
-    CROSSED = 12  # Each of these hexes whose track the route uses scores once.
+    CROSSED = 12  # Each of these hexes scores once if the route uses its track of gauge `detail`, or of ALL.
 
     FORBID = 13
     AT_MOST_ONE = 14
@@ -56,3 +56,7 @@ class Primitive(IntEnum):
 
     KEEP_ALL = 32  # A route is listed even if a part of it scores as much.
     LARGE_ENDS = 33  # A small stop at an end of the route counts as one large stop.
+
+    HEX_PAYS_ONCE = 34  # Of the payable stops visited in a hex, only the one that shows most scores for that.
+    SPAN = 35  # Each hex between the first and the last of the selected stops on the route scores `amount`.
+    COORDINATE = 36  # The selected stops lie `amount` further along axis `detail`, which is 0 or 1.

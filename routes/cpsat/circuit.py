@@ -6,7 +6,7 @@ the solver's cuts enforce far better than they would a route that may begin anyw
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
@@ -50,6 +50,29 @@ class Circuit:
         """Return how many of the route's two ends are at this stop."""
         arms = self.first_ends[node] + self.last_ends[node]
         return arms + self._lone_arm(node) if node in self.roots else arms
+
+    def outermost(self, nodes: Collection[int]) -> dict[int, LinearExpr]:
+        """Return for each of these stops, among which are the tokens, a sum that is 0 unless it is outermost.
+
+        A stop is outermost if it is visited, and on one side of it the route has none of the others.
+        """
+        vertices = {FIRST_NODE + node for node in nodes}
+        steps = [(tail, self._head(arc), step) for tail, arc, step in self._each_step()]
+        is_last = self._flags(
+            sorted({TURNING, *vertices, *[vertex for step in steps for vertex in step[:2]]})
+        )
+        for tail, head, step in self._ticking(steps):
+            onward = [] if head in vertices else [is_last[head]]
+            self.model.add_bool_or([~is_last[tail], ~step, *onward])
+        found = {}
+        for node in nodes:
+            self.model.add_implication(is_last[FIRST_NODE + node], self.visits[node])
+            found[node] = LinearExpr.sum([is_last[FIRST_NODE + node]])
+            if node in self.roots:
+                is_first = self.model.new_bool_var("")
+                self.model.add_bool_and([self.roots[node], is_last[TURNING]]).only_enforce_if(is_first)
+                found[node] += is_first
+        return found
 
     def forbid(self, arcs: list[int]) -> None:
         """Rule out running these arcs one after another."""

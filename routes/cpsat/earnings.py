@@ -30,6 +30,10 @@ class Earnings:
             *((crossed, int(fares.crossing_scores[hex])) for hex, crossed in self.crossed.items()),
             *(term for amount, tag in fares.bonuses.tolist() for term in self._bonus(amount, tag)),
         ]
+        if self.network.train.hex_pays_once:
+            self.terms += self._lost_in_hexes()
+        if self.network.train.span_score:
+            self.terms.append((self._span(), int(self.network.train.span_score)))
         if self.network.train.percent:
             self.terms = [self._scaled(self.terms)]
         self.terms += [(self._at_an_end(node), int(fare.at_end)) for node, fare in stops if fare.at_end]
@@ -73,6 +77,46 @@ class Earnings:
         at_an_end = self.model.new_bool_var("")
         self.model.add(at_an_end <= self.circuit.ends_at(node))
         return at_an_end
+
+    def _lost_in_hexes(self) -> Terms:
+        """Take back what a stop shows, if the route visits a better one in its hex."""
+        visits = self.circuit.visits
+        by_hex = defaultdict(list)
+        for node, fare in self.network.stops.items():
+            if not fare.unpayable:
+                by_hex[int(fare.hex)].append((-int(fare.shown), int(fare.number), node))
+        terms = []
+        for ranked in map(sorted, by_hex.values()):
+            nodes = [node for _, _, node in ranked]
+            for rank, node in enumerate(nodes[1:], 1):
+                lost = self.model.new_bool_var("")
+                for better in nodes[:rank]:
+                    self.model.add_bool_or([~visits[node], ~visits[better], lost])
+                fare = self.network.stops[node]
+                terms.append((lost, -int(fare.shown * fare.weight)))
+        return terms
+
+    def _span(self) -> IntVar:
+        """Bound the distance between the outermost stops, which is their difference on one of three axes."""
+        model = self.model
+        stops = {node: fare for node, fare in self.network.stops.items() if fare.spans}
+        outermost = self.circuit.outermost(stops)
+        axes = [model.new_bool_var("") for _ in range(3)]
+        first, last = ({node: model.new_bool_var("") for node in stops} for _ in range(2))
+        for end in (first, last):
+            model.add(LinearExpr.sum(list(end.values())) == LinearExpr.sum(axes))
+        model.add_at_most_one(axes)
+        for node in stops:
+            model.add(first[node] + last[node] <= self.circuit.visits[node])
+            model.add(first[node] + last[node] <= outermost[node])
+        longest = int(self.network.train.longest_span)
+        span = model.new_int_var(0, longest, "")
+        model.add(span <= longest * LinearExpr.sum(axes))
+        for axis, (lines, along) in zip(axes, ((1, 0), (0, 1), (1, 1)), strict=True):
+            places = {node: int(lines * fare.line + along * fare.along) for node, fare in stops.items()}
+            apart = sum([(last[node] - first[node]) * place for node, place in places.items()])
+            model.add(span <= apart).only_enforce_if(axis)
+        return span
 
     def _scaled(self, terms: Terms) -> tuple[IntVar, int]:
         train = self.network.train

@@ -7,7 +7,7 @@ from typing import assert_never
 from routes.model import rules
 
 OfCalls = rules.Subsidy | rules.MultiplyStops | rules.PaysOnly  # these change what the stops themselves pay
-_Apart = rules.ScaleRevenue | rules.IfVisits | rules.Unshared | rules.NeedsToken
+_Apart = rules.ScaleRevenue | rules.HexPaysOnce | rules.IfVisits | rules.Unshared | rules.NeedsToken
 
 
 class RulesByKind:
@@ -15,6 +15,7 @@ class RulesByKind:
         self.restrictions = [rule for rule in stated if isinstance(rule, rules.Restriction)]
         self.paid_needs = [rule for rule in stated if isinstance(rule, rules.Require) and not rule.visited]
         self.of_calls = [rule for rule in stated if isinstance(rule, OfCalls)]
+        self.hex_pays_once = any(isinstance(rule, rules.HexPaysOnce) for rule in stated)
         self.bonuses = [rule for rule in stated if isinstance(rule, rules.Bonus)]
         self.scales = [rule for rule in stated if isinstance(rule, rules.ScaleRevenue)]
         self.conditions = [rule for rule in stated if isinstance(rule, rules.IfVisits)]

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import assert_never, cast
 
 from hexgrid.support import limits
-from hexgrid.support.errors import BadInput, expect, quote
+from hexgrid.support.errors import BadInput, expect, quote, unknown
+from hexgrid.tile import GAUGES
 from routes.model.arguments import check_count, check_field, name_set
 from routes.model.stops import Stops
 
@@ -47,13 +48,19 @@ class StopBonus(_OfStops):
 
 @dataclass(frozen=True)
 class CrossingBonus:
-    """A route earns this for each of these hexes whose track it uses, however often. It may be negative."""
+    """A route earns this for each of these hexes whose track it uses, however often. It may be negative.
+
+    With a `gauge`, which is "broad", "narrow" or "dual", only track of just that gauge counts.
+    """
 
     name: str
     hexes: Collection[str]
     amount: int
+    gauge: str | None = None
 
     def __post_init__(self) -> None:
+        if self.gauge is not None and self.gauge not in GAUGES:
+            raise unknown("gauge", self.gauge, GAUGES)
         object.__setattr__(self, "hexes", name_set(self.hexes, "hex"))
         check_field(self, "amount", limits.REVENUE, least=-limits.REVENUE.maximum)
 
@@ -114,6 +121,34 @@ class EndBonus(_OfStops):
 
     def __post_init__(self) -> None:
         check_field(self, "percent", PERCENT)
+
+
+@dataclass(frozen=True)
+class DistanceBonus:
+    """A route earns this for each hex, as the crow flies, from its first city or off-board to its last."""
+
+    name: str
+    amount: int
+
+    def __post_init__(self) -> None:
+        check_field(self, "amount", limits.REVENUE)
+
+    @property
+    def stops(self) -> Stops:
+        return _FAR_ENDS
+
+
+_FAR_ENDS = Stops(kinds=["city", "pass", "offboard"])
+
+
+@dataclass(frozen=True)
+class HexPaysOnce:
+    """Of a route's paid stops in one hex, only the one that shows most earns what it shows.
+
+    A tie goes to the first on the tile. The others still take their places, and earn their bonuses.
+    """
+
+    name: str = "a hex pays once"
 
 
 @dataclass(frozen=True)
@@ -249,8 +284,8 @@ class NeedsToken(_OfStops):
     """The train stays idle unless the company has a token at one of these stops."""
 
 
-Bonus = StopBonus | CrossingBonus | RouteBonus | BestStopBonus | EndBonus
-Payment = Bonus | Subsidy | MultiplyStops | ScaleRevenue | PaysOnly  # these say what a route earns
+Bonus = StopBonus | CrossingBonus | RouteBonus | BestStopBonus | EndBonus | DistanceBonus
+Payment = Bonus | Subsidy | MultiplyStops | ScaleRevenue | PaysOnly | HexPaysOnce  # what a route earns
 Restriction = Forbid | AtMostOne | OnePerHex | Require | LeastStops | EndsAt | Consecutive
 Rule = Payment | Restriction | IfVisits | Unshared | NeedsToken
 
@@ -312,9 +347,9 @@ def _sets_in(rule: Rule) -> Sequence[Stops]:
     match rule:
         case RouteBonus() | BestStopBonus() | _OfAnySet():
             return rule.sets
-        case _OfStops():
+        case _OfStops() | DistanceBonus():
             return (rule.stops,)
-        case OnePerHex() | CrossingBonus() | ScaleRevenue() | LeastStops() | Consecutive():
+        case OnePerHex() | CrossingBonus() | ScaleRevenue() | LeastStops() | Consecutive() | HexPaysOnce():
             return ()
         case _:
             assert_never(rule)

@@ -11,6 +11,7 @@ from routes.model.rules import (
     LENGTH,
     Bonus,
     CrossingBonus,
+    DistanceBonus,
     RouteBonus,
     Rule,
     StopBonus,
@@ -80,7 +81,7 @@ class Improvement:
 
 
 def _times(rule: Rule, multiplier: int) -> Rule:
-    if isinstance(rule, StopBonus | CrossingBonus | RouteBonus):
+    if isinstance(rule, StopBonus | CrossingBonus | RouteBonus | DistanceBonus):
         return replace(rule, amount=rule.amount * multiplier)
     return rule
 

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from hexgrid.placed import Place
 from hexgrid.support.memo import Memo
+from hexgrid.tile import GAUGES
 from routes.model import rules
 from routes.model.kinds import OfCalls, RulesByKind
 from routes.model.problem import Aim, Problem, rank
@@ -62,7 +63,8 @@ class _Pricer:
         self.train = train
         self.rules = active
         self.objective = objective
-        self.places, self.legs, _ = journey
+        self.places, self.legs, self.hops = journey
+        self.map = problem.board.map
         self.homes = problem.homes
         self.payable = self.places
         if train.skips:
@@ -73,6 +75,8 @@ class _Pricer:
         self.calls: dict[Place, Call] = {place: plain[place] for place in self.places}
         for rule in active.of_calls:
             self._change_calls(rule)
+        if active.hex_pays_once:
+            self._pay_each_hex_once()
         self.required = self._required(problem.company)
 
     def _shown(self, place: Place) -> int:
@@ -88,6 +92,12 @@ class _Pricer:
                 self.calls[place] = Call(hex, index, kind, True, 0, self._shown(place))
             else:
                 self.calls[place] = Call(hex, index, kind, True, revenue * rule.amount, subsidy)
+
+    def _pay_each_hex_once(self) -> None:
+        earners: dict[str, Place] = {}
+        for place in sorted(self.payable, key=lambda place: (-self._shown(place), place.index)):
+            if earners.setdefault(place.hex, place) is not place:
+                self.calls[place] = self.calls[place]._replace(revenue=0, subsidy=0)
 
     def candidates(self) -> list[Candidate]:
         earned: dict[Place, list[Call | Extra]] = {place: [self.calls[place]] for place in self.payable}
@@ -147,13 +157,23 @@ class _Pricer:
                 best = max(paid, key=self._shown)
                 return [Extra(rule.name, (best.hex,), self._shown(best) * self.train.multiplier)]
             case rules.CrossingBonus():
-                crossed = dict.fromkeys([hex for leg in self.legs for hex in leg if hex in rule.hexes])
-                return [Extra(rule.name, (hex,), rule.amount) for hex in crossed]
+                return [Extra(rule.name, (hex,), rule.amount) for hex in self._crossed(rule)]
+            case rules.DistanceBonus():
+                hexes = [place.hex for place in rule.stops.among(self.places, self.homes)]
+                amount = rule.amount * self.map.distance(hexes[0], hexes[-1])
+                return [Extra(rule.name, (hexes[0], hexes[-1]), amount)] if amount else []
             case rules.EndBonus():
                 ends = rule.stops.among(dict.fromkeys([self.places[0], self.places[-1]]), self.homes)
                 return [_extra_at(end, rule, self._shown(end) * rule.percent // 100) for end in ends]
             case _:
                 assert_never(rule)
+
+    def _crossed(self, rule: rules.CrossingBonus) -> list[str]:
+        if rule.gauge is None:
+            hexes = [hex for leg in self.legs for hex in leg]
+        else:
+            hexes = [hop.hex for hop in self.hops if hop.gauge == GAUGES[rule.gauge]]
+        return [hex for hex in dict.fromkeys(hexes) if hex in rule.hexes]
 
     def _required(self, company: str) -> list[list[Place]]:
         """Return, for each requirement, the stops that would meet it."""

@@ -12,6 +12,15 @@ TOKENED = bestrun.Stops(tokened=True)
 RANKS = {"total": lambda money: (sum(money), money[0]), "revenue": lambda money: money}
 
 
+class Crossed(str):
+    """A hex's name, with the gauge of the track that a route uses there."""
+
+    def __new__(cls, hex, gauge):
+        crossed = super().__new__(cls, hex)
+        crossed.gauge = ("dual", "broad", "narrow")[gauge]
+        return crossed
+
+
 def routes(problem, train):
     """Every legal route, once in each direction, as (stops, hexes, track)."""
     board = problem.board
@@ -36,7 +45,7 @@ def routes(problem, train):
                 if _keeps(problem, _in_force(problem, train.rules, stops), stops) and _near_enough(
                     train, steps
                 ):
-                    yield stops, [hex for hex, _, _ in steps], track
+                    yield stops, [Crossed(hex, gauge) for hex, gauge, _ in steps], track
 
 
 def _gauge_changes(board, steps):
@@ -210,14 +219,19 @@ def _price(problem, train, stops, hexes, paid):
         return place.stop.value(problem.colors, train.column)
 
     money = [0, 0]
-    for place in paid:
+    for place in _earning(train, paid, shown):
         subsidy = any(_among(problem, rule.stops, [place]) for rule in _rules(train, bestrun.Subsidy))
         times = [r.amount for r in _rules(train, bestrun.MultiplyStops) if _among(problem, r.stops, [place])]
         money[subsidy] += shown(place) * (1 if subsidy else train.multiplier * prod(times))
     for rule in _rules(train, bestrun.StopBonus):
         money[rule.subsidy] += rule.amount * len(_among(problem, rule.stops, stops if rule.visited else paid))
     for rule in _rules(train, bestrun.CrossingBonus):
-        money[0] += rule.amount * len(set(hexes) & set(rule.hexes))
+        money[0] += rule.amount * len(
+            {hex for hex in hexes if rule.gauge in (None, hex.gauge)} & set(rule.hexes)
+        )
+    for rule in _rules(train, bestrun.DistanceBonus):
+        far = [place.hex for place in stops if place.kind in ("city", "pass", "offboard")]
+        money[0] += rule.amount * _steps_between(problem.board.map, far[0], far[-1])
     for rule in _rules(train, bestrun.EndBonus):
         ends = _among(problem, rule.stops, {stops[0], stops[-1]})
         money[rule.subsidy] += sum(shown(end) * rule.percent // 100 for end in ends)
@@ -229,6 +243,24 @@ def _price(problem, train, stops, hexes, paid):
         rounded = ceil if rule.round_up else floor
         money[0] = rounded(Fraction(money[0] * rule.percent, 100 * rule.multiple)) * rule.multiple
     return tuple(money)
+
+
+def _earning(train, paid, shown):
+    if not _rules(train, bestrun.HexPaysOnce):
+        return paid
+    by_hex = [[place for place in paid if place.hex == hex] for hex in {place.hex for place in paid}]
+    return [max(places, key=lambda place: (shown(place), -place.index)) for places in by_hex]
+
+
+def _steps_between(board_map, one, other):
+    """Spread out from one hex over an endless grid, until the other is reached."""
+    reached, steps = {board_map.points[one]}, 0
+    around = [(0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1)]
+    around = around if board_map.layout == "flat" else [(y, x) for x, y in around]
+    while board_map.points[other] not in reached:
+        reached |= {(x + dx, y + dy) for x, y in reached for dx, dy in around}
+        steps += 1
+    return steps
 
 
 def _route_bonuses(problem, train, paid, value):

@@ -202,10 +202,12 @@ BONUSES = st.one_of(
     named(bestrun.EndBonus, "end", STOP_SETS),
     named(bestrun.RouteBonus, "again", STOP_SETS, st.none() | STOP_SETS, again=st.just(True)),
     named(bestrun.RouteBonus, "flat", STOP_SETS, st.none(), st.just(20), subsidy=st.just(True)),
+    named(bestrun.DistanceBonus, "distance", pick(10, 35)),
     named(bestrun.BestStopBonus, "best", STOP_SETS, STOP_SETS),
     named(bestrun.StopBonus, "first stops", st.just(Stops(numbers=[0])), st.just(10)),
 )
 PAYMENTS = st.one_of(
+    named(bestrun.HexPaysOnce, "hex once"),
     named(bestrun.MultiplyStops, "times", STOP_SETS, pick(2, 0, 3)),
     named(
         bestrun.PaysOnly,

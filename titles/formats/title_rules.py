@@ -4,6 +4,7 @@ from typing import Annotated
 
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput
+from hexgrid.tile import GAUGES
 from routes.model.rules import LENGTH, MULTIPLIER, PERCENT
 from routes.model.run_rules import EDGE
 from routes.model.train import BARRED_GAUGES
@@ -93,6 +94,11 @@ class CrossingBonusRule(_Rule, frozen=True, tag="crossing_bonus"):
     stops: HexSet
     amount: fields.GainOrLoss
     multiplied: bool = False
+    gauge: Annotated[str, *one_of("gauge", GAUGES)] | None = None
+
+
+class DistanceBonusRule(_Rule, frozen=True, tag="distance_bonus"):
+    amount: Money
 
 
 class RouteBonusRule(_Rule, frozen=True, tag="route_bonus"):
@@ -142,6 +148,10 @@ class MultiplyStopsRule(_Rule, frozen=True, tag="multiply_stops"):
     amount: Annotated[Count, fields.AtMost(MULTIPLIER)]
 
 
+class HexPaysOnceRule(_Rule, frozen=True, tag="hex_pays_once"):
+    pass
+
+
 class ScaleRule(_Rule, frozen=True, tag="scale"):
     percent: Percent
     multiple: Annotated[Positive, fields.AtMost(limits.REVENUE)] = 10
@@ -187,13 +197,15 @@ BonusSection = (
     | RouteBonusRule
     | BestStopBonusRule
     | EndBonusRule
+    | DistanceBonusRule
     | FeederBonusRule
     | TwinBonusRule
 )
 RestrictionSection = (
     ForbidRule | AtMostOneRule | RequireRule | EndsAtRule | MinStopsRule | OnePerHexRule | ConsecutiveRule
 )
-RouteSection = BonusSection | SubsidyRule | PaysOnlyRule | MultiplyStopsRule | ScaleRule | RestrictionSection
+PaymentSection = SubsidyRule | PaysOnlyRule | MultiplyStopsRule | HexPaysOnceRule | ScaleRule
+RouteSection = BonusSection | PaymentSection | RestrictionSection
 """These rules speak of one route, and so may stand inside another rule."""
 
 

@@ -25,10 +25,12 @@ _DIRECT: dict[type, Callable[..., Any]] = {
     sections.AtMostOneRule: rules.AtMostOne,
     sections.BestStopBonusRule: rules.BestStopBonus,
     sections.ConsecutiveRule: rules.Consecutive,
+    sections.DistanceBonusRule: rules.DistanceBonus,
     sections.EndBonusRule: rules.EndBonus,
     sections.EndsAtRule: rules.EndsAt,
     sections.ExclusiveTrackRule: run_rules.ExclusiveTrack,
     sections.ForbidRule: rules.Forbid,
+    sections.HexPaysOnceRule: rules.HexPaysOnce,
     sections.LoseATrainRule: run_rules.LoseATrain,
     sections.MinStopsRule: rules.LeastStops,
     sections.MultiplyStopsRule: rules.MultiplyStops,
@@ -141,7 +143,7 @@ class RuleBinder(NamedTuple):
             case sections.CrossingBonusRule(crossed, amount):
                 hexes = self._hexes(crossed)
                 listed = self.title.map.hexes if hexes is None else hexes
-                yield rules.CrossingBonus(name, listed, amount * times)
+                yield rules.CrossingBonus(name, listed, amount * times, section.gauge)
             case sections.RouteBonusRule(first, second, amount):
                 ends = (self.stops(first), self.stops(second) if second else None)
                 extras = {hex: extra * times for hex, extra in section.extras.items()}

@@ -9,9 +9,9 @@ from hexgrid.graph.arcs import Graph
 from hexgrid.graph.arrays import board_arrays
 from hexgrid.support.jit.language import Ints, Ints2D, builder, empty, helper
 from routes.compile.fares.exclusions import find_exclusion_sets, max_memberships
-from routes.compile.fares.passages import count_hops, open_passages
+from routes.compile.fares.passages import CROSSINGS_PER_HEX, count_hops, open_passages
 from routes.compile.fares.records import BONUS, FARE, PASSAGE, TRAIN, Fares
-from routes.compile.fares.stops import apply_primitives
+from routes.compile.fares.stops import apply_primitives, hexes_between
 from routes.compile.primitives import OPERATION, Primitive
 from routes.compile.scores import UNIT
 
@@ -27,7 +27,7 @@ def build_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints2D, group: in
         set_rows += primitive == Primitive.AT_MOST_ONE or primitive == Primitive.ONE_PER_HEX
         crossed |= primitive == Primitive.CROSSED
     memberships, labels = max_memberships(board, graph, set_rows)
-    crossings = count_hops(board, graph) if crossed else 0
+    crossings = 2 * count_hops(board, graph) if crossed else 0
     fares = Fares(
         empty(1, TRAIN),
         empty(len(graph.nodes), FARE),
@@ -40,7 +40,7 @@ def build_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints2D, group: in
     )
     apply_primitives(board, graph, primitives, fares)
     find_exclusion_sets(board, graph, primitives, fares, np.zeros(labels, np.int64))
-    open_passages(board, graph, primitives, fares, empty(len(rows) * crossed, np.int64))
+    open_passages(board, graph, primitives, fares, empty(CROSSINGS_PER_HEX * len(rows) * crossed, np.int64))
     _sum_up(fares)
     return fares
 
@@ -65,6 +65,11 @@ def _sum_up(fares: Fares) -> None:
         _count_in(train, fare.optional)
         _count_in(train, fare.at_end)
         train.end_bonuses = max(train.end_bonuses, 2 * fare.at_end)
+        _count_in(train, train.hex_pays_once * fare.shown * fare.weight)
+    train.longest_span = _longest_span(fares) if train.span_score else 0
+    train.end_bonuses += train.span_score * train.longest_span
+    _count_in(train, train.span_score)
+    _count_in(train, train.span_score * train.longest_span)
     for index in range(train.crossed_hexes):
         _count_in(train, fares.crossing_scores[index])
     for bonus in fares.bonuses:
@@ -76,6 +81,16 @@ def _sum_up(fares: Fares) -> None:
                 _count_in(train, fares.extras[tag, number])
                 best = max(best, fares.extras[tag, number])
             train.all_bonuses += best
+
+
+@helper
+def _longest_span(fares: Fares) -> int:
+    longest = 0
+    for one in range(len(fares.stops)):
+        for other in range(one * fares.stops[one].spans):
+            if fares.stops[other].spans:
+                longest = max(longest, hexes_between(fares.stops[one], fares.stops[other]))
+    return longest
 
 
 @helper

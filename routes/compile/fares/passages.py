@@ -10,9 +10,10 @@ from hexgrid.table import NONE
 from hexgrid.tile import BOTH_GAUGES, BROAD
 from routes.compile.fares.records import Fares
 from routes.compile.fares.stops import has_hex
-from routes.compile.primitives import AMOUNT, OPERATION, Primitive
+from routes.compile.primitives import ALL, AMOUNT, DETAIL, OPERATION, Primitive
 
 _UNSEEN = -2
+CROSSINGS_PER_HEX = 4  # one for any track, and one for each gauge
 
 
 @helper
@@ -46,11 +47,12 @@ def open_passages(board: BoardArrays, graph: Graph, primitives: Ints, fares: Far
         for hop in graph.first_hops[arc.first_part : arc.last_part]:
             while hop != NONE:
                 passage.edges += way_of(board, hop).end == NONE
-                index = _crossing_index(primitives, fares, by_hex, hop // CODES_PER_HEX)
-                is_repeat = length > passage.first_crossing and fares.crossings[length - 1] == index
-                if index != NONE and not is_repeat:
-                    fares.crossings[length] = index
-                    length += 1
+                for gauge in (ALL, int(way_of(board, hop).gauge)):
+                    index = _crossing_index(primitives, fares, by_hex, hop // CODES_PER_HEX, gauge)
+                    is_repeat = length > passage.first_crossing and fares.crossings[length - 1] == index
+                    if index != NONE and not is_repeat:
+                        fares.crossings[length] = index
+                        length += 1
                 hop = next_hop(board, hop)
         passage.last_crossing = length
         if train.distance != NONE and leg_cost(train, passage.edges, arc.gauges) > train.distance:
@@ -68,18 +70,20 @@ def leg_cost(train: Any, edges: int, gauges: int) -> int:
 
 
 @helper
-def _crossing_index(primitives: Ints, fares: Fares, by_hex: Ints, hex: int) -> int:
-    """Return the hex's index in `crossing_scores`, adding it when first seen, or NONE if it does not pay."""
+def _crossing_index(primitives: Ints, fares: Fares, by_hex: Ints, hex: int, gauge: int) -> int:
+    """Return that track's index in `crossing_scores`, adding it when first seen, or NONE if it pays 0."""
     if not len(by_hex):
         return NONE
-    if by_hex[hex] == _UNSEEN:
+    key = CROSSINGS_PER_HEX * hex + gauge - ALL
+    if by_hex[key] == _UNSEEN:
         score = 0
         for row in range(len(primitives)):
-            if primitives[row, OPERATION] == Primitive.CROSSED and has_hex(primitives, row, hex):
+            is_crossing = primitives[row, OPERATION] == Primitive.CROSSED and primitives[row, DETAIL] == gauge
+            if is_crossing and has_hex(primitives, row, hex):
                 score += primitives[row, AMOUNT]
-        by_hex[hex] = NONE
+        by_hex[key] = NONE
         if score:
-            by_hex[hex] = fares.train[0].crossed_hexes
-            fares.crossing_scores[by_hex[hex]] = score
+            by_hex[key] = fares.train[0].crossed_hexes
+            fares.crossing_scores[by_hex[key]] = score
             fares.train[0].crossed_hexes += 1
-    return int(by_hex[hex])
+    return int(by_hex[key])

@@ -19,7 +19,9 @@ TRAIN = record(
     "consecutive",  # whether its stops in one hex must follow each other
     *("percent", "multiple", "round_up", "money_score"),  # of its scale, if the percentage is not 0
     "rounding",  # the most that its scale can add
-    "end_bonuses",  # the most that its two ends can add
+    "end_bonuses",  # the most that its two ends can add, with the distance between them
+    *("span_score", "longest_span"),  # what each hex of that distance scores, and how many there can be
+    "hex_pays_once",
     "keeps_all",  # whether routes that score no more than a part of themselves are listed
     "step",  # every score is a multiple of this; 0 if all are 0
     "money",  # all that is within reach
@@ -33,6 +35,8 @@ FARE = record(
     "tags",  # a bit for each tag that holds the stop
     *("first_set", "last_set"),  # its exclusion sets
     *("shown", "weight"),  # the money that it shows, and what each unit of that scores
+    *("hex", "number"),  # where it is: its number is that on the tile
+    *("spans", "line", "along"),  # whether a distance is measured from it, and its axial coordinates
 )
 PASSAGE = record("open", "first_crossing", "last_crossing", "edges")  # edges are counted only for a hex train
 BONUS = record("amount", "tag")  # its tags are `tag` and the next

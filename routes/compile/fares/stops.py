@@ -1,5 +1,7 @@
 """These helpers apply the primitives to a train and to each stop."""
 
+from typing import Any
+
 from hexgrid.graph.arcs import Graph
 from hexgrid.graph.arrays import BoardArrays
 from hexgrid.placed import CODES_PER_HEX
@@ -29,18 +31,37 @@ def selects(graph: Graph, primitives: Ints, row: int, number: int) -> bool:
 
 
 @helper
+def hexes_between(one: Any, other: Any) -> int:
+    """Return the distance between the stops of two fares."""
+    lines = one.line - other.line
+    along = one.along - other.along
+    return int(max(abs(lines), abs(along), abs(lines + along)))
+
+
+@helper
+def outbids(one: Any, other: Any) -> bool:
+    """Return whether a visit to one fare's stop takes the other's money, where a hex pays once."""
+    if one.hex != other.hex or one.unpayable or other.unpayable:
+        return False
+    return bool(one.shown > other.shown or (one.shown == other.shown and one.number < other.number))
+
+
+@helper
 def apply_primitives(board: BoardArrays, graph: Graph, primitives: Ints, fares: Fares) -> None:
     train = fares.train[0]
     train.compulsory = train.skips = train.max_paid = train.max_large_paid = 0
     train.tags = train.bonuses = train.required = train.by_visit = train.broad_cost = train.narrow_cost = 0
     train.consecutive = train.percent = train.rounding = train.keeps_all = train.large_ends = 0
+    train.span_score = train.hex_pays_once = 0
     train.min_stops = 1
     train.distance = NONE
     fares.extras[:] = 0
     for number in range(len(graph.nodes)):
         fare = fares.stops[number]
         fare.sure = fare.optional = fare.large = fare.must_pay = fare.forbidden = fare.tags = fare.weight = 0
-        fare.at_end = fare.unpayable = fare.no_end = fare.shown = 0
+        fare.at_end = fare.unpayable = fare.no_end = fare.shown = fare.spans = fare.line = fare.along = 0
+        fare.hex = graph.nodes[number].code // CODES_PER_HEX
+        fare.number = graph.nodes[number].code % CODES_PER_HEX
         if graph.nodes[number].kind >= 0:
             fare.shown = board.stops[graph.nodes[number].row].value
     for row in range(len(primitives)):
@@ -124,6 +145,10 @@ def _apply_to_train(fares: Fares, primitive: int, amount: int, detail: int) -> N
         train.rounding = detail * amount * train.money_score
     elif primitive == Primitive.KEEP_ALL:
         train.keeps_all = True
+    elif primitive == Primitive.HEX_PAYS_ONCE:
+        train.hex_pays_once = True
+    elif primitive == Primitive.SPAN:
+        train.span_score += amount
     elif primitive == Primitive.BONUS:
         fares.bonuses[train.bonuses].amount = amount
         fares.bonuses[train.bonuses].tag = train.tags
@@ -162,6 +187,11 @@ def _apply_to_stop(  # noqa: C901
         fare.optional += amount
     elif primitive == Primitive.VISITED:
         fare.sure += amount
+    elif primitive == Primitive.SPAN:
+        fare.spans = True
+    elif primitive == Primitive.COORDINATE:
+        fare.line += amount * (1 - detail)
+        fare.along += amount * detail
     elif primitive == Primitive.FORBID:
         fare.forbidden = True
     elif primitive == Primitive.EXTRA and fare.tags >> tag & 1:

@@ -20,6 +20,7 @@ from hexgrid.support.jit.language import Ints, Ints2D, Records, builder, empty, 
 from hexgrid.table import NONE
 from routes.compile.fares.passages import leg_cost
 from routes.compile.fares.records import Fares
+from routes.compile.fares.stops import hexes_between, outbids
 from routes.search.kernels.completion import VARIANTS, Bounds, add_second_arm, find_second_arms
 from routes.search.kernels.outcomes import NOTHING
 from routes.search.kernels.payment import PAYMENT_STATE, Payment, begin_payment, bonuses_of, try_next_payment
@@ -422,10 +423,40 @@ def _score_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> int:
     if train.large_ends and _small_ends(fares, walk) > frame.large_room:
         return NOTHING
     if not train.skips:
-        return bonuses_of(fares, walk.line, state.stops, frame.tags)
+        lost = _lost_in_hexes(fares, walk) if train.hex_pays_once else 0
+        return bonuses_of(fares, walk.line, state.stops, frame.tags) - lost
     to_beat -= _end_bonuses(fares, walk)
     begin_payment(fares, walk.payment, walk.line, state.stops, frame.tags, to_beat)
     return NOTHING
+
+
+@helper
+def _lost_in_hexes(fares: Fares, walk: Walk) -> int:
+    """Return what the route's stops would score if a hex paid more than once."""
+    lost = 0
+    for index in range(walk.state[0].stops):
+        fare = fares.stops[walk.line[index]]
+        is_outbid = False
+        for other in range(walk.state[0].stops):
+            is_outbid |= outbids(fares.stops[walk.line[other]], fare)
+        lost += is_outbid * fare.shown * fare.weight
+    return lost
+
+
+@helper
+def _span(fares: Fares, walk: Walk) -> int:
+    """Return the distance between the outermost stops that measure it, one on each arm. A token's does."""
+    state = walk.state[0]
+    first = last = state.home
+    is_first_arm = state.first_end != state.home
+    for index in range(1, state.stops):
+        node = walk.line[index]
+        if fares.stops[node].spans and is_first_arm:
+            first = node
+        elif fares.stops[node].spans:
+            last = node
+        is_first_arm &= node != state.first_end
+    return hexes_between(fares.stops[first], fares.stops[last])
 
 
 @helper
@@ -439,7 +470,10 @@ def _small_ends(fares: Fares, walk: Walk) -> int:
 def _end_bonuses(fares: Fares, walk: Walk) -> int:
     first = walk.state[0].first_end
     last = walk.stack[walk.state[0].depth].node
-    return int(fares.stops[first].at_end + (fares.stops[last].at_end if last != first else 0))
+    score = fares.stops[first].at_end + (fares.stops[last].at_end if last != first else 0)
+    if fares.train[0].span_score:
+        score += fares.train[0].span_score * _span(fares, walk)
+    return int(score)
 
 
 @helper
