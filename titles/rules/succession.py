@@ -1,6 +1,6 @@
 """These rules say which tiles may follow which on a hex, whoever lays them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -65,6 +65,7 @@ class Succession:
         self.extra_hexes = frozenset(hex for hex, area in self.areas.items() if area.extra_lay)
         self.temporary_stops = frozenset([*self.track.temporary_stops, *self.power.removes])
         self._followers = Memo()
+        self._fits = Memo()
         self._successors = Memo()
 
     def _area(self, hex: str) -> Area:
@@ -102,31 +103,50 @@ class Succession:
             self._successors.keep((old, sides), found)
         return found
 
-    def _fitting(self, old: PlacedTile, sides: frozenset[int] | None) -> Iterator[Lay]:
+    def _fitting(self, old: PlacedTile, sides: frozenset[int] | None) -> Iterable[Lay]:
+        if sides is not None:
+            return [lay for lay in self.successors(old, None).lays if not sides.isdisjoint(lay.exits)]
         links = frozenset(self.title.map.links(old.hex))
+        hex = old.hex if self.areas[old.hex].must_face else None
+        key = (self._likeness(old), old.rotation, links, hex)
+        found: list[Lay] | None = self._fits.get(key)
+        if found is None:
+            found = self._fits.keep(key, list(self._fitting_within(old, links)))
+        return [Lay(old.hex, tile, rotation) for _, tile, rotation in found]
+
+    def _fitting_within(self, old: PlacedTile, links: frozenset[int]) -> Iterator[Lay]:
         kept = frozenset() if self._is_first_tile(old) else old.exits
         for tile in self.followers(old):
             allowed = frozenset(EDGES) if tile.name in self.track.overhanging else links
-            for rotation in _rotations_within(tile.exits(), kept, allowed, sides):
+            for rotation in _rotations_within(tile.exits(), kept, allowed):
                 new = Lay(old.hex, tile, rotation)
                 if not (self.rotation_objection(old, new) or self.merges_cities(old, new)):
                     yield new
 
-    def followers(self, old: PlacedTile) -> list[Tile]:
-        """Return the tiles that may follow that one in some rotation."""
+    def _likeness(self, old: PlacedTile) -> Hashable:
+        """Return all that the rules ask of a tile and its hex, so that hexes that are alike share answers."""
         hex = self.title.map.hexes[old.hex]
-        if hex.fixed and old.hex not in self.power.hexes:
-            return []
-        upgrades = tuple([each for each in self.upgrades if old.hex in (each.hexes or ())])
         area = self.areas[old.hex]
-        key = (
-            old.tile,
+        is_nameless = old.tile.name == old.hex and old.hex not in self.title.tiles
+        return (
+            None if is_nameless else old.tile.name,
+            old.tile.color,
+            old.tile.code,
+            old is self.title.map.printed[old.hex],
+            hex.fixed and old.hex not in self.power.hexes,
             hex.printed.future_labels,
+            hex.printed.stubs,
             area.gauge,
             area.final,
-            upgrades,
+            tuple([each for each in self.upgrades if old.hex in (each.hexes or ())]),
             self._resources_on(old.hex),
         )
+
+    def followers(self, old: PlacedTile) -> list[Tile]:
+        """Return the tiles that may follow that one in some rotation."""
+        if self.title.map.hexes[old.hex].fixed and old.hex not in self.power.hexes:
+            return []
+        key = self._likeness(old)
         found: list[Tile] | None = self._followers.get(key)
         if found is None:
             tiles = [supply.tile for supply in self.title.tiles.values()]
@@ -325,14 +345,8 @@ def _keeps_gauges(old: Tile, new: Tile, rotation: int) -> bool:
 
 
 @lru_cache(maxsize=16_384)
-def _rotations_within(
-    exits: frozenset[int], kept: frozenset[int], links: frozenset[int], sides: frozenset[int] | None
-) -> list[int]:
-    return [
-        rotation
-        for rotation, turned in enumerate(_rotated(exits))
-        if kept <= turned <= links and (sides is None or not sides.isdisjoint(turned))
-    ]
+def _rotations_within(exits: frozenset[int], kept: frozenset[int], links: frozenset[int]) -> list[int]:
+    return [rotation for rotation, turned in enumerate(_rotated(exits)) if kept <= turned <= links]
 
 
 @cache

@@ -45,6 +45,8 @@ class TrackCosts:
     def _terrain_cost(self, new: Lay) -> int:
         track = self.track
         old = self.board.tiles[new.hex]
+        if not (old.tile.terrain or track.lasting_terrain or track.least_cost):
+            return 0
         if self.company in track.free_lays.get(new.hex, ()) and not is_upgrade(
             self.track, self.board, new.hex
         ):
@@ -101,6 +103,8 @@ class TrackCosts:
 
     def income(self, hex: str) -> int:
         """Return what the bank pays the company for a lay on this hex."""
+        if not self.track.income:
+            return 0
         old = self.board.tiles[hex].tile
         kinds = [kind for terrain in old.terrain for kind in terrain.kinds]
         return sum(
