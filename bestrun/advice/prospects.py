@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
+from bestrun.advice.lay_listing import LayLister
 from bestrun.advice.listing import LAY, TOKEN, UPGRADE, Lister
 from bestrun.advice.options import Option, reach_of, relaxed
+from bestrun.advice.token_listing import TokenLister
 from bestrun.advice.turns import means_of, with_loan
 from titles.model.position import Position
 from titles.rules import destinations, tokens
@@ -20,6 +22,8 @@ class Prospects:
         self.position = position
         self.turns = turns
         self.lister = Lister(position, turns, minds_rivals)
+        self.lays = LayLister(self.lister)
+        self.tokens = TokenLister(self.lister)
         self.rules = TrackRules(self.lister.best_case)
         self.is_short_of_cash = False
         arrival = self.lister.destination
@@ -247,11 +251,14 @@ class Prospects:
         hexes = sorted({*reach.edges, *[home.hex for home in position.board.homes(position.company)]})
         stops = sorted(reach.stops, key=lambda stop: stop.code)
         cities = [board.tiles[stop.hex].cities or [stop] for stop in stops if stop.city is not None]
-        options = [*lister.at_hand, *lister.remote_rights, *filter(None, [lister.destination])]
-        options += [option for stop in stops if stop.kind == "town" for option in lister.at_town(stop.hex)]
+        options = [*lister.at_hand, *self.lays.at_hand, *self.tokens.at_hand, *lister.remote_rights]
+        options += filter(None, [lister.destination])
+        options += [
+            option for stop in stops if stop.kind == "town" for option in self.tokens.at_town(stop.hex)
+        ]
         cities += [[city] for city in tokens.open_links(position.title, position.board, position.company)]
-        options += [option for hex in hexes for option in lister.lays_on(hex)]
-        options += [option for each in cities for city in each for option in lister.at_city(city)]
+        options += [option for hex in hexes for option in self.lays.lays_on(hex)]
+        options += [option for each in cities for city in each for option in self.tokens.at_city(city)]
         return self._in_reach(position, dict.fromkeys(options))
 
     def _in_reach(self, position: Position, options: Iterable[Option]) -> list[Option]:

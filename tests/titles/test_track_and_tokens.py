@@ -1,15 +1,18 @@
 """The rules for track and tokens follow from a title's data alone."""
 
 import tomllib
+from copy import copy
 from dataclasses import replace
 
 import pytest
 
 import bestrun
 from hexgrid.board import Board
+from hexgrid.support.memo import Memo
 from tests.support.corpus import ROOT
 from titles.model.title_reader import built_in_data, read_title, title_names
 from titles.rules import fitting, tokens
+from titles.rules.succession import succession_of
 from titles.rules.track import TrackRules
 
 PLAYED = ["1817", "1817NA", "1817WO", "1877", "18ESP"]
@@ -155,3 +158,13 @@ def test_a_second_token_costs_what_the_title_says(name, cost):
     home = tokens.free_cities(position.board, position.company)[0]
     board = tokens.with_token(position.board, position.company, home)
     assert tokens.token_cost(position.title, board, position.company) == cost
+
+
+@pytest.mark.parametrize("name", ["1822PNW", "1849", "1856", "18ESP", "18USA"])
+def test_hexes_that_share_their_answers_are_alike(name):
+    title = bestrun.title(name)
+    shared = succession_of(title, list(title.phases)[-1])
+    for old in title.map.printed.values():
+        alone = copy(shared)
+        alone._followers, alone._fits, alone._successors = Memo(), Memo(), Memo()
+        assert shared.successors(old, None) == alone.successors(old, None)
