@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from hexgrid.graph.arrays import BoardArrays, next_hop
 from hexgrid.graph.links import NODE, Links
+from hexgrid.graph.wyes import find_claims
 from hexgrid.support.jit.language import Ints, Records, builder, empty, helper, record
 from hexgrid.table import NONE
 
@@ -42,7 +43,8 @@ class _Draft(NamedTuple):
     arcs: Records
     track: Records
     first_hops: Ints
-    renumbered: Ints  # by piece of the links; only those on some arc are numbered again
+    claims: Ints  # by link: the piece that it adds to an arc
+    renumbered: Ints  # by piece of the links, and then by wye; only those on some arc are numbered again
     chain: Ints  # the links of the leg in hand
     on_chain: Ints  # by node, and then by piece
     tally: Annotated[Records, _TALLY]  # one
@@ -56,7 +58,8 @@ def join_links(found: Links, max_legs: int) -> Graph:
         empty(room, ARC),
         empty(room * PARTS_PER_ARC, WORD),
         empty(room * PARTS_PER_ARC, np.int64),
-        empty(found.pieces, np.int64),
+        find_claims(found),
+        empty(found.pieces + len(found.nodes), np.int64),
         empty(len(found.nodes) + 1, np.int64),
         empty(len(found.nodes) + found.pieces, np.int64),
         empty(1, _TALLY),
@@ -65,6 +68,8 @@ def join_links(found: Links, max_legs: int) -> Graph:
     longest = len(found.nodes)
     whole_legs = _join(found, draft, True, min(room, max_legs))
     if not whole_legs:
+        for number in range(count):
+            draft.claims[number] = found.links[number].piece
         _join(found, draft, False, room)
         longest = 2 * tally.pieces + 1  # of two links, one has a piece
     arcs = draft.arcs[: tally.arcs]
@@ -147,8 +152,8 @@ def _add_arc(found: Links, draft: _Draft, length: int) -> None:
         arc.terminal |= link.terminal
         draft.first_hops[tally.parts] = link.first_hop
         tally.parts += 1
-        if link.piece != NONE:
-            _add_piece(draft, arc.first_word, link.piece)
+        if draft.claims[draft.chain[index]] != NONE:
+            _add_piece(draft, arc.first_word, draft.claims[draft.chain[index]])
     arc.last_word = tally.words
     arc.last_part = tally.parts
 
@@ -177,6 +182,19 @@ def share_track(graph: Graph, one: Any, other: Any) -> bool:
             if other_word.number == word.number and other_word.bits & word.bits:
                 return True
     return False
+
+
+@helper
+def covers(graph: Graph, one: Any, other: Any) -> bool:
+    """Return whether one arc uses every piece that the other does."""
+    for other_word in graph.track[other.first_word : other.last_word]:
+        missing = other_word.bits
+        for word in graph.track[one.first_word : one.last_word]:
+            if word.number == other_word.number:
+                missing &= ~word.bits
+        if missing:
+            return False
+    return True
 
 
 @helper

@@ -9,7 +9,7 @@ from hexgrid.graph.arcs import Graph
 from hexgrid.graph.arrays import board_arrays
 from hexgrid.support.jit.language import Ints, Ints2D, builder, empty, helper
 from routes.compile.fares.exclusions import find_exclusion_sets, max_memberships
-from routes.compile.fares.passages import CROSSINGS_PER_HEX, count_hops, open_passages
+from routes.compile.fares.passages import CROSSINGS_PER_HEX, close_detours, count_hops, open_passages
 from routes.compile.fares.records import BONUS, FARE, PASSAGE, TRAIN, Fares
 from routes.compile.fares.stops import apply_primitives, hexes_between
 from routes.compile.primitives import OPERATION, Primitive
@@ -41,6 +41,7 @@ def build_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints2D, group: in
     apply_primitives(board, graph, primitives, fares)
     find_exclusion_sets(board, graph, primitives, fares, np.zeros(labels, np.int64))
     open_passages(board, graph, primitives, fares, empty(CROSSINGS_PER_HEX * len(rows) * crossed, np.int64))
+    close_detours(graph, fares)
     _sum_up(fares)
     return fares
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hexgrid.graph.arcs import Graph
+from hexgrid.graph.arcs import Graph, covers
 from hexgrid.graph.arrays import BoardArrays, next_hop, way_of
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.support.jit.language import Ints, helper
@@ -12,6 +12,7 @@ from routes.compile.fares.records import Fares
 from routes.compile.fares.stops import has_hex
 from routes.compile.primitives import ALL, AMOUNT, DETAIL, OPERATION, Primitive
 
+MAX_COMPARED = 256  # arcs out of one stop, since each is compared with each
 _UNSEEN = -2
 CROSSINGS_PER_HEX = 4  # one for any track, and one for each gauge
 
@@ -57,6 +58,28 @@ def open_passages(board: BoardArrays, graph: Graph, primitives: Ints, fares: Far
         passage.last_crossing = length
         if train.distance != NONE and leg_cost(train, passage.edges, arc.gauges) > train.distance:
             passage.open = False
+
+
+@helper
+def close_detours(graph: Graph, fares: Fares) -> None:
+    """Close each leg that uses all the track of another open leg between the same stops.
+
+    This holds only for a train to which nothing but the stops matters.
+    """
+    train = fares.train[0]
+    if not graph.whole_legs or train.keeps_all or train.distance != NONE or train.crossed_hexes:
+        return
+    for node in graph.nodes:
+        if node.last_arc - node.first_arc > MAX_COMPARED:
+            continue
+        for number in range(node.last_arc - 1, node.first_arc - 1, -1):  # of equal legs, the first stays
+            arc = graph.arcs[number]
+            for other_number in range(node.first_arc, node.last_arc):
+                other = graph.arcs[other_number]
+                is_rival = other_number != number and other.end == arc.end and other.terminal == arc.terminal
+                if is_rival and fares.passages[other_number].open and covers(graph, arc, other):
+                    fares.passages[number].open = False
+                    break
 
 
 @helper
