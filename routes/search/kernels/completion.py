@@ -15,10 +15,11 @@ from routes.compile.fares.records import Fares
 
 DEAD = -(1 << 61)
 VARIANTS = 4
+MAX_FREE = 7  # stops that are given room though they take none on the train; each lengthens the tables
 
 
 class Bounds(NamedTuple):
-    counts: Ints  # by node: whether a visit takes room
+    counts: Ints  # by node: the room that a visit takes
     gains: Ints2D  # (arcs, variants): with that of the stop at its end
     home_gains: Ints2D  # (tokens, variants)
     ahead: Ints3D  # (arcs, room + 1, variants): the most gained by this arc and those after it
@@ -33,7 +34,8 @@ def new_bounds(graph: Graph, fares: Fares, variants: int, max_cells: int) -> Bou
     """Allocate the tables. With no variants, or more than `max_cells` arcs times room, they bound nothing."""
     counts = empty(len(graph.nodes), np.int64)
     arcs = len(graph.arcs)
-    columns = _count_room(graph, fares, counts) + 1
+    room = _count_room(graph, fares, counts)
+    columns = _add_free_stops(graph, fares, counts, room, max_cells // max(arcs, 1)) + 1
     if not variants or arcs * columns > max_cells:
         arcs = variants = 0
     return Bounds(
@@ -68,6 +70,28 @@ def _count_room(graph: Graph, fares: Fares, counts: Ints) -> int:
     for number in range(len(counts)):
         counts[number] = graph.nodes[number].kind >= 0
     return stops
+
+
+@helper
+def _add_free_stops(graph: Graph, fares: Fares, counts: Ints, room: int, max_columns: int) -> int:
+    """Give room to the free stops that earn, if they are few, and return how much the train then has.
+
+    Each takes one unit, and any other stop more than all of them. Otherwise each route is granted them all.
+    """
+    free = 0
+    for number in range(len(counts)):
+        free += _earns_without_room(graph, fares, counts, number)
+    if free > MAX_FREE or (room + 1) * (free + 1) > max_columns:
+        return room
+    for number in range(len(counts)):
+        counts[number] = counts[number] * (free + 1) + _earns_without_room(graph, fares, counts, number)
+    return room * (free + 1) + free
+
+
+@helper
+def _earns_without_room(graph: Graph, fares: Fares, counts: Ints, node: int) -> bool:
+    fare = fares.stops[node]
+    return bool(graph.nodes[node].kind >= 0 and not counts[node] and fare.sure + fare.optional > 0)
 
 
 @helper

@@ -60,22 +60,25 @@ class Relaxation(NamedTuple):
 @builder
 def new_relaxation(graph: Graph, fares: Fares, bounds: Bounds) -> Relaxation:
     multipliers = empty(len(graph.nodes) + fares.train[0].sets + 2 + fares.train[0].tags, MULTIPLIER)
-    _first_multipliers(graph, fares, multipliers, bounds.ahead.shape[1] - 1)
+    _first_multipliers(graph, fares, multipliers, bounds)
     stops = empty(len(graph.nodes), STOP)
     successors = new_successors(graph, bounds.ahead.shape[1])
     return Relaxation(empty(1, PROGRESS), multipliers, stops, empty(len(graph.arcs), np.int64), successors)
 
 
 @helper
-def _first_multipliers(graph: Graph, fares: Fares, multipliers: Records, room: int) -> None:
+def _first_multipliers(graph: Graph, fares: Fares, multipliers: Records, bounds: Bounds) -> None:
     """Set multipliers under which the bound is simply the best stops on the board, wherever they lie."""
     train = fares.train[0]
     first_tag = len(multipliers) - train.tags
     richest = large_cost = stops = 0
+    full_room = 1  # that a stop takes unless it is free
     for number in range(len(graph.nodes)):
+        full_room = max(full_room, bounds.counts[number])
         richest = max(richest, fares.stops[number].sure + fares.stops[number].optional)
         large_cost += graph.nodes[number].cost * fares.stops[number].large
         stops += graph.nodes[number].kind >= 0
+    room = (bounds.ahead.shape[1] - 1) // full_room
     last_taken = _nth_richest(fares, train.max_paid if train.skips else room, richest)
     for number in range(len(multipliers)):
         multiplier = multipliers[number]
@@ -83,7 +86,9 @@ def _first_multipliers(graph: Graph, fares: Fares, multipliers: Records, room: i
         multiplier.cap = 4 * richest + train.all_bonuses
         multiplier.best = 0
         if number < len(graph.nodes):
-            multiplier.best = max(fares.stops[number].sure + fares.stops[number].optional - last_taken, 0)
+            is_free = 0 < bounds.counts[number] < full_room and not train.skips
+            score = fares.stops[number].sure + fares.stops[number].optional
+            multiplier.best = score if is_free else max(score - last_taken, 0)
     multipliers[first_tag - 2].allowed = min(train.max_large, large_cost)
     paid = multipliers[first_tag - 1]
     paid.allowed = min(train.max_paid, stops)

@@ -23,6 +23,7 @@ CELLS_PER_STEP = 8  # that take about as long as a step of a walk
 
 OPEN_ARC = record(
     *("number", "start", "end"),
+    "room",  # that it takes
     "at_end",  # gained by stopping there: 0 at a stop, and DEAD at a junction
     *("first", "last"),  # its successors, unless it ends at a crowded node
     *("from_crowd", "to_crowd"),
@@ -90,12 +91,13 @@ def open_arcs(graph: Graph, fares: Fares, table: Successors, counts: Ints, price
         for number in range(len(graph.arcs) - 1, -1, -1):
             arc = graph.arcs[number]
             is_open = fares.passages[number].open and prices[number] >= 0 and arc.end > home
-            if is_open and counts[arc.end] == takes_room:
+            if is_open and min(counts[arc.end], 1) == takes_room:
                 opened = table.open_arcs[tally.open]
                 end = graph.nodes[arc.end]
                 opened.number = number
                 opened.start = arc.start
                 opened.end = arc.end
+                opened.room = counts[arc.end]
                 opened.at_end = 0 if end.kind >= 0 else DEAD
                 opened.first = table.listed_from[number]
                 opened.last = table.listed_from[number + 1]
@@ -110,9 +112,10 @@ def fill_column(graph: Graph, successors: Successors, room: int) -> int:
     tally = successors.tally[0]
     successors.most[room, :] = DEAD
     successors.leaders[room, :] = -1
-    if room:
-        for index in range(tally.counted):
-            _improve(graph, successors, successors.open_arcs[index], room, room - 1)
+    for index in range(tally.counted):
+        arc = successors.open_arcs[index]
+        if arc.room <= room:
+            _improve(graph, successors, arc, room, room - arc.room)
     cells = tally.counted
     again = True
     while again:  # arcs that take no room build on each other
