@@ -9,7 +9,7 @@ import pytest
 import bestrun
 from hexgrid.coordinates import EDGES, across
 from routes.compile import task
-from routes.compile.lowering import Runner, lower
+from routes.compile.lowering import Runner, keeping_all, lower
 from routes.compile.scores import UNTIED
 from routes.compile.tables import Tables
 from routes.search import listing, quick
@@ -20,9 +20,9 @@ STAGES = ((0, 3), (5, 15), (3, 1 << 62))
 
 
 def tangle(seed):
-    """Stops and junctions, with track that may pass through empty hexes and so join a pair twice."""
+    """Stops, mines and junctions, with track that may pass through empty hexes and so join a pair twice."""
     rng, sides, tracks = random.Random(seed), set(), []
-    kinds = ["10*", "20*", "J", "J", "J", "30", "50", "60"]
+    kinds = ["10*", "20*", "J", "J", "J", "30", "50", "60", "m10", "m30"][: 8 + seed % 3]
     nodes = dict(zip(rng.sample(POINTS, len(kinds)), kinds, strict=True))
     for _ in range(40):
         way = [rng.choice(list(nodes))]
@@ -64,3 +64,16 @@ def test_a_route_may_come_straight_back_to_a_junction_from_a_stop(monkeypatch):
     monkeypatch.setattr(quick, "ALLOWANCE", 0)
     position = plain({"C7": "10*", "C5": "J", "D4": "50", "C3": "60"}, "C3-C5 C5-D4 D4-D6-C5 C5-C7", 3)
     assert bestrun.solve(position, engine="search").total == 120
+
+
+def test_a_detour_through_one_more_wye_is_not_listed():
+    tracks = "A3-B4 B4-B6 B6-A7 B4-C5 C5-B6 C5-D4"
+    problem = plain(
+        {"A3": "10*", "B4": "J", "B6": "J", "C5": "J", "A7": "20", "D4": "40"}, tracks, 2
+    ).problem()
+    lineup = lower((Runner(problem.trains[0]),), problem.board.map, problem.colors, UNTIED["total"])
+    needed, every = (
+        scores_listed(Tables(task.Task(problem.board, problem.company, each)), 1)
+        for each in (lineup, keeping_all(lineup))
+    )
+    assert (len(needed), len(every)) == (2, 4)
