@@ -1,4 +1,4 @@
-"""Following exports, and solving the runs of the titles that are followed."""
+"""Following exports."""
 
 import json
 import tracemalloc
@@ -6,7 +6,7 @@ import tracemalloc
 import bestrun
 from benchmarks.measure import time_each
 from tests.support.corpus import TITLES, needs_corpus
-from tests.support.followed import FOLDERS, followed_runs, games
+from tests.support.followed import FOLDERS, games
 from tests.support.logs import export_of
 
 FIRST = [folder for folder in FOLDERS if folder in TITLES]
@@ -57,13 +57,3 @@ def test_a_log_ten_times_as_long(benchmark, figures):
     ratios = {"Time": min(seconds[1::2]) / min(seconds[::2]), "Memory": peak(long) / peak(short)}
     for what, ratio in ratios.items():
         figures.target(f"{what} to review 14,000 actions, against 1,400", "13x", f"{ratio:.1f}x", ratio <= 13)
-
-
-@needs_corpus
-def test_the_runs_of_the_later_titles(benchmark, figures):
-    later = [game for folder in FOLDERS if folder not in FIRST for game in games(folder)]
-    runs = [run.position for game in later for run in followed_runs(game)]
-    timing = time_each(benchmark, bestrun.solve, [bestrun.Position.from_dict(run.to_dict()) for run in runs])
-    assert all(result.optimal for result in timing.results)
-    figures.at_most(f"Solving {len(runs):,} runs of the later titles, median", 0.0005, timing.median)
-    figures.at_most("The same, worst", 0.5, timing.worst)

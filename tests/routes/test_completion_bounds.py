@@ -13,7 +13,7 @@ from routes.compile.lowering import Runner, keeping_all, lower
 from routes.compile.scores import UNTIED
 from routes.compile.tables import Tables
 from routes.search import listing, quick
-from tests.support.sketch import name_of, plain
+from tests.support.sketch import name_of, plain, sketch
 
 POINTS = [(x, y) for x in range(1, 4) for y in range(1, 8) if (x + y) % 2 == 0]
 STAGES = ((0, 3), (5, 15), (3, 1 << 62))
@@ -32,7 +32,8 @@ def tangle(seed):
         if way[-1] in nodes and len(set(way)) == len(way) and sides.isdisjoint(crossed):
             sides |= crossed
             tracks.append("-".join(name_of(point, "flat") for point in way))
-    return plain({name_of(point, "flat"): kind for point, kind in nodes.items()}, " ".join(tracks), 4)
+    board = sketch({name_of(point, "flat"): kind for point, kind in nodes.items()}, " ".join(tracks))
+    return bestrun.Position.from_board(board, "US", [bestrun.Train("4", 4, small_stops=99, small=["mine"])])
 
 
 def scores_listed(tables, floor):
