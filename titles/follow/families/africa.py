@@ -6,9 +6,9 @@ from titles.exports.entries import Entry
 from titles.exports.ids import split_id
 from titles.follow import actions
 from titles.follow.families.family1822 import Family1822
-from titles.follow.families.ledger1822 import Ledger1822
-from titles.follow.families.minor_auction import LOCAL, MinorAuction
-from titles.follow.families.steps1822 import Steps1822
+from titles.follow.families.family1822_auction import LOCAL, MinorAuction
+from titles.follow.families.family1822_books import Ledger1822
+from titles.follow.families.family1822_steps import Steps1822
 from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
 from titles.model.state import Moment

@@ -4,8 +4,8 @@ from hexgrid.board import Board, Token
 from titles.exports.entries import Entry
 from titles.follow import rounds
 from titles.follow.families.family1822 import Family1822
-from titles.follow.families.ledger1822 import Ledger1822
-from titles.follow.families.steps1822 import Steps1822
+from titles.follow.families.family1822_books import Ledger1822
+from titles.follow.families.family1822_steps import Steps1822
 from titles.follow.hooks import Part
 from titles.follow.state import LAY, FollowedState
 from titles.model.state import Moment

@@ -3,7 +3,7 @@
 from hexgrid.board import Token
 from titles.exports.entries import Entry
 from titles.follow import actions
-from titles.follow.families.canada_books import RECKONING, CanadaLedger, CanadaSteps
+from titles.follow.families.canada1856_books import RECKONING, CanadaLedger, CanadaSteps
 from titles.follow.hooks import Family, Part
 from titles.follow.ledger import Account
 from titles.follow.state import FollowedState

@@ -8,9 +8,9 @@ from hexgrid.placed import Place, PlacedTile
 from hexgrid.upgrade import follow_cities
 from titles.exports.entries import Entry
 from titles.follow import actions, rounds
-from titles.follow.families.ledger1822 import Ledger1822, privates_used
-from titles.follow.families.minor_auction import LOCAL, TWO
-from titles.follow.families.steps1822 import Steps1822
+from titles.follow.families.family1822_auction import LOCAL, TWO
+from titles.follow.families.family1822_books import Ledger1822, privates_used
+from titles.follow.families.family1822_steps import Steps1822
 from titles.follow.hooks import Family, Part
 from titles.follow.state import FollowedState
 from titles.model.state import EarlierLay, Moment

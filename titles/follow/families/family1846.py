@@ -4,7 +4,7 @@ from typing import cast
 
 from titles.exports.entries import Entry
 from titles.follow import actions, rounds
-from titles.follow.families.books1846 import Ledger1846, Steps1846
+from titles.follow.families.family1846_books import Ledger1846, Steps1846
 from titles.follow.hooks import Family, Part
 from titles.follow.hypotheses import Hypothesis, Purchase, catch_up_with
 from titles.follow.state import PURCHASE, FollowedState

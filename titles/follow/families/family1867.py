@@ -5,7 +5,7 @@ from typing import cast
 
 from titles.exports.entries import Entry
 from titles.follow import rounds
-from titles.follow.families.books1867 import MINOR_PARS, Ledger1867, Steps1867
+from titles.follow.families.family1867_books import MINOR_PARS, Ledger1867, Steps1867
 from titles.follow.families.mergers import MergerRound
 from titles.follow.hooks import Family, Part
 from titles.follow.hypotheses import Closure, Hypothesis, Purchase, Wording, catch_up_with

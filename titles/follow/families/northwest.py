@@ -8,9 +8,9 @@ from titles.exports.entries import Entry
 from titles.exports.route_reading import read_site_routes
 from titles.follow import rounds
 from titles.follow.families.family1822 import Family1822
-from titles.follow.families.ledger1822 import Ledger1822
-from titles.follow.families.minor_auction import BOX, LEAST_BID, TWO, MinorAuction
-from titles.follow.families.steps1822 import Steps1822
+from titles.follow.families.family1822_auction import BOX, LEAST_BID, TWO, MinorAuction
+from titles.follow.families.family1822_books import Ledger1822
+from titles.follow.families.family1822_steps import Steps1822
 from titles.follow.hooks import Part
 from titles.follow.ledger import Ledger
 from titles.follow.state import FollowedState

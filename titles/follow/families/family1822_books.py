@@ -4,7 +4,7 @@ from functools import cached_property
 
 from titles.exports.entries import Entry
 from titles.exports.stream import Payment
-from titles.follow.families.minor_auction import MinorAuction
+from titles.follow.families.family1822_auction import MinorAuction
 from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
 from titles.model.position import Position

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from hexgrid.tracing.network import network
 from titles.exports.entries import Entry
-from titles.follow.families.ledger1822 import NO_CONCESSIONS, Ledger1822
-from titles.follow.families.minor_auction import LOCAL
+from titles.follow.families.family1822_auction import LOCAL
+from titles.follow.families.family1822_books import NO_CONCESSIONS, Ledger1822
 from titles.follow.ledger import Ledger
 from titles.follow.steps import Steps
 from titles.model.title import DESTINATION
