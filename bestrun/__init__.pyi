@@ -49,6 +49,13 @@ from hexgrid.support.limits import UNLIMITED as UNLIMITED
 from hexgrid.tile import Path as Path
 from hexgrid.tile import StopKind as StopKind
 from hexgrid.tile import Tile as Tile
+from routes.model.joined_rules import Chains as Chains
+from routes.model.joined_rules import CoveredHexes as CoveredHexes
+from routes.model.joined_rules import GroupBonus as GroupBonus
+from routes.model.joined_rules import Home as Home
+from routes.model.joined_rules import Meeting as Meeting
+from routes.model.joined_rules import PaidOnce as PaidOnce
+from routes.model.joined_rules import Rider as Rider
 from routes.model.problem import Objective as Objective
 from routes.model.rules import AtMostOne as AtMostOne
 from routes.model.rules import BestStopBonus as BestStopBonus

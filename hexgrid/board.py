@@ -255,6 +255,12 @@ class Board:
         names = self.map.names
         return [self.tiles[names[code // CODES_PER_HEX]].hops[code % CODES_PER_HEX] for code in codes]
 
+    def places(self, codes: Iterable[int]) -> list[Place]:
+        """Return the stops that the kernels name so, but for those that stand for a change of gauge."""
+        names = self.map.names
+        keys = [divmod(code, CODES_PER_HEX) for code in codes]
+        return [self.tiles[names[hex]].places[stop] for hex, stop in keys if hex < len(names)]
+
     def holders(self, place: Place) -> Holders:
         return self._holders.get(place, ())
 

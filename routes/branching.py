@@ -10,7 +10,7 @@ from typing import Any
 from hexgrid.placed import Place
 from routes import engines
 from routes.clock import Clock, OutOfTime
-from routes.compile.bypasses import Bypasses
+from routes.compile.bypasses import Bypasses, bypasses_of, needs_bypasses
 from routes.compile.lowering import Runner, keeping_all, lower
 from routes.compile.refinements import refinements
 from routes.compile.scenarios import NO_RUN, Part, Scenario
@@ -120,12 +120,12 @@ class Branching:
 
     @cached_property
     def _bypasses(self) -> Bypasses:
-        return Bypasses(self.problem.board, self.problem.company)
+        return bypasses_of(self.problem.board, self.problem.company)
 
     def _task(self, scenario: Scenario, part: Part) -> Task:
         board, company, _, colors, _ = self.problem
         runners = part.runners
-        if any(runner.train.skips for runner in runners) and self._bypasses.origins:
+        if any(map(needs_bypasses, runners)) and self._bypasses.origins:
             board = self._bypasses.board
             runners = tuple(map(self._bypasses.runner, runners))
         lineup = lower(runners, board.map, colors, self.weights)

@@ -1,7 +1,8 @@
 """These functions find the best run, or only its total."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 
 from routes import engines
 from routes.branching import Branching
@@ -10,6 +11,8 @@ from routes.compile.lowering import lower
 from routes.compile.scenarios import Part, Scenario, scenarios
 from routes.compile.scores import NO_SCORE, UNIT, UNTIED, WEIGHTS, Weights, objective_of
 from routes.compile.task import Task
+from routes.joined.relaxation import Question
+from routes.model.joining import joining_of
 from routes.model.problem import Objective, Problem
 from routes.model.run import Route, Run
 from routes.options import Options
@@ -32,6 +35,9 @@ def solve(
     With `min_subsidy`, only runs that earn so much count, and the objective must be revenue.
     """
     weights = WEIGHTS[options.objective]
+    if joining := joining_of(problem):
+        clock = Clock(options.time_limit)
+        return _solve_joined(Question(problem, joining, options, weights, clock, fixed, min_subsidy), start)
     cases = scenarios(problem, fixed, options.objective)
     has_terms = fixed or start or min_subsidy or problem.run_rules or options.time_limit is not None
     is_one_task = len(cases) == 1 and _is_plain(cases[0]) and cases[0].parts[0].runners
@@ -60,6 +66,10 @@ def best_total(
     Without that, it is 0 if no run meets the rules' demands. Raise `OutOfTime` if the clock runs out first.
     """
     weights = UNTIED[objective]
+    if joining_of(problem):
+        floor = NO_SCORE if at_least is None else at_least * UNIT
+        run = _joined_run_over(problem, objective, floor, clock)
+        return weights.score(run) // UNIT if run else at_least or 0
     cases = scenarios(problem)
     score = (at_least or 0) * UNIT
     is_demanded = problem.run_rules and any(part.compulsory for case in cases for part in case.parts)
@@ -82,10 +92,36 @@ def best_total(
 
 def run_over(problem: Problem, floor: int, clock: Clock = NO_LIMIT) -> Run | None:
     """Return a run with the proven best total, with no ties broken, if that is over `floor`."""
+    if joining_of(problem):
+        return _joined_run_over(problem, "total", floor * UNIT, clock)
     branching = Branching(problem, _DEFAULTS, UNTIED["total"], clock, score=floor * UNIT)
     if not branching.explore(scenarios(problem)):
         raise OutOfTime
     return branching.run
+
+
+def _solve_joined(question: Question, start: Run | None = None, floor: int = NO_SCORE) -> Solution:
+    return question.clock.wait_for(_joined_engine)(question, start, floor)
+
+
+@cache
+def _joined_engine() -> Callable[[Question, Run | None, int], Solution]:
+    """Load it only now, since it needs numpy."""
+    from hexgrid.support.jit.language import load_entry_points
+    from routes.joined.links import solve_joined
+
+    load_entry_points()
+    return solve_joined
+
+
+def _joined_run_over(problem: Problem, objective: Objective, floor: int, clock: Clock) -> Run | None:
+    joining = joining_of(problem)
+    assert joining
+    question = Question(problem, joining, Options(objective), UNTIED[objective], clock)
+    solution = _solve_joined(question, floor=floor)
+    if not solution.optimal:
+        raise OutOfTime
+    return solution.run
 
 
 def _is_plain(scenario: Scenario) -> bool:

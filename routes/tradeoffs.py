@@ -13,6 +13,7 @@ from hexgrid.support.errors import BadInput, quote
 from hexgrid.support.limits import Limit
 from routes import solver
 from routes.clock import Clock
+from routes.model.joined_rules import CoveredHexes
 from routes.model.problem import Aim, Problem, rank
 from routes.model.rules import StopBonus, Subsidy, flattened, pays_subsidy
 from routes.model.run import Run
@@ -98,7 +99,7 @@ class Tradeoffs:
 def _has_subsidy(problem: Problem) -> bool:
     """Return whether a rule pays subsidy. Raise `BadInput` if a choice of paid stops could trade it."""
     shared = [rule for each in problem.run_rules if isinstance(each, Improvement) for rule in each.rules]
-    found = False
+    found = any(isinstance(rule, CoveredHexes) and rule.subsidy for rule in problem.run_rules)
     for train in [train for version in problem.versions() for train in version.trains]:
         for rule in filter(pays_subsidy, flattened([*train.rules, *shared])):
             found = True

@@ -9,6 +9,7 @@ from routes.compile.lowering import Lineup, lower
 from routes.compile.scenarios import scenarios
 from routes.compile.scores import UNIT, UNTIED
 from routes.compile.task import Task
+from routes.model.joining import joining_of
 from titles.model.move import Move
 from titles.model.position import Position
 from titles.rules.moves import may_set_off_more
@@ -70,6 +71,8 @@ def _plain_lineups(position: Position) -> list[Lineup] | None:
     if asked and asked.feeders:
         return None
     problem = position.problem()
+    if joining_of(problem):
+        return None
     lineups = []
     for scenario in scenarios(problem):
         part, *others = scenario.parts

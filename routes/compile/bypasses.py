@@ -1,27 +1,34 @@
 """A train that may run through a blocked city is solved on a board where each such city has a bypass.
 
-A bypass is an empty city with the same track. It pays nothing, and no other train may use it.
+A bypass is an empty city with the same track. No other train may use it, and it pays nothing to one
+that skips the city.
 """
 
 from dataclasses import replace
+from itertools import product
 
 from hexgrid.board import Board
 from hexgrid.placed import CODES_PER_HEX, Place
 from hexgrid.support.errors import BadInput
-from hexgrid.tile import End, Tile
+from hexgrid.tile import End, Path, Tile
 from routes.compile.lowering import Runner
-from routes.model.rules import Forbid, PaysOnly, Rule
+from routes.model.rules import Forbid, PaysOnly, Require, Rule
 from routes.model.stops import Stops
 from routes.referee.hops import Course
 
 BYPASS = "bypass"
 
 
+def needs_bypasses(runner: Runner) -> bool:
+    return runner.train.skips or runner.train.passes
+
+
 class Bypasses:
     def __init__(self, board: Board, company: str) -> None:
         self.real = board
-        self.origins: dict[str, list[int]] = {}
-        """By hex, each path of its tile with bypasses stands for this path of the real one."""
+        self.origins: dict[str, list[int | None]] = {}
+        """By hex, each path of its tile with bypasses stands for this path of the real one, or for none."""
+        self._twins: dict[tuple[str, int], int] = {}  # by blocked city: the number of its bypass
         tiles: dict[str, Tile] = {}
         for city in board.blocked(company):
             if city.kind == "city" and len(city.exits) > 1 and city.hex not in board.closed:
@@ -35,15 +42,21 @@ class Bypasses:
         new = End("stop", len(tile.stops))
         paths = list(tile.paths)
         origins = self.origins.setdefault(city.hex, list(range(len(paths))))
+        self._twins[city.key] = new.number
         for number, path in enumerate(tile.paths):
             if old not in path[:2]:
                 continue
-            if "edge" not in (path.a.kind, path.b.kind):
-                raise BadInput(
-                    f"a train that skips cannot be solved exactly with the track within {city.hex}"
-                )
-            paths.append(path._replace(a=new) if path.a == old else path._replace(b=new))
-            origins.append(number)
+            if "edge" in (path.a.kind, path.b.kind):
+                paths.append(_moved(path, old, new))
+                origins.append(origins[number])
+            elif path.terminal:
+                raise BadInput(f"a pass cannot be solved exactly with the terminal track within {city.hex}")
+            else:  # no hex side keeps two copies of this path to one train, so it forks instead
+                used = [end.number for each in paths for end in each[:2] if end.kind == "junction"]
+                fork = End("junction", max(used, default=-1) + 1)
+                paths[number] = _moved(path, old, fork)
+                paths += [Path(fork, stop, path.gauge) for stop in (old, new)]
+                origins += [None, None]
         # The groups allow a route one bypass, and not the city too.
         groups = (*city.stop.groups, f"{BYPASS} {city.hex} {city.index}")
         stops = [*tile.stops, city.stop._replace(groups=(*groups, BYPASS))]
@@ -57,16 +70,26 @@ class Bypasses:
         by_count: dict[int, list[str]] = {}
         for hex in self.origins:
             by_count.setdefault(len(self.real.tiles[hex].places), []).append(hex)
-        rules: list[Rule]
+        rules: list[Rule] = []
         if runner.train.skips:
             real = [Stops(hexes, numbers=range(count)) for count, hexes in by_count.items()]
             rules = [PaysOnly(BYPASS, [Stops(self.real.tiles.keys() - self.origins.keys()), *real])]
-        else:
+        elif not runner.train.passes:
             rules = [
                 Forbid(BYPASS, Stops(hexes, numbers=range(count, 2 * count)))
                 for count, hexes in by_count.items()
             ]
-        return runner._replace(train=runner.train.with_rules(rules))
+        own = [self._on_bypasses_too(rule) for rule in runner.train.rules]
+        return runner._replace(train=runner.train.with_only((*own, *rules)))
+
+    def _on_bypasses_too(self, rule: Rule) -> Rule:
+        """Return the rule with the bypass added, if it names one blocked city by its hex and number."""
+        if not isinstance(rule, Require | Forbid) or len(rule.stops.hexes or ()) != 1:
+            return rule
+        numbers = rule.stops.numbers or ()
+        keys = product(rule.stops.hexes or (), numbers)
+        twins = [self._twins[key] for key in keys if key in self._twins]
+        return replace(rule, stops=replace(rule.stops, numbers=[*numbers, *twins])) if twins else rule
 
     def real_course(self, course: Course) -> Course:
         if isinstance(course, Place):
@@ -75,5 +98,17 @@ class Bypasses:
         for hop in course:
             path = hop.code % CODES_PER_HEX // 2
             origin = self.origins[hop.hex][path] if hop.hex in self.origins else path
-            codes.append(hop.code + 2 * (origin - path))
+            if origin is not None:
+                codes.append(hop.code + 2 * (origin - path))
         return self.real.hops(codes)
+
+
+def bypasses_of(board: Board, company: str) -> Bypasses:
+    if (BYPASS, company) not in board.cache:
+        board.cache[BYPASS, company] = Bypasses(board, company)
+    found: Bypasses = board.cache[BYPASS, company]
+    return found
+
+
+def _moved(path: Path, old: End, new: End) -> Path:
+    return path._replace(a=new) if path.a == old else path._replace(b=new)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse, permutations
 
-from hexgrid.support.errors import BadInput, quote
 from hexgrid.support.limits import Limit
 from routes.model import rules
+from routes.model.arguments import refusal
 from routes.model.rules import BestStopBonus, IfVisits, Require, RouteBonus, Rule, ScaleRevenue
 from routes.model.stops import Stops
 from routes.model.train import Train
-from routes.referee.runs import WAYS
+from routes.referee.whole_run import WAYS
 
 # The engines give a bit of one word to each set that a route must visit, or may earn a bonus in.
 TAGS = Limit("sets of stops that one train's rules speak of", 61)
@@ -54,10 +54,6 @@ def split(train: Train, rule: IfVisits | BestStopBonus | RouteBonus) -> list[Tra
         ways = [[], [*both, RouteBonus(rule.name, Stops(), again=True)]]
     at = train.rules.index(rule)
     return [train.with_only((*train.rules[:at], *way, *train.rules[at + 1 :])) for way in ways]
-
-
-def refusal(one: str, other: str) -> BadInput:
-    return BadInput(f"the rules {quote(one)} and {quote(other)} cannot be solved exactly together")
 
 
 def _check_scale(train: Train) -> None:

@@ -10,10 +10,10 @@ from hexgrid.coordinates import axial
 from hexgrid.map import Map
 from hexgrid.support.limits import UNLIMITED
 from hexgrid.tile import GAUGES, STOP_KINDS
-from routes.compile.cases import refusal
 from routes.compile.primitives import ALL, HEXES, OPERATION, Primitive
 from routes.compile.scores import Weights
 from routes.model import rules
+from routes.model.arguments import refusal
 from routes.model.stops import Stops
 from routes.model.train import BARRED_GAUGES, Train
 

@@ -13,9 +13,11 @@ from math import comb
 from typing import NamedTuple
 
 from hexgrid.placed import Hop
-from routes.compile.cases import priced_cases, refusal
+from routes.compile.bypasses import needs_bypasses
+from routes.compile.cases import priced_cases
 from routes.compile.fixed import FixedTrack
 from routes.compile.lowering import Runner
+from routes.model.arguments import refusal
 from routes.model.problem import Aim, Problem
 from routes.model.rules import Forbid, IfVisits, Unshared, flattened, is_a_loss
 from routes.model.run import IllegalRun, Route, Run
@@ -33,8 +35,9 @@ from routes.model.train import Train
 from routes.referee import once
 from routes.referee import runs as referee
 from routes.referee.hops import Journey
-from routes.referee.runs import WAYS, Holdings
+from routes.referee.runs import Holdings
 from routes.referee.stops import keeps
+from routes.referee.whole_run import WAYS
 
 NO_RUN = Run(())
 NO_TRACK = FixedTrack()
@@ -167,6 +170,8 @@ def _holders(trains: Trains, running: list[int], rule: RunRule, run_rules: RunRu
             return [()]
     if isinstance(rule, OnceBonus | FreeEdge):  # every train has it, until an answer breaks it
         return [tuple(running)]
+    if isinstance(rule, OneRoute):
+        return [(number,) for number in running if rule.train in (None, number)]
     return [()] if isinstance(rule, ExclusiveTrack) else [(number,) for number in running]
 
 
@@ -212,7 +217,7 @@ def _in_every_case(
             parts.append(Part(tuple(own), tuple(own.values()), tracks.get(name, NO_TRACK), compulsory))
         stated = [*run_rules, *[rule for runner in lineup for rule in runner.train.rules]]
         relaxed = not _LEFT_OUT_AT_FIRST.isdisjoint(map(type, stated))
-        relaxed |= any(runner.train.skips for runner in lineup)  # it is solved on another board
+        relaxed |= any(map(needs_bypasses, lineup))
         in_order = sorted(parts, key=lambda part: len(part.trains)) or [Part()]
         yield Scenario(tuple(in_order), _holdings(roles), relaxed)
 

@@ -39,10 +39,10 @@ class Tables:
             return
         groups = zip(self.task.lineup.groups, self._each("compulsory"), strict=True)
         if all(routes.get(runner) for group, compulsory in groups if compulsory for runner in group):
-            self.task.routes = {runner: self._hops_of(arcs) for runner, arcs in routes.items() if arcs}
+            self.task.routes = {runner: self.hops_of(arcs) for runner, arcs in routes.items() if arcs}
             self.task.score = score
 
-    def _hops_of(self, arcs: list[int]) -> list[int]:
+    def hops_of(self, arcs: list[int]) -> list[int]:
         """Return the codes of a route's hops in running order, as `spell_route` does for the first pass."""
         board = self.task.board
         codes: list[int] = []

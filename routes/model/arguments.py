@@ -29,3 +29,7 @@ def check_count(count: int, what: str, limit: limits.Limit, least: int = 0) -> i
 def check_field(owner: object, key: str, limit: limits.Limit, least: int = 0) -> None:
     """Check a field of a frozen dataclass as it is made."""
     object.__setattr__(owner, key, check_count(getattr(owner, key), key, limit, least))
+
+
+def refusal(one: str, other: str) -> BadInput:
+    return BadInput(f"the rules {quote(one)} and {quote(other)} cannot be solved exactly together")

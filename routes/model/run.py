@@ -62,6 +62,8 @@ class PricedRoute(NamedTuple):
     lengthened: bool = False  # whether one of them lengthens the train
     forfeit: int = 0  # what its record shows beyond its revenue, for what the whole run costs or brings it
     runs_as: str = ""  # the name of the train's alternative, if it runs as that
+    order: int = 0  # routes that bind each other earn these figures if they are listed by this
+    head: int | None = None  # the train that is paid the bonus of its chain or group, if it is in one
 
     @property
     def improved(self) -> bool:

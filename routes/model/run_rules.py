@@ -7,6 +7,7 @@ from functools import cached_property
 from hexgrid.support import limits
 from hexgrid.support.errors import BadInput, quote
 from routes.model.arguments import check_count, check_field, name_set
+from routes.model.joined_rules import JoinedRule, hexes_joined_by
 from routes.model.rules import (
     LENGTH,
     Bonus,
@@ -51,6 +52,8 @@ class Improvement:
     """The train gains this many stops of any kind."""
     skips: bool = False
     """The train gains one more stop, which is not paid and may be a blocked city."""
+    passes: bool = False
+    """The train may run through one blocked city, which counts and pays as usual."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -92,6 +95,8 @@ class OneRoute:
 
     name: str
     rules: Sequence[Rule]
+    train: int | None = None
+    """If it is given, the train of this number is the one that must."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -146,7 +151,7 @@ class FreeEdge:
     to: str
 
 
-RunRule = Improvement | OneRoute | LoseATrain | ExclusiveTrack | OnceBonus | FreeEdge
+RunRule = Improvement | OneRoute | LoseATrain | ExclusiveTrack | OnceBonus | FreeEdge | JoinedRule
 
 
 def hexes_in(rule: RunRule) -> list[str]:
@@ -154,4 +159,6 @@ def hexes_in(rule: RunRule) -> list[str]:
         return [*rule.free_hexes, *[hex for each in rule.rules for hex in hexes_named(each)]]
     if isinstance(rule, OneRoute):
         return [hex for each in rule.rules for hex in hexes_named(each)]
+    if isinstance(rule, JoinedRule):
+        return hexes_joined_by(rule)
     return [rule.hex] if isinstance(rule, ExclusiveTrack) else []

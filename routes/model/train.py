@@ -60,6 +60,8 @@ class Train:
     """One stop is enough for a local train's route, if that stop has track."""
     skips: bool = field(default=False, kw_only=True)
     """It may run through one blocked city, which is not paid."""
+    passes: bool = field(default=False, kw_only=True)
+    """It may run through one blocked city, which counts and pays as usual."""
     track_class: str = ""
     """Trains of different classes may use the same track."""
     alternative: "Train | None" = None
@@ -159,6 +161,8 @@ class Train:
             train = train.with_only(
                 tuple(train.rules), stops=min(train.stops + 1, UNLIMITED), skips=True, **paid
             )
+        if improvement.passes:
+            train = train.with_only(tuple(train.rules), passes=True)
         train._check_free_hexes()
         return train
 

@@ -8,18 +8,19 @@ from operator import attrgetter
 
 from hexgrid.placed import Place
 from hexgrid.support.errors import BadInput
-from hexgrid.support.limits import Limit
+from routes.model.joining import Joining, joining_of
 from routes.model.kinds import by_kind
 from routes.model.problem import Aim, Problem, rank
 from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run
 from routes.model.run_rules import Improvement
-from routes.referee import once, whole_run
+from routes.referee import linking, once, whole_run
 from routes.referee.earnings import price_route
 from routes.referee.hops import Course, Journey, follow_hops
+from routes.referee.pooling import pooled
 from routes.referee.stops import blocked_on, check_stops, find_places, in_force, length_of
 from routes.referee.track import read_legs, trace_legs
+from routes.referee.whole_run import WAYS
 
-WAYS = Limit("ways to make the choices of a whole run", 20_000)
 DISAGREEMENT = "the engine and the referee disagree; please report this position"
 _HEX_AND_PATH = attrgetter("hex", "path")
 
@@ -30,6 +31,8 @@ def price_run(
     problem: Problem, routes: Sequence[Route], objective: Aim = "total", *, whole: bool = True
 ) -> Run:
     """Price the routes, or raise `IllegalRun`. Unless they are the `whole` run, others may yet be added."""
+    if joining := joining_of(problem):
+        return _price_joined(problem, joining, routes, objective, whole)
     routes = sorted(routes, key=lambda route: route.train)
     runs = []
     complaints = []
@@ -45,6 +48,24 @@ def price_run(
     return max(
         runs, key=lambda run: (-_count_mispriced(run, routes), rank(run.revenue, run.subsidy, objective))
     )
+
+
+def _price_joined(problem: Problem, joining: Joining, routes: Sequence[Route], aim: Aim, whole: bool) -> Run:
+    """Price each route as if it ran alone, and then apply the rules that bind them."""
+    places = stops_of(problem, routes)
+    running = [route for route in routes if route.train not in joining.riders]
+    run = price_run(joining.loosened(problem), running, aim, whole=whole)
+    visits = {route.train: places[route.train] for route in running}
+    if whole:
+        linking.check_links(problem, joining, visits)
+    if joining.paid_once:
+        run = pooled(problem, joining, run, running, whole)
+    rides = [
+        linking.ride(problem, rule, train, places[train], visits if whole else None)
+        for train, rule in joining.riders.items()
+        if train in places
+    ]
+    return linking.with_rides(linking.with_group_bonuses(problem, joining, run, running), rides)
 
 
 def price_version(problem: Problem, routes: Sequence[Route], objective: Aim, whole: bool) -> Run:
@@ -88,12 +109,12 @@ def labelled(problem: Problem, version: Problem, run: Run) -> Run:
 
 def price_as_stated(problem: Problem, routes: Sequence[Route], *, whole: bool = True) -> Run:
     """Price the routes for the best total, unless their figures show a choice for the most revenue."""
-    routes = sorted(routes, key=lambda route: route.train)
+    by_train = sorted(routes, key=lambda route: route.train)
     run = price_run(problem, routes, whole=whole)
-    if not _count_mispriced(run, routes):
+    if not _count_mispriced(run, by_train):
         return run
     for_revenue = price_run(problem, routes, "revenue", whole=whole)
-    return min(run, for_revenue, key=lambda each: _count_mispriced(each, routes))
+    return min(run, for_revenue, key=lambda each: _count_mispriced(each, by_train))
 
 
 def best_pricings(
@@ -178,7 +199,10 @@ def _price_held(
                 held = tuple(
                     each
                     for each in held
-                    if each.rules or each.replaces or each.free_hexes or (each.skips and is_blocked)
+                    if each.rules
+                    or each.replaces
+                    or each.free_hexes
+                    or (is_blocked and (each.skips or each.passes))
                 )
             priced.append(price_journey(problem, number, journey, held, aim))
         whole_run.check_sharing(problem, journeys)
@@ -282,13 +306,15 @@ def price_journey(
     if not held:
         return route
     earned = [bonus.name for bonus in bonuses]
-    used = [each for each in held if _is_used(each, journey, earned)]
+    used = [each for each in held if _is_used(problem, each, journey, earned)]
     names = tuple([each.name for each in used])
     return route._replace(improvements=names, lengthened=any(each.lengthens for each in used))
 
 
-def _is_used(improvement: Improvement, journey: Journey, earned: list[str]) -> bool:
+def _is_used(problem: Problem, improvement: Improvement, journey: Journey, earned: list[str]) -> bool:
     if improvement.small_stops or improvement.small_per_stop or improvement.stops or improvement.skips:
+        return True
+    if improvement.passes and blocked_on(problem, journey.places):
         return True
     has_free_stop = any(place.hex in improvement.free_hexes for place in journey.places)
     return has_free_stop or any(rule.name in earned for rule in improvement.rules)

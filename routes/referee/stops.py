@@ -80,7 +80,8 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
     if idling_rule := problem.idling_rule(train):
         raise IllegalRun(f"it may not run: {idling_rule}")
     blocked = blocked_on(problem, places)
-    if blocked and train.skips and blocked[0].kind == "city" and blocked[0].hex not in board.closed:
+    may_pass = train.skips or train.passes
+    if blocked and may_pass and blocked[0].kind == "city" and blocked[0].hex not in board.closed:
         del blocked[0]
     if blocked:
         what = f"{board.describe(blocked[0].hex)}, which is {_why_blocked(board, blocked[0])}"

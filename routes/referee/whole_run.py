@@ -4,12 +4,25 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from hexgrid.board import Board
 from hexgrid.placed import Hop, Place
+from hexgrid.support.limits import Limit
 from routes.model.problem import Aim, Problem, rank
 from routes.model.rules import Unshared
-from routes.model.run import Extra, IllegalRun, PricedRoute
+from routes.model.run import Extra, IllegalRun, PricedRoute, Route
 from routes.model.run_rules import ExclusiveTrack, LoseATrain, OneRoute
 from routes.referee.hops import Journey
 from routes.referee.stops import keeps
+
+WAYS = Limit("ways to make the choices of a whole run", 20_000)
+
+
+def places_of(board: Board, route: PricedRoute) -> list[Place]:
+    return [board.tiles[call.hex].places[call.stop] for call in route.calls]
+
+
+def is_as_stated(routes: Sequence[PricedRoute], stated: Sequence[Route]) -> bool:
+    """Say whether the routes bear out the revenue that is stated for each."""
+    revenues = {route.train: route.revenue for route in stated}
+    return all(revenues[route.train] in (route.revenue, route.revenue + route.forfeit) for route in routes)
 
 
 def check_sharing(problem: Problem, journeys: Mapping[int, Journey]) -> None:
@@ -28,7 +41,8 @@ def check_demands(problem: Problem, journeys: Mapping[int, Journey]) -> None:
     """Check what only a whole run can meet."""
     for rule in problem.run_rules:
         if isinstance(rule, OneRoute):
-            meeting = (keeps(problem, rule.rules, journey.places) for journey in journeys.values())
+            eligible = [journey for train, journey in journeys.items() if rule.train in (None, train)]
+            meeting = (keeps(problem, rule.rules, journey.places) for journey in eligible)
             if not any(meeting):
                 raise IllegalRun(f"no route meets the rule: {rule.name}")
 

@@ -120,7 +120,7 @@ def _extend(problem, train, stops, hex, at, gauge, hexes, track, junctions):
             elif end.kind == "stop" and _allowed(problem, train, longer := [*stops, tile.places[end.number]]):
                 yield longer, seen, frozenset(used)
                 blocked = [place for place in longer[1:] if _blocked(problem, place)]
-                may_pass = len(blocked) <= train.skips and all(
+                may_pass = len(blocked) <= (train.skips or train.passes) and all(
                     place.kind == "city" and place.hex not in board.closed for place in blocked
                 )
                 if may_pass and (first or not path.terminal):
@@ -194,7 +194,7 @@ def payments(problem, train, stops, hexes):
     train = replace(train, rules=_in_force(problem, train.rules, stops))
     only = [rule.sets for rule in _rules(train, bestrun.PaysOnly)]
     payable = [p for p in stops if all(any(_among(problem, s, [p]) for s in sets) for sets in only)]
-    payable = [place for place in payable if place not in stops[1:-1] or not _blocked(problem, place)]
+    payable = [p for p in payable if not (train.skips and p in stops[1:-1] and _blocked(problem, p))]
     demands = [TOKENED, *(rule.stops for rule in _rules(train, bestrun.Require) if not rule.visited)]
 
     def fits(paid):

@@ -23,6 +23,7 @@ from titles.formats.export_file import SiteRoute
 from titles.formats.fields import Scope
 from titles.formats.reading import read_list, strictly
 from titles.formats.run_file import read_own_routes
+from titles.formats.title_rules import RiderRule
 from titles.model.position import Position
 from titles.model.title import Title
 
@@ -190,6 +191,8 @@ def _at_unlisted_stops(position: Position, legs: tuple[Leg, ...]) -> tuple[Leg, 
 def _lone_stops(position: Position, route: SiteRoute) -> list[Itinerary]:
     board = position.board
     homes = [home.key for home in board.homes(position.company) if route.hexes in ((), (home.hex,))]
+    if route.hexes and position.title.stated(RiderRule):  # a rider needs no token
+        homes += [place.key for place in board.tiles[route.hexes[0]].places if place.key not in homes]
     named = [home for home in homes if node_id(board, home) in route.nodes]
     return [((home,), ()) for home in named or homes if named or route.hexes]
 

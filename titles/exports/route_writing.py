@@ -21,7 +21,8 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
     kind = "minor" if position.company_facts.is_minor_on_site else "corporation"
     entity = {"entity": position.company, "entity_type": kind}
     following = position.title.following or Following()
-    listed = [_without_stops(route, following.unlisted_stops) for route in run.routes]
+    in_order = sorted(run.routes, key=lambda route: route.order)
+    listed = [_without_stops(route, following.unlisted_stops) for route in in_order]
     routes = [site_route(position.board, route, ids[route.train]) for route in listed]
     choices = (
         _attachments(position, run, following.attachments)

@@ -301,6 +301,69 @@ class FreeEdgeRule(_RunRule, frozen=True, tag="free_edge"):
     hexes: Names[fields.HexName]
 
 
+class HomeRule(_RunRule, frozen=True, tag="home"):
+    stops: StopSet = StopSet(charter="home", tokened=True)
+
+
+class MeetingRule(_RunRule, frozen=True, tag="meeting"):
+    pass
+
+
+class OnePassRule(_RunRule, frozen=True, tag="one_pass"):
+    pass
+
+
+class SharedTrackRule(_RunRule, frozen=True, tag="shared_track"):
+    pass
+
+
+class PaidOnceRule(_RunRule, frozen=True, tag="paid_once"):
+    pass
+
+
+class CoveredHexesRule(_RunRule, frozen=True, tag="covered_hexes"):
+    amount: Money
+    trains: Names[fields.TrainName] | None = None
+    subsidy: bool = False
+
+
+class ChainsRule(_RunRule, frozen=True, tag="chains"):
+    trains: Names[fields.TrainName]
+    per_hex: Money = 0
+    short: Names[fields.TrainName] = ()
+    ports: StopSet = StopSet(hexes=())
+    port_per_hex: Money = 0
+
+
+class GroupBonusRule(_RunRule, frozen=True, tag="group_bonus"):
+    first: StopSet
+    second: StopSet
+    amount: Money | None = None
+    by_color: dict[fields.Color, Money] = {}
+    """It pays the figure for the newest of these colours that is in play, in place of `amount`."""
+
+    def __post_init__(self) -> None:
+        if self.amount is None and not self.by_color:
+            raise BadInput("give amount or by_color")
+
+
+class RiderRule(_RunRule, frozen=True, tag="rider"):
+    trains: Names[fields.TrainName]
+    stops: StopSet = StopSet()
+
+
+JoinedSection = (
+    HomeRule
+    | MeetingRule
+    | OnePassRule
+    | SharedTrackRule
+    | PaidOnceRule
+    | CoveredHexesRule
+    | ChainsRule
+    | GroupBonusRule
+    | RiderRule
+)
+"""These rules bind a run's routes to each other."""
 RunSection = (
     ImprovementRule
     | OneRouteRule
@@ -309,6 +372,7 @@ RunSection = (
     | FirstCallBonusRule
     | MarkerIncomeRule
     | FreeEdgeRule
+    | JoinedSection
 )
 RuleSection = TrainSection | RunSection
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from routes.model.run_rules import Improvement, RunRule
 from routes.model.stops import Stops
 from routes.model.train import Train
-from titles.formats.title_rules import RunAsOneRule
+from titles.formats.title_rules import RunAsOneRule, SharedTrackRule
 from titles.model.board_facts import BoardFacts
 from titles.model.conditions import Condition, flag_condition, holds, when_of
 from titles.model.rule_binder import RuleBinder, bind_train, name_of
@@ -86,13 +86,20 @@ def _bind_all(title: Title, binder: RuleBinder, trains: Trains, barred: frozense
             bound[-1] = replace(bound[-1], alternative=alternative)
     names = [each.name for train in bound for each in (train, train.alternative) if each]
     active = [section for section, when in title.run_rules if holds(when, binder.true_now)]
+    if any(isinstance(section, SharedTrackRule) for section in active):
+        bound = [_in_own_class(train, number) for number, train in enumerate(bound)]
     whole = [rule for section in active for rule in binder.rules_of_run(section, names)]
     return tuple(bound), (*title.own_run_rules, *filter(_can_matter, whole))
 
 
+def _in_own_class(train: Train, number: int) -> Train:
+    alternative = train.alternative and _in_own_class(train.alternative, number)
+    return train.with_only(tuple(train.rules), track_class=f"train {number}", alternative=alternative)
+
+
 def _can_matter(rule: RunRule) -> bool:
     """Say whether it is other than an improvement that brings nothing, as one for an absent marker does."""
-    return not isinstance(rule, Improvement) or rule.lengthens or bool(rule.rules)
+    return not isinstance(rule, Improvement) or rule.lengthens or rule.passes or bool(rule.rules)
 
 
 def _bind_one(binder: RuleBinder, train: Train, first_run: bool, trains: Trains, number: int) -> Train:

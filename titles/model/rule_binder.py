@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from hexgrid.map import FIXED_COLORS
 from hexgrid.support.errors import BadInput
-from routes.model import rules, run_rules
+from routes.model import joined_rules, rules, run_rules
 from routes.model.rules import Rule
 from routes.model.stops import Stops
 from routes.model.train import Train
@@ -24,20 +24,26 @@ NOWHERE = Stops(hexes=())
 _DIRECT: dict[type, Callable[..., Any]] = {
     sections.AtMostOneRule: rules.AtMostOne,
     sections.BestStopBonusRule: rules.BestStopBonus,
+    sections.ChainsRule: joined_rules.Chains,
     sections.ConsecutiveRule: rules.Consecutive,
+    sections.CoveredHexesRule: joined_rules.CoveredHexes,
     sections.DistanceBonusRule: rules.DistanceBonus,
     sections.EndBonusRule: rules.EndBonus,
     sections.EndsAtRule: rules.EndsAt,
     sections.ExclusiveTrackRule: run_rules.ExclusiveTrack,
     sections.ForbidRule: rules.Forbid,
     sections.HexPaysOnceRule: rules.HexPaysOnce,
+    sections.HomeRule: joined_rules.Home,
     sections.LoseATrainRule: run_rules.LoseATrain,
+    sections.MeetingRule: joined_rules.Meeting,
     sections.MinStopsRule: rules.LeastStops,
     sections.MultiplyStopsRule: rules.MultiplyStops,
     sections.NeedsTokenRule: rules.NeedsToken,
     sections.OnePerHexRule: rules.OnePerHex,
+    sections.PaidOnceRule: joined_rules.PaidOnce,
     sections.PaysOnlyRule: rules.PaysOnly,
     sections.RequireRule: rules.Require,
+    sections.RiderRule: joined_rules.Rider,
     sections.ScaleRule: rules.ScaleRevenue,
     sections.SubsidyRule: rules.Subsidy,
     sections.UnsharedRule: rules.Unshared,
@@ -74,6 +80,10 @@ class RuleBinder(NamedTuple):
             return [
                 run_rules.OnceBonus(name, section.amount, stops_of_place(section, each)) for each in places
             ]
+        if isinstance(section, sections.SharedTrackRule):
+            return []  # it changes the trains themselves
+        if isinstance(section, sections.RiderRule) and set(section.trains).isdisjoint(trains):
+            return []
         return [self.run_rule(section, trains)]
 
     def run_rule(self, section: sections.RunSection, trains: Iterable[str]) -> run_rules.RunRule:
@@ -81,6 +91,11 @@ class RuleBinder(NamedTuple):
         name = name_of(section)
         if isinstance(section, sections.OneRouteRule):
             return run_rules.OneRoute(name, self._inner(section.rules, name))
+        if isinstance(section, sections.OnePassRule):
+            return run_rules.Improvement(name, passes=True)
+        if isinstance(section, sections.GroupBonusRule):
+            sides = (self.stops(section.first), self.stops(section.second))
+            return joined_rules.GroupBonus(name, *sides, self._amount(section))
         if not isinstance(section, sections.ImprovementRule):
             return cast(run_rules.RunRule, self._direct(section, name))
         bonuses = self._inner(section.rules, name)
@@ -136,10 +151,10 @@ class RuleBinder(NamedTuple):
                 yield rules.IfVisits(name, self.stops(stops), *branches)
             case sections.RequireTwoRule(wanted):
                 yield _two_of(name, list(dict.fromkeys(wanted)))
-            case sections.StopBonusRule(stops, amount, visited, subsidy):
-                figures = [section.by_color[color] for color in self.colors if color in section.by_color]
-                amount = figures[-1] if figures else amount or 0
-                yield rules.StopBonus(name, self.stops(stops), amount * times, visited, subsidy)
+            case sections.StopBonusRule(stops, _, visited, subsidy):
+                yield rules.StopBonus(
+                    name, self.stops(stops), self._amount(section) * times, visited, subsidy
+                )
             case sections.CrossingBonusRule(crossed, amount):
                 hexes = self._hexes(crossed)
                 listed = self.title.map.hexes if hexes is None else hexes
@@ -162,6 +177,10 @@ class RuleBinder(NamedTuple):
                 pass  # these change the train itself
             case _:
                 yield self._direct(section, name)
+
+    def _amount(self, section: sections.StopBonusRule | sections.GroupBonusRule) -> int:
+        figures = [section.by_color[color] for color in self.colors if color in section.by_color]
+        return figures[-1] if figures else section.amount or 0
 
     def _direct(self, section: sections.RuleSection, name: str) -> Any:
         stated = [value for key, value in asdict(section).items() if key not in ("name", "when")]

@@ -243,7 +243,8 @@ class Title:
 
     @cached_property
     def pays_by_color(self) -> bool:
-        return any(rule.by_color for rule in self.stated(sections.StopBonusRule))
+        bonuses = self.stated(sections.StopBonusRule) + self.stated(sections.GroupBonusRule)
+        return any(rule.by_color for rule in bonuses)
 
     @cached_property
     def reads_company_facts(self) -> bool:
@@ -271,6 +272,8 @@ class Title:
     def has_subsidy(self) -> bool:
         """Say whether a run can earn anything besides revenue."""
         bonuses = self.stated(sections.StopBonusRule) + self.stated(sections.EndBonusRule)
+        if any(rule.subsidy for rule in self.stated(sections.CoveredHexesRule)):
+            return True
         return bool(self.stated(sections.SubsidyRule)) or any(bonus.subsidy for bonus in bonuses)
 
     @cached_property
