@@ -22,12 +22,13 @@ def test_choices():
         }, case["id"]
 
 
-def test_the_lays_that_the_site_offers():
+def test_the_lays_that_the_site_offers(request):
     """docs/title-files.md lists what is left out. A builder cube is no tile, but the site lists it."""
+    step = 1 if request.config.getoption("--whole-corpus") else 10
     agreed = []
     for game in (game for folder in FOLDERS for game in games(folder)):
         export = load_export(game)
-        for moment in lines(game, "lays"):
+        for moment in lines(game, "lays")[::step]:
             position = bestrun.position_at(export, moment["action"], moment["company"])
             ours = {lay[:3] for lay in bestrun.legal_lays(position)}
             site = {tuple(lay[:3]) for lay in moment["lays"] if lay[1] != "BC"}

@@ -45,7 +45,7 @@ def assert_best(position, objective, engines, **terms):
 def test_the_engines_find_the_naive_best():
     runs = []
 
-    @share_of_examples(2)
+    @share_of_examples(2, least=400)  # so that the rarest bonus is drawn
     @given(later_setups(), OBJECTIVES)
     def compare(setup, objective):
         position = setup.position()

@@ -17,9 +17,9 @@ from bestrun import Stops
 KINDS = ["city", "town", "offboard", "mine", "pass"]
 
 
-def share_of_examples(share):
+def share_of_examples(share, least=1):
     """Settings for a test that needs more or fewer examples than the others, under any profile."""
-    return settings(max_examples=round(settings().max_examples * share))
+    return settings(max_examples=max(round(settings().max_examples * share), least))
 
 
 @cache
