@@ -15,7 +15,7 @@ from routes.model.run_rules import ExclusiveTrack
 from titles.model.move import Move
 from titles.model.title import Title
 from titles.rules import moves
-from titles.rules.succession import Succession, succession_of
+from titles.rules.succession import Succession, early_tiles, succession_of
 from titles.rules.track import TrackRules
 
 
@@ -127,13 +127,24 @@ class LayLister:
     def _successors(self, old: PlacedTile, layer: str | None) -> tuple[Lay, ...]:
         """Return the lays that fit on a tile, in reach or not."""
         rules = self.rules[layer]
-        succession = succession_of(self.title, self.position.phase, old.hex in rules.mines, layer)
+        early = {} if layer else self._early_tiles
+        succession = succession_of(self.title, self.position.phase, old.hex in rules.mines, layer, early)
         colors = rules.colors
         if rules.allowance.colors is not None and self.turns == 1:
             colors = tuple([color for color in colors if color in rules.allowance.colors])
         fitting = self.title.cached(_distinct_successors, succession, old)
-        lays = [lay for lay in fitting if lay.tile.color in colors or lay.tile.name in rules.power.tiles]
+        own = (*rules.power.tiles, *early.get(old.hex, ()))
+        lays = [lay for lay in fitting if lay.tile.color in colors or lay.tile.name in own]
         return tuple([lay for lay in lays if lay.tile.name not in self._sold_out])
+
+    @cached_property
+    def _early_tiles(self) -> dict[str, tuple[str, ...]]:
+        """These are the company's early tiles, with those that a private's token would bring."""
+        found = early_tiles(self.position.source, self.company)
+        for name in self.lister.privates:
+            if (power := self.title.privates[name].places) and power.tiles:
+                found |= dict.fromkeys(power.hexes, power.tiles)
+        return found
 
     @cached_property
     def _sold_out(self) -> set[str]:

@@ -18,6 +18,7 @@ from routes.model.run import Run
 from titles.model.move import Move
 from titles.model.position import OwnedTrain, Position
 from titles.model.title import Marker
+from titles.rules.tokens import ready_for_tile
 
 
 class Benefit(NamedTuple):
@@ -140,6 +141,8 @@ def relaxed(position: Position, picked: Sequence[Option], spare: Sequence[Option
     for option in (*[option for option in picked if len(option.lays) > 1], *spare):
         if option.track:
             unions[option.hex] = _joined(position, unions.get(option.hex), option)
+    for hex in {*unions, *[lay.hex for lay in exact]}:
+        board = ready_for_tile(position.title, board, position.company, hex)
     benefits = [option.benefit for option in (*picked, *spare) if option.benefit != NO_BENEFIT]
     for lay in [lay for lay in exact if lay.tile.cities and not board.tiles[lay.hex].cities]:
         board = board.lay(*lay)  # a token may be waiting for this city

@@ -48,7 +48,8 @@ def _deed(position: Position, after: Position, move: Move) -> str:
     if move.kind == "loan":
         return f"take a loan of {position.title.money(-move.cost)}"
     if move.kind == "private":
-        return f"buy {move.private} for {position.title.money(move.cost)}"
+        deed = f"buy {move.private} for {position.title.money(move.cost)}"
+        return f"close {move.private}" if position.title.privates[move.private or ""].serves_closed else deed
     if not move.hex:
         return f"buy the {move.flag}"
     board = position.board

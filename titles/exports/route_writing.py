@@ -23,6 +23,7 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
     following = position.title.following or Following()
     in_order = sorted(run.routes, key=lambda route: route.order)
     listed = [_without_stops(route, following.unlisted_stops) for route in in_order]
+    listed = [_with_earner_first(position, route) for route in listed]
     routes = [site_route(position.board, route, ids[route.train]) for route in listed]
     choices = (
         _attachments(position, run, following.attachments)
@@ -43,6 +44,20 @@ def _without_stops(route: PricedRoute, kinds: Sequence[str]) -> PricedRoute:
     return route._replace(
         calls=tuple(call for call in route.calls if call.kind not in kinds), legs=tuple(legs)
     )
+
+
+def _with_earner_first(position: Position, route: PricedRoute) -> PricedRoute:
+    """Return the route the way round that suits the site, where a hex pays only its first stop listed."""
+    problem = position.problem()
+    if not problem.trains[route.train].by_kind.hex_pays_once:
+        return route
+    shown: dict[str, int] = {}
+    for hex, stop in route.stops:
+        value = problem.board.tiles[hex].places[stop].stop.value(problem.colors)
+        if value > shown.setdefault(hex, value):
+            legs = tuple([leg[::-1] for leg in reversed(route.legs)])
+            return route._replace(calls=route.calls[::-1], legs=legs, track=route.track[::-1])
+    return route
 
 
 def _attachments(position: Position, run: Run, names: Sequence[str]) -> Iterator[str]:

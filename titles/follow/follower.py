@@ -34,6 +34,7 @@ from titles.model.title import Title
 from titles.model.title_reader import with_options
 from titles.rules import companies, trains
 from titles.rules.events import announce
+from titles.rules.succession import early_tiles
 
 
 class FollowedGame:
@@ -190,7 +191,10 @@ class FollowedGame:
         if not self._family.follow(entry) and entry.type in HANDLERS:
             HANDLERS[entry.type](state, entry)
         if entry.type == "lay_tile" and entry.actor == "company":
-            self._check_color(state.board.tiles[self.title.hex(entry.text("hex"))].tile.color)
+            hex = self.title.hex(entry.text("hex"))
+            tile = state.board.tiles[hex].tile
+            if tile.name not in early_tiles(state, entry.entity).get(hex, ()):
+                self._check_color(tile.color)
 
     def _check_color(self, color: str) -> None:
         """Account for a tile's colour, which shows the earliest that the phase can be."""
@@ -270,10 +274,19 @@ class FollowedGame:
         return with_doubts(state, questions, likely)
 
 
+def _options_in_force(title: Title, export: Export) -> frozenset[str]:
+    """Return the export's options, as the number of players changes them."""
+    rules = title.following or Following()
+    players = len(export.players)
+    asked = [each for each in known_options(title, export) if players >= rules.least_players.get(each, 0)]
+    own = rules.scenarios.get(str(players), ())
+    scenario = [each for each in reversed(own) if each in asked or each == own[0]][:1]
+    return frozenset(asked).difference(*rules.scenarios.values()).union(scenario)
+
+
 def _opening_state(title: Title, export: Export) -> FollowedState:
     players = len(export.players)
-    min_players = (title.following or Following()).least_players
-    options = frozenset(each for each in known_options(title, export) if players >= min_players.get(each, 0))
+    options = _options_in_force(title, export)
     title = with_options(title, options)
     rules = title.following or Following()
     board = Board(title.map, closed=title.passes)

@@ -21,10 +21,12 @@ FAMILIES = (
     "1856",
     "1867",
     "1870",
+    "1877Stockholm",
     "1882",
     "18Chesapeake",
     "18ESP",
     "18FL",
+    "18GB",
     "18Ireland",
     "18MEX",
     "18MS",
@@ -97,6 +99,8 @@ class Event(Section, frozen=True):
     # Verbs
     skip_draws: fields.Figures = {}
     leave_out: Draw | None = None
+    keep_one: Names[fields.CompanyName] = ()
+    """A draw shuffles these companies, and all but the first leave the game, with their tokens."""
     start_phase: fields.PhaseName | None = None
     export_train: Names[fields.TrainName] = ()
     rust: Names[fields.TrainName] = ()
@@ -109,6 +113,8 @@ class Event(Section, frozen=True):
     absorb: fields.CompanyName | None = None
     close_companies: Names[fields.CompanyName] = ()
     close_tokenless: bool = False
+    retire_unfloated: fields.TrainName | None = None
+    """Each company yet to float leaves the game, but for its token, with the bank's last such train."""
     remove_tokens: Tokens | None = None
     lift_tiles: Tiles | None = None
     lay_tiles: Annotated[tuple[LayEntry, ...], fields.LIST_OR_LINE] = ()
@@ -160,6 +166,8 @@ class Following(Section, frozen=True):
     """The site's routes run through stops of these kinds as if they were plain track."""
     least_players: dict[fields.OptionName, Positive] = {}
     """With fewer players, the site drops that option."""
+    scenarios: dict[Text, Names[fields.OptionName]] = {}
+    """A game for so many players has one of these options, by default the first. No other game has any."""
     events: tuple[Event, ...] = ()
     family: Annotated[str, *one_of("family", FAMILIES)] | None = None
     # What a family's module needs to know of the title

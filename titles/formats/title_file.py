@@ -21,7 +21,7 @@ from titles.formats.track_rules import PrivateLays, PrivateToken, PrivateTrain, 
 
 FORMAT = 2
 FLAG_LIVES = ("for good", "to the next run", "for an extra run")
-BUILDING = ("tile", "token", "terrain")
+BUILDING = ("tile", "token", "terrain", "train")
 _TRAIN_KEYS = frozenset(signature(Train).parameters)
 MARKING_POWERS = ("bridge", "port", "freight")
 """A private with one of these powers places markers of that name."""
@@ -201,6 +201,10 @@ class Company(Section, frozen=True):
     """This minor is associated with that major, which it may become."""
     tokens: Count | None = None
     token_costs: tuple[Money, ...] = ()
+    conversion_tokens: Count = 0
+    """It gains this many tokens as it grows to the title's largest size."""
+    home_tiles: Names[fields.TileName] = ()
+    """It may lay these on its home in any phase, and with no tile before them."""
     second_home: fields.HexName | None = None
     reserves: fields.HexName | None = None
     """This city, besides its home, keeps a slot for it until the last phase."""
@@ -271,6 +275,13 @@ class Private(Section, frozen=True):
     reserves: fields.HexName | None = None
     city: Count = 0
     """This city of the hex that it `reserves` takes no token while a player owns it."""
+    until: fields.PhaseName | None = None
+    """From this phase it neither blocks nor reserves."""
+    serves_closed: bool = False
+    """If true, its player may close it at any time, and it is then a private of each company that they run.
+
+    A tile on a hex that it `blocks` closes it too. Its city stays reserved.
+    """
     marker: fields.MarkerName | None = None
     """It puts this on a hex, if that has not its own name."""
     token: fields.TokenOwner | None = None
@@ -313,7 +324,7 @@ class Flag(Section, frozen=True):
     leases: bool = False
     """If true, a company with the flag and no train runs the bank's cheapest, which stays in the bank."""
     bars: Names[Annotated[str, *one_of("kind of building", BUILDING)]] = ()
-    """A company with the flag lays no tile, places no token, or pays for no terrain."""
+    """A company with the flag lays no tile, places no token, pays for no terrain, or buys no train."""
 
 
 class TitleFile(Section, frozen=True):

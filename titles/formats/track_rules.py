@@ -35,6 +35,8 @@ class Allowance(Section, frozen=True):
     colors: tuple[fields.Color, ...] | None = None
     one_city: bool = False
     """If true, only one of the upgrades may be of a city."""
+    cities: Count | None = None
+    """At most this many of the turn's tiles have a city."""
     early_track: bool = False
     """If true, track without a city may be a colour ahead of the phase."""
 
@@ -126,6 +128,8 @@ class PrivateLays(Section, frozen=True):
     hexes: Names[fields.HexName] = ()
     tiles: Names[fields.TileName] = ()
     needs_reach: bool = True
+    unrestricted: bool = False
+    """If true, the title's restriction does not hold for its upgrades."""
     faces_stop: bool = False
     free: bool = False
     """If true, terrain and borders cost nothing."""
@@ -190,6 +194,10 @@ class PrivateToken(Section, frozen=True):
     """If true, the token lies beside the city, and fills no slot."""
     besides: bool = False
     """If true, it is besides the turn's token."""
+    distant_price: Money | None = None
+    """The token costs this if the company has no track to its hex."""
+    tiles: Names[fields.TileName] = ()
+    """The company may then lay these on that hex in any phase, and with no tile before them."""
 
 
 class PrivateTrain(Section, frozen=True):
@@ -213,6 +221,8 @@ class TrackSection(Section, frozen=True):
     special_tiles: Names[fields.TileName] = ()
     overhanging: Names[fields.TileName] = ()
     """Their track may run off the map, or into a side that has none."""
+    open_special_hexes: bool = False
+    """If true, track may run into any side of a special hex."""
     final_tiles: Names[fields.TileName] = ()
     final_markers: Names[fields.MarkerName] = ()
     temporary_stops: Names[fields.StopKind] = ()
@@ -272,6 +282,8 @@ class TokenSection(Section, frozen=True):
     guests: dict[fields.CompanyName, fields.CompanyName] = {}
     """Each guest starts in its host's home city, and takes the slot that is kept there."""
     homes_block_hex: bool = False
+    layer_takes_track: bool = False
+    """If true, a hex's first tile of two cities has the layer's token in city 0, and another's in city 1."""
     several_in_hex: bool = False
     """If true, a company may have a token in each city of a hex."""
     by_distance: bool = False

@@ -229,11 +229,12 @@ class GameState:
         return any(token.hex == hex for token in self.tokens_of(company))
 
     def private_owner(self, private: str) -> str | None:
-        """Return the company that owns the private, if one does."""
-        return next((id for id, company in self.companies.items() if private in company.privates), None)
+        """Return the company that owns the private, if one does. Of several, that to move comes first."""
+        owners = [id for id, company in self.companies.items() if private in company.privates]
+        return self.to_move if self.to_move in owners else next(iter(owners), None)
 
     def close_private(self, private: str) -> None:
-        if owner := self.private_owner(private):
+        while owner := self.private_owner(private):
             company = self.companies[owner]
             company.privates = tuple(each for each in company.privates if each != private)
         if self.unbought:

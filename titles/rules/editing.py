@@ -109,7 +109,11 @@ def remove_train(state: GameState, id: str, entry: TrainEntry) -> None:
 
 def set_private(state: GameState, id: str, private: str, is_there: bool) -> None:
     """Give the company the private, which any other owner loses, or take it away."""
+    others = [each for each in state.companies.values() if private in each.privates and each.id != id]
     state.close_private(private)
+    if state.title.privates[private].serves_closed:  # which a player's companies share
+        for other in others:
+            other.privates += (private,)
     if is_there:
         enter(state, id).privates += (private,)
 

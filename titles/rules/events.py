@@ -80,6 +80,9 @@ def _draw(event: Event, state: GameState) -> None:
     if draw := event.leave_out:
         for company in state.random.shuffled(draw.among)[: by_players(draw.count, state)]:
             companies.leave_out(state, company)
+    for company in state.random.shuffled(event.keep_one)[1:]:
+        companies.close(state, company)
+        state.left_out |= {company}
 
 
 def _change_trains(event: Event, company: str | None, state: GameState, depth: int) -> None:
@@ -114,6 +117,16 @@ def _change_companies(event: Event, company: str | None, state: GameState) -> No
         closing += [id for id, each in state.companies.items() if each.has_home and not state.tokens_of(id)]
     for id in closing:
         companies.close(state, id, discarding=False)
+    if event.retire_unfloated:
+        _retire_unfloated(state, event.retire_unfloated)
+
+
+def _retire_unfloated(state: GameState, type: str) -> None:
+    """A company that has floated has either operated, or has its capital still."""
+    for id in [id for id, each in state.companies.items() if not each.operated and each.books.cash == 0]:
+        companies.leave_out(state, id)
+        for card in [card for card in state.depot or () if card.type == type][-1:]:
+            trains.take(state, card.id)
 
 
 def _change_map(event: Event, company: str | None, state: GameState) -> None:

@@ -74,6 +74,10 @@ def is_too_early(position: Position, tile: Tile) -> bool:
     colors = position.title.phases[position.phase].colors
     if tile.color not in TILE_COLORS or tile.color in colors or (track and tile.name in track.special_tiles):
         return False
+    early = [private.places.tiles for private in position.title.privates.values() if private.places]
+    early += [facts.home_tiles for facts in position.title.companies.values()]
+    if any(tile.name in tiles for tiles in early):
+        return False
     is_next = tile.color in TILE_COLORS[len(colors) :][:1]
     return not (track and track.early_upgrades and is_next and not tile.cities)
 

@@ -50,6 +50,12 @@ def may_set_off_more(title: Title, move: Move) -> bool:
         return True
     if title.following and move.hex in title.following.state_hexes:
         return True
+    if any(each.serves_closed and move.hex in each.blocks for each in title.privates.values()):
+        return True
+    if tokens.token_rules(title).layer_takes_track and move.hex and move.tile:
+        tile = title.tile(move.tile)
+        if tile.color == "yellow" and len(tile.cities) > 1:
+            return True
     return any(
         not event.private
         and move.hex in (event.hexes or [move.hex])
@@ -218,12 +224,14 @@ def lay_tile(
     else:
         state.cubes = tuple([each for each in state.cubes if each != hex])
         before = Counter(token.company for token in state.board.tokens if token.hex == hex)
+        state.board = tokens.ready_for_tile(title, state.board, company, hex)
         state.board = state.board.lay(hex, title.tile(tile), rotation)
         before.subtract(token.company for token in state.board.tokens if token.hex == hex)
         for owner in before.elements():  # a company whose two cities merge gets a token back
             _add_spare_tokens(state, owner, 1)
         if company and not private:
             _supply(state, company, old.tile, title.tile(tile))
+            _close_blockers(state, hex)
     if company == state.to_move and not (laid.extra and private):
         state.turn = state.turn._replace(laid=(*state.turn.laid, laid), further_lay=False)
     power = title.privates[private].lays if private else None
@@ -236,7 +244,25 @@ def lay_tile(
             state.close_private(private)
     new = state.board.tiles[hex]
     is_undecided = not old.paths and new.paths and len(new.cities) > 1
-    return [token for token in state.board.tokens if token.hex == hex] if is_undecided else []
+    if not is_undecided or tokens.token_rules(title).layer_takes_track:
+        return []
+    return [token for token in state.board.tokens if token.hex == hex]
+
+
+def _close_blockers(state: GameState, hex: str) -> None:
+    for name in sorted(state.unbought or ()):
+        private = state.title.privates[name]
+        if private.serves_closed and hex in private.blocks:
+            close_for_holder(state, name)
+
+
+def close_for_holder(state: GameState, private: str) -> None:
+    """Close a private that then serves each company of the player who holds it."""
+    state.close_private(private)
+    for company in state.companies.values():
+        if private in (company.at_hand or ()):
+            company.privates += (private,)
+            company.at_hand = tuple([name for name in company.at_hand or () if name != private])
 
 
 def _place_with_lay(state: GameState, company: str | None, hex: str, power: PrivateLays) -> None:
@@ -335,9 +361,13 @@ def export_after_round(state: GameState) -> None:
 
 def buy_private(state: GameState, company: str, private: str) -> None:
     """Give the company a private, with the marker or the train that comes with it."""
-    state.close_private(private)
+    if state.title.privates[private].serves_closed:
+        close_for_holder(state, private)
+    else:
+        state.close_private(private)
     buyer = companies.start(state, company)
-    buyer.privates += (private,)
+    if private not in buyer.privates:
+        buyer.privates += (private,)
     if marker := state.title.marker_of(private):
         set_marker(state, marker, company=company)
     if train := state.title.privates[private].train:

@@ -216,6 +216,9 @@ def private_price(state: GameState, company: str, name: str) -> int | None:
     """Return the least that the company may pay for a private that a player holds, if it may buy it."""
     title = state.title
     private = title.privates[name]
+    if private.serves_closed:  # it is not bought, but closed
+        at_hand = state.companies[company].at_hand
+        return 0 if at_hand is None or name in at_hand else None
     if title.game:
         return 1 if private.for_sale and title.game.private_price_percent.get(state.phase) else None
     rules = treasury.treasury_rules(state)
@@ -303,6 +306,8 @@ def train_moves(state: GameState) -> list[Move]:
     title = state.title
     buyer = state.companies[state.to_move or ""]
     if not title.company_facts(buyer.id).buys_trains or "train" in state.turn.over:
+        return []
+    if any("train" in title.flags[flag].bars for flag in (*state.flags, *buyer.flags)):
         return []
     cash = buyer.books.cash
     if not state.turn.has_run:

@@ -1,6 +1,6 @@
 """These rules say which tiles may follow which on a hex, whoever lays them."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from hexgrid.support.memo import Memo
 from hexgrid.tile import DUAL, GAUGES, TILE_COLORS, Tile
 from hexgrid.upgrade import joins_cities, keeps_lines, keeps_track
 from titles.formats.track_rules import Area, PrivateLays, TrackSection, Upgrade
+from titles.model.state import GameState
 from titles.model.title import Title
 
 NEXT_COLOR = dict(zip(("white", *TILE_COLORS), TILE_COLORS, strict=False))
@@ -32,21 +33,47 @@ class Successors(NamedTuple):
 
 
 def succession_of(
-    title: Title, phase: str, is_mine: bool = False, private: str | None = None
+    title: Title,
+    phase: str,
+    is_mine: bool = False,
+    private: str | None = None,
+    early: Mapping[str, tuple[str, ...]] | None = None,
 ) -> "Succession":
-    """Return the succession for a mine or any other hex, and for a private's lays or ordinary ones."""
+    """Return the succession for a mine or any other hex, and for a private's lays or ordinary ones.
+
+    `early` are the company's `early_tiles`.
+    """
     upgrades = (title.track or USUAL_TRACK).upgrades
     if upgrades:
         begun = [each for each in upgrades if has_begun(title, each.from_phase, phase)]
         upgrades = tuple([each for each in begun if each.private in (None, private)])
+    if early:
+        upgrades += tuple([Upgrade(to=tiles, tiles=(), hexes=(hex,)) for hex, tiles in early.items()])
     skipping = (title.track or USUAL_TRACK).skipping
     may_skip = bool(skipping and has_begun(title, skipping.from_phase, phase))
     return title.cached(Succession, upgrades, is_mine, private, may_skip)
 
 
+def early_tiles(state: GameState, company: str) -> dict[str, tuple[str, ...]]:
+    """Return, by hex, the tiles that the company may lay in any phase, and with no tile before them."""
+    facts = state.title.company_facts(company)
+    found = {facts.home: facts.home_tiles} if facts.home and facts.home_tiles else {}
+    for private, token in state.private_tokens:
+        power = state.title.privates[private].places
+        if power and power.tiles and token.company == company:
+            found[token.hex] = power.tiles
+    return found
+
+
 def has_begun(title: Title, phase: str | None, now: str) -> bool:
     """Say whether the game has come to that phase. A phase that the title lacks began with the game."""
     return title.phase_numbers.get(phase or "", 0) <= title.phase_numbers[now]
+
+
+def holds_hexes(title: Title, private: str, phase: str) -> bool:
+    """Say whether the private still blocks and reserves in this phase, as far as the phase decides that."""
+    until = title.privates[private].until
+    return until is None or not has_begun(title, until, phase)
 
 
 class Succession:

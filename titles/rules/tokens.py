@@ -13,7 +13,7 @@ from titles.model.position import Position
 from titles.model.state import CompanyState, GameState
 from titles.model.title import Title
 from titles.rules.rights import board_for
-from titles.rules.succession import has_begun
+from titles.rules.succession import has_begun, holds_hexes
 
 USUAL_TOKENS = TokenSection()
 
@@ -56,6 +56,8 @@ def spare_tokens(title: Title, board: Board, company: CompanyState) -> int | Non
         return company.spare_tokens
     facts = title.company_facts(company.id)
     count = facts.tokens or len(facts.token_costs) or token_rules(title).most
+    if company.books.shares == max(title.shares):
+        count += facts.conversion_tokens
     return max(count - len(board.homes(company.id)), 0) if count else None
 
 
@@ -82,6 +84,9 @@ def token_price(state: GameState, id: str, usual: int, hex: str, private: str | 
     title = state.title
     if private:
         power = title.privates[private]
+        distant = power.places.distant_price if power.places else None
+        if distant is not None and all(stop.hex != hex for stop in network(state.board, id).stops):
+            return distant
         return usual * power.token_percent // 100 if power.token_price is None else power.token_price
     if (own := reserved_cost(title, state.board, id, hex)) is not None:
         return own
@@ -170,8 +175,7 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
         )
         if not (state.turn.laid and state.to_move == company):
             cities += open_links(title, board, company)
-        held = [title.privates[name] for name in state.unbought or ()]
-        kept = [(each.reserves, each.city) for each in held if each.reserves]
+        kept = _reserved_by_privates(state)
         return [
             city
             for city in (*cities, *_distant_city(state, company, cities))
@@ -191,6 +195,16 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
     if title.privates[private or ""].adds_slot:
         return [city for city in cities if not board.has_room(city)]
     return [city for city in cities if board.has_room(city)]
+
+
+def _reserved_by_privates(state: GameState) -> list[tuple[str, int]]:
+    return [
+        (private.reserves, private.city)
+        for name, private in state.title.privates.items()
+        if private.reserves
+        and (private.serves_closed or name in (state.unbought or ()))
+        and holds_hexes(state.title, name, state.phase)
+    ]
 
 
 def open_towns(state: GameState, company: str, name: str) -> list[str]:
@@ -256,6 +270,18 @@ def with_token(board: Board, company: str | None, city: Place, kept: int = 0) ->
     if board.slots_of(city) - len(board.holders(city)) <= kept:
         board = with_slots(board, city, board.slots_of(city) + 1, board.beside(city))
     return board.place_token(city.hex, company, city.city)
+
+
+def ready_for_tile(title: Title, board: Board, layer: str | None, hex: str) -> Board:
+    """Return the board with the hex's tokens where they go if that company lays a tile there."""
+    old = board.tiles[hex]
+    if not token_rules(title).layer_takes_track or old.paths or len(old.cities) < 2:
+        return board
+    there = [token for token in board.tokens if token.hex == hex]
+    board = board.without_tokens(there)
+    for _, _, owner in there:
+        board = with_token(board, owner, old.cities[owner != layer])
+    return board
 
 
 def with_room_beside(board: Board, city: Place) -> Board:

@@ -11,7 +11,7 @@ from hexgrid.coordinates import opposite
 from hexgrid.map import FIXED_COLORS
 from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput
-from hexgrid.tile import BROAD, NARROW, End, Tile, gauges_meet
+from hexgrid.tile import BROAD, NARROW, End, Path, Tile, gauges_meet
 from hexgrid.tracing.network import Network, network, network_by_gauge, runs_into
 from titles.formats.track_rules import Allowance
 from titles.model.move import TileLay
@@ -25,9 +25,11 @@ from titles.rules.succession import (
     LayName,
     Succession,
     colors_skipped,
+    early_tiles,
     gauges_at,
     gauges_facing,
     has_begun,
+    holds_hexes,
     is_upgrade,
     succession_of,
 )
@@ -64,7 +66,8 @@ class TrackRules:
         self.earlier = position.turn.laid if earlier is None else earlier
 
         self.private = private
-        self.succession = succession_of(self.title, self.phase, private=private)
+        self.early = {} if private else early_tiles(position.source, self.company)
+        self.succession = succession_of(self.title, self.phase, False, private, self.early)
         self.power = self.succession.power
         goes_on = self.power.as_one and private in self.turn.powers
         self.uses_lay = not private or (self.title.privates[private].uses_lay and not goes_on)
@@ -108,7 +111,7 @@ class TrackRules:
             return
         if within is None:
             within = self._hexes_in_reach()
-        has_limits = self.allowance.colors is not None or self.private
+        has_limits = self.allowance.colors is not None or self.private or self.early
         for hex in self.open_hexes(within):
             if has_limits or not self.succession.is_whole_rule:
                 yield from self._checked_lays(hex)
@@ -236,9 +239,8 @@ class TrackRules:
 
     def open_hexes(self, hexes: Iterable[str]) -> list[str]:
         """Return the hexes on which the phase and the turn so far would let some tile go."""
-        if not (
-            self.track.upgrades or self.track.adds_towns or self.power.hexes or self.allowance.early_track
-        ):
+        is_early = self.allowance.early_track or self.early
+        if not (self.track.upgrades or self.track.adds_towns or self.power.hexes or is_early):
             hexes = [hex for hex in hexes if NEXT_COLOR.get(self.board.tiles[hex].tile.color) in self.colors]
         return [hex for hex in hexes if not self._hex_objection(hex)]
 
@@ -270,6 +272,10 @@ class TrackRules:
             and any(laid.upgrade and self.board.tiles[laid.hex].cities for laid in self.ordinary_lays)
         ):
             return "only one city may be upgraded in a turn"
+        if self.allowance.cities is not None and self.board.tiles[hex].cities:
+            cities = [laid for laid in self.ordinary_lays if self.board.tiles[laid.hex].cities]
+            if len(cities) >= self.allowance.cities:
+                return "no more tiles with a city may be laid this turn"
         # A private's tile may be upgraded at once, and so may the extra lay's, by the first ordinary lay.
         if is_second and not self.allowance.same_hex:
             for laid in self.earlier:
@@ -324,8 +330,9 @@ class TrackRules:
             if not has_begun(self.title, phase, self.phase):
                 closed[hex] = f"{hex} takes no tile until phase {phase}"
         for private in self.unbought - {self.private}:
-            for hex in self.title.privates[private].blocks:
-                closed[hex] = f"{hex} takes no tile while a player owns {private}"
+            if holds_hexes(self.title, private, self.phase):
+                for hex in self.title.privates[private].blocks:
+                    closed[hex] = f"{hex} takes no tile while a player owns {private}"
         for hex, marker, _ in self.position.markers:
             if marker in self.track.final_markers and hex and self.board.tiles[hex].paths:
                 closed[hex] = f"{hex} has a {marker}, and is never upgraded"
@@ -412,6 +419,7 @@ class TrackRules:
             beyond = links[edge]
             is_fixed = hexes[beyond].special and self.board.tiles[beyond].tile.color in FIXED_COLORS
             is_open = self.power.covers or opposite(edge) in self.board.map.printed[beyond].exits
+            is_open |= self.track.open_special_hexes
             if is_fixed and not (is_open or gauges_facing(self.board, new.hex, edge)):
                 return f"the track would run into a side of {beyond} that has none"
             if self.track.gauges == "apart":
@@ -444,6 +452,7 @@ class TrackRules:
         is_early = (
             self.allowance.early_track and not tile.cities and tile.color == NEXT_COLOR.get(self.colors[-1])
         )
+        is_early |= tile.name in self.early.get(new.hex, ())
         if tile.color not in self.colors and not (is_early or self._is_own_tile(tile)):
             return f"{tile.color} tiles are not yet available"
         if not self.private and (reason := self._own_lay_objection(new)):
@@ -500,7 +509,7 @@ class TrackRules:
     def _meets_restriction(self, new: Lay) -> bool:
         if not self.power.needs_reach or self.power.removes or self.power.adds or self._adds_town(new):
             return True
-        restriction = self.track.restriction
+        restriction = "permissive" if self.power.unrestricted else self.track.restriction
         old = self.board.tiles[new.hex]
         if restriction == "permissive" or not old.paths or new.hex in self.track.unrestricted:
             return True
@@ -531,8 +540,8 @@ class TrackRules:
         stops = [stop for stop in new.places if End("stop", stop.index) in touched]
         ends |= {end for end in touched if end.kind == "junction"}
         ends |= {End("stop", stop.index) for stop in stops if not board.blocks(stop, self.company)}
-        known = {frozenset(path[:2]) for path in old.paths}
-        added = [path[:2] for path in new.paths if frozenset(path[:2]) not in known]
+        known = {_course(old.tile, path) for path in old.paths}
+        added = [path[:2] for path in new.paths if _course(new.tile, path) not in known]
         ways = [way for a, b in added for way in ((a, b), (b, a))]
         adds_track = any(start in ends and self._can_go_on(new.hex, start, end) for start, end in ways)
         old_values = [stop.revenue for stop in old.tile.stops]
@@ -602,6 +611,11 @@ def earlier_lay(
         upgrade |= tile.color != "yellow" and not tile.cities
     is_extra = not upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
     return EarlierLay(hex, upgrade, is_extra or bool(private and not title.privates[private].uses_lay))
+
+
+def _course(tile: Tile, path: Path) -> frozenset[End | str]:
+    """Return a path's ends, with each stop as its kind, since an upgrade may number its stops anew."""
+    return frozenset([tile.stops[end.number].kind if end.kind == "stop" else end for end in (path.a, path.b)])
 
 
 def _crosses_river(new: Lay, banks: tuple[frozenset[int], frozenset[int]]) -> bool:

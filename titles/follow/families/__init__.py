@@ -2,6 +2,7 @@
 
 from titles.follow.families.africa import Africa
 from titles.follow.families.australia import Australia
+from titles.follow.families.britain import Britain
 from titles.follow.families.canada1822 import Canada1822
 from titles.follow.families.canada1856 import Canada1856
 from titles.follow.families.chesapeake import Chesapeake
@@ -23,6 +24,7 @@ from titles.follow.families.new_york import NewYork
 from titles.follow.families.northwest import Northwest
 from titles.follow.families.prairie1882 import Prairie1882
 from titles.follow.families.sicily import Sicily
+from titles.follow.families.stockholm import Stockholm
 from titles.follow.families.texas import Texas
 from titles.follow.families.tokaido import Tokaido
 from titles.follow.families.usa import Usa
@@ -42,10 +44,12 @@ FAMILIES: dict[str, type[Family]] = {
     "1856": Canada1856,
     "1867": Family1867,
     "1870": Frisco1870,
+    "1877Stockholm": Stockholm,
     "1882": Prairie1882,
     "18Chesapeake": Chesapeake,
     "18ESP": Espana,
     "18FL": Florida,
+    "18GB": Britain,
     "18Ireland": Ireland,
     "18MEX": Mexico,
     "18MS": Mississippi,

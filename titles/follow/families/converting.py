@@ -1,4 +1,4 @@
-"""These rules are common to 18FL and 18VA, whose companies grow from five shares to ten."""
+"""These rules are common to 18FL, 18GB and 18VA, whose companies grow from five shares to ten."""
 
 from typing import ClassVar
 
@@ -16,11 +16,11 @@ class ConvertingLedger(Ledger):
     def is_small(self, id: str) -> bool:
         return self.account(id).percents != TEN_SHARES
 
-    def grow(self, id: str) -> None:
-        """Halve each certificate, and add five."""
+    def grow(self, id: str, holder: str = TREASURY) -> None:
+        """Halve each certificate, and give that holder five more."""
         account = self.account(id)
         account.percents = TEN_SHARES
-        account.holders = Certificates(account.holders | dict.fromkeys(range(4, 9), TREASURY))
+        account.holders = Certificates(account.holders | dict.fromkeys(range(4, 9), holder))
         company = companies.start(self.state, id)
         company.books = company.books._replace(shares=10)
 
