@@ -70,6 +70,7 @@ from routes.model.rules import IfVisits as IfVisits
 from routes.model.rules import LeastStops as LeastStops
 from routes.model.rules import MultiplyStops as MultiplyStops
 from routes.model.rules import NeedsToken as NeedsToken
+from routes.model.rules import NoReturn as NoReturn
 from routes.model.rules import OnePerHex as OnePerHex
 from routes.model.rules import PaysOnly as PaysOnly
 from routes.model.rules import Require as Require

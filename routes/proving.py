@@ -87,6 +87,8 @@ def check_score(problem: Problem, refereed: int, claimed: int, proven: bool) -> 
 
 def _prices_in_full(problem: Problem) -> bool:
     """Return False if a scenario may count less than its run earns, which another then makes good."""
+    if any(train.pays_last for train in problem.trains):
+        return False
     holders: list[Train | Improvement] = [rule for rule in problem.run_rules if isinstance(rule, Improvement)]
     holders += problem.trains
     stated = [*problem.run_rules, *flattened(rule for holder in holders for rule in holder.rules)]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hexgrid.support.errors import BadInput, quote
 from hexgrid.support.limits import Limit
-from routes import solver
+from routes import halts, solver
 from routes.clock import Clock
 from routes.model.joined_rules import CoveredHexes
 from routes.model.problem import Aim, Problem, rank
@@ -22,6 +22,7 @@ from routes.model.stops import Stops
 from routes.options import Options
 
 GOALS = Limit("open goals", 6)
+_NO_RUN = -1  # in place of a revenue
 
 
 class Outcome(NamedTuple):
@@ -40,7 +41,8 @@ class Tradeoffs:
         self.problem = problem
         self.goals = goals
         self.options = options
-        self.has_subsidy = _has_subsidy(problem)
+        self.has_halts = halts.has_plain_halts(problem)
+        self.has_subsidy = self.has_halts or _has_subsidy(problem)
         self.clock = Clock(options.time_limit)
         self.proven = True
         self.found: list[Outcome] = []
@@ -67,12 +69,41 @@ class Tradeoffs:
     def explore(self, goals: frozenset[str], min_subsidy: int = 0, min_revenue: int | None = None) -> None:
         """Find all that is worth having among the runs that meet these goals, and earn at least this."""
         latest = self.best(goals, "revenue", 0)
+        if latest and self.has_halts:
+            self._explore_halts(goals, latest.run.revenue, min_subsidy, min_revenue or 0)
+            return
         if latest is None or not self.has_subsidy or (richest := self.best(goals, "subsidy", 0)) is None:
             return
         while latest and latest.run.subsidy < richest.run.subsidy and self.proven:
             if min_revenue is not None and latest.run.revenue <= min_revenue:
                 return
             latest = self.best(goals, "revenue", max(latest.run.subsidy + 1, min_subsidy))
+
+    def _explore_halts(self, goals: frozenset[str], revenue: int, min_subsidy: int, min_revenue: int) -> None:
+        """Try ever more halts. No allotment earns more revenue than one with a halt fewer."""
+        problem = self._demanding(goals)
+        bounds = {(0,) * len(problem.trains): revenue}
+        while self.proven and max(bounds.values(), default=_NO_RUN) >= min_revenue:
+            larger: dict[object, tuple[halts.Allotment, int]] = {}
+            for smaller, bound in bounds.items():
+                for allotment in halts.with_one_more(problem, smaller):
+                    key = halts.likeness(problem, allotment)
+                    larger[key] = (allotment, min(bound, larger.get(key, (allotment, bound))[1]))
+            bounds = dict(larger.values())
+            for allotment, bound in bounds.items():
+                subsidy = halts.subsidy_of(problem, allotment)
+                known = [each.run for each in self.found if each.goals >= goals]
+                is_matched = any(run.revenue >= bound and run.subsidy >= subsidy for run in known)
+                if bound >= min_revenue and subsidy >= min_subsidy and self.proven and not is_matched:
+                    bounds[allotment] = self._best_allotted(problem, allotment)
+
+    def _best_allotted(self, problem: Problem, allotment: halts.Allotment) -> int:
+        """Record the best run with just those halts, and return its revenue."""
+        # Aiming for subsidy keeps a train with halts from standing idle.
+        run = self._solve(halts.allotted(problem, allotment), "subsidy")
+        if run is None or run.subsidy < halts.subsidy_of(problem, allotment):
+            return _NO_RUN
+        return self.note(halts.as_really_run(problem, run)).run.revenue
 
     def bound(self) -> int:
         """Return a bound on the revenue of any run."""
@@ -83,17 +114,26 @@ class Tradeoffs:
         for demanded, answer in answers:
             if demanded <= goals and (answer is None or answer.goals >= goals):
                 return answer
+        known = [each.run for each in self.found if each.goals >= goals and each.run.subsidy >= min_subsidy]
+        start = max(known, key=lambda run: rank(run.revenue, run.subsidy, aim), default=None)
+        run = self._solve(self._demanding(goals), aim, start, min_subsidy)
+        answers.append((goals, self.note(run) if run else None))
+        return answers[-1][1]
+
+    def _demanding(self, goals: frozenset[str]) -> Problem:
         problem = self.problem
         for key in sorted(goals):
             problem = problem.reaching(key, self.goals[key])
-        known = [each.run for each in self.found if each.goals >= goals and each.run.subsidy >= min_subsidy]
-        start = max(known, key=lambda run: rank(run.revenue, run.subsidy, aim), default=None)
+        return problem
+
+    def _solve(
+        self, problem: Problem, aim: Aim, start: Run | None = None, min_subsidy: int = 0
+    ) -> Run | None:
         limit = None if self.options.time_limit is None else max(self.clock.left, 0)
         options = self.options._replace(objective=aim, time_limit=limit)
         solution = solver.solve(problem, options, (), start, min_subsidy)
         self.proven &= solution.optimal
-        answers.append((goals, self.note(solution.run) if solution.run else None))
-        return answers[-1][1]
+        return solution.run
 
 
 def _has_subsidy(problem: Problem) -> bool:

@@ -24,7 +24,7 @@ def priced_cases(train: Train) -> list[Train]:
     only restrict routes stay, since most answers keep them unasked.
     """
     cases = []
-    pending = [train]
+    pending = _by_order_of_payment(train)
     while pending:
         case = pending.pop()
         conditions = [rule for rule in case.rules if isinstance(rule, IfVisits | BestStopBonus | RouteBonus)]
@@ -38,6 +38,19 @@ def priced_cases(train: Train) -> list[Train]:
             cases.append(case)
         WAYS.check(len(cases))
     return cases
+
+
+def _by_order_of_payment(train: Train) -> list[Train]:
+    """Split a train with `pays_last`: either no such stop is paid, or every other is."""
+    if not (train.pays_last and train.pays):
+        return [train]
+    for loss in filter(rules.is_a_loss, rules.flattened(train.rules)):
+        raise refusal("pays_last", loss.name)
+    only_first = rules.PaysOnly("pays_last", Stops(kinds=train.pays_first))
+    return [
+        train.with_only((*train.rules, only_first)),
+        train.with_only(tuple(train.rules), must_pay=train.pays_first.union(train.must_pay)),
+    ]
 
 
 def split(train: Train, rule: IfVisits | BestStopBonus | RouteBonus) -> list[Train]:

@@ -9,6 +9,8 @@ from routes.model import rules
 from routes.model.problem import Problem
 from routes.model.train import Train
 
+_NO_MONEY = rules.Restriction | rules.NoReturn | rules.IfVisits | rules.Unshared | rules.NeedsToken
+
 
 def ceiling(problem: Problem, trains: list[Train]) -> int:
     """Return the revenue plus subsidy if each train had the board's best stops and every bonus to itself."""
@@ -28,7 +30,7 @@ def ceiling(problem: Problem, trains: list[Train]) -> int:
         for rule in sorted(train.rules, key=_stage):
             if isinstance(rule, rules.Payment):
                 revenue = _at_most(rule, revenue, visits, best_stop * train.multiplier, problem.board.map)
-            elif not isinstance(rule, rules.Restriction | rules.IfVisits | rules.Unshared | rules.NeedsToken):
+            elif not isinstance(rule, _NO_MONEY):
                 assert_never(rule)
         total += revenue
     return total

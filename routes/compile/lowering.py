@@ -127,6 +127,8 @@ def _allowance_rows(train: Train) -> Iterator[_Row]:
     yield _Row(Primitive.BARRED_GAUGES, BARRED_GAUGES[train.gauge])
     if train.large_ends:
         yield _Row(Primitive.LARGE_ENDS)
+    if train.percent != 100:
+        yield _Row(Primitive.PERCENT, train.percent)
     if train.pays is not None:
         yield _Row(Primitive.MAX_PAID, train.pays + train.small_pays)
         yield _Row(Primitive.MAX_LARGE_PAID, train.pays)
@@ -170,6 +172,8 @@ def _train_rows(board_map: Map, train: Train, weights: Weights) -> Iterator[_Row
             yield from _payment_rows(rule, train, weights)
         elif isinstance(rule, rules.Restriction):
             yield from _restriction_rows(rule, board_map)
+        elif isinstance(rule, rules.NoReturn):
+            yield _Row(Primitive.NO_RETURN)
         # The first two wait for `refinements`, and a train that the third keeps idle is no runner.
         elif not isinstance(rule, rules.IfVisits | rules.Unshared | rules.NeedsToken):
             assert_never(rule)
@@ -231,7 +235,8 @@ def _restriction_rows(rule: rules.Restriction, board_map: Map) -> list[_Row]:
             counted = Stops(board_map.hexes.keys() - set(rule.exempt)) if rule.exempt else EVERY_STOP
             return [_Row(Primitive.ONE_PER_HEX, 0, counted)]
         case rules.Require():
-            return [_Row(Primitive.REQUIRE_VISIT if rule.visited else Primitive.REQUIRE_PAID, 0, rule.stops)]
+            primitive = Primitive.REQUIRE_VISIT if rule.visited else Primitive.REQUIRE_PAID
+            return [_Row(primitive, rule.count, rule.stops)]
         case rules.LeastStops():
             return [_Row(Primitive.MIN_STOPS, rule.count)]
         case rules.EndsAt():

@@ -32,7 +32,7 @@ class Primitive(IntEnum):
     AT_MOST_ONE = 14
     ONE_PER_HEX = 15
     REQUIRE_PAID = 16
-    REQUIRE_VISIT = 17
+    REQUIRE_VISIT = 17  # With an `amount` over 1, a route visits so many of the selected stops.
 
     BONUS = 18  # A route with paid stops in two sets scores `amount`. Each set follows, with its extras.
     TAG = 19  # The selected stops are one of those sets.
@@ -60,3 +60,5 @@ class Primitive(IntEnum):
     HEX_PAYS_ONCE = 34  # Of the payable stops visited in a hex, only the one that shows most scores for that.
     SPAN = 35  # Each hex between the first and the last of the selected stops on the route scores `amount`.
     COORDINATE = 36  # The selected stops lie `amount` further along axis `detail`, which is 0 or 1.
+    NO_RETURN = 37  # A route never comes back into a hex that it has left.
+    PERCENT = 38  # A stop shows `amount` percent of what it did, rounded down.

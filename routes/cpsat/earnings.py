@@ -21,6 +21,7 @@ class Earnings:
         stops = self.network.stops.items()
         self._limit_visits()
         self._limit_legs()
+        self._limit_entries()
         self.paid = self._choose_paid() if self.network.train.skips else circuit.visits
         self._meet_requirements()
         self.crossed = self._crossings()
@@ -72,6 +73,19 @@ class Earnings:
                     stays[hex] += [(step, -1) for step in circuit.uses(arc)]
             for terms in stays.values():
                 self.model.add(total(terms) <= 1)
+
+    def _limit_entries(self) -> None:
+        """A train that may not return is in each hex once: from its token there, or by one arc."""
+        if not self.network.fares.entered.shape[1]:
+            return
+        ways_in: dict[int, list[IntVar]] = defaultdict(list)
+        for node, is_root in self.circuit.roots.items():
+            ways_in[self.network.hex_of(node)].append(is_root)
+        for arc in self.network.arcs:
+            for hex in self.network.entered(arc):
+                ways_in[hex] += self.circuit.uses(arc)
+        for ways in ways_in.values():
+            self.model.add_at_most_one(ways)
 
     def _at_an_end(self, node: int) -> IntVar:
         at_an_end = self.model.new_bool_var("")
@@ -157,7 +171,8 @@ class Earnings:
             if train.required >> tag & 1:
                 met = self.circuit.visits if train.by_visit >> tag & 1 else self.paid
                 meeting = [met[node] for node in self.network.on_tag(tag)]
-                self.model.add(LinearExpr.sum(meeting) >= self.circuit.runs)
+                count = max([1, *self.network.fares.quotas[tag : tag + 1].tolist()])
+                self.model.add(LinearExpr.sum(meeting) >= count * self.circuit.runs)
 
     def _crossings(self) -> dict[int, IntVar]:
         steps: dict[int, list[IntVar]] = defaultdict(list)

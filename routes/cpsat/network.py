@@ -52,6 +52,11 @@ class Network:
         hexes: list[int] = self.fares.crossings[first:last].tolist()
         return hexes
 
+    def entered(self, arc: int) -> list[int]:
+        """Return the hexes that the arc goes into, for a train that may not return to one."""
+        words = enumerate(self.fares.entered[arc].tolist())
+        return [32 * word + bit for word, bits in words for bit in range(32) if bits >> bit & 1]
+
     def distance(self, arcs: list[int]) -> int:
         """Return what a leg counts for a hex train: more than it has, if it may not run that leg at all."""
         edges = int(self.fares.passages["edges"][arcs].sum())

@@ -65,7 +65,10 @@ class Joining:
         if len({train.track_class for train in trains}) < len(trains):
             yield "no two routes use the same track"
         for number, train in enumerate(trains):
-            yield from (key for key in ("column", "alternative", "skips", "passes") if getattr(train, key))
+            keys = ("column", "alternative", "skips", "passes", "pays_last")
+            yield from (key for key in keys if getattr(train, key))
+            if train.percent != 100:
+                yield "percent"
             if train.multiplier != 1:
                 yield "multiplier"
             if train.local and number in self.chained:

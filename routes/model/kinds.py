@@ -7,7 +7,14 @@ from typing import assert_never
 from routes.model import rules
 
 OfCalls = rules.Subsidy | rules.MultiplyStops | rules.PaysOnly  # these change what the stops themselves pay
-_Apart = rules.ScaleRevenue | rules.HexPaysOnce | rules.IfVisits | rules.Unshared | rules.NeedsToken
+_Apart = (
+    rules.ScaleRevenue
+    | rules.HexPaysOnce
+    | rules.IfVisits
+    | rules.Unshared
+    | rules.NeedsToken
+    | rules.NoReturn
+)
 
 
 class RulesByKind:
@@ -21,6 +28,7 @@ class RulesByKind:
         self.conditions = [rule for rule in stated if isinstance(rule, rules.IfVisits)]
         self.unshared = [rule for rule in stated if isinstance(rule, rules.Unshared)]
         self.token_needs = [rule for rule in stated if isinstance(rule, rules.NeedsToken)]
+        self.no_returns = [rule for rule in stated if isinstance(rule, rules.NoReturn)]
         for rule in stated:  # a new kind of rule must be given a list
             if not isinstance(rule, rules.Restriction | OfCalls | rules.Bonus | _Apart):
                 assert_never(rule)

@@ -232,6 +232,13 @@ class Require(_OfStops):
     """A route is paid for at least one of these stops; with `visited`, an unpaid one will do."""
 
     visited: bool = False
+    count: int = 1
+    """With `visited`, it needs this many of them."""
+
+    def __post_init__(self) -> None:
+        check_field(self, "count", LENGTH, least=1)
+        if self.count > 1 and not self.visited:
+            raise BadInput(f"rule {quote(self.name)} has a `count`, so must be `visited`")
 
 
 @dataclass(frozen=True)
@@ -250,6 +257,13 @@ class Consecutive:
     """A route's stops in one hex follow each other, with no other stop between."""
 
     name: str = "stops in one hex must follow each other"
+
+
+@dataclass(frozen=True)
+class NoReturn:
+    """A route never comes back into a hex that it has left, even by other track."""
+
+    name: str = "no return to a hex"
 
 
 @dataclass(frozen=True)
@@ -276,7 +290,7 @@ class IfVisits(_OfStops):
     def __post_init__(self) -> None:
         vars(self).update(then=tuple(self.then), otherwise=tuple(self.otherwise))
         for rule in (*self.then, *self.otherwise):
-            if not isinstance(rule, Rule) or isinstance(rule, NeedsToken | Unshared):
+            if not isinstance(rule, Rule) or isinstance(rule, NeedsToken | Unshared | NoReturn):
                 raise BadInput(f"rule {quote(self.name)} may hold only rules that speak of one route")
 
 
@@ -287,7 +301,7 @@ class NeedsToken(_OfStops):
 Bonus = StopBonus | CrossingBonus | RouteBonus | BestStopBonus | EndBonus | DistanceBonus
 Payment = Bonus | Subsidy | MultiplyStops | ScaleRevenue | PaysOnly | HexPaysOnce  # what a route earns
 Restriction = Forbid | AtMostOne | OnePerHex | Require | LeastStops | EndsAt | Consecutive
-Rule = Payment | Restriction | IfVisits | Unshared | NeedsToken
+Rule = Payment | Restriction | NoReturn | IfVisits | Unshared | NeedsToken
 
 
 def flattened(rules: Iterable[Rule]) -> Iterator[Rule]:
@@ -349,7 +363,15 @@ def _sets_in(rule: Rule) -> Sequence[Stops]:
             return rule.sets
         case _OfStops() | DistanceBonus():
             return (rule.stops,)
-        case OnePerHex() | CrossingBonus() | ScaleRevenue() | LeastStops() | Consecutive() | HexPaysOnce():
+        case (
+            OnePerHex()
+            | CrossingBonus()
+            | ScaleRevenue()
+            | LeastStops()
+            | Consecutive()
+            | HexPaysOnce()
+            | NoReturn()
+        ):
             return ()
         case _:
             assert_never(rule)

@@ -21,6 +21,7 @@ BARRED_GAUGES = {"any": 0, "broad": NARROW, "narrow": BROAD}
 SMALL_KINDS = frozenset({"town", "halt", "mine", "harbour"})
 
 RULES = limits.Limit("rules for one train", 64)
+SHARE = limits.Limit("percent of what a stop shows", 100)
 PAID_SETS = limits.Limit("required stops and route bonuses for one train", 24)
 
 
@@ -70,6 +71,10 @@ class Train:
     """A small stop at an end of its route takes up one of its `stops`."""
     free_hexes: Collection[str] = frozenset()
     """Its stops on these hexes do not count against its length."""
+    pays_last: Collection[str] = field(default=frozenset(), kw_only=True)
+    """Stops of these kinds are paid only if every other stop is."""
+    percent: int = field(default=100, kw_only=True)
+    """Each stop shows it this much of its value, rounded down."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", tuple(self.rules))
@@ -92,13 +97,14 @@ class Train:
         return by_kind(self.rules)
 
     def _check(self) -> None:
-        for key in ("must_pay", "small"):
+        for key in ("must_pay", "small", "pays_last"):
             object.__setattr__(self, key, name_set(getattr(self, key), "kind of stop", STOP_KINDS))
         for key in ("stops", "small_stops", "small_pays"):
             check_field(self, key, LENGTH)
         if self.pays is not None:
             check_field(self, "pays", LENGTH, least=1)
         check_field(self, "multiplier", MULTIPLIER, least=1)
+        check_field(self, "percent", SHARE)
         if self.hexes is not None:
             check_field(self, "hexes", LENGTH)
         if self.gauge_costs is not None:
@@ -111,6 +117,8 @@ class Train:
         if self.gauge not in BARRED_GAUGES:
             raise unknown("gauge", self.gauge, BARRED_GAUGES)
         object.__setattr__(self, "free_hexes", name_set(self.free_hexes, "hex"))
+        if not frozenset(self.must_pay).isdisjoint(self.pays_last):
+            raise BadInput("no kind of stop is in both must_pay and pays_last")
         self._check_free_hexes()
         _check_rules(self.rules)
         if self.alternative is not None:
@@ -127,6 +135,11 @@ class Train:
     @property
     def length(self) -> int:
         return UNLIMITED if self.free_hexes else self.stops + self.small_stops
+
+    @property
+    def pays_first(self) -> frozenset[str]:
+        """These kinds of stop come before those of `pays_last`."""
+        return frozenset(STOP_KINDS).difference(self.pays_last)
 
     def with_rules(self, rules: Sequence[Rule], multiplier: int = 1, small_stops: int = 0) -> Self:
         """Return it with more rules, its multiplier times `multiplier`, and more room for small stops."""

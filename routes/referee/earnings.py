@@ -30,7 +30,7 @@ def price_route(
     pricer = _Pricer(problem, train, active, journey, objective)
     if fits(train, pricer.payable):
         return pricer.earnings(pricer.payable)
-    paid = best_paid_stops(train, pricer.candidates(), pricer.route_bonuses)
+    paid = best_paid_stops(pricer.train, pricer.candidates(), pricer.route_bonuses)
     if paid is None:
         raise IllegalRun(f"the train is paid for {train.pays} stops, too few for those that must be paid")
     return pricer.earnings([place for place in journey.places if place in paid])
@@ -39,19 +39,20 @@ def price_route(
 class _PlainCalls(Memo):
     """This has what each stop of a map pays a train, before any rule changes that."""
 
-    def __init__(self, colors: tuple[str, ...], column: str | None, multiplier: int) -> None:
+    def __init__(self, colors: tuple[str, ...], column: str | None, multiplier: int, percent: int) -> None:
         self.colors = colors
         self.column = column
         self.multiplier = multiplier
+        self.percent = percent
 
     def __missing__(self, place: Place) -> Call:
-        revenue = place.stop.value(self.colors, self.column) * self.multiplier
+        revenue = place.stop.value(self.colors, self.column) * self.percent // 100 * self.multiplier
         return self.keep(place, Call(place.hex, place.index, place.kind, True, revenue, 0))
 
 
 def _plain_calls(problem: Problem, train: Train) -> _PlainCalls:
     known = problem.board.map.cache
-    key = (_PlainCalls, problem.colors, train.column, train.multiplier)
+    key = (_PlainCalls, problem.colors, train.column, train.multiplier, train.percent)
     calls: _PlainCalls = known.get(key) or known.keep(key, _PlainCalls(*key[1:]))
     return calls
 
@@ -77,10 +78,21 @@ class _Pricer:
             self._change_calls(rule)
         if active.hex_pays_once:
             self._pay_each_hex_once()
+        if train.pays_last:
+            self._pay_in_order()
         self.required = self._required(problem.company)
 
+    def _pay_in_order(self) -> None:
+        """Leave to the stops that are paid last only the places that no other takes."""
+        train = self.train
+        first = [place for place in self.payable if place.kind not in train.pays_last]
+        if fits(train, first):
+            self.train = train.with_only(tuple(train.rules), must_pay={*train.must_pay, *train.pays_first})
+        else:
+            self.payable = first
+
     def _shown(self, place: Place) -> int:
-        return place.stop.value(self.colors, self.train.column)
+        return place.stop.value(self.colors, self.train.column) * self.train.percent // 100
 
     def _change_calls(self, rule: OfCalls) -> None:
         if isinstance(rule, rules.PaysOnly):

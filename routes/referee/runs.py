@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations, product
 from math import comb
 from operator import attrgetter
@@ -15,6 +16,7 @@ from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run
 from routes.model.run_rules import Improvement
 from routes.referee import linking, once, whole_run
 from routes.referee.earnings import price_route
+from routes.referee.halts import with_stated_halts
 from routes.referee.hops import Course, Journey, follow_hops
 from routes.referee.pooling import pooled
 from routes.referee.stops import blocked_on, check_stops, find_places, in_force, length_of
@@ -108,13 +110,15 @@ def labelled(problem: Problem, version: Problem, run: Run) -> Run:
 
 
 def price_as_stated(problem: Problem, routes: Sequence[Route], *, whole: bool = True) -> Run:
-    """Price the routes for the best total, unless their figures show a choice for the most revenue."""
+    """Price the routes for the best total, unless their figures show another choice of paid stops."""
     by_train = sorted(routes, key=lambda route: route.train)
     run = price_run(problem, routes, whole=whole)
     if not _count_mispriced(run, by_train):
         return run
-    for_revenue = price_run(problem, routes, "revenue", whole=whole)
-    return min(run, for_revenue, key=lambda each: _count_mispriced(each, by_train))
+    runs = [run, price_run(problem, routes, "revenue", whole=whole)]
+    with suppress(IllegalRun):  # the train has no room for so many halts
+        runs.append(price_run(with_stated_halts(problem, routes), routes, whole=whole))
+    return min(runs, key=lambda each: _count_mispriced(each, by_train))
 
 
 def best_pricings(

@@ -93,8 +93,14 @@ def check_stops(problem: Problem, train: Train, active: RulesByKind, journey: Jo
         _check_distance(train, train.hexes + len(free_edges(problem, journey)), journey)
     if len(grouped := list(filter(_GROUPS, places))) > 1:
         _check_apart(board, grouped, _GROUPS, "one stop of a group")
+    _check_rules(problem, active, journey)
+
+
+def _check_rules(problem: Problem, active: RulesByKind, journey: Journey) -> None:
     for rule in active.restrictions:
-        _check_restriction(problem, rule, places)
+        _check_restriction(problem, rule, journey.places)
+    for no_return in active.no_returns:
+        _check_no_return(problem.board, [hex for leg in journey.legs for hex in leg], no_return)
 
 
 def blocked_on(problem: Problem, places: list[Place]) -> list[Place]:
@@ -182,7 +188,9 @@ def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[P
                 names = " and ".join(board.describe(place.hex) for place in visited)
                 raise IllegalRun(f"it stops at {names}, against the rule: {rule.name}")
         case rules.Require():
-            _insist(rule.stops.among(places, problem.homes), "none of its stops meets", rule)
+            count = len(rule.stops.among(places, problem.homes))
+            _insist(count, "none of its stops meets", rule)
+            _insist(count >= rule.count, f"fewer than {rule.count} of its stops meet", rule)
         case rules.LeastStops():
             _insist(len(places) >= rule.count, f"it has fewer than {rule.count} stops, against", rule)
         case rules.EndsAt():
@@ -190,11 +198,16 @@ def _check_restriction(problem: Problem, rule: rules.Restriction, places: list[P
                 allowed = among_any(rule.sets, [end], problem.homes)
                 _insist(allowed, f"it ends at {board.describe(end.hex)}, against", rule)
         case rules.Consecutive():
-            hexes = [hex for hex, _ in groupby(place.hex for place in places)]
-            again = max(hexes, key=hexes.count)
-            _insist(hexes.count(again) == 1, f"it comes back to {board.describe(again)}, against", rule)
+            _check_no_return(board, [place.hex for place in places], rule)
         case _:
             assert_never(rule)
+
+
+def _check_no_return(board: Board, hexes: list[str], rule: Rule) -> None:
+    stays = [hex for hex, _ in groupby(hexes)]
+    if len(set(stays)) < len(stays):
+        again = board.describe(max(stays, key=stays.count))
+        raise IllegalRun(f"it comes back to {again}, against the rule: {rule.name}")
 
 
 def _insist(condition: object, complaint: str, rule: Rule) -> None:

@@ -42,6 +42,9 @@ def routes(problem, train):
                 length = sum(place.stop.visit_cost for place in counted) + _gauge_changes(board, steps)
                 if length > train.stops + train.small_stops:
                     continue
+                stays = [hex for hex, _ in groupby(hex for hex, _, _ in steps)]
+                if _rules(train, bestrun.NoReturn) and len(set(stays)) < len(stays):
+                    continue
                 if _keeps(problem, _in_force(problem, train.rules, stops), stops) and _near_enough(
                     train, steps
                 ):
@@ -75,7 +78,7 @@ def _keeps(problem, rules, stops):
         bestrun.Forbid: lambda rule: not _among(problem, rule.stops, stops),
         bestrun.AtMostOne: lambda rule: len(_among(problem, rule.stops, stops)) < 2,
         bestrun.OnePerHex: lambda rule: all(hexes.count(hex) == 1 or hex in rule.exempt for hex in hexes),
-        bestrun.Require: lambda rule: _among(problem, rule.stops, stops),
+        bestrun.Require: lambda rule: len(_among(problem, rule.stops, stops)) >= rule.count,
         bestrun.LeastStops: lambda rule: len(stops) >= rule.count,
         bestrun.EndsAt: lambda rule: all(any(_among(problem, s, [end]) for s in rule.sets) for end in ends),
         bestrun.Consecutive: lambda rule: len(runs) == len(set(runs)),
@@ -197,7 +200,11 @@ def payments(problem, train, stops, hexes):
     payable = [p for p in payable if not (train.skips and p in stops[1:-1] and _blocked(problem, p))]
     demands = [TOKENED, *(rule.stops for rule in _rules(train, bestrun.Require) if not rule.visited)]
 
+    first = {place for place in payable if place.kind not in train.pays_last}
+
     def fits(paid):
+        if not (first.issuperset(paid) or first.issubset(paid)):
+            return False
         large = sum(place.kind not in train.small for place in paid)
         return train.pays is None or (large <= train.pays and len(paid) <= train.pays + train.small_pays)
 
@@ -216,7 +223,7 @@ def payments(problem, train, stops, hexes):
 
 def _price(problem, train, stops, hexes, paid):
     def shown(place):
-        return place.stop.value(problem.colors, train.column)
+        return place.stop.value(problem.colors, train.column) * train.percent // 100
 
     money = [0, 0]
     for place in _earning(train, paid, shown):
@@ -322,7 +329,8 @@ def outcomes(problem, goals, objective, fixed=()):
                     rule for rule in demands if _keeps(problem, _in_force(problem, rule.rules, stops), stops)
                 }
                 for places in product(*_limited_places(problem, train, stops)):
-                    found.add((uses.union(places), max(paid, key=RANKS[objective]), frozenset(met)))
+                    for money in [max(paid, key=RANKS[objective])] if loses else paid:
+                        found.add((uses.union(places), money, frozenset(met)))
         return found
 
     found = set()

@@ -17,6 +17,7 @@ from hexgrid.support.limits import REVENUE
 from routes.model.problem import TRAINS
 from routes.model.run import IllegalRun, Route, Run, StopKey
 from routes.referee import runs as referee
+from routes.referee.halts import halt_bonus
 from titles.exports.ids import node_id
 from titles.formats import values
 from titles.formats.export_file import SiteRoute
@@ -64,7 +65,9 @@ def _is_as_the_site_writes(title: Title, route: SiteRoute) -> bool:
         len(hexes) + len(route.nodes) <= values.ITEMS.maximum
         and all(hex in title.map.hexes for hex in hexes)
         and all(map(_PLAIN_ID.fullmatch, (route.train, *route.nodes)))
-        and all(0 <= (figure or 0) <= REVENUE.maximum for figure in (route.revenue, route.subsidy))
+        and all(
+            0 <= (figure or 0) <= REVENUE.maximum for figure in (route.revenue, route.subsidy, route.halts)
+        )
     )
 
 
@@ -113,8 +116,18 @@ def _whole_readings(position: Position, routes: tuple[SiteRoute, ...]) -> Iterat
         if not readings:
             raise IllegalRun(f"the legs of train {route.train} do not join stops end to end")
     for trains in _assignments(position, [route.train for route in routes]):
+        subsidies = [_subsidy(position, *pair) for pair in zip(routes, trains, strict=True)]
         for reading in product(*tracks):
-            yield tuple(route._replace(train=train) for route, train in zip(reading, trains, strict=True))
+            parts = zip(reading, trains, subsidies, strict=True)
+            yield tuple(route._replace(train=train, subsidy=subsidy) for route, train, subsidy in parts)
+
+
+def _subsidy(position: Position, route: SiteRoute, train: int) -> int | None:
+    """Return the subsidy that the record states, itself or by its number of halts."""
+    if route.subsidy is None and route.halts is not None:
+        bonus = halt_bonus(position.problem().trains[train])
+        return bonus.amount * route.halts if bonus else None
+    return route.subsidy
 
 
 def _is_void(board: Board, route: SiteRoute) -> bool:
@@ -160,18 +173,18 @@ def as_the_site_reads(routes: tuple[SiteRoute, ...]) -> tuple[SiteRoute, ...]:
 
 
 def _readings(position: Position, route: SiteRoute) -> Iterator[Route]:
-    """Yield each route that the record could mean, with its train yet to be filled in."""
+    """Yield each route that the record could mean, with its train and subsidy yet to be filled in."""
     board = position.board
     if not route.connections:
         itineraries = _lone_stops(position, route) if len(route.hexes) < 2 else _walks(board, route.hexes)
         for stops, legs in itineraries:
-            yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+            yield Route(-1, stops, legs, revenue=route.revenue)
         return
     for listed in _end_to_end(route.connections):
         legs = _at_unlisted_stops(position, listed)
         options = [_stops_between(board, route, *pair) for pair in pairwise(((), *legs, ()))]
         for stops in product(*options):
-            yield Route(-1, stops, legs, revenue=route.revenue, subsidy=route.subsidy)
+            yield Route(-1, stops, legs, revenue=route.revenue)
 
 
 def _at_unlisted_stops(position: Position, legs: tuple[Leg, ...]) -> tuple[Leg, ...]:

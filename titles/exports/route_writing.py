@@ -9,6 +9,7 @@ from hexgrid.support.errors import BadInput
 from routes.model.rules import pays_subsidy
 from routes.model.run import PricedRoute, Run, StopKey
 from routes.model.run_rules import Improvement
+from routes.referee.halts import halt_bonus
 from routes.referee.runs import may_have
 from titles.exports.ids import node_id, numbered_trains, part_of
 from titles.formats.following_rules import Following
@@ -24,7 +25,7 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
     in_order = sorted(run.routes, key=lambda route: route.order)
     listed = [_without_stops(route, following.unlisted_stops) for route in in_order]
     listed = [_with_earner_first(position, route) for route in listed]
-    routes = [site_route(position.board, route, ids[route.train]) for route in listed]
+    routes = [site_route(position.board, each, ids[each.train]) | _halts(position, each) for each in listed]
     choices = (
         _attachments(position, run, following.attachments)
         if following.attachments
@@ -34,6 +35,14 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
         *({"type": "choose", **entity, "choice": choice} for choice in choices),
         {"type": "run_routes", **entity, "routes": routes},
     ]
+
+
+def _halts(position: Position, route: PricedRoute) -> dict[str, int]:
+    """Return the keys that say how many halts are paid, if the train has that choice."""
+    bonus = halt_bonus(position.problem().trains[route.train])
+    if not bonus or not any(call.kind == "halt" for call in route.calls):
+        return {}
+    return {"halts": sum([each.name == bonus.name for each in route.bonuses]), "subsidy": route.subsidy}
 
 
 def _without_stops(route: PricedRoute, kinds: Sequence[str]) -> PricedRoute:

@@ -48,6 +48,8 @@ class SiteRoute(OpenSection, frozen=True):
     nodes: tuple[Text, ...] = ()
     revenue: Takings | None = None
     subsidy: Count | None = None
+    halts: Count | None = None
+    """This many halts are paid. Older records have no `subsidy` beside it."""
 
     @classmethod
     def spelt_out(cls, value: object) -> object:

@@ -7,7 +7,7 @@ from hexgrid.support.errors import BadInput
 from hexgrid.tile import GAUGES
 from routes.model.rules import LENGTH, MULTIPLIER, PERCENT
 from routes.model.run_rules import EDGE
-from routes.model.train import BARRED_GAUGES
+from routes.model.train import BARRED_GAUGES, SHARE
 from titles.formats import fields
 from titles.formats.fields import Count, Money, Names, Positive, Section, Text, one_of
 
@@ -169,6 +169,7 @@ class AtMostOneRule(_Rule, frozen=True, tag="at_most_one"):
 class RequireRule(_Rule, frozen=True, tag="require"):
     stops: StopSet
     visited: bool = False
+    count: Annotated[Positive, fields.AtMost(LENGTH)] = 1
 
 
 class RequireTwoRule(_Rule, frozen=True, tag="require_two"):
@@ -232,6 +233,19 @@ class MultiplyRule(_Rule, frozen=True, tag="multiply"):
     amount: Multiplier
 
 
+class NoReturnRule(_Rule, frozen=True, tag="no_return"):
+    pass
+
+
+class ChangeTrainRule(_Rule, frozen=True, tag="change_train"):
+    """Each key that is given takes the place of the train's own."""
+
+    small_pays: fields.Length | None = None
+    must_pay: Names[fields.StopKind] | None = None
+    pays_last: Names[fields.StopKind] | None = None
+    percent: Annotated[Count, fields.AtMost(SHARE)] | None = None
+
+
 class RunAsOneRule(_Rule, frozen=True, tag="run_as_one"):
     trains: Names[fields.TrainName]
 
@@ -244,6 +258,8 @@ TrainSection = (
     | NeedsTokenRule
     | IdleRule
     | MultiplyRule
+    | NoReturnRule
+    | ChangeTrainRule
     | RunAsOneRule
 )
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import prod
 from typing import Any, NamedTuple, cast
 
@@ -39,6 +40,7 @@ _DIRECT: dict[type, Callable[..., Any]] = {
     sections.MinStopsRule: rules.LeastStops,
     sections.MultiplyStopsRule: rules.MultiplyStops,
     sections.NeedsTokenRule: rules.NeedsToken,
+    sections.NoReturnRule: rules.NoReturn,
     sections.OnePerHexRule: rules.OnePerHex,
     sections.PaidOnceRule: joined_rules.PaidOnce,
     sections.PaysOnlyRule: rules.PaysOnly,
@@ -173,7 +175,7 @@ class RuleBinder(NamedTuple):
                 one, other = dict.fromkeys(twins)
                 extras = {one: values.get(other, 0), other: values.get(one, 0)}
                 yield rules.RouteBonus(name, Stops(twins), extras=extras)
-            case sections.MultiplyRule() | sections.RunAsOneRule():
+            case sections.MultiplyRule() | sections.ChangeTrainRule() | sections.RunAsOneRule():
                 pass  # these change the train itself
             case _:
                 yield self._direct(section, name)
@@ -183,8 +185,7 @@ class RuleBinder(NamedTuple):
         return figures[-1] if figures else section.amount or 0
 
     def _direct(self, section: sections.RuleSection, name: str) -> Any:
-        stated = [value for key, value in asdict(section).items() if key not in ("name", "when")]
-        return _DIRECT[type(section)](name, *map(self._argument, stated))
+        return _DIRECT[type(section)](name, *map(self._argument, _own_keys(section).values()))
 
     def _argument(self, value: object) -> object:
         if isinstance(value, tuple):
@@ -216,6 +217,10 @@ class RuleBinder(NamedTuple):
 def bind_train(title: Title, binder: RuleBinder, train: Train, idle: str | None, times: int) -> Train:
     """Return the train with its rules. `idle` and `times` are what running with other trains makes of it."""
     active = {n: rule for n, (rule, when) in enumerate(title.train_rules) if holds(when, binder.true_now)}
+    for section in active.values():
+        if isinstance(section, sections.ChangeTrainRule):
+            changes = {key: value for key, value in _own_keys(section).items() if value is not None}
+            train = replace(train, **changes)
     factor = times * prod(rule.amount for rule in active.values() if isinstance(rule, sections.MultiplyRule))
     binder = binder._replace(multiplier=train.multiplier * factor)
     unconditional = binder._replace(true_now=frozenset())  # only a rule that holds others looks at conditions
@@ -229,6 +234,10 @@ def bind_train(title: Title, binder: RuleBinder, train: Train, idle: str | None,
         return train
     # Equal trains are made one object, since every solve compares them with those that it has seen.
     return title.cached(_first_equal, train.with_rules(in_force, factor))
+
+
+def _own_keys(section: sections.RuleSection) -> dict[str, Any]:
+    return {key: value for key, value in asdict(section).items() if key not in ("name", "when")}
 
 
 def stops_of_place(section: sections.FirstCallBonusRule, place: Sequence[str]) -> tuple[Stops, ...]:

@@ -9,10 +9,16 @@ from hexgrid.graph.arcs import Graph
 from hexgrid.graph.arrays import board_arrays
 from hexgrid.support.jit.language import Ints, Ints2D, builder, empty, helper
 from routes.compile.fares.exclusions import find_exclusion_sets, max_memberships
-from routes.compile.fares.passages import CROSSINGS_PER_HEX, close_detours, count_hops, open_passages
+from routes.compile.fares.passages import (
+    CROSSINGS_PER_HEX,
+    close_detours,
+    count_hops,
+    note_entries,
+    open_passages,
+)
 from routes.compile.fares.records import BONUS, FARE, PASSAGE, TRAIN, Fares
 from routes.compile.fares.stops import apply_primitives, hexes_between
-from routes.compile.primitives import OPERATION, Primitive
+from routes.compile.primitives import AMOUNT, OPERATION, Primitive
 from routes.compile.scores import UNIT
 
 
@@ -21,11 +27,12 @@ def build_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints2D, group: in
     """Build the fares of that train group of the lineup's table. The arrays are those of `kernel_inputs`."""
     board = board_arrays(cells, rows)
     primitives = lineup[_first_row(lineup, group) : _first_row(lineup, group + 1)]
-    bonuses = set_rows = crossed = 0
+    bonuses = set_rows = crossed = no_return = 0
     for primitive in primitives[:, OPERATION]:
         bonuses += primitive == Primitive.BONUS
         set_rows += primitive == Primitive.AT_MOST_ONE or primitive == Primitive.ONE_PER_HEX
         crossed |= primitive == Primitive.CROSSED
+        no_return |= primitive == Primitive.NO_RETURN
     memberships, labels = max_memberships(board, graph, set_rows)
     crossings = 2 * count_hops(board, graph) if crossed else 0
     fares = Fares(
@@ -37,10 +44,14 @@ def build_fares(cells: Ints, rows: Ints, graph: Graph, lineup: Ints2D, group: in
         empty((len(primitives) if bonuses else 0, len(graph.nodes)), np.int64),
         empty(crossings, np.int64),
         empty(crossings, np.int64),
+        empty(_count_quotas(primitives), np.int64),
+        empty((len(graph.arcs), (len(rows) // 32 + 1) * no_return), np.int64),
     )
     apply_primitives(board, graph, primitives, fares)
     find_exclusion_sets(board, graph, primitives, fares, np.zeros(labels, np.int64))
     open_passages(board, graph, primitives, fares, empty(CROSSINGS_PER_HEX * len(rows) * crossed, np.int64))
+    if no_return:
+        note_entries(board, graph, fares)
     close_detours(graph, fares)
     _sum_up(fares)
     return fares
@@ -53,6 +64,15 @@ def _first_row(lineup: Ints, group: int) -> int:
         if group < 0:
             return row
     return len(lineup)
+
+
+@helper
+def _count_quotas(primitives: Ints) -> int:
+    """Return a bound on the tags if some requirement asks for several stops, or else 0."""
+    for row in range(len(primitives)):
+        if primitives[row, OPERATION] == Primitive.REQUIRE_VISIT and primitives[row, AMOUNT] > 1:
+            return len(primitives)
+    return 0
 
 
 @helper

@@ -3,7 +3,7 @@
 from typing import Any
 
 from hexgrid.graph.arcs import Graph, covers
-from hexgrid.graph.arrays import BoardArrays, next_hop, way_of
+from hexgrid.graph.arrays import BoardArrays, first_hop_beyond, next_hop, way_of
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.support.jit.language import Ints, helper
 from hexgrid.table import NONE
@@ -67,7 +67,8 @@ def close_detours(graph: Graph, fares: Fares) -> None:
     This holds only for a train to which nothing but the stops matters.
     """
     train = fares.train[0]
-    if not graph.whole_legs or train.keeps_all or train.distance != NONE or train.crossed_hexes:
+    minds_track = train.distance != NONE or train.crossed_hexes > 0 or fares.entered.shape[1] > 0
+    if not graph.whole_legs or train.keeps_all or minds_track:
         return
     for node in graph.nodes:
         if node.last_arc - node.first_arc > MAX_COMPARED:
@@ -80,6 +81,26 @@ def close_detours(graph: Graph, fares: Fares) -> None:
                 if is_rival and fares.passages[other_number].open and covers(graph, arc, other):
                     fares.passages[number].open = False
                     break
+
+
+@helper
+def note_entries(board: BoardArrays, graph: Graph, fares: Fares) -> None:
+    """Record the hexes that each arc goes into, and close any arc that goes into one twice."""
+    fares.entered[:] = 0
+    for number in range(len(graph.arcs)):
+        for hop in graph.first_hops[graph.arcs[number].first_part : graph.arcs[number].last_part]:
+            while hop != NONE:
+                if way_of(board, hop).end == NONE:
+                    hex = first_hop_beyond(board, hop) // CODES_PER_HEX
+                    if enters(fares, number, hex):
+                        fares.passages[number].open = False
+                    fares.entered[number, hex >> 5] |= 1 << (hex & 31)
+                hop = next_hop(board, hop)
+
+
+@helper
+def enters(fares: Fares, arc: int, hex: int) -> bool:
+    return bool(fares.entered[arc, hex >> 5] >> (hex & 31) & 1)
 
 
 @helper

@@ -51,3 +51,5 @@ class Fares(NamedTuple):
     extras: Ints2D  # (tags, nodes), if there is a bonus
     crossings: Ints  # the arcs' paying hexes, end to end, as indices into:
     crossing_scores: Ints
+    quotas: Ints  # by tag: how many of its stops a route visits; empty if one is enough for each
+    entered: Ints2D  # (arcs, words): the hexes that each goes into, 32 to a word; no words if it may return

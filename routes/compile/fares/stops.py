@@ -56,6 +56,7 @@ def apply_primitives(board: BoardArrays, graph: Graph, primitives: Ints, fares: 
     train.min_stops = 1
     train.distance = NONE
     fares.extras[:] = 0
+    fares.quotas[:] = 0
     for number in range(len(graph.nodes)):
         fare = fares.stops[number]
         fare.sure = fare.optional = fare.large = fare.must_pay = fare.forbidden = fare.tags = fare.weight = 0
@@ -159,6 +160,8 @@ def _apply_to_train(fares: Fares, primitive: int, amount: int, detail: int) -> N
         train.required |= 1 << train.tags
         if primitive == Primitive.REQUIRE_VISIT:
             train.by_visit |= 1 << train.tags
+        if amount > 1:
+            fares.quotas[train.tags] = amount
         train.tags += 1
 
 
@@ -177,6 +180,8 @@ def _apply_to_stop(  # noqa: C901
         for value in range(stop.first_value, stop.first_value + stop.values):
             if board.names[value].name == amount:
                 fare.shown = board.names[value].amount
+    elif primitive == Primitive.PERCENT:
+        fare.shown = fare.shown * amount // 100
     elif primitive == Primitive.SHOWN:
         fare.weight = amount
     elif primitive == Primitive.TIMES:

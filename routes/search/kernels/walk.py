@@ -18,7 +18,7 @@ from hexgrid.graph.links import FIRST_ONLY, LAST_ONLY
 from hexgrid.placed import CODES_PER_HEX
 from hexgrid.support.jit.language import Ints, Ints2D, Records, builder, empty, helper, kernel, record
 from hexgrid.table import NONE
-from routes.compile.fares.passages import leg_cost
+from routes.compile.fares.passages import enters, leg_cost
 from routes.compile.fares.records import Fares
 from routes.compile.fares.stops import hexes_between, outbids
 from routes.search.kernels.completion import VARIANTS, Bounds, add_second_arm, find_second_arms
@@ -217,6 +217,8 @@ def _next_arc(graph: Graph, fares: Fares, bounds: Bounds, walk: Walk, frame: Any
         if state.depth and arc.terminal & FIRST_ONLY:
             continue
         may_visit = _may_visit(fares, walk, frame, arc.end, end.cost)
+        if may_visit and fares.entered.shape[1] and _returns(graph, fares, walk, number):
+            continue
         if may_visit and (not state.looks_back or _may_follow(graph, fares, walk, number)):
             frame.next = number + 1
             return number
@@ -248,6 +250,17 @@ def _may_follow(graph: Graph, fares: Fares, walk: Walk, number: int) -> bool:
             if graph.nodes[walk.line[index]].code // CODES_PER_HEX == hex:
                 return False
     return True
+
+
+@helper
+def _returns(graph: Graph, fares: Fares, walk: Walk, number: int) -> bool:
+    """Return whether the arc goes into a hex that the route has been in."""
+    shared = 0
+    for depth in range(1, walk.state[0].depth + 1):
+        if walk.stack[depth].arc != TURN:
+            for word in range(fares.entered.shape[1]):
+                shared |= fares.entered[walk.stack[depth].arc, word] & fares.entered[number, word]
+    return bool(shared or enters(fares, number, graph.nodes[walk.state[0].home].code // CODES_PER_HEX))
 
 
 @helper
@@ -420,6 +433,8 @@ def _score_route(fares: Fares, walk: Walk, shortlist: Shortlist) -> int:
         return NOTHING
     if fares.stops[frame.node].no_end or fares.stops[state.first_end].no_end:
         return NOTHING
+    if len(fares.quotas) and not _meets_quotas(fares, walk):
+        return NOTHING
     if train.large_ends and _small_ends(fares, walk) > frame.large_room:
         return NOTHING
     if not train.skips:
@@ -457,6 +472,17 @@ def _span(fares: Fares, walk: Walk) -> int:
             last = node
         is_first_arm &= node != state.first_end
     return hexes_between(fares.stops[first], fares.stops[last])
+
+
+@helper
+def _meets_quotas(fares: Fares, walk: Walk) -> bool:
+    for tag in range(fares.train[0].tags):
+        count = 0
+        for index in range(walk.state[0].stops):
+            count += fares.stops[walk.line[index]].tags >> tag & 1
+        if count < fares.quotas[tag]:
+            return False
+    return True
 
 
 @helper
