@@ -24,7 +24,7 @@ def test_positions_and_results_are_immutable_and_pickle(source):
     assert_immutable_and_pickles(bestrun.Position.load(source))
 
 
-@share_of_examples(0.1)
+@share_of_examples(0.1, least=20)
 @given(positions())
 def test_positions_with_no_title_are_immutable_and_pickle(position):
     assert_immutable_and_pickles(position)

@@ -42,7 +42,7 @@ def test_a_game_ends_and_loads_again_to_the_same_state(setup):
     assert (again.state, again.scores) == (game.state, game.scores)
 
 
-@share_of_examples(0.02)
+@share_of_examples(0.02, least=4)
 @pytest.mark.parametrize("title", ["1877", "1817", "1817NA", "1817WO", "18DE", "18Hiawatha", "18ESP"])
 @given(data=st.data())
 def test_any_seeded_game_ends_saves_and_loads_again_to_an_equal_game(title, data):
