@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from bestrun.render import report
 from bestrun.render.text import lines
 from hexgrid.support.errors import BadInput
+from routes.model.joining import joining_of
 from routes.model.problem import Objective, Problem
 from routes.model.rules import Require
 from routes.model.run import PricedRoute, Run
@@ -185,6 +186,10 @@ class Result(PlacedRun):
                 return f"one train earns nothing ({rule.name})"
         if self.cut_short:
             return "no route was found for it in the time allowed"
+        if (joining := joining_of(problem)) and number in joining.riders:
+            return "no other route visits a stop that it could earn"
+        if joining and self.routes:
+            return "no legal run earns more with it"
         twin_earns = any(problem.trains[route.train] == train and not route.improved for route in self.routes)
         if self.earns_alone.get(number, twin_earns):
             return "the other trains use the track that it would need"

@@ -14,6 +14,7 @@ _BONUSES = (
     sections.MultiplyStopsRule,
     sections.MultiplyRule,
     sections.ImprovementRule,
+    sections.GroupBonusRule,
 )
 
 

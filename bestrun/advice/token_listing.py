@@ -9,6 +9,7 @@ from bestrun.advice.listing import LAY, PASS, SPARE, TOKEN, Lister
 from bestrun.advice.options import Benefit, Option, site_of
 from hexgrid.board import Token
 from hexgrid.placed import Place
+from routes.model.joined_rules import Chains, JoinedRule
 from routes.model.rules import is_never_hurt_by_a_token
 from routes.model.run_rules import ExclusiveTrack, Improvement
 from titles.model.move import Move
@@ -144,5 +145,6 @@ class TokenLister:
             rule for each in self.lister.problem.versions() for train in each.trains for rule in train.rules
         ]
         rules += [rule for each in whole if isinstance(each, Improvement) for rule in each.rules]
-        is_plain = all(isinstance(each, Improvement | ExclusiveTrack) for each in whole)
+        is_plain = all(isinstance(each, Improvement | ExclusiveTrack | JoinedRule) for each in whole)
+        is_plain &= not any(isinstance(each, Chains) and each.ports.tokened for each in whole)
         return is_plain and all(map(is_never_hurt_by_a_token, rules))

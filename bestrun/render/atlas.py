@@ -1,6 +1,6 @@
 """This module draws each face of a hex once, for a page that shows many boards or one many times."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from xml.etree.ElementTree import Element
 
 from bestrun.render import geometry, svg, symbols
@@ -11,7 +11,7 @@ from hexgrid.coordinates import Layout
 from hexgrid.tile import Path
 from titles.model.position import Position
 
-Stroke = tuple[str, Path, str]
+Stroke = tuple[str, Path, Sequence[str]]
 """A stroke is a path on a hex, and the colour that it is picked out in."""
 
 
@@ -65,12 +65,8 @@ def draw_strokes(
     parent: Element, position: Position, centres: dict[str, complex], strokes: Iterable[Stroke]
 ) -> None:
     board = position.board
-    drawn = dict[tuple[str, Path], str]()
-    for hex, path, color in strokes:
+    for hex, path, colors in strokes:
         placed = board.tiles[hex]
         plan = geometry.plan(placed.tile, placed.rotation, board.map.layout)
         curve = geometry.shifted(plan.curves[path], centres[hex])
-        if drawn.setdefault((hex, path), color) == color:
-            symbols.track(parent, curve, path.gauge, color, symbols.ROUTE_WIDTH)
-        else:
-            symbols.second_route(parent, curve, color)
+        symbols.strands(parent, curve, path.gauge, colors)

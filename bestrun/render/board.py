@@ -8,6 +8,7 @@ from bestrun.render.geometry import RADIUS
 from bestrun.render.hexes import Face, HexPainter, Layers
 from bestrun.render.legend import Legend
 from bestrun.render.report import heading
+from bestrun.render.strands import strands_of
 from bestrun.render.symbols import Piece
 from hexgrid.map import Map
 from hexgrid.reach import reach
@@ -103,12 +104,8 @@ def _piece(position: Position, company: str | None) -> Piece:
 
 
 def _add_run(faces: dict[str, Face], run: Run) -> None:
+    for (hex, path), routes in strands_of(run).items():
+        faces[hex].routes[path] = routes
     for number, route in enumerate(run.routes):
-        for hex, path in route.track:
-            face = faces[hex]
-            if path in face.routes:
-                face.second_routes[path] = number
-            else:
-                face.routes[path] = number
         for order, call in enumerate(route.calls, 1):
             faces[call.hex].badges.append((call.stop, number, str(order), call.paid))

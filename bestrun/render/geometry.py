@@ -34,6 +34,18 @@ def shifted(curve: Curve, by: complex) -> Curve:
     return curve[0] + by, curve[1] + by, curve[2] + by, curve[3] + by
 
 
+def beside(curve: Curve, gap: float) -> Curve:
+    """Return a curve that runs about that far to the right of this one."""
+    start, leaving, arriving, end = curve
+    headings = (leaving - start or end - start, end - arriving or end - start)
+    first, last = (1j * heading / (abs(heading) or 1) for heading in headings)
+    bend = cmath.phase(last / first) if first else 0
+    stretch = 1 - gap * 2 * math.sin(bend / 2) / (abs(end - start) or 1)  # the outer curve is the longer
+    new_start = start + gap * first
+    new_end = end + gap * last
+    return new_start, new_start + stretch * (leaving - start), new_end + stretch * (arriving - end), new_end
+
+
 def towards(edge: float, layout: Layout) -> complex:
     """Return the unit vector to the middle of an edge; a half gives the corner between two."""
     return cmath.rect(1, math.radians((90 if layout == "flat" else 120) + 60 * edge))

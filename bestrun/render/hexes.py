@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from bestrun.render import geometry, svg, symbols
 from bestrun.render.room import Room
-from bestrun.render.symbols import BADGE, ROUTE_WIDTH, TRACK_WIDTH, Piece
+from bestrun.render.symbols import BADGE, TRACK_WIDTH, Piece
 from hexgrid.coordinates import Layout
 from hexgrid.tile import Border, End, Path, Tile
 
@@ -39,8 +39,7 @@ class Face:
     slots: dict[int, list[Piece | None]] = field(default_factory=dict)
     closed: bool = False
     markers: list[str] = field(default_factory=list)
-    routes: dict[Path, int] = field(default_factory=dict)
-    second_routes: dict[Path, int] = field(default_factory=dict)
+    routes: dict[Path, list[int]] = field(default_factory=dict)
     badges: list[tuple[int, int, str, bool]] = field(default_factory=list)
     """Each is a stop, a route, its label, and whether the stop is paid."""
 
@@ -103,23 +102,17 @@ class HexPainter:
 
     def _path(self, path: Path, casing: bool) -> None:
         curve = geometry.shifted(self.plan.curves[path], self.at)
-        route = self.face.routes.get(path)
-        if route is None:
-            layer = self.layers.track
-            width = TRACK_WIDTH
-            color = "#111"
-        else:
-            layer = self.layers.routes
-            width = ROUTE_WIDTH
-            color = symbols.route_color(route)
+        routes = self.face.routes.get(path)
+        layer = self.layers.routes if routes else self.layers.track
         if casing:
+            width = symbols.strands_width(len(routes)) if routes else TRACK_WIDTH
             symbols.line(layer, curve, "white", width + 3)
             for point in geometry.samples(self.plan.curves[path], 16):
-                self.room.mark_track(point, width / 2 + 2, route is not None)
+                self.room.mark_track(point, width / 2 + 2, bool(routes))
+        elif routes:
+            symbols.strands(layer, curve, path.gauge, list(map(symbols.route_color, routes)))
         else:
-            symbols.track(layer, curve, path.gauge, color, width)
-            if path in self.face.second_routes:
-                symbols.second_route(layer, curve, symbols.route_color(self.face.second_routes[path]))
+            symbols.track(layer, curve, path.gauge)
 
     def _node(self, node: End, spot: complex) -> None:
         stop = self.face.tile.stops[node.number] if node.kind == "stop" else None

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from textwrap import wrap
 
+from bestrun.render.joints import credited_elsewhere, joint_lines
 from bestrun.render.text import columns
-from routes.model.run import Call, Extra, PricedRoute, Run
+from routes.model.run import Call, Extra, PricedRoute, Run, StopKey
 from titles.model.position import Position
 from titles.rules.companies import paid_out
 
@@ -16,8 +17,13 @@ def run_lines(
 ) -> list[str]:
     """Return the report, short of its verdict. `goals` are those that the run meets."""
     rows = [heading(position), ""]
+    problem = position.problem()
+    names = [train_name(position, train) for train in range(len(problem.trains))]
+    notes = {key: f"paid to the {names[train]}" for key, train in credited_elsewhere(problem, run).items()}
     for route in run.routes:
-        rows += _route(position, route, route.train in fixed)
+        rows += _route(position, route, route.train in fixed, notes)
+    if joints := joint_lines(problem, run, names):
+        rows += [*joints, ""]
     if idle:
         rows += [*idle_lines(position, idle), ""]
     return rows + totals(position, run, goals)
@@ -74,8 +80,11 @@ def route_line(position: Position, route: PricedRoute) -> str:
     return " – ".join(calls) + "".join(bonuses)  # noqa: RUF001
 
 
-def _route(position: Position, route: PricedRoute, fixed: bool) -> list[str]:
-    rows = [_call(position, call) for call in route.calls] + bonus_rows(route.bonuses)
+def _route(
+    position: Position, route: PricedRoute, fixed: bool, notes: Mapping[tuple[int, StopKey], str]
+) -> list[str]:
+    rows = [_call(position, call, notes.get((route.train, call[:2]))) for call in route.calls]
+    rows += bonus_rows(route.bonuses)
     hexes = [route.calls[0].hex, *(hex for leg in route.legs for hex in leg[1:])]
     track = wrap(" ".join(hexes), 100, initial_indent="  track: ", subsequent_indent=" " * 9)
     if position.source.round:  # the site has no box to paste a run into
@@ -94,11 +103,11 @@ def _click(position: Position, call: Call) -> str:
     return f"{call.hex} (the {kind} towards {towards[0]})" if towards else f"{call.hex} (the inner {kind})"
 
 
-def _call(position: Position, call: Call) -> tuple[object, ...]:
+def _call(position: Position, call: Call, note: str | None) -> tuple[object, ...]:
     place = position.board.map.hexes[call.hex].name
     kind = KIND_NAMES.get(call.kind, call.kind)
-    if not call.paid:
-        return call.hex, place, kind, "-", "skipped"
+    if note or not call.paid:
+        return call.hex, place, kind, "-", note or "skipped"
     return call.hex, place, kind, *_amount(call.revenue, call.subsidy)
 
 

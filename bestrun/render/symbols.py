@@ -1,10 +1,11 @@
 """This module draws the marks of a map and its legend: track, stops, tokens and badges."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from bestrun.render import svg
-from bestrun.render.geometry import Curve
+from bestrun.render.geometry import Curve, beside
 from hexgrid.tile import DUAL, NARROW
 
 TILE_COLORS = {
@@ -52,9 +53,18 @@ def track(parent: Element, curve: Curve, gauge: int, color: str = "#111", width:
         line(parent, curve, "white", 2.8)
 
 
-def second_route(parent: Element, curve: Curve, color: str) -> None:
-    """On track that trains of two classes share, the later one's colour alternates with the earlier one's."""
-    line(parent, curve, color, ROUTE_WIDTH, stroke_dasharray="13 13")
+def strands_width(count: int) -> float:
+    return min(ROUTE_WIDTH + 4 * (count - 1), 2 * ROUTE_WIDTH)
+
+
+def strands(parent: Element, curve: Curve, gauge: int, colors: Sequence[str]) -> None:
+    """Draw the routes on one path side by side."""
+    if len(colors) == 1:
+        track(parent, curve, gauge, colors[0], ROUTE_WIDTH)
+        return
+    width = strands_width(len(colors)) / len(colors)
+    for number, color in enumerate(colors):
+        line(parent, beside(curve, width * (number - (len(colors) - 1) / 2)), color, width)
 
 
 def small_stop(parent: Element, at: complex, kind: str) -> None:

@@ -46,8 +46,8 @@ def _picture(atlas: Atlas, run: ReviewedRun) -> Markup:
     rival = run.better or run.run or run.best
     played = _track(run.run)
     better = _track(rival)
-    strokes: list[Stroke] = [(*piece, COLORS["both" if piece in better else "played"]) for piece in played]
-    strokes += [(*piece, COLORS["better"]) for piece in better if piece not in played]
+    strokes: list[Stroke] = [(*piece, [COLORS["both" if piece in better else "played"]]) for piece in played]
+    strokes += [(*piece, [COLORS["better"]]) for piece in better if piece not in played]
     wanted = hexes_of(rival) | hexes_of(run.run)
     if not wanted:
         return Markup()

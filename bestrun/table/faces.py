@@ -8,6 +8,7 @@ from bestrun.render import geometry, svg, symbols
 from bestrun.render.atlas import draw_strokes, paint_apart
 from bestrun.render.board import face_of
 from bestrun.render.hexes import Face
+from bestrun.render.strands import strands_of
 from bestrun.result import Result
 from hexgrid.coordinates import Layout
 from hexgrid.placed import Place
@@ -65,7 +66,7 @@ def overlay(result: Result) -> str:
     group = Element("g")
     centres = geometry.centres(position.board.map)
     colored = [(route, symbols.route_color(number)) for number, route in enumerate(result.routes)]
-    strokes = [(hex, path, color) for route, color in colored for hex, path in route.track]
+    strokes = [(*piece, list(map(symbols.route_color, each))) for piece, each in strands_of(result).items()]
     draw_strokes(group, position, centres, strokes)
     for route, color in colored:
         if not route.track:

@@ -21,6 +21,7 @@ FIRST_WORK = 30_000  # steps before any prices are worked out
 FIRST_WORK_PER_OPTION = 4
 GROWTH = 8  # of the steps allowed, from one round to the next
 DESCENT = 60  # steps towards better prices in each round
+STEPS_PER_LOOK = 5  # of those, between looks at the clock
 PATIENCE = 5  # steps without a better bound, before the stride is shortened
 MOMENTUM = 0.6
 
@@ -99,8 +100,9 @@ class Picker:
         best = NO_BOUND
         stride = 1.0
         stalled = 0
-        for _ in range(DESCENT):
-            self.question.clock.check()
+        for step in range(DESCENT):
+            if step % STEPS_PER_LOOK == 0:
+                self.question.clock.check()
             rounded = prices.round().astype(np.int64)
             scores, bound = self._scores(slots, rounded)
             stalled += 1
