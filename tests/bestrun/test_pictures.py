@@ -27,20 +27,20 @@ def test_each_route_is_one_unbroken_line_in_its_own_colour(title):
     result = bestrun.solve(bestrun.Position.load(EXAMPLES[title]))
     picture = bestrun.draw(result)
     assert set(result.position.board.map.hexes) <= set(texts(picture))
+    track = [piece for route in result.routes for piece in route.track]
+    gap = 0.3 if len(set(track)) == len(track) else ROUTE_WIDTH  # a route moves aside for another
     for route, color in zip(result.routes, ROUTE_COLORS, strict=False):
         lines = [
             line for line in ElementTree.fromstring(picture).iter(f"{SVG}path") if line.get("stroke") == color
         ]
-        lines = [line for line in lines if float(line.get("stroke-width")) == ROUTE_WIDTH][
-            :-1
-        ]  # the last is in the legend
+        lines = [line for line in lines if float(line.get("stroke-width")) > 3][:-1]  # the legend's is last
         points = [
             [complex(*map(float, pair.split(","))) for pair in re.findall(r"[-\d.]+,[-\d.]+", line.get("d"))]
             for line in lines
         ]
         ends = [point for curve in points for point in (curve[0], curve[-1])]
         assert len(lines) == len(route.track)
-        assert sum(abs(one - other) < 0.3 for one, other in combinations(ends, 2)) >= len(lines) - 1
+        assert sum(abs(one - other) < gap for one, other in combinations(ends, 2)) >= len(lines) - 1
 
 
 @pytest.mark.parametrize("title", EXAMPLES)

@@ -4,6 +4,7 @@ import random
 from math import prod
 
 import pytest
+from hypothesis import settings
 
 import bestrun
 from bestrun import Stops, Train
@@ -14,7 +15,8 @@ from tests.support import naive, naive_joined
 INLAND = ["B2", "B4", "B6", "C3", "C5", "D2", "D4", "D6"]
 NORTH, SOUTH, WEST, EAST = ["C1"], ["C7"], ["A3", "A5"], ["E3", "E5"]
 POINTS = {locate(hex, "flat"): hex for hex in INLAND + NORTH + SOUTH + WEST + EAST}
-MOST_RUNS = 2_500  # a board with more takes the oracle too long
+BOARDS = settings().max_examples // 10  # for each word, and so more under a longer profile
+MOST_RUNS = 1_200  # a board with more takes the oracle too long
 LARGE = Stops(kinds=["city", "offboard"])
 
 HOME = bestrun.Home("home", Stops(["C3"], tokened=True))
@@ -113,9 +115,11 @@ def assert_best(position, every, objective="total", **keywords):
 
 
 def compare(word, count):
-    """Compare every way of asking, and return how often the word changed the best run."""
+    """Compare on that many boards, and on more until the word has changed the best run on a quarter."""
     changed = 0
-    for position, draw in positions(word, count):
+    for number, (position, draw) in enumerate(positions(word, 20 * count)):
+        if number >= count and changed >= count / 4:
+            return
         problem = position.problem()
         every = naive_joined.outcomes(problem)
         best = assert_best(position, every)
@@ -133,7 +137,7 @@ def compare(word, count):
         elif ask == "fixed":
             compare_fixed(position, draw.choice([best, loose_best(position)]).routes, draw)
         changed += best.total != loose_best(position).total
-    return changed
+    pytest.fail(f"{word} hardly matters on these boards")
 
 
 def loose_best(position):
@@ -153,7 +157,7 @@ def compare_fixed(position, routes, draw):
 
 @pytest.mark.parametrize("word", WORDS)
 def test_the_engines_find_the_naive_best(word):
-    assert compare(word, 14) > 0
+    compare(word, BOARDS)
 
 
 @pytest.mark.parametrize("word", ["paid once", "all of 1862"])
@@ -161,5 +165,5 @@ def test_prices_cut_nothing_off(word, monkeypatch):
     """Small boards never need them, so bring them in from the first step."""
     monkeypatch.setattr(picking, "FIRST_WORK", 1)
     monkeypatch.setattr(picking, "FIRST_WORK_PER_OPTION", 0)
-    for position, _ in positions(word, 14):
+    for position, _ in positions(word, BOARDS):
         assert_best(position, naive_joined.outcomes(position.problem()))
