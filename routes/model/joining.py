@@ -77,7 +77,7 @@ class Joining:
                 yield from (rule.name for rule in self.covered if rule.counts(train.name))
             for rule in train.rules:
                 restricts = isinstance(rule, rules.Restriction) and rules.only_restricts(rule)
-                if not restricts and not isinstance(rule, rules.PaysOnly | rules.NeedsToken):
+                if not restricts and not isinstance(rule, rules.PaysOnly | rules.NeedsToken | rules.NoReturn):
                     yield rule.name
 
 
@@ -93,9 +93,11 @@ def joining_of(problem: Problem) -> Joining | None:
 
 def goal_of(rule: RunRule) -> Stops | None:
     """Return the stops, if all that the rule demands is that some route visits one of them."""
-    if isinstance(rule, OneRoute) and len(rule.rules) == 1 and isinstance(rule.rules[0], rules.Require):
-        return rule.rules[0].stops
-    return None
+    match rule:
+        case OneRoute(rules=[rules.Require(stops=stops, count=1)], train=None):
+            return stops
+        case _:
+            return None
 
 
 def idled(train: Train, reason: str) -> Train:

@@ -119,9 +119,9 @@ def test_names_stay_text_in_a_picture_and_a_report():
 
 
 def test_two_routes_on_one_track_both_show():
-    def dashes(title):
-        return bestrun.draw(bestrun.solve(bestrun.Position.load(ROOT / "examples" / f"{title}.toml"))).count(
-            '"13 13"'
-        )
+    def strands(title):
+        picture = bestrun.draw(bestrun.solve(bestrun.Position.load(ROOT / "examples" / f"{title}.toml")))
+        lines = ElementTree.fromstring(picture).iter(f"{SVG}path")
+        return {line.get("stroke") for line in lines if line.get("stroke-width") == "7"}
 
-    assert dashes("18LosAngeles2") > 0 == dashes("1830")
+    assert (len(strands("18LosAngeles2")), strands("1830")) == (2, set())

@@ -9,6 +9,7 @@ from hypothesis import settings
 import bestrun
 from bestrun import Stops, Train
 from hexgrid.coordinates import across, locate
+from routes.compile import task
 from routes.joined import picking
 from tests.support import naive, naive_joined
 
@@ -68,8 +69,12 @@ def tile(draw, hex, edges):
         group = f",groups:{hex[0]}" if hex[0] in "AE" else ""
         stops = [f"offboard=revenue:{draw.choice([30, 50, 70])}{group}"]
     else:
-        kinds = ["city"] if hex == "C3" else draw.choice([["city"]] * 5 + [["town"], [], ["city", "town"]])
+        kinds = (
+            ["city"] if hex == "C3" else draw.choice([["city"]] * 5 + [["town"], [], [], ["city", "town"]])
+        )
         stops = [f"{kind}=revenue:{draw.choice([0, 10, 20, 30, 60])}" for kind in kinds]
+    if not stops and draw.random() < 0.5:
+        return ";".join(["junction", *[f"path=a:{edge},b:_0" for edge in edges]])
     if not stops:
         return ";".join(f"path=a:{a},b:{b}" for a in edges for b in edges if a < b and draw.random() < 0.7)
     paths = [f"path=a:{edge},b:_{draw.randrange(len(stops))}" for edge in edges]
@@ -166,4 +171,11 @@ def test_prices_cut_nothing_off(word, monkeypatch):
     monkeypatch.setattr(picking, "FIRST_WORK", 1)
     monkeypatch.setattr(picking, "FIRST_WORK_PER_OPTION", 0)
     for position, _ in positions(word, BOARDS):
+        assert_best(position, naive_joined.outcomes(position.problem()))
+
+
+@pytest.mark.parametrize("word", ["covered hexes", "chains", "one pass"])
+def test_a_graph_that_keeps_its_junctions_serves_as_well(word, monkeypatch):
+    monkeypatch.setattr(task, "MAX_LEGS", 0)
+    for position, _ in positions(word, BOARDS // 2):
         assert_best(position, naive_joined.outcomes(position.problem()))
