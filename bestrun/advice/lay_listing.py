@@ -79,7 +79,12 @@ class LayLister:
             by_effect[(*effects[lay.tile.name], self._has_own_rule(old, (lay,)))].append(lay)
         for (benefit, charge, _), alike in by_effect.items():
             costs = [charge + self._least_cost(rules, lay) for lay in alike]
-            yield self._with_lays(replace(base, benefit=benefit), tuple(alike), tuple(costs))
+            saving = 0
+            if self._may_take_cubes(rules, hex):
+                saving = min(costs) - (least := charge - rules.costs.income(hex))
+                costs = [least] * len(alike)
+            option = replace(base, benefit=benefit, cubes_save=saving)
+            yield self._with_lays(option, tuple(alike), tuple(costs))
 
     def _further_lays(self, first: Option) -> Iterator[Option]:
         for layer, rules in self.rules.items():
@@ -155,9 +160,12 @@ class LayLister:
             gone -= {lay.tile.name for lay in self.position.board.lays if rules.open_hexes([lay.hex])}
         return gone
 
-    def _least_cost(self, rules: TrackRules, lay: Lay) -> int:
+    def _may_take_cubes(self, rules: TrackRules, hex: str) -> bool:
         has_cubes = rules.track.cubes or rules.track.cube_value
-        if has_cubes or rules.power.as_one or self.lister.stand_ins or self._has_later_discount:
+        return bool(has_cubes) and rules.costs.max_cubes(hex) > self.position.source.cubes.count(hex)
+
+    def _least_cost(self, rules: TrackRules, lay: Lay) -> int:
+        if rules.power.as_one or self.lister.stand_ins or self._has_later_discount:
             return -rules.costs.income(lay.hex)
         return rules.cost(lay) - rules.costs.income(lay.hex)
 

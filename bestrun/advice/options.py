@@ -4,15 +4,15 @@ The options of a turn hold all that it can legally do, and a little more. `turns
 """
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
-from bestrun.advice.unions import union_of
+from bestrun.advice.unions import NoUnion, plain_paths, union_of
 from hexgrid.board import Board, Slots, Token
 from hexgrid.placed import Lay, PlacedTile
-from hexgrid.tile import Path
+from hexgrid.tile import Path, Tile
 from hexgrid.tracing.network import Network, network
 from routes.model.run import Run
 from titles.model.move import Move
@@ -68,6 +68,8 @@ class Option:
     benefit: Benefit = NO_BENEFIT
     lays: tuple[Lay, ...] = ()
     costs: tuple[int, ...] = ()
+    cubes_save: int = 0
+    """It costs at least this much more in a turn that places no builder cube."""
     layers: tuple[str | None, ...] = ()
     """The hex takes a tile from each of these privates in turn, where None stands for the company."""
     needs: tuple["Option", ...] = ()
@@ -81,7 +83,7 @@ class Option:
     """It is true if no bound holds until it is settled whether the turn has this, and with which tile."""
     pays_anywhere: bool = False
     """It is true if a run may gain by it without coming to its hexes."""
-    track: PlacedTile | None = field(default=None, repr=False)
+    track: Tile | None = field(default=None, repr=False)
     """This is the union of its lays."""
 
     @property
@@ -110,11 +112,11 @@ class Option:
         return False
 
     def _is_new(self, old: PlacedTile, path: Path) -> bool:
-        turned = Path(path.b, path.a, *path[2:])
-        return self.track is not None and path not in old.paths and turned not in old.paths
+        known = (*old.paths, *plain_paths(old.tile, old.rotation))
+        return self.track is not None and path not in known
 
     def _changes_stops(self, board: Board) -> bool:
-        return self.track is not None and self.track.tile.stops != board.tiles[self.hex].tile.stops
+        return self.track is not None and self.track.stops != board.tiles[self.hex].tile.stops
 
 
 def site_of(move: Move) -> Hashable:
@@ -129,18 +131,42 @@ def reach_of(position: Position) -> Network:
     return network(position.board, position.company, blocking=not is_apart)
 
 
-def relaxed(position: Position, picked: Sequence[Option], spare: Sequence[Option] = ()) -> Position:
+def unions_for(position: Position, picked: Sequence[Option], spare: Sequence[Option]) -> dict[str, Tile]:
+    """Return by hex the union of these options' lays, less the picked ones that are settled.
+
+    Raise `NoUnion` if some hex can have none.
+    """
+    by_hex: dict[str, list[Option]] = {}
+    for option in (*[option for option in picked if not option.is_settled], *spare):
+        if option.lays:
+            by_hex.setdefault(option.hex, []).append(option)
+    unions = {}
+    for hex, options in by_hex.items():
+        union = options[0].track
+        if len(options) > 1:
+            lays = tuple(dict.fromkeys(chain(*[option.lays for option in options])))
+            union = position.title.cached(union_of, position.board.tiles[hex], lays)
+        if union is None:
+            raise NoUnion(hex)
+        unions[hex] = union
+    return unions
+
+
+def relaxed(
+    position: Position,
+    picked: Sequence[Option],
+    spare: Sequence[Option] = (),
+    unions: Mapping[str, Tile] | None = None,
+) -> Position:
     """Return the position with all these options at once, as no turn could have them.
 
-    A picked option with one lay has that tile, and every other has its union.
+    A picked option with one lay has that tile. Other lays are replaced by `unions`, or by `unions_for`.
     """
     board = position.board
     exact = [option.lays[0] for option in picked if len(option.lays) == 1]
     exact += [lay for option in picked for lay in option.benefit.lays]
-    unions: dict[str, Option] = {}
-    for option in (*[option for option in picked if len(option.lays) > 1], *spare):
-        if option.track:
-            unions[option.hex] = _joined(position, unions.get(option.hex), option)
+    if unions is None:
+        unions = unions_for(position, picked, spare)
     for hex in {*unions, *[lay.hex for lay in exact]}:
         board = ready_for_tile(position.title, board, position.company, hex)
     benefits = [option.benefit for option in (*picked, *spare) if option.benefit != NO_BENEFIT]
@@ -150,7 +176,7 @@ def relaxed(position: Position, picked: Sequence[Option], spare: Sequence[Option
     added = [token for benefit in benefits for token in benefit.tokens]
     closed = board.closed.difference(*[benefit.opened for benefit in benefits])
     if unions or added or closed != board.closed:
-        board = _with_pieces(board, [each.track for each in unions.values() if each.track], added, closed)
+        board = _with_pieces(board, unions, added, closed)
     for lay in exact:
         board = board.lay(*lay)
     position = position.with_board(board)
@@ -168,29 +194,10 @@ def relaxed(position: Position, picked: Sequence[Option], spare: Sequence[Option
     )
 
 
-def can_join(position: Position, options: Sequence[Option]) -> bool:
-    """Say whether one tile can hold all the track of these options on each hex, as a true bound needs."""
-    lays: dict[str, list[tuple[Lay, ...]]] = {}
-    for option in options:
-        if option.track:
-            lays.setdefault(option.hex, []).append(option.lays)
-    tiles = position.board.tiles
-    shared = {hex: tuple(dict.fromkeys(chain(*each))) for hex, each in lays.items() if len(each) > 1}
-    return all(position.title.cached(union_of, tiles[hex], each) for hex, each in shared.items())
-
-
-def _joined(position: Position, one: Option | None, other: Option) -> Option:
-    """Return an option whose union covers both, which are for one hex."""
-    if one is None:
-        return other
-    lays = tuple(dict.fromkeys((*one.lays, *other.lays)))
-    track = position.title.cached(union_of, position.board.tiles[other.hex], lays)
-    return replace(one, lays=lays, track=track or one.track)
-
-
-def _with_pieces(old: Board, unions: list[PlacedTile], added: list[Token], closed: frozenset[str]) -> Board:
+def _with_pieces(old: Board, unions: Mapping[str, Tile], added: list[Token], closed: frozenset[str]) -> Board:
     """Return the board with those tiles, under its tokens and more. A city grows to hold what it is given."""
-    laid = {hex: old.tiles[hex] for hex, _, _ in old.lays} | {union.hex: union for union in unions}
+    laid = {hex: old.tiles[hex] for hex, _, _ in old.lays}
+    laid |= {hex: old.map.placed_tile(hex, union, 0) for hex, union in unions.items()}
     board = Board.with_tiles(old.map, laid)
     board.inherited.update(old.inherited)
     added = [token for token in added if board.tiles[token.hex].cities]

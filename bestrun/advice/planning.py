@@ -12,22 +12,23 @@ from functools import cached_property
 from itertools import count
 from typing import TypeVar
 
+from bestrun.advice.listing import LAY
 from bestrun.advice.moves import Plan
-from bestrun.advice.options import Option, can_join, relaxed
+from bestrun.advice.options import Option, relaxed
 from bestrun.advice.prospects import Prospects
 from bestrun.advice.rivals import Rivals
 from bestrun.advice.turns import Turn, TurnFinder
+from bestrun.advice.unions import NoUnion
 from hexgrid.support.errors import BadInput
-from routes import solver
+from routes import engines, solver
 from routes.clock import Clock, OutOfTime
 from routes.model.run import Run
 from titles.model.position import Position
 
-MANY_UNIONS = 20  # a board with more is only glanced at, since its parts are quicker to search
-FEW_UNIONS = 8  # a board with no more is always tried
-SHRINK = 0.7  # what is left of a limit on unions each time that a board proves too hard
-GLANCE = 14  # slices of search
-EFFORT = 60  # slices of search for a bound, besides those that the real board needs
+FEW_UNIONS = 8  # a board with no more is always tried, and for longer
+SHRINK = 0.7  # a board that proves too hard cuts the limit on unions to this share of its own
+GROWTH = 1.03  # and each later board raises the limit again
+EFFORT = 30  # slices of search for a board with few unions, besides those that the real board needs
 GUESS_EVERY = 64  # branches, so that there are good plans to show if time runs out
 T = TypeVar("T")
 Sites = frozenset[Hashable]
@@ -54,21 +55,25 @@ class _Branch:
 
 
 class _Effort(Clock):
-    """This also runs out after so many looks at it, which come one to a slice of the search."""
+    """This also runs out after so many looks at it, which come one to a slice. First passes are free."""
 
     def __init__(self, clock: Clock, looks: float) -> None:
         super().__init__(clock.left)
         self.clock = clock
         self.allowed = looks
         self.looks = 0
+        self.is_counting = False
 
     def check(self) -> None:
         self.clock.check()
-        self.looks += 1
+        self.looks += self.is_counting
         if self.looks > self.allowed:
             raise OutOfTime
 
     def wait_for(self, load: Callable[[], T]) -> T:
+        self.is_counting = load is not engines.quick
+        if self.is_counting and not self.allowed:
+            raise OutOfTime
         return super().wait_for(lambda: self.clock.wait_for(load))
 
 
@@ -98,9 +103,7 @@ class Planner:
         self._found: dict[Sites, Plan] = {}
         self._queue: list[tuple[float, int, int, int, _Branch]] = []
         self._numbers = count()
-        self._effort = EFFORT
-        self._max_unions: float = MANY_UNIONS
-        self._max_easy_unions = math.inf
+        self._max_unions = math.inf
 
     @property
     def best(self) -> int:
@@ -236,28 +239,23 @@ class Planner:
 
     def _run_over(self, branch: _Branch, floor: int) -> Run | None:
         """Search the branch's relaxed board. Raise `OutOfTime` if that is, or is likely to be, too hard."""
-        size = sum([bool(option.lays) for option in branch.spare])
-        if size > max(self._max_unions, self._max_easy_unions):
-            raise OutOfTime
-        if not can_join(self.position, (*branch.picked, *branch.spare)):
-            raise OutOfTime
         try:
-            problem = relaxed(self.position, branch.picked, branch.spare).problem()
-        except BadInput:  # so much track at once can pass a limit on input
-            self._max_unions = self._max_easy_unions = SHRINK * size
+            unions = self.prospects.unions(branch.picked, branch.spare, branch.required)
+        except NoUnion:
             raise OutOfTime from None
-        is_large = size > self._max_unions
+        size = len(unions)
+        self._max_unions *= GROWTH
+        if size > self._max_unions:
+            raise OutOfTime
+        looks = 2 * self._real_effort
+        if size <= FEW_UNIONS:
+            looks += EFFORT
         try:
-            return solver.run_over(problem, floor, _Effort(self.clock, GLANCE if is_large else self._effort))
-        except OutOfTime:
-            if is_large:
-                self._max_easy_unions = SHRINK * size
-                raise
-            if self._effort >= EFFORT + 3 * self._real_effort:
-                self._max_unions = max(SHRINK * self._max_unions, FEW_UNIONS)
-                raise
-        self._effort = EFFORT + 3 * self._real_effort
-        return self._run_over(branch, floor)
+            problem = relaxed(self.position, branch.picked, branch.spare, unions).problem()
+            return solver.run_over(problem, floor, _Effort(self.clock, looks))
+        except (BadInput, OutOfTime):  # so much track at once can pass a limit on input
+            self._max_unions = max(SHRINK * size, FEW_UNIONS)
+            raise OutOfTime from None
 
     @cached_property
     def _real_effort(self) -> int:
@@ -274,13 +272,14 @@ class Planner:
 
     def _bound(self, picked: Sequence[Option], floor: int) -> int:
         base = self._base(picked)
-        problem = relaxed(self.position, picked).problem()
+        problem = relaxed(self.position, picked, (), self.prospects.unions(tuple(picked))).problem()
         return solver.best_total(problem, at_least=max(base + floor, 0), clock=self.clock) - base
 
     def _split(self, branch: _Branch, used: tuple[Option, ...]) -> Iterator[_Branch]:
         if used:
             everywhere = [option for option in used if option.pays_anywhere]
-            yield from self._by_option(branch, everywhere[:1] or used)
+            lays = [option for option in used if LAY in option.uses]  # each leaves the least to search
+            yield from self._by_option(branch, everywhere[:1] or lays or used)
         elif not all(option.is_settled for option in branch.picked):
             yield from self._by_tile(branch)
         elif turn := self.finder.cheapest(branch.picked):
@@ -292,9 +291,12 @@ class Planner:
 
     def _in_parts(self, branch: _Branch) -> Iterator[_Branch]:
         """Split a branch that has no bound of its own, by halves of some options that exclude each other."""
+        if everywhere := [option for option in branch.spare if option.pays_anywhere]:
+            yield from self._by_option(branch, everywhere[:1])
+            return
         options = branch.required or self.prospects.exclusive(branch.picked, branch.spare)
         if len(options) < 2:
-            lays = [option for option in branch.spare if option.lays and not option.is_remote]
+            lays = [option for option in branch.spare if LAY in option.uses and not option.is_remote]
             yield from self._by_option(branch, options or lays or branch.spare)
             return
         others = tuple([option for option in branch.spare if option not in options])
@@ -330,6 +332,8 @@ class Planner:
     def _guess(self, branch: _Branch) -> None:
         """Try the branch's picked options alone, each with the tile that looks best."""
         picked = list(branch.picked)
+        if any(option.lays and not option.track for option in picked):
+            return
         for number, option in enumerate(branch.picked):
             if not option.is_settled:
                 choices = [(*picked[:number], each, *picked[number + 1 :]) for each in option.one_by_one()]

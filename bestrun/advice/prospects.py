@@ -9,7 +9,10 @@ from bestrun.advice.lay_listing import LayLister
 from bestrun.advice.listing import LAY, TOKEN, UPGRADE, Lister
 from bestrun.advice.options import Option, reach_of, relaxed
 from bestrun.advice.token_listing import TokenLister
+from bestrun.advice.trimming import usable_unions
 from bestrun.advice.turns import means_of, with_loan
+from bestrun.advice.unions import NoUnion
+from hexgrid.tile import Tile
 from titles.model.position import Position
 from titles.rules import destinations, tokens
 from titles.rules.track import TrackRules
@@ -26,6 +29,8 @@ class Prospects:
         self.tokens = TokenLister(self.lister)
         self.rules = TrackRules(self.lister.best_case)
         self.is_short_of_cash = False
+        self.untraced: set[str] = set()
+        """These hexes could get too much track for a union, so what it would reach may have been missed."""
         arrival = self.lister.destination
         self.compulsory: Picked = (arrival,) if arrival and not arrival.is_remote else ()
         """A destination token that is due is placed whatever else is done."""
@@ -51,6 +56,8 @@ class Prospects:
     def least_cost(self, picked: Picked) -> int:
         """Return the least that a turn with these options pays, less what they bring in."""
         cost = sum([option.cost for option in picked])
+        if (saving := sum([option.cubes_save for option in picked])) and not self._may_place_cube(picked):
+            cost += saving
         lays = [each.hex for each in picked if LAY in each.uses for layer in each.layers if layer is None]
         areas = self.rules.succession.areas
         is_first = self.turns == 1 and not self.rules.ordinary_lays
@@ -70,7 +77,7 @@ class Prospects:
             return allowed
         reached = set(
             self._spread(
-                picked, lambda position: self._in_reach(position, (*picked, *allowed)), remote, required
+                picked, lambda position, _: self._in_reach(position, (*picked, *allowed)), remote, required
             )
         )
         if not reached.issuperset(picked):
@@ -106,14 +113,32 @@ class Prospects:
                 return found
         return ()
 
+    def unions(self, picked: Picked, spare: Picked = (), required: Picked = ()) -> dict[str, Tile]:
+        """Return by hex all the track that a turn with these options could run on, or raise `NoUnion`."""
+        left = self._left(picked)
+        is_due = {option.uses for option in required}
+
+        def fits(uses: tuple[str, ...]) -> bool:
+            """A turn without a required option must keep room for one."""
+            may_have_one = any(set(each).issubset(uses) for each in is_due)
+            if may_have_one or not is_due:
+                return _fits(uses, left)
+            return any(_fits(uses + each, left) for each in is_due)
+
+        return usable_unions(self.position, picked, spare, fits)
+
     # Limits
 
-    def _allowed(self, picked: Picked, spare: Sequence[Option], required: Picked = ()) -> Picked | None:
-        """Return the spare options that the turn's limits and the company's cash leave room for."""
+    def _left(self, picked: Picked) -> Counter[str]:
         left = self.lister.limits.copy()
         left.subtract(use for option in picked for use in option.uses)
         layers = [self.lister.rules[name] for name in {name for each in picked for name in each.layers}]
         left[LAY] -= sum([rules.power.as_one and rules.uses_lay for rules in layers])
+        return left
+
+    def _allowed(self, picked: Picked, spare: Sequence[Option], required: Picked = ()) -> Picked | None:
+        """Return the spare options that the turn's limits and the company's cash leave room for."""
+        left = self._left(picked)
         if left[LAY] < 0:
             return None
         sites = {option.site for option in picked}
@@ -141,6 +166,10 @@ class Prospects:
             allowed = [each for each in allowed if each.cost < 0 or self._is_within(budget, (*picked, each))]
         known = {*picked, *allowed}
         return tuple([option for option in allowed if known.issuperset(option.needs)])
+
+    def _may_place_cube(self, picked: Picked) -> bool:
+        powers = [self.position.title.privates[name].lays for name in self.lister.privates]
+        return self._left(picked)[LAY] > 0 or any(power and power.cubes != "never" for power in powers)
 
     def _is_within(self, budget: float, picked: Picked) -> bool:
         is_within = self.least_cost(picked) <= budget
@@ -179,7 +208,7 @@ class Prospects:
     def _spread(
         self,
         picked: Picked,
-        in_reach: Callable[[Position], list[Option]],
+        in_reach: Callable[[Position, bool], list[Option]],
         sought: Sequence[Option] = (),
         required: Picked = (),
     ) -> list[Option]:
@@ -192,10 +221,10 @@ class Prospects:
         steps -= min(map(self._steps_of, required), default=0)
         found: dict[Option, None] = {}
         placed = [option for option in picked if option.lays or not option.is_remote]
-        position = relaxed(self.position, placed)
+        position = self._with_track(placed, [])
         spare: list[Option] = []
         while True:
-            near = [option for option in in_reach(position) if option not in found]
+            near = [option for option in in_reach(position, steps > 0) if option not in found]
             hexes = {each.hex for each in (*picked, *found, *near) if each.lays or each.benefit.opened}
             near = [option for option in near if not option.needs_room or option.hex in hexes]
             free = [
@@ -208,6 +237,9 @@ class Prospects:
             added = [each for each in free if each not in placed and self._may_extend_reach(each)]
             if steps > 0 and sought and all(each in found or each in near for each in sought):
                 return [*found, *near]
+            if not added and steps == 1 and sought and all(each in found for each in picked):
+                # To trace all the last lays would cost more than to keep the few options that might follow.
+                return [*found, *near, *[each for each in sought if not self._takes_a_step(each)]]
             if not added and steps > 0:
                 steps -= 1
                 added = [option for option in near if option not in found]
@@ -216,8 +248,16 @@ class Prospects:
                 return list(found) + [each for each in near if steps > 0 and each not in found]
             spare += added
             traced = position.board.inherited
-            position = relaxed(self.position, placed, spare)
+            position = self._with_track(placed, spare)
             position.board.inherited.update(traced)
+
+    def _with_track(self, picked: list[Option], spare: list[Option]) -> Position:
+        try:
+            return relaxed(self.position, picked, spare)
+        except NoUnion as error:
+            self.untraced.add(error.hex)
+            picked = [each for each in picked if each.site != ("tile", error.hex)]
+            return self._with_track(picked, [each for each in spare if each.site != ("tile", error.hex)])
 
     def _steps_left(self, picked: Picked) -> int:
         used = Counter(use for option in picked for use in option.uses)
@@ -229,6 +269,13 @@ class Prospects:
         layers = self.lister.rules.items()
         extra = [(name, rules.power) for name, rules in layers if rules.power.as_one or not rules.uses_lay]
         return {LAY, *[name for name, power in extra if name and (power.follows or not power.hexes)]}
+
+    @cached_property
+    def _tied_hexes(self) -> set[str]:
+        """A lay on one of these might be made though the turn has no step left."""
+        hexes = {*self.rules.succession.extra_hexes}
+        hexes.update([home.hex for home in self.position.board.homes(self.position.company)])
+        return hexes.union(*[rules.power.hexes for rules in self.lister.rules.values()])
 
     def _steps_of(self, option: Option) -> int:
         return sum([use in self._roaming for use in option.uses])
@@ -244,7 +291,7 @@ class Prospects:
             not is_ordinary or self.turns > 1 or self.rules.track.token_between_lays
         )
 
-    def _all_in_reach(self, position: Position) -> list[Option]:
+    def _all_in_reach(self, position: Position, has_steps: bool) -> list[Option]:
         lister = self.lister
         board = self.position.board
         reach = reach_of(position)
@@ -257,6 +304,8 @@ class Prospects:
             option for stop in stops if stop.kind == "town" for option in self.tokens.at_town(stop.hex)
         ]
         cities += [[city] for city in tokens.open_links(position.title, position.board, position.company)]
+        if not has_steps:
+            hexes = [hex for hex in hexes if hex in self._tied_hexes]
         options += [option for hex in hexes for option in self.lays.lays_on(hex)]
         options += [option for each in cities for city in each for option in self.tokens.at_city(city)]
         return self._in_reach(position, dict.fromkeys(options))
@@ -291,9 +340,7 @@ class Prospects:
     def _approaches(self, picked: Picked, spare: list[Option]) -> list[Hashable]:
         """Return how the company comes to each picked option, with all the others and the spare ones."""
         return [
-            self._approach(
-                relaxed(self.position, [each for each in picked if each is not option], spare), option
-            )
+            self._approach(self._with_track([each for each in picked if each is not option], spare), option)
             for option in picked
             if option.needs_reach
         ]

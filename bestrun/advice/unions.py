@@ -1,33 +1,112 @@
 """A union is a made-up tile that allows every route of a hex's tile, and of several lays there."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
 
 from hexgrid.placed import Lay, PlacedTile
+from hexgrid.shape import shape_of
 from hexgrid.support import limits
 from hexgrid.tile import End, Path, Stop, Tile
 from hexgrid.upgrade import follow_cities
 from titles.model.title import Title
 
 
-def union_of(title: Title, old: PlacedTile, lays: tuple[Lay, ...]) -> PlacedTile | None:
+class NoUnion(Exception):
+    """No one tile can hold all the track that a hex might get."""
+
+    def __init__(self, hex: str) -> None:
+        super().__init__(hex)
+        self.hex = hex
+
+
+class Openings(NamedTuple):
+    """These are the sides of a hex by which new track could carry a route in this turn."""
+
+    met: frozenset[int]
+    """Track comes up to these already."""
+    awaited: frozenset[int]
+    """Another lay could bring track to these."""
+    may_await_two: bool
+
+    def allow(self, path: Path) -> bool:
+        edges = {end.number for end in path[:2] if end.kind == "edge"} - self.met
+        return edges <= self.awaited and (len(edges) < 2 or self.may_await_two)
+
+
+def union_of(title: Title, old: PlacedTile, lays: tuple[Lay, ...]) -> Tile | None:
     """Return the union, whose first stops are the old tile's, or None if no one tile can hold it all."""
     stops = list(old.tile.stops)
-    paths = {_plain(path): None for path in old.paths}
-    links = title.map.links(old.hex)
+    paths = set(plain_paths(old.tile, old.rotation))
     for lay in lays:
+        if not lay.tile.stops:
+            paths |= plain_paths(lay.tile, lay.rotation)
+            continue
         numbers = _merge_stops(stops, old, lay)
-        for path in lay.paths:
-            if any(end.kind == "edge" and end.number not in links for end in path[:2]):
-                continue  # a tile may overhang the map, but no route goes there
+        for path in plain_paths(lay.tile, lay.rotation):
             for a in _ends(path.a, numbers):
-                for b in _ends(path.b, numbers):
-                    paths[_plain(Path(a, b, *path[2:]))] = None
-    widths = {(end.number, end.lanes) for path in paths for end in path[:2] if end.kind == "edge"}
-    if len(widths) > len(dict(widths)) or len(paths) > limits.PATHS.maximum:
+                paths.update([_in_order(Path(a, b, *path[2:])) for b in _ends(path.b, numbers)])
+    links = title.map.links(old.hex)
+    if not all(lay.exits <= links.keys() for lay in lays):  # a tile may overhang, but no route goes there
+        paths = {path for path in paths if all(end.kind != "edge" or end.number in links for end in path[:2])}
+    return _tile(old.tile.color, old.tile.labels, tuple(stops), frozenset(paths))
+
+
+@lru_cache(maxsize=8192)
+def trimmed(union: Tile, old: Tile, rotation: int, openings: Openings) -> Tile | None:
+    """Return the union without the new track that no route could use, or None if it then adds nothing."""
+    known = plain_paths(old, rotation)
+    paths = frozenset([path for path in union.paths if path in known or openings.allow(path)])
+    if paths <= known and union.stops == old.stops:
+        return None
+    return _tile(union.color, union.labels, union.stops, paths)
+
+
+@lru_cache(maxsize=8192)
+def plain_paths(tile: Tile, rotation: int) -> frozenset[Path]:
+    """Return the tile's track in one form. A union with some way twice would have twice the routes."""
+    paths = set(map(_in_order, shape_of(tile, rotation).paths))
+    for junction in {end for path in paths for end in path[:2] if end.kind == "junction"}:
+        spokes = [path for path in paths if junction in path[:2]]
+        if _are_alike(spokes):
+            paths.difference_update(spokes)
+            paths.update([Path(one.a, other.a, *one[2:]) for one, other in combinations(sorted(spokes), 2)])
+    return frozenset(paths)
+
+
+def _are_alike(spokes: Iterable[Path]) -> bool:
+    """Say whether these paths into a junction all come from a side, on the same kind of track."""
+    kinds = {(path.a.kind, *path[2:]) for path in spokes}
+    return len(kinds) == 1 and kinds.pop()[0] == "edge"
+
+
+@lru_cache(maxsize=8192)
+def _tile(
+    color: str, labels: tuple[str, ...], stops: tuple[Stop, ...], paths: frozenset[Path]
+) -> Tile | None:
+    paths = _widened(paths)
+    if len(paths) > limits.PATHS.maximum:
         return None
     listed = tuple(sorted(paths))
-    tile = Tile("union", old.tile.color, repr((stops, listed)), tuple(stops), listed, old.tile.labels)
-    return title.map.placed_tile(old.hex, tile, 0)
+    code = repr((labels, stops, [(*path.a, *path.b, *path[2:]) for path in listed]))
+    return Tile("union", color, code, stops, listed, labels)
+
+
+def _widened(paths: frozenset[Path]) -> frozenset[Path]:
+    """Give each side one width, its greatest. Track that came to a narrower one then comes to every lane."""
+    widths = sorted({(end.number, end.lanes) for path in paths for end in path[:2] if end.kind == "edge"})
+    widest = dict(widths)
+    if len(widest) == len(widths):
+        return paths
+
+    def lanes(end: End) -> list[End]:
+        if end.kind != "edge" or end.lanes == (width := widest[end.number]):
+            return [end]
+        return [End("edge", end.number, lane, width) for lane in range(width)]
+
+    return frozenset([Path(a, b, *path[2:]) for path in paths for a in lanes(path.a) for b in lanes(path.b)])
 
 
 def takes_nothing_away(old: PlacedTile, lay: Lay) -> bool:
@@ -82,7 +161,7 @@ def _ends(end: End, numbers: dict[int, list[int]]) -> list[End]:
     return [End("stop", number) for number in numbers[end.number]]
 
 
-def _plain(path: Path) -> Path:
+def _in_order(path: Path) -> Path:
     """Return the path with its ends in a fixed order, so that it is the same whichever tile has it."""
     if path.b < path.a:
         return Path(path.b, path.a, *path[2:])
