@@ -6,13 +6,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 
-from bestrun.advice.caveats import caveats, untried
+from bestrun.advice.caveats import caveats
 from bestrun.advice.moves import Pair, Threat
 from bestrun.advice.planning import Planner
 from bestrun.advice.purchases import first_train, for_next_run
 from bestrun.advice.report import Advice, ahead
 from bestrun.advice.rivals import Rivals, worst_threat
-from bestrun.advice.turns import Turn, distinct_lays, next_turn, with_any_cash
+from bestrun.advice.turns import Turn, distinct_lays, next_turn, with_any_cash, with_deals
 from bestrun.advice.what_if import WhatIf
 from bestrun.result import Result
 from bestrun.solving import check_options, solve
@@ -32,6 +32,8 @@ from titles.snapshot import Snapshot
 
 PLANS = Limit("plans", 100)
 GRACE = 1.0  # seconds
+PLANNING = 60  # seconds for whole turns if no limit is given, since some would take hours
+DEAL = "a private that only another player can sell"
 TURNS = Limit("turns for a plan", 2)
 Progress = Callable[[int, int | None], None]
 
@@ -147,6 +149,8 @@ class Adviser:
         self.found = replace(self.found, plans=(), turns=turns, by_net_gain=rivals)
         if self.position.turn.has_run and turns == 1:
             return
+        if self.clock.left == math.inf:
+            self.limit_time(PLANNING)
         with self._in_time():
             self._check_base()
             position = self.runner
@@ -164,13 +168,28 @@ class Adviser:
                 self.found = replace(self.found, bound=planner.bound)
                 raise
             finally:
-                left_out = tuple(untried(position, planner.is_short_of_cash, planner.prospects.may_arrive))
-                self.found = replace(self.found, plans=tuple(planner.plans), untried=left_out)
-            if turns == 1 and planner.is_short_of_cash and treasury_rules(position.source).issues_first:
-                richer = Planner(with_any_cash(position), total, 1, self.clock, others)
-                richer.search()
-                if richer.best > planner.best:
-                    self.found = replace(self.found, with_more_cash=richer.plans[0])
+                self.found = replace(self.found, plans=tuple(planner.plans), untried=planner.untried())
+            self._look_beyond(planner)
+
+    def _look_beyond(self, planner: Planner) -> None:
+        """See whether issuing shares, or a deal with another player, would beat the plans."""
+        position = planner.position
+        turns = self.found.turns
+
+        def outdone(position: Position) -> Planner:
+            other = Planner(position, planner.total, 1, self.clock, planner.rivals, turns, planner.best)
+            other.search()
+            return other
+
+        if turns == 1 and treasury_rules(position.source).issues_first:
+            position = with_any_cash(position)
+            if planner.is_short_of_cash and (plans := outdone(position).plans):
+                self.found = replace(self.found, with_more_cash=plans[0])
+                return
+        if (dealing := with_deals(position)) and (
+            (other := outdone(dealing)).plans or set(other.untried()).difference(self.found.untried)
+        ):
+            self.found = replace(self.found, untried=(*self.found.untried, DEAL))
 
     def add_rivals(self) -> None:
         """Work out what each plan does to the rivals. Plans that were cut short get a moment more for it."""

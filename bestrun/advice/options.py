@@ -111,6 +111,20 @@ class Option:
                 return True
         return False
 
+    def is_idle_token(self, run: Run, board: Board, company: str) -> bool:
+        """Say whether it is a token that each route which calls there could do without, on the real board."""
+        if (
+            not self.benefit.tokens
+            or self.benefit != Benefit(self.benefit.tokens)
+            or self.site != ("token", self.hex)
+        ):
+            return False
+        if any(board.blocks(city, company) for city in board.tiles[self.hex].cities):
+            return False
+        homes = {home.hex for home in board.homes(company)}
+        routes = [{call.hex for call in route.calls} for route in run.routes]
+        return all(hexes & homes for hexes in routes if self.hex in hexes)
+
     def _is_new(self, old: PlacedTile, path: Path) -> bool:
         known = (*old.paths, *plain_paths(old.tile, old.rotation))
         return self.track is not None and path not in known

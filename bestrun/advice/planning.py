@@ -24,6 +24,7 @@ from routes import engines, solver
 from routes.clock import Clock, OutOfTime
 from routes.model.run import Run
 from titles.model.position import Position
+from titles.rules.omissions import Outlook, omissions
 
 FEW_UNIONS = 8  # a board with no more is always tried, and for longer
 SHRINK = 0.7  # a board that proves too hard cuts the limit on unions to this share of its own
@@ -80,7 +81,8 @@ class _Effort(Clock):
 class Planner:
     """`plans` are the best so far, whenever time runs out. Each beats every plan on a part of its sites.
 
-    With `rivals`, plans are ranked by their gain less the rivals'.
+    With `rivals`, plans are ranked by their gain less the rivals'. Only those with more merit than `to_beat`
+    are looked for.
     """
 
     def __init__(
@@ -91,10 +93,12 @@ class Planner:
         clock: Clock,
         rivals: Rivals | None = None,
         turns: int = 1,
+        to_beat: int = 0,
     ) -> None:
         self.position = position
         self.total = total
         self.wanted = wanted
+        self.to_beat = to_beat
         self.clock = clock
         self.rivals = rivals
         self.prospects = Prospects(position, turns, minds_rivals=rivals is not None)
@@ -120,6 +124,13 @@ class Planner:
     def is_short_of_cash(self) -> bool:
         """It is true if the search has passed over something that the company cannot pay for."""
         return self.prospects.is_short_of_cash or self.finder.is_short_of_cash
+
+    def untried(self) -> tuple[str, ...]:
+        """Return, after the search, each way to raise the run that no plan has tried."""
+        prospects = self.prospects
+        outlook = Outlook(prospects.reach, self.is_short_of_cash, prospects.may_arrive)
+        found = list(omissions(self.position, outlook))
+        return (*found, *[f"the track beyond {hex}" for hex in sorted(prospects.untraced)])
 
     def search(self, progress: Callable[[int, int | None], None] | None = None) -> None:
         self._push(_Branch(self.prospects.compulsory, self.prospects.options, is_narrowed=False))
@@ -148,7 +159,7 @@ class Planner:
         merit = self._merit(plan)
         sites = turn.sites
         known = self._found.get(sites)
-        if merit > 0 and (known is None or self._rank(plan) < self._rank(known)):
+        if merit > self.to_beat and (known is None or self._rank(plan) < self._rank(known)):
             self._found[sites] = plan
             worthy = [each for key, each in self._found.items() if self._merit(each) > self._best_part(key)]
             self.plans = sorted(worthy, key=self._rank)[: self.wanted]
@@ -166,7 +177,7 @@ class Planner:
     def _least_to_rank(self, branch: _Branch) -> int:
         """Return what a turn of the branch must beat to be among the plans."""
         if len(self.plans) < self.wanted:
-            return 0
+            return self.to_beat
         return self._to_beat(self.plans[-1], branch)
 
     def _least_to_count(self, branch: _Branch) -> int:
@@ -231,11 +242,17 @@ class Planner:
                 yield from self._in_parts(branch)
                 return
             bound = run.total - base if run else least
-            used = tuple([each for each in branch.spare if run and each.is_used_by(run, self.position.board)])
+            used = self._used_by(run, branch.spare) if run else ()
         if bound > least:
             yield replace(branch, bound=min(bound, branch.bound), used=used)
         elif least > floor:  # the plan that it failed to beat may yet give way to a part of itself
             yield replace(branch, bound=least)
+
+    def _used_by(self, run: Run, spare: tuple[Option, ...]) -> tuple[Option, ...]:
+        board = self.position.board
+        used = [each for each in spare if each.is_used_by(run, board)]
+        needed = [each for each in used if not each.is_idle_token(run, board, self.position.company)]
+        return tuple(needed or used)
 
     def _run_over(self, branch: _Branch, floor: int) -> Run | None:
         """Search the branch's relaxed board. Raise `OutOfTime` if that is, or is likely to be, too hard."""

@@ -13,6 +13,7 @@ from bestrun.advice.trimming import usable_unions
 from bestrun.advice.turns import means_of, with_loan
 from bestrun.advice.unions import NoUnion
 from hexgrid.tile import Tile
+from hexgrid.tracing.network import Network
 from titles.model.position import Position
 from titles.rules import destinations, tokens
 from titles.rules.track import TrackRules
@@ -52,6 +53,10 @@ class Prospects:
         """It is true if the turn might place the company's destination token."""
         arrival = self.lister.destination
         return arrival in (*self.compulsory, *self.options) and bool(arrival and arrival.benefit.tokens)
+
+    def reach(self) -> Network:
+        """Return all that the company could come to with these options."""
+        return reach_of(self._with_track(list(self.compulsory), list(self.options)))
 
     def least_cost(self, picked: Picked) -> int:
         """Return the least that a turn with these options pays, less what they bring in."""

@@ -97,6 +97,7 @@ class TokenLister:
             is_distant = bool(power and power.places and power.places.hexes and not power.places.needs_reach)
             may_cost_less = self.lister.earns_token or tokens.token_rules(self.title).along_track
             is_full = bool(board.tiles[city.hex].cities) and not board.has_room(city)
+            is_full |= not private and self._is_kept(city)
             yield Option(
                 site_of(move),
                 uses,
@@ -112,6 +113,14 @@ class TokenLister:
                 or owner != self.company
                 or not self._token_only_helps(city.hex),
             )
+
+    def _is_kept(self, city: Place) -> bool:
+        board = self.position.board
+        state = self.position.source
+        if city not in board.tiles[city.hex].cities or city.hex in tokens.token_rules(self.title).links:
+            return False
+        ignored = (self.company, *state.left_out)
+        return not tokens.not_kept(self.title, board, self.position.phase, [city], state.removed, ignored)
 
     def _token_uses(self, city: Place, private: str | None) -> tuple[str, ...] | None:
         """Return what the token would use, or None if the company or that private may place none there."""

@@ -16,7 +16,7 @@ from titles.model.state import START_OF_TURN
 from titles.model.title import DESTINATION, Title
 from titles.rules import treasury
 from titles.rules.moves import after
-from titles.rules.offers import legal_moves
+from titles.rules.offers import legal_moves, private_moves
 from titles.rules.track import TrackRules
 
 Steps = tuple[tuple[Option, int], ...]
@@ -169,6 +169,22 @@ def with_any_cash(position: Position) -> Position:
     state = position.state
     company = state.companies[position.company]
     company.books = company.books._replace(cash=None)
+    return Position.of(state)
+
+
+def with_deals(position: Position) -> Position | None:
+    """Return the position in which other players would sell their privates too, if one could be paid for."""
+    state = position.state
+    company = state.companies[position.company]
+    at_hand = company.at_hand
+    if at_hand is None:
+        return None
+    means = math.inf if company.books.cash is None else company.books.cash
+    offers = private_moves(state, replace(company, at_hand=None))
+    deals = [move.private or "" for move in offers if move.private not in at_hand and move.cost <= means]
+    if not deals:
+        return None
+    company.at_hand = (*at_hand, *deals)
     return Position.of(state)
 
 

@@ -13,7 +13,7 @@ USUAL_PLANS = 3
 USUAL_SECONDS = 5  # whole turns can take minutes, so those that were not asked for get a limit of their own
 CUT_SHORT = (
     f"Only the whole turns were cut short, after {USUAL_SECONDS} s. "
-    f"Give --plans {USUAL_PLANS} to try them all."
+    f"Give --plans {USUAL_PLANS} to search for a minute, or --time-limit for longer."
 )
 
 

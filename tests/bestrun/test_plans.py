@@ -7,7 +7,7 @@ import pytest
 
 import bestrun
 from bestrun.actions import LayTile, Pass, PlaceToken
-from bestrun.advice import purchases
+from bestrun.advice import advising, purchases
 from bestrun.advice.drawbacks import drawbacks
 from bestrun.advice.planning import Planner
 from routes.clock import Clock
@@ -120,11 +120,34 @@ def test_a_move_that_no_plan_tries_leaves_them_unproven(title, company, home, mo
     assert f"Not proven: no plan tries {untried}." in str(advice)
 
 
-@pytest.mark.parametrize(("at_hand", "proven"), [(["MAIL"], True), ([], False)])
-def test_plans_are_unproven_while_another_player_could_sell_a_private(at_hand, proven):
-    more = {"unbought": ["MAIL"], "at_hand": at_hand}
+@pytest.mark.parametrize(
+    ("private", "at_hand", "proven"), [("MAIL", ["MAIL"], True), ("MAIL", [], False), ("MPC", [], True)]
+)
+def test_plans_are_unproven_if_another_players_private_would_beat_them(private, at_hand, proven):
+    """The mail contract pays for every stop, but the meat packers' cities are far from Detroit."""
+    more = {"unbought": [private], "at_hand": at_hand}
     advice = bestrun.best_turns(start("1846", "I", "GT", "2", "B16 GT", ["B16 6 4"], **more), 1)
     assert (advice.proven, bool(advice.untried)) == (proven, not proven)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "markers", "untried"),
+    [
+        (["F20 1"], [], ()),
+        (["F20 1", "E19 2"], [], ("a takeover",)),
+        (["H14 1"], [], ("a claim to coal",)),
+        (["H14 1"], ["H12 coal 2", "J14 coal 2"], ()),
+    ],
+)
+def test_an_unplanned_move_is_named_only_if_track_could_come_to_it(tokens, markers, untried):
+    snapshot = start("18NY", "2H", "1", "2H", tokens, markers=markers)
+    assert bestrun.best_turns(snapshot, 1).untried == untried
+
+
+def test_plans_stop_in_time_though_no_limit_is_given(monkeypatch):
+    monkeypatch.setattr(advising, "PLANNING", 0)
+    advice = bestrun.best_turns(bestrun.Position.load(EXAMPLES["18ESP"]))
+    assert (advice.now.optimal, advice.cut_short, advice.proven) == (True, True, False)
 
 
 def test_what_ends_a_bonus_or_brings_a_toll_is_a_drawback():

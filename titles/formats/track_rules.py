@@ -208,11 +208,29 @@ class PrivateTrain(Section, frozen=True):
     percent: Count = 0
 
 
+class Unplanned(Section, frozen=True):
+    """This is a way to raise a run that `moves()` lacks. Given as its words alone, it is always open."""
+
+    what: Text
+    places: tuple[Names[fields.HexName], ...] = ()
+    """It takes track to one of these places, each of one hex or more."""
+    marker: fields.MarkerName | None = None
+    """A place that has this marker is used up."""
+    rival: bool = False
+    """If true, it takes track to another company's token."""
+
+    short_types = ("string",)
+
+    @classmethod
+    def spelt_out(cls, value: object) -> object:
+        return value if isinstance(value, dict) else {"what": value}
+
+
 class TrackSection(Section, frozen=True):
     restriction: Annotated[str, *one_of("track restriction", RESTRICTIONS)] = "semi-restrictive"
     unrestricted: Names[fields.HexName] = ()
     allowances: tuple[Allowance, ...] = ()
-    unplanned: tuple[Text, ...] = ()
+    unplanned: tuple[Unplanned, ...] = ()
     """These are ways to raise a run that `moves()` lacks."""
     token_between_lays: bool = False
     upgrades: tuple[Upgrade, ...] = ()

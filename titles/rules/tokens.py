@@ -124,11 +124,21 @@ def open_cities(
 ) -> list[Place]:
     """Return the cities where the company may place a token: those in reach with a slot that is not kept."""
     cities = reachable_cities(board, company, token_rules(title).several_in_hex)
+    return not_kept(title, board, phase, cities, removed, (company, *left_out))
+
+
+def not_kept(
+    title: Title,
+    board: Board,
+    phase: str,
+    cities: list[Place],
+    removed: Collection[str],
+    ignored: Collection[str],
+) -> list[Place]:
+    """Return those of these cities whose free slots are not all kept, except for the `ignored` companies."""
     if not cities or not keeps_slots(title):
         return cities
-    kept = [
-        slot for slot in kept_slots(title, board, phase, removed) if slot.company not in (company, *left_out)
-    ]
+    kept = [slot for slot in kept_slots(title, board, phase, removed) if slot.company not in ignored]
     kept_cities = [slot.city for slot in kept]
     kept_hexes = [slot.hex for slot in kept if slot.city is None]
 
