@@ -140,7 +140,7 @@ def test_plans_are_unproven_if_another_players_private_would_beat_them(private, 
     ],
 )
 def test_an_unplanned_move_is_named_only_if_track_could_come_to_it(tokens, markers, untried):
-    snapshot = start("18NY", "2H", "1", "2H", tokens, markers=markers)
+    snapshot = start("18NY", "2H", "1", "2H", tokens, ["E19 57 2"], markers=markers)
     assert bestrun.best_turns(snapshot, 1).untried == untried
 
 

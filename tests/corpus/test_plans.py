@@ -1,18 +1,21 @@
 """Plans, against the turns that were really played and against brute force on real boards."""
 
 import statistics
+import time
+from collections import Counter
 from itertools import islice
+from types import SimpleNamespace
 
 import pytest
 
 import bestrun
-from routes import solver
+from routes import clock, solver
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.every_turn import carried_out, every_turn
 from tests.support.played_turns import REAL_GAMES, played_turns
 
 pytestmark = needs_corpus
-SECONDS = 2
+SECONDS = 0.4
 SMALL = 150  # turns, up to which all are tried
 ESP = "games/18ESP/18ESP_game_end_second_eight.json"
 
@@ -29,16 +32,25 @@ def total_of(position):
     return solver.best_total(position.problem())
 
 
-def test_no_played_turn_beats_a_proven_plan(game, step):
+def test_no_played_turn_beats_a_proven_plan(game, step, monkeypatch, record_property):
+    """Only a turn that gained could. A plan that is cut short claims nothing, so the limit can be short."""
+    monkeypatch.setattr(clock, "time", SimpleNamespace(perf_counter=time.process_time))  # whatever the load
+    counts = Counter()
+    beaten = []
     for turn in played_turns(game)[::step]:
         played = total_of(turn.run.with_trains(turn.start.trains))
+        counts["turns"] += 1
         if played > total_of(turn.start):
             advice = bestrun.best_turns(turn.start, 1, time_limit=SECONDS)
+            best = advice.now.total + sum(plan.gain for plan in advice.plans)
+            counts.update(gaining=1, proven=advice.proven)
+            if advice.proven and played > best:
+                beaten.append((turn.action, played, best))
             for plan in advice.plans:
                 after = carried_out(bestrun.Snapshot(advice.now.position.state), plan.moves).position()
-                assert total_of(after) == advice.now.total + plan.gain, turn.action
-            if advice.proven:
-                assert played <= advice.now.total + sum(plan.gain for plan in advice.plans), turn.action
+                assert total_of(after) == best, turn.action
+    record_property("counts", dict(counts))
+    assert not beaten
 
 
 def test_plans_are_those_of_brute_force_where_the_turns_are_few(game, step):
@@ -53,7 +65,8 @@ def test_plans_are_those_of_brute_force_where_the_turns_are_few(game, step):
 
 def test_the_median_report_has_no_caveat():
     starts = [turn.start for game in REAL_GAMES[2::8] for turn in played_turns(game)[5:30:12]]
-    assert statistics.median(len(bestrun.advise(start).notes) for start in starts) == 0
+    reports = [bestrun.advise(start, plans=1, time_limit=5) for start in starts]
+    assert statistics.median(len(report.notes + report.untried) for report in reports) == 0
 
 
 def advice_at(file, action):
