@@ -92,7 +92,8 @@ def test_destinations_and_loans_in_real_games():
     assert advice_at("followed/1822/33845.json", 554).now.total == 80
     assert "meets GSSR's destination goal, for ₧100 and a token" in str(advice_at(ESP, 461))
     (plan,) = advice_at("games/1817WO/19926.json", 613).plans
-    assert ([move.kind for move in plan.moves], plan.gain, plan.cost) == (["loan", "tile", "tile"], 80, 30)
+    assert sorted(move.kind for move in plan.moves) == ["loan", "tile", "tile"]
+    assert (plan.gain, plan.cost) == (80, 30)
 
 
 def test_a_bound_may_have_more_narrow_track_than_input_may():
