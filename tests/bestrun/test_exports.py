@@ -95,7 +95,7 @@ def test_old_exports_without_figures_are_priced_whichever_way_their_legs_run(exp
     ("change", "complaint"),
     [
         ({"title": "18MEXX"}, "the nearest is '18MEX'"),
-        ({"title": "1862"}, "--title"),
+        ({"title": "1873"}, "--title"),
         ({"title": "1888", "settings": {"optional_rules": ["east"]}}, "unsupported option 'east'"),
         ({"settings": {"optional_rules": ["volatility"]}}, "unsupported option 'volatility'"),
     ],

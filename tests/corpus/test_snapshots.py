@@ -260,6 +260,7 @@ class Watched(FollowedGame):
             city = self._state.city_named(entry)
             return Move("token", hex=city.hex, city=city.city, private=entry.private)
         name = record.get("variant") or record["train"].rpartition("-")[0]
+        name = name.rstrip("*")  # the site's mark of a warranty
         id = record["train"]
         if id == "L-0" and self._state.turn.first and not self._state.companies[entry.entity].trains:
             id = trains.next_train(self._state).id  # the site gives every minor's opening train this id

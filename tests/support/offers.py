@@ -109,6 +109,7 @@ class Watched(FollowedGame):
             )
             if record.get("exchange") == record["train"]:
                 name = "2"
+            name = name.rstrip("*")  # the site's mark of a warranty
             move = Move.buy_train(name, cost=record["price"], trade_in=cards.get(record.get("exchange")))
             return move._replace(private=entry.private)
         return None

@@ -1,6 +1,7 @@
 """What a family of titles changes in silence, where that cannot be data."""
 
 from titles.follow.families.africa import Africa
+from titles.follow.families.anglia import Anglia
 from titles.follow.families.australia import Australia
 from titles.follow.families.britain import Britain
 from titles.follow.families.canada1822 import Canada1822
@@ -42,6 +43,7 @@ FAMILIES: dict[str, type[Family]] = {
     "1849": Sicily,
     "1850": Mesabi1850,
     "1856": Canada1856,
+    "1862": Anglia,
     "1867": Family1867,
     "1870": Frisco1870,
     "1877Stockholm": Stockholm,
