@@ -334,7 +334,8 @@ def assert_is_the_sites(step, made, site):
         extra -= set(made.tokens_of(made.to_move))  # its price fell as its turn ended, and it closed
     missing = {piece for piece in theirs - ours if not came_by_itself(piece, step, made)}
     if has_round_ended and site["phase"] != made.phase:  # an export has begun a phase
-        assert step.before.title.following.family == "1867" or step.before.title.events["end of set"]
+        title = step.before.title
+        assert title.following.family in ("1867", "18GB") or title.events["end of set"]
         extra -= {made.phase}
         missing -= {site["phase"]}
     assert (extra, missing) == (set(), set()), step.action
