@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from bestrun.advice.listing import EXTRA, LAY, UPGRADE, Lister, effect_of
+from bestrun.advice.listing import CITY, EXTRA, LAY, UPGRADE, Lister, effect_of
 from bestrun.advice.options import NO_BENEFIT, Benefit, Option, reach_of
 from bestrun.advice.unions import takes_nothing_away, union_of
 from hexgrid.placed import Lay, PlacedTile
@@ -55,7 +55,7 @@ class LayLister:
         if not (rules.open_hexes([hex]) or may_be_opened):
             return
         laid = rules.laid(hex)
-        uses = (EXTRA,) if laid.extra and not layer else self._lay_uses(layer, laid.upgrade)
+        uses = (EXTRA,) if laid.extra and not layer else self._lay_uses(layer, hex, laid.upgrade)
         if Counter(uses) - self.limits:
             return
         old = self.position.board.tiles[hex]
@@ -88,7 +88,7 @@ class LayLister:
 
     def _further_lays(self, first: Option) -> Iterator[Option]:
         for layer, rules in self.rules.items():
-            uses = (*first.uses, *self._lay_uses(layer, is_upgrade=True))
+            uses = (*first.uses, *self._lay_uses(layer, first.hex, is_upgrade=True))
             is_barred = (
                 uses.count(LAY) > 1 and LAY in first.uses and not rules.allowance.same_hex and self.turns == 1
             )
@@ -106,7 +106,7 @@ class LayLister:
                     option, lays, (min(first.cost, 0) if self.turns > 1 else first.cost,) * len(lays)
                 )
 
-    def _lay_uses(self, layer: str | None, is_upgrade: bool) -> tuple[str, ...]:
+    def _lay_uses(self, layer: str | None, hex: str, is_upgrade: bool) -> tuple[str, ...]:
         rules = self.rules[layer]
         uses = [layer] if layer else []
         if layer and is_upgrade and rules.power.upgrades == "alone":
@@ -115,6 +115,8 @@ class LayLister:
             return tuple(uses)
         if rules.uses_lay:
             uses.append(LAY)
+        if rules.uses_lay and rules.allowance.cities is not None and self.position.board.tiles[hex].cities:
+            uses.append(CITY)
         if rules.uses_lay and is_upgrade:
             uses.append(UPGRADE)
             if not rules.allowance.mixed and not (self.turns > 1 and rules.turn.first):

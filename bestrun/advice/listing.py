@@ -18,6 +18,7 @@ from titles.rules.track import TrackRules
 
 LAY = "a lay"
 UPGRADE = "an upgrade"
+CITY = "a tile with a city"
 EXTRA = "an extra lay"
 TOKEN = "a token"
 SPARE = "a spare token"
@@ -71,6 +72,8 @@ class Lister:
             if rules.has_ordinary_lay():
                 limits[LAY] += rules.allowance.tiles - len(rules.ordinary_lays)
                 limits[UPGRADE] += rules.allowance.upgrades - rules.upgrades_made
+        if rules.allowance.cities is not None:
+            limits[CITY] = self.turns * rules.allowance.cities - rules.cities_laid
         limits[TOKEN] += not (turn.token_placed or "token" in turn.over)
         spare = tokens.spare_tokens(self.title, state.board, self.best_case.owner)
         may_come_back = any(
@@ -130,7 +133,7 @@ class Lister:
         if not (power and private.uses_lay and power.needs_reach):
             return False
         is_special = power.tiles or power.removes or power.adds or power.early or power.skips_yellow
-        return not (is_special or power.marker or power.with_token or power.as_one)
+        return not (is_special or power.unrestricted or power.marker or power.with_token or power.as_one)
 
     def needs(self, *privates: str | None) -> tuple[Option, ...]:
         return tuple([self.purchases[name] for name in dict.fromkeys(privates) if name in self.purchases])

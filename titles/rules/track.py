@@ -202,6 +202,11 @@ class TrackRules:
         more = sum([allowance.more_for in hexes[laid.hex].printed.kinds for laid in self.earlier])
         return replace(allowance, tiles=allowance.tiles + more, upgrades=allowance.upgrades + more)
 
+    @property
+    def cities_laid(self) -> int:
+        """This many of the turn's ordinary lays have a city."""
+        return sum([bool(self.board.tiles[laid.hex].cities) for laid in self.ordinary_lays])
+
     def has_ordinary_lay(self) -> bool:
         has_room = len(self.ordinary_lays) < self.allowance.tiles
         return has_room and (self.allowance.mixed or not self.upgrades_made)
@@ -272,10 +277,9 @@ class TrackRules:
             and any(laid.upgrade and self.board.tiles[laid.hex].cities for laid in self.ordinary_lays)
         ):
             return "only one city may be upgraded in a turn"
-        if self.allowance.cities is not None and self.board.tiles[hex].cities:
-            cities = [laid for laid in self.ordinary_lays if self.board.tiles[laid.hex].cities]
-            if len(cities) >= self.allowance.cities:
-                return "no more tiles with a city may be laid this turn"
+        most = self.allowance.cities
+        if most is not None and self.board.tiles[hex].cities and self.cities_laid >= most:
+            return "no more tiles with a city may be laid this turn"
         # A private's tile may be upgraded at once, and so may the extra lay's, by the first ordinary lay.
         if is_second and not self.allowance.same_hex:
             for laid in self.earlier:
