@@ -61,18 +61,29 @@ class Steps:
         if entry.type == "place_token" and entry.private and state.title.privates[entry.private].uses_lay:
             self.has_teleported = True
 
+    def held_at(self, id: str) -> int | None:
+        """Return the step that the turn is at whatever has been passed, if there is one."""
+        if id not in self.state.companies:
+            return len(self.order)
+        return self.reached if self.state.lifted else None  # nothing goes on until the tokens are back
+
     def span(self) -> tuple[int, int]:
         """Return the earliest and the latest step that the turn may be at. Past the last, it is over."""
         id = self.state.to_move or ""
-        if id not in self.state.companies:
-            return len(self.order), len(self.order)
-        if self.state.lifted:  # nothing goes on until the tokens are back
-            return self.reached, self.reached
-        waits = {place: self.waits(id, self.order[place]) for place in range(self.reached, len(self.order))}
-        possible = [place for place, answer in waits.items() if answer is not False]
-        certain = [place for place, answer in waits.items() if answer]
-        end = next((place for place in certain if self.order[place] in self.never_passed), len(self.order))
-        return min([*possible[self.passes :], end]), min([*certain[self.passes :], end])
+        if (held := self.held_at(id)) is not None:
+            return held, held
+        possible = []
+        certain = 0
+        for latest, step in enumerate(self.order[self.reached :], self.reached):
+            waits = self.waits(id, step)
+            if waits is not False:
+                possible.append(latest)
+            certain += bool(waits)
+            if waits and (certain > self.passes or step in self.never_passed):
+                break
+        else:
+            latest = len(self.order)
+        return min([*possible[self.passes :], latest]), latest
 
     def waits(self, id: str, step: str) -> bool | None:
         answer: bool | None = self.has_power_in(id, step) or getattr(self, step)(id)
@@ -97,7 +108,22 @@ class Steps:
         return True if earliest == latest else None
 
     def is_past(self, step: str) -> bool:
-        return self.state.rules.books and self.span()[0] > self.order.index(step)
+        """Say whether all of the span is past the step. Asking a step is costly, so few are asked."""
+        if not self.state.rules.books:
+            return False
+        id = self.state.to_move or ""
+        if (held := self.held_at(id)) is not None:
+            return held > self.order.index(step)
+        steps = self.order[self.reached : self.order.index(step) + 1]
+        passes = self.passes
+        for asked, each in enumerate(steps):
+            if passes >= len(steps) - asked and each not in self.never_passed:
+                passes -= 1  # there are enough for every step that is left
+            elif (waits := self.waits(id, each)) is not False:
+                passes -= 1
+                if passes < 0 or (waits and each in self.never_passed):
+                    return False
+        return True
 
     def come_to(self, step: str) -> bool:
         """Set the passes against the steps before this one, and say whether the turn has come to it."""

@@ -62,12 +62,11 @@ class Steps1822(Steps):
         self.reached = self.order.index(step) + 1
         self.passes = 0
 
-    def span(self) -> tuple[int, int]:
-        id = self.state.to_move or ""
+    def held_at(self, id: str) -> int | None:
         if self.ledger.acquiring:
             step = "acquisition"
         elif id not in self.state.companies or not self.ledger.is_national(id):
-            return super().span()
+            return super().held_at(id)
         elif self.national_has_lays(id):
             step = "track"
         elif self.run(id):
@@ -75,8 +74,8 @@ class Steps1822(Steps):
         elif self.ledger.is_last_phase:  # its tokens are auctioned
             step = "shares"
         else:
-            return len(self.order), len(self.order)
-        return self.order.index(step), self.order.index(step)
+            return len(self.order)
+        return self.order.index(step)
 
     def national_has_lays(self, id: str) -> bool:
         return not self.state.turn.has_run and self.sets_of_lays < self._shareholders(id)
