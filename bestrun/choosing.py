@@ -57,7 +57,8 @@ def better_in_every_way(
     `best` has the best total. Under the objective of revenue, subsidy may be given up.
     """
     position = best.position
-    if not has_choices(position):
+    is_best = objective == "total" and played.total >= best.total
+    if is_best or not has_choices(position):
         return max(played, best, key=lambda run: run.total), not best.cut_short
     search = _tradeoffs(position, Options("revenue", "auto", time_limit))
     own = search.note(played)

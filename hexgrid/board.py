@@ -315,8 +315,10 @@ class Board:
     def _find_holders(self) -> dict[Place, Holders]:
         holders: dict[Place, Holders] = {}
         in_doubt = {}
+        tiles = self.tiles
         for hex, city, company in self.tokens:
-            place = self.city(hex, city)
+            cities = tiles[hex].cities if hex in tiles else ()
+            place = cities[city] if 0 <= city < len(cities) else self.city(hex, city)
             if place not in holders and place.stop.slots:
                 holders[place] = (company,)
                 continue

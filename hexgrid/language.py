@@ -5,7 +5,6 @@ What only affects drawing is ignored. Anything unknown might change a route, so 
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -42,19 +41,22 @@ def parse_tile(code: str, name: str = "", color: str = "yellow") -> Tile:
 
 @lru_cache(maxsize=4096)
 def _named(code: str, name: str, color: str) -> Tile:
-    return replace(_parse(code), name=name, color=color)
+    return Tile(name, color, code, **_parse(code))
 
 
 @lru_cache(maxsize=4096)
-def _parse(code: str) -> Tile:
+def _parse(code: str) -> dict[str, Any]:
+    """Return the fields of a tile that its definition gives."""
     reader = _Reader()
-    for part in code.split(";"):
-        if part.strip() not in ("", "blank"):
-            with at(f"part {quote(part.strip())}"):
-                reader.read(part)
+    for part in map(str.strip, code.split(";")):
+        try:
+            reader.read(part)
+        except BadInput:
+            with at(f"part {quote(part)}"):  # entered only on failure, since it costs more than the reading
+                raise
     _check_lanes(reader.paths)
-    lists: dict[str, Any] = {key: tuple(getattr(reader, key)) for key in _LISTS}
-    return Tile("", "", code, stubs=frozenset(reader.stubs), river=reader.river, **lists)
+    lists = {key: tuple(getattr(reader, key)) for key in _LISTS}
+    return {**lists, "stubs": frozenset(reader.stubs), "river": reader.river}
 
 
 class _Reader:
@@ -72,7 +74,9 @@ class _Reader:
         self.parts = 0
 
     def read(self, part: str) -> None:
-        kind, _, rest = (piece.strip() for piece in part.partition("="))
+        if part in ("", "blank"):
+            return
+        kind, _, rest = map(str.strip, part.partition("="))
         if kind in STOP_KINDS:
             self.nodes.append(End("stop", len(self.stops)))
             self.stops.append(_stop(kind, _attributes(rest, _STOP_KEYS)))
@@ -81,7 +85,10 @@ class _Reader:
             _attributes(rest, ())
             self.nodes.append(End("junction", len(self.nodes) - len(self.stops)))
         elif kind == "path":
-            self._add_paths(_attributes(rest, _PATH_KEYS))
+            paths, lanes = _paths(rest, tuple(self.nodes))
+            self.paths += paths
+            self.parts += lanes - 1
+            limits.PATHS.check(len(self.paths))
         else:
             self._add_marking(kind, rest)
         self.parts += 1
@@ -108,28 +115,32 @@ class _Reader:
         elif kind not in _IGNORED_PARTS:
             raise unknown("or unsupported tile part", kind, _PARTS)
 
-    def _add_paths(self, given: Attributes) -> None:
-        a = self._end(_needed(given, "a"))
-        b = self._end(_needed(given, "b"))
-        track = given.get("track", "broad")
-        if track not in GAUGES and track not in _UNBUILT:
-            raise unknown("or unsupported track", track, [*GAUGES, *_UNBUILT])
-        terminal, ignored = (_number(given.get(flag, "0")) > 0 for flag in ("terminal", "ignore"))
-        pairs = _lanes(a, b, given)
-        self.parts += len(pairs) - 1
-        if any(one == other for one, other in pairs):
-            raise BadInput("a path must join two different ends")
-        if track in GAUGES:
-            self.paths += [Path(one, other, GAUGES[track], terminal, ignored) for one, other in pairs]
-        limits.PATHS.check(len(self.paths))
 
-    def _end(self, text: str) -> End:
-        if not text.startswith("_"):
-            return End("edge", _edge(text))
-        number = _number(text[1:])
-        if number >= len(self.nodes):
-            raise BadInput(f"{text} names no stop or junction; {len(self.nodes)} come before this path")
-        return self.nodes[number]
+@lru_cache(maxsize=4096)
+def _paths(text: str, nodes: tuple[End, ...]) -> tuple[list[Path], int]:
+    """Return the paths of one part, which many tiles share, and its number of lanes, built or not."""
+    given = _attributes(text, _PATH_KEYS)
+    a = _end(_needed(given, "a"), nodes)
+    b = _end(_needed(given, "b"), nodes)
+    track = given.get("track", "broad")
+    if track not in GAUGES and track not in _UNBUILT:
+        raise unknown("or unsupported track", track, [*GAUGES, *_UNBUILT])
+    terminal, ignored = (_number(given.get(flag, "0")) > 0 for flag in ("terminal", "ignore"))
+    pairs = _lanes(a, b, given)
+    if any(one == other for one, other in pairs):
+        raise BadInput("a path must join two different ends")
+    if track in _UNBUILT:
+        return [], len(pairs)
+    return [Path(one, other, GAUGES[track], terminal, ignored) for one, other in pairs], len(pairs)
+
+
+def _end(text: str, nodes: tuple[End, ...]) -> End:
+    if not text.startswith("_"):
+        return End("edge", _edge(text))
+    number = _number(text[1:])
+    if number >= len(nodes):
+        raise BadInput(f"{text} names no stop or junction; {len(nodes)} come before this path")
+    return nodes[number]
 
 
 def _banks(text: str) -> tuple[frozenset[int], frozenset[int]] | None:
@@ -200,7 +211,7 @@ def _check_lanes(paths: list[Path]) -> None:
 def _attributes(text: str, known: Collection[str]) -> Attributes:
     given: Attributes = {}
     for pair in filter(str.strip, text.split(",")):
-        key, colon, value = (piece.strip() for piece in pair.partition(":"))
+        key, colon, value = map(str.strip, pair.partition(":"))
         if key not in known and key not in _DRAWING:
             raise unknown("or unsupported attribute", key, known)
         if not colon or key in given:

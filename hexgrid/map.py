@@ -32,7 +32,7 @@ class Hex(NamedTuple):
         return self.printed.color in FIXED_COLORS and not self.special
 
     def impassable(self, edge: int) -> bool:
-        return self.has_border(edge, "impassable")
+        return bool(self.printed.borders) and self.has_border(edge, "impassable")
 
     def has_border(self, edge: int, kind: str) -> bool:
         return any(border.edge == edge and border.kind == kind for border in self.printed.borders)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, Literal, Self
 
@@ -157,7 +157,10 @@ class Train:
         vars(changed).update(self.__getstate__(), rules=rules, **changes)
         return changed
 
-    def improved(self, improvement: Improvement) -> Self:
+    def improved(self, improvement: Improvement) -> "Train":
+        return _improved(self, improvement)
+
+    def _improved(self, improvement: Improvement) -> Self:
         train = self
         if improvement.replaces or improvement.free_hexes:
             kept = tuple([rule for rule in self.rules if rule.name not in improvement.replaces])
@@ -178,6 +181,9 @@ class Train:
             train = train.with_only(tuple(train.rules), passes=True)
         train._check_free_hexes()
         return train
+
+
+_improved = lru_cache(maxsize=4096)(Train._improved)  # the referee tries each improvement on each route
 
 
 def _pair(costs: tuple[int, int] | Mapping[str, int]) -> tuple[int, int]:

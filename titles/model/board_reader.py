@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from hexgrid.board import Board, Slots, Token
@@ -62,6 +61,7 @@ class BoardBuilder:
         self.lays: dict[str, PlacedTile] = {}
         self.slots: list[Slots] = []
         self.tokens: list[Token] = []
+        self._board: Board | None = None
         scope.finders = {**scope.finders, "mountain pass": self._mountain_pass}
         scope.checks = {LayEntry: self._add_lay, SlotsEntry: self._add_slots, TokenEntry: self._add_token}
         scope.takers = {**scope.takers, "tiles": self._take_lays, "tokens": self._take_tokens}
@@ -75,10 +75,11 @@ class BoardBuilder:
             return board.with_pieces(self.tokens, closed)
         return board
 
-    @cached_property
+    @property
     def _tiled(self) -> Board:
         """Tiles are read before all that stands on them."""
-        return Board.with_tiles(self.title.map, self.lays)
+        self._board = self._board or Board.with_tiles(self.title.map, self.lays)
+        return self._board
 
     # Entry by entry
 
@@ -131,10 +132,13 @@ class BoardBuilder:
     def _meanings(self, entries: tuple[S, ...], read: Callable[[S], T | None]) -> list[T]:
         """Return what each entry stands for, leaving out those that `read` finds inexact."""
         cache = self.title.cache
-        known: list[T] = list(filter(None, map(cache.get, entries)))
-        if len(known) == len(entries):
+        known: list[Any] = list(map(cache.get, entries))
+        if all(known):
             return known
-        return [cache.keep(entry, found) for entry in entries if (found := cache.get(entry) or read(entry))]
+        for number, entry in enumerate(entries):
+            if not known[number] and (found := read(entry)):
+                known[number] = cache.keep(entry, found)
+        return list(filter(None, known))
 
     def _exact_lay(self, entry: LayEntry) -> PlacedTile | None:
         if entry.tile in self.title.tiles and entry.rotation is not None and not entry.to:

@@ -20,7 +20,16 @@ from titles.formats.reading import known_keys, read, read_key, strictly
 from titles.model import catalogue
 from titles.model.board_reader import NEUTRAL, BoardBuilder, owner_of
 from titles.model.doubts import Doubt, added
-from titles.model.state import Books, CompanyState, EarlierLay, GameState, TrainCard, Turn, shared_set
+from titles.model.state import (
+    NO_BOOKS,
+    Books,
+    CompanyState,
+    EarlierLay,
+    GameState,
+    TrainCard,
+    Turn,
+    shared_set,
+)
 from titles.model.title import DESTINATION, Marker, Title
 from titles.model.title_reader import DECLARED_IN, load_title, with_options
 
@@ -80,7 +89,7 @@ def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> G
     keys = {key: getattr(file, key) for key in given & position_file.PLAIN_KEYS}
     for key in given & position_file.SET_KEYS:
         if (listed := getattr(file, key)) is not None:
-            keys[key] = frozenset(listed)
+            keys[key] = shared_set(listed)
     markers = tuple([title.cached(_marker_in_file, entry) for entry in file.markers])
     state = GameState(
         title=title.with_charters(markers),
@@ -119,6 +128,7 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
             raise BadInput(f"train_ids: {id} has {len(cards)} trains and {len(entry.train_ids)} ids")
         for number, train in enumerate(entry.train_ids):
             cards[number] = cards[number]._replace(id=train, type=new_card(title, train).type)
+    books = (entry.cash, entry.price, entry.president, entry.loans, entry.shares or None)
     return CompanyState(
         id=id,
         trains=tuple(cards),
@@ -129,7 +139,7 @@ def _company(state: GameState, id: str, entry: CompanyEntry, flags: frozenset[st
         spare_tokens=entry.spare_tokens,
         has_home=entry.has_home,
         operated=entry.operated,
-        books=Books(entry.cash, entry.price, entry.president, entry.loans, entry.shares or None),
+        books=NO_BOOKS if books == NO_BOOKS else Books(*books),
         token_cost=entry.token_cost,
         par=entry.par,
         spaces_to_close=entry.spaces_to_close,
