@@ -23,6 +23,7 @@ from hexgrid.upgrade import follow_cities
 _HEX = operator.attrgetter("hex")
 
 Holders = tuple[str | None, ...]
+TileKey = tuple[str, str, str, str, int]
 
 
 class Token(NamedTuple):
@@ -83,6 +84,20 @@ class Board:
         board = object.__new__(cls)
         vars(board).update(map=board_map, tokens=(), closed=cls.closed, slots=(), _holders={}, _slots={})
         board._set_tiles(laid)
+        return board
+
+    @classmethod
+    def from_keys(
+        cls,
+        board_map: Map,
+        keys: Iterable[TileKey],
+        tokens: Iterable[Token],
+        closed: Iterable[str],
+        slots: Iterable[Slots],
+    ) -> Self:
+        """Return the board whose laid tiles have these keys, which may come from another process."""
+        board = cls.with_tiles(board_map, board_map.placed_by_keys(keys))
+        board._set_pieces(tokens, closed, slots)
         return board
 
     def _set_tiles(self, laid: dict[str, PlacedTile]) -> None:
@@ -362,16 +377,8 @@ class Board:
         return f"; the nearest is {self.describe(name)}"
 
 
-def _unpickled(
-    board_map: Map,
-    keys: list[tuple[str, str, str, str, int]],
-    tokens: list[tuple[str, int, str | None]],
-    closed: frozenset[str],
-    slots: tuple[Slots, ...],
-) -> Board:
-    board = Board.with_tiles(board_map, board_map.placed_by_keys(keys))
-    board._set_pieces(map(Token._make, tokens), closed, slots)
-    return board
+def _unpickled(board_map: Map, keys: list[TileKey], tokens: list[Any], *rest: Any) -> Board:
+    return Board.from_keys(board_map, keys, map(Token._make, tokens), *rest)
 
 
 def _read_tokens(tokens: Iterable[tuple[str, int, object]]) -> list[Token]:

@@ -92,7 +92,7 @@ class Map:
         return self._recipe or (parcels.build_once, (Map, self._parcel))
 
     @cached_property
-    def _parcel(self) -> bytes:
+    def _parcel(self) -> parcels.Parcel:
         names = ("layout", "hexes", "letters", "neutral", "overhanging")
         return parcels.pack(**dict(zip(names, self._identity, strict=True)))
 

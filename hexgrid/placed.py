@@ -54,6 +54,7 @@ class Hop:
     side: int
     next_hex: str | None
     crossing: tuple[int, int, int]  # the neighbour's edge, and the width and lane of the track that arrives
+    track: tuple[str, Path]  # its hex and its path, as every route that takes it lists them
 
 
 @dataclass(eq=False, slots=True)
@@ -145,6 +146,7 @@ class PlacedTile:
         first_side = number * NUMBERS_PER_HEX
         junctions = [Junction(hex, index, []) for index in range(shape.junctions)]
         nodes: dict[str, Sequence[Place | Junction]] = {"stop": self.places, "junction": junctions}
+        tracks = [(hex, path) for path in shape.paths]
         inlets: dict[End, Inlet] = {}
         for code, (path_number, path, start, end, alone) in enumerate(shape.ways, number * CODES_PER_HEX):
             origin = goal = None
@@ -164,6 +166,7 @@ class PlacedTile:
                 -1 if goal else first_side + end.number * limits.LANES.maximum + end.lane,
                 None if goal else neighbors.get(end.number),
                 _crossing(end),
+                tracks[path_number],
             )
             self.hops.append(hop)
             if origin:

@@ -65,7 +65,7 @@ class Table:
         self.cells = array("q")  # replaced and never resized, since a kernel may hold it
         self._length = 0
         self._names: dict[str, int] = {}
-        self._shapes: dict[tuple[Tile, int, tuple[str, ...]], int] = {}
+        self._shapes: dict[object, int] = {}
         self._lock = threading.RLock()
         self._append(_cells([[links.get(edge, NONE) for edge in EDGES] for links in neighbors]))
 
@@ -76,10 +76,10 @@ class Table:
 
     def shape(self, tile: Tile, rotation: int, city_groups: tuple[str, ...]) -> int:
         """Return the row of the tile at that rotation, with its cities in those groups if any are given."""
-        key = (tile, rotation, city_groups)
+        key = (tile.stops, tile.paths, rotation, city_groups)  # tiles and hexes of many names are alike
         with self._lock:
             if (row := self._shapes.get(key)) is None:
-                row = self._shapes[key] = self._add_shape(*key)
+                row = self._shapes[key] = self._add_shape(tile, rotation, city_groups)
             return row
 
     def _add_shape(self, tile: Tile, rotation: int, city_groups: tuple[str, ...]) -> int:
@@ -103,6 +103,8 @@ class Table:
         )
 
     def _add_names(self, amounts: Sequence[tuple[str, int]]) -> int:
+        if not amounts:
+            return self._length
         return self._append(_cells([NameRow(self.name(name), amount) for name, amount in amounts]))
 
     def _append(self, cells: "array[int]") -> int:

@@ -10,7 +10,8 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from bestrun.batch.ordering import Job, each, in_order
+from bestrun.batch.courier import Courier
+from bestrun.batch.ordering import each, in_order
 from bestrun.batch.pools import cluster, processes
 from bestrun.batch.questions import QUESTIONS
 from bestrun.batch.requests import Request, as_bad_input
@@ -75,9 +76,10 @@ def answers(
             yield (work(line) for lines in read_blocks(read) for line in lines)
             return
         with cluster(scheduler) if scheduler else processes(jobs) as (executor, workers):
-            submit = partial(Job, executor, partial(each, work))
+            courier = Courier(executor, partial(each, work))
             next_chunk = Feeder(read_blocks(read)).next_chunk
-            yield chain.from_iterable(in_order(submit, next_chunk, workers * TASKS_PER_WORKER))
+            replies = in_order(courier.submit, next_chunk, workers * TASKS_PER_WORKER)
+            yield chain.from_iterable(map(courier.open, replies))
 
 
 def read_blocks(read: Callable[[int], bytes]) -> Iterator[list[Line]]:

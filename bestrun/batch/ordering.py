@@ -39,8 +39,17 @@ class Job(Generic[R]):
     """
 
     def __init__(self, executor: Executor, work: Callable[[T], R], argument: T) -> None:
-        self._submit = partial(executor.submit, _outcome, work, argument)
-        self.future: Future[R | Exception] = self._submit()
+        self._submit = partial(executor.submit, _outcome, work)
+        self.send(argument)
+
+    def send(self, argument: object) -> None:
+        """Start the task anew, with this argument."""
+        self._argument = argument
+        self.future: Future[R | Exception] = self._submit(argument)
+
+    def has_returned(self, result: R) -> bool:
+        future = self.future
+        return future.done() and not (future.cancelled() or future.exception()) and future.result() == result
 
     def result(self) -> R:
         outcome = self._wait()
@@ -51,7 +60,7 @@ class Job(Generic[R]):
     def _wait(self) -> R | Exception:
         with suppress(Exception):
             return self.future.result()
-        self.future = self._submit()
+        self.send(self._argument)
         return self.future.result()
 
 

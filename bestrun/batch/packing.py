@@ -1,29 +1,27 @@
 """This module packs a batch's items and results for the way to another process and back.
 
 A solve is so short that plain pickles would cost more than a second core gains. So only what decides the
-run goes out, only what was found comes back, and both go as plain tuples, which pickle fastest.
+run goes out, and only what was found comes back. Both are mostly made of parts that a map or a title keeps,
+such as tokens and calls, and each of those is pickled once for a whole task.
 """
 
 import pickle
 from collections.abc import Mapping
-from dataclasses import fields
 from functools import partial
 from operator import attrgetter
-from typing import Any, cast
+from typing import Any
 
 from bestrun.batch.requests import Request
 from bestrun.result import Result
+from hexgrid.board import Board
 from hexgrid.support.errors import BadInput
 from hexgrid.support.parcels import Recipe
-from routes.model.run import Call, PricedRoute
 from titles.model.position import OwnedTrain, Position
 from titles.model.state import GameState
 from titles.model.title import Title
 
 Kept = Position | bytes
 
-_FINDINGS = [field.name for field in fields(Result) if field.name not in ("position", "routes")]
-_findings_of = attrgetter(*_FINDINGS)
 _holdings_of = attrgetter("markers", "privates", "options", "flags")
 
 
@@ -40,29 +38,23 @@ def pack_item(kept: Kept) -> Recipe:
         return pickle.loads, (kept,)
     title = kept.title
     if kept.doubts or not all(title.has_train(train) for train, _ in kept.trains):
-        return pickle.loads, (pickle.dumps(kept),)
+        return _itself, (kept,)
     trains = tuple([(train.name, first_run) for train, first_run in kept.trains])
-    return _bare_position, (
-        title,
-        kept.phase,
-        kept.company,
-        trains,
-        kept.board.__reduce__(),
-        _holdings_of(kept),
-    )
+    board = kept.board
+    keys = [board.tiles[lay[0]].key for lay in board.lays]
+    on_map = (board.map, keys, board.tokens, board.closed, board.slots)
+    return _bare_position, (title, kept.phase, kept.company, trains, on_map, *_holdings_of(kept))
+
+
+def _itself(position: Position) -> Position:
+    return position
 
 
 def _bare_position(
-    title: Title,
-    phase: str,
-    company: str,
-    trains: tuple[tuple[str, bool], ...],
-    board_recipe: Recipe,
-    holdings: Any,
+    title: Title, phase: str, company: str, trains: tuple[tuple[str, bool], ...], on_map: Any, *holdings: Any
 ) -> Position:
     """Return a position that knows nothing of the game around it."""
-    build, parts = board_recipe
-    board = build(*parts)
+    board = Board.from_keys(*on_map)
     markers, privates, options, flags = holdings
     source = GameState(title=title, board=board, phase=phase)
     return Position(
@@ -74,28 +66,18 @@ def _owned(title: Title, trains: tuple[tuple[str, bool], ...]) -> tuple[OwnedTra
     return tuple([OwnedTrain(title.train(name), first_run) for name, first_run in trains])
 
 
-def pack_outcome(outcome: Result | BadInput) -> object:
-    if isinstance(outcome, BadInput):
-        return outcome
-    routes = [
-        (train, revenue, subsidy, list(map(tuple, calls)), bonuses, rest)
-        for train, revenue, subsidy, calls, bonuses, *rest in outcome.routes
-    ]
-    return routes, _findings_of(outcome)
+def without_position(outcome: Result | BadInput) -> Result | BadInput:
+    """Take the position out of a result that nothing else holds."""
+    if isinstance(outcome, Result):
+        vars(outcome)["position"] = None
+    return outcome
 
 
-def unpack_outcome(packed: Any, kept: Kept, title: Title | None) -> Result | BadInput:
-    if isinstance(packed, BadInput):
-        return packed
-    routes, findings = packed
-    priced = [
-        PricedRoute(train, revenue, subsidy, tuple(map(Call._make, calls)), bonuses, *rest)
-        for train, revenue, subsidy, calls, bonuses, rest in routes
-    ]
-    position = kept
-    if isinstance(kept, bytes):
-        position = cast(Position, partial(_read_position, kept, title))  # a result calls it when it is needed
-    return Result(tuple(priced), cast(Position, position), **dict(zip(_FINDINGS, findings, strict=True)))
+def with_position(outcome: Result | BadInput, kept: Kept, title: Title | None) -> Result | BadInput:
+    """Put the position back. In place of data goes a function, which the result calls if it needs to."""
+    if isinstance(outcome, Result):
+        vars(outcome)["position"] = partial(_read_position, kept, title) if isinstance(kept, bytes) else kept
+    return outcome
 
 
 def _read_position(data: bytes, title: Title | None) -> Position:

@@ -1,6 +1,5 @@
 """This module solves many positions, in order and in bounded memory, here or on any `Executor`."""
 
-import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -9,12 +8,14 @@ from itertools import chain, islice
 from typing import Any
 
 from bestrun.batch import packing
+from bestrun.batch.courier import Courier
 from bestrun.batch.ordering import Job, each, in_order
 from bestrun.batch.requests import Request, as_bad_input
 from bestrun.result import Result
 from bestrun.solving import check_options, solve
 from hexgrid.support.errors import BadInput
 from hexgrid.support.limits import Limit
+from hexgrid.support.parcels import Recipe
 from routes.model.arguments import check_count
 from routes.model.problem import Objective
 from routes.options import Engine, Options
@@ -87,19 +88,18 @@ def _chunks(items: Iterator[Item], size: int | None) -> Iterator[list[Item]]:
 def _solve_elsewhere(
     chunks: Iterator[list[Item]], executor: Executor, options: Options, title: Title | None, window: int
 ) -> Iterator[Result | BadInput]:
-    """Solve in other processes. A task and its reply are bytes, which Dask passes on unopened."""
+    """Solve in other processes."""
     out: deque[list[packing.Kept]] = deque()
+    courier = Courier(executor, partial(_serve, options, title))
 
-    def submit(chunk: list[Item]) -> Job[bytes]:
+    def submit(chunk: list[Item]) -> Job[bytes | None]:
         out.append(list(map(packing.keep, chunk)))
-        return Job(executor, _serve, pickle.dumps((list(map(packing.pack_item, out[-1])), options, title)))
+        return courier.submit(list(map(packing.pack_item, out[-1])))
 
     for reply in in_order(submit, lambda _: next(chunks, None), window):
-        for kept, packed in zip(out.popleft(), pickle.loads(reply), strict=True):
-            yield packing.unpack_outcome(packed, kept, title)
+        for kept, outcome in zip(out.popleft(), courier.open(reply), strict=True):
+            yield packing.with_position(outcome, kept, title)
 
 
-def _serve(task: bytes) -> bytes:
-    chunk, options, title = pickle.loads(task)
-    outcomes = (_attempt(unpack(*parts), options, title) for unpack, parts in chunk)
-    return pickle.dumps(list(map(packing.pack_outcome, outcomes)))
+def _serve(options: Options, title: Title | None, chunk: list[Recipe]) -> list[Result | BadInput]:
+    return [packing.without_position(_attempt(unpack(*parts), options, title)) for unpack, parts in chunk]

@@ -24,7 +24,7 @@ from routes.referee.track import read_legs, trace_legs
 from routes.referee.whole_run import WAYS
 
 DISAGREEMENT = "the engine and the referee disagree; please report this position"
-_HEX_AND_PATH = attrgetter("hex", "path")
+_HEX_AND_PATH = attrgetter("track")
 
 Holdings = Mapping[int, tuple[Improvement, ...]]  # the improvements that each train has
 

@@ -4,12 +4,12 @@ import multiprocessing
 import os
 import pickle
 import signal
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 import bestrun
-from bestrun.batch import json_lines
+from bestrun.batch import courier, json_lines
 from bestrun.batch.ordering import Job
 from hexgrid.support.limits import Limit
 from tests.support.cli import run, spawn
@@ -135,6 +135,34 @@ def test_a_built_in_map_travels_by_name_and_any_other_is_built_once():
     assert first == own
     assert first.title is second.title
     assert first.board.map is second.board.map is first.title.map
+
+
+class Forgetful(Executor):
+    """Does each task at once and notes its size. Its worker is a new one from the n-th task on."""
+
+    def __init__(self, replaced_at):
+        self.replaced_at = replaced_at
+        self.sizes = []
+
+    def submit(self, work, *arguments):
+        if len(self.sizes) in (0, self.replaced_at):
+            courier._received.clear()
+        self.sizes.append(len(pickle.dumps(arguments)))
+        future = Future()
+        future.set_result(work(*arguments))
+        return future
+
+
+@pytest.mark.parametrize(("replaced_at", "resent"), [(None, 0), (10, 1)])
+def test_a_title_of_ones_own_goes_with_the_first_tasks_and_to_a_worker_that_lacks_it(replaced_at, resent):
+    own = bestrun.Position.load(ROOT / "examples" / "own_position.toml")
+    items = [own, own.with_trains([]), own.to_dict()] * 10
+    executor = Forgetful(replaced_at)
+    results = bestrun.solve_batch(items, executor, title=own.title, chunk_size=1)
+    total = stated_total(ROOT / "examples" / "own_position.toml")
+    assert [result.total for result in results] == [total, 0, total] * 10
+    with_title = [size > len(pickle.dumps(own.title)) for size in executor.sizes]
+    assert (len(with_title), sum(with_title)) == (30 + resent, courier.FIRST_TASKS + resent)
 
 
 def ask(position, **keys):

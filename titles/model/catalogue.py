@@ -50,7 +50,7 @@ def _for_pickling(pickled: Title) -> parcels.Recipe:
     return parcels.build_once, (Title, pickled.cached(_parcel), ("map", pickled.map))
 
 
-def _parcel(packed: Title) -> bytes:
+def _parcel(packed: Title) -> parcels.Parcel:
     """Pack all but the map, which many titles may share."""
     return parcels.pack(
         **{field.name: getattr(packed, field.name) for field in fields(Title) if field.name != "map"}
