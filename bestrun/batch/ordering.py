@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import suppress
-from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -39,13 +38,14 @@ class Job(Generic[R]):
     """
 
     def __init__(self, executor: Executor, work: Callable[[T], R], argument: T) -> None:
-        self._submit = partial(executor.submit, _outcome, work)
+        self._executor = executor
+        self._work: Callable[[Any], R] = work
         self.send(argument)
 
     def send(self, argument: object) -> None:
         """Start the task anew, with this argument."""
         self._argument = argument
-        self.future: Future[R | Exception] = self._submit(argument)
+        self.future: Future[R | Exception] = self._executor.submit(_outcome, self._work, argument)
 
     def has_returned(self, result: R) -> bool:
         future = self.future

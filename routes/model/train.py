@@ -1,6 +1,6 @@
 """A train says how far it runs, which stops pay it, and the rules that it runs under."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -183,7 +183,8 @@ class Train:
         return train
 
 
-_improved = lru_cache(maxsize=4096)(Train._improved)  # the referee tries each improvement on each route
+# The referee tries each improvement on each route.
+_improved: Callable[[Train, Improvement], Train] = lru_cache(maxsize=4096)(Train._improved)
 
 
 def _pair(costs: tuple[int, int] | Mapping[str, int]) -> tuple[int, int]:
