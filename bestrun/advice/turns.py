@@ -73,16 +73,34 @@ class TurnFinder:
         Builder cubes are placed only if it could not be made without them.
         """
         position = self.start.position
+        start = self.start
+        left = list(picked)
+        if self.turns == 1 and all(option.cost >= 0 for option in picked):
+            start = self._with_purchases(start, left)
         hexes = {option.hex for option in picked if option.benefit.tokens and option.uses}
         tokens = {token for token in relaxed(position, picked).board.tokens if token.hex in hexes}
-        steps = tuple([(option, 0) for option in picked])
+        steps = tuple([(option, 0) for option in left])
         track = position.title.track
         has_cubes = bool(track and (track.cubes or track.cube_value))
         for with_cubes in sorted({False, has_cubes}):
-            ended = self._completions(self.start, steps, with_cubes, {})
+            ended = self._completions(start, steps, with_cubes, {})
             if right := [turn for turn in ended if tokens.issubset(turn.position.board.tokens)]:
                 return min(right, key=lambda turn: turn.rank)
         return None
+
+    def _with_purchases(self, turn: Turn, left: list[Option]) -> Turn:
+        """Buy the privates that can be had at once, and take them from `left`.
+
+        Where nothing brings in cash, to put one off gains nothing, and each would double the orders to try.
+        """
+        for option in [each for each in left if each.move and each.move.kind == "private"]:
+            offers = [
+                move for move in self._offered(turn, "") if _serves(turn.position.title, move, option, 0)
+            ]
+            if offers and (made := self._paid(turn, offers[0])):
+                turn = made
+                left.remove(option)
+        return turn
 
     def _completions(
         self, turn: Turn, steps: Steps, with_cubes: bool, seen: dict[Hashable, tuple[int, int, int]]
