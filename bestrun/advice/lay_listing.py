@@ -60,9 +60,8 @@ class LayLister:
             return
         old = self.position.board.tiles[hex]
         if self._is_only_lay(uses):
-            lays = _distinct(
-                [Lay(hex, self.title.tile(each.tile), each.rotation) for each in rules.lays([hex])]
-            )
+            listed = self._unrestricted.lays([hex])
+            lays = _distinct([Lay(hex, self.title.tile(each.tile), each.rotation) for each in listed])
         else:
             lays = self._successors(old, layer)
         blockers = [name for name in self.purchases if name and hex in self.title.privates[name].blocks]
@@ -131,6 +130,10 @@ class LayLister:
         has_more = rules.track.token_between_lays or rules.succession.extra_hexes
         return not has_more and uses.count(LAY) == self.limits[LAY]
 
+    @cached_property
+    def _unrestricted(self) -> TrackRules:
+        return self.rules[None].unrestricted()
+
     def _successors(self, old: PlacedTile, layer: str | None) -> tuple[Lay, ...]:
         """Return the lays that fit on a tile, in reach or not."""
         rules = self.rules[layer]
@@ -141,7 +144,11 @@ class LayLister:
             colors = tuple([color for color in colors if color in rules.allowance.colors])
         fitting = self.title.cached(_distinct_successors, succession, old)
         own = (*rules.power.tiles, *early.get(old.hex, ()))
-        lays = [lay for lay in fitting if lay.tile.color in colors or lay.tile.name in own]
+        lays = [
+            lay
+            for lay in fitting
+            if lay.tile.color in colors or lay.tile.name in own or rules.is_early_track(lay.tile)
+        ]
         return tuple([lay for lay in lays if lay.tile.name not in self._sold_out])
 
     @cached_property

@@ -14,7 +14,7 @@ from routes.clock import Clock
 from tests.support import bots
 from tests.support.cli import run, run_json
 from tests.support.corpus import ROOT
-from tests.support.every_turn import best_of_every_turn, carried_out, every_turn, next_turn
+from tests.support.every_turn import best_of_every_turn, carried_out, every_turn, left_out, next_turn
 from tests.support.examples import EXAMPLES
 from tests.support.logs import export_of
 
@@ -154,6 +154,17 @@ def test_what_ends_a_bonus_or_brings_a_toll_is_a_drawback():
     assert drawbacks(bestrun.title("18TN")) == {"civil_war"}
     assert "LAS" in drawbacks(bestrun.title("18LosAngeles2"))
     assert not drawbacks(bestrun.title("1817"))
+
+
+def test_track_may_be_a_colour_ahead_of_the_phase():
+    snapshot = start("18USA", "2", "ATSF", "2", "D14 ATSF", ["D14 57 1", "D16 8 1"], privates=["P11"], cash=0)
+    assert "green" in {snapshot.state.title.tile(move.tile).color for move in snapshot.moves() if move.tile}
+    assert not left_out(snapshot.position())
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_the_options_of_a_turn_hold_each_move_that_it_could_begin_with(title):
+    assert not left_out(bestrun.Position.load(EXAMPLES[title]))
 
 
 def test_a_plan_takes_the_loan_that_it_needs():

@@ -3,8 +3,11 @@
 from dataclasses import replace
 
 import bestrun
+from bestrun.advice.prospects import Prospects
+from bestrun.advice.turns import is_cube
 from hexgrid.shape import shape_of
 from titles.model.state import START_OF_TURN
+from titles.rules.offers import legal_moves
 
 
 def every_turn(snapshot, seen=None):
@@ -41,3 +44,22 @@ def carried_out(snapshot, moves):
         assert move in snapshot.moves()
         snapshot = snapshot.after(move)
     return snapshot
+
+
+def left_out(position):
+    """Return the legal lays and tokens that the planner has no option for."""
+    title = position.title
+    prospects = Prospects(position, 1, minds_rivals=False)
+    known = set()
+    for option in prospects.options:
+        known.update((hex, tile.name, shape_of(tile, turn).look) for hex, tile, turn in option.lays)
+        if option.move:
+            known.add((option.move.kind, option.move.hex))
+
+    def key(move):
+        if move.kind == "token":
+            return move.kind, move.hex
+        return move.hex, move.tile, shape_of(title.tile(move.tile), move.rotation).look
+
+    moves = [move for move in legal_moves(position) if move.kind in ("tile", "token")]
+    return [move for move in moves if not is_cube(title, move) and key(move) not in known]

@@ -1,6 +1,7 @@
 """These rules say which tiles a company may lay, by the title's `track` section."""
 
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -90,6 +91,12 @@ class TrackRules:
     def with_position(self, position: Position, *laid: EarlierLay) -> "TrackRules":
         """Return the rules later in the same turn, after those lays."""
         return TrackRules(position, (*self.earlier, *laid), None, self._extra_in_reach)
+
+    def unrestricted(self) -> "TrackRules":
+        """Return the rules as if every upgrade were of use. They allow no less, and are quicker to ask."""
+        rules = copy(self)
+        rules.track = replace(self.track, restriction="permissive")
+        return rules
 
     # Listing and checking
 
@@ -453,10 +460,7 @@ class TrackRules:
     def _use_objection(self, new: Lay, rivals: Collection[Tile]) -> str | None:
         """Say why the company may not choose this tile among the `rivals` that fit there too."""
         tile = new.tile
-        is_early = (
-            self.allowance.early_track and not tile.cities and tile.color == NEXT_COLOR.get(self.colors[-1])
-        )
-        is_early |= tile.name in self.early.get(new.hex, ())
+        is_early = self.is_early_track(tile) or tile.name in self.early.get(new.hex, ())
         if tile.color not in self.colors and not (is_early or self._is_own_tile(tile)):
             return f"{tile.color} tiles are not yet available"
         if not self.private and (reason := self._own_lay_objection(new)):
@@ -483,6 +487,11 @@ class TrackRules:
         if not self._meets_restriction(new):
             return f"the upgrade adds no track, and changes no city, that {self.company} reaches"
         return None
+
+    def is_early_track(self, tile: Tile) -> bool:
+        """Say whether the company's allowance lets it lay this tile a colour ahead of the phase."""
+        is_next = tile.color == NEXT_COLOR.get(self.colors[-1])
+        return self.allowance.early_track and is_next and not tile.cities
 
     def _own_lay_objection(self, new: Lay) -> str | None:
         """Say why the company lacks the tile's resources, or may not skip colours to it."""
