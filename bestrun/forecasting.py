@@ -41,7 +41,10 @@ class CompanyForecast(NamedTuple):
     @property
     def dividend(self) -> float | None:
         """This is what paying out in full would give a share, if the number of shares is known."""
-        amounts = list(per_share(self.run.position, self.run.revenue).values())
+        income = list(self.run.income.values())
+        if None in income:
+            return None
+        amounts = list(per_share(self.run.position, self.run.revenue + sum(filter(None, income))).values())
         return amounts[0] if len(amounts) == 1 else None
 
     @property
@@ -126,7 +129,7 @@ def forecast(snapshot: Snapshot, *, time_limit: float | None = None) -> Forecast
     later.doubts = carried(state.doubts, _after_next_train)
     rows = []
     for id in dict.fromkeys([*state.order, *state.companies]):
-        if id not in state.companies:
+        if id not in state.companies or id in state.title.lines:  # a private railway never runs
             continue
         now = _best(snapshot.position(id), time_limit)
         position = now.position.with_trains([])  # if the new phase closes it

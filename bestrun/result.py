@@ -15,6 +15,7 @@ from routes.model.run_rules import LoseATrain
 from routes.model.train import Train
 from titles.exports.route_writing import run_actions
 from titles.model.position import Position
+from titles.rules.income import income_of
 
 
 class _PositionField:
@@ -74,6 +75,11 @@ class PlacedRun(Run):
         return tuple(goal for goal in self.goals if goal not in self.position.owner.goals_met)
 
     @property
+    def income(self) -> dict[str, int | None]:
+        """This is the income that no route changes, by name. It is in the dividend, and not in `total`."""
+        return dict(income_of(self.position, bool(self.routes)))
+
+    @property
     def warnings(self) -> list[str]:
         return [f"Doubt: {doubt}" for doubt in self.doubts]
 
@@ -82,6 +88,8 @@ class PlacedRun(Run):
         data: dict[str, Any] = {"total": self.total, "revenue": self.revenue, "subsidy": self.subsidy}
         if self.position.source.round:
             data = {"company": self.position.company} | data
+        if self.position.title.fixed_income:
+            data["income"] = self.income
         if self.position.title.goals:
             data["goals"] = list(self.open_goals)
         if self.doubts:

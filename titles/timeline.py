@@ -14,7 +14,7 @@ from titles.model.doubts import carried, unbounded_doubt
 from titles.model.position import Position
 from titles.model.state import GameState
 from titles.model.title import Title
-from titles.rules import companies, destinations
+from titles.rules import companies, destinations, private_railways
 from titles.rules.tokens import token_rules
 
 
@@ -157,7 +157,8 @@ class Reading:
     def next_run(self) -> Found:
         """Find the position of the next company to run, or of each that it may be."""
         now = self.state()
-        if now.to_move and now.to_move == now.to_run and not now.turn.has_run:
+        only_builds = private_railways.is_before_a_run(now)
+        if now.to_move and now.to_move == now.to_run and not (now.turn.has_run or only_builds):
             return Found((position_in(now, now.to_move),), _why(now))
         ids = list(now.may_move or now.companies)
         following: tuple[Position, ...] = ()
@@ -166,7 +167,7 @@ class Reading:
             # Unless the company in its turn has run, it may still do so.
             ids = [] if now.to_run else list(now.may_move[:1])
             if ids in ([], [later.to_move]):
-                return Found(following, _why(later, now.to_move))
+                return Found(following, _why(later, None if only_builds else now.to_move))
         positions = (*[position_in(self._doubted(self.stream.state(id), id), id) for id in ids], *following)
         if not positions:
             raise BadInput("no company has started yet")

@@ -36,7 +36,8 @@ def _on_track(position: Position, advised: Sequence[Move]) -> Iterator[str]:
     hexes = {
         move.hex for move in advised if move.tile and move.hex and not position.board.tiles[move.hex].paths
     }
-    if source.unbought is None and any(hexes.intersection(each.blocks) for each in title.privates.values()):
+    kept = [*title.lines.values(), *[each.blocks for each in title.privates.values()]]
+    if source.unbought is None and any(map(hexes.intersection, kept)):
         yield "The position does not give `unbought`, so no private is taken to block a hex."
 
 

@@ -187,7 +187,8 @@ def relaxed(
     for lay in [lay for lay in exact if lay.tile.cities and not board.tiles[lay.hex].cities]:
         board = board.lay(*lay)  # a token may be waiting for this city
         exact.remove(lay)
-    added = [token for benefit in benefits for token in benefit.tokens]
+    cityless = {lay.hex for lay in exact if not lay.tile.cities}  # some hexes take a town or a city
+    added = [token for benefit in benefits for token in benefit.tokens if token.hex not in cityless]
     closed = board.closed.difference(*[benefit.opened for benefit in benefits])
     if unions or added or closed != board.closed:
         board = _with_pieces(board, unions, added, closed)

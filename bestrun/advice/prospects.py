@@ -68,7 +68,7 @@ class Prospects:
         is_first = self.turns == 1 and not self.rules.ordinary_lays
         if len(lays) > 1 and is_first and not any(areas[hex].no_second_cost for hex in lays):
             allowance = self.rules.allowance
-            fees = (allowance.second_cost, allowance.second_upgrade_cost)
+            fees = (allowance.second_cost, allowance.second_upgrade_cost, allowance.second_narrow_cost)
             cost += min([fee for fee in fees if fee is not None])
         return cost
 

@@ -164,11 +164,9 @@ def _paid_for(turn: Turn, move: Move) -> Turn | None:
 def means_of(position: Position, is_for_track: bool) -> float:
     """Return what the company can pay without asking for a loan. For track, some titles lend unasked."""
     cash = position.owner.books.cash
-    if cash is None:
-        return math.inf
     if is_for_track:
-        return max(cash, 0) + treasury.credit(position.source, position.company)
-    return max(cash, 0)
+        return treasury.means_for_track(position.source, position.company, cash)
+    return math.inf if cash is None else max(cash, 0)
 
 
 def with_loan(position: Position) -> tuple[Move, Position] | None:

@@ -8,6 +8,8 @@ from bestrun.render.text import columns
 from routes.model.run import Call, Extra, PricedRoute, Run, StopKey
 from titles.model.position import Position
 from titles.rules.companies import paid_out
+from titles.rules.income import income_of, total_of
+from titles.rules.treasury import paid_in_whole_sums, treasury_rules
 
 KIND_NAMES = {"offboard": "off-board", "pass": "mountain pass"}
 
@@ -134,7 +136,14 @@ def totals(position: Position, run: Run, goals: Sequence[str]) -> list[str]:
     sums = f"Revenue {money(run.revenue)}"
     if has_subsidy(position, run):
         sums += f", subsidy {money(run.subsidy)} to the treasury, total {money(run.total)}"
-    rows = [f"{sums}.", _dividend(position, run.revenue)]
+    rows = [f"{sums}."]
+    income = income_of(position, bool(run.routes))
+    for name, amount in income:
+        if amount is None:
+            rows.append(f"Income from the {name} is not known, and is left out of the dividend.")
+        else:
+            rows.append(f"Income from the {name}: {money(amount)}, which is in the dividend too.")
+    rows.append(_dividend(position, run.revenue + total_of(income)))
     if position.open_goals:
         rows.append(f"Goals that this run reaches: {_goal_names(position, goals) or 'none'}.")
     return rows
@@ -149,6 +158,8 @@ def per_share(position: Position, revenue: int) -> dict[int, float]:
     paid = paid_out(position.company_facts, revenue)
     known = position.owner.books.shares or position.company_facts.shares
     sizes = [known] if known else position.title.shares
+    if treasury_rules(position.source).rounds_down:
+        return {size: paid_in_whole_sums(paid, "payout", size) // size for size in sizes}
     return {size: paid // size if paid % size == 0 else round(paid / size, 2) for size in sizes}
 
 

@@ -95,6 +95,15 @@ def network_by_gauge(board: Board, starts: Sequence[Place], gauge: int, blocked_
     return _Tracer(board, starts, blocked_for, barred_gauge=gauge ^ BOTH_GAUGES).trace()
 
 
+def networks_of_each_gauge(board: Board, starts: list[Place], company: str) -> dict[int, Network]:
+    """Return what the company reaches from these stops on broad track alone, and on narrow track alone."""
+    key = ("networks of each gauge", company, *starts)
+    if key not in board.cache:
+        board.cache[key] = {each: network_by_gauge(board, starts, each, company) for each in (BROAD, NARROW)}
+    found: dict[int, Network] = board.cache[key]
+    return found
+
+
 def joins_another_stop(board: Board, home: Place) -> bool:
     """Return whether track leads from this stop to any other, however far."""
     key = ("next stops", home.key)

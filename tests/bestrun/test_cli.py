@@ -17,7 +17,8 @@ POSITIONS = [path for path in sorted((ROOT / "examples").glob("*.toml")) if path
 def test_each_example_solves_to_its_stated_total_without_a_warning(path, tmp_path):
     result = run_json("solve", path)
     goals = ["goals"] * (path.stem == "18ESP")
-    assert set(result) == {"total", "revenue", "subsidy", "optimal", "bound", "routes", *goals}
+    income = ["income"] * (path.stem in ("1858", "1858Switzerland", "1880"))
+    assert set(result) == {"total", "revenue", "subsidy", "optimal", "bound", "routes", *goals, *income}
     assert (result["total"], result["bound"], result["optimal"]) == (
         stated_total(path),
         stated_total(path),

@@ -14,7 +14,7 @@ from tests.support.followed import (
     cut_before,
     followed_runs,
     games,
-    lines,
+    site_runs,
 )
 
 pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS + PLAYED_FOLDERS or [None])]
@@ -36,7 +36,7 @@ def test_each_run_has_the_sites_figures_or_a_doubt(folder):
     for game in games(folder):
         review = bestrun.review(game)
         assert review.error is None
-        for run, site in zip(review.runs, lines(game, "runs"), strict=True):
+        for run, site in zip(review.runs, site_runs(game), strict=True):
             assert (run.action, run.company, run.proven) == (site["action"], site["company"], True)
             assert run.best.optimal or run.doubts
             assert run.best.total >= (run.played or 0)
@@ -118,7 +118,7 @@ def test_a_saved_position_solves_to_the_same_total(folder, step, tmp_path):
 
 def test_a_game_cut_off_before_a_run_gives_its_best_or_a_doubt(folder, step):
     for game in games(folder):
-        for run, site in list(zip(followed_runs(game), lines(game, "runs"), strict=True))[::-step]:
+        for run, site in list(zip(followed_runs(game), site_runs(game), strict=True))[::-step]:
             result = bestrun.solve(bestrun.position_at(cut_before(game, run.action), None, site["company"]))
             best = site["best"]["total"] if "best" in site else bestrun.solve(run.position).total
             assert is_given(best, result), (game.name, run.action)

@@ -56,6 +56,8 @@ def figures(game, every_action=False):
             mover = None
         if coming.get("company") not in (site.get("order") or ()) or coming["step"] in BETWEEN_TURNS:
             continue
+        if coming["step"] == "choice" and not any(site.get(f"price {id}") for id in site["order"]):
+            continue  # 1858's private railways close in a round of their own
         goes_again = step in ("trains", "privates") and coming["step"] in ("track", "track and token")
         starts_turn = coming["company"] != mover or goes_again
         mover, step = coming["company"], coming["step"]

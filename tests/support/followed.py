@@ -6,7 +6,9 @@ from itertools import takewhile
 
 import bestrun
 from tests.support.corpus import CORPUS
+from tests.support.renumbering import with_rising_ids
 from titles.exports.loading import load_export
+from titles.rules.income import income_of
 from titles.timeline import open_stream
 
 
@@ -28,12 +30,14 @@ PLAYED_FOLDERS = sorted(
     & {path.parent.name for path in CORPUS.glob("more/*/*.trace.*")}
 )
 """These titles are played whole, and their real games have boards, runs and lays too."""
+REPEATING_IDS = ("1880",)
 
 
 def games(folder):
     found = sorted(PATHS[folder].glob("*.runs.jsonl"))
     assert found
-    return [path.with_name(path.name.replace(".runs.jsonl", ".json")) for path in found]
+    paths = [path.with_name(path.name.replace(".runs.jsonl", ".json")) for path in found]
+    return list(map(with_rising_ids, paths)) if folder in REPEATING_IDS else paths
 
 
 def lines(game, kind):
@@ -46,6 +50,16 @@ def followed_runs(game):
     export = load_export(game).export
     stream = open_stream(export)
     return [run for record in export.actions for run in stream.play(record)]
+
+
+def site_runs(game):
+    """The site's runs. Its totals have the income of 1858's private railways, which is apart in ours."""
+    runs = lines(game, "runs")
+    for run, site in zip(followed_runs(game), runs, strict=True):
+        income = dict(income_of(run.position, has_route=True)).get("private railways", 0)
+        for key in site.keys() & {"played", "best"}:
+            site[key]["total"] -= income
+    return runs
 
 
 METROPOLISES = {

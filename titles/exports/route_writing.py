@@ -14,6 +14,7 @@ from routes.referee.runs import may_have
 from titles.exports.ids import node_id, numbered_trains, part_of
 from titles.formats.following_rules import Following
 from titles.model.position import Position
+from titles.rules import income
 
 
 def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -> list[dict[str, Any]]:
@@ -31,9 +32,13 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
         if following.attachments
         else _choices(position, run)
     )
+    action: dict[str, Any] = {"type": "run_routes", **entity, "routes": routes}
+    if recorded := [name for name, each in position.title.fixed_income.items() if each.recorded]:
+        earned = income.income_of(position, bool(routes))
+        action["extra_revenue"] = income.total_of([each for each in earned if each.name in recorded])
     return [
         *({"type": "choose", **entity, "choice": choice} for choice in choices),
-        {"type": "run_routes", **entity, "routes": routes},
+        action,
     ]
 
 

@@ -32,7 +32,7 @@ from titles.model.position import Position
 from titles.model.state import START_OF_TURN, GameState, Moment, shallow_copy
 from titles.model.title import Title
 from titles.model.title_reader import with_options
-from titles.rules import companies, trains
+from titles.rules import companies, private_railways, trains
 from titles.rules.events import announce
 from titles.rules.succession import early_tiles
 
@@ -88,6 +88,9 @@ class FollowedGame:
         copy._family.at_end(None)
         copy._find_mover()
         id = copy._begin_next_turn()
+        for _ in self.title.lines:
+            if private_railways.is_before_a_run(copy._state):
+                id = copy._begin_next_turn()
         copy._state.to_run = id
         return copy._with_doubts(id, id) if id else None
 
@@ -239,6 +242,8 @@ class FollowedGame:
         routes = entry.record.get("routes") or []
         revenue = entry.revenue()
         extra = entry.number("extra_revenue") if entry.given("extra_revenue") else 0
+        if any(each.recorded for each in self.title.fixed_income.values()):  # the dividend adds it
+            extra = 0
         if revenue is not None and not (state.rules.books and self._family.reprices(entry)):
             return revenue + extra, entry.subsidy(), None
         run, fits = _price(position, routes)

@@ -20,7 +20,7 @@ from titles.formats.money_rules import Market
 from titles.model.draws import SiteRandom
 from titles.model.position import Position
 from titles.model.state import Books, Moment
-from titles.rules import companies, market, shares, tokens, trains, treasury
+from titles.rules import companies, income, market, shares, tokens, trains, treasury
 from titles.rules.events import announce, by_players
 from titles.rules.market import Space
 from titles.rules.shares import MARKET, OUT_OF_PLAY, PRESIDENTS, TREASURY, Certificates
@@ -216,7 +216,9 @@ class Ledger:
         if not (id := state.behind(entry)) or id not in state.companies:
             return
         if entry.type == "lay_tile" and self.cash(id) is not None:
-            self.pay(id, -self.lay_cost(id, entry))
+            cost = self.lay_cost(id, entry)
+            treasury.help_with_track(state, id, cost)
+            self.pay(id, -cost)
         elif entry.type == "place_token":
             self.buy_token(id, entry)
         elif entry.type == "buy_train":
@@ -489,13 +491,16 @@ class Ledger:
             self.arrivals += 1
             account.space = space
             account.arrival = self.arrivals
+        if self.market.flags and (company := self.state.companies.get(id)):
+            earned = [flag for zone, flag in self.market.flags.items() if self.grid.is_in(space, zone)]
+            company.flags = company.flags.difference(self.market.flags.values()).union(earned)
         if self.knows_prices and self.grid.closes(space):
             companies.close(self.state, id)
 
     def move(self, id: str, way: str, steps: int = 1) -> None:
         """Move the price "up", "down", "left" or "right", if the company has one."""
         grid = self.grid
-        if not (space := self.account(id).space):
+        if not (space := self.account(id).space) or self.state.phase in self.market.frozen_in:
             return
         for _ in range(min(steps, len(grid.prices))):
             to = space
@@ -547,6 +552,8 @@ class Ledger:
         """Share out a run's revenue and move the price. Return what went to the shareholders."""
         account = self.account(id)
         paid = treasury.paid_out(revenue, how, 100 // account.share)
+        if self.state.rules.treasury.rounds_down:
+            paid = treasury.paid_in_whole_sums(revenue, how, 100 // account.share)
         if (percent := self.state.title.company_facts(id).payout) < 100:
             paid = revenue * percent // 100
         self.pay(id, revenue - paid + treasury.part_of(paid, self.earning_percent(id)))
@@ -583,12 +590,13 @@ class Ledger:
         return MARKET in self.account(id).holders.counts
 
     def pay_privates(self) -> None:
+        if any(each.privates for each in self.state.title.fixed_income.values()):
+            return
         for id, company in self.state.companies.items():
             self.pay(id, sum([self.income(private) for private in company.privates]))
 
     def income(self, private: str) -> int:
-        facts = self.state.title.privates[private]
-        return facts.income_in.get(self.state.phase, facts.income)
+        return income.private_income(self.state.title, private, self.state.phase)
 
     def rounds_in_set(self) -> int:
         return self.state.title.phases[self.state.phase].operating_rounds

@@ -17,6 +17,7 @@ from titles.formats.export_file import Record
 from titles.formats.following_rules import Following
 from titles.model.state import GameState, Moment
 from titles.model.title import Title
+from titles.rules import income
 from titles.rules.tokens import kept_slots
 
 
@@ -99,6 +100,10 @@ class Progress(GameState):
     def confirm(self, key: str) -> None:
         """Carry out a hypothesis that the log has borne out."""
         self.hypotheses.pop(key).come_true(self)
+
+    def earnings(self, id: str) -> int:
+        """Return what the company to move has to share out: its run's revenue, and its fixed income."""
+        return self.revenue + income.due_to(self, id, has_route=self.revenue > 0)
 
     def has_home(self, id: str) -> bool:
         return id in self.companies and self.companies[id].has_home

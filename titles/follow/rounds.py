@@ -216,7 +216,7 @@ def share_out(state: FollowedState, how: str = "withhold") -> None:
     """Share out the turn's revenue and move the price, unless that is done."""
     finish_run(state)
     if state.to_move in state.companies and state.to_move and state.paid_out is None:
-        state.paid_out = state.ledger.pay_out(state.to_move, state.revenue, how)
+        state.paid_out = state.ledger.pay_out(state.to_move, state.earnings(state.to_move), how)
 
 
 def end_turn(state: FollowedState) -> None:

@@ -193,7 +193,9 @@ class Steps:
         return len(stops) > 1 and any(joins_another_stop(board, home) for home in board.homes(id))
 
     def dividend(self, id: str) -> bool | None:
-        return self.state.revenue > 0 and self.state.title.company_facts(id).payout == 100
+        state = self.state
+        has_earnings = state.revenue > 0 or (state.paid_out is None and state.earnings(id) > 0)
+        return has_earnings and self.state.title.company_facts(id).payout == 100
 
     def trains(self, id: str) -> bool | None:
         return self.must_buy_train(id) or self.affords(id, min(self.train_prices(id), default=None))

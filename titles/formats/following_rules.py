@@ -19,10 +19,12 @@ FAMILIES = (
     "1849",
     "1850",
     "1856",
+    "1858",
     "1862",
     "1867",
     "1870",
     "1877Stockholm",
+    "1880",
     "1882",
     "18Chesapeake",
     "18ESP",
@@ -75,6 +77,13 @@ class Tiles(Section, frozen=True):
     color: fields.Color | None = None
 
 
+class Sold(Section, frozen=True):
+    """At least this many trains of these types have left the bank. The key is the number of players."""
+
+    trains: Names[fields.TrainName]
+    count: fields.Figures
+
+
 class Event(Section, frozen=True):
     """At the moment `on`, if every condition holds, the verbs take effect in the order given here."""
 
@@ -82,6 +91,7 @@ class Event(Section, frozen=True):
 
     # Conditions
     train: Text | None = None
+    sold: Sold | None = None
     private: fields.PrivateName | None = None
     hexes: Names[fields.HexName] | None = None
     tiles: Names[fields.TileName] | None = None
@@ -137,7 +147,7 @@ class Event(Section, frozen=True):
     charge: fields.Money = 0
 
     def __post_init__(self) -> None:
-        if (self.on == "train") != (self.train is not None) and self.on != "buy_train":
+        if (self.on == "train") != (self.train is not None) and self.on != "buy_train" and not self.sold:
             raise BadInput("key 'train' goes with on = \"train\", and that needs it")
         if self.seed is not None and (len(self.seed) != 2 or not self.seed[1]):
             raise BadInput("seed: expected a remainder and a divisor")
@@ -178,6 +188,8 @@ class Following(Section, frozen=True):
     """The minors are stacked in packets, each of so many associated minors and so many others."""
     pairs: tuple[Names[fields.CompanyName], ...] = ()
     """One of these is drawn. Its first minor is offered first, and brings the rest with it."""
+    deals: dict[Text, tuple[Names[fields.PrivateName], ...]] = {}
+    """By number of players, these packets of privates are dealt by lot in place of an auction."""
     upgrade_prices: fields.Figures = {}
     """Turning an L-train into a 2 costs this, by the phase."""
     extra_round_from: fields.PhaseName | None = None

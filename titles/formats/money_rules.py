@@ -59,6 +59,10 @@ class Market(Section, frozen=True):
     """By kind of company, this is the zone from which a move right goes up, if it can."""
     top_goes_right: bool = False
     """If true, a move up from the top of a column goes right and down."""
+    frozen_in: Names[PhaseName] = ()
+    """No price moves in these phases."""
+    flags: dict[Text, fields.FlagName] = {}
+    """A company has each of these flags while its price is in that zone."""
 
     # Dividends
     rises_at: Count = 0
@@ -107,6 +111,10 @@ class Treasury(Section, frozen=True):
     trade_in_from: PhaseName | None = None
     president_may_help: bool = False
     """If true, the president may add to the price of a train that the company need not buy."""
+    president_pays_track: bool = False
+    """If true, the president makes up what the company cannot pay for a tile."""
+    rounds_down: bool = False
+    """If true, what a dividend pays each share is rounded down, and the company keeps the rest."""
     one_of_each_type: bool = False
     """If true, a company may buy only one train of each type from the bank in a turn."""
     players_cash: Money = 0

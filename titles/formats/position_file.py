@@ -236,6 +236,7 @@ class PositionFile(CompanyEntry, frozen=True, kw_only=True):
     laid: Names[fields.HexName] = ()
     upgraded: Names[fields.HexName] = ()
     laid_extra: Names[fields.HexName] = ()
+    laid_narrow: Names[fields.HexName] = ()
     moves_over: Names[Annotated[str, *fields.one_of("kind of move", MOVE_KINDS)]] = ()
     powers_used: Names[fields.PrivateName] = ()
     trains_bought: Names[Annotated[Text, fields.Named("type of train")]] = ()

@@ -16,7 +16,14 @@ from titles.formats import fields, values
 from titles.formats.fields import Count, Money, Names, Positive, Section, Text, one_of
 from titles.formats.following_rules import Following
 from titles.formats.game_facts import GameFacts
-from titles.formats.title_rules import GaugeName, GoalSection, ImprovementSection, Multiplier, RuleSection
+from titles.formats.title_rules import (
+    FixedIncome,
+    GaugeName,
+    GoalSection,
+    ImprovementSection,
+    Multiplier,
+    RuleSection,
+)
 from titles.formats.track_rules import PrivateLays, PrivateToken, PrivateTrain, TokenSection, TrackSection
 
 FORMAT = 2
@@ -145,6 +152,8 @@ class TrainType(Section, frozen=True):
     """These kinds of company may not own it."""
     outside_limit: bool = False
     """If true, a company may own one, which does not count against its limit."""
+    one_each: bool = False
+    """If true, a company may own only one."""
     hexes: fields.Length | None = None
     gauge_costs: GaugeCosts | None = None
     local: bool = False
@@ -194,6 +203,8 @@ class Company(Section, frozen=True):
     """A dividend pays out this percentage of its revenue."""
     home: fields.HexName | None = None
     city: Count | None = None
+    line: Names[fields.HexName] = ()
+    """It builds from these hexes, with no token. They are kept for it while the private of its id is open."""
     destination: fields.HexName | None = None
     destination_city: Count | None = None
     """Its destination is this one of the cities printed there, and by default any."""
@@ -246,6 +257,12 @@ class Private(Section, frozen=True):
     """If any are given, only these kinds of company may acquire it, in the 1822 family."""
     from_phase: fields.PhaseName | None = None
     """A company may get it from this phase, whether or not the phase lets it buy privates."""
+    closes_after: fields.PhaseName | None = None
+    """In the 1858 family, it closes after the operating round in which this phase begins."""
+    gives: fields.FlagName | None = None
+    """In the 1880 family, the companies of the player who holds it have this flag."""
+    lifts: fields.FlagName | None = None
+    """In the 1880 family, its holder may take this flag from one company."""
     income_in: dict[fields.PhaseName, Money] = {}
     """It pays a company this in each of these phases, in place of its `income`."""
     savings: Money = 0
@@ -325,6 +342,8 @@ class Flag(Section, frozen=True):
     """If true, a company with the flag and no train runs the bank's cheapest, which stays in the bank."""
     bars: Names[Annotated[str, *one_of("kind of building", BUILDING)]] = ()
     """A company with the flag lays no tile, places no token, pays for no terrain, or buys no train."""
+    bars_in: Names[fields.PhaseName] | None = None
+    """If given, it bars that only in these phases."""
 
 
 class TitleFile(Section, frozen=True):
@@ -345,6 +364,7 @@ class TitleFile(Section, frozen=True):
     rules: tuple[RuleSection, ...] = ()
     improvement: ImprovementSection | None = None
     goals: dict[Text, GoalSection] = {}
+    fixed_income: dict[Text, FixedIncome] = {}
     combined_trains: bool = False
     obsolete_trains_count: bool = False
     keeps_excess_trains: bool = False

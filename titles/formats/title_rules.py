@@ -405,6 +405,20 @@ class ImprovementSection(Section, frozen=True):
         return ImprovementRule(self.small_stops, self.per_visit, name=self.name, when=self.when)
 
 
+class FixedIncome(Section, frozen=True):
+    """This is income that no route changes. It is shared out with a run's revenue, and is no part of it."""
+
+    amount: Money = 0
+    by_flag: dict[fields.FlagName, Money] = {}
+    """Each of these flags that is true adds its figure."""
+    privates: bool = False
+    """If true, each private that the company owns adds its income, and so pays nothing as a round opens."""
+    needs_route: bool = False
+    recorded: bool = False
+    """If true, the site's record of a run has it, as `extra_revenue`."""
+    when: RunConditions = RunConditions()
+
+
 class GoalSection(Section, frozen=True):
     """A goal is something that a company gains by visiting one of these stops."""
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from hexgrid.support.errors import unknown
 from titles.formats import fields
 from titles.formats.fields import Count, Money, Names, Section, Text, one_of
 
@@ -31,6 +32,8 @@ class Allowance(Section, frozen=True):
     first_cost: Money = 0
     second_cost: Money = 0
     second_upgrade_cost: Money | None = None
+    second_narrow_cost: Money | None = None
+    """The second lay costs this if it, or the first, adds only narrow track."""
     third_cost: Money | None = None
     colors: tuple[fields.Color, ...] | None = None
     one_city: bool = False
@@ -52,6 +55,10 @@ class Upgrade(Section, frozen=True):
     only: bool = False
     private: fields.PrivateName | None = None
     """If given, only this private makes the upgrade."""
+    cost: Money | None = None
+    """If given, such a lay costs this in place of its terrain."""
+    barred_by: Names[fields.FlagName] = ()
+    """A company with any of these flags may not lay these tiles."""
 
 
 class Area(Section, frozen=True):
@@ -94,6 +101,7 @@ class Discount(Section, frozen=True):
 
     private: Names[fields.PrivateName] | None = None
     companies: Names[fields.CompanyName] | None = None
+    flag: fields.FlagName | None = None
     hexes: Names[fields.HexName] | None = None
     terrain: Text | None = None
     """With none, `amount` comes off once for a lay that pays for any terrain or border."""
@@ -271,7 +279,9 @@ class TrackSection(Section, frozen=True):
     narrow_percent: Count = 100
     """A tile that adds only narrow track pays this much of the terrain's cost."""
     lasting_terrain: bool = False
-    gauges: Annotated[str, *one_of("rule for gauges", ("meet", "apart"))] | None = None
+    gauges: Annotated[str, *one_of("rule for gauges", ("meet", "apart", "each"))] | None = None
+    narrow_from: fields.PhaseName | None = None
+    """No tile with narrow track is laid before this phase."""
     early_borders: bool = False
     discounts: tuple[Discount, ...] = ()
     income: tuple[Income, ...] = ()
@@ -287,6 +297,12 @@ class TrackSection(Section, frozen=True):
     """If true, a company whose home token has found no slot lays on that hex alone."""
     leapfrog: Names[fields.HexName] = ()
     """Each of these skips a colour that another has, and pays for both steps. Every lay is an upgrade."""
+
+
+class Province(Section, frozen=True):
+    cities: Names[fields.HexName] = ()
+    borders: tuple[Text, ...] = ()
+    """It borders on these provinces. Either of two may name the other."""
 
 
 class TokenSection(Section, frozen=True):
@@ -312,9 +328,18 @@ class TokenSection(Section, frozen=True):
     """If true, that distance is the least along the company's track."""
     links: Names[fields.HexName] = ()
     """A company may have a token on one of these, for a turn's lays, once it reaches their off-board area."""
+    provinces: dict[Text, Province] = {}
+    per_border: Money = 0
+    """A token costs this for each border between provinces to the company's nearest, if that is dearer."""
+    doubled_from: fields.PhaseName | None = None
     on_towns: fields.MarkerName | None = None
     """The turn's token may instead go on a town that has none, where it is this marker."""
     destination: Annotated[str, *one_of("reward for a destination", ("token", "capital", "run"))] | None = (
         None
     )
     """Reaching its destination brings a token there, or capital and a spare token, or a later run."""
+
+    def __post_init__(self) -> None:
+        for name in [name for province in self.provinces.values() for name in province.borders]:
+            if name not in self.provinces:
+                raise unknown("province", name, self.provinces)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from routes.model.run_rules import Improvement, RunRule
 from routes.model.stops import Stops
 from routes.model.train import Train
-from titles.formats.title_rules import RunAsOneRule, SharedTrackRule
+from titles.formats.title_rules import FixedIncome, RunAsOneRule, SharedTrackRule
 from titles.model.board_facts import BoardFacts
 from titles.model.conditions import Condition, flag_condition, holds, when_of
 from titles.model.rule_binder import RuleBinder, bind_train, name_of
@@ -46,6 +46,11 @@ def goals(title: Title, situation: Situation) -> dict[str, Goal]:
         for key, goal in title.goals.items()
         if holds(when_of(goal.when), true_now)
     }
+
+
+def fixed_income(title: Title, situation: Situation) -> dict[str, FixedIncome]:
+    true_now = _conditions(title, situation)
+    return {name: each for name, each in title.fixed_income.items() if holds(when_of(each.when), true_now)}
 
 
 def _conditions(title: Title, situation: Situation) -> frozenset[Condition]:

@@ -72,6 +72,11 @@ def destination_city(board: Board, facts: Company) -> Place | None:
     return _city_now(board, facts.destination, facts.destination_city)
 
 
+def line_cities(board: Board, facts: Company) -> list[Place]:
+    """Return a private railway's cities. Of several on one hex, it has that of its `city`."""
+    return [city for hex in facts.line if (city := _city_now(board, hex, facts.city))]
+
+
 def _city_now(board: Board, hex: str | None, city: int | None) -> Place | None:
     if hex is None or not (placed := board.tiles[hex]).cities:
         return None

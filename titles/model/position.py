@@ -19,8 +19,9 @@ from titles.formats.files import FileName, read_data
 from titles.formats.position_file import TrainEntry
 from titles.formats.reading import read
 from titles.formats.title_file import Company, Phase
+from titles.formats.title_rules import FixedIncome
 from titles.model import doubts, state_writer
-from titles.model.binding import Goal, Situation, bind_rules, goals
+from titles.model.binding import Goal, Situation, bind_rules, fixed_income, goals
 from titles.model.board_facts import board_facts_of
 from titles.model.doubts import Doubt
 from titles.model.move import Move, MoveLike
@@ -178,7 +179,16 @@ class Position:
 
     def is_barred_from(self, building: str) -> bool:
         """Say whether a flag keeps the company from a "tile", a "token" or "terrain"."""
-        return bool(self.flags) and any(building in self.title.flags[flag].bars for flag in self.flags)
+        return bool(self.flags) and any(self.bars(flag, building) for flag in self.flags)
+
+    def bars(self, flag: str, building: str) -> bool:
+        facts = self.title.flags[flag]
+        return building in facts.bars and (facts.bars_in is None or self.phase in facts.bars_in)
+
+    @property
+    def fixed_income(self) -> dict[str, FixedIncome]:
+        """These are the title's kinds of fixed income whose conditions hold."""
+        return fixed_income(self.title, self._situation) if self.title.fixed_income else {}
 
     @property
     def goals(self) -> dict[str, Goal]:

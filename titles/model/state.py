@@ -45,6 +45,8 @@ class EarlierLay(NamedTuple):
     upgrade: bool
     extra: bool = False
     """It is true if the lay was besides the turn's ordinary ones."""
+    narrow: bool = False
+    """It is true if the lay added only narrow track, in a title where that makes another cheaper."""
 
 
 class Turn(NamedTuple):

@@ -178,7 +178,7 @@ def _turn(file: PositionFile) -> Turn:
     laid += [EarlierLay(hex, upgrade=True) for hex in file.upgraded]
     laid += [EarlierLay(hex, upgrade=False, extra=True) for hex in file.laid_extra]
     return Turn(
-        tuple(laid),
+        tuple([each._replace(narrow=each.hex in file.laid_narrow) for each in laid]),
         file.token_placed,
         file.first_turn,
         file.has_run,

@@ -73,6 +73,7 @@ def as_file(state: GameState, title_name: str | None = None) -> PositionFile:
         laid=tuple(lay.hex for lay in laid if not lay.upgrade and not lay.extra),
         upgraded=tuple(lay.hex for lay in laid if lay.upgrade and not lay.extra),
         laid_extra=tuple(lay.hex for lay in laid if lay.extra),
+        laid_narrow=tuple(lay.hex for lay in laid if lay.narrow),
         token_placed=state.turn.token_placed,
         first_turn=state.turn.first,
         has_run=state.turn.has_run,

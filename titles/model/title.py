@@ -83,6 +83,7 @@ class Title:
     own_run_rules: tuple[RunRule, ...] = ()
     """These are the rules of a position that has no title file."""
     goals: Mapping[str, sections.GoalSection] = field(default_factory=dict)
+    fixed_income: Mapping[str, sections.FixedIncome] = field(default_factory=dict)
     flags: Mapping[str, Flag] = field(default_factory=dict)
     markers: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
@@ -205,6 +206,11 @@ class Title:
         return {name: private for name, private in self.privates.items() if private.royalties}
 
     @cached_property
+    def lines(self) -> dict[str, tuple[str, ...]]:
+        """These are the hexes of each private railway."""
+        return {id: company.line for id, company in self.companies.items() if company.line}
+
+    @cached_property
     def passes(self) -> frozenset[str]:
         """These are the hexes with a mountain pass."""
         return frozenset(hex for hex, placed in self.map.printed.items() if placed.tile.count("pass"))
@@ -233,7 +239,7 @@ class Title:
 
     @cached_property
     def _sections(self) -> list[Section]:
-        return list(sections_in([*self.rules, *self.goals.values()]))
+        return list(sections_in([*self.rules, *self.goals.values(), *self.fixed_income.values()]))
 
     @cached_property
     def conditions_asked(self) -> frozenset[Condition]:

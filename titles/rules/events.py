@@ -54,11 +54,13 @@ def _is_its_moment(event: Event, moment: Moment, state: GameState) -> bool:
 
 def _is_its_game(event: Event, state: GameState) -> bool:
     options = state.title.with_implied(state.options)
+    sold = event.sold
     return (
         _allows(event.phases, state.phase)
         and _allows(event.players, state.player_count)
         and (event.option is None or not options.isdisjoint(event.option))
         and options.isdisjoint(event.unless)
+        and (not sold or trains.count_sold(state, sold.trains) >= by_players(sold.count, state))
         and event.left_out in (None, *state.left_out)
         and (event.seed is None or (state.seed is not None and state.seed % event.seed[1] == event.seed[0]))
     )
@@ -194,7 +196,9 @@ def _change_privates(event: Event, state: GameState) -> None:
 
 
 def _change_flags(event: Event, company: str | None, state: GameState) -> None:
-    if event.give_flag and company:
+    if event.give_flag and event.give_flag not in state.title.company_flags:
+        state.flags |= {event.give_flag}
+    elif event.give_flag and company:
         companies.start(state, company).flags |= {event.give_flag}
     for each in state.companies.values():
         if event.flag_train_owners and each.trains:

@@ -84,6 +84,7 @@ def _make_lay(state: GameState, company: CompanyState, move: Move) -> None:
     hex = move.hex or ""
     tile = move.tile or ""
     treasury.borrow_for(state, id, move.cost)
+    treasury.help_with_track(state, id, move.cost)
     if not _is_ignored(state.title, tile):
         tile = state.title.tile(tile).name
         if state.title.track and state.title.track.income:

@@ -1,6 +1,5 @@
 """These rules list the moves that are open to a company at its point in the turn, each with its cost."""
 
-import math
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
@@ -75,9 +74,7 @@ def _lay_moves(
     layers = list(_layers(state, company))
     if layers and "destination" in state.turn.over and not state.turn.has_run:
         position = position.with_board(destinations.before_token(state, company.id))
-    means = math.inf
-    if company.books.cash is not None:
-        means = max(company.books.cash, 0) + treasury.credit(state, company.id)
+    means = treasury.means_for_track(state, company.id, company.books.cash)
     moves: list[Move] = []
     for layer in layers:
         rules = TrackRules(position, private=layer)

@@ -25,6 +25,7 @@ class Outlook(NamedTuple):
 def omissions(position: Position, outlook: Outlook) -> Iterator[str]:
     """Yield each in words. The title file states it, or has the rule that brings it."""
     yield from _of_privates(position)
+    yield from _of_president(position)
     yield from _of_track(position, outlook)
     yield from _of_tokens(position, outlook)
 
@@ -43,6 +44,15 @@ def _of_privates(position: Position) -> Iterator[str]:
         yield "two privates on one lay"
     if tokens.token_rules(title).several_in_hex and any(each.places for each in unused.values()):
         yield "two tokens on one hex"
+
+
+def _of_president(position: Position) -> Iterator[str]:
+    for name in position.owner.at_hand or ():
+        private = position.title.privates[name]
+        flag = private.lifts
+        lifts_a_bar = flag and flag in position.flags and position.bars(flag, "tile")
+        if lifts_a_bar or (private.by_president and private.unplanned and not private.for_sale):
+            yield f"the power of {name}"
 
 
 def _unused_privates(position: Position) -> dict[str, Private]:

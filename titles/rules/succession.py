@@ -1,5 +1,6 @@
 """These rules say which tiles may follow which on a hex, whoever lays them."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from hexgrid.board import Board
 from hexgrid.coordinates import EDGES, opposite
 from hexgrid.placed import Lay, PlacedTile
 from hexgrid.support.memo import Memo
-from hexgrid.tile import DUAL, GAUGES, TILE_COLORS, Tile
+from hexgrid.tile import DUAL, GAUGES, NARROW, TILE_COLORS, Tile
 from hexgrid.upgrade import joins_cities, keeps_lines, keeps_track
 from titles.formats.track_rules import Area, PrivateLays, TrackSection, Upgrade
 from titles.model.state import GameState
@@ -326,12 +327,22 @@ class Succession:
         has_enough = 1 < len(old.cities) <= len(new.tile.cities)
         return has_enough and joins_cities(old, new) and not self._is_special(old, new.tile)
 
+    def upgrades_to(self, old: PlacedTile, tile: Tile) -> list[Upgrade]:
+        """Return the title's upgrades by which this tile may follow the old one."""
+        return [each for each in self._special_upgrades(old, tile) if tile.name in each.to]
+
     def _is_special(self, old: PlacedTile, tile: Tile) -> bool:
-        return any(tile.name in each.to for each in self._special_upgrades(old, tile))
+        return bool(self.upgrades_to(old, tile))
 
 
 def is_upgrade(track: TrackSection, board: Board, hex: str) -> bool:
     return board.tiles[hex].tile.color != "white" or hex in track.leapfrog or hex in track.as_upgrades
+
+
+def adds_only_narrow(old: Tile, new: Tile) -> bool:
+    """Say whether the new tile has more narrow paths than the old one, and no more of any other gauge."""
+    added = Counter(path.gauge for path in new.paths) - Counter(path.gauge for path in old.paths)
+    return added.keys() == {NARROW}
 
 
 def colors_skipped(old: Tile, new: Tile) -> int:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from hexgrid.board import Board, Slots
 from hexgrid.placed import Place
 from hexgrid.tracing.distances import hexes_to_stops
-from hexgrid.tracing.network import network
+from hexgrid.tracing.network import network, networks_of_each_gauge
 from titles.formats.track_rules import TokenSection
 from titles.model.board_facts import home_city
 from titles.model.position import Position
 from titles.model.state import CompanyState, GameState
 from titles.model.title import Title
+from titles.rules import private_railways
+from titles.rules.provinces import borders_between
 from titles.rules.rights import board_for
 from titles.rules.succession import has_begun, holds_hexes
 
@@ -95,6 +97,11 @@ def token_price(state: GameState, id: str, usual: int, hex: str, private: str | 
     if token_rules(title).by_distance:
         distance = min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
         return usual * distance + token_rules(title).fees.get(hex, 0)
+    if provinces := token_rules(title).provinces:
+        borders = borders_between(provinces, hex, [token.hex for token in state.tokens_of(id)])
+        return max(usual, token_rules(title).per_border * borders)
+    if (phase := token_rules(title).doubled_from) and has_begun(title, phase, state.phase):
+        return 2 * usual
     return usual
 
 
@@ -124,6 +131,9 @@ def open_cities(
 ) -> list[Place]:
     """Return the cities where the company may place a token: those in reach with a slot that is not kept."""
     cities = reachable_cities(board, company, token_rules(title).several_in_hex)
+    if cities and title.track and title.track.gauges == "each":
+        reaches = networks_of_each_gauge(board, list(board.homes(company)), company).values()
+        cities = [city for city in cities if any(city in reach.stops for reach in reaches)]
     return not_kept(title, board, phase, cities, removed, (company, *left_out))
 
 
@@ -186,6 +196,10 @@ def cities_for(state: GameState, company: str, private: str | None = None) -> li
         if not (state.turn.laid and state.to_move == company):
             cities += open_links(title, board, company)
         kept = _reserved_by_privates(state)
+        if slots := list(private_railways.kept_cities(state, company)):
+            cities = [
+                city for city in cities if board.slots_of(city) - len(board.holders(city)) > slots.count(city)
+            ]
         return [
             city
             for city in (*cities, *_distant_city(state, company, cities))

@@ -13,18 +13,20 @@ from hexgrid.map import FIXED_COLORS
 from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput
 from hexgrid.tile import BROAD, NARROW, End, Path, Tile, gauges_meet
-from hexgrid.tracing.network import Network, network, network_by_gauge, runs_into
+from hexgrid.tracing.network import Network, network, network_by_gauge, networks_of_each_gauge, runs_into
 from titles.formats.track_rules import Allowance
 from titles.model.move import TileLay
 from titles.model.position import Position
 from titles.model.state import EarlierLay, GameState
 from titles.model.title import Marker, Title
+from titles.rules import private_railways
 from titles.rules.rights import open_board
 from titles.rules.succession import (
     NEXT_COLOR,
     USUAL_TRACK,
     LayName,
     Succession,
+    adds_only_narrow,
     colors_skipped,
     early_tiles,
     gauges_at,
@@ -234,7 +236,7 @@ class TrackRules:
         return self._extra_in_reach[rebuilt]
 
     def laid(self, hex: str, tile: Tile | None = None) -> EarlierLay:
-        """Return how a lay on this hex counts towards the turn. Only skipped colours make the tile matter."""
+        """Return how a lay on this hex counts towards the turn. Only some titles mind which tile."""
         is_home = self._is_new_home(hex)
         return earlier_lay(self.title, self.board, hex, self.private, tile, is_home)
 
@@ -350,10 +352,11 @@ class TrackRules:
         return closed | self._closed_to_company()
 
     def _closed_to_company(self) -> dict[str, str]:
-        closed = {}
+        kept = private_railways.kept_hexes(self.position.source, self.board, self.company)
+        closed = {hex: f"{hex} is kept for {name}" for hex, name in kept.items()}
         if self.position.is_barred_from("terrain"):
             costly = [hex for hex, placed in self.board.tiles.items() if placed.tile.terrain]
-            closed = dict.fromkeys(costly, f"{self.company} may not pay for terrain")
+            closed |= dict.fromkeys(costly, f"{self.company} may not pay for terrain")
         if self.track.full_home_first and (home := overfull_home(self.title, self.board, self.company)):
             others = self.board.tiles.keys() - {home.hex}
             closed |= dict.fromkeys(others, f"{self.company} must first make room on its home, {home.hex}")
@@ -383,17 +386,24 @@ class TrackRules:
 
     @cached_property
     def _sides_reached(self) -> dict[str, frozenset[int] | None]:
-        if self.track.gauges == "apart":
+        if self.track.gauges in ("apart", "each"):
             broad, narrow = self._networks_by_gauge
             both = {hex: at.union(broad.edges.get(hex, ())) for hex, at in narrow.edges.items()}
             edges = broad.edges | both
         else:
             edges = network(self._open_board, self.company).edges
-        return {**edges, **{home.hex: None for home in self.board.homes(self.company)}}
+        return {**edges, **dict.fromkeys([*self._token_hexes(), *self.position.company_facts.line])}
 
     @cached_property
     def _networks_by_gauge(self) -> tuple[Network, Network]:
-        """Return what the company reaches on broad track, and the narrow lines from the stops there."""
+        """Return what the company reaches on broad track, and on narrow.
+
+        Where the gauges stay apart, a narrow line may start at any stop that broad track reaches.
+        """
+        if self.track.gauges == "each":
+            board, starts = private_railways.starts(self.title, self.board, self.company)
+            found = networks_of_each_gauge(board, starts, self.company)
+            return found[BROAD], found[NARROW]
         broad = network_by_gauge(self.board, self.board.homes(self.company), BROAD, self.company)
         stops = sorted(broad.stops, key=lambda stop: stop.code)
         return broad, network_by_gauge(self.board, stops, NARROW, None)
@@ -405,6 +415,13 @@ class TrackRules:
         edges = new.exits & sides
         if self.track.gauges == "apart" and not self._adds_only_narrow_exits(new):
             return any((new.hex, edge) in self._networks_by_gauge[0].arrivals for edge in edges)
+        if self.track.gauges == "each":
+            return any(
+                gauges_meet(gauge, other)
+                for gauge, reached in zip((BROAD, NARROW), self._networks_by_gauge, strict=True)
+                for edge in edges.intersection(reached.edges.get(new.hex, ()))
+                for other in gauges_at(new, edge)
+            )
         if self.track.gauges == "meet":
             return any(
                 gauges_meet(one, other)
@@ -424,6 +441,9 @@ class TrackRules:
         """Say why the tile does not join the company's track, or its neighbours, as it must."""
         if not self._is_connected(new):
             return f"{self.company} has no token on {new.hex}, and no track to an exit of the tile"
+        is_first = self.title.lines and not self.board.tiles[new.hex].paths
+        if is_first and not private_railways.stubs(self.position.source, new.hex) <= new.exits:
+            return f"the tile on {new.hex} must follow the private railway's line"
         hexes = self.board.map.hexes
         links = self.board.map.links(new.hex)
         for edge in new.exits.intersection(links):
@@ -463,7 +483,7 @@ class TrackRules:
         is_early = self.is_early_track(tile) or tile.name in self.early.get(new.hex, ())
         if tile.color not in self.colors and not (is_early or self._is_own_tile(tile)):
             return f"{tile.color} tiles are not yet available"
-        if not self.private and (reason := self._own_lay_objection(new)):
+        if not self.private and (reason := self._tile_objection(new) or self._own_lay_objection(new)):
             return reason
         if (
             self.allowance.colors is not None
@@ -492,6 +512,17 @@ class TrackRules:
         """Say whether the company's allowance lets it lay this tile a colour ahead of the phase."""
         is_next = tile.color == NEXT_COLOR.get(self.colors[-1])
         return self.allowance.early_track and is_next and not tile.cities
+
+    def _tile_objection(self, new: Lay) -> str | None:
+        """Say why the phase or the company's flags rule the tile out."""
+        phase = self.track.narrow_from
+        is_too_early = not has_begun(self.title, phase, self.phase)
+        if is_too_early and any(path.gauge == NARROW for path in new.tile.paths):
+            return f"narrow track is not laid until phase {phase}"
+        for upgrade in self.succession.upgrades_to(self.board.tiles[new.hex], new.tile):
+            if not self.position.flags.isdisjoint(upgrade.barred_by):
+                return f"{self.company} may not lay tile {new.tile.name} again, nor one like it"
+        return None
 
     def _own_lay_objection(self, new: Lay) -> str | None:
         """Say why the company lacks the tile's resources, or may not skip colours to it."""
@@ -532,13 +563,15 @@ class TrackRules:
             return True
         if self.track.gauges == "apart" and new.tile.stops and self._adds_only_narrow_exits(new):
             return True  # its stop is reached, by one gauge or the other
-        adds_track, changes_stop = self._uses_of(new)
-        return adds_track or (changes_stop and restriction == "semi-restrictive")
+        gauges = (BROAD, NARROW) if self.track.gauges == "each" else (None,)
+        uses = (self._uses_of(new, gauge) for gauge in gauges)
+        return any(adds or (changes and restriction == "semi-restrictive") for adds, changes in uses)
 
-    def _uses_of(self, lay: Lay) -> tuple[bool, bool]:
+    def _uses_of(self, lay: Lay, gauge: int | None) -> tuple[bool, bool]:
         """Say whether the company would reach new track, and whether a stop whose value has changed.
 
         It follows track across the new tile alone, from the sides and cities at which the company arrives.
+        With a `gauge` it keeps to that, and track that becomes dual is new.
         """
         old = self.board.tiles[lay.hex]
         new = self.board.map.placed_tile(*lay)
@@ -546,15 +579,19 @@ class TrackRules:
         reached = network(self._open_board, self.company)
         if self.track.gauges == "apart" and not self._adds_only_narrow_exits(lay):
             reached = self._networks_by_gauge[0]
+        paths: Collection[Path] = new.paths
+        if gauge is not None:
+            reached = self._networks_by_gauge[gauge == NARROW]
+            paths = [path for path in paths if gauges_meet(gauge, path.gauge)]
         ways_in = reached.edges.get(new.hex, ())
         ends = {End("edge", edge) for edge in new.exits.intersection(ways_in)}
         ends |= {End("stop", city.index) for city in new.cities if self.company in board.holders(city)}
-        touched = {end for path in new.paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
+        touched = {end for path in paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
         stops = [stop for stop in new.places if End("stop", stop.index) in touched]
         ends |= {end for end in touched if end.kind == "junction"}
         ends |= {End("stop", stop.index) for stop in stops if not board.blocks(stop, self.company)}
-        known = {_course(old.tile, path) for path in old.paths}
-        added = [path[:2] for path in new.paths if _course(new.tile, path) not in known]
+        known = {(_course(old.tile, path), gauge and path.gauge) for path in old.paths}
+        added = [path[:2] for path in paths if (_course(new.tile, path), gauge and path.gauge) not in known]
         ways = [way for a, b in added for way in ((a, b), (b, a))]
         adds_track = any(start in ends and self._can_go_on(new.hex, start, end) for start, end in ways)
         old_values = [stop.revenue for stop in old.tile.stops]
@@ -576,9 +613,10 @@ class TrackRules:
         is_exempt = self.succession.areas[new.hex].no_second_cost
         if is_exempt or (new.tile.color == "brown" and self._is_new_home(new.hex)):
             return self.costs.cost(new, fee=0)
-        return self.costs.cost(new, self.fee(self.board.tiles[new.hex].tile.color != "white"))
+        old = self.board.tiles[new.hex].tile
+        return self.costs.cost(new, self.fee(old.color != "white", _is_narrow(self.title, old, new.tile)))
 
-    def fee(self, is_upgrade: bool = False) -> int:
+    def fee(self, is_upgrade: bool = False, is_narrow: bool = False) -> int:
         """Return what the next lay costs for its place in the turn."""
         if not self.uses_lay:
             return 0
@@ -586,6 +624,8 @@ class TrackRules:
             return self.allowance.first_cost
         if len(self.ordinary_lays) > 1 and self.allowance.third_cost is not None:
             return self.allowance.third_cost
+        if (is_narrow or self.ordinary_lays[0].narrow) and self.allowance.second_narrow_cost is not None:
+            return self.allowance.second_narrow_cost
         if is_upgrade and self.allowance.second_upgrade_cost is not None:
             return self.allowance.second_upgrade_cost
         return self.allowance.second_cost
@@ -623,7 +663,16 @@ def earlier_lay(
             return EarlierLay(hex, upgrade, extra=True)
         upgrade |= tile.color != "yellow" and not tile.cities
     is_extra = not upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
-    return EarlierLay(hex, upgrade, is_extra or bool(private and not title.privates[private].uses_lay))
+    is_extra |= bool(private and not title.privates[private].uses_lay)
+    return EarlierLay(
+        hex, upgrade, is_extra, tile is not None and _is_narrow(title, board.tiles[hex].tile, tile)
+    )
+
+
+def _is_narrow(title: Title, old: Tile, new: Tile) -> bool:
+    """Say whether the lay adds only narrow track, in a title where that makes a second lay cheaper."""
+    allowances = (title.track or USUAL_TRACK).allowances
+    return any(each.second_narrow_cost is not None for each in allowances) and adds_only_narrow(old, new)
 
 
 def _course(tile: Tile, path: Path) -> frozenset[End | str]:

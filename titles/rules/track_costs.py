@@ -51,6 +51,11 @@ class TrackCosts:
             self.track, self.board, new.hex
         ):
             return 0
+        if new.hex in self.position.company_facts.line:
+            return 0
+        for upgrade in self.succession.upgrades_to(old, new.tile):
+            if upgrade.cost is not None:
+                return upgrade.cost
         paid_for = self.board.map.printed[new.hex] if track.lasting_terrain else old
         cost = 0
         cubes = self.position.source.cubes.count(new.hex)
@@ -94,6 +99,7 @@ class TrackCosts:
             if (
                 (discount.private is None or not held.isdisjoint(discount.private))
                 and (discount.companies is None or self.company in discount.companies)
+                and (discount.flag is None or discount.flag in self.position.flags)
                 and (discount.hexes is None or hex in discount.hexes)
                 and discount.terrain in kinds
                 and cost >= discount.from_cost

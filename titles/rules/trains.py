@@ -77,6 +77,21 @@ def price_for(state: GameState, company: str, price: int) -> int:
     return price
 
 
+def count_sold(state: GameState, types: Collection[str]) -> int:
+    """Return how many trains of these types have left the bank, or 0 if its stock is not known."""
+    if state.depot is None:
+        return 0
+    count = 0
+    for type in types:
+        left = [card for card in state.depot if card.type == type]
+        kind = state.title.trains[type]
+        if (copies := kind.count_by_players.get(str(state.player_count), kind.count)) is not None:
+            count += copies - len(left)
+        elif left:
+            count += _copy_number(left[0].id)
+    return count
+
+
 def is_in_depot(state: GameState, train: str) -> bool:
     return _place_in_depot(state, train) is not None
 
@@ -150,7 +165,9 @@ def room(state: GameState, company: CompanyState) -> int:
 
 def has_room_for(state: GameState, company: CompanyState, name: str) -> bool:
     kind = state.title.trains[name]
-    if (kind.outside_limit or kind.stops == 0) and any(card.name == name for card in company.trains):
+    if (kind.outside_limit or kind.one_each or kind.stops == 0) and any(
+        card.name == name for card in company.trains
+    ):
         return False  # one Pullman is all that a company may buy
     if most := state.title.phases[state.phase].limit_by_permit:
         owned = [state.title.trains.get(card.name) for card in counted(state, company)]

@@ -1,5 +1,7 @@
 """These rules say how money comes to a company and leaves it. A treasury that is not known stays so."""
 
+import math
+
 from titles.formats.money_rules import Treasury
 from titles.model.state import GameState
 
@@ -17,6 +19,12 @@ def paid_out(revenue: int, how: str, shares: int) -> int:
     if how == "half":
         return revenue - revenue // 2 // shares * shares
     return revenue if how == "payout" else 0
+
+
+def paid_in_whole_sums(revenue: int, how: str, shares: int) -> int:
+    """Do as `paid_out` does, where it is what each share gets that is rounded down."""
+    offered = {"payout": revenue, "half": revenue // 2}.get(how, 0)
+    return offered // shares * shares
 
 
 def part_of(paid: int, percent: int) -> int:
@@ -64,6 +72,20 @@ def credit(state: GameState, id: str) -> int:
     rules = treasury_rules(state)
     left = (_most_loans(state, id) or 0) - (state.companies[id].books.loans or 0)
     return max(left, 0) * (rules.loan - rules.loan_fee)
+
+
+def means_for_track(state: GameState, id: str, cash: int | None) -> float:
+    """Return the most that a company with that cash can pay for a tile, without asking for a loan."""
+    if cash is None or treasury_rules(state).president_pays_track:
+        return math.inf
+    return max(cash, 0) + credit(state, id)
+
+
+def help_with_track(state: GameState, id: str, cost: int) -> None:
+    """Have the president make up what the company lacks for a tile, where the title allows that."""
+    cash = state.companies[id].books.cash
+    if cash is not None and treasury_rules(state).president_pays_track:
+        pay(state, id, max(cost - cash, 0))
 
 
 def borrow_for(state: GameState, id: str, price: int) -> None:

@@ -7,6 +7,7 @@ from titles.follow.families.britain import Britain
 from titles.follow.families.canada1822 import Canada1822
 from titles.follow.families.canada1856 import Canada1856
 from titles.follow.families.chesapeake import Chesapeake
+from titles.follow.families.china import China
 from titles.follow.families.espana import Espana
 from titles.follow.families.family1817 import Family1817
 from titles.follow.families.family1822 import Family1822
@@ -14,6 +15,7 @@ from titles.follow.families.family1846 import Family1846
 from titles.follow.families.family1867 import Family1867
 from titles.follow.families.florida import Florida
 from titles.follow.families.frisco1870 import Frisco1870
+from titles.follow.families.iberia import Iberia
 from titles.follow.families.ireland import Ireland
 from titles.follow.families.mesabi1850 import Mesabi1850
 from titles.follow.families.mexico import Mexico
@@ -43,10 +45,12 @@ FAMILIES: dict[str, type[Family]] = {
     "1849": Sicily,
     "1850": Mesabi1850,
     "1856": Canada1856,
+    "1858": Iberia,
     "1862": Anglia,
     "1867": Family1867,
     "1870": Frisco1870,
     "1877Stockholm": Stockholm,
+    "1880": China,
     "1882": Prairie1882,
     "18Chesapeake": Chesapeake,
     "18ESP": Espana,
