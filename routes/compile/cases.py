@@ -55,7 +55,9 @@ def _by_order_of_payment(train: Train) -> list[Train]:
 
 def split(train: Train, rule: IfVisits | BestStopBonus | RouteBonus) -> list[Train]:
     ways: list[Sequence[Rule]]
-    if isinstance(rule, IfVisits):
+    if isinstance(rule, IfVisits) and rule.both_ends:
+        ways = [[], [rules.EndsAt(rule.name, rule.stops), *rule.then]]
+    elif isinstance(rule, IfVisits):
         ways = [
             [rules.Forbid(rule.name, rule.stops), *rule.otherwise],
             [Require(rule.name, rule.stops, True), *rule.then],

@@ -131,7 +131,7 @@ def _allowance_rows(train: Train) -> Iterator[_Row]:
         yield _Row(Primitive.PERCENT, train.percent)
     if train.pays is not None:
         yield _Row(Primitive.MAX_PAID, train.pays + train.small_pays)
-        yield _Row(Primitive.MAX_LARGE_PAID, train.pays)
+        yield _Row(Primitive.MAX_LARGE_PAID, train.pays, detail=train.most_small_paid)
         yield _Row(Primitive.MUST_PAY, 0, Stops(kinds=train.must_pay))
     if not train.local:
         yield _Row(Primitive.MIN_STOPS, 2)
@@ -164,7 +164,7 @@ def _train_rows(board_map: Map, train: Train, weights: Weights) -> Iterator[_Row
             # Stretched like this, what the stops score bounds what they earn once scaled.
             weights = weights._replace(revenue=weights.revenue * ceil(scale.percent / 100))
     yield _Row(Primitive.SHOWN, weights.revenue * train.multiplier)
-    yield _Row(Primitive.REQUIRE_PAID, 0, _TOKENED)
+    yield _Row(Primitive.REQUIRE_VISIT if train.unpaid_token else Primitive.REQUIRE_PAID, 0, _TOKENED)
     if any(isinstance(rule, rules.DistanceBonus) for rule in train.rules):
         yield from _coordinate_rows(board_map)
     for rule in sorted(train.rules, key=lambda rule: isinstance(rule, rules.Subsidy)):  # it is not multiplied

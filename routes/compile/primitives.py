@@ -19,7 +19,7 @@ class Primitive(IntEnum):
     MAX_STOPS = 3
     MAX_LARGE = 4  # The selected stops are large, and a route has at most `amount` of them.
     MAX_PAID = 5  # Only `amount` of a route's stops pay. Without this row, all do.
-    MAX_LARGE_PAID = 6
+    MAX_LARGE_PAID = 6  # At most `amount` of those are large, and at most `detail` are not.
     MUST_PAY = 7
 
     COLUMN = 8  # A stop shows the value under the last such name that it lists.

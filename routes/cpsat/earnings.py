@@ -151,17 +151,22 @@ class Earnings:
         for node, fare in stops:
             paid[node] = visits[node] if fare.must_pay else self.model.new_bool_var("")
             self.model.add(paid[node] <= (0 if fare.unpayable else visits[node]))
-        large = [paid[node] for node, fare in stops if fare.large]
-        self.model.add(LinearExpr.sum(large) <= int(train.max_large_paid))
-        self.model.add(LinearExpr.sum(list(paid.values())) <= int(train.max_paid))
+        large = LinearExpr.sum([paid[node] for node, fare in stops if fare.large])
+        small = LinearExpr.sum([paid[node] for node, fare in stops if not fare.large])
+        by_size = [(small, int(train.max_small_paid)), (large, int(train.max_large_paid))]
+        overall = (large + small, int(train.max_paid))
+        for count, most in (*by_size, overall):
+            self.model.add(count <= most)
         for node, fare in stops:
             if fare.optional < 0:  # it goes unpaid only if there is no room left for it
-                full = self.model.new_bool_var("")
-                large_full = self.model.new_bool_var("")
-                self.model.add(LinearExpr.sum(list(paid.values())) >= int(train.max_paid) * full)
-                self.model.add(LinearExpr.sum(large) >= int(train.max_large_paid) * large_full)
-                self.model.add(visits[node] <= paid[node] + full + int(fare.large) * large_full)
+                full = [self._is_reached(*limit) for limit in (overall, by_size[fare.large])]
+                self.model.add(visits[node] <= paid[node] + sum(full))
         return paid
+
+    def _is_reached(self, count: LinearExpr, most: int) -> IntVar:
+        is_reached = self.model.new_bool_var("")
+        self.model.add(count >= most * is_reached)
+        return is_reached
 
     def _meet_requirements(self) -> None:
         train = self.network.train

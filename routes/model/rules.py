@@ -282,16 +282,23 @@ class Unshared(_OfStops):
 
 @dataclass(frozen=True)
 class IfVisits(_OfStops):
-    """The rules of `then` hold for a route that visits any of these stops, and `otherwise` for any other."""
+    """The rules of `then` hold for a route that visits any of these stops, and `otherwise` for any other.
+
+    With `both_ends`, the route must begin and end at them, and can only gain by that.
+    """
 
     then: "Sequence[Rule]" = ()
     otherwise: "Sequence[Rule]" = ()
+    both_ends: bool = False
 
     def __post_init__(self) -> None:
         vars(self).update(then=tuple(self.then), otherwise=tuple(self.otherwise))
         for rule in (*self.then, *self.otherwise):
             if not isinstance(rule, Rule) or isinstance(rule, NeedsToken | Unshared | NoReturn):
                 raise BadInput(f"rule {quote(self.name)} may hold only rules that speak of one route")
+        only_gains = all(isinstance(rule, Bonus) and not is_a_loss(rule) for rule in self.then)
+        if self.both_ends and (self.otherwise or not only_gains):
+            raise BadInput(f"rule {quote(self.name)} asks about both ends, so may hold only gains, in `then`")
 
 
 class NeedsToken(_OfStops):

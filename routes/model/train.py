@@ -41,6 +41,10 @@ class Train:
     """Only this many visited stops pay, if it is given. The best legal choice is made."""
     small_pays: int = 0
     """This many more pay, if they are small."""
+    most_small_paid: int = field(default=UNLIMITED, kw_only=True)
+    """With `pays`, at most this many of the paid stops are small."""
+    unpaid_token: bool = field(default=False, kw_only=True)
+    """The token that its route needs may be at a stop that is not paid."""
     must_pay: Collection[str] = frozenset()
     """Stops of these kinds are among the paid ones whenever they are visited."""
     small: Collection[str] = SMALL_KINDS
@@ -99,10 +103,12 @@ class Train:
     def _check(self) -> None:
         for key in ("must_pay", "small", "pays_last"):
             object.__setattr__(self, key, name_set(getattr(self, key), "kind of stop", STOP_KINDS))
-        for key in ("stops", "small_stops", "small_pays"):
+        for key in ("stops", "small_stops", "small_pays", "most_small_paid"):
             check_field(self, key, LENGTH)
         if self.pays is not None:
             check_field(self, "pays", LENGTH, least=1)
+        elif self.most_small_paid < UNLIMITED:
+            raise BadInput("most_small_paid is for a train with `pays`")
         check_field(self, "multiplier", MULTIPLIER, least=1)
         check_field(self, "percent", SHARE)
         if self.hexes is not None:

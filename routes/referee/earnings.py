@@ -189,9 +189,11 @@ class _Pricer:
 
     def _required(self, company: str) -> list[list[Place]]:
         """Return, for each requirement, the stops that would meet it."""
-        required = [[place for place in self.payable if place in self.homes]]
-        if not required[0]:
+        may_go_unpaid = self.train.unpaid_token
+        tokened = [place for place in (self.places if may_go_unpaid else self.payable) if place in self.homes]
+        if not tokened:
             raise IllegalRun(f"none of its stops holds a token of {company}")
+        required = [] if may_go_unpaid else [tokened]
         for rule in self.rules.paid_needs:
             required.append(rule.stops.among(self.payable, self.homes))
             if not required[-1]:

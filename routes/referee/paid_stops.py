@@ -15,10 +15,11 @@ class Candidate(NamedTuple):
 
 
 def fits(train: Train, paid: Collection[Place]) -> bool:
-    if train.pays is None or len(paid) <= train.pays:
+    if train.pays is None or len(paid) <= min(train.pays, train.most_small_paid):
         return True
     large = sum(place.kind not in train.small for place in paid)
-    return large <= train.pays and len(paid) <= train.pays + train.small_pays
+    has_room = large <= train.pays and len(paid) <= train.pays + train.small_pays
+    return has_room and len(paid) - large <= train.most_small_paid
 
 
 def best_paid_stops(

@@ -53,8 +53,9 @@ def in_force(problem: Problem, stated: Sequence[Rule], places: list[Place]) -> t
     found: list[Rule] = []
     for rule in stated:
         if isinstance(rule, IfVisits):
-            visits = rule.stops.among(places, problem.homes)
-            found += in_force(problem, rule.then if visits else rule.otherwise, places)
+            visited = rule.stops.among(places, problem.homes)
+            is_met = places[0] in visited and places[-1] in visited if rule.both_ends else bool(visited)
+            found += in_force(problem, rule.then if is_met else rule.otherwise, places)
         else:
             found.append(rule)
     return tuple(found)

@@ -43,6 +43,8 @@ def solve(*trains, improvement=None):
         ({"stops": 3, "small_stops": 1, "small": ["halt"]}, 70),
         ({"pays": 3}, 90),
         ({"pays": 3, "small_pays": 1}, 100),
+        ({"pays": 4, "most_small_paid": 0}, 90),
+        ({"pays": 2, "unpaid_token": True}, 70),
         ({"pays": 3, "must_pay": ["town"]}, 70),
         ({"gauge": "broad"}, 105),
         ({"gauge": "narrow"}, 0),

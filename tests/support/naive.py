@@ -63,9 +63,9 @@ def _in_force(problem, rules, stops):
     found = []
     for rule in rules:
         if isinstance(rule, bestrun.IfVisits):
-            found += _in_force(
-                problem, rule.then if _among(problem, rule.stops, stops) else rule.otherwise, stops
-            )
+            asked = [stops[:1], stops[-1:]] if rule.both_ends else [stops]
+            is_met = all(_among(problem, rule.stops, each) for each in asked)
+            found += _in_force(problem, rule.then if is_met else rule.otherwise, stops)
         else:
             found.append(rule)
     return found
@@ -198,7 +198,11 @@ def payments(problem, train, stops, hexes):
     only = [rule.sets for rule in _rules(train, bestrun.PaysOnly)]
     payable = [p for p in stops if all(any(_among(problem, s, [p]) for s in sets) for sets in only)]
     payable = [p for p in payable if not (train.skips and p in stops[1:-1] and _blocked(problem, p))]
-    demands = [TOKENED, *(rule.stops for rule in _rules(train, bestrun.Require) if not rule.visited)]
+    demands = [rule.stops for rule in _rules(train, bestrun.Require) if not rule.visited]
+    if not train.unpaid_token:
+        demands.append(TOKENED)
+    if not _among(problem, TOKENED, stops):
+        return
 
     first = {place for place in payable if place.kind not in train.pays_last}
 
@@ -206,10 +210,12 @@ def payments(problem, train, stops, hexes):
         if not (first.issuperset(paid) or first.issubset(paid)):
             return False
         large = sum(place.kind not in train.small for place in paid)
+        if len(paid) - large > train.most_small_paid:
+            return False
         return train.pays is None or (large <= train.pays and len(paid) <= train.pays + train.small_pays)
 
     sizes = (
-        [len(payable)] if train.pays is None else range(1, min(len(stops), train.pays + train.small_pays) + 1)
+        [len(payable)] if train.pays is None else range(min(len(stops), train.pays + train.small_pays) + 1)
     )
     for paid in (paid for size in sizes for paid in combinations(payable, size)):
         if (

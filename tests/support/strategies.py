@@ -232,6 +232,7 @@ LATER_RULES = st.one_of(
         st.lists(RESTRICTIONS, max_size=1),
         st.lists(RESTRICTIONS, max_size=1),
     ),
+    named(bestrun.IfVisits, "end to end", STOP_SETS, st.lists(BONUSES, max_size=2), both_ends=st.just(True)),
     named(bestrun.Unshared, "unshared", STOP_SETS),
     named(bestrun.Subsidy, "subsidy", st.just(Stops(kinds=["mine", "town"]))),
 )
@@ -259,13 +260,20 @@ RUN_RULES = st.one_of(
 
 
 def later_train(draw, name, shared_rules):
-    kind = draw(pick("plain", "plain", "hex", "hex", "local", "skipping", "large ends"))
+    kind = draw(pick("plain", "plain", "hex", "hex", "local", "skipping", "large ends", "express"))
     counts = {
         "plain": {"stops": draw(pick(2, 3, 4))},
         "hex": {"hexes": draw(pick(2, 3, 4)), "gauge_costs": draw(pick(None, (1, 2), (2, 1)))},
         "large ends": {"stops": draw(pick(2, 3)), "small_stops": draw(pick(1, 9)), "large_ends": True},
         "local": {"stops": 1, "small_stops": 1, "local": True},
         "skipping": {"stops": 4, "pays": draw(pick(2, 1)), "small_pays": draw(pick(0, 1))},
+        "express": {
+            "stops": 2,
+            "small_stops": 9,
+            "pays": draw(pick(2, 3)),
+            "most_small_paid": draw(pick(1, 0, 2)),
+            "unpaid_token": draw(chance(70)),
+        },
     }
     own = draw(st.lists(LATER_RULES, max_size=1))
     classed = draw(pick("", "", "", "E"))

@@ -214,6 +214,7 @@ class IfVisitsRule(_Rule, frozen=True, tag="if_visits"):
     stops: StopSet
     then: tuple[RouteSection, ...] = ()
     otherwise: tuple[RouteSection, ...] = ()
+    both_ends: bool = False
 
 
 class UnsharedRule(_Rule, frozen=True, tag="unshared"):

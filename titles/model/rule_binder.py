@@ -150,7 +150,7 @@ class RuleBinder(NamedTuple):
                 yield rules.NeedsToken(name, NOWHERE)
             case sections.IfVisitsRule(stops, then, otherwise):
                 branches = (self._inner(then, name), self._inner(otherwise, name))
-                yield rules.IfVisits(name, self.stops(stops), *branches)
+                yield rules.IfVisits(name, self.stops(stops), *branches, section.both_ends)
             case sections.RequireTwoRule(wanted):
                 yield _two_of(name, list(dict.fromkeys(wanted)))
             case sections.StopBonusRule(stops, _, visited, subsidy):

@@ -9,7 +9,7 @@ TRAIN = record(
     *("max_stops", "max_large"),
     "large_ends",  # whether a small stop at an end counts as a large one
     "skips",  # whether only some stops pay, and then how many:
-    *("max_paid", "max_large_paid"),
+    *("max_paid", "max_large_paid", "max_small_paid"),
     *("tags", "bonuses", "sets", "crossed_hexes"),  # how many there are of each
     *("required", "by_visit"),  # bits of the tags that it needs, and of those that an unpaid stop meets
     "all_bonuses",  # the most that the bonuses can add up to

@@ -49,7 +49,7 @@ def outbids(one: Any, other: Any) -> bool:
 @helper
 def apply_primitives(board: BoardArrays, graph: Graph, primitives: Ints, fares: Fares) -> None:
     train = fares.train[0]
-    train.compulsory = train.skips = train.max_paid = train.max_large_paid = 0
+    train.compulsory = train.skips = train.max_paid = train.max_large_paid = train.max_small_paid = 0
     train.tags = train.bonuses = train.required = train.by_visit = train.broad_cost = train.narrow_cost = 0
     train.consecutive = train.percent = train.rounding = train.keeps_all = train.large_ends = 0
     train.span_score = train.hex_pays_once = 0
@@ -128,6 +128,7 @@ def _apply_to_train(fares: Fares, primitive: int, amount: int, detail: int) -> N
         train.max_paid = amount
     elif primitive == Primitive.MAX_LARGE_PAID:
         train.max_large_paid = amount
+        train.max_small_paid = detail
     elif primitive == Primitive.MIN_STOPS:
         train.min_stops = max(train.min_stops, amount)
     elif primitive == Primitive.DISTANCE:

@@ -113,7 +113,8 @@ def _fill(fares: Fares, payment: Payment) -> tuple[int, int, bool]:
             fare = fares.stops[payment.line[index]]
             forced = depth < payment.state[0].depth and payment.forced[depth] == index
             depth += forced
-            fits = count < train.max_paid and large + fare.large <= train.max_large_paid
+            has_room = large < train.max_large_paid if fare.large else count - large < train.max_small_paid
+            fits = count < train.max_paid and has_room
             compulsory = forced or fare.must_pay > 0
             if compulsory and not filling and not fits:
                 return NOTHING, 0, False
