@@ -9,6 +9,7 @@ from itertools import product
 
 from hexgrid.board import Board
 from hexgrid.placed import CODES_PER_HEX, Place
+from hexgrid.shape import shape_of
 from hexgrid.support.errors import BadInput
 from hexgrid.tile import End, Path, Tile
 from routes.compile.lowering import Runner
@@ -40,10 +41,11 @@ class Bypasses:
     def _with_bypass(self, tile: Tile, city: Place) -> Tile:
         old = End("stop", city.index)
         new = End("stop", len(tile.stops))
-        paths = list(tile.paths)
+        usable = [way.path for way in shape_of(tile, 0).ways[::2]]  # a hop's code counts no others
+        paths = list(usable)
         origins = self.origins.setdefault(city.hex, list(range(len(paths))))
         self._twins[city.key] = new.number
-        for number, path in enumerate(tile.paths):
+        for number, path in enumerate(usable):
             if old not in path[:2]:
                 continue
             if "edge" in (path.a.kind, path.b.kind):

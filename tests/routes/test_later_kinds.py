@@ -179,3 +179,15 @@ def test_a_skipped_stop_a_limit_on_routes_and_a_bonus_for_three_sets(setup, stop
     trains = [bestrun.Train(str(length), length, rules=[limit]) for length in [2] * (most + 1)]
     position = setup._replace(trains=trains, run_rules=(switcher,)).position()
     assert_best(position, "total", ["search", "cpsat"])
+
+
+def test_a_city_is_skipped_on_a_tile_with_track_that_no_train_can_use():
+    hexes = {
+        "A1": "city=revenue:20;path=a:0,b:_0",
+        "A3": "city=revenue:10;path=a:1,b:2,terminal:1;path=a:3,b:_0;path=a:0,b:_0",
+        "A5": "city=revenue:50;path=a:3,b:_0",
+    }
+    board = bestrun.Board.from_hexes("flat", hexes).place_token("A1", "US").place_token("A3", "THEM")
+    switcher = bestrun.Improvement("switcher", skips=True)
+    position = bestrun.Position.from_board(board, "US", [bestrun.Train("2", 2)], rules=[switcher])
+    assert bestrun.solve(position).total == 70
