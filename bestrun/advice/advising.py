@@ -26,8 +26,8 @@ from titles.model.move import Move
 from titles.model.position import Position
 from titles.rules.moves import after
 from titles.rules.offers import legal_moves
+from titles.rules.omissions import way_to_more_cash
 from titles.rules.track import TrackRules
-from titles.rules.treasury import treasury_rules
 from titles.snapshot import Snapshot
 
 PLANS = Limit("plans", 100)
@@ -172,7 +172,7 @@ class Adviser:
             self._look_beyond(planner)
 
     def _look_beyond(self, planner: Planner) -> None:
-        """See whether issuing shares, or a deal with another player, would beat the plans."""
+        """See whether raising cash, or a deal with another player, would beat the plans."""
         position = planner.position
         turns = self.found.turns
 
@@ -181,7 +181,7 @@ class Adviser:
             other.search()
             return other
 
-        if turns == 1 and treasury_rules(position.source).issues_first:
+        if turns == 1 and way_to_more_cash(position):
             position = with_any_cash(position)
             if planner.is_short_of_cash and (plans := outdone(position).plans):
                 self.found = replace(self.found, with_more_cash=plans[0])

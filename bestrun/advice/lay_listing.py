@@ -143,7 +143,7 @@ class LayLister:
         if rules.allowance.colors is not None and self.turns == 1:
             colors = tuple([color for color in colors if color in rules.allowance.colors])
         fitting = self.title.cached(_distinct_successors, succession, old)
-        own = (*rules.power.tiles, *early.get(old.hex, ()))
+        own = {*rules.power.tiles, *early.get(old.hex, ())}.difference(rules.track.private_tiles)
         lays = [
             lay
             for lay in fitting

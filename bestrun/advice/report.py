@@ -14,6 +14,7 @@ from bestrun.result import Result
 from titles.model.move import Move
 from titles.model.position import Position
 from titles.rules import destinations
+from titles.rules.omissions import way_to_more_cash
 
 SHOWN = 15
 CUT_SHORT = "Not proven: time ran out. Each gain is exact, but a better move may not have been tried."
@@ -39,7 +40,7 @@ class Advice:
     bound: int | None = None
     """If the plans were cut short, none that is missing does better than this, where that is known."""
     with_more_cash: Plan | None = None
-    """This beats the plans, but the company would first have to issue shares, which no plan does."""
+    """This beats the plans, but the company would first have to raise cash, which no plan does."""
     untried: tuple[str, ...] = ()
     """These are ways in which the company might raise its run, and which no plan tries."""
     threats: tuple[Threat, ...] | None = None
@@ -153,9 +154,8 @@ def _with_more_cash(advice: Advice, position: Position) -> list[str]:
     if not (plan := advice.with_more_cash):
         return []
     words = describe_plan(position, plan)
-    return [
-        f"If it issues shares to have {position.title.money(plan.cost)}, it can gain {plan.gain}: {words}."
-    ]
+    cost = position.title.money(plan.cost)
+    return [f"If it {way_to_more_cash(position)} to have {cost}, it can gain {plan.gain}: {words}."]
 
 
 def _single_moves(advice: Advice, position: Position, everything: bool) -> list[str]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import get_args
 
 from hexgrid.support.errors import BadInput, quote
+from hexgrid.support.limits import UNLIMITED
 from routes.model import joined_rules, rules
 from routes.model.arguments import refusal
 from routes.model.joined_rules import JoinedRule
@@ -69,6 +70,8 @@ class Joining:
             yield from (key for key in keys if getattr(train, key))
             if train.percent != 100:
                 yield "percent"
+            if train.most_small_paid < UNLIMITED:
+                yield "most_small_paid"
             if train.multiplier != 1:
                 yield "multiplier"
             if train.local and number in self.chained:

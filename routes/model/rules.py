@@ -345,6 +345,8 @@ def is_never_hurt_by_a_token(rule: Rule) -> bool:
         return True
     if isinstance(rule, StopBonus) and rule.amount >= 0:
         return True
+    if isinstance(rule, IfVisits) and not rule.stops.tokened:
+        return all(map(is_never_hurt_by_a_token, (*rule.then, *rule.otherwise)))
     return not any(stops.tokened for each in flattened([rule]) for stops in _sets_in(each))
 
 

@@ -105,10 +105,6 @@ class Train:
             object.__setattr__(self, key, name_set(getattr(self, key), "kind of stop", STOP_KINDS))
         for key in ("stops", "small_stops", "small_pays", "most_small_paid"):
             check_field(self, key, LENGTH)
-        if self.pays is not None:
-            check_field(self, "pays", LENGTH, least=1)
-        elif self.most_small_paid < UNLIMITED:
-            raise BadInput("most_small_paid is for a train with `pays`")
         check_field(self, "multiplier", MULTIPLIER, least=1)
         check_field(self, "percent", SHARE)
         if self.hexes is not None:
@@ -123,12 +119,19 @@ class Train:
         if self.gauge not in BARRED_GAUGES:
             raise unknown("gauge", self.gauge, BARRED_GAUGES)
         object.__setattr__(self, "free_hexes", name_set(self.free_hexes, "hex"))
-        if not frozenset(self.must_pay).isdisjoint(self.pays_last):
-            raise BadInput("no kind of stop is in both must_pay and pays_last")
+        self._check_paid_stops()
         self._check_free_hexes()
         _check_rules(self.rules)
         if self.alternative is not None:
             expect(self.alternative, Train)
+
+    def _check_paid_stops(self) -> None:
+        if self.pays is not None:
+            check_field(self, "pays", LENGTH, least=1)
+        elif self.most_small_paid < UNLIMITED:
+            raise BadInput("most_small_paid is for a train with `pays`")
+        if not frozenset(self.must_pay).isdisjoint(self.pays_last):
+            raise BadInput("no kind of stop is in both must_pay and pays_last")
 
     def _check_free_hexes(self) -> None:
         has_small_stops = self.small_stops and self.stops != 1

@@ -288,7 +288,7 @@ def catch_up(step):
 
 
 def is_no_move(step):
-    """A `Move` cannot place a neutral token, nor one that replaces minor 14's in 1822, or any in 18MT.
+    """A `Move` cannot place a neutral token, nor replace one: minor 14's in 1822, or any in 18MT or 18EU.
 
     A destination token is a move of another kind, which test_moves.py checks.
     """
@@ -298,6 +298,7 @@ def is_no_move(step):
     family = before.title.following.family
     takes_over = family == "1822" and before.turn.has_run
     takes_over |= family == "18MT" and before.has_token_on(before.to_move, step.move.hex)
+    takes_over |= family == "18EU" and not before.round.startswith("OR")
     return takes_over or step.source.record.get("token_type") in ("neutral", "destination")
 
 

@@ -300,7 +300,7 @@ def _opening_state(title: Title, export: Export) -> FollowedState:
         board=board,
         phase=next(iter(title.phases)),
         options=options,
-        depot=trains.full_depot(title, players),
+        depot=trains.full_depot(title, players, options),
         unbought=frozenset(title.privates),
         player_count=players,
         player_names=tuple(export.players.items()),

@@ -85,7 +85,7 @@ class Ledger:
     def __init__(self, state: Progress, seats: tuple[str, ...]) -> None:
         self.state = state
         self.market = state.rules.market or NO_MARKET
-        self.grid = market.grid_of(self.market.rows, self.market.top_goes_right)
+        self.grid = market.grid_of(self.market.rows, self.market.top_goes_right, self.market.zigzag)
         self.seats = seats
         self.accounts: dict[str, Account] = {}
         self.bids: dict[str, tuple[int, str]] = {}
@@ -564,7 +564,8 @@ class Ledger:
         """Return how much of a dividend goes to the company itself."""
         account = self.account(id)
         usual = "pool" if account.capitalisation == "full" else "unsold"
-        return account.held(MARKET if (self.state.rules.treasury.paid_for or usual) == "pool" else TREASURY)
+        paid_for = self.state.rules.treasury.paid_for or usual
+        return 0 if paid_for == "none" else account.held(MARKET if paid_for == "pool" else TREASURY)
 
     def move_on_dividend(self, id: str, revenue: int, paid: int) -> None:
         if space := self.account(id).space:
@@ -599,7 +600,10 @@ class Ledger:
         return income.private_income(self.state.title, private, self.state.phase)
 
     def rounds_in_set(self) -> int:
-        return self.state.title.phases[self.state.phase].operating_rounds
+        state = self.state
+        if state.stock_rounds <= len(state.rules.sets):
+            return state.rules.sets[state.stock_rounds - 1]
+        return state.title.phases[state.phase].operating_rounds
 
     def operating_order(self) -> list[str]:
         """Return the floated companies in order, as prices stand."""

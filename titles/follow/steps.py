@@ -201,7 +201,9 @@ class Steps:
         return self.must_buy_train(id) or self.affords(id, min(self.train_prices(id), default=None))
 
     def must_buy_train(self, id: str) -> bool:
-        return not self.state.companies[id].trains and self.has_route(id)
+        state = self.state
+        is_exempt = state.kind(id) in state.rules.treasury.never_forced
+        return not (is_exempt or state.companies[id].trains) and self.has_route(id)
 
     def train_prices(self, id: str) -> list[int]:
         """Return the least that the company could pay for each train that it might buy."""

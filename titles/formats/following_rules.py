@@ -27,7 +27,9 @@ FAMILIES = (
     "1880",
     "1882",
     "18Chesapeake",
+    "18CZ",
     "18ESP",
+    "18EU",
     "18FL",
     "18GB",
     "18Ireland",
@@ -179,6 +181,8 @@ class Following(Section, frozen=True):
     """With fewer players, the site drops that option."""
     scenarios: dict[Text, Names[fields.OptionName]] = {}
     """A game for so many players has one of these options, by default the first. No other game has any."""
+    sets: tuple[Positive, ...] = ()
+    """Each set in turn has this many operating rounds, whatever the phase."""
     events: tuple[Event, ...] = ()
     family: Annotated[str, *one_of("family", FAMILIES)] | None = None
     # What a family's module needs to know of the title

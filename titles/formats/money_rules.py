@@ -35,7 +35,7 @@ def _row(value: object) -> str:
 
 
 Fall = Annotated[str, *one_of("fall in price", ("per share", "once", "none"))]
-Unowned = Annotated[str, *one_of("kind of share", ("pool", "unsold"))]
+Unowned = Annotated[str, *one_of("kind of share", ("pool", "unsold", "none"))]
 
 
 class Jump(Section, frozen=True):
@@ -59,6 +59,8 @@ class Market(Section, frozen=True):
     """By kind of company, this is the zone from which a move right goes up, if it can."""
     top_goes_right: bool = False
     """If true, a move up from the top of a column goes right and down."""
+    zigzag: bool = False
+    """If true, the one row lists two that interlock: left and right go two spaces, and down and up one."""
     frozen_in: Names[PhaseName] = ()
     """No price moves in these phases."""
     flags: dict[Text, fields.FlagName] = {}
@@ -108,6 +110,10 @@ class Treasury(Section, frozen=True):
     """A private costs a company at least this percentage of its value, and at least 1."""
     acquires_privates: bool = False
     """If true, a company takes privates from its president for nothing, before it lays track."""
+    sells_privates: bool = False
+    """If true, a company may sell its privates to the bank at any point of its turn."""
+    never_forced: Names[fields.CompanyKind] = ()
+    """These kinds of company need never buy a train, and no president helps them to."""
     trade_in_from: PhaseName | None = None
     president_may_help: bool = False
     """If true, the president may add to the price of a train that the company need not buy."""

@@ -134,6 +134,8 @@ class TrainType(Section, frozen=True):
     reserved: Count = 0
     """The bank never sells this many of them, which are the first."""
     rusts_on: fields.TrainName | None = None
+    rusted_by: Names[fields.TrainName] = ()
+    """This version rusts as a card is bought as, or turned to, one of these. An export counts as each."""
     obsolete_on: fields.TrainName | None = None
     warranties: Count = 0
     """It comes with this many. Each turn uses one, and it does not rust until the last has gone."""
@@ -144,6 +146,10 @@ class TrainType(Section, frozen=True):
     version_of: fields.TrainName | None = None
     """It shares the card of this type."""
     count_by_players: fields.Figures = {}
+    extra_with: Names[fields.OptionName] = ()
+    """Each of these options adds a copy."""
+    needs_train: bool = False
+    """If true, its owner must have another train and be within its limit, or else discards it."""
     trade_in: dict[fields.TrainName, Money] = {}
     """This is what each train takes off the price if it is traded in."""
     opening_for: fields.Texts = ()
@@ -207,6 +213,10 @@ class Company(Section, frozen=True):
     city: Count | None = None
     line: Names[fields.HexName] = ()
     """It builds from these hexes, with no token. They are kept for it while the private of its id is open."""
+    chooses_city: bool = False
+    """If true, it chooses among its home's cities even while they have no track."""
+    founding_tile: fields.TileName | None = None
+    """It first lays this tile, which brings its home token, on a hex with the tile's label."""
     destination: fields.HexName | None = None
     destination_city: Count | None = None
     """Its destination is this one of the cities printed there, and by default any."""
@@ -256,7 +266,7 @@ class Private(Section, frozen=True):
     for_sale: bool = True
     """If false, no company may buy it."""
     buyers: Names[fields.CompanyKind] = ()
-    """If any are given, only these kinds of company may acquire it, in the 1822 family."""
+    """If any are given, only these kinds of company may get it."""
     from_phase: fields.PhaseName | None = None
     """A company may get it from this phase, whether or not the phase lets it buy privates."""
     closes_after: fields.PhaseName | None = None

@@ -141,6 +141,8 @@ class PrivateLays(Section, frozen=True):
     faces_stop: bool = False
     free: bool = False
     """If true, terrain and borders cost nothing."""
+    waives: Money = 0
+    """Its use may instead make one of the turn's own lays free, if that costs no more than this."""
     discount: Money = 0
     marker: fields.MarkerName | None = None
     with_token: bool = False
@@ -245,6 +247,8 @@ class TrackSection(Section, frozen=True):
     areas: tuple[Area, ...] = ()
     mines: Mines | None = None
     special_tiles: Names[fields.TileName] = ()
+    private_tiles: Names[fields.TileName] = ()
+    """They follow other tiles as usual, but are laid only by a private that lists them."""
     overhanging: Names[fields.TileName] = ()
     """Their track may run off the map, or into a side that has none."""
     open_special_hexes: bool = False
@@ -315,6 +319,8 @@ class TokenSection(Section, frozen=True):
     """By kind of company, its home's slot is kept only on tiles of these colours."""
     guests: dict[fields.CompanyName, fields.CompanyName] = {}
     """Each guest starts in its host's home city, and takes the slot that is kept there."""
+    barred: Names[fields.HexName] = ()
+    """No company places a token on these hexes."""
     homes_block_hex: bool = False
     layer_takes_track: bool = False
     """If true, a hex's first tile of two cities has the layer's token in city 0, and another's in city 1."""

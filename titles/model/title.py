@@ -216,6 +216,12 @@ class Title:
         return frozenset(hex for hex, placed in self.map.printed.items() if placed.tile.count("pass"))
 
     @cached_property
+    def founding_tiles(self) -> frozenset[str]:
+        return frozenset(
+            company.founding_tile for company in self.companies.values() if company.founding_tile
+        )
+
+    @cached_property
     def limited_tiles(self) -> dict[str, int]:
         return {name: supply.copies for name, supply in self.tiles.items() if supply.copies is not None}
 

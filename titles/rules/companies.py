@@ -28,9 +28,9 @@ def start(state: GameState, id: str) -> CompanyState:
 
 def home_of(state: GameState, id: str) -> Place | None:
     """Return the city for the company's home token, or None if it must choose one."""
-    home = state.title.company_facts(id).home
-    cities = home_cities(state.title, state.board, id) if home else []
-    if len(cities) > 1 and state.board.tiles[cities[0].hex].paths:
+    facts = state.title.company_facts(id)
+    cities = home_cities(state.title, state.board, id) if facts.home else []
+    if facts.chooses_city or (len(cities) > 1 and state.board.tiles[cities[0].hex].paths):
         return None
     return next(iter([*filter(state.board.has_room, cities), *cities]), None)
 

@@ -29,7 +29,7 @@ def belongs(position: Position, hex: str, tile: Tile) -> bool:
         name for upgrade in track.upgrades if upgrade.private and printed.cities for name in upgrade.to
     ]
     special += track.drawn.get(hex, ())
-    if tile.name in special:
+    if tile.name in special or (tile.name in title.founding_tiles and tile.labels == printed.labels):
         return True
     if tile.name in track.special_tiles:
         return not any(tile.name in upgrade.to for upgrade in track.upgrades)

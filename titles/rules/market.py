@@ -12,7 +12,7 @@ Space = tuple[int, int]
 class Grid:
     """This is a market's spaces. A move that has nowhere to go returns the space that it started from."""
 
-    def __init__(self, rows: tuple[str, ...], top_goes_right: bool) -> None:
+    def __init__(self, rows: tuple[str, ...], top_goes_right: bool, is_zigzag: bool) -> None:
         self.prices: dict[Space, int] = {}
         self.zones: dict[Space, str] = {}
         for row, line in enumerate(rows):
@@ -22,6 +22,7 @@ class Grid:
                     self.zones[row, column] = match[2]
         self.is_one_row = len(rows) == 1
         self.top_goes_right = top_goes_right
+        self.stride = 2 if is_zigzag else 1
         self.can_close = any(map(self.closes, self.zones))
 
     def is_in(self, space: Space, zone: str | None) -> bool:
@@ -43,22 +44,24 @@ class Grid:
     def up(self, space: Space) -> Space:
         row, column = space
         if self.is_one_row:
-            return self.right(space)
+            return self._first((row, column + 1), space)
         if self.top_goes_right:
             return self._first((row - 1, column), (row + 1, column + 1), space)
         return self._first((row - 1, column), space)
 
     def down(self, space: Space) -> Space:
-        return self.left(space) if self.is_one_row else self._first((space[0] + 1, space[1]), space)
+        row, column = space
+        return self._first((row, column - 1) if self.is_one_row else (row + 1, column), space)
 
     def left(self, space: Space) -> Space:
         row, column = space
-        return self._first((row, column - 1), (row + 1, column), space)
+        return self._first((row, column - self.stride), (row + 1, column), space)
 
     def right(self, space: Space, is_barred: Callable[[Space], bool] = lambda space: False) -> Space:
         row, column = space
-        if (row, column + 1) in self.prices and not is_barred((row, column + 1)):
-            return row, column + 1
+        beside = (row, column + self.stride)
+        if beside in self.prices and not is_barred(beside):
+            return beside
         return self._first((row - 1, column), space)
 
     def _first(self, *spaces: Space) -> Space:
@@ -66,8 +69,8 @@ class Grid:
 
 
 @lru_cache(maxsize=64)
-def grid_of(rows: tuple[str, ...], top_goes_right: bool = False) -> Grid:
-    return Grid(rows, top_goes_right)
+def grid_of(rows: tuple[str, ...], top_goes_right: bool = False, is_zigzag: bool = False) -> Grid:
+    return Grid(rows, top_goes_right, is_zigzag)
 
 
 def dividend_steps(market: Market, kind: str, price: int, paid: int, is_whole: bool) -> int:

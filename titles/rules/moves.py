@@ -46,7 +46,7 @@ def _meet_destination(before: GameState, state: GameState) -> None:
 
 def may_set_off_more(title: Title, move: Move) -> bool:
     """Tell whether a lay or a token might change more than its own hex."""
-    if move.private or _is_ignored(title, move.tile or ""):
+    if move.private or move.tile in title.founding_tiles or _is_ignored(title, move.tile or ""):
         return True
     if title.following and move.hex in title.following.state_hexes:
         return True
@@ -233,6 +233,9 @@ def lay_tile(
         if company and not private:
             _supply(state, company, old.tile, title.tile(tile))
             _close_blockers(state, hex)
+        if company and tile == title.company_facts(company).founding_tile:
+            companies.note_home(state, company)
+            state.board = tokens.with_token(state.board, company, state.board.city(hex, 0))
     if company == state.to_move and not (laid.extra and private):
         state.turn = state.turn._replace(laid=(*state.turn.laid, laid), further_lay=False)
     power = title.privates[private].lays if private else None

@@ -87,7 +87,16 @@ def _lay_moves(
             for names, cost in rules.lays_by_cost(within):
                 if cost <= means:
                     moves += _lays(names, cost, layer)
+        if rules.power.waives and None in layers:
+            moves += _waived_lays(rules, within)
     return moves
+
+
+def _waived_lays(rules: TrackRules, within: Collection[str] | None) -> Iterator[Move]:
+    """Yield the company's own lays that the private can make free."""
+    for names, cost in TrackRules(rules.position).lays_by_cost(within):
+        if 0 < cost <= rules.power.waives:
+            yield from _lays(names, 0, rules.private)
 
 
 def _layers(state: GameState, company: CompanyState) -> Iterator[str | None]:
@@ -226,9 +235,13 @@ def private_price(state: GameState, company: str, name: str) -> int | None:
     is_open = title.phases[state.phase].buy_privates
     if private.from_phase:
         is_open = has_begun(title, private.from_phase, state.phase)
-    if is_open and private.for_sale and not title.company_facts(company).is_minor_on_site:
+    if is_open and _is_for(state, company, private) and not title.company_facts(company).is_minor_on_site:
         return max(-(-private.value * rules.least_private_percent // 100), 1)
     return None
+
+
+def _is_for(state: GameState, company: str, private: Private) -> bool:
+    return private.for_sale and (not private.buyers or state.kind(company) in private.buyers)
 
 
 def may_acquire(state: GameState, company: str, name: str) -> bool:
@@ -236,8 +249,7 @@ def may_acquire(state: GameState, company: str, name: str) -> bool:
     private = state.title.privates[name]
     is_last_phase = state.title.phase_numbers[state.phase] == len(state.title.phases) - 1
     return (
-        private.for_sale
-        and (not private.buyers or state.kind(company) in private.buyers)
+        _is_for(state, company, private)
         and has_begun(state.title, private.from_phase, state.phase)
         and not (private.savings and is_last_phase)
     )
@@ -347,7 +359,12 @@ def _versions_on_sale(state: GameState) -> Iterator[str]:
         is_one_each = treasury.treasury_rules(state).one_of_each_type
         if is_one_each and card.type in bought and not title.trains[card.type].any_number:
             continue
-        if card.id:
+        if card in state.discards:
+            versions = title.train_versions[card.type]
+            yield from [
+                name for name in versions if name == card.name or not trains.may_have_rusted(state, name)
+            ]
+        elif card.id:
             yield from title.train_versions[card.type]
         else:
             yield card.name

@@ -30,6 +30,18 @@ def omissions(position: Position, outlook: Outlook) -> Iterator[str]:
     yield from _of_tokens(position, outlook)
 
 
+def way_to_more_cash(position: Position) -> str | None:
+    """Return in words what the company could do for cash before it builds, if anything."""
+    state = position.source
+    rules = treasury_rules(state)
+    if rules.issues_first:
+        return "issues shares"
+    prices = (private_price(state, position.company, name) for name in state.unbought or ())
+    if rules.sells_privates and (position.privates or any(prices)):
+        return "sells privates"
+    return None
+
+
 def _of_privates(position: Position) -> Iterator[str]:
     title = position.title
     state = position.source
@@ -71,6 +83,11 @@ def _of_track(position: Position, outlook: Outlook) -> Iterator[str]:
         yield from [each.what for each in rules.track.unplanned if _is_open(position, each, outlook)]
     if stop := rules.allowance.more_for:
         yield f"the further lay that a {stop} brings"
+    if position.company_facts.founding_tile and not position.board.homes(position.company):
+        yield "the track from its first tile"
+    may_waive = any(each.lays and each.lays.waives for each in _unused_privates(position).values())
+    if may_waive and outlook.is_short_of_cash and not way_to_more_cash(position):
+        yield "a private that pays for terrain"
 
 
 def _is_open(position: Position, unplanned: Unplanned, outlook: Outlook) -> bool:

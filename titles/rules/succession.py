@@ -188,6 +188,8 @@ class Succession:
             return f"the private lays only {', '.join(power.tiles)}"
         if power.removes or (power.tiles and not power.must_fit):
             return self._power_objection(old, tile)
+        if tile.name in self.track.private_tiles and tile.name not in power.tiles:
+            return f"only a private lays tile {tile.name}"
         if old.tile.name in self.track.final_tiles:
             return f"tile {old.tile.name} is never upgraded"
         if tile.name in self.track.barred.get(old.tile.name, ()):

@@ -130,7 +130,9 @@ def open_cities(
     left_out: Collection[str] = (),
 ) -> list[Place]:
     """Return the cities where the company may place a token: those in reach with a slot that is not kept."""
-    cities = reachable_cities(board, company, token_rules(title).several_in_hex)
+    rules = token_rules(title)
+    in_reach = reachable_cities(board, company, rules.several_in_hex)
+    cities = [city for city in in_reach if city.hex not in rules.barred]
     if cities and title.track and title.track.gauges == "each":
         reaches = networks_of_each_gauge(board, list(board.homes(company)), company).values()
         cities = [city for city in cities if any(city in reach.stops for reach in reaches)]

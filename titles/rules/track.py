@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hexgrid.board import Board
 from hexgrid.change import at_most_reached
-from hexgrid.coordinates import opposite
+from hexgrid.coordinates import EDGES, opposite
 from hexgrid.map import FIXED_COLORS
 from hexgrid.placed import Lay
 from hexgrid.support.errors import BadInput
@@ -118,6 +118,9 @@ class TrackRules:
         may_follow_token = self.track.token_between_lays or self.turn.further_lay
         if self.turn.token_placed and self.uses_lay and not may_follow_token:
             return
+        if self._is_unfounded:
+            yield tuple([name for name in self._home_lays() if within is None or name[0] in within]), 0
+            return
         if within is None:
             within = self._hexes_in_reach()
         has_limits = self.allowance.colors is not None or self.private or self.early
@@ -130,6 +133,21 @@ class TrackRules:
                 names = tuple([name for name in names if name[1] not in self._sold_out])
             if names:
                 yield names, self.cost(lays[0])
+
+    @property
+    def _is_unfounded(self) -> bool:
+        return bool(self.position.company_facts.founding_tile) and not self.board.homes(self.company)
+
+    def _home_lays(self) -> list[LayName]:
+        """Return the ways to lay the tile that brings the company's home token."""
+        tile = self.title.tile(self.position.company_facts.founding_tile)
+        hexes = [hex for hex, placed in self.board.tiles.items() if placed.tile.labels == tile.labels]
+        return [
+            (hex, tile.name, rotation)
+            for hex in hexes
+            for rotation in EDGES
+            if not self.private and tile.exits(rotation) <= self.board.map.links(hex).keys()
+        ]
 
     def _checked_lays(self, hex: str) -> Iterator[tuple[tuple[LayName, ...], int]]:
         candidates = self._candidates(hex)
@@ -150,6 +168,11 @@ class TrackRules:
             new = self.board.map.placed_tile(hex, self.title.tile(name), rotation).lay
         except BadInput as error:
             return str(error)
+        if self._is_unfounded:
+            is_home = (hex, new.tile.name, new.rotation) in self._home_lays()
+            return (
+                None if is_home else f"{self.company} must first lay its home tile, on a hex with its label"
+            )
         old = self.board.tiles[hex]
         succession = self._succession_on(hex)
         if reason := self._hex_objection(hex) or succession.tile_objection(old, new.tile):
@@ -662,6 +685,11 @@ def earlier_lay(
         if is_new_home and tile.color == "brown":
             return EarlierLay(hex, upgrade, extra=True)
         upgrade |= tile.color != "yellow" and not tile.cities
+    if tile and tile.name in title.founding_tiles:
+        return EarlierLay(hex, upgrade, extra=True)
+    power = title.privates[private].lays if private else None
+    if tile and power and power.waives and tile.name not in power.tiles:  # the lay is the company's own
+        return EarlierLay(hex, upgrade)
     is_extra = not upgrade and hex in succession_of(title, next(iter(title.phases))).extra_hexes
     is_extra |= bool(private and not title.privates[private].uses_lay)
     return EarlierLay(

@@ -13,12 +13,14 @@ from titles.rules import treasury
 # The bank
 
 
-def full_depot(title: Title, players: int) -> tuple[TrainCard, ...]:
+def full_depot(title: Title, players: int, options: Collection[str] = ()) -> tuple[TrainCard, ...]:
     """Return the bank's trains as a game begins: those sold in order, and then those sold beside them."""
     cards = []
     for name, kind in sorted(title.trains.items(), key=lambda entry: bool(entry[1].available_on)):
         if kind.price is not None and not kind.version_of:
             count = kind.count_by_players.get(str(players), kind.count)
+            if count is not None:
+                count += sum(option in options for option in kind.extra_with)
             copies = range(kind.reserved, kind.reserved + 1 if count is None else count)
             cards += [TrainCard(f"{name}-{copy}", name, name) for copy in copies]
     return tuple(cards)
@@ -173,6 +175,8 @@ def has_room_for(state: GameState, company: CompanyState, name: str) -> bool:
         owned = [state.title.trains.get(card.name) for card in counted(state, company)]
         if sum([each.permit == kind.permit for each in owned if each]) >= most:
             return False
+    if kind.needs_train and not company.trains:
+        return False
     return kind.outside_limit or room(state, company) > 0
 
 
@@ -196,6 +200,8 @@ def president_helps(state: GameState, company: CompanyState) -> bool:
     if title.game:
         return not (title.game.loans or counted(state, company))
     rules = treasury.treasury_rules(state)
+    if state.kind(company.id) in rules.never_forced:
+        return False
     borrows = rules.most_loans and not rules.loans_for_tiles
     return not borrows and (rules.president_may_help or not counted(state, company))
 
@@ -304,11 +310,14 @@ def sell(state: GameState, buyer: CompanyState | None, train: str, name: str | N
         give(buyer, card)
     pay_royalty(state, card.type)
     if is_trade:
+        discard_strays(state)
         return None
     if is_first:
         for rusted, kind in state.title.trains.items():
             if kind.rusts_on == card.type:
                 pay_royalty(state, rusted)
+    if not name and not buyer:
+        rust_by(state, state.title.train_versions.get(card.type, ()))
     introduce(state, card)
     return Moment(
         "train",
@@ -328,6 +337,34 @@ def introduce(state: GameState, card: TrainCard) -> None:
             _keep_only(state, company, aged(state.title, company.trains, card.type))
         discards = aged(state.title, state.discards, card.type)
         state.discards = tuple(each for each in discards if not each.obsolete)
+    rust_by(state, [card.name])
+    discard_strays(state)
+
+
+def rust_by(state: GameState, versions: Collection[str]) -> None:
+    """Rust the trains that these versions do, where rust goes by the version and not by the card."""
+    kinds = state.title.trains.items()
+    if names := [name for name, kind in kinds if any(each in versions for each in kind.rusted_by)]:
+        rust(state, names)
+
+
+def may_have_rusted(state: GameState, name: str) -> bool:
+    """Say whether a card that has come out has a version that rusts this one."""
+    title = state.title
+    cards = map(title.train_type, title.trains[name].rusted_by)
+    return not title.trains_out_by(state.phase).isdisjoint(cards)
+
+
+def discard_strays(state: GameState) -> None:
+    """Discard each train that needs another, if it is alone or its owner is over the limit."""
+    needy = [name for name, kind in state.title.trains.items() if kind.needs_train]
+    if not needy:
+        return
+    for company in state.companies.values():
+        strays = tuple([card for card in company.trains if card.name in needy])
+        if strays and (strays == company.trains or room(state, company) < 0):
+            company.trains = tuple([card for card in company.trains if card not in strays])
+            state.discards += tuple([card for card in strays if card.id])
 
 
 def aged(title: Title, cards: tuple[TrainCard, ...], newcomer: str) -> tuple[TrainCard, ...]:

@@ -3,12 +3,14 @@
 from titles.follow.families.africa import Africa
 from titles.follow.families.anglia import Anglia
 from titles.follow.families.australia import Australia
+from titles.follow.families.bohemia import Bohemia
 from titles.follow.families.britain import Britain
 from titles.follow.families.canada1822 import Canada1822
 from titles.follow.families.canada1856 import Canada1856
 from titles.follow.families.chesapeake import Chesapeake
 from titles.follow.families.china import China
 from titles.follow.families.espana import Espana
+from titles.follow.families.europe import Europe
 from titles.follow.families.family1817 import Family1817
 from titles.follow.families.family1822 import Family1822
 from titles.follow.families.family1846 import Family1846
@@ -53,7 +55,9 @@ FAMILIES: dict[str, type[Family]] = {
     "1880": China,
     "1882": Prairie1882,
     "18Chesapeake": Chesapeake,
+    "18CZ": Bohemia,
     "18ESP": Espana,
+    "18EU": Europe,
     "18FL": Florida,
     "18GB": Britain,
     "18Ireland": Ireland,
