@@ -119,14 +119,14 @@ class _Search:
             visits = linking.visits_of(self.problem, run)
             self._offer(run, visits)
             if bound is None:
-                self._push(branch._replace(bound=self.weights.score(run), visits=visits))
+                self._push(branch._replace(bound=min(self.weights.score(run), branch.bound), visits=visits))
         if bound is not None:
             self._push(branch._replace(bound=min(bound, branch.bound)))
         return bound is None
 
     def _offer(self, run: Run, visits: Visits) -> None:
         """Keep the relaxation's run if it is legal, and else try each of its joined parts as a run."""
-        parts = _parts_of(visits)
+        parts = linking.parts_of(visits)
         if not self._missed(visits) and (len(parts) < 2 or not self.joining.meetings):
             linking.check_links(self.problem, self.joining, visits)
             run = linking.with_group_bonuses(self.problem, self.joining, run, ())
@@ -165,7 +165,7 @@ class _Search:
 
     def _split(self, branch: _Branch, visits: Visits) -> Iterator[_Branch]:
         terms = branch.terms
-        parts = _parts_of(visits)
+        parts = linking.parts_of(visits)
         if missed := self._missed(visits):
             narrower = self._visiting(terms, self.trains, missed)
         elif self.joining.meetings and len(parts) > 1:
@@ -211,13 +211,3 @@ class _Search:
 def _with_visits(terms: Terms, trains: Iterable[int], stops: Stops) -> Terms:
     visits = dict.fromkeys([*terms.visits, *[Visit(train, stops) for train in trains]])
     return terms._replace(visits=tuple(visits))
-
-
-def _parts_of(visits: Visits) -> list[list[int]]:
-    """Return the sets of trains whose routes are joined to each other."""
-    pairs = linking.common_stops(visits)
-    parts: list[list[int]] = []
-    for train in visits:
-        if not any(train in part for part in parts):
-            parts.append(linking.joined_to(train, visits, pairs))
-    return parts

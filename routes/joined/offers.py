@@ -47,6 +47,7 @@ class Offers:
         self._earned_at = self._stop_items()
         self._covered = [self._hex_items(rule.amount, rule.subsidy) for rule in self.joining.covered]
         chained = [train for train in catalogue.kinds if train in self.joining.chained]
+        self._chain_kinds = {catalogue.kinds[train] for train in chained}
         self._claims = {place: self._new_item(0, 0, True) for place in self.places if chained}
         self.bits = len(self.places) + len(self._items)
         self._options = [(marks_of([0], self.bits), np.zeros(1, np.int64))]
@@ -59,6 +60,18 @@ class Offers:
         if chained and self.joining.chains:
             self.chain_options = self._chain_options(self.joining.chains)
         self.menu = self._menu()
+
+    def visits(self) -> Ints2D:
+        """Return for each option the stops that any of its routes visits, taking a chain to be one route."""
+        words = len(self.places) // 64 + 1
+        every_stop = self.marks_at(self.places)
+        visits = np.zeros((words, len(self.menu.own)), np.uint64)
+        either_way = np.maximum(self.chain_options, self.chain_options.T).ravel()
+        for kind, uses in self.uses.items():
+            options = either_way[uses.options] if kind in self._chain_kinds else uses.options
+            for word in range(words):
+                np.bitwise_or.at(visits[word], options, uses.marks[:, word] & every_stop[word])
+        return visits.T.copy().view(np.int64)
 
     def visiting(self, uses: Uses, demands: Collection[Stops]) -> Ints:
         """Return the numbers of the uses that visit a stop of each set."""

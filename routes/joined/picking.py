@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hexgrid.support.jit.language import Ints
+from hexgrid.support.jit.language import Ints, Ints2D
 from routes.clock import OutOfTime
 from routes.compile.task import NO_BOUND
 from routes.joined.relaxation import Question
@@ -31,6 +31,7 @@ class Slot(NamedTuple):
 
     options: Ints
     picks: int
+    may_go_anywhere: bool = False  # as a chain of several trains may, between its ends
 
 
 Picks = list[int]  # an option for each pick, slot by slot
@@ -39,7 +40,9 @@ Picks = list[int]  # an option for each pick, slot by slot
 class Picker:
     """Each better answer is put to `accepts`, which may turn it down for its first `checked` picks."""
 
-    def __init__(self, question: Question, menu: Menu) -> None:
+    def __init__(self, question: Question, menu: Menu, visits: Ints2D) -> None:
+        """`visits` has the stops that each option may visit, or no columns if routes need not meet."""
+        self.visits = visits
         self.question = question
         self.menu = menu
         self.step = int(np.gcd.reduce(np.concatenate((menu.own, menu.worths)))) or 1
@@ -88,7 +91,7 @@ class Picker:
         sifted = []
         for slot, own in zip(slots, scores, strict=True):
             kept = np.flatnonzero(own >= own.max() - (bound - self.needed))
-            sifted.append(Slot(slot.options[kept[np.argsort(-own[kept], kind="stable")]], slot.picks))
+            sifted.append(slot._replace(options=slot.options[kept[np.argsort(-own[kept], kind="stable")]]))
         return sifted, bound
 
     def _reprice(self, slots: Sequence[Slot]) -> list[Slot]:
@@ -149,27 +152,30 @@ class Picker:
         places[0] = np.arange(len(options))
         hopes[0] = NO_BOUND
         ends = np.tile(sizes.cumsum(), (len(lists), 1))
+        visits = self.visits[options]
+        visits[np.repeat([slot.may_go_anywhere for slot in slots for _ in range(slot.picks)], sizes)] = -1
         return Cover(
-            np.array([(-1, 0, self.question.min_subsidy, 0, 0)], STATE),
+            np.array([(-1, 0, self.question.min_subsidy, 0, 0, 0)], STATE),
             np.zeros(len(lists) + 1, FRAME),
             options,
             ends[0] - sizes,
             np.array(twins, np.int64),
+            visits,
             self.prices,
             places,
             hopes,
             ends,
             np.zeros_like(self.prices),
             np.empty_like(self.prices),
+            np.empty((len(lists) + 1, visits.shape[1]), np.int64),
             np.empty(len(options), GAIN),
             np.empty(len(lists) + 1, GAIN),
         )
 
     def _by_cpsat(self, slots: Sequence[Slot], checked: int, accepts: Callable[[Picks], bool]) -> None:
         asked = self.question
-        model = asked.clock.wait_for(_cover_model)(
-            self.menu, slots, self.score, asked.min_subsidy, asked.clock
-        )
+        new_model = asked.clock.wait_for(_cover_model)
+        model = new_model(self.menu, [slot[:2] for slot in slots], self.score, asked.min_subsidy, asked.clock)
         while True:
             picks, score, is_finished = model.solve(asked.options.workers)
             is_refused = bool(picks) and not accepts(picks)

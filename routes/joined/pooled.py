@@ -20,7 +20,7 @@ from routes.joined.relaxation import Answer, Question, Terms
 from routes.model.run import Route, Run
 from routes.model.stops import Stops
 from routes.referee import runs as referee
-from routes.referee.linking import Split
+from routes.referee.linking import Split, parts_of, visits_of
 from routes.referee.pooling import pooled
 
 
@@ -97,7 +97,10 @@ class Pooled:
 
     @cached_property
     def _picker(self) -> Picker:
-        return Picker(self.question, self._offers.menu)
+        menu = self._offers.menu
+        must_meet = self.joining.meetings and len(self.trains) > 1
+        visits = self._offers.visits() if must_meet else np.zeros((len(menu.own), 0), np.int64)
+        return Picker(self.question, menu, visits)
 
     @cached_property
     def _chaining(self) -> Chaining:
@@ -124,7 +127,10 @@ class Pooled:
             if look in seen:
                 continue
             seen.add(look)
-            own = [Slot(self._options_of_chain(key, roles), len(chains)) for key, chains in by_look.items()]
+            own = [
+                Slot(self._options_of_chain(key, roles), len(chains), len(key) > 1)
+                for key, chains in by_look.items()
+            ]
             if all(len(slot.options) for slot in own + slots):
                 yield _Plan([chain for chains in by_look.values() for chain in chains], others, own + slots)
 
@@ -200,7 +206,9 @@ class Pooled:
         loose = referee.price_journeys(self.problem, journeys, {}, asked.options.objective, ())
         run = pooled(asked.problem, self.joining, loose, (), whole=True)
         score = asked.weights.score(run)
-        if score < claimed or (score > claimed and is_proven):
+        # Routes that do not meet may earn more by options that the picker rightly passed over.
+        is_apart = self.joining.meetings and len(parts_of(visits_of(self.problem, run))) > 1
+        if score < claimed or (score > claimed and is_proven and not is_apart):
             raise RuntimeError(referee.DISAGREEMENT)
         return run
 

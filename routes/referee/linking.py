@@ -40,6 +40,16 @@ def joined_to(first: int, trains: Collection[int], pairs: Pairs) -> list[int]:
         found.append(near[0])
 
 
+def parts_of(visits: Visits) -> Split:
+    """Return the sets of trains whose routes are joined to each other."""
+    pairs = common_stops(visits)
+    parts: Split = []
+    for train in visits:
+        if not any(train in part for part in parts):
+            parts.append(joined_to(train, visits, pairs))
+    return parts
+
+
 def splits(trains: Sequence[int], pairs: Pairs) -> list[Split]:
     """Return each way to split the trains into groups that are joined within. Each keeps their order."""
     ways: list[Split] = [[]]
@@ -62,12 +72,9 @@ def check_links(problem: Problem, joining: Joining, visits: Visits) -> None:
     for home in joining.homes:
         if not home.stops.among(visited, problem.homes):
             raise IllegalRun(f"no route meets the rule: {home.name}")
-    for meeting in joining.meetings:
-        first = min(visits)
-        joined = joined_to(first, visits, common_stops(visits))
-        for apart in [train for train in visits if train not in joined]:
-            both = " and ".join(f"the {problem.trains[n].name}-train (train {n})" for n in (first, apart))
-            raise IllegalRun(f"no common stops join {both}, against the rule: {meeting.name}")
+    if joining.meetings and len(parts := parts_of(visits)) > 1:
+        both = " and ".join(f"the {problem.trains[n].name}-train (train {n})" for n, *_ in parts[:2])
+        raise IllegalRun(f"no common stops join {both}, against the rule: {joining.meetings[0].name}")
 
 
 def with_group_bonuses(problem: Problem, joining: Joining, run: Run, stated: Sequence[Route]) -> Run:

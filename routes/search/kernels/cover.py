@@ -4,6 +4,8 @@ An option earns its own score, and the worth of each of its *items* that no othe
 and bound, depth first. After each pick the options of the later slots are narrowed by two bounds: what each
 slot's best option would add if it were alone, and the same with items at Lagrangian prices. For that, every
 slot may earn an item's price, and the rest of its worth counts once. Any price up to the worth is safe.
+
+Where routes must meet, the last pick has to join all the others, as far as their `visits` can tell.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -15,6 +17,7 @@ STATE = record(
     "depth",  # the slot that is being picked for, or -1 before the start
     "needed",  # the lowest score that is of interest
     "min_subsidy",
+    "parts",  # how many sets of picks the last one has to join
     "found",  # whether the frames hold picks that score `needed`
     "done",
 )
@@ -39,12 +42,14 @@ class Cover(NamedTuple):
     options: Ints
     firsts: Ints  # by slot: its first place
     twins: Ints  # by slot: whether it has the options of the slot before it
+    visits: Ints2D  # by place: a bitset of the stops that it may visit, which is empty for standing idle
     prices: Ints  # by item
     places: Ints2D  # by depth: those still open, each slot's from its first place on
     hopes: Ints2D  # for each of those, the most that picks with it could score
     ends: Ints2D  # by depth and slot: where its open places end
     taken: Ints  # by item: how many picks have it
     offered: Ints  # scratch, by item
+    parts: Ints2D  # scratch: the visits of each set of picks that meet
     gains: Annotated[Records, GAIN]  # scratch, by place
     tops: Annotated[Records, GAIN]  # scratch, by slot, and one more for the slack of each bound
 
@@ -119,6 +124,7 @@ def _narrow(menu: Menu, cover: Cover) -> int:
     frame.next = cover.firsts[depth]
     frame.pick = -1
     cover.offered[:] = 0
+    state.parts = _gather_parts(cover) if depth + 1 == len(cover.firsts) else 0
     slack = cover.tops[len(cover.firsts)]
     slack.score = slack.priced = frame.score - state.needed
     slack.subsidy = frame.subsidy - state.min_subsidy
@@ -160,7 +166,7 @@ def _weigh_slot(menu: Menu, cover: Cover, slot: int, first_place: int) -> int:
         if place < first_place or cover.hopes[before, at] < cover.state[0].needed:
             continue
         gain = cover.gains[kept]
-        if _weigh(menu, cover, cover.options[place], gain):
+        if _joins_parts(cover, place) and _weigh(menu, cover, cover.options[place], gain):
             top.score = max(top.score, gain.score)
             top.priced = max(top.priced, gain.priced)
             top.subsidy = max(top.subsidy, gain.subsidy)
@@ -168,6 +174,49 @@ def _weigh_slot(menu: Menu, cover: Cover, slot: int, first_place: int) -> int:
             kept += 1
     cover.ends[depth, slot] = kept
     return int(last - cover.firsts[slot])
+
+
+@helper
+def _gather_parts(cover: Cover) -> int:
+    """Merge the visits of the picks so far wherever they meet, and return how many sets there are."""
+    count = 0
+    for depth in range(cover.state[0].depth):
+        place = cover.frames[depth].pick
+        if not _overlap(cover.visits, place, cover.visits, place):
+            continue
+        merged = len(cover.parts) - 1
+        kept = 0
+        for word in range(cover.parts.shape[1]):
+            cover.parts[merged, word] = cover.visits[place, word]
+        for part in range(count):
+            meets = _overlap(cover.visits, place, cover.parts, part)
+            for word in range(cover.parts.shape[1]):
+                if meets:
+                    cover.parts[merged, word] |= cover.parts[part, word]
+                else:
+                    cover.parts[kept, word] = cover.parts[part, word]
+            kept += not meets
+        for word in range(cover.parts.shape[1]):
+            cover.parts[kept, word] = cover.parts[merged, word]
+        count = kept + 1
+    return count
+
+
+@helper
+def _joins_parts(cover: Cover, place: int) -> bool:
+    count = cover.state[0].parts
+    for part in range(count):
+        if not _overlap(cover.visits, place, cover.parts, part):
+            return bool(count == 1 and not _overlap(cover.visits, place, cover.visits, place))
+    return True
+
+
+@helper
+def _overlap(bitsets: Ints2D, row: int, others: Ints2D, other_row: int) -> bool:
+    common = 0
+    for word in range(bitsets.shape[1]):
+        common |= bitsets[row, word] & others[other_row, word]
+    return common != 0
 
 
 @helper
