@@ -3,14 +3,16 @@
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 from xml.etree import ElementTree
 
 import pytest
 
 import bestrun
 from bestrun.render.symbols import ROUTE_COLORS
+from routes.clock import Clock, OutOfTime
 from routes.joined import catalogue
+from tests.support.corpus import ROOT
 from tests.support.sketch import sketch
 
 TRAINS = {
@@ -31,6 +33,7 @@ POOLED = [
     {"rule": "chains", "name": "freight", "trains": "1F 2F 6F", "short": "1F 2F", "per_hex": 20},
 ]
 RIDER = [{"rule": "rider", "trains": "P", "stops": {"kinds": ["city", "offboard"]}}]
+LATE_1862 = ROOT / "examples" / "1862.toml"
 
 
 def position(rules, stops, tracks, trains):
@@ -157,6 +160,12 @@ def test_a_train_drops_the_stop_that_another_earns():
     assert bestrun.check(row, routes("A1-A3", "A1-A3-A5")).total == 140
 
 
+def test_a_route_is_found_that_meets_though_a_richer_one_counts_the_same_stops():
+    stops = {"A1": "10*", "A3": "10", "A5": "50*", "A7": "50", "A9": "t10", "A11": "90"}
+    row = position(POOLED + LINKED[:2], stops, "A1-A3 A3-A5 A5-A7 A7-A9 A9-A11", "2E 2/3E")
+    assert solved(row).total == 120
+
+
 def test_shared_track_is_drawn_side_by_side():
     shared = position(POOLED, *TOWN_BETWEEN, "2E 2L")
     picture = ElementTree.fromstring(bestrun.draw(bestrun.check(shared, routes("A1-A3-A5", "A5-A3-A1"))))
@@ -219,3 +228,38 @@ def test_the_search_alone_solves_them():
         "print(solved(position(POOLED + LINKED[:2], *ROW, '2E 1F')).total, 'ortools' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split()[1] == "False"
+
+
+def late_1862(trains):
+    return bestrun.Position.load(LATE_1862).with_trains(trains.split())
+
+
+@pytest.mark.parametrize("trains", ["2/3E 3F", "4/5E 3L 9F", "1F 2F 3F 6F"])
+def test_both_engines_agree_on_a_real_board(trains):
+    position = late_1862(trains)
+    assert solved(position).total == bestrun.solve(position, engine="cpsat", time_limit=60).total
+
+
+def test_a_solve_that_is_cut_short_anywhere_has_a_legal_run_and_a_true_bound(monkeypatch):
+    position = late_1862("4/5E 3L 2F 9F")
+    best = bestrun.best_total(position)
+    for allowed in (1, 5, 9, 14, 25):
+        looks = count()
+
+        def check(clock, looks=looks, allowed=allowed):
+            if next(looks) >= allowed:
+                raise OutOfTime
+
+        monkeypatch.setattr(Clock, "check", check)
+        result = bestrun.solve(position)
+        assert bestrun.check(position, result.routes).total == result.total <= best <= result.bound
+        assert result.optimal == (result.bound == result.total)
+    assert result.total > 0
+
+
+def test_what_ifs_are_priced_as_joined_runs():
+    position = late_1862("2E 3L")
+    lays = [move for move in bestrun.Snapshot.load(LATE_1862).moves() if move.kind == "tile"][::4]
+    expected = [bestrun.solve(position.lay(lay.hex, lay.tile, lay.rotation)).total for lay in lays]
+    assert bestrun.totals_after(position, [[lay] for lay in lays]) == expected
+    assert len(set(expected)) > 1
