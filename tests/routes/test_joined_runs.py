@@ -162,7 +162,8 @@ def test_a_train_drops_the_stop_that_another_earns():
 
 def test_a_route_is_found_that_meets_though_a_richer_one_counts_the_same_stops():
     stops = {"A1": "10*", "A3": "10", "A5": "50*", "A7": "50", "A9": "t10", "A11": "90"}
-    row = position(POOLED + LINKED[:2], stops, "A1-A3 A3-A5 A5-A7 A7-A9 A9-A11", "2E 2/3E")
+    rules = [*POOLED, *LINKED[:2], {"rule": "ends_at", "stops": {"kinds": ["city"]}}]
+    row = position(rules, stops, "A1-A3 A3-A5 A5-A7 A7-A9 A9-A11", "2E 2/3E")
     assert solved(row).total == 120
 
 
