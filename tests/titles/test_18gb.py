@@ -98,7 +98,7 @@ def test_a_round_without_a_sale_exports_a_train():
 
 def test_an_insolvent_company_runs_the_banks_train_and_builds_nothing():
     data = data_of("MR", [], DERBY_TO_LONDON, ["H19 MR"], flags=["insolvent"], depot=["4X-2", "5X-0"])
-    position = bestrun.Position.from_dict(data)
+    position = bestrun.Position.from_dict(data | {"privates": ["GN", "LS"]})
     assert bestrun.solve(position).total == 140
     assert {move.kind for move in Snapshot(position.state).moves()} == {"train"}
 
@@ -110,3 +110,15 @@ def test_a_private_forced_on_a_player_leaves_its_bonus_in_doubt():
     export["actions"][0]["price"] = 35
     position = bestrun.position_at(export, None, "NER")
     assert (position.privates, position.doubts) == ({"SD"}, ())
+
+
+def test_an_insolvent_company_that_can_afford_a_train_neither_builds_nor_leases():
+    snapshot = Snapshot.load(export_of("18GB", "player par MR 70,0,4; MR pass; MR pass"))
+    assert ({move.kind for move in snapshot.moves()}, snapshot.position().trains) == ({"train"}, ())
+
+
+def test_a_plan_runs_through_the_city_that_a_rivals_token_leaves():
+    tiles = [tile for tile in DERBY_TO_LONDON if not tile.startswith("F21")]
+    data = data_of("MR", ["3+1"], tiles, ["H19 MR", "F21.0 LNWR"], phase="2+1", spare_tokens=0)
+    advice = bestrun.best_turns(bestrun.Position.from_dict(data), 1)
+    assert (advice.proven, advice.now.total + advice.plans[0].gain) == (True, 10 + 30 + 10 + 30)

@@ -71,6 +71,8 @@ def _serves_all_turn(private: Private) -> bool:
 def _lay_moves(
     state: GameState, company: CompanyState, position: Position, within: Collection[str] | None
 ) -> list[Move]:
+    if position.is_barred_from("tile"):
+        return []
     layers = list(_layers(state, company))
     if layers and "destination" in state.turn.over and not state.turn.has_run:
         position = position.with_board(destinations.before_token(state, company.id))
@@ -136,6 +138,8 @@ def _destination_moves(state: GameState, company: CompanyState) -> Iterator[Move
 
 
 def _token_moves(state: GameState, company: CompanyState, position: Position) -> Iterator[Move]:
+    if position.is_barred_from("token"):
+        return
     spare = tokens.spare_tokens(state.title, state.board, company)
     usual = _usual_token_cost(state, company)
     cities: list[tuple[Place, str | None]] = []
