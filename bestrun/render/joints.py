@@ -4,41 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from hexgrid.placed import Place
-from routes.model.joining import Joining, joining_of
+from routes.model.joining import Joining
 from routes.model.problem import Problem
 from routes.model.run import PricedRoute, Run, StopKey
 from routes.referee.linking import common_stops, visits_of
 from routes.referee.pooling import purse_of
 
 
-def credited_elsewhere(problem: Problem, run: Run) -> dict[tuple[int, StopKey], int]:
-    """Return, by train and stop, the other train that earns a stop which is paid only once."""
-    joining = joining_of(problem)
-    if not joining or not joining.paid_once:
-        return {}
-    visits = visits_of(problem, run)
-    running = [route for route in run.routes if route.train not in joining.riders]
-    calls = [
-        (each.train, *pair) for each in running for pair in zip(each.calls, visits[each.train], strict=True)
-    ]
-    earners = {purse_of(place): train for train, call, place in calls if call.revenue}
-    return {
-        (train, place.key): earners[purse_of(place)]
-        for train, _, place in calls
-        if earners.get(purse_of(place), train) != train
-    }
-
-
-def joint_lines(problem: Problem, run: Run, names: Sequence[str]) -> list[str]:
-    """Return a sentence for each meeting, chain, group and ride. `names` are those of the trains."""
-    joining = joining_of(problem)
-    if not joining:
-        return []
-    return list(_Joints(problem, joining, run, names).sentences())
-
-
-class _Joints:
+class Joints:
     def __init__(self, problem: Problem, joining: Joining, run: Run, names: Sequence[str]) -> None:
+        """`names` are those of the company's trains."""
         self.problem = problem
         self.joining = joining
         self.names = names
@@ -46,7 +21,24 @@ class _Joints:
         self.every_visit = visits_of(problem, run)
         self.visits = {n: places for n, places in self.every_visit.items() if n not in joining.riders}
 
+    def notes(self) -> dict[tuple[int, StopKey], str]:
+        """Say, by train and stop, which other train earns a stop that is paid only once."""
+        if not self.joining.paid_once:
+            return {}
+        earners = {}
+        for route in self.routes:
+            for call, place in zip(route.calls, self.visits.get(route.train, ()), strict=False):
+                if call.revenue:
+                    earners[purse_of(place)] = route.train
+        return {
+            (train, place.key): f"paid to the {self.names[earners[purse_of(place)]]}"
+            for train, places in self.visits.items()
+            for place in places
+            if earners.get(purse_of(place), train) != train
+        }
+
     def sentences(self) -> Iterator[str]:
+        """Yield a sentence for each chain, group, meeting and ride."""
         for head in self.routes:
             members = [route for route in self.routes if route.head == head.train]
             if members and self.joining.chains:

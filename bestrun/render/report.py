@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from textwrap import wrap
 
-from bestrun.render.joints import credited_elsewhere, joint_lines
 from bestrun.render.text import columns
+from routes.model.joining import joining_of
 from routes.model.run import Call, Extra, PricedRoute, Run, StopKey
 from titles.model.position import Position
 from titles.rules.companies import paid_out
@@ -19,16 +19,27 @@ def run_lines(
 ) -> list[str]:
     """Return the report, short of its verdict. `goals` are those that the run meets."""
     rows = [heading(position), ""]
-    problem = position.problem()
-    names = [train_name(position, train) for train in range(len(problem.trains))]
-    notes = {key: f"paid to the {names[train]}" for key, train in credited_elsewhere(problem, run).items()}
+    notes, joints = _joints(position, run)
     for route in run.routes:
         rows += _route(position, route, route.train in fixed, notes)
-    if joints := joint_lines(problem, run, names):
+    if joints:
         rows += [*joints, ""]
     if idle:
         rows += [*idle_lines(position, idle), ""]
     return rows + totals(position, run, goals)
+
+
+def _joints(position: Position, run: Run) -> tuple[dict[tuple[int, StopKey], str], list[str]]:
+    """Return the notes on a joined run's stops, by train and stop, and the sentences that explain it."""
+    problem = position.problem()
+    if not (joining := joining_of(problem)):
+        return {}, []
+    from bestrun.render.joints import Joints  # few titles need it
+
+    joints = Joints(
+        problem, joining, run, [train_name(position, train) for train in range(len(problem.trains))]
+    )
+    return joints.notes(), list(joints.sentences())
 
 
 def idle_lines(position: Position, idle: Mapping[int, str]) -> list[str]:

@@ -14,11 +14,10 @@ from routes.model.kinds import by_kind
 from routes.model.problem import Aim, Problem, rank
 from routes.model.run import IMPROVED_KEY, IllegalRun, PricedRoute, Route, Run
 from routes.model.run_rules import Improvement
-from routes.referee import linking, once, whole_run
+from routes.referee import once, whole_run
 from routes.referee.earnings import price_route
 from routes.referee.halts import with_stated_halts
 from routes.referee.hops import Course, Journey, follow_hops
-from routes.referee.pooling import pooled
 from routes.referee.stops import blocked_on, check_stops, find_places, in_force, length_of
 from routes.referee.track import read_legs, trace_legs
 from routes.referee.whole_run import WAYS
@@ -54,6 +53,8 @@ def price_run(
 
 def _price_joined(problem: Problem, joining: Joining, routes: Sequence[Route], aim: Aim, whole: bool) -> Run:
     """Price each route as if it ran alone, and then apply the rules that bind them."""
+    from routes.referee import linking, pooling  # few titles need them
+
     places = stops_of(problem, routes)
     running = [route for route in routes if route.train not in joining.riders]
     run = price_run(joining.loosened(problem), running, aim, whole=whole)
@@ -61,7 +62,7 @@ def _price_joined(problem: Problem, joining: Joining, routes: Sequence[Route], a
     if whole:
         linking.check_links(problem, joining, visits)
     if joining.paid_once:
-        run = pooled(problem, joining, run, running, whole)
+        run = pooling.pooled(problem, joining, run, running, whole)
     rides = [
         linking.ride(problem, rule, train, places[train], visits if whole else None)
         for train, rule in joining.riders.items()
