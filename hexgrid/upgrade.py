@@ -42,6 +42,15 @@ def joins_cities(old: PlacedTile, new: Lay) -> bool:
     return len(set(followed)) < len(followed)
 
 
+def joins_stops(old: PlacedTile, new: Lay) -> bool:
+    """Return whether the exits of two old stops, of any kind, lead to one new stop."""
+    before, after = (
+        [_edges(ends) for end, ends in _joined(each.tile, each.rotation).items() if end.kind == "stop"]
+        for each in (old, new)
+    )
+    return any(sum(not exits.isdisjoint(heir) for exits in before) > 1 for heir in after)
+
+
 def keeps_track(old: PlacedTile, new: PlacedTile | Lay, dropped: frozenset[str] = frozenset()) -> bool:
     """Return whether all of the old tile's connections survive. Stops of a `dropped` kind may disappear."""
     return not old.paths or _keeps_track(old.tile, new.tile, (new.rotation - old.rotation) % 6, dropped)

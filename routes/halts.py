@@ -21,8 +21,10 @@ Allotment = tuple[int, ...]  # by train
 
 def has_plain_halts(problem: Problem) -> bool:
     """Say whether some train has halts, and nothing else in the run depends on which stops are paid."""
-    if any(isinstance(rule, Improvement | LoseATrain | OnceBonus) for rule in problem.run_rules):
-        return False
+    for rule in problem.run_rules:
+        is_pass = rule == Improvement(rule.name, passes=True)
+        if isinstance(rule, Improvement | LoseATrain | OnceBonus) and not is_pass:
+            return False
     has_halts = any(map(halt_bonus, problem.trains))
     return has_halts and all(_is_plain(problem, train) for train in problem.trains)
 

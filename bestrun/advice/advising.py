@@ -9,7 +9,7 @@ from functools import cached_property
 from bestrun.advice.caveats import caveats
 from bestrun.advice.moves import Pair, Threat
 from bestrun.advice.planning import Planner
-from bestrun.advice.purchases import first_train, for_next_run
+from bestrun.advice.purchases import first_train, for_next_run, supposing
 from bestrun.advice.report import Advice, ahead
 from bestrun.advice.rivals import Rivals, worst_threat
 from bestrun.advice.turns import Turn, distinct_lays, next_turn, with_any_cash, with_deals
@@ -108,7 +108,7 @@ class Adviser:
             self.position = Position.of(self.position.state)
         supposed = None
         if not (position.trains or position.turn.has_run) and (train := first_train(self.position)):
-            supposed = self._solve(self.position.with_trains([train]))
+            supposed = self._solve(supposing(self.position, train))
         self.base = supposed or now
         self.found = Advice(now, supposed=supposed, cut_short=now.cut_short or self.base.cut_short)
         self.runner = supposed.position if supposed else self.position

@@ -49,6 +49,13 @@ def for_next_run(position: Position) -> Position:
     return Position.of(state)
 
 
+def supposing(position: Position, train: str) -> Position:
+    """Return the position of a company with no train as if it ran this one, which it lacks as it builds."""
+    state = position.with_trains([train]).state
+    state.turn = state.turn._replace(is_trainless=True)
+    return Position.of(state)
+
+
 def first_train(position: Position) -> str | None:
     """Return the cheapest train on sale that the company may run, on the track at its home."""
     areas = succession_of(position.title, position.phase).areas

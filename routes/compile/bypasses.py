@@ -64,7 +64,7 @@ class Bypasses:
         stops = [*tile.stops, city.stop._replace(groups=(*groups, BYPASS))]
         stops[city.index] = city.stop._replace(groups=groups)
         code = f"{tile.code};{BYPASS}={city.hex},{city.index}"
-        parts = (*tile.stop_parts, tile.stop_parts[city.index])
+        parts = tile.stop_parts and (*tile.stop_parts, tile.stop_parts[city.index])  # a made-up tile has none
         return replace(tile, code=code, stops=tuple(stops), paths=tuple(paths), stop_parts=parts)
 
     def runner(self, runner: Runner) -> Runner:

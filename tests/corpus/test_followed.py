@@ -98,7 +98,11 @@ def beside_a_city(position):
 def pieces_of(site):
     tiles = {(key[5:], value) for key, value in site.items() if key[:5] == "tile " and "printed" not in value}
     tokens = {
-        (key[7:], number, None if "neutral" in token else token.partition(":")[0].upper())
+        (
+            key[7:],
+            number,
+            None if "neutral" in token or token.endswith(":flipped") else token.partition(":")[0].upper(),
+        )
         for key, cities in site.items()
         if key.startswith("tokens ")
         for number, city in enumerate(cities)

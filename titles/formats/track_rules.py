@@ -40,6 +40,8 @@ class Allowance(Section, frozen=True):
     """If true, only one of the upgrades may be of a city."""
     cities: Count | None = None
     """At most this many of the turn's tiles have a city."""
+    city_alone: bool = False
+    """If true, a tile with a city is the turn's only one."""
     early_track: bool = False
     """If true, track without a city may be a colour ahead of the phase."""
 
@@ -243,6 +245,10 @@ class TrackSection(Section, frozen=True):
     unplanned: tuple[Unplanned, ...] = ()
     """These are ways to raise a run that `moves()` lacks."""
     token_between_lays: bool = False
+    train_must_reach: bool = False
+    """If true, an upgrade must be of use within the reach of the company's longest train."""
+    halts_are_towns: bool = False
+    """If true, a halt goes where a town would, and may become one."""
     upgrades: tuple[Upgrade, ...] = ()
     areas: tuple[Area, ...] = ()
     mines: Mines | None = None

@@ -65,6 +65,8 @@ class Turn(NamedTuple):
     """Trains of these types have been bought from the bank."""
     further_lay: bool = False
     """It is true while the company has one more lay to make after its run."""
+    is_trainless: bool = False
+    """It is true if the company's train is one that advice supposes it to buy, after it has built."""
 
 
 START_OF_TURN = Turn()

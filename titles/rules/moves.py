@@ -329,6 +329,7 @@ def buy_train(
     `trains.sell` explains the arguments.
     """
     buyer = companies.start(state, company)
+    buyer.flags = frozenset([flag for flag in buyer.flags if not state.title.flags[flag].leases])
     owners = state.title.markers_needing_train and [each for each in state.companies.values() if each.trains]
     if train and name and trains.holder(state, train) is buyer:
         _turn_over(state, buyer, [card.id for card in buyer.trains].index(train), name)

@@ -12,7 +12,7 @@ from hexgrid.coordinates import EDGES, opposite
 from hexgrid.placed import Lay, PlacedTile
 from hexgrid.support.memo import Memo
 from hexgrid.tile import DUAL, GAUGES, NARROW, TILE_COLORS, Tile
-from hexgrid.upgrade import joins_cities, keeps_lines, keeps_track
+from hexgrid.upgrade import joins_cities, joins_stops, keeps_lines, keeps_track
 from titles.formats.track_rules import Area, PrivateLays, TrackSection, Upgrade
 from titles.model.state import GameState
 from titles.model.title import Title
@@ -92,6 +92,8 @@ class Succession:
         self.areas = {hex: self._area(hex) for hex in title.map.hexes}
         self.extra_hexes = frozenset(hex for hex, area in self.areas.items() if area.extra_lay)
         self.temporary_stops = frozenset([*self.track.temporary_stops, *self.power.removes])
+        if self.track.halts_are_towns:
+            self.temporary_stops |= {"halt"}  # since `mismatch` counts them, one can only turn into a town
         self._followers = Memo()
         self._fits = Memo()
         self._successors = Memo()
@@ -116,6 +118,7 @@ class Succession:
         return (
             track.restriction == "permissive"
             and track.narrow_percent == 100
+            and not (track.train_must_reach or any(each.city_alone for each in track.allowances))
             and not (track.most_exits_for_track or track.skipping or track.resources or track.adds_towns)
             and not (track.most_exits or track.last_resort or track.gauges or track.bridges or track.upgrades)
             and not any(hex.special or any(border.cost for border in hex.printed.borders) for hex in hexes)
@@ -269,11 +272,12 @@ class Succession:
         """Say why the label, stops or gauge of a tile rule it out after the old one, however long after."""
         if tile.labels != self._labels(hex, old, tile.color):
             return f"tile {tile.name} does not have the label of {hex}"
-        kinds = ["town", "offboard"]
+        kinds = ["offboard"]
         if old.color == "white" and tile.color == "yellow":
             kinds += self.track.temporary_stops
         if (
             any(tile.count(kind) != old.count(kind) for kind in kinds)
+            or self._count_towns(tile) != self._count_towns(old)
             or bool(tile.cities) != bool(old.cities)
             or (not tile.labels and len(tile.cities) != len(old.cities))
         ):
@@ -282,6 +286,9 @@ class Succession:
         if gauge and any(path.gauge not in (GAUGES[gauge], DUAL) for path in tile.paths):
             return f"{hex} takes only {gauge}-gauge tiles"
         return None
+
+    def _count_towns(self, tile: Tile) -> int:
+        return tile.count("town") + self.track.halts_are_towns * tile.count("halt")
 
     def _labels(self, hex: str, old: Tile, color: str) -> tuple[str, ...]:
         """Return the labels that the hex has by the time it takes a tile of that colour."""
@@ -316,6 +323,7 @@ class Succession:
             rotation = (new.rotation - old.rotation) % 6
             keeps = keeps_track(old, new, self.temporary_stops)
             keeps = keeps and _keeps_gauges(old.tile, new.tile, rotation)
+            keeps = keeps and not (self.track.halts_are_towns and joins_stops(old, new))
         if keeps:
             return None
         return f"tile {new.tile.name} at rotation {new.rotation} breaks the track on {new.hex}"

@@ -10,7 +10,7 @@ from hexgrid.board import Board
 from hexgrid.change import at_most_reached
 from hexgrid.coordinates import EDGES, opposite
 from hexgrid.map import FIXED_COLORS
-from hexgrid.placed import Lay
+from hexgrid.placed import Lay, Place
 from hexgrid.support.errors import BadInput
 from hexgrid.tile import BROAD, NARROW, End, Path, Tile, gauges_meet
 from hexgrid.tracing.network import Network, network, network_by_gauge, networks_of_each_gauge, runs_into
@@ -39,6 +39,7 @@ from titles.rules.succession import (
 from titles.rules.supply import tiles_out
 from titles.rules.tokens import overfull_home
 from titles.rules.track_costs import TrackCosts
+from titles.rules.train_reach import TrainReach
 
 _ONE_LAY = Allowance()
 _NO_LAY = Allowance(tiles=0, upgrades=0)
@@ -241,6 +242,10 @@ class TrackRules:
 
     def has_ordinary_lay(self) -> bool:
         has_room = len(self.ordinary_lays) < self.allowance.tiles
+        if self.allowance.city_alone and any(
+            self.board.tiles[laid.hex].cities for laid in self.ordinary_lays
+        ):
+            return False
         return has_room and (self.allowance.mixed or not self.upgrades_made)
 
     def has_extra_lay(self) -> bool:
@@ -302,6 +307,8 @@ class TrackRules:
         may_upgrade = self.upgrades_made < self.allowance.upgrades and (self.allowance.mixed or not is_second)
         if not may_upgrade and is_upgrade:
             return "no more tiles may be upgraded this turn"
+        if is_second and self.allowance.city_alone and self.board.tiles[hex].cities:
+            return "a city must be the turn's only tile"
         if (
             is_upgrade
             and self.allowance.one_city
@@ -528,7 +535,8 @@ class TrackRules:
                 what = "a city" if tile.cities else "track"
                 return f"{what} must take the tile with the most exits that fits, here {max_exits}"
         if not self._meets_restriction(new):
-            return f"the upgrade adds no track, and changes no city, that {self.company} reaches"
+            who = f"a train of {self.company}" if self.track.train_must_reach else self.company
+            return f"the upgrade adds no track, and changes no city, that {who} reaches"
         return None
 
     def is_early_track(self, tile: Tile) -> bool:
@@ -580,6 +588,8 @@ class TrackRules:
         old = self.board.tiles[new.hex]
         if restriction == "permissive" or not old.paths or new.hex in self.track.unrestricted:
             return True
+        if self.track.train_must_reach and not self._train_reach.train:
+            return False
         if restriction == "city-permissive" and new.tile.cities:
             return True
         if restriction == "station-restrictive" and new.tile.stops:
@@ -606,19 +616,27 @@ class TrackRules:
         if gauge is not None:
             reached = self._networks_by_gauge[gauge == NARROW]
             paths = [path for path in paths if gauges_meet(gauge, path.gauge)]
-        ways_in = reached.edges.get(new.hex, ())
+        ways_in: Iterable[int] = reached.edges.get(new.hex, ())
+        if self.track.train_must_reach:
+            ways_in = [edge for edge in ways_in if self._train_reach.comes_in_by(new, edge)]
         ends = {End("edge", edge) for edge in new.exits.intersection(ways_in)}
         ends |= {End("stop", city.index) for city in new.cities if self.company in board.holders(city)}
-        touched = {end for path in paths if ends & {path.a, path.b} for end in (path.a, path.b)} | ends
-        stops = [stop for stop in new.places if End("stop", stop.index) in touched]
-        ends |= {end for end in touched if end.kind == "junction"}
-        ends |= {End("stop", stop.index) for stop in stops if not board.blocks(stop, self.company)}
+        stops: list[Place] = []
+        for _ in range(max(len(new.places), 1)):  # the tile's stops may lie one behind another
+            touched = {end for path in paths if ends & {path.a, path.b} for end in path[:2]} | ends
+            stops = [stop for stop in new.places if End("stop", stop.index) in touched]
+            ends |= {end for end in touched if end.kind == "junction"}
+            ends |= {End("stop", stop.index) for stop in stops if not board.blocks(stop, self.company)}
         known = {(_course(old.tile, path), gauge and path.gauge) for path in old.paths}
         added = [path[:2] for path in paths if (_course(new.tile, path), gauge and path.gauge) not in known]
         ways = [way for a, b in added for way in ((a, b), (b, a))]
         adds_track = any(start in ends and self._can_go_on(new.hex, start, end) for start, end in ways)
         old_values = [stop.revenue for stop in old.tile.stops]
         return adds_track, any(stop.stop.revenue not in old_values for stop in stops)
+
+    @cached_property
+    def _train_reach(self) -> TrainReach:
+        return TrainReach(self.position)
 
     def _can_go_on(self, hex: str, start: End, end: End) -> bool:
         """Say whether new track is of use. A train that came round from a side cannot leave by it again."""

@@ -34,6 +34,7 @@ from titles.follow.families.texas import Texas
 from titles.follow.families.tokaido import Tokaido
 from titles.follow.families.usa import Usa
 from titles.follow.families.virginia import Virginia
+from titles.follow.families.wight import Wight
 from titles.follow.hooks import Family
 
 FAMILIES: dict[str, type[Family]] = {
@@ -48,6 +49,7 @@ FAMILIES: dict[str, type[Family]] = {
     "1850": Mesabi1850,
     "1856": Canada1856,
     "1858": Iberia,
+    "1860": Wight,
     "1862": Anglia,
     "1867": Family1867,
     "1870": Frisco1870,
