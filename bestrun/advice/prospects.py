@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bestrun.advice.lay_listing import LayLister
 from bestrun.advice.listing import LAY, TOKEN, UPGRADE, Lister
-from bestrun.advice.options import Option, reach_of, relaxed
+from bestrun.advice.options import NO_BENEFIT, Option, reach_of, relaxed
 from bestrun.advice.token_listing import TokenLister
 from bestrun.advice.trimming import usable_unions
 from bestrun.advice.turns import means_of, with_loan
@@ -40,6 +40,10 @@ class Prospects:
     def options(self) -> Picked:
         """These are all the options but the compulsory ones."""
         found = self._spread((), self._all_in_reach)
+        if unseen := [option for option in found if self._is_only_track(option)]:
+            position = self._with_track(list(self.compulsory), found)
+            seen = {*reach_of(position).edges, *[home.hex for home in position.board.homes(position.company)]}
+            found = [option for option in found if option.hex in seen or option not in unseen]
         needed = {each for option in found for each in option.needs}
         useful = [
             each
@@ -255,6 +259,15 @@ class Prospects:
             traced = position.board.inherited
             position = self._with_track(placed, spare)
             position.board.inherited.update(traced)
+
+    def _is_only_track(self, option: Option) -> bool:
+        """Say whether it is a first tile that needs no reach, and can serve only a route that comes to it."""
+        if not option.lays or option.needs_reach or option.cost < 0 or option.benefit != NO_BENEFIT:
+            return False
+        asked = self.position.title.board_questions
+        is_read_from_afar = asked and (asked.feeders or option.hex in asked.values)
+        is_first = self.position.board.tiles[option.hex] is self.position.title.map.printed[option.hex]
+        return is_first and not (is_read_from_afar or self.lister.minds_rivals or self.lister.earns_token)
 
     def _with_track(self, picked: list[Option], spare: list[Option]) -> Position:
         try:
