@@ -114,7 +114,11 @@ def test_a_private_offers_no_second_token_in_one_city():
 
 @pytest.mark.parametrize(
     ("file", "action"),
-    [("followed/1870/40469.json", 433), ("followed/18462pVariant/hs_pzdxtics_1601680033.json", 13)],
+    [
+        ("followed/1870/40469.json", 433),
+        ("followed/18462pVariant/hs_pzdxtics_1601680033.json", 13),
+        ("followed/1861/167259.json", 583),
+    ],
 )
 def test_what_comes_before_the_turn_leaves_plans_unproven(file, action):
     snapshot = bestrun.Snapshot.load(CORPUS / file, action)

@@ -189,6 +189,8 @@ class GameState:
     """This is `to_move` if that has yet to run, and otherwise the company after it, if that is known."""
     waiting_in: str = ""
     """If the turn of `to_move` has yet to begin, the game is still in this round."""
+    undecided: tuple[str, ...] = ()
+    """These companies have lost their trains, and have yet to say whether they give up."""
     lapses: tuple[str, ...] = ()
     """Each of these sentences says at which action some of the books ceased to be known."""
     turn: Turn = START_OF_TURN

@@ -24,6 +24,10 @@ class Outlook(NamedTuple):
 
 def omissions(position: Position, outlook: Outlook) -> Iterator[str]:
     """Yield each in words. The title file states it, or has the rule that brings it."""
+    state = position.source
+    for id in state.undecided:
+        if id != position.company and id in state.companies and not position.turn.laid:
+            yield f"the board that {id} would leave, if it chose to give up first"
     yield from _of_privates(position)
     yield from _of_president(position)
     yield from _of_track(position, outlook)

@@ -45,8 +45,6 @@ class Family1867(Family):
         super().__init__(state)
         self.railway = state_railway(state)
         self.mergers = MergerRound(state)
-        self.asked: list[str] = []
-        """These majors have no train, and have yet to say whether they give up."""
         self.has_ended_turn = False
         self.may_have_bought = False
 
@@ -69,12 +67,12 @@ class Family1867(Family):
         if not self._is_answer(entry):
             self.mergers.begin_if_shown(entry)
         if self._is_answer(entry):  # the end of the round may have raised the question
-            self.asked.remove(entry.entity)
+            state.undecided = tuple([id for id in state.undecided if id != entry.entity])
             if entry.type == "choose":
                 nationalise(state, entry.entity)
             return Part.ASIDE
         if entry.actor == "company" and entry.type in ("lay_tile", "run_routes"):
-            self.asked = []
+            state.undecided = ()
         part = self.mergers.part_of(entry)
         if entry.actor == "player" and entry.type in TRADES:
             part = part or Part.STOCK_ROUND
@@ -82,7 +80,8 @@ class Family1867(Family):
         return part
 
     def _is_answer(self, entry: Entry) -> bool:
-        return entry.actor == "company" and entry.entity in self.asked and entry.type in ("choose", "pass")
+        is_asked = entry.actor == "company" and entry.entity in self.state.undecided
+        return is_asked and entry.type in ("choose", "pass")
 
     def _move_priority(self, player: str, part: Part) -> None:
         seats = self.ledger.seats
@@ -145,7 +144,7 @@ class Family1867(Family):
     def _after_review(self) -> None:
         state = self.state
         majors = [company for id, company in state.companies.items() if state.kind(id) == "major"]
-        self.asked = [major.id for major in majors if major.operated and not major.trains]
+        state.undecided = tuple([major.id for major in majors if major.operated and not major.trains])
         if not runs_trains(state):
             return
         companies.start(state, self.railway)
