@@ -601,7 +601,7 @@ class Ledger:
 
     def rounds_in_set(self) -> int:
         state = self.state
-        if state.stock_rounds <= len(state.rules.sets):
+        if 0 < state.stock_rounds <= len(state.rules.sets):
             return state.rules.sets[state.stock_rounds - 1]
         return state.title.phases[state.phase].operating_rounds
 
