@@ -109,9 +109,6 @@ class AngliaLedger(Ledger):
             percent -= 10 * sum([count for zone, count in CUSHIONS.items() if self.grid.is_in(space, zone)])
         super().fall_on_sale(id, seller, max(percent, 0))
 
-    def move(self, id: str, way: str, steps: int = 1) -> None:
-        super().move(id, way, 2 * steps if way in ("left", "right") else steps)
-
     def pay_out(self, id: str, revenue: int, how: str) -> int:
         """In the George Hudson manoeuvre, the treasury makes the revenue up to the share price, in tens."""
         if how != "hudson":

@@ -39,7 +39,7 @@ class Merger:
         space = ledger.grid.highest(min(prices) + max(prices) // 2)
         if ledger.knows_prices:
             ledger.account(self.survivor).space = None  # so that it goes behind any at its new price
-            ledger.set_par(self.survivor, ledger.grid.right(space) if ledger.grid.closes(space) else space)
+            ledger.set_par(self.survivor, ledger.grid.up(space) if ledger.grid.closes(space) else space)
 
     def _holdings(self) -> dict[str, int]:
         """Count each holder's shares, round the table from the acting president, and the treasuries' last."""
