@@ -226,3 +226,10 @@ def test_a_full_home_is_upgraded_if_it_can_be_and_else_loses_a_token(train, hold
     state = followed(script + f"ECR token D11; ECR buy {train} price=100; ECR pass; ECR pass")
     assert sorted(token.company for token in state.state.board.tokens if token.hex == "D11") == holders
     assert ({move.hex for move in offered(state, "tile")} == {"D11"}) == (len(holders) > 1)
+
+
+def test_a_price_one_space_from_the_end_rises_to_it():
+    script = started("ECR", "950,0,65", 2) + "ECR pass; ECR lay D13 57 0; ECR pass;"  # it falls to 850
+    script += "ECR buy A-0 variant=1F* price=100; ECR pass; ECR pass; player pass;"
+    script += "ECR pass; ECR pass; ECR run A-0 revenue=1700; ECR pay payout"
+    assert followed(script).companies["ECR"].price == 1000

@@ -502,6 +502,9 @@ class Ledger:
         grid = self.grid
         if not (space := self.account(id).space) or self.state.phase in self.market.frozen_in:
             return
+        if self.market.to_the_ends and way in ("left", "right"):
+            way = "down" if way == "left" else "up"
+            steps *= grid.stride
         for _ in range(min(steps, len(grid.prices))):
             to = space
             if way == "right":

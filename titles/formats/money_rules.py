@@ -61,6 +61,8 @@ class Market(Section, frozen=True):
     """If true, a move up from the top of a column goes right and down."""
     zigzag: bool = False
     """If true, the one row lists two that interlock: left and right go two spaces, and down and up one."""
+    to_the_ends: bool = False
+    """If true, a move that would leave such a row goes as far as it can, and otherwise it is not made."""
     frozen_in: Names[PhaseName] = ()
     """No price moves in these phases."""
     flags: dict[Text, fields.FlagName] = {}
