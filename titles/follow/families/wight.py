@@ -72,13 +72,6 @@ class WightLedger(Ledger):
         if account.space and self.state.companies[id].operated and not self.state.has_reached(STEADY_PHASE):
             self.move(id, "down", percent // account.share - self.grid.is_in(account.space, FREE_SALE_ZONE))
 
-    def move(self, id: str, way: str, steps: int = 1) -> None:
-        """A move that would leave the zigzag goes as far as it can."""
-        if way in ("left", "right"):
-            super().move(id, "down" if way == "left" else "up", steps * self.grid.stride)
-        else:
-            super().move(id, way, steps)
-
     def put(self, id: str, space: Space) -> None:
         if self.knows_prices and self.grid.closes(space):
             self.go_bankrupt(id)
