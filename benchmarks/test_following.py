@@ -3,19 +3,25 @@
 import json
 import tracemalloc
 
+import pytest
+
 import bestrun
 from benchmarks.measure import time_each
-from tests.support.corpus import TITLES, needs_corpus
-from tests.support.followed import FOLDERS, games
+from tests.support.corpus import needs_corpus
+from tests.support.followed import FOLDERS, PATHS, games
 from tests.support.logs import export_of
 
-FIRST = [folder for folder in FOLDERS if folder in TITLES]
+FIRST = [folder for folder in FOLDERS if PATHS[folder].parent.name == "followed"]
+
+
+def longest_game(folders):
+    exports = [json.loads(game.read_text("utf-8")) for folder in folders for game in games(folder)]
+    return max(exports, key=lambda export: len(export["actions"]))
 
 
 @needs_corpus
 def test_review_of_the_longest_game(benchmark, figures):
-    exports = [json.loads(game.read_text("utf-8")) for folder in FIRST for game in games(folder)]
-    longest = max(exports, key=lambda export: len(export["actions"]))
+    longest = longest_game(FIRST)
     bestrun.review(longest)
     timing = time_each(benchmark, bestrun.review, [longest] * 3)
     assert timing.results[0].error is None
@@ -24,9 +30,9 @@ def test_review_of_the_longest_game(benchmark, figures):
 
 
 @needs_corpus
-def test_forecast_of_the_longest_game(benchmark, figures):
-    exports = [json.loads(game.read_text("utf-8")) for folder in FOLDERS for game in games(folder)]
-    longest = max(exports, key=lambda export: len(export["actions"]))
+@pytest.mark.parametrize("folders", [FIRST, FOLDERS], ids=["older titles", "all titles"])
+def test_forecast_of_the_longest_game(benchmark, figures, folders):
+    longest = longest_game(folders)
     works = [
         lambda: bestrun.solve(bestrun.position_at(longest)),
         lambda: bestrun.forecast(bestrun.Snapshot.load(longest)),
