@@ -6,6 +6,7 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from hexgrid.company import owner_id
@@ -335,7 +336,7 @@ class Board:
             cities = tiles[hex].cities if hex in tiles else ()
             place = cities[city] if 0 <= city < len(cities) else self.city(hex, city)
             if place not in holders and place.stop.slots:
-                holders[place] = (company,)
+                holders[place] = _alone(company)
                 continue
             others = holders.get(place, ())
             holders[place] = (*others, company)
@@ -379,6 +380,12 @@ class Board:
 
 def _unpickled(board_map: Map, keys: list[TileKey], tokens: list[Any], *rest: Any) -> Board:
     return Board.from_keys(board_map, keys, map(Token._make, tokens), *rest)
+
+
+@lru_cache(maxsize=1024)
+def _alone(company: str | None) -> Holders:
+    """Return one tuple for all boards, which would otherwise give the garbage collector one for each city."""
+    return (company,)
 
 
 def _read_tokens(tokens: Iterable[tuple[str, int, object]]) -> list[Token]:

@@ -57,7 +57,7 @@ def read_state(data: object, own_title: Title | None) -> GameState:
     given = known_keys(PositionFile, data, mistakes)
     read_key(PositionFile, given, "format")
     title = _title(given.get("title"), own_title, mistakes)
-    if title.variants:
+    if title.variants and (given.get("options") or title.varied_by):
         with suppress(BadInput):  # it is reported below, with the rest
             options = values.choose_all("option", given.get("options") or (), title.options)
             title = with_options(title, options)
@@ -77,7 +77,7 @@ def read_state(data: object, own_title: Title | None) -> GameState:
         if not mistakes.any_at(flag) and given[flag] and values.yes_or_no(given[flag]):
             mistakes.found.append(f"{flag}: {title.name} has no {flag}s")
     mistakes.raise_any()
-    state = _state(title, file, board, given.keys())
+    state = _state(title, file, board, set(given))
     if file.closed is None and title.passes:
         _doubt_passes(state)
     return state
@@ -92,7 +92,7 @@ def _state(title: Title, file: PositionFile, board: Board, given: Set[str]) -> G
             keys[key] = shared_set(listed)
     markers = tuple([title.cached(_marker_in_file, entry) for entry in file.markers])
     state = GameState(
-        title=title.with_charters(markers),
+        title=title.with_charters(markers) if markers else title,
         board=board,
         markers=markers,
         flags=flags and flags - title.company_flags,
