@@ -1,6 +1,6 @@
 """Tells how far an operating turn has come. A step in which nothing is possible leaves no entry."""
 
-from typing import ClassVar
+from typing import ClassVar, final
 
 from hexgrid.tracing.network import joins_another_stop, network
 from titles.exports.entries import Entry
@@ -67,6 +67,7 @@ class Steps:
             return len(self.order)
         return self.reached if self.state.lifted else None  # nothing goes on until the tokens are back
 
+    @final
     def span(self) -> tuple[int, int]:
         """Return the earliest and the latest step that the turn may be at. Past the last, it is over."""
         id = self.state.to_move or ""

@@ -130,8 +130,8 @@ class ChinaSteps(Steps):
         else:
             super().note(entry)
 
-    def span(self) -> tuple[int, int]:
-        return (self.reached, self.reached) if self._is_offered_permit() else super().span()
+    def held_at(self, id: str) -> int | None:
+        return self.reached if self._is_offered_permit() else super().held_at(id)
 
     def _is_offered_permit(self) -> bool:
         """Say whether the turn waits for its president to give the company a permit, or decline to."""
