@@ -194,6 +194,12 @@ def test_short_freight_trains_make_one_chain():
     assert bestrun.check(position(POOLED, *ROW, "6F 6F"), routes("A1-A3", "A5-A7")).total == 150
 
 
+@pytest.mark.parametrize("first", ["A1-A3", "A3-A1"])
+def test_a_ring_is_listed_from_the_stop_that_it_earns(first):
+    run = bestrun.check(position(POOLED, *ROW, "6F 6F"), routes(first, "A1-A3"))
+    assert (run.total, run.to_action()["routes"][0]["hexes"]) == (20, ["A3", "A1"])
+
+
 def test_the_order_decides_which_two_of_three_routes_fuse():
     stops = {"B4": "10*", "B2": "20", "B6": "30", "A3": "40"}
     star = position(POOLED, stops, "B4-B2 B4-B6 B4-A3", "6F 6F 6F")

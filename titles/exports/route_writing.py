@@ -61,17 +61,25 @@ def _without_stops(route: PricedRoute, kinds: Sequence[str]) -> PricedRoute:
 
 
 def _with_earner_first(position: Position, route: PricedRoute) -> PricedRoute:
-    """Return the route the way round that suits the site, where a hex pays only its first stop listed."""
+    """Return the route the way round that suits the site.
+
+    It pays a ring of chained routes only the first stop listed, and likewise a hex that pays once.
+    """
     problem = position.problem()
     if not problem.trains[route.train].by_kind.hex_pays_once:
-        return route
+        heads_a_chain = route.head == route.train and route.calls[-1].paid and not route.calls[0].paid
+        return _reversed(route) if heads_a_chain else route
     shown: dict[str, int] = {}
     for hex, stop in route.stops:
         value = problem.board.tiles[hex].places[stop].stop.value(problem.colors)
         if value > shown.setdefault(hex, value):
-            legs = tuple([leg[::-1] for leg in reversed(route.legs)])
-            return route._replace(calls=route.calls[::-1], legs=legs, track=route.track[::-1])
+            return _reversed(route)
     return route
+
+
+def _reversed(route: PricedRoute) -> PricedRoute:
+    legs = tuple([leg[::-1] for leg in reversed(route.legs)])
+    return route._replace(calls=route.calls[::-1], legs=legs, track=route.track[::-1])
 
 
 def _attachments(position: Position, run: Run, names: Sequence[str]) -> Iterator[str]:
