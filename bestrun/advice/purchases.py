@@ -62,12 +62,11 @@ def first_train(position: Position) -> str | None:
     hexes = {position.company_facts.home, *[home.hex for home in position.board.homes(position.company)]}
     gauges = {areas[hex].gauge for hex in hexes if hex}
 
-    barred = position.title.barred_trains(position.flags)
-
     def rank(offer: Move) -> tuple[bool, int]:
-        gauge = position.title.train(offer.train).gauge
-        is_wrong_gauge = gauge != "any" and None not in gauges and gauge not in gauges
-        return is_wrong_gauge or offer.train in barred, offer.cost
+        problem = position.with_trains([offer.train or ""]).problem()
+        (train,) = problem.trains
+        is_wrong_gauge = train.gauge != "any" and None not in gauges and train.gauge not in gauges
+        return is_wrong_gauge or bool(problem.idling_rule(train)), offer.cost
 
     offers = train_moves(position.state)
     return min(offers, key=rank).train if offers else None

@@ -56,6 +56,11 @@ def test_a_large_company_first_lays_its_red_tile_and_then_has_its_own_lay():
     assert {move.hex for move in after.moves() if move.kind == "tile"} == {"B17", "C18"}
 
 
+def test_a_company_with_no_train_is_advised_for_one_that_it_can_run():
+    start = snapshot_of("KFN", tokens=["G20 KFN"], on_sale=["3d", "3+3d"])
+    assert bestrun.advise(start).supposed.position.train_names == ("3+3d",)
+
+
 def test_a_private_lays_a_purple_tile_besides_or_pays_for_a_river_instead():
     start = snapshot_of("BCB", tiles=["E16 6 1"], tokens=["E16 BCB"], privates=["S1"], cash=0)
     assert {move.private for move in start.moves() if move.tile == "15p"} == {"S1"}
