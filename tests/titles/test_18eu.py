@@ -39,6 +39,7 @@ def test_a_pullman_earns_the_best_stop_again_and_is_written_as_a_route_of_one_st
     result = bestrun.solve(position)
     action = result.to_action()
     assert (result.total, action["routes"][1]["connections"]) == (50 + 40 + 20 + 50, [["local", "G22"]])
+    assert action["routes"][1]["nodes"] == []
     assert bestrun.check(position, action).total == result.total
 
 

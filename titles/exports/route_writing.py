@@ -13,6 +13,7 @@ from routes.referee.halts import halt_bonus
 from routes.referee.runs import may_have
 from titles.exports.ids import node_id, numbered_trains, part_of
 from titles.formats.following_rules import Following
+from titles.formats.title_rules import RiderRule
 from titles.model.position import Position
 from titles.rules import income
 
@@ -27,6 +28,10 @@ def run_actions(position: Position, run: Run, train_ids: Iterable[str] | None) -
     listed = [_without_stops(route, following.unlisted_stops) for route in in_order]
     listed = [_with_earner_first(position, route) for route in listed]
     routes = [site_route(position.board, each, ids[each.train]) | _halts(position, each) for each in listed]
+    riders = [name for rule in position.title.stated(RiderRule) for name in rule.trains]
+    for route, record in zip(listed, routes, strict=True):
+        if position.train_names[route.train] in riders:  # the site names only the hex of such a stop
+            record["nodes"] = []
     choices = (
         _attachments(position, run, following.attachments)
         if following.attachments
