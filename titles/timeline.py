@@ -200,6 +200,8 @@ def _checked_id(loaded: LoadedExport, action: int) -> int:
     if action not in ids and not (loaded.cut_short and action > max(ids, default=0)):
         nearest = f"; the nearest is {_nearest(ids, action)}" if ids else ""
         raise BadInput(f"no action has the id {action}, unless it is a message or was undone{nearest}")
+    if ids.count(action) > 1:
+        raise BadInput(f"{ids.count(action)} actions have the id {action}; give one that stands alone")
     return action
 
 

@@ -128,3 +128,11 @@ def test_solve_within_an_export(tmp_path):
     assert f": {other} with" in run("solve", GAME, "--action", runs[3]["action"], "--company", other).stdout
     assert "no action has the id 99999" in run("solve", GAME, "--action", 99999).stderr
     assert "no company is due to run" in run("solve", GAME, "--action", 1).stderr
+
+
+def test_an_id_that_two_actions_have_is_refused():
+    export = json.loads(GAME.read_text("utf-8"))
+    repeated = export["actions"][-2]["id"]
+    export["actions"][-1]["id"] = repeated
+    with pytest.raises(bestrun.BadInput, match=f"2 actions have the id {repeated}"):
+        bestrun.position_at(export, repeated)

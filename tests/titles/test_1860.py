@@ -26,6 +26,7 @@ def on_a_line(stops, trains, tokens=("F2 C&N",), **keys):
         (WITH_A_HALT, "3+2", {}, [(60, 10)]),
         (WITH_A_HALT, "3+2", {"flags": ["southern"]}, [(60, 0)]),
         (WITH_A_HALT, "3+2", {"flags": ["nationalisation"]}, [(60, 0), (40, 10)]),
+        (WITH_A_HALT, "3+2", {"flags": ["nationalisation", "nationalised"]}, [(0, 0)]),
         (WITH_A_HALT, "2+1", {"options": ["no_skip_towns"]}, [(60, 0), (40, 10)]),
         (WITH_A_HALT, "4+2", {"flags": ["insolvent"]}, [(120, 0)]),
         (WITH_A_HALT, "4+2", {"flags": ["insolvent", "southern"]}, [(100, 0)]),

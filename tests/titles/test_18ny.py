@@ -73,7 +73,9 @@ def test_markers_pay_their_owner_once_and_a_taken_place_pays_no_other():
 
 
 def test_advice_is_not_proven_while_a_takeover_could_raise_the_run():
-    assert not bestrun.advise(position(["2H"], **SPRINGFIELD), plans=1).proven
+    with_a_rival = SPRINGFIELD | {"tokens": ["E21 ERIE", "E21 7"]}
+    assert not bestrun.advise(position(["2H"], **with_a_rival), plans=1).proven
+    assert bestrun.advise(position(["2H"], **SPRINGFIELD), plans=1).proven
 
 
 def test_a_loan_for_a_train_brings_45_and_lowers_the_price():

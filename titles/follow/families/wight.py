@@ -20,6 +20,7 @@ RECOVERING = "recovering"
 RECEIVERSHIP = "receivership"
 SOUTHERN = "southern"
 NATIONALISATION = "nationalisation"
+NATIONALISED = "nationalised"
 FREE_SALE_ZONE = "i"
 STEADY_PHASE = "8"
 SOUTHERN_PHASE = "9"
@@ -252,6 +253,7 @@ class Wight(Family):
         """Give the company the flags that its coming turn will have."""
         flags = {
             RECEIVERSHIP: self.ledger.is_in_receivership(id),
+            NATIONALISED: id in self.ledger.nationalised,
             INSOLVENT: self.steps.leases(id),
             RECOVERING: self.steps.is_insolvent(id) and not self.steps.leases(id),
         }
