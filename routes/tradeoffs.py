@@ -140,7 +140,8 @@ def _has_subsidy(problem: Problem) -> bool:
     """Return whether a rule pays subsidy. Raise `BadInput` if a choice of paid stops could trade it."""
     shared = [rule for each in problem.run_rules if isinstance(each, Improvement) for rule in each.rules]
     found = any(isinstance(rule, CoveredHexes) and rule.subsidy for rule in problem.run_rules)
-    for train in [train for version in problem.versions() for train in version.trains]:
+    trains = [train for version in problem.versions() for train in version.trains]
+    for train in [train for train in trains if not problem.idling_rule(train)]:
         for rule in filter(pays_subsidy, flattened([*train.rules, *shared])):
             found = True
             at_paid_stops = isinstance(rule, Subsidy) or (isinstance(rule, StopBonus) and not rule.visited)
