@@ -1,5 +1,7 @@
 """Made-up games and boards of 1822PNW, against figures worked out by hand."""
 
+import pickle
+
 import pytest
 
 import bestrun
@@ -104,3 +106,11 @@ def test_the_boom_town_may_run_off_the_map():
     snapshot = bestrun.Snapshot(typed(["P7 8 1"], ["O8 SWW"], privates=["P18"]).state)
     assert bestrun.solve(snapshot.after(Move.lay("P7", "PNW3", 0, private="P18")).position()).total == 50
     assert Move.lay("P7", "PNW3", 0, private="P18") in snapshot.moves()
+
+
+def test_a_home_and_a_destination_that_were_moved_survive_pickling():
+    """A process pool is sent its positions in this way."""
+    keys = {"title": "1822PNW", "phase": "3", "company": "CPR", "trains": "2", "tokens": "A8 CPR"}
+    position = bestrun.Position.from_dict(keys | {"markers": ["L19 destination CPR", "H11 home CPR"]})
+    facts = pickle.loads(pickle.dumps(position)).company_facts
+    assert (facts.home, facts.destination) == ("H11", "L19")

@@ -8,7 +8,7 @@ from functools import cache
 from hexgrid.support import parcels
 from hexgrid.support.errors import unknown
 from titles.formats import values
-from titles.model.title import Title
+from titles.model.title import DESTINATION, Marker, Title
 from titles.model.title_reader import DATA, built_in_variant, read_built_in
 from titles.model.title_reader import title_names as title_names
 
@@ -46,8 +46,22 @@ def _spellings() -> dict[str, str]:
 def _for_pickling(pickled: Title) -> parcels.Recipe:
     """Have a built-in title travel as its name, and any other as a parcel that a process unpacks once."""
     if pickled.built_in:
+        plain = built_in_variant(pickled.name, pickled.varied_by)
+        if pickled is not plain and (moved := _moved(plain, pickled)):
+            return Title.with_charters, (plain, moved)
         return built_in_variant, (pickled.name, pickled.varied_by)
     return parcels.build_once, (Title, pickled.cached(_parcel), ("map", pickled.map))
+
+
+def _moved(plain: Title, changed: Title) -> list[Marker]:
+    """Return a marker for each home and destination that a game has put elsewhere."""
+    found = []
+    for id, facts in changed.companies.items():
+        if facts.home != plain.companies[id].home:
+            found.append(Marker(facts.home or "", "home", id))
+        if facts.destination != plain.companies[id].destination:
+            found.append(Marker(facts.destination or "", DESTINATION, id))
+    return found
 
 
 def _parcel(packed: Title) -> parcels.Parcel:
