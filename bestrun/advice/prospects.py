@@ -248,7 +248,8 @@ class Prospects:
                 return [*found, *near]
             if not added and steps == 1 and sought and all(each in found for each in picked):
                 # To trace all the last lays would cost more than to keep the few options that might follow.
-                return [*found, *near, *[each for each in sought if not self._takes_a_step(each)]]
+                later = [each for each in sought if each in required or not self._takes_a_step(each)]
+                return [*found, *near, *later]
             if not added and steps > 0:
                 steps -= 1
                 added = [option for option in near if option not in found]

@@ -12,7 +12,7 @@ import bestrun
 from routes import clock, solver
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.every_turn import carried_out, every_turn
-from tests.support.played_turns import REAL_GAMES, played_turns
+from tests.support.played_turns import REAL_GAMES, each_turn, played_turns
 
 pytestmark = needs_corpus
 SECONDS = 0.4
@@ -94,6 +94,14 @@ def test_destinations_and_loans_in_real_games():
     (plan,) = advice_at("games/1817WO/19926.json", 613).plans
     assert sorted(move.kind for move in plan.moves) == ["loan", "tile", "tile"]
     assert (plan.gain, plan.cost) == (80, 30)
+
+
+def test_an_upgrade_may_be_reached_by_the_turns_other_lay():
+    """The player laid D25 and then upgraded D23, on a board that is too hard for one bound."""
+    turns = each_turn(CORPUS / "games/1817/15528.json", since=0.8)
+    start = next(turn.start for turn in turns if turn.action == 1449)
+    (plan,) = bestrun.best_turns(start, 1).plans
+    assert (plan.gain, [move.hex for move in plan.moves]) == (50, ["D25", "D23"])
 
 
 def test_a_bound_may_have_more_narrow_track_than_input_may():
