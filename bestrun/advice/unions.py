@@ -59,9 +59,16 @@ def trimmed(union: Tile, old: Tile, rotation: int, openings: Openings) -> Tile |
     """Return the union without the new track that no route could use, or None if it then adds nothing."""
     known = plain_paths(old, rotation)
     paths = frozenset([path for path in union.paths if path in known or openings.allow(path)])
+    served = {each for path in paths for each in _stops_served(path)}
+    # A train may run to one stop alone, but only if that has track.
+    paths |= {path for path in union.paths if not served.issuperset(_stops_served(path))}
     if paths <= known and union.stops == old.stops:
         return None
     return _tile(union.color, union.labels, union.stops, paths)
+
+
+def _stops_served(path: Path) -> list[tuple[int, int]]:
+    return [(end.number, path.gauge) for end in path[:2] if end.kind == "stop"]
 
 
 @lru_cache(maxsize=8192)

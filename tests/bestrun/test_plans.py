@@ -68,6 +68,10 @@ def start(title, phase, company, trains, tokens, tiles=(), **more):
     return bestrun.Snapshot.load(keys | usual | more)
 
 
+def test_a_local_train_gains_by_a_home_tile_that_leads_nowhere():
+    assert check_plans(start("1822NRS", "1", "5", "L", "J15 5", cash=50)).plans[0].gain == 20
+
+
 def test_a_token_may_go_on_a_town_that_the_turn_reaches():
     plan = check_plans(start("18FL", "2", "LN", "2", "B5 LN", spare_tokens=1)).plans[0]
     assert plan.moves[-1].marker == "hotel"
