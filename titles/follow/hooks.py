@@ -28,9 +28,12 @@ class Family:
 
     ledger_type: ClassVar[type[Ledger]] = Ledger
     steps_type: ClassVar[type[Steps]] = Steps
+    """A family that names other types annotates its `ledger` and `steps` with them."""
 
     def __init__(self, state: FollowedState) -> None:
         self.state = state
+        self.ledger = state.ledger
+        self.steps = state.steps
 
     def before(self, entry: Entry) -> Part | None:
         """Make the silent changes that come before the entry, and return its part if that is unusual."""

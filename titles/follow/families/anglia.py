@@ -97,14 +97,12 @@ class Anglia(Family):
     entry_types = ("merge", "convert")
     ledger_type = AngliaLedger
     steps_type = AngliaSteps
+    ledger: AngliaLedger
+    steps: AngliaSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, AngliaLedger)
-        assert isinstance(state.steps, AngliaSteps)
         assert state.random
-        self.ledger = state.ledger
-        self.steps = state.steps
         ids = [id for id in state.title.companies if id not in state.left_out]
         pile = (PERMITS * len(ids))[: len(ids) + len(ids) % 2]  # seventeen companies draw from eighteen
         self.permits = dict(zip(ids, state.random.shuffled(pile), strict=False))

@@ -130,11 +130,10 @@ class AustraliaSteps(Steps):
 class Australia(Family):
     ledger_type = AustraliaLedger
     steps_type = AustraliaSteps
+    ledger: AustraliaLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, AustraliaLedger)
-        self.ledger = state.ledger
         self.ledger.open_bank()
 
     def before(self, entry: Entry) -> Part | None:

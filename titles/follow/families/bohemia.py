@@ -135,13 +135,11 @@ class Bohemia(Family):
     entry_types = ("buy_corporation", "swap_train", "sell_company")
     ledger_type = BohemiaLedger
     steps_type = BohemiaSteps
+    ledger: BohemiaLedger
+    steps: BohemiaSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, BohemiaLedger)
-        assert isinstance(state.steps, BohemiaSteps)
-        self.ledger = state.ledger
-        self.steps = state.steps
         self.random = SiteRandom(state.seed or 0)
         if DUMMY_OPTION in state.options:
             self._start_for_dummy(SIZES[0])

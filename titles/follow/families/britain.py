@@ -148,13 +148,11 @@ class Britain(Family):
     entry_types = ("convert",)
     ledger_type = BritainLedger
     steps_type = BritainSteps
+    ledger: BritainLedger
+    steps: BritainSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, BritainLedger)
-        assert isinstance(state.steps, BritainSteps)
-        self.ledger = state.ledger
-        self.steps = state.steps
         self.has_train_left_bank = False
 
     def before(self, entry: Entry) -> Part | None:

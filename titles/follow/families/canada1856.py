@@ -3,9 +3,9 @@
 from hexgrid.board import Token
 from titles.exports.entries import Entry
 from titles.follow import actions
+from titles.follow.accounts import Account
 from titles.follow.families.canada1856_books import RECKONING, CanadaLedger, CanadaSteps
 from titles.follow.hooks import Family, Part
-from titles.follow.ledger import Account
 from titles.follow.state import FollowedState
 from titles.model.state import Moment
 from titles.rules import companies, trains
@@ -19,13 +19,11 @@ class Canada1856(Family):
     entry_types = ("merge", "borrow_train")
     ledger_type = CanadaLedger
     steps_type = CanadaSteps
+    ledger: CanadaLedger
+    steps: CanadaSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, CanadaLedger)
-        assert isinstance(state.steps, CanadaSteps)
-        self.ledger = state.ledger
-        self.steps = state.steps
         self.railway = self.ledger.railway
         self.debtors: set[str] = set()
         """These companies have borrowed or, once the loans are called in, have yet to answer."""

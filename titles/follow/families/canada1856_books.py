@@ -4,7 +4,8 @@ from collections import Counter
 from typing import ClassVar
 
 from titles.exports.entries import Entry
-from titles.follow.ledger import Account, Ledger
+from titles.follow.accounts import Account
+from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
 from titles.follow.steps import Steps
 from titles.model.state import Moment

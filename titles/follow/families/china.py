@@ -24,11 +24,10 @@ class China(Family):
     entry_types = ("purchase_train",)
     ledger_type = ChinaLedger
     steps_type = ChinaSteps
+    ledger: ChinaLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, ChinaLedger)
-        self.ledger = state.ledger
         self.marker: str | None = None
         """This company was the last to buy one of the trains that are sold in order."""
         self.has_bought = False

@@ -76,11 +76,10 @@ class EuropeSteps(IssuingSteps):
 class Europe(Incremental):
     ledger_type = EuropeLedger
     steps_type = EuropeSteps
+    ledger: EuropeLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, EuropeLedger)
-        self.ledger = state.ledger
         self.heir: str | None = None
         """This corporation has taken a minor, and has yet to say whether it takes the token's slot."""
         for id in self._minors():

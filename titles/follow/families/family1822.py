@@ -1,7 +1,6 @@
 """The 1822 family: opening trains, destination tokens, acquisitions, and added slots."""
 
 import re
-from typing import cast
 
 from hexgrid.board import Token
 from hexgrid.placed import Place, PlacedTile
@@ -26,11 +25,11 @@ class Family1822(Family):
     entry_types = ("acquire_company", "hex_token", "merge")
     ledger_type = Ledger1822
     steps_type = Steps1822
+    ledger: Ledger1822
+    steps: Steps1822
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        self.ledger = cast(Ledger1822, state.ledger)
-        self.steps = cast(Steps1822, state.steps)
         self.auction = self.ledger.auction
         self.national = self.auction.national
         self.under_way: set[str] = set()

@@ -1,7 +1,5 @@
 """1846 and 18 Los Angeles: companies with no president, undrafted minors, and two odd tokens."""
 
-from typing import cast
-
 from titles.exports.entries import Entry
 from titles.follow import actions, rounds
 from titles.follow.families.family1846_books import Ledger1846, Steps1846
@@ -20,10 +18,10 @@ class Family1846(Family):
 
     ledger_type = Ledger1846
     steps_type = Steps1846
+    ledger: Ledger1846
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        self.ledger = cast("Ledger1846", state.ledger)
         self.is_drafting = True
         self.passers: list[str] = []
         """These players have passed since the draft's last pick."""

@@ -1,7 +1,6 @@
 """1867 and 1861: who is nationalised and when, and the trains that 1861's state railway buys."""
 
 from dataclasses import dataclass
-from typing import cast
 
 from titles.exports.entries import Entry
 from titles.follow import rounds
@@ -40,6 +39,7 @@ class Family1867(Family):
     entry_types = ("convert", "merge")
     ledger_type = Ledger1867
     steps_type = Steps1867
+    ledger: Ledger1867
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
@@ -47,10 +47,6 @@ class Family1867(Family):
         self.mergers = MergerRound(state)
         self.has_ended_turn = False
         self.may_have_bought = False
-
-    @property
-    def ledger(self) -> Ledger1867:
-        return cast(Ledger1867, self.state.ledger)
 
     def before(self, entry: Entry) -> Part | None:
         state = self.state

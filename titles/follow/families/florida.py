@@ -70,11 +70,10 @@ class Florida(Family):
     entry_types = ("convert", "hex_token")
     ledger_type = FloridaLedger
     steps_type = FloridaSteps
+    ledger: FloridaLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, FloridaLedger)
-        self.ledger = state.ledger
         self.last_parred: str | None = None
 
     def before(self, entry: Entry) -> Part | None:

@@ -152,11 +152,10 @@ class Frisco1870(Family):
 
     ledger_type = FriscoLedger
     steps_type: ClassVar[type[Steps]] = FriscoSteps
+    ledger: FriscoLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, FriscoLedger)
-        self.ledger = state.ledger
         self.connected: list[str] = []
         """These companies are to make their connection runs, in this order."""
         self.runner: str | None = None

@@ -115,11 +115,10 @@ class Iberia(Family):
     entry_types = ("convert",)
     ledger_type = IberiaLedger
     steps_type = IberiaSteps
+    ledger: IberiaLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, IberiaLedger)
-        self.ledger = state.ledger
         self.request: tuple[str, str, int] | None = None
         """This private railway waits for the president of that company to let it have that certificate."""
         self.offered: str | None = None

@@ -1,7 +1,5 @@
 """18Ireland: its opening auction, minors that are bid for, mergers by vote, and bankruptcies."""
 
-from typing import cast
-
 from titles.exports.entries import Entry
 from titles.follow import rounds
 from titles.follow.hooks import Family, Part
@@ -113,6 +111,7 @@ class Ireland(Family):
     entry_types = ("merge",)
     ledger_type = IrishLedger
     steps_type = IrishSteps
+    ledger: IrishLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
@@ -140,10 +139,6 @@ class Ireland(Family):
         """Take the next minor out of the game, which frees the slot that is kept for it."""
         if self.stack:
             companies.close(self.state, self.stack.pop(0))
-
-    @property
-    def ledger(self) -> IrishLedger:
-        return cast(IrishLedger, self.state.ledger)
 
     def before(self, entry: Entry) -> Part | None:
         if self.auction_passes is None or entry.is_remark:

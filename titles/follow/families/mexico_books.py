@@ -2,7 +2,8 @@
 
 from titles.exports.entries import Entry
 from titles.exports.ids import split_share
-from titles.follow.ledger import Account, Ledger
+from titles.follow.accounts import Account
+from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
 from titles.follow.steps import Steps
 from titles.model.state import Moment

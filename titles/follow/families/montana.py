@@ -184,11 +184,10 @@ class Montana(Incremental):
     entry_types = (BUYING, SELLING)
     ledger_type = MontanaLedger
     steps_type = MontanaSteps
+    ledger: MontanaLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, MontanaLedger)
-        self.ledger = state.ledger
         self.target: str | None = None
         """This company is being taken over. Its tokens are `lifted` until they are replaced or given up."""
 

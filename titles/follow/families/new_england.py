@@ -98,6 +98,7 @@ class NewEngland(Incremental):
     entry_types = ("convert", "merge")
     ledger_type = NewEnglandLedger
     steps_type = NewEnglandSteps
+    ledger: NewEnglandLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
@@ -122,8 +123,7 @@ class NewEngland(Incremental):
             cities = [token[:2] for minor in self.mergers.merging for token in state.tokens_of(minor)]
             self.doubled = [city for city in set(cities) if cities.count(city) > 1]
             if state.ledger.grid.prices:
-                assert isinstance(state.ledger, NewEnglandLedger)
-                state.ledger.start_major(major, self.mergers.merging)
+                self.ledger.start_major(major, self.mergers.merging)
             self.mergers.merge(major)
         elif entry.type == "remove_token" and (city := actions.token_named(state, entry)[:2]) in self.doubled:
             self.doubled.remove(city)

@@ -25,11 +25,11 @@ class NewYork(Family):
     entry_types = ("merge", "view_merge_options", "claim_hex_token")
     ledger_type = NewYorkLedger
     steps_type = NewYorkSteps
+    ledger: NewYorkLedger
+    steps: NewYorkSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, NewYorkLedger)
-        self.ledger = state.ledger
         self.target: str | None = None
         """This company has been taken over, and its tokens may yet be replaced."""
         self.is_viewing = False
@@ -251,8 +251,7 @@ class NewYork(Family):
         rounds.end_round(state)
         order = [id for id in ledger.operating_order() if state.kind(id) != "minor"]
         if waiting := [id for id in order if id not in self.issued and ledger.may_issue(id)]:
-            assert isinstance(state.steps, NewYorkSteps)
-            state.steps.is_issuing = True
+            self.steps.is_issuing = True
             state.order = state.had_turn = tuple(order)
             state.to_move = waiting[0]
             state.turn = Turn(has_run=True, token_placed=True, over=("tile", "token", "train", "private"))

@@ -165,6 +165,7 @@ class SicilySteps(IssuingSteps):
 class Sicily(Incremental):
     ledger_type = SicilyLedger
     steps_type = SicilySteps
+    steps: SicilySteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
@@ -173,11 +174,6 @@ class Sicily(Incremental):
         )
         if is_short and state.seed is not None:  # the last company is out of the game, and its home is free
             state.removed |= {SiteRandom(state.seed).shuffled(state.title.companies)[-1]}
-
-    @property
-    def steps(self) -> SicilySteps:
-        assert isinstance(self.state.steps, SicilySteps)
-        return self.state.steps
 
     def before(self, entry: Entry) -> Part | None:
         super().before(entry)

@@ -162,11 +162,10 @@ class Stockholm(Family):
     entry_types = ("merge",)
     ledger_type = StockholmLedger
     steps_type = StockholmSteps
+    ledger: StockholmLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, StockholmLedger)
-        self.ledger = state.ledger
         self.buyer: str | None = None
         """This player has just merged two companies, and may buy shares at half price."""
         self.is_sl_due = False

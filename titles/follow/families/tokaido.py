@@ -30,11 +30,10 @@ class TokaidoLedger(Ledger):
 
 class Tokaido(Family):
     ledger_type = TokaidoLedger
+    ledger: TokaidoLedger
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, TokaidoLedger)
-        self.ledger = state.ledger
         if state.random and len(self.ledger.seats) < 4 and "no_corporation_discard" not in state.options:
             others = list(state.title.companies)[1:]
             state.removed |= {others[state.random.draw() % len(others)]}

@@ -34,13 +34,11 @@ class Usa(Family):
     entry_types = ("convert", "merge", "short")
     ledger_type = UsaLedger
     steps_type = UsaSteps
+    ledger: UsaLedger
+    steps: UsaSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, UsaLedger)
-        assert isinstance(state.steps, UsaSteps)
-        self.ledger = state.ledger
-        self.steps = state.steps
         self.subsidies = usa_setup.set_up(state)
         self.bid: Entry | None = None
         self.founding: str | None = None

@@ -4,7 +4,6 @@ from titles.exports.entries import Entry
 from titles.follow.families.converting import LAST_CONVERSION, ConvertingLedger, ConvertingSteps
 from titles.follow.families.incremental import IncrementalLedger
 from titles.follow.hooks import Family, Part
-from titles.follow.state import FollowedState
 from titles.model.state import Moment
 from titles.rules import companies
 from titles.rules.shares import MARKET, TREASURY
@@ -73,11 +72,7 @@ class Virginia(Family):
     entry_types = ("convert",)
     ledger_type = VirginiaLedger
     steps_type = VirginiaSteps
-
-    def __init__(self, state: FollowedState) -> None:
-        super().__init__(state)
-        assert isinstance(state.ledger, VirginiaLedger)
-        self.ledger = state.ledger
+    ledger: VirginiaLedger
 
     def before(self, entry: Entry) -> Part | None:
         return Part.TURN if entry.type in self.entry_types else None

@@ -193,13 +193,11 @@ class Wight(Family):
     entry_types = ("sell_company",)
     ledger_type = WightLedger
     steps_type = WightSteps
+    ledger: WightLedger
+    steps: WightSteps
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        assert isinstance(state.ledger, WightLedger)
-        assert isinstance(state.steps, WightSteps)
-        self.ledger = state.ledger
-        self.steps = state.steps
         self.just_floated: str | None = None
 
     def before(self, entry: Entry) -> Part | None:
