@@ -19,7 +19,8 @@ from titles.model.state import CompanyState, EarlierLay, GameState, Moment
 from titles.model.title import Marker, Title
 from titles.rules import companies, destinations, passes, receivership, tokens, trains, treasury
 from titles.rules.events import announce
-from titles.rules.track import TrackRules, earlier_lay, suppliers
+from titles.rules.track import TrackRules, suppliers
+from titles.rules.track_turn import earlier_lay
 
 
 def after(state: GameState, move: Move) -> GameState:
