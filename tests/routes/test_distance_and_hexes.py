@@ -22,7 +22,7 @@ RULES = [
 def test_the_engines_find_the_naive_best():
     seen = set()
 
-    @share_of_examples(0.5)
+    @share_of_examples(0.5, least=100)  # so that a route has two stops in one hex
     @given(boards(), st.sets(st.sampled_from(RULES), min_size=3), pick(3, 2, 4), pick(9, 0), pick(1, 2))
     def compare(board, rules, stops, small_stops, count):
         train = Train("X", stops, small_stops, rules=sorted(rules, key=RULES.index))
