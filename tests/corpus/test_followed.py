@@ -19,6 +19,9 @@ from tests.support.followed import (
 
 pytestmark = [needs_corpus, pytest.mark.parametrize("folder", FOLDERS + PLAYED_FOLDERS or [None])]
 
+NEUTRAL = {"1860": ("neutral", ":flipped")}
+"""These words mark a token that never blocks. In other titles a flipped token is an unstarted company's."""
+
 
 @pytest.fixture
 def step(request):
@@ -62,7 +65,8 @@ def test_the_board_is_the_sites_or_in_doubt(folder):
             ours = pieces(run.position)
             others = [pieces(doubt.if_so) for doubt in run.position.doubts if doubt.if_so]
             in_doubt = set().union(*(ours ^ other for other in others))
-            assert ours ^ pieces_of(site) <= in_doubt | beside_a_city(run.position), (game.name, run.action)
+            theirs = pieces_of(site, run.position.title)
+            assert ours ^ theirs <= in_doubt | beside_a_city(run.position), (game.name, run.action)
 
 
 def test_each_run_is_in_the_sites_round(folder):
@@ -95,14 +99,11 @@ def beside_a_city(position):
     }
 
 
-def pieces_of(site):
+def pieces_of(site, title):
+    neutral = NEUTRAL.get(title.name, ("neutral",))
     tiles = {(key[5:], value) for key, value in site.items() if key[:5] == "tile " and "printed" not in value}
     tokens = {
-        (
-            key[7:],
-            number,
-            None if "neutral" in token or token.endswith(":flipped") else token.partition(":")[0].upper(),
-        )
+        (key[7:], number, None if any(word in token for word in neutral) else token.partition(":")[0].upper())
         for key, cities in site.items()
         if key.startswith("tokens ")
         for number, city in enumerate(cities)

@@ -328,7 +328,7 @@ def assert_is_the_sites(step, made, site):
     suspected = {each.company.upper() for each in step.questions if isinstance(each, Closure)}
     position = Position.of(made, made.to_move or next(iter(made.companies)))  # the move may close its maker
     ours = pieces(position)
-    theirs = pieces_of(site)
+    theirs = pieces_of(site, made.title)
     has_round_ended = site["round"] != step.before.round
     extra = {piece for piece in ours - theirs if piece[-1] not in suspected} - beside_a_city(position)
     if has_round_ended and made.title.following.market and all(each[-1] != made.to_move for each in theirs):
