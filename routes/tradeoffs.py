@@ -17,7 +17,7 @@ from routes.model.joined_rules import CoveredHexes
 from routes.model.problem import Aim, Problem, rank
 from routes.model.rules import StopBonus, Subsidy, flattened, pays_subsidy
 from routes.model.run import Run
-from routes.model.run_rules import Improvement
+from routes.model.run_rules import Improvement, LoseATrain
 from routes.model.stops import Stops
 from routes.options import Options
 
@@ -137,7 +137,7 @@ class Tradeoffs:
 
 
 def _has_subsidy(problem: Problem) -> bool:
-    """Return whether a rule pays subsidy. Raise `BadInput` if a choice of paid stops could trade it."""
+    """Return whether a rule pays subsidy. Raise `BadInput` if more than the routes could trade it."""
     shared = [rule for each in problem.run_rules if isinstance(each, Improvement) for rule in each.rules]
     found = any(isinstance(rule, CoveredHexes) and rule.subsidy for rule in problem.run_rules)
     trains = [train for version in problem.versions() for train in version.trains]
@@ -151,4 +151,10 @@ def _has_subsidy(problem: Problem) -> bool:
                     f"the {train.name}-train is paid for only some stops, "
                     f"and the rule {quote(rule.name)} gives subsidy for those"
                 )
+    for loss in problem.run_rules:
+        if found and isinstance(loss, LoseATrain):
+            raise BadInput(
+                "the choices cannot be worked out exactly: which route is the poorest, for the rule "
+                f"{quote(loss.name)}, depends on the worth of subsidy"
+            )
     return found

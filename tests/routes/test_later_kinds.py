@@ -193,21 +193,9 @@ def test_a_city_is_skipped_on_a_tile_with_track_that_no_train_can_use():
     assert bestrun.solve(position).total == 70
 
 
-def test_paid_stops_are_chosen_for_subsidy_while_an_idle_train_is_the_one_lost():
-    hexes = {
-        "A1": "city=revenue:20;path=a:0,b:_0",
-        "A3": "town=revenue:10;path=a:3,b:_0;path=a:0,b:_0",
-        "A5": "offboard=revenue:50;path=a:3,b:_0",
-    }
-    board = bestrun.Board.from_hexes("flat", hexes).place_token("A1", "US")
-    bonus = bestrun.RouteBonus("town", bestrun.Stops(["A3"]), amount=20, subsidy=True)
-    trains = [bestrun.Train("2/3", 3, pays=2, rules=[bonus])] * 2
-    problem = bestrun.Position.from_board(board, "US", trains, rules=[bestrun.LoseATrain("war")]).problem()
-    goals = {"far": bestrun.Stops(["A5"])}
-    outcomes = Tradeoffs(problem, goals, Options("revenue", "search")).undominated()
-    expected = {(70, 0, frozenset(goals)), (30, 20, frozenset(goals))}
-    assert (
-        {(run.revenue, run.subsidy, met) for run, met in outcomes}
-        == naive.choices(problem, goals)
-        == expected
-    )
+def test_the_choices_are_refused_where_subsidy_decides_which_train_is_lost():
+    board = bestrun.Board.from_hexes("flat", {"A1": "city"}).place_token("A1", "US")
+    train = bestrun.Train("2", 2, rules=[bestrun.Subsidy("mines", bestrun.Stops(kinds=["mine"]))])
+    position = bestrun.Position.from_board(board, "US", [train] * 2, rules=[bestrun.LoseATrain("war")])
+    with pytest.raises(bestrun.BadInput, match="which route is the poorest, for the rule 'war'"):
+        bestrun.choices(position)

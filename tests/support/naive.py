@@ -9,8 +9,6 @@ from math import ceil, floor, prod
 import bestrun
 
 TOKENED = bestrun.Stops(tokened=True)
-SHORT = object()
-"""It marks a route that is paid less than it could be, as none may be where the poorest is lost."""
 RANKS = {"total": lambda money: (sum(money), money[0]), "revenue": lambda money: money}
 
 
@@ -337,11 +335,8 @@ def outcomes(problem, goals, objective, fixed=()):
                     rule for rule in demands if _keeps(problem, _in_force(problem, rule.rules, stops), stops)
                 }
                 for places in product(*_limited_places(problem, train, stops)):
-                    for money in paid:
-                        is_short = loses and money != max(paid, key=RANKS[objective])
-                        found.add(
-                            (uses.union(places), money, frozenset(met | ({SHORT} if is_short else set())))
-                        )
+                    for money in [max(paid, key=RANKS[objective])] if loses else paid:
+                        found.add((uses.union(places), money, frozenset(met)))
         return found
 
     found = set()
@@ -356,11 +351,9 @@ def outcomes(problem, goals, objective, fixed=()):
             }
         for _, takings, met in runs:
             earned = sorted((money for money in takings if money), key=RANKS[objective])
-            is_lost = loses and len(earned) == len(lineup)
-            counted = earned[is_lost:]
-            if met.issuperset(demands) and not (is_lost and SHORT in met):
-                money = (sum(r for r, _ in counted), sum(s for _, s in counted))
-                found.add((money, met.difference(demands, [SHORT])))
+            counted = earned[1:] if loses and len(earned) == len(lineup) else earned
+            if met.issuperset(demands):
+                found.add(((sum(r for r, _ in counted), sum(s for _, s in counted)), met.difference(demands)))
     return found
 
 
