@@ -39,10 +39,11 @@ def several(choices, count):
 
 STOP_KINDS = pick("city", "city", "town", *KINDS, "city")
 REVENUES = pick(10, 0, 20, 30, 45, 60)
+# Past 100 choices, Hypothesis mixes in constants from whatever is imported, so a seed fixes no case.
 TRACKS = st.sampled_from(
     [
         f"track:{gauge}{ending}"
-        for ending in [""] * 11 + [",terminal:1"]
+        for ending in [""] * 9 + [",terminal:1"]
         for gauge in ["broad"] * 6 + ["dual"] * 3 + ["narrow"]
     ]
 )
