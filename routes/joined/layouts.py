@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexgrid.support.jit.language import Ints2D
+from routes.clock import Clock
 from routes.model.joined_rules import Terminus
 from routes.referee.chains import every_fusing, keeps_short_trains
 from routes.referee.linking import Split, splits
+
+FEW_TRAINS = 3  # so short a chain is quick to find, and is worth having even if time has just run out
 
 Spans = Mapping[int, Ints2D]  # by train, and then by two termini: a route between them, or -1
 Ends = dict[int, tuple[int, int]]  # by train: the termini of its route
@@ -25,21 +28,24 @@ def layouts(trains: Sequence[int], running: Collection[int], short: Collection[i
 
 
 class Chaining:
-    def __init__(self, termini: Sequence[Terminus], short: Collection[int]) -> None:
+    def __init__(self, termini: Sequence[Terminus], short: Collection[int], clock: Clock) -> None:
         self.termini = termini
         self.short = short
+        self.clock = clock
         stops = np.array([terminus.place.code for terminus in termini])
         self.same_stop = stops[:, None] == stops
 
     def outer_ends(self, trains: Sequence[int], spans: Spans) -> NDArray[np.bool_]:
         """Return whether the trains can run end to end between each two termini, the lower first."""
-        found: NDArray[np.bool_] = np.zeros_like(self.same_stop)
-        for first, *others in permutations(trains):
-            reached = spans[first] >= 0
-            for train in others:
-                reached = reached @ self.same_stop @ (spans[train] >= 0)
-            found |= reached
-        return np.triu(found)
+        onward = {train: self.same_stop @ (spans[train] >= 0) for train in trains}
+        reached: dict[tuple[int, ...], NDArray[np.bool_]] = {(train,): spans[train] >= 0 for train in trains}
+        for size in range(2, len(trains) + 1):
+            for chosen in combinations(trains, size):
+                self.clock.check()
+                reached[chosen] = np.zeros_like(self.same_stop)
+                for at, last in enumerate(chosen):
+                    reached[chosen] |= reached[chosen[:at] + chosen[at + 1 :]] @ onward[last]
+        return np.triu(reached[tuple(trains)])
 
     def realised(self, layout: Split, outer: Sequence[tuple[int, int]], spans: Spans) -> Ends | None:
         """Return routes that fuse into just these chains with these outer ends, if there are any."""
@@ -70,6 +76,8 @@ class Chaining:
             if spans[train][first, last] >= 0:
                 yield {train: (first, last)}
             return
+        if len(trains) > FEW_TRAINS:
+            self.clock.check()
         for joint in np.flatnonzero(spans[train][first] >= 0).tolist():
             for onward in np.flatnonzero(self.same_stop[joint]).tolist():
                 for rest in self._end_to_end(others, onward, last, spans):

@@ -70,11 +70,10 @@ class Pooled:
         try:
             self.question.clock.check()
             picker = self._picker
+            roles = self._roles(terms)
+            plans = list(self._plans(roles))
         except OutOfTime:
             return Answer(None, self._ceiling())
-        running = [train for train in self.trains if train not in terms.idle]
-        roles = {n: _Role(self._catalogue.kinds[n], terms.stops_for(n), self._fixed.get(n)) for n in running}
-        plans = list(self._plans(roles))
         picker.score = floor
         self._picked = None
         bound = None if self._catalogue.is_complete else self._ceiling()
@@ -104,7 +103,11 @@ class Pooled:
 
     @cached_property
     def _chaining(self) -> Chaining:
-        return Chaining(self._catalogue.termini, self.joining.short)
+        return Chaining(self._catalogue.termini, self.joining.short, self.question.clock)
+
+    def _roles(self, terms: Terms) -> dict[int, _Role]:
+        running = [train for train in self.trains if train not in terms.idle]
+        return {n: _Role(self._catalogue.kinds[n], terms.stops_for(n), self._fixed.get(n)) for n in running}
 
     def _plans(self, roles: dict[int, _Role]) -> Iterator[_Plan]:
         """Yield a plan for each layout that has routes, but not for one that only swaps like trains."""
@@ -120,6 +123,7 @@ class Pooled:
         first_in_role = {role: train for train, role in reversed(roles.items())}
         seen = set()
         for layout in layouts(chained, running, self.joining.short):
+            self.question.clock.check()
             by_look = defaultdict(list)
             for chain in layout:
                 by_look[tuple(sorted([first_in_role[roles[train]] for train in chain]))].append(chain)
