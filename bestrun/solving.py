@@ -29,7 +29,7 @@ WORKERS = Limit("workers", 256)
 
 
 class Unreachable(IllegalRun):
-    """No run was found that reaches the kind of stop asked for."""
+    """No run was found that reaches the kind of stop asked for, or completes the fixed routes."""
 
 
 def solve(
@@ -68,7 +68,7 @@ def solve(
     clock = Clock(time_limit)
     run, optimal, bound, used, earns_alone = solver.solve(problem, options, kept, known)
     if run is None:
-        raise Unreachable(_unmet(problem, optimal, reaching))
+        raise Unreachable(_unmet(problem, optimal, reaching, bool(kept)))
     trains = tuple(sorted([route.train for route in kept]))
     result = Result(
         run.routes,
@@ -122,10 +122,11 @@ def _with_doubts(result: Result, options: Options, kept: Sequence[Route], clock:
     return replace(result, doubts=doubts, optimal=is_sure, bound=max([result.bound, *bounds]))
 
 
-def _unmet(problem: Problem, proven: bool, reaching: str | None) -> str:
+def _unmet(problem: Problem, proven: bool, reaching: str | None, has_fixed: bool) -> str:
     demands = [rule.name for rule in problem.run_rules if isinstance(rule, OneRoute)]
     own = demands[:-1] if reaching else demands
-    terms = [f"meets the rule: {name}" for name in own] + demands[len(own) :]
+    terms = ["keeps the fixed routes"] if has_fixed else []
+    terms += [f"meets the rule: {name}" for name in own] + demands[len(own) :]
     return f"{'no legal run' if proven else 'no run was found in time that'} {' and '.join(terms)}"
 
 

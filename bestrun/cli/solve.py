@@ -24,7 +24,7 @@ def solve(
     fixed: str | None, reaching: str | None, workers: int, choices: bool, as_json: bool, **given: Any
 ) -> None:
     """Find the best run in a position."""
-    from bestrun.cli.source import Source, legal_run
+    from bestrun.cli.source import Source, legal_part
 
     if choices and (fixed or reaching):
         raise click.UsageError("--choices takes neither --fixed nor --reaching")
@@ -34,7 +34,7 @@ def solve(
     if choices:
         _show_choices(position, settings["time_limit"], settings["engine"], as_json)
         return
-    kept = legal_run(position, fixed) if fixed else None
+    kept = legal_part(position, fixed).routes if fixed else None
     settings |= {"fixed": kept, "reaching": reaching, "workers": workers}
     results = [bestrun.solve(each, **settings) for each in positions]
     show_each(results, as_json)

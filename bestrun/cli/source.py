@@ -1,7 +1,8 @@
 """This module turns the position options of a command into a position."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from bestrun.cli.output import note
@@ -11,8 +12,10 @@ from bestrun.result import CheckedRun
 from bestrun.slips.warning import as_checked, warnings
 from bestrun.solving import best_total, check
 from hexgrid.support.errors import BadInput, at
-from routes.model.run import IllegalRun
+from routes.model.run import IllegalRun, Run
+from routes.referee.runs import price_as_stated
 from titles.exports.loading import LoadedExport
+from titles.exports.route_reading import read_routes
 from titles.formats.files import FileName, label, read_data
 from titles.formats.position_file import LayEntry, TokenEntry
 from titles.formats.reading import read
@@ -124,8 +127,21 @@ class Source:
 def legal_run(position: Position, file: str) -> CheckedRun:
     """Return the run in a file, where an illegal one is bad input."""
     routes = read_data(file)
+    with _as_bad_input(file):
+        return check(position, routes)
+
+
+def legal_part(position: Position, file: str) -> Run:
+    """Do the same for routes to which more may be added, so that they need not yet visit the home or meet."""
+    routes = read_data(file)
+    with _as_bad_input(file):
+        return price_as_stated(position.problem(), read_routes(position, routes, whole=False), whole=False)
+
+
+@contextmanager
+def _as_bad_input(file: str) -> Iterator[None]:
     with at(label(file)):
         try:
-            return check(position, routes)
+            yield
         except IllegalRun as error:
             raise BadInput(f"the run is illegal: {error}") from None

@@ -65,6 +65,14 @@ def test_check_names_the_rule_or_the_shortfall():
     assert run_json("solve", TABLE, "--fixed", "-", stdin=json.dumps([route | {"train": 1}]))["fixed"] == [1]
 
 
+@pytest.mark.parametrize("title", ["1860", "1862", "18EU"])
+def test_a_fixed_route_may_be_legal_only_with_those_that_are_filled_in(title):
+    path = ROOT / "examples" / f"{title}.toml"
+    parts = [json.dumps([route]) for route in run_json("solve", path)["routes"]]
+    part = next(part for part in parts if run("check", path, "-", stdin=part).exit_code == 1)
+    assert run_json("solve", path, "--fixed", "-", stdin=part)["total"] == stated_total(path)
+
+
 @pytest.mark.parametrize("name", ["saved.toml", "saved.json"])
 def test_flags_try_a_change_and_save_it(tmp_path, name):
     changes = ["--lay", "F3:5:2", "--token", "F3", "--token", "F1.1:BPC", "--trains", "2,2+"]

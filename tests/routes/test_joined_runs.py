@@ -11,7 +11,7 @@ import pytest
 import bestrun
 from bestrun.render.symbols import ROUTE_COLORS
 from routes.clock import Clock, OutOfTime
-from routes.joined import catalogue
+from routes.joined import catalogue, pooled
 from tests.support.corpus import ROOT
 from tests.support.sketch import sketch
 
@@ -91,6 +91,11 @@ def test_the_best_run_gives_up_the_richest_route_to_meet():
     result = solved(position(LINKED, *ROW, "2 2"))
     assert result.total == 30 + 50
     assert "The 2-train no. 1 meets the 2-train no. 2 at A3." in str(result)
+
+
+def test_fixed_routes_that_no_run_completes_are_named_as_the_reason():
+    with pytest.raises(bestrun.Unreachable, match="no legal run keeps the fixed routes"):
+        bestrun.solve(position(LINKED, *ROW, "2"), fixed=routes("A5-A7"))
 
 
 def test_running_nothing_needs_no_home():
@@ -262,6 +267,27 @@ def test_a_solve_that_is_cut_short_anywhere_has_a_legal_run_and_a_true_bound(mon
         assert bestrun.check(position, result.routes).total == result.total <= best <= result.bound
         assert result.optimal == (result.bound == result.total)
     assert result.total > 0
+
+
+def test_time_can_run_out_while_chains_are_laid_out(monkeypatch):
+    listed_layouts = []
+
+    def layouts(*arguments, every=pooled.layouts):
+        for layout in every(*arguments):
+            listed_layouts.append(layout)
+            yield layout
+
+    def check(clock):
+        if listed_layouts:
+            raise OutOfTime
+
+    position = late_1862("6F 7F 8F 9F")
+    best = bestrun.best_total(position)
+    monkeypatch.setattr(pooled, "layouts", layouts)
+    monkeypatch.setattr(Clock, "check", check)
+    result = bestrun.solve(position)
+    assert (len(listed_layouts), result.optimal) == (1, False)
+    assert result.bound >= best
 
 
 def test_what_ifs_are_priced_as_joined_runs():
