@@ -103,7 +103,7 @@ def _made(position: Position, change: Change, clock: Clock) -> Position:
     if move.kind == "train":
         return after_buying(position, move, clock)
     if move.hex and not (moves.may_set_off_more(position.title, move) or _may_arrive(position)):
-        if move.kind == "tile" and move.tile:
+        if move.kind == "tile" and move.tile is not None:
             return position.lay(move.hex, move.tile, move.rotation or 0)
         if move.kind == "token":
             return position.place_token(move.hex, city=move.city)

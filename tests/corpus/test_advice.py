@@ -23,7 +23,7 @@ def test_choices():
 
 
 def test_the_lays_that_the_site_offers(request):
-    """docs/title-files.md lists what is left out. A builder cube is no tile, but the site lists it."""
+    """docs/limits.md lists what is left out. A builder cube is no tile, but the site lists it."""
     step = 1 if request.config.getoption("--whole-corpus") else 10
     agreed = []
     for game in (game for folder in FOLDERS for game in games(folder)):

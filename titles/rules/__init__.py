@@ -1,1 +1,1 @@
-"""Where a company may lay a tile or place a token. It needs only a position, and plays no game."""
+"""These rules say which moves are legal and what each does, for every title. They play no game."""
