@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 
+from hexgrid.support.errors import BadInput
 from routes import engines
 from routes.branching import Branching
 from routes.clock import Clock, OutOfTime
@@ -119,9 +120,11 @@ def _joined_run_over(problem: Problem, objective: Objective, floor: int, clock: 
     assert joining
     question = Question(problem, joining, Options(objective), UNTIED[objective], clock)
     solution = _solve_joined(question, floor=floor)
-    if not solution.optimal:
-        raise OutOfTime
-    return solution.run
+    if solution.optimal:
+        return solution.run
+    if clock is NO_LIMIT:
+        raise BadInput("a train has too many routes for a proof; `solve` gives a run and a bound")
+    raise OutOfTime
 
 
 def _is_plain(scenario: Scenario) -> bool:

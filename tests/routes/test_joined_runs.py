@@ -232,6 +232,8 @@ def test_too_many_routes_to_list_prove_nothing(monkeypatch):
     result = bestrun.solve(position(POOLED, *ROW, "3 3"))
     assert not result.optimal
     assert 0 < result.total <= 150 <= result.bound
+    with pytest.raises(bestrun.BadInput, match="too many routes for a proof"):
+        bestrun.best_total(result.position)
 
 
 def test_the_search_alone_solves_them():
