@@ -8,11 +8,11 @@ import pytest
 import bestrun
 from benchmarks.measure import Timing, show, time_each
 from benchmarks.report import SITE_ROUTER
-from tests.support.corpus import REAL, ROOT, cases, needs_corpus
+from tests.support.corpus import REAL, ROOT, TITLES, cases, needs_corpus
 from tests.support.examples import EXAMPLES, stated_total
 
 BOARDS = {
-    "examples": list(EXAMPLES.values()),
+    "examples": [EXAMPLES[title] for title in TITLES],
     "own hard boards": sorted((ROOT / "benchmarks/boards").glob("*.toml")),
 }
 

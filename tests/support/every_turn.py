@@ -46,10 +46,10 @@ def carried_out(snapshot, moves):
     return snapshot
 
 
-def left_out(position):
+def left_out(position, minds_rivals=False):
     """Return the legal lays and tokens that the planner has no option for."""
     title = position.title
-    prospects = Prospects(position, 1, minds_rivals=False)
+    prospects = Prospects(position, 1, minds_rivals)
     known = set()
     for option in prospects.options:
         known.update((hex, tile.name, shape_of(tile, turn).look) for hex, tile, turn in option.lays)

@@ -1,8 +1,9 @@
 import re
 
-from tests.support.corpus import ROOT, TITLES
+import bestrun
+from tests.support.corpus import ROOT
 
-EXAMPLES = {title: ROOT / "examples" / f"{title}.toml" for title in TITLES}
+EXAMPLES = {title: ROOT / "examples" / f"{title}.toml" for title in bestrun.title_names()}
 
 
 def stated_total(path):
