@@ -55,8 +55,7 @@ def test_no_played_turn_beats_a_proven_plan(game, step, monkeypatch, record_prop
 
 def test_plans_are_those_of_brute_force_where_the_turns_are_few(game, step):
     for turn in played_turns(game)[:: 5 * step]:
-        start = bestrun.best_turns(turn.start, time_limit=0).now.position
-        turns = list(islice(every_turn(bestrun.Snapshot(start.state)), SMALL + 1))
+        turns = list(islice(every_turn(bestrun.Snapshot(turn.start.state)), SMALL + 1))
         if len(turns) <= SMALL:
             advice = bestrun.best_turns(turn.start, 1)
             best = max(total_of(each.position()) for each in turns)
