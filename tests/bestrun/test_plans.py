@@ -168,15 +168,21 @@ def test_track_may_be_a_colour_ahead_of_the_phase():
 
 @pytest.mark.parametrize("title", EXAMPLES)
 def test_the_options_of_a_turn_hold_each_move_that_it_could_begin_with(title):
-    snapshot = bestrun.Snapshot.load(EXAMPLES[title])
-    assert not left_out(snapshot.position(), minds_rivals=True)
-    # Where rivals do not count, track out of reach is dropped, such as a far port. It must gain nothing.
-    for move in left_out(snapshot.position()):
-        laid = snapshot.after(move)
-        others = [each for each in laid.moves() if each.kind != "train"]
-        assert [bestrun.best_total(laid.after(each).position()) for each in others] == [
-            bestrun.best_total(snapshot.after(each).position()) for each in others
-        ]
+    position = bestrun.Position.load(EXAMPLES[title])
+    assert not left_out(position, minds_rivals=True)
+    out_of_reach = [("B7", "P1")] if title == "1822PNW" else []
+    assert [(move.hex, move.tile) for move in left_out(position)] == out_of_reach
+
+
+def test_a_port_that_is_left_out_of_the_options_gains_nothing():
+    snapshot = bestrun.Snapshot.load(EXAMPLES["1822PNW"])
+    (port,) = left_out(snapshot.position())
+    laid = snapshot.after(port)
+    others = [each for each in laid.moves() if each.kind != "train"]
+    assert others
+    assert [bestrun.best_total(laid.after(each).position()) for each in others] == [
+        bestrun.best_total(snapshot.after(each).position()) for each in others
+    ]
 
 
 def test_a_plan_takes_the_loan_that_it_needs():
