@@ -67,7 +67,7 @@ def test_check_names_the_rule_or_the_shortfall():
 
 @pytest.mark.parametrize("title", ["1860", "1862", "18EU"])
 def test_a_fixed_route_may_be_legal_only_with_those_that_are_filled_in(title):
-    path = ROOT / "examples" / f"{title}.toml"
+    path = EXAMPLES[title]
     parts = [json.dumps([route]) for route in run_json("solve", path)["routes"]]
     part = next(part for part in parts if run("check", path, "-", stdin=part).exit_code == 1)
     assert run_json("solve", path, "--fixed", "-", stdin=part)["total"] == stated_total(path)

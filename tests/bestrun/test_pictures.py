@@ -120,7 +120,7 @@ def test_names_stay_text_in_a_picture_and_a_report():
 
 def test_two_routes_on_one_track_both_show():
     def strands(title):
-        picture = bestrun.draw(bestrun.solve(bestrun.Position.load(ROOT / "examples" / f"{title}.toml")))
+        picture = bestrun.draw(bestrun.solve(bestrun.Position.load(EXAMPLES[title])))
         lines = ElementTree.fromstring(picture).iter(f"{SVG}path")
         return {line.get("stroke") for line in lines if line.get("stroke-width") == "7"}
 

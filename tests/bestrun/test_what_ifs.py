@@ -9,7 +9,6 @@ import pytest
 import bestrun
 from bestrun import Move, TileLay
 from routes import solver
-from tests.support.corpus import ROOT
 from tests.support.examples import EXAMPLES, stated_total
 from titles.rules.moves import may_set_off_more
 
@@ -103,7 +102,7 @@ def test_equal_maps_do_not_share_their_tables():
 
 @pytest.mark.parametrize("name", ["1830", "1846", "1849", "1867", "18ESP", "18Ireland"])
 def test_a_trial_agrees_with_laying_and_solving_even_where_track_is_lost(name):
-    position = bestrun.Position.load(ROOT / "examples" / f"{name}.toml")
+    position = bestrun.Position.load(EXAMPLES[name])
     board = position.board
     rng = random.Random(0)
     trial = bestrun.prepare(position)
@@ -119,7 +118,7 @@ def test_a_trial_agrees_with_laying_and_solving_even_where_track_is_lost(name):
             tried += 1
             if not any(may_set_off_more(position.title, lay.as_move()) for lay in lays):
                 assert trial.total_after(*lays) == bestrun.solve(after).total
-    assert trial.total_after() == stated_total(ROOT / "examples" / f"{name}.toml")
+    assert trial.total_after() == stated_total(EXAMPLES[name])
 
 
 def test_first_track_on_a_home_gives_a_local_train_its_route():

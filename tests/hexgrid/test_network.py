@@ -9,7 +9,7 @@ import bestrun
 from hexgrid.placed import Place
 from hexgrid.tile import gauges_meet
 from hexgrid.tracing.network import network, runs_into
-from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES
 
 
 def arrivals_by_walking(board, company, shut=()):
@@ -75,7 +75,7 @@ def test_a_network_is_all_that_trails_lead_to(seed):
 
 @pytest.mark.parametrize("title", ["18ESP", "1822", "1849", "1846"])
 def test_a_trace_carried_on_equals_a_fresh_one(title):
-    position, rng = bestrun.Position.load(ROOT / "examples" / f"{title}.toml"), random.Random(0)
+    position, rng = bestrun.Position.load(EXAMPLES[title]), random.Random(0)
     board, company = position.board, position.company
     for _ in range(60):
         network(board, company)

@@ -131,7 +131,7 @@ def test_a_new_phase_rusts_trains_and_the_limit_holds(start, page):
 
 @pytest.mark.parametrize("title", ["1822", "1870"])
 def test_the_destination_token_brings_its_bonus(start, tmp_path, title):
-    example = ROOT / "examples" / f"{title}.toml"
+    example = EXAMPLES[title]
     given = bestrun.Position.load(example)
     hex = given.company_facts.destination
     (token,) = [each for each in given.board.tokens if (each.hex, each.company) == (hex, given.company)]

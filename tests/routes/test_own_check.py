@@ -9,7 +9,7 @@ from hypothesis import given
 import bestrun
 from routes.clock import Clock, OutOfTime
 from routes.search import quick
-from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES
 from tests.support.sketch import sketch
 from tests.support.strategies import later_setups, pick, setups, share_of_examples
 
@@ -89,7 +89,7 @@ def test_on_drawn_boards(setup, objective, engine, allowance):
 @pytest.mark.parametrize("objective", ["total", "revenue"])
 @pytest.mark.parametrize("title", WITH_IMPROVEMENTS)
 def test_on_the_examples_with_improvements(title, objective):
-    example = bestrun.Position.load(ROOT / "examples" / f"{title}.toml").to_dict()
+    example = bestrun.Position.load(EXAMPLES[title]).to_dict()
     position = bestrun.Position.from_dict(example | WITH_IMPROVEMENTS[title])
     assert any(isinstance(rule, bestrun.Improvement) for rule in position.problem().run_rules)
     assert_all_pass(position, range(6), objective=objective)

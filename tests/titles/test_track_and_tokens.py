@@ -9,7 +9,7 @@ import pytest
 import bestrun
 from hexgrid.board import Board
 from hexgrid.support.memo import Memo
-from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES
 from titles.model.title_reader import built_in_data, read_title, title_names
 from titles.rules import fitting, tokens
 from titles.rules.succession import succession_of
@@ -19,7 +19,7 @@ PLAYED = ["1817", "1817NA", "1817WO", "1877", "18ESP"]
 
 
 def example(name, title=None):
-    data = tomllib.loads((ROOT / "examples" / f"{name}.toml").read_text(encoding="utf-8"))
+    data = tomllib.loads(EXAMPLES[name].read_text(encoding="utf-8"))
     return bestrun.Position.from_dict(data, title)
 
 
