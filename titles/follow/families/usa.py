@@ -1,12 +1,11 @@
-"""Follows 18USA's rounds and turns, foundings, mergers and acquisitions, as its books decide them."""
-
-from dataclasses import dataclass
+"""Follows 18USA's rounds and turns, as its books decide them."""
 
 from titles.exports.entries import Entry
 from titles.follow import rounds
 from titles.follow.actions import HANDLERS
 from titles.follow.families import usa_setup
 from titles.follow.families.usa_books import LIQUIDATION, PULLMAN, UsaLedger, UsaSteps
+from titles.follow.families.usa_deals import Deals
 from titles.follow.hooks import Family, Part
 from titles.follow.state import FollowedState
 from titles.model.state import Moment, TrainCard
@@ -20,16 +19,6 @@ EXPORTS = {1: "2", 2: "2+", 3: None, 4: "3"}
 """After these operating rounds, all trains of that type are exported."""
 
 
-@dataclass
-class Deal:
-    """A company has just grown or bought another. It may borrow, and then repay loans that it inherited."""
-
-    company: str
-    inherited: int = 0
-    is_purchase: bool = False
-    may_borrow: bool = True
-
-
 class Usa(Family):
     entry_types = ("convert", "merge", "short")
     ledger_type = UsaLedger
@@ -39,10 +28,7 @@ class Usa(Family):
 
     def __init__(self, state: FollowedState) -> None:
         super().__init__(state)
-        self.subsidies = usa_setup.set_up(state)
-        self.bid: Entry | None = None
-        self.founding: str | None = None
-        self.deal: Deal | None = None
+        self.deals = Deals(state, self.ledger)
         self.to_grow: list[str] = []
         """These companies have yet to convert, merge or pass in the merger round."""
         self.doomed: list[str] = []
@@ -57,41 +43,31 @@ class Usa(Family):
         state = self.state
         if entry.is_remark or entry.type in ("end_game", "discard_train") or self._answers_boneyard(entry):
             return Part.ASIDE
-        self._end_auction(entry)
+        self.deals.end_auction(entry)
         if entry.actor != "player" or entry.type not in ("pass", "assign", "choose"):
             if self._is_founding(entry):
                 return Part.ASIDE
-            self._end_founding()
-        if self.deal and self._is_of_deal(self.deal, entry):
+            self.deals.end_founding()
+        if self.deals.deal and self.deals.is_of_deal(self.deals.deal, entry):
             return Part.ASIDE
-        self._end_deal()
+        self.deals.end_deal()
         if self._is_of_a_turn(entry):
             self._come_to(state.acting(entry))
         elif entry.type not in ("sell_shares", "bankrupt", "remove_token"):
             if state.is_operating:
                 self.ledger.lose_all("an operating round ends before the books have it end")
                 rounds.end_round(state)
-            if entry.type in ("short", "buy_shares", "take_loan", "scrap_train") or self._opens_founding(
-                entry
-            ):
+            is_trade = entry.type in ("short", "buy_shares", "take_loan", "scrap_train")
+            if is_trade or self.deals.opens_founding(entry):
                 self._wind_up()
                 rounds.move_on(state, entry, Part.STOCK_ROUND)
         return Part.ASIDE
 
-    def _opens_founding(self, entry: Entry) -> bool:
-        lot = entry.given("corporation") if entry.type == "bid" else None
-        if not lot or lot == self.founding:
-            return False
-        following = self.state.foresight.next_entry(entry.ordinal)
-        if not following:
-            return lot not in self.state.companies
-        return following.type == "place_token" and following.entity == lot
-
     def _is_founding(self, entry: Entry) -> bool:
         """Say whether the entry is of a new company's auction, or turns Denver for it."""
-        if self.bid:
-            return self.founding is not None
-        return entry.entity == self.founding and entry.type == "lay_tile" and _turns_denver(entry)
+        if self.deals.bid:
+            return self.deals.founding is not None
+        return entry.entity == self.deals.founding and entry.type == "lay_tile" and _turns_denver(entry)
 
     def _is_of_a_turn(self, entry: Entry) -> bool:
         state = self.state
@@ -127,7 +103,7 @@ class Usa(Family):
         if moment.on == "stock round":
             ledger.close_market_shorts()
         elif moment.on == "start of round":
-            self.subsidies = {}
+            self.deals.subsidies = {}
             self.to_grow = []
             ledger.set_rate()
             if state.rounds_in_set == 1 and self.last_set_length:
@@ -162,9 +138,9 @@ class Usa(Family):
         self.to_grow = []
 
     def at_end(self, company: str | None) -> None:
-        self._end_auction(None)
-        self._end_founding()
-        self._end_deal()
+        self.deals.end_auction(None)
+        self.deals.end_founding()
+        self.deals.end_deal()
         if not self.state.is_operating:
             self._wind_up()
 
@@ -189,14 +165,11 @@ class Usa(Family):
         state = self.state
         ledger = self.ledger
         if entry.type == "bid" and entry.given("corporation"):
-            if self._opens_founding(entry):
-                self.founding = state.title.company(entry.text("corporation"))
-                companies.close(state, self.founding, discarding=False)
-            self.bid = entry
-        elif entry.type == "choose" and self.founding:
-            ledger.grow(self.founding, entry.number("choice"))
-        elif entry.type == "assign" and entry.given("target_type") == "company" and self.founding:
-            self._hand_in(self.founding, state.private(entry.text("target")))
+            self.deals.take_bid(entry)
+        elif entry.type == "choose" and self.deals.founding:
+            ledger.grow(self.deals.founding, entry.number("choice"))
+        elif entry.type == "assign" and entry.given("target_type") == "company" and self.deals.founding:
+            self.deals.hand_in(self.deals.founding, state.private(entry.text("target")))
         elif entry.type == "short":
             ledger.hand_over(state.title.company(entry.text("corporation")), entry.entity, MARKET)
         elif entry.type == "bankrupt":
@@ -214,7 +187,7 @@ class Usa(Family):
                 self.ledger.sell(id, entry)
             else:
                 self.ledger.buy(id, entry)
-                if not self.deal:
+                if not self.deals.deal:
                     self.ledger.buy_tokens(id)
 
     def _follow_company(self, entry: Entry) -> None:
@@ -222,7 +195,7 @@ class Usa(Family):
         state = self.state
         ledger = self.ledger
         id = entry.entity
-        deal = self.deal
+        deal = self.deals.deal
         if entry.actor == "company":
             companies.start(state, id)
         if entry.type == "buy_shares":
@@ -236,10 +209,11 @@ class Usa(Family):
             deal.inherited -= 1
         elif entry.type == "pass" and deal:
             if not (deal.may_borrow and ledger.loans_open(id)):
-                self._end_deal()
+                self.deals.end_deal()
             deal.may_borrow = False
         elif entry.type in ("pass", "convert", "merge"):
-            self._grow(id, entry)
+            self.to_grow = [each for each in self.to_grow if each != id]
+            self.deals.grow(id, entry)
         elif entry.type == "choose":
             state.close_private("P8")
         else:
@@ -336,139 +310,6 @@ class Usa(Family):
             trains.give(state.companies[owner], self.rusted._replace(obsolete=True))
             state.close_private("P13")
         self.rusted = None
-
-    # Foundings
-
-    def _end_auction(self, entry: Entry | None) -> None:
-        """Give the lot to the last bidder, unless the entry is part of the auction."""
-        if not self.bid:
-            return
-        state = self.state
-        lot = state.title.company(self.bid.text("corporation"))
-        if entry and entry.type == "pass" and entry.actor == "player":
-            return
-        if (
-            entry
-            and entry.type == "place_token"
-            and entry.entity == self.founding
-            and not state.has_home(lot)
-        ):
-            return
-        if (
-            entry
-            and entry.type == "bid"
-            and entry.given("corporation") == lot
-            and not self._opens_founding(entry)
-        ):
-            return
-        bid = self.bid
-        self.bid = None
-        if lot == self.founding:
-            self.ledger.found(lot, bid.entity, bid.number("price"))
-            self._take_subsidy(lot)
-        elif lot in state.companies:
-            self._acquire(lot, bid, entry)
-
-    def _home(self, id: str) -> str:
-        return next((token.hex for token in self.state.tokens_of(id)), "")
-
-    def _take_subsidy(self, id: str) -> None:
-        state = self.state
-        home = self._home(id)
-        name = f"S{self.subsidies.get(home)}"
-        if name in state.title.markers:
-            state.markers += (Marker(home, name),)
-        if name == "S8":
-            state.markers += (Marker(home, "boomtown"),)
-        if name in state.title.privates:
-            state.companies[id].privates += (name,)
-
-    def _hand_in(self, id: str, private: str) -> None:
-        state = self.state
-        home = self._home(id)
-        self.ledger.charge(id, min(state.title.privates[private].value, self.ledger.cash(id) or 0))
-        moves.buy_private(state, id, private)
-        if private == "P10" and home in usa_setup.METROPOLISES and not state.board.tiles[home].paths:
-            usa_setup.make_metropolis(state, home)
-        elif private == "P21":
-            moves.buy_private(state, id, "P21R")
-        elif private == "P23":
-            self.ledger.stock(id).tokens += 1
-        elif private == "P29" and 0 < self.subsidies.get(home, 0) <= 7 and (card := trains.next_train(state)):
-            moves.export_train(state, card.id, id)
-        if private in ("P10", "P14", "P29"):
-            state.close_private(private)
-
-    def _end_founding(self) -> None:
-        if id := self.founding:
-            self.ledger.grow(id, min(self.state.title.phases[self.state.phase].sizes))
-            self.ledger.buy_tokens(id)
-            self.subsidies.pop(self._home(id), None)
-            self.founding = None
-
-    # Mergers and acquisitions
-
-    def _grow(self, id: str, entry: Entry) -> None:
-        self.to_grow = [each for each in self.to_grow if each != id]
-        if entry.type == "convert":
-            self.ledger.grow(id, self.ledger.stock(id).size + 1)
-        elif entry.type == "merge":
-            target = companies.start(self.state, self.state.title.company(entry.text("corporation")))
-            self.ledger.merge(id, target.id)
-        if entry.type != "pass":
-            self.deal = Deal(id)
-
-    def _acquire(self, lot: str, bid: Entry, following: Entry | None) -> None:
-        """Give the lot to the winner's only company that can pay, or to the one that the next entry names."""
-        state = self.state
-        ledger = self.ledger
-        price = bid.number("price")
-        ledger.prepare_sale(lot)
-        own = [id for id in state.companies if id != lot and ledger.stock(id).president == bid.entity]
-        able = [id for id in own if ledger.price(id) and ledger.means(id, lot) >= price]
-        if following and following.type == "merge" and following.actor == "player":
-            able = [companies.start(state, state.title.company(following.text("corporation"))).id]
-        if len(able) != 1:
-            ledger.lose_all(f"the books do not show which company buys {lot}")
-        for buyer in (able or own)[:1]:
-            self.deal = Deal(buyer, ledger.loans(lot), is_purchase=True)
-            ledger.take_over(buyer, lot)
-            while (ledger.cash(buyer) or 0) < price and ledger.loans_open(buyer):
-                ledger.borrow(buyer, 1)
-            ledger.charge(buyer, price)
-            while ledger.loans(buyer) > ledger.most_loans(buyer):
-                treasury.borrow(state, buyer, -1)
-                self.deal.inherited -= 1
-                self.deal.may_borrow = False
-
-    def _is_of_deal(self, deal: Deal, entry: Entry) -> bool:
-        ledger = self.ledger
-        may_borrow = deal.may_borrow and bool(ledger.loans_open(deal.company))
-        if entry.actor == "player":
-            if entry.type in ("buy_shares", "sell_shares"):
-                is_its_own = any(id == deal.company for id, _ in entry.shares())
-                return is_its_own and deal.may_borrow and not deal.is_purchase
-            return entry.type in ("pass", "merge", "bankrupt")
-        if entry.entity != deal.company or entry.type not in (
-            "pass",
-            "take_loan",
-            "payoff_loan",
-            "remove_token",
-        ):
-            return False
-        if entry.type == "take_loan":
-            return may_borrow
-        return entry.type != "pass" or may_borrow or (deal.inherited > 0 and ledger.can_repay(deal.company))
-
-    def _end_deal(self) -> None:
-        """Move the price for each loan that a buyer has kept, or pay for a converted company's tokens."""
-        ledger = self.ledger
-        if deal := self.deal:
-            ledger.move(deal.company, "left", 2 * max(deal.inherited, 0))
-            if not ledger.buy_tokens(deal.company):
-                ledger.put(deal.company, LIQUIDATION)
-                ledger.stock(deal.company).tokens_owed = 0
-            self.deal = None
 
 
 def _turns_denver(entry: Entry) -> bool:
