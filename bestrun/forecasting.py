@@ -146,6 +146,7 @@ def _after_next_train(state: GameState) -> GameState:
     state = state.copy()
     if card := trains.coming(state):
         moves.export_train(state, card.id, name=card.name)
+        trains.rust_by(state, state.title.train_versions[card.type])  # any of its faces may be bought
     return state
 
 

@@ -77,6 +77,14 @@ def test_rust_goes_by_the_face_that_is_bought(face, left):
     assert list(start.after(bestrun.Move.buy_train(face)).companies["KFN"].trains) == left
 
 
+def test_a_forecast_rusts_what_any_face_of_the_next_card_would():
+    tiles = ["G20 201 4", "G22 4 1"]
+    start = snapshot_of("KFN", phase="e", trains=["2+2b"], tokens=["G20 KFN"], tiles=tiles)
+    forecast = bestrun.forecast(start)
+    (line,) = forecast.companies
+    assert (forecast.next_train, line.total, line.total_after_rust) == ("4f", 30 + 10, 0)
+
+
 def test_an_export_rusts_as_all_its_faces_do():
     script = """
     player par KFN; KFN buy 2b-0 variant=2+2b; KFN buy 4e-3 variant=3+3e; ? KFN trains 2+2b 3+3e

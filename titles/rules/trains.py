@@ -52,11 +52,14 @@ def on_sale(state: GameState) -> list[TrainCard]:
 
 
 def coming(state: GameState) -> TrainCard | None:
-    """Return the next train to leave the bank. Where its stock is not known, that is the dearest on sale."""
+    """Return the next train to leave the bank. Where its stock is not known, that is the dearest on sale.
+
+    Of two at one price, it is the later.
+    """
     if state.depot is not None:
         return next_train(state) or next(iter(state.depot), None)
     cards = [card for card in on_sale(state) if card.name == card.type] or on_sale(state)
-    return max(cards, key=lambda card: state.title.trains[card.name].price or 0, default=None)
+    return max(cards[::-1], key=lambda card: state.title.trains[card.name].price or 0, default=None)
 
 
 def _likely_on_sale(state: GameState) -> list[str]:
