@@ -165,7 +165,7 @@ class Steps:
 
     def track(self, id: str) -> bool | None:
         rules = TrackRules(Position.of(self.state, id), self.state.turn.laid)
-        return rules.has_ordinary_lay() and self.affords(id, rules.fee())
+        return (rules.has_ordinary_lay() and self.affords(id, rules.fee())) or self.can_buy_lay(id)
 
     def token(self, id: str) -> bool | None:
         state = self.state
@@ -242,9 +242,9 @@ class Steps:
         )
 
     def can_buy_lay(self, id: str) -> bool | None:
-        """Say whether the company could buy a private that lays a tile, for which its track step waits."""
+        """Say whether the company could buy a private that lays a tile in the track step alone."""
         offered = [self.state.title.privates[name] for name in Steps.privates_on_offer(self, id)]
-        return self.affords_private(id, [each.value for each in offered if "track" in each.waits_in])
+        return self.affords_private(id, [each.value for each in offered if each.waits_in == ("track",)])
 
     def affords_private(self, id: str, values: list[int]) -> bool | None:
         percent = self.state.rules.treasury.least_private_percent

@@ -88,9 +88,6 @@ class BohemiaSteps(Steps):
         self.taken_over: list[str] = []
         """The company has yet to turn, scrap or keep these trains."""
 
-    def track(self, id: str) -> bool | None:
-        return super().track(id) or self.can_buy_lay(id)
-
     def token(self, id: str) -> bool | None:
         """The company is asked if it could pay by selling privates, even those that it has yet to buy."""
         state = self.state

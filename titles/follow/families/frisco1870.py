@@ -137,9 +137,6 @@ class FriscoLedger(Ledger):
 
 
 class FriscoSteps(Steps):
-    def track(self, id: str) -> bool | None:
-        return super().track(id) or self.can_buy_lay(id)
-
     def privates_on_offer(self, id: str) -> list[str]:
         """In the first phase the site offers the bridge company even if it has been bought."""
         if id in RIVER_COMPANIES and not self.state.title.phase_numbers[self.state.phase]:

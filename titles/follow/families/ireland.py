@@ -87,12 +87,6 @@ class IrishSteps(Steps):
         super().note(entry)
         self.has_traded_in |= entry.type == "buy_train" and bool(entry.given("exchange"))
 
-    def track(self, id: str) -> bool | None:
-        """Wait, too, while the company could buy a private that lays track in this step alone."""
-        offered = [self.state.title.privates[name] for name in self.privates_on_offer(id)]
-        values = [private.value for private in offered if private.waits_in == ("track",)]
-        return self.affords_private(id, values) or super().track(id)
-
     def must_buy_train(self, id: str) -> bool:
         return not self.state.companies[id].trains
 

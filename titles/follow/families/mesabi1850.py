@@ -33,9 +33,6 @@ class MesabiSteps(Steps):
     def has_power(self, name: str) -> bool:
         return super().has_power(name) and name not in self.state.turn.powers
 
-    def track(self, id: str) -> bool | None:
-        return super().track(id) or self.can_buy_lay(id)
-
     def token(self, id: str) -> bool | None:
         state = self.state
         may_buy = not state.turn.token_placed and rights.is_on_sale(state, id, "edge_token")

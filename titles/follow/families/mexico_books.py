@@ -155,8 +155,8 @@ class MexicoSteps(Steps):
             return super().track(id)
         return super().waits(id, step)
 
-    def track(self, id: str) -> bool | None:
-        return super().track(id) or (id not in TRADE_INS and self.can_buy_lay(id))
+    def can_buy_lay(self, id: str) -> bool | None:
+        return id not in TRADE_INS and super().can_buy_lay(id)
 
     def sellers(self, id: str) -> list[str]:
         return [other for other in super().sellers(id) if other not in TRADE_INS]

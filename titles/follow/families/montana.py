@@ -167,9 +167,6 @@ class MontanaSteps(Steps):
         prices = [ledger.price(each) for each in offered if each != id and self.bought in (None, each)]
         return self.affords(id, min(filter(None, prices), default=None))
 
-    def track(self, id: str) -> bool | None:
-        return super().track(id) or self.can_buy_lay(id)
-
     def must_buy_train(self, id: str) -> bool:
         return not self.state.companies[id].trains
 
