@@ -4,6 +4,8 @@ from collections import Counter
 from functools import cache
 from itertools import pairwise
 
+import pytest
+
 from bestrun import Game, Snapshot
 from tests.support import offers
 from tests.support.corpus import CORPUS, needs_corpus
@@ -167,3 +169,18 @@ def test_a_played_title_offers_exactly_the_sites_lays():
             moves = snapshot.moves()
             ours = {(*move[3:6], move.cost) for move in moves if move.kind == "tile" and not move.private}
             assert ours == set(map(tuple, moment["lays"])), (game.stem, moment["action"])
+
+
+@pytest.mark.parametrize(
+    ("game", "action"),
+    [
+        pytest.param("more/18NY/110841.json", 556, id="a token's distance leaves out a free hex"),
+        pytest.param("followed/18Neb/18Neb_game_end_bank.json", 301, id="the 4D is on sale from phase 6"),
+        pytest.param(
+            "followed/18TN/18TN_game_end_stock_market.json", 237, id="track waits for a private on sale"
+        ),
+    ],
+)
+def test_a_rare_real_move_is_offered_at_the_sites_cost(game, action):
+    faults = [offers.fault(each) for each in made_in_followed(CORPUS / game) if each.action == action]
+    assert faults == [None]

@@ -7,6 +7,7 @@ from hexgrid.board import Board, Slots
 from hexgrid.placed import Place
 from hexgrid.tracing.distances import hexes_to_stops
 from hexgrid.tracing.network import network, networks_of_each_gauge
+from titles.formats.title_rules import FreeEdgeRule
 from titles.formats.track_rules import TokenSection
 from titles.model.board_facts import home_city
 from titles.model.position import Position
@@ -92,7 +93,7 @@ def token_price(state: GameState, id: str, usual: int, hex: str, private: str | 
         return usual * power.token_percent // 100 if power.token_price is None else power.token_price
     if (own := reserved_cost(title, state.board, id, hex)) is not None:
         return own
-    if token_rules(title).along_track and (distance := hexes_to_stops(state.board, id).get(hex)):
+    if token_rules(title).along_track and (distance := _distance_by_track(state, id, hex)):
         return usual * distance + token_rules(title).fees.get(hex, 0)
     if token_rules(title).by_distance:
         distance = min([title.map.distance(hex, token.hex) for token in state.tokens_of(id)], default=1)
@@ -103,6 +104,12 @@ def token_price(state: GameState, id: str, usual: int, hex: str, private: str | 
     if (phase := token_rules(title).doubled_from) and has_begun(title, phase, state.phase):
         return 2 * usual
     return usual
+
+
+def _distance_by_track(state: GameState, id: str, hex: str) -> int | None:
+    """Count the hexes from the company's nearest token as a hex train does, less its free edges."""
+    free = [each for rule in state.title.stated(FreeEdgeRule) for each in rule.hexes]
+    return hexes_to_stops(state.board, id, free).get(hex)
 
 
 def free_cities(board: Board, company: str) -> list[Place]:
