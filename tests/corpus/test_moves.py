@@ -13,6 +13,8 @@ from tests.support.followed import FOLDERS, PLAYED_FOLDERS, games, lines
 from tests.support.traces import GAMES, GENERATED
 from titles.exports.entries import entries_in
 from titles.exports.loading import load_export
+from titles.exports.stream import title_of
+from titles.follow.follower import FollowedGame
 from titles.play import sheets
 from titles.play.core import actions
 from titles.play.core.actions import ReachDestination
@@ -184,3 +186,16 @@ def test_a_played_title_offers_exactly_the_sites_lays():
 def test_a_rare_real_move_is_offered_at_the_sites_cost(game, action):
     faults = [offers.fault(each) for each in made_in_followed(CORPUS / game) if each.action == action]
     assert faults == [None]
+
+
+def test_the_track_step_may_wait_for_a_paid_lay_while_the_treasury_is_unknown():
+    export = load_export(CORPUS / "followed/1882/10526.json").export
+    game = FollowedGame(title_of(export, None), export)
+    state = game._state
+    for record in export.actions:
+        list(game.play(record))
+        if state.turn.laid:  # 1882's second lay costs 20
+            break
+    assert state.steps.track(state.to_move) is True
+    state.ledger.lose_cash(state.to_move, "the test hides it")
+    assert state.steps.track(state.to_move) is None

@@ -164,8 +164,12 @@ class Steps:
         return ledger.may_be_in_pool(id) and self.affords(id, ledger.price(id))
 
     def track(self, id: str) -> bool | None:
+        answers = (self.can_lay(id), self.can_buy_lay(id))
+        return any(answers) or (None if None in answers else False)
+
+    def can_lay(self, id: str) -> bool | None:
         rules = TrackRules(Position.of(self.state, id), self.state.turn.laid)
-        return (rules.has_ordinary_lay() and self.affords(id, rules.fee())) or self.can_buy_lay(id)
+        return rules.has_ordinary_lay() and self.affords(id, rules.fee())
 
     def token(self, id: str) -> bool | None:
         state = self.state

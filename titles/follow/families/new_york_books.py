@@ -144,11 +144,9 @@ class NewYorkSteps(Steps):
         self.is_issuing = False
         """It is true if the company is to issue shares, in a round that has no other step."""
 
-    def track(self, id: str) -> bool | None:
+    def can_lay(self, id: str) -> bool | None:
         rules = TrackRules(Position.of(self.state, id), self.state.turn.laid)
-        return self.can_buy_lay(id) or (
-            rules.has_ordinary_lay() and self.can_raise(id, rules.track.least_cost)
-        )
+        return rules.has_ordinary_lay() and self.can_raise(id, rules.track.least_cost)
 
     def is_over(self) -> bool | None:
         return not self.is_issuing and super().is_over()

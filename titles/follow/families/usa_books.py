@@ -10,11 +10,9 @@ from titles.follow.ledger import Ledger
 from titles.follow.progress import Progress
 from titles.follow.steps import Steps
 from titles.model.doubts import unbounded_doubt
-from titles.model.position import Position
 from titles.model.state import Books, Moment
 from titles.rules import companies, market, shares, trains, treasury
 from titles.rules.shares import MARKET, TREASURY
-from titles.rules.track import TrackRules
 
 PULLMAN = "P"
 LAND_GRANT = "P15"
@@ -316,8 +314,7 @@ class UsaSteps(Steps):
         return super().has_power(name) and name not in self.state.turn.powers
 
     def track(self, id: str) -> bool:
-        rules = TrackRules(Position.of(self.state, id), self.state.turn.laid)
-        if rules.has_ordinary_lay() and self.affords(id, rules.fee()):
+        if self.can_lay(id):
             return True
         board = self.state.board
         privates = self.state.companies[id].privates
