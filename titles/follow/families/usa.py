@@ -48,7 +48,7 @@ class Usa(Family):
             if self._is_founding(entry):
                 return Part.ASIDE
             self.deals.end_founding()
-        if self.deals.deal and self.deals.is_of_deal(self.deals.deal, entry):
+        if self.deals.is_of_deal(entry):
             return Part.ASIDE
         self.deals.end_deal()
         if self._is_of_a_turn(entry):

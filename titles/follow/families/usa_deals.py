@@ -150,7 +150,9 @@ class Deals:
                 self.deal.inherited -= 1
                 self.deal.may_borrow = False
 
-    def is_of_deal(self, deal: Deal, entry: Entry) -> bool:
+    def is_of_deal(self, entry: Entry) -> bool:
+        if not (deal := self.deal):
+            return False
         ledger = self.ledger
         may_borrow = deal.may_borrow and bool(ledger.loans_open(deal.company))
         if entry.actor == "player":
