@@ -13,7 +13,6 @@ from bestrun.advice.planning import Planner
 from routes.clock import Clock
 from tests.support import bots
 from tests.support.cli import run, run_json
-from tests.support.corpus import ROOT
 from tests.support.every_turn import best_of_every_turn, carried_out, every_turn, left_out, next_turn
 from tests.support.examples import EXAMPLES
 from tests.support.logs import export_of
@@ -232,7 +231,7 @@ def test_a_plan_that_needs_shares_issued_is_named_and_leaves_the_rest_unproven()
 
 
 def test_a_plan_is_shown_once_for_its_hexes_and_beats_its_parts():
-    plans = bestrun.best_turns(bestrun.Position.load(ROOT / "examples" / "1822MRS.toml"), 10).plans
+    plans = bestrun.best_turns(bestrun.Position.load(EXAMPLES["1822MRS"]), 10).plans
     sites = [frozenset((move.kind, move.hex) for move in plan.moves) for plan in plans]
     assert len(set(sites)) == len(sites) > 3
     for (one, part), (other, whole) in permutations(zip(plans, sites, strict=True), 2):
@@ -255,7 +254,7 @@ def test_the_best_two_turns_are_those_of_brute_force(title, seed):
 
 
 def test_a_search_that_is_cut_short_has_a_true_bound():
-    position = bestrun.Position.load(ROOT / "examples" / "1846-2p.toml")
+    position = bestrun.Position.load(EXAMPLES["1846-2p"])
     planner = Planner(position, bestrun.best_total(position), 1, Clock(None))
     bounds = []
     planner.search(lambda done, total: bounds.append(planner.bound))

@@ -12,7 +12,7 @@ import bestrun
 from bestrun.render.symbols import ROUTE_COLORS
 from routes.clock import Clock, OutOfTime
 from routes.joined import catalogue, pooled
-from tests.support.corpus import ROOT
+from tests.support.examples import EXAMPLES
 from tests.support.sketch import sketch
 
 TRAINS = {
@@ -33,7 +33,7 @@ POOLED = [
     {"rule": "chains", "name": "freight", "trains": "1F 2F 6F", "short": "1F 2F", "per_hex": 20},
 ]
 RIDER = [{"rule": "rider", "trains": "P", "stops": {"kinds": ["city", "offboard"]}}]
-LATE_1862 = ROOT / "examples" / "1862.toml"
+LATE_1862 = EXAMPLES["1862"]
 
 
 def position(rules, stops, tracks, trains):

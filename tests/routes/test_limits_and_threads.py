@@ -48,7 +48,7 @@ def test_cpsat_giving_up_by_itself_leaves_a_run_unproven(monkeypatch):
     monkeypatch.setattr(proving, "HANDOVER", 1)
     monkeypatch.setattr(quick, "ALLOWANCE", 0)
     monkeypatch.setattr("routes.cpsat.running.Attempt.run", lambda _: None)
-    path = ROOT / "examples" / "1817WO.toml"
+    path = EXAMPLES["1817WO"]
     result = bestrun.solve(bestrun.Position.load(path))
     assert not result.optimal
     assert result.total <= stated_total(path) <= result.bound
@@ -57,7 +57,7 @@ def test_cpsat_giving_up_by_itself_leaves_a_run_unproven(monkeypatch):
 def test_auto_hands_over_with_its_best_run(monkeypatch):
     monkeypatch.setattr(proving, "HANDOVER", 1)
     monkeypatch.setattr(quick, "ALLOWANCE", 0)
-    path = ROOT / "examples" / "1817WO.toml"
+    path = EXAMPLES["1817WO"]
     result = bestrun.solve(bestrun.Position.load(path))
     assert (result.engine, result.total, result.optimal) == ("cpsat", stated_total(path), True)
 
